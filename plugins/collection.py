@@ -1,0 +1,152 @@
+"""Where a pot goes, and in what order."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import attrs
+
+from warlab import (
+    SHUFFLED,
+    Card,
+    InputError,
+    ScorePile,
+    UnderHand,
+    WonPile,
+    hookimpl,
+    option,
+    rule,
+)
+
+from . import sources
+
+Order = Literal[
+    "shuffled",
+    "winner-first",
+    "loser-first",
+    "seat-order",
+    "play-order",
+    "last-pair-first",
+    "high-first",
+    "low-first",
+]
+
+_IN_WORDS = {
+    "shuffled": "in random order",
+    "winner-first": "with the winner's cards first",
+    "loser-first": "with the loser's cards first",
+    "seat-order": "seat by seat, whoever won",
+    "play-order": "pair by pair as laid, seat 1's card first",
+    "last-pair-first": "pair by pair from the last laid, the winner's card first",
+    "high-first": "with the highest card first",
+    "low-first": "with the lowest card first",
+}
+
+
+@rule(source=sources.STUDY)
+class Reshuffle:
+    """Won cards go to a pile, which is shuffled when the seat must lay a card and has no hand."""
+
+    @hookimpl
+    def warlab_winnings(self) -> WonPile:
+        return WonPile()
+
+
+@rule(source=f"Tod und Leben ({sources.PAGAT})")
+class OnePass:
+    """Won cards are never played again. When a seat has no card to lay, the larger pile wins.
+
+    That holds in a war too, so shortage rules are not asked, and an unfinished last war counts
+    for nobody. Equal piles are a draw.
+    """
+
+    @hookimpl
+    def warlab_winnings(self) -> ScorePile:
+        return ScorePile()
+
+
+@rule(source=f"{sources.BATAILLE}; {sources.OEIS}")
+class Pickup:
+    """The pot goes under the winner's hand, in this order.
+
+    Give one order for all, or one for each seat's own winnings. Pairs match each seat's k-th
+    card, and a card that stays face up counts once. Equal values go by seat and then as laid,
+    so only `shuffled` involves chance. Several losers follow seat order.
+    """
+
+    order: tuple[Order, ...] = option(help="the order in which the cards come up again")
+
+    def describe(self) -> str:
+        if len(self.order) == 1:
+            return f"The pot goes under the winner's hand {_IN_WORDS[self.order[0]]}."
+        each = (f"seat {seat}'s {_IN_WORDS[order]}" for seat, order in enumerate(self.order, 1))
+        return f"The pot goes under the winner's hand: {'; '.join(each)}."
+
+    def parts(self) -> list[object]:
+        # Naming only the arguments that the orders read keeps the table small for large decks.
+        by_value = {order in ("high-first", "low-first") for order in self.order}
+        if by_value == {True}:
+            return [_ByValue(self)]
+        return [_ByPlace(self) if by_value == {False} else _ByEither(self)]
+
+    @hookimpl
+    def warlab_winnings(self) -> UnderHand:
+        return UnderHand()
+
+    @hookimpl
+    def warlab_deal(self, seats: int) -> None:
+        self._check_seats(fits=len(self.order) in (1, seats))
+
+    def _check_seats(self, fits: bool) -> None:
+        if not fits:
+            raise InputError("give one order for all, or one for each seat.")
+
+    def key(self, winner: int, value: float = 0, seat: int = 0, position: int = 0) -> object:
+        orders: Sequence[Order] = self.order * winner if len(self.order) == 1 else self.order
+        self._check_seats(fits=winner <= len(orders))
+        match orders[winner - 1]:
+            case "shuffled":
+                return SHUFFLED
+            case "winner-first":
+                return seat != winner
+            case "loser-first":
+                return seat == winner
+            case "seat-order":
+                return seat
+            case "play-order":
+                return position
+            case "last-pair-first":
+                return -position, seat != winner
+            case "high-first":
+                return -value
+            case "low-first":
+                return value
+
+
+@attrs.frozen
+class _ByValue:
+    pickup: Pickup
+
+    @hookimpl
+    def warlab_pickup_key(self, card: Card, winner: int) -> object:
+        return self.pickup.key(winner, value=card.value)
+
+
+@attrs.frozen
+class _ByPlace:
+    pickup: Pickup
+
+    @hookimpl
+    def warlab_pickup_key(self, seat: int, winner: int, position: int) -> object:
+        return self.pickup.key(winner, seat=seat, position=position)
+
+
+@attrs.frozen
+class _ByEither:
+    pickup: Pickup
+
+    @hookimpl
+    def warlab_pickup_key(self, card: Card, seat: int, winner: int, position: int) -> object:
+        return self.pickup.key(winner, card.value, seat, position)
+
+
+RULES = (Reshuffle, Pickup, OnePass)

@@ -1,0 +1,42 @@
+"""Ending a game early."""
+
+from warlab import Limit, hookimpl, option, rule
+
+from . import sources
+
+
+@rule(source=sources.HOUSE_RULE)
+class FirstToWars:
+    """The first seat to win this many wars wins the game.
+
+    A seat that takes all the cards before then wins as usual.
+    """
+
+    wars: int = option(default=3, minimum=1, help="how many wars")
+
+    def describe(self) -> str:
+        return f"The first seat to win {self.wars} war{'' if self.wars == 1 else 's'} wins."
+
+    @hookimpl
+    def warlab_limits(self) -> Limit:
+        return Limit(wars_won=self.wars)
+
+
+@rule(source=sources.HOUSE_RULE)
+class RoundLimit:
+    """After this many rounds, the seat with most cards wins.
+
+    Under `one-pass` the score piles are counted. Equal counts are a draw.
+    """
+
+    rounds: int = option(minimum=1, help="how many rounds")
+
+    def describe(self) -> str:
+        return f"The seat with most cards after round {self.rounds:,} wins."
+
+    @hookimpl
+    def warlab_limits(self) -> Limit:
+        return Limit(rounds=self.rounds)
+
+
+RULES = (FirstToWars, RoundLimit)

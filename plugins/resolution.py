@@ -1,0 +1,139 @@
+"""Who wins a battle or a war."""
+
+from typing import Literal
+
+from warlab import ACE, JOKER, WAR, Card, InputError, Rank, Suit, hookimpl, option, rule
+
+from . import sources
+
+
+@rule(source=sources.PAGAT)
+class FaceDown:
+    """Each step of a war has this many face-down cards.
+
+    With `pips` it is the tied card's number: 10 for a face card, and 11 for an ace or a joker,
+    whatever value another rule gives the card.
+    """
+
+    cards: int | Literal["pips"] = option(default=3, minimum=0, help="how many")
+
+    def describe(self) -> str:
+        if self.cards == "pips":
+            return "A war has as many face-down cards as the tied card has pips (face 10, ace 11)."
+        return f"A war has {self.cards} face-down card{'' if self.cards == 1 else 's'} a step."
+
+    @hookimpl
+    def warlab_face_down(self, card: Card) -> int:
+        if self.cards != "pips":
+            return self.cards
+        if card.rank in (ACE, JOKER):
+            return 11
+        return min(card.rank, 10) if card.rank < ACE else card.rank
+
+
+@rule(source=sources.HOUSE_RULE)
+class AceLow:
+    """An ace has the value 1."""
+
+    @hookimpl
+    def warlab_value(self, card: Card) -> int | None:
+        return 1 if card.rank == ACE else None
+
+
+@rule(source=sources.VERSIONS)
+class LowWins:
+    """The lower value wins, but jokers still beat everything.
+
+    With `ace-low`, in either order, the ace is the best card after the jokers.
+    """
+
+    @hookimpl
+    def warlab_strength(self, card: Card) -> float:
+        return JOKER if card.rank == JOKER else -card.value
+
+
+@rule(source=sources.HOUSE_RULE)
+class SuitsBreakTies:
+    """Between equal values the suit decides: spades, hearts, diamonds, clubs, best first.
+
+    Two jokers, or two copies of one card, still tie. A card with no suit is refused.
+    """
+
+    @hookimpl
+    def warlab_battle(self, card: Card, other: Card) -> Card | None:
+        if card.suit is None and card.rank != JOKER:
+            raise InputError("every card needs a suit. Write 9h for the nine of hearts.")
+        if card.value != other.value or card.suit is None or other.suit is None:
+            return None
+        return card if list(Suit).index(card.suit) < list(Suit).index(other.suit) else None
+
+
+@rule(source=sources.VERSIONS, repeatable=True)
+class Upset:
+    """One rank beats certain others, and all else is unchanged.
+
+    It may be named more than once. Where two disagree, the later one holds.
+    """
+
+    card: Rank = option(help="the rank that wins")
+    beats: tuple[Rank, ...] = option(help="the ranks that it beats")
+
+    def __attrs_post_init__(self) -> None:
+        if self.card in self.beats:
+            raise ValueError("a rank cannot beat itself")
+
+    def describe(self) -> str:
+        return f"Any {Card(self.card)} beats any {' or '.join(map(str, map(Card, self.beats)))}."
+
+    @hookimpl
+    def warlab_battle(self, card: Card, other: Card) -> Card | None:
+        return card if card.rank == self.card and other.rank in self.beats else None
+
+
+@rule(source=sources.VERSIONS)
+class AutomaticWar:
+    """This rank ties with any card, in any battle."""
+
+    rank: Rank = option(default=2, help="the rank that ties")
+
+    def describe(self) -> str:
+        return f"Any {Card(self.rank)} ties with any card, in any battle."
+
+    @hookimpl
+    def warlab_battle(self, card: Card) -> object:
+        return WAR if card.rank == self.rank else None
+
+
+@rule(source=sources.VERSIONS)
+class Underdog:
+    """A war's loser takes the pot if this rank is among its face-down cards of the last step.
+
+    It has then won that war. Of several such losers, the one with the best face-up card takes
+    the pot, and then the lowest seat.
+    """
+
+    rank: Rank = option(default=6, help="the rank that saves the loser")
+
+    def describe(self) -> str:
+        return f"A war's loser takes the pot if it laid any {Card(self.rank)} in the last stake."
+
+    @hookimpl
+    def warlab_claims_pot(self, card: Card, face_up: bool, last_step: bool) -> bool | None:
+        return True if card.rank == self.rank and last_step and not face_up else None
+
+
+@rule(source=sources.HOUSE_RULE)
+class Honorable:
+    """A card that loses the deciding battle to a value exactly one away leaves the game.
+
+    It leaves before `underdog` applies, and never when either card is a joker.
+    """
+
+    @hookimpl
+    def warlab_leaves_game(self, card: Card, beaten_by: Card) -> bool | None:
+        if JOKER in (card.rank, beaten_by.rank) or abs(card.value - beaten_by.value) != 1:
+            return None
+        return True
+
+
+RULES = (FaceDown, AceLow, LowWins, SuitsBreakTies, Upset, AutomaticWar, Underdog, Honorable)

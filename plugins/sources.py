@@ -1,0 +1,12 @@
+"""Where the built-in rules are described."""
+
+STUDY = "Daniel Rogers, Gambling and Statistics (github.com/bodhi-root/gambling-stats-bookdown)"
+WIKIPEDIA = "Wikipedia, War (card game)"
+VERSIONS = "War (card game), Versions (liquisearch.com/war_card_game/versions)"
+PAGAT = "pagat.com/war/war.html"
+KBWAR = "github.com/kevinabrandon/kbWar"
+CODINGAME = "CodinGame, the War puzzle"
+BATAILLE = "Delahaye and Mathieu (github.com/cristal-smac/bataille)"
+OEIS = "oeis.org/A400411"
+CARD_WARS = "Card Wars (hectorpefo.github.io)"
+HOUSE_RULE = "A house rule, with no single published source"

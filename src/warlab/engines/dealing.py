@@ -1,0 +1,27 @@
+"""The reference engine's deal."""
+
+from collections import deque
+
+from warlab import streams
+from warlab.rulebook.setup import Hands, Setup
+from warlab.state import Seat
+
+
+def deal(setup: Setup, key: int, attempt: int, hands: Hands | None = None) -> list[Seat]:
+    """Seats with the given hands, or else with a random deal.
+
+    The dealer picks each seat's cards, and the seat shuffles them as it would a won pile.
+    """
+    dealer, pool = streams.draws(key, attempt, streams.DEALER), list(setup.pool)
+    seats = []
+    for index, (size, promised) in enumerate(zip(setup.sizes, setup.promised, strict=True)):
+        stream = streams.draws(key, attempt, index)
+        if hands:
+            hand = list(hands[index])
+        else:
+            wanted = size - len(promised)
+            drawn = pool if wanted == len(pool) else streams.take_at_random(pool, wanted, dealer)
+            hand = streams.take_at_random(sorted([*promised, *drawn]), size, stream)
+            pool = [] if drawn is pool else pool
+        seats.append(Seat(index + 1, stream, deque(hand)))
+    return seats

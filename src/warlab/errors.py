@@ -1,0 +1,56 @@
+"""The errors that warlab raises on purpose. Each message names the cause and the fix."""
+
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+
+
+class WarlabError(Exception):
+    """Anything that warlab reports as a message, with no traceback of its own."""
+
+
+class InputError(WarlabError):
+    """Bad input, or a rule that is refused. A hook may raise it to refuse a deck or an option."""
+
+
+class RuleError(WarlabError):
+    """A rule's own code raised an exception."""
+
+
+class RuleWarning(UserWarning):
+    """A variant runs, but probably not as its author meant."""
+
+
+def nearest(word: str, choices: Iterable[str]) -> list[str]:
+    import difflib
+
+    choices = sorted(set(choices))
+    close = difflib.get_close_matches(word, choices, n=3, cutoff=0.6)
+    return close or [choice for choice in choices if len(word) > 2 and word in choice][:3]
+
+
+def suggest(word: str, choices: Iterable[str], otherwise: str | None = None) -> str:
+    """A sentence that offers the nearest choices or, failing that, all of them."""
+    choices = list(choices)
+    if close := nearest(word, choices):
+        return f"Did you mean {listed(close, 'or')}?"
+    return otherwise or f"Choose from: {', '.join(choices)}."
+
+
+def listed(words: Iterable[object], joiner: str = "and") -> str:
+    *rest, last = [str(word) for word in words]
+    return f"{', '.join(rest)} {joiner} {last}" if rest else last
+
+
+def rule_failure(headline: str, error: BaseException) -> RuleError:
+    """Report an exception from a rule's code, showing its author's frames alone."""
+    ours = Path(__file__).parent
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not Path(frame.filename).is_relative_to(ours)
+        and not frame.filename.startswith(("<frozen", "<warlab"))
+        and Path(frame.filename).parent.name not in ("importlib", "pluggy")
+    ]
+    lines = traceback.format_list(frames[-20:]) + traceback.format_exception_only(error)
+    return RuleError(f"{headline}:\n{''.join(lines).rstrip()}")

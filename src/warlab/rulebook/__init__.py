@@ -1,0 +1,1 @@
+"""From a variant's hooks to what the engines play by."""

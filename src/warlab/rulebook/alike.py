@@ -1,0 +1,53 @@
+"""Finding the cards that no rule tells apart."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from warlab.rulebook.questions import PAIR_HOOKS
+from warlab.rulebook.setup import Setup
+from warlab.rulebook.tables import Table
+
+_CARD_HOOKS = ("warlab_face_down", "warlab_claims_pot", "warlab_pickup_key")
+
+
+def likeness(setup: Setup, tables: Mapping[str, Table]) -> tuple[int, ...]:
+    """A number for each card, equal for cards that can be swapped without changing any game."""
+    kinds = len(setup.copies)
+    grids = [_grid(tables[hook], kinds) for hook in PAIR_HOOKS if hook in tables]
+    stakes = tables["warlab_face_down"]
+    stake_varies = any(stakes.row(kind) != stakes.row(0) for kind in range(kinds))
+    numbers = []
+    groups: dict[object, list[int]] = {}
+    for kind, copies in enumerate(setup.copies):
+        rows = tuple(tuple(tables[hook].row(kind)) for hook in _CARD_HOOKS if hook in tables)
+        # Of the tied cards, the one with the highest value sets the stake.
+        value = setup.cards[copies[0]].value if stake_varies else None
+        firsts = groups.setdefault((rows, value), [])
+        twins = (first for first in firsts if all(_swappable(g, kind, first) for g in grids))
+        numbers.append(next(twins, kind))
+        if numbers[-1] == kind:
+            firsts.append(kind)
+    return tuple(numbers[kind] for kind in setup.kinds)
+
+
+def _grid(table: Table, kinds: int) -> list[Sequence[Any]]:
+    """grid[a][b] holds all the answers about one pair of cards."""
+    width = len(table.cells) // kinds**2
+    rows = [table.row(kind) for kind in range(kinds)]
+    if width == 1:
+        return rows
+    chunks = [[row[at : at + width] for at in range(0, len(row), width)] for row in rows]
+    return [[None if set(chunk) == {None} else chunk for chunk in row] for row in chunks]
+
+
+def _swappable(grid: list[Sequence[Any]], one: int, two: int) -> bool:
+    together = grid[one][two]
+    if grid[two][one] != together:
+        return False
+    if grid[one][one] not in (None, together) or grid[two][two] not in (None, together):
+        return False
+    return all(
+        grid[one][third] == grid[two][third] and grid[third][one] == grid[third][two]
+        for third in range(len(grid))
+        if third not in (one, two)
+    )

@@ -1,0 +1,227 @@
+"""One answer to each question of play, from all of a variant's rules and the defaults."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, Final, TypeVar
+
+import attrs
+
+from warlab.answers import (
+    SHUFFLED,
+    WAR,
+    Draw,
+    Lose,
+    Marker,
+    Move,
+    Shortage,
+    SortKey,
+    UnderHand,
+    Win,
+    Winnings,
+    WonPile,
+)
+from warlab.cards import Card
+from warlab.rulebook import faults
+from warlab.rulebook.askers import Asker, Askers, Question, decide, gather, show
+from warlab.rulebook.setup import Setup
+from warlab.state import Entry, State
+from warlab.view import Game
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Which of two cards wins a battle.
+FIRST: Final = 0
+SECOND: Final = 1
+TIE: Final = 2
+
+NO_LIMIT: Final = 2**62
+DEFAULT_FACE_DOWN: Final = 3
+
+# The hooks whose answers go into each hook's questions, or into its default.
+_FEEDS = {
+    "warlab_strength": ("warlab_value",),
+    "warlab_battle": ("warlab_value", "warlab_strength"),
+    "warlab_face_down": ("warlab_value",),
+    "warlab_claims_pot": ("warlab_value",),
+    "warlab_leaves_game": ("warlab_value",),
+    "warlab_pickup_key": ("warlab_value",),
+    "warlab_out_of_cards": ("warlab_value", "warlab_face_down"),
+}
+
+
+@attrs.frozen
+class Terms:
+    """What holds for a whole round."""
+
+    winnings: Winnings
+    round_limit: int
+    wars_limit: int
+
+
+class Referee:
+    """Cards are passed as places in the deck. Answers that cannot change are remembered."""
+
+    def __init__(self, askers: Askers, setup: Setup) -> None:
+        self.askers = askers
+        self.setup = setup
+        self.live = [asker for found in askers.values() for asker in found if asker.live]
+        self._battle_askers = askers["warlab_battle"]
+        self._round_askers = askers["warlab_after_round"][::-1]
+        self.card = self._valued_card if self.is_live("warlab_value") else setup.cards.__getitem__
+        self.strength = self._remembered("warlab_strength", self._strength)
+        self.battle = self._remembered("warlab_battle", self._battle)
+        self.face_down = self._remembered("warlab_face_down", self._face_down)
+        self.joins_war = self._remembered("warlab_joins_war", self._joins_war)
+        self.claims_pot = self._remembered("warlab_claims_pot", self._claims_pot)
+        self.leaves_game = self._remembered("warlab_leaves_game", self._leaves_game)
+        self.out_of_cards = self._remembered("warlab_out_of_cards", self._out_of_cards)
+
+    def is_live(self, hook: str) -> bool:
+        """Whether a hook's answers can depend on the game, by itself or through earlier hooks."""
+        hooks = (hook, *_FEEDS.get(hook, ()))
+        return any(asker.hook in hooks for asker in self.live)
+
+    def _remembered(self, hook: str, method: F) -> F:
+        return method if self.is_live(hook) else functools.lru_cache(1 << 16)(method)  # type: ignore[return-value]
+
+    def begin(self, state: State) -> None:
+        """Give each live rule its view of a new game."""
+        views: dict[int, Game] = {}
+        for asker in sorted(self.live, key=lambda asker: asker.place):
+            if asker.place not in views:
+                views[asker.place] = Game(state, self.setup.cards, stream=len(views))
+            asker.game = views[asker.place]
+
+    def terms(self) -> Terms:
+        keys = self.askers["warlab_pickup_key"]
+        ordered = any(asker.live or asker.has_opinion for asker in keys)
+        default = UnderHand() if ordered else WonPile()
+        answers = gather(self.askers["warlab_limits"], (), faults.limits)
+        limits = [limit for answer in answers for limit in faults.as_list(answer)]
+        return Terms(
+            decide(self.askers["warlab_winnings"], (), faults.winnings, default),
+            round_limit=min([NO_LIMIT, *(int(x.rounds) for x in limits if x.rounds)]),
+            wars_limit=min([NO_LIMIT, *(int(x.wars_won) for x in limits if x.wars_won)]),
+        )
+
+    def _valued_card(self, place: int) -> Card:
+        card = self.setup.cards[place]
+        plain = Card(card.rank, card.suit)
+        value = decide(self.askers["warlab_value"], (plain,), faults.number, card.rank)
+        return Card(card.rank, card.suit, value=value)
+
+    def _strength(self, place: int) -> float:
+        card = self.card(place)
+        strength: float = decide(self.askers["warlab_strength"], (card,), faults.number, card.value)
+        return strength
+
+    def _battle(self, first: int, second: int, seat: int, other_seat: int, depth: int) -> int:
+        card, other = self.card(first), self.card(second)
+        for asker in self._battle_askers:
+            answer = asker.ask(card, other, seat, other_seat, depth)
+            mirrored = asker.ask(other, card, other_seat, seat, depth)
+            if answer is not None or mirrored is not None:
+                return _exception(asker, (card, other, seat, other_seat, depth), answer, mirrored)
+        strength, other_strength = self.strength(first), self.strength(second)
+        return FIRST if strength > other_strength else SECOND if strength < other_strength else TIE
+
+    def _face_down(self, card: int, depth: int) -> int:
+        askers, question = self.askers["warlab_face_down"], (self.card(card), depth)
+        return int(decide(askers, question, faults.face_down, DEFAULT_FACE_DOWN))
+
+    def _joins_war(self, is_leader: bool) -> bool:
+        return bool(decide(self.askers["warlab_joins_war"], (is_leader,), faults.flag, is_leader))
+
+    def _claims_pot(self, card: int, face_up: bool, last_step: bool) -> bool:
+        question = (self.card(card), face_up, last_step)
+        return bool(decide(self.askers["warlab_claims_pot"], question, faults.flag, False))
+
+    def _leaves_game(self, card: int, beaten_by: int) -> bool:
+        question = (self.card(card), self.card(beaten_by))
+        return bool(decide(self.askers["warlab_leaves_game"], question, faults.flag, False))
+
+    def _out_of_cards(self, cards_left: int, cards_needed: int, seat: int, depth: int) -> Shortage:
+        action: Shortage = decide(
+            self.askers["warlab_out_of_cards"],
+            (cards_left, cards_needed, seat, depth),
+            lambda answer: faults.shortage(answer, cards_left),
+            Lose(),
+        )
+        return action
+
+    def pickup_keys(self, pot: Sequence[Entry], winner: int) -> list[SortKey] | Marker:
+        """A sort key for each card of a pot, or SHUFFLED."""
+        questions = [(self.card(card), seat, winner, at, up) for card, seat, at, up, _ in pot]
+        for asker in self.askers["warlab_pickup_key"]:
+            answers = [asker.ask(*question) for question in questions]
+            if any(answer is not None for answer in answers):
+                asker.decided = True
+                return _whole_pot(asker, questions, answers)
+        return [0] * len(pot)
+
+    def after_round(self, move: Callable[[Move], None]) -> Win | Draw | None:
+        """Tell each rule that the round is over. Each sees the moves of those before it."""
+        outcome = None
+        for asker in self._round_askers:
+            if (answer := asker.ask()) is None:
+                continue
+            answer = asker.exhausted(answer, ())
+            if fix := faults.after_round(answer, self.setup.seats):
+                raise asker.refusal((), answer, fix)
+            for action in faults.as_list(answer):
+                asker.decided = True
+                if isinstance(action, Move):
+                    move(action)
+                else:
+                    outcome = action
+        return outcome
+
+
+def _exception(asker: Asker, question: Question, answer: object, mirrored: object) -> int:
+    card, other, seat, other_seat, depth = question
+    reverse = (other, card, other_seat, seat, depth)
+    verdicts = set()
+    for asked, given in ((question, answer), (reverse, mirrored)):
+        if given is WAR:
+            verdicts.add(TIE)
+        elif given is card or given is other:
+            verdicts.add(FIRST if given is card else SECOND)
+        elif isinstance(given, Card) and card != other and given in (card, other):
+            verdicts.add(FIRST if given == card else SECOND)
+        elif given is not None:
+            fix = "Return one of the two cards in the battle (`card` or `other`), WAR or None."
+            raise asker.refusal(asked, given, fix, also=["card", "other"])
+    if len(verdicts) > 1:
+        fix = (
+            f"Asked the other way round, it answered {show(mirrored)}: a different winner each "
+            "way. Return a card only where it wins, and None otherwise."
+        )
+        if asker.live:
+            fix += " To use chance once a battle, answer only when seat < other_seat."
+        raise asker.refusal(question, answer, fix, also=["card", "other"])
+    asker.decided = True
+    return verdicts.pop()
+
+
+def _whole_pot(
+    asker: Asker, questions: Sequence[Question], answers: list[Any]
+) -> list[SortKey] | Marker:
+    if all(answer is SHUFFLED for answer in answers):
+        return SHUFFLED
+    keyed = next((i for i, a in enumerate(answers) if a is not None and a is not SHUFFLED), None)
+    example = answers.index(SHUFFLED) if keyed is None else keyed
+    for question, answer in zip(questions, answers, strict=True):
+        if answer is None or (answer is SHUFFLED and keyed is not None):
+            fix = (
+                f"But it answered {asker.asked(questions[example])} with {show(answers[example])}. "
+                "A rule keys a whole pot or none of it: return a key for every card."
+            )
+            raise asker.refusal(question, answer, fix)
+        if answer is not SHUFFLED and type(answer) is not int and (bad := faults.sort_key(answer)):
+            raise asker.refusal(question, answer, bad)
+    try:
+        sorted(answers)
+    except TypeError as error:
+        fix = f"Its keys for one pot cannot be sorted together ({error}). Use one type of key."
+        raise asker.refusal(questions[example], answers[example], fix) from None
+    return answers

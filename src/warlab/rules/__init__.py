@@ -1,0 +1,1 @@
+"""Rules as Python code: declaring them, finding their hooks, and loading plugins."""

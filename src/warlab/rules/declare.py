@@ -1,0 +1,74 @@
+"""The decorator and the field helper with which an author declares a rule class."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, dataclass_transform, overload
+
+import attrs
+
+T = TypeVar("T")
+
+_MARK = "__warlab_rule__"
+
+
+@attrs.frozen
+class Declaration:
+    name: str | None = None
+    source: str = ""
+    repeatable: bool = False
+
+
+def option(
+    *,
+    default: Any = attrs.NOTHING,
+    help: str = "",
+    main: bool = False,
+    minimum: float | None = None,
+    maximum: float | None = None,
+) -> Any:
+    """Declare an option of a rule class. The `main` one takes the value in `name=VALUE`."""
+
+    def in_range(_rule: object, field: "attrs.Attribute[Any]", value: object) -> None:
+        for number in value if isinstance(value, tuple) else (value,):
+            if not isinstance(number, int | float):
+                continue
+            if minimum is not None and number < minimum:
+                raise ValueError(f"{field.name} must be at least {minimum:,}, not {number:,}")
+            if maximum is not None and number > maximum:
+                raise ValueError(f"{field.name} must be at most {maximum:,}, not {number:,}")
+
+    return attrs.field(default=default, validator=in_range, metadata={"help": help, "main": main})
+
+
+@overload
+def rule(cls: type[T], /) -> type[T]: ...
+@overload
+def rule(
+    *, name: str | None = None, source: str = "", repeatable: bool = False
+) -> Callable[[type[T]], type[T]]: ...
+@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(option,))
+def rule(
+    cls: type[T] | None = None,
+    /,
+    *,
+    name: str | None = None,
+    source: str = "",
+    repeatable: bool = False,
+) -> type[T] | Callable[[type[T]], type[T]]:
+    """Make a class a rule: a frozen attrs class whose fields are its options.
+
+    `name` defaults to the class's name with hyphens, and `source` says where the rule is from.
+    Naming a `repeatable` rule again adds another copy; naming any other updates its options.
+    """
+
+    def declare(cls: type[T]) -> type[T]:
+        if "__attrs_attrs__" not in vars(cls):
+            cls = attrs.frozen(kw_only=True)(cls)
+        setattr(cls, _MARK, Declaration(name, source, repeatable))
+        return cls
+
+    return declare if cls is None else declare(cls)
+
+
+def declaration(cls: type) -> Declaration | None:
+    found: Declaration | None = vars(cls).get(_MARK)
+    return found

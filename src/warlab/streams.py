@@ -1,0 +1,101 @@
+"""The random numbers of a game. Any change to the games that a seed plays raises STREAM_VERSION.
+
+The generator is SplitMix64 (Steele, Lea and Flood, 2014). Every seat, the dealer, the pot and
+each live rule have a stream of their own, so one's draws never shift another's.
+"""
+
+import struct
+from collections.abc import Iterator, MutableSequence, Sequence
+from itertools import chain
+from typing import Final, TypeVar
+
+T = TypeVar("T")
+
+STREAM_VERSION: Final = 1
+
+GAMMA: Final = 0x9E3779B97F4A7C15
+FIRST_MULTIPLIER: Final = 0xBF58476D1CE4E5B9
+SECOND_MULTIPLIER: Final = 0x94D049BB133111EB
+# A draw is the top 48 bits of an output, read as a fraction of 1.
+FRACTION_BITS: Final = 48
+
+# Whom a stream serves. Seats take the numbers 0 to 7.
+DEALER: Final = 8
+POT: Final = 9
+RULE: Final = 10
+PURPOSES: Final = 16
+
+_WORD = 2**64 - 1
+_BLOCK = 64
+_ONES = sum(1 << 128 * lane for lane in range(_BLOCK))
+_STEPS = sum((lane + 1) * GAMMA << 128 * lane for lane in range(_BLOCK))
+_UNPACK = struct.Struct("<" + "Q8x" * _BLOCK).unpack
+
+
+def mix(state: int, words: int = _WORD) -> int:
+    """SplitMix64's output for a state, or for each of the states that `words` masks out."""
+    state &= words
+    state = ((state ^ state >> 30) & words) * FIRST_MULTIPLIER & words
+    state = ((state ^ state >> 27) & words) * SECOND_MULTIPLIER & words
+    return (state ^ state >> 31) & words
+
+
+def run_key(seed: int, deal_key: int) -> int:
+    """Variants that deal alike share their games. All others get independent ones."""
+    return mix(mix(seed + GAMMA) ^ deal_key)
+
+
+def game_key(run: int, game: int) -> int:
+    return mix(run + game * GAMMA)
+
+
+def _blocks(state: int) -> Iterator[tuple[int, ...]]:
+    # Python mixes 64 states packed into one integer several times faster than one by one.
+    words = _ONES * _WORD
+    while True:
+        outputs = mix(state * _ONES + _STEPS, words) >> 64 - FRACTION_BITS
+        yield _UNPACK(outputs.to_bytes(16 * _BLOCK, "little"))
+        state = (state + _BLOCK * GAMMA) & _WORD
+
+
+def draws(game: int, attempt: int, purpose: int) -> Iterator[int]:
+    """The endless draws of one stream."""
+    return chain.from_iterable(_blocks(mix(game + (attempt * PURPOSES + purpose + 1) * GAMMA)))
+
+
+def take_at_random(cards: list[int], count: int, stream: Iterator[int]) -> list[int]:
+    """Remove `count` cards from a sorted list, one draw for each."""
+    sizes = range(len(cards), len(cards) - count, -1)
+    take = cards.pop
+    return [take(size * draw >> FRACTION_BITS) for size, draw in zip(sizes, stream, strict=False)]
+
+
+class Random:
+    """Chance for a live rule, repeatable by seed: `game.rng`."""
+
+    __slots__ = ("_stream",)
+
+    def __init__(self, stream: Iterator[int]) -> None:
+        self._stream = stream
+
+    def random(self) -> float:
+        """A number from 0 up to, but not including, 1."""
+        return next(self._stream) / (1 << FRACTION_BITS)
+
+    def randint(self, low: int, high: int) -> int:
+        """A whole number from `low` to `high`, both included."""
+        if not 0 <= high - low < 2**32:
+            raise ValueError(f"randint needs low <= high < low + 2**32, not {low} and {high}")
+        return low + (next(self._stream) * (high - low + 1) >> FRACTION_BITS)
+
+    def choice(self, items: Sequence[T]) -> T:
+        """One of the items."""
+        if not items:
+            raise ValueError("choice needs at least one item")
+        return items[self.randint(0, len(items) - 1)]
+
+    def shuffle(self, items: MutableSequence[T]) -> None:
+        """Put a list in random order."""
+        for place in range(1, len(items)):
+            other = next(self._stream) * (place + 1) >> FRACTION_BITS
+            items[place], items[other] = items[other], items[place]

@@ -1,0 +1,55 @@
+"""Reading and writing the small words and numbers that people type."""
+
+import re
+import shlex
+from decimal import Decimal
+
+from warlab.errors import InputError
+
+YES = ("yes", "true", "on")
+NO = ("no", "false", "off")
+
+_WHOLE = re.compile(
+    r"[+-]?(\d{1,30}|\d{1,3}([,_]\d{3}){1,9}|\d{1,30}(_\d{1,9}){1,9})(\.\d{0,30})?(e\+?\d{1,2})?",
+    re.IGNORECASE,
+)
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def normal(name: str) -> str:
+    """A name as warlab spells it: lower case, with hyphens."""
+    return re.sub(r"[\s_\u2010-\u2015-]+", "-", name.strip().lower())
+
+
+def whole_number(text: str) -> int:
+    """Read 1000, 1e3, 1_000 or 1,000."""
+    text = text.strip()
+    # Half the world writes a thousand as 1.000, so that form is not read as one.
+    if _WHOLE.fullmatch(text) and not re.fullmatch(r"\d+\.\d{3}", text):
+        number = Decimal(re.sub("[,_]", "", text))
+        if number == int(number):
+            return int(number)
+    raise InputError(f"{text!r} is not a whole number.")
+
+
+def printable(text: str) -> str:
+    """Text on one line, with anything that could steer a terminal written as an escape."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("year", 31_557_600), ("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * size:
+            return counted(round(seconds / size), unit)
+    return counted(max(1, round(seconds)), "second")
+
+
+def shell_word(word: str) -> str:
+    """Quote for a shell, with double quotes where they do: Windows knows no others."""
+    if shlex.quote(word) != word and re.fullmatch(r"[\w @%+=:,./-]+", word):
+        return f'"{word}"'
+    return shlex.quote(word)

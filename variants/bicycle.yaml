@@ -1,0 +1,3 @@
+description: One card face down in a war.
+rules:
+  - face-down: 1

@@ -1,0 +1,3 @@
+description: A four beats an ace.
+rules:
+  - upset: {card: 4, beats: A}

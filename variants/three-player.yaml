@@ -1,0 +1,3 @@
+description: Three seats. Only the tied seats fight a war.
+rules:
+  - players: 3
