@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -57,6 +58,11 @@ class Setup:
         """Equal for variants that have one deck and one way of dealing it."""
         dealing = [list(map(deck_order, self.cards)), self.sizes, self.promised]
         return int.from_bytes(hashlib.sha256(repr(dealing).encode()).digest()[:8])
+
+    def split(self, cards: Iterable[int]) -> Hands:
+        """The hands of a deal that is written end to end."""
+        rest = iter(cards)
+        return tuple(tuple(itertools.islice(rest, size)) for size in self.sizes)
 
     def label(self, cards: Iterable[int]) -> str:
         return " ".join(card_label(self.cards[card], self.numbered) for card in cards)

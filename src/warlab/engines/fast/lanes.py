@@ -1,0 +1,300 @@
+"""The vectorised kernel: 64 two-seat games at once, for reshuffled piles of up to 64 cards.
+
+A pile is a set of bits. A shuffle takes the cards of a sorted pile one at a time at random, so
+picking each card only as it is laid gives the very same order, and no pile needs an order at
+all. In each step both seats of every lane lay one card. The loops over lanes have no branches,
+so the compiler turns them into whatever vector instructions the processor has. A lane that runs
+short, or ends its game, is attended to alone.
+"""
+
+from typing import Final
+
+import numpy as np
+from numba import uint64
+
+from warlab import outcomes
+from warlab.engines.fast import layout
+from warlab.engines.fast.bits import (
+    GAMMA,
+    ONE,
+    ZERO,
+    below,
+    count_bits,
+    game_key,
+    lowest_bit,
+    nth_bit,
+    stream_start,
+)
+from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, kernel, signed
+from warlab.engines.fast.layout import ACTION, ACTION_BITS, Packed, look_up
+from warlab.engines.fast.piles import pick_from_word
+from warlab.rulebook.referee import NO_LIMIT
+from warlab.streams import DEALER
+
+LANES: Final = 64
+_GOING_ON: Final = -10
+
+# A battle's cell is the winning seat, 0 or 1, or else this plus the number of cards face down.
+_WAR: Final = 2
+
+TABLE = np.dtype(
+    [
+        *((name, "u8", (2, LANES)) for name in ("hand", "won", "stream", "place", "shown")),
+        *((name, "u8", LANES) for name in ("pot", "key")),
+        *((name, "i8", LANES) for name in ("battle", "face_down", "index", "replays", "limit_round")),
+        *((name, "i8", LANES) for name in ("rounds", "wars", "ties", "last_round", "start_step")),
+        ("battles", "u2", (LANES + 1) * LANES + 1),
+        *((name, "i8") for name in ("steps", "max_rounds")),
+    ],
+    align=True,
+)
+
+
+def fits(packed: Packed) -> bool:
+    """Whether this kernel can play a rulebook."""
+    book, tables = packed.books[0], packed.tables
+    actions = tables[layout.SHORTAGE] & ACTION
+    by_depth = tables[layout.BATTLE].shape[4], tables[layout.FACE_DOWN].shape[1], actions.shape[3]
+    return bool(
+        (book["seats"], book["words"], book["winnings"]) == (2, 1, layout.WON)
+        and book["wars_limit"] == NO_LIMIT
+        and not (book["cards_can_leave"] or book["pots_can_be_claimed"])
+        and by_depth == (1, 1, 1)
+        and tables[layout.JOINS][1]
+        and not (actions == layout.REDEAL_SAME).any()
+        # Seats that stand while holding cards could carry a pot over to the next round.
+        and not (actions[1:] == layout.STAND).any()
+    )
+
+
+def new_table(packed: Packed) -> Array:
+    """Working memory, aligned for the widest vectors."""
+    memory = np.zeros(TABLE.itemsize + 64, np.uint8)
+    tables = memory[-memory.ctypes.data % 64 :][: TABLE.itemsize].view(TABLE)
+    book, openings = packed.books[0], packed.tables[layout.OPENING]
+    cards = book["cards"]
+    kinds, values, stakes = book["kind"][:cards], book["value"][:cards], packed.tables[layout.FACE_DOWN]
+    highest = np.where(values[None, :] > values[:, None], kinds[None, :], kinds[:, None])
+    wars = _WAR + stakes[highest * (len(stakes) > 1), 0]
+    battles = tables[0]["battles"][: LANES * LANES].reshape(LANES, LANES)
+    battles[:cards, :cards] = np.where(openings & layout.TIED, wars, openings & layout.SECOND_WINS)
+    return tables
+
+
+@kernel
+def play_games(
+    books: Array,
+    answers: Array,
+    tables: Array,
+    run: Word,
+    first: int,
+    max_rounds: int,
+    stop: Array,
+    results: Array,
+) -> None:
+    """Play games `first` onwards, one for each column of `results`, until `stop[0]` is set."""
+    book, table, games = books[0], tables[0], results.shape[1]
+    table.max_rounds = max_rounds
+    started, busy = 0, ZERO
+    while started < min(LANES, games):
+        _start(book, table, uint64(started), started, game_key(run, first + started))
+        busy |= ONE << uint64(started)
+        started += 1
+    while busy and not stop[0]:
+        _choose_places(table)
+        _lay_cards(table)
+        waiting = _resolve(table) & busy
+        table.steps += 1
+        while waiting:
+            lane = lowest_bit(waiting)
+            waiting &= waiting - ONE
+            end = _attend(book, answers, table, lane)
+            if end == _GOING_ON:
+                continue
+            _record(table, lane, end, results)
+            if started < games:
+                _start(book, table, lane, started, game_key(run, first + started))
+                started += 1
+            else:
+                busy ^= ONE << lane
+
+
+# One step of every lane
+
+
+@inlined
+def _choose_place(table: Record, seat: int, lane: int) -> None:
+    hand, won = table.hand[seat, lane], table.won[seat, lane]
+    turned_over = won if hand == ZERO else ZERO
+    table.hand[seat, lane], table.won[seat, lane] = hand | turned_over, won ^ turned_over
+    table.stream[seat, lane] += GAMMA
+    table.place[seat, lane] = below(table.stream[seat, lane], count_bits(hand | turned_over))
+
+
+@inlined
+def _choose_places(table: Record) -> None:
+    for lane in range(LANES):
+        _choose_place(table, 0, lane)
+        _choose_place(table, 1, lane)
+
+
+@inlined
+def _battle(table: Record, first: Word, second: Word) -> int:
+    return signed(table.battles[lowest_bit(first) * uint64(LANES) + lowest_bit(second)])
+
+
+@inlined
+def _lay_cards(table: Record) -> None:
+    for lane in range(LANES):
+        first = nth_bit(table.hand[0, lane], table.place[0, lane])
+        second = nth_bit(table.hand[1, lane], table.place[1, lane])
+        table.shown[0, lane], table.shown[1, lane] = first, second
+        table.battle[lane] = _battle(table, first, second)
+
+
+@inlined
+def _resolve(table: Record) -> Word:
+    """Settle each lane's step. Return the set of lanes that cannot simply take another."""
+    waiting = ZERO
+    for lane in range(LANES):
+        first, second = table.shown[0, lane], table.shown[1, lane]
+        hand, other_hand = table.hand[0, lane] ^ first, table.hand[1, lane] ^ second
+        opens, pot = table.pot[lane] == ZERO, table.pot[lane] | first | second
+        # A step that lays cards face down has no battle, which -1 stands for.
+        battle = table.battle[lane] if table.face_down[lane] == 0 else -1
+        won = table.won[0, lane] | (pot if battle == 0 else ZERO)
+        other_won = table.won[1, lane] | (pot if battle == 1 else ZERO)
+        tie = battle >= _WAR
+        face_down = battle - _WAR if tie else max(table.face_down[lane] - 1, 0)
+        pot = ZERO if uint64(battle) < uint64(_WAR) else pot
+        rounds = table.rounds[lane] + opens
+        table.hand[0, lane], table.hand[1, lane] = hand, other_hand
+        table.won[0, lane], table.won[1, lane] = won, other_won
+        table.pot[lane], table.face_down[lane], table.rounds[lane] = pot, face_down, rounds
+        table.wars[lane] += tie & opens
+        table.ties[lane] += tie
+        fewest = min(signed(count_bits(hand | won)), signed(count_bits(other_hand | other_won)))
+        stuck = (fewest <= face_down) | ((rounds == table.last_round[lane]) & (pot == ZERO))
+        waiting |= uint64(stuck) << uint64(lane)
+    return waiting
+
+
+# One lane alone
+
+
+@inlined
+def _holds(table: Record, seat: int, lane: Word) -> int:
+    return signed(count_bits(table.hand[seat, lane] | table.won[seat, lane]) & uint64(127))
+
+
+@helper
+def _start(book: Record, table: Record, lane: Word, index: int, key: Word) -> None:
+    table.index[lane], table.key[lane], table.start_step[lane] = index, key, table.steps
+    table.rounds[lane] = table.wars[lane] = table.ties[lane] = table.replays[lane] = 0
+    _deal(book, table, lane)
+
+
+@helper
+def _deal(book: Record, table: Record, lane: Word) -> None:
+    key, attempt = table.key[lane], table.replays[lane]
+    dealer, pool, left = stream_start(key, attempt, DEALER), book.pool[0], book.pool_size
+    for seat in range(2):
+        wanted, rest = book.wanted[seat], ZERO
+        if wanted < left:
+            rest, dealer = pick_from_word(pool, left, wanted, dealer)
+        table.hand[seat, lane], table.won[seat, lane] = pool ^ rest | book.promised[seat, 0], ZERO
+        table.stream[seat, lane] = stream_start(key, attempt, seat)
+        pool, left = rest, left - wanted
+    table.pot[lane], table.face_down[lane] = ZERO, 0
+    table.last_round[lane] = min(table.max_rounds, table.rounds[lane] + book.round_limit)
+    table.limit_round[lane] = table.rounds[lane] + book.round_limit
+
+
+@inlined
+def _attend(book: Record, answers: Array, table: Record, lane: Word) -> int:
+    """Play on until the lane can take a plain step again, or return how its game ended."""
+    while table.pot[lane]:
+        if min(_holds(table, 0, lane), _holds(table, 1, lane)) > table.face_down[lane]:
+            return _GOING_ON
+        if _short_step(book, answers, table, lane):
+            return outcomes.DRAW
+    lead = _holds(table, 0, lane) - _holds(table, 1, lane)
+    if _anyone_out(table, lane) or table.rounds[lane] == table.limit_round[lane]:
+        return 1 if lead > 0 else 2 if lead < 0 else outcomes.DRAW
+    return outcomes.CUTOFF if table.rounds[lane] == table.max_rounds else _GOING_ON
+
+
+@inlined
+def _anyone_out(table: Record, lane: Word) -> bool:
+    return min(_holds(table, 0, lane), _holds(table, 1, lane)) == 0
+
+
+@inlined
+def _action(book: Record, answers: Array, table: Record, lane: Word, seat: int) -> int:
+    left, face_down = _holds(table, seat, lane), table.face_down[lane]
+    if left > face_down:
+        return signed(layout.LAY | face_down << ACTION_BITS)
+    first, second = lowest_bit(table.shown[0, lane]), lowest_bit(table.shown[1, lane])
+    highest = book.kind[second if book.value[second] > book.value[first] else first]
+    stake = look_up(book, answers, layout.STAKE, highest, 0, 0, 0, 0)
+    return look_up(book, answers, layout.SHORTAGE, left, stake, seat, 0, 0)
+
+
+@inlined
+def _short_step(book: Record, answers: Array, table: Record, lane: Word) -> bool:
+    """A step of a war in which a seat is short. Return true if the rules call it a draw."""
+    actions = _action(book, answers, table, lane, 0), _action(book, answers, table, lane, 1)
+    held = _holds(table, 0, lane), _holds(table, 1, lane)
+    if min(actions[0], actions[1]) < layout.STAND or max(actions[0], actions[1]) == layout.STAND:
+        # No battle follows this tie.
+        table.ties[lane] -= 1
+        table.start_step[lane] -= min(held[0], held[1])
+        if layout.TIE_GAME in actions:
+            return True
+        if layout.REDEAL in actions:
+            table.replays[lane] += 1
+            _deal(book, table, lane)
+            return False
+        for seat in range(2):
+            outlasts = actions[1 - seat] == layout.LOSE and held[seat] > held[1 - seat]
+            if actions[seat] == layout.LOSE and not outlasts:
+                table.hand[seat, lane] = table.won[seat, lane] = ZERO
+            elif layout.LOSE in actions:
+                table.won[seat, lane] |= table.pot[lane]
+        table.pot[lane] = ZERO
+        return False
+    most, allowed = 0, table.face_down[lane]
+    for action in actions:
+        if action & ACTION == layout.LAY_MATCHED:
+            allowed = min(allowed, action >> ACTION_BITS)
+    for seat in range(2):
+        count = 0 if actions[seat] == layout.STAND else min(actions[seat] >> ACTION_BITS, allowed) + 1
+        for _ in range(count):
+            _choose_place(table, seat, lane)
+            table.shown[seat, lane] = nth_bit(table.hand[seat, lane], table.place[seat, lane])
+            table.hand[seat, lane] ^= table.shown[seat, lane]
+            table.pot[lane] |= table.shown[seat, lane]
+        most = max(most, count)
+    table.start_step[lane] -= most
+    battle = _battle(table, table.shown[0, lane], table.shown[1, lane])
+    table.face_down[lane] = max(battle - _WAR, 0)
+    if battle >= _WAR:
+        table.ties[lane] += 1
+    else:
+        table.won[battle, lane] |= table.pot[lane]
+        table.pot[lane] = ZERO
+    return False
+
+
+@inlined
+def _record(table: Record, lane: Word, end: int, results: Array) -> None:
+    index, rounds = uint64(table.index[lane]), table.rounds[lane]
+    results[outcomes.END, index] = end
+    results[outcomes.ROUNDS, index] = rounds
+    results[outcomes.WARS, index] = table.wars[lane]
+    results[outcomes.BATTLES, index] = rounds + table.ties[lane]
+    results[outcomes.CARDS_LAID, index] = table.steps - table.start_step[lane]
+    results[outcomes.REPLAYS, index] = table.replays[lane]
+    went_out = table.pot[lane] == ZERO and _anyone_out(table, lane)
+    results[outcomes.FIRST_OUT, index] = rounds if went_out else 0
+    results[outcomes.PERIOD, index] = 0

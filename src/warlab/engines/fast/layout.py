@@ -1,0 +1,183 @@
+"""A rulebook and a game as flat memory.
+
+Kernels index without checks, so every size here is one that the rulebook has already enforced.
+"""
+
+from collections.abc import Iterable
+from typing import Any, Final
+
+import attrs
+import numpy as np
+
+from warlab.answers import SHUFFLED, Draw, Lay, Lose, Redeal, ScorePile, Stand, UnderHand, WonPile
+from warlab.engines.fast.compiling import Array, Record, inlined, signed
+from warlab.limits import MAX_CARDS, MAX_SEATS
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.referee import NO_LIMIT, TIE
+
+WORDS: Final = MAX_CARDS // 64
+RING: Final = 2 * MAX_CARDS - 1
+
+WON, UNDER, SCORE = range(3)
+BATTLE, FACE_DOWN, STAKE, JOINS, CLAIMS, LEAVES, SHORTAGE, PICKUP, OPENING = range(9)
+
+# A SHORTAGE cell has the action in its low bits, and above them how many cards go face down.
+LOSE, TIE_GAME, REDEAL, REDEAL_SAME, STAND, LAY, LAY_MATCHED = range(7)
+ACTION_BITS: Final = 3
+ACTION: Final = 2**ACTION_BITS - 1
+
+# An OPENING cell sums up a two-seat round that starts with these two cards.
+SECOND_WINS, TIED, SECOND_ON_TOP, SHUFFLE, LOSER_LEAVES = 1, 2, 4, 8, 16
+
+BOOK = np.dtype(
+    [
+        *((name, "i8") for name in ("seats", "cards", "words", "pool_size", "winnings")),
+        *((name, "i8") for name in ("round_limit", "wars_limit", "first_snapshot")),
+        *((name, "?") for name in ("cards_can_leave", "pots_can_be_claimed")),
+        ("shuffles", "u1", MAX_SEATS),
+        ("size", "i8", MAX_SEATS),
+        ("wanted", "i8", MAX_SEATS),
+        ("offset", "u4", OPENING + 1),
+        ("stride", "u4", (OPENING + 1, 5)),
+        ("pool", "u8", WORDS),
+        ("promised", "u8", (MAX_SEATS, WORDS)),
+        *((name, "u2", MAX_CARDS) for name in ("kind", "likeness", "value")),
+    ],
+    align=True,
+)
+
+
+def game_type(seats: int) -> np.dtype[Any]:
+    """Two seats get a type of their own, so that their kernel is compiled with no loops over seats."""
+    room = 2 if seats == 2 else MAX_SEATS
+    counters = ("rounds", "wars", "battles", "cards_laid", "replays", "first_out", "period")
+    return np.dtype(
+        [
+            *((name, "u8") for name in ("key", "pot_stream")),
+            *((name, "i8") for name in (*counters, "attempt_start", "depth")),
+            # Sets of seats, as bits: still in the game, in this battle, and in this war.
+            *((name, "i8") for name in ("playing", "showing", "fought")),
+            # The pot's first `carried` cards are those of earlier rounds.
+            *((name, "u8") for name in ("pot_size", "carried")),
+            *((name, "i8") for name in ("snapshot_round", "next_snapshot", "signature")),
+            ("snapshot_age", "i8"),
+            ("has_snapshot", "?"),
+            ("stream", "u8", room),
+            # A seat's hand runs from head to mark in its ring, and its won pile from there to tail.
+            *((name, "i8", room) for name in ("head", "mark", "tail", "score", "wars_won")),
+            *((name, "i8", room) for name in ("laid", "action")),
+            ("face_up", "u8", room),
+            ("snapshot_counts", "i8", (room, 3)),
+            *((name, "u8", WORDS) for name in ("pool", "chosen")),
+            ("pile", "u2", (room, RING + 161)),
+            *((name, "u2", MAX_CARDS + 96) for name in ("pot_card", "pot_position", "pot_depth")),
+            *((name, "u1", MAX_CARDS + 192) for name in ("pot_seat", "pot_face_up")),
+            *((name, "u2", MAX_CARDS) for name in ("snapshot", "first_deal")),
+            ("order", "i8", MAX_CARDS),
+        ],
+        align=True,
+    )
+
+
+@inlined
+def look_up(
+    book: Record, answers: Array, table: int, a: int, b: int, c: int, d: int, e: int
+) -> int:
+    """One answer. Seats count from 0, and so does every other axis."""
+    s = book.stride[table]
+    cell = signed(a) * s[0] + signed(b) * s[1] + signed(c) * s[2]
+    cell += signed(d) * s[3] + signed(e) * s[4]
+    return signed(answers[np.uint64(book.offset[table] + cell)])
+
+
+@attrs.frozen(eq=False)
+class Packed:
+    books: Array
+    """An array of one BOOK."""
+    answers: Array
+    """Every table, end to end."""
+    tables: dict[int, Array]
+
+
+def pack(rulebook: Rulebook) -> Packed:
+    setup, terms = rulebook.setup, rulebook.terms
+    assert terms is not None
+    books = np.zeros(1, BOOK)
+    book, cards = books[0], len(setup.cards)
+    book["seats"], book["cards"], book["words"] = setup.seats, cards, -(-cards // 64)
+    book["pool"], book["pool_size"] = _bits(setup.pool), len(setup.pool)
+    for seat, (size, promised) in enumerate(zip(setup.sizes, setup.promised, strict=True)):
+        book["size"][seat], book["wanted"][seat] = size, size - len(promised)
+        book["promised"][seat] = _bits(promised)
+    values = {value: place for place, value in enumerate(sorted({c.value for c in setup.cards}))}
+    book["kind"][:cards], book["likeness"][:cards] = setup.kinds, rulebook.likeness
+    book["value"][:cards] = [values[card.value] for card in setup.cards]
+    book["winnings"] = {WonPile: WON, UnderHand: UNDER, ScorePile: SCORE}[type(terms.winnings)]
+    book["round_limit"], book["wars_limit"] = terms.round_limit, terms.wars_limit
+
+    tables = _tables(rulebook)
+    book["cards_can_leave"], book["pots_can_be_claimed"] = tables[LEAVES].any(), tables[CLAIMS].any()
+    shuffles = (tables[PICKUP] < 0).any(axis=(0, 1, 3, 4))
+    book["shuffles"][: len(shuffles)] = shuffles
+    in_order = book["winnings"] == UNDER and not shuffles.all()
+    can_cycle = in_order or (tables[SHORTAGE] == REDEAL_SAME).any()
+    book["first_snapshot"] = cards if can_cycle else NO_LIMIT
+    tables[OPENING] = _openings(tables, np.array(setup.kinds))
+
+    offset = 0
+    for number, table in tables.items():
+        steps = np.cumprod([1, *table.shape[:0:-1]])[::-1]
+        book["offset"][number] = offset
+        book["stride"][number][: table.ndim] = steps * (np.array(table.shape) > 1)
+        offset += table.size
+    answers = np.concatenate([table.ravel() for table in tables.values()], dtype=np.int32)
+    return Packed(books, answers, tables)
+
+
+def _bits(cards: Iterable[int]) -> Array:
+    return np.frombuffer(sum(1 << card for card in cards).to_bytes(8 * WORDS, "little"), "<u8")
+
+
+def _tables(rulebook: Rulebook) -> dict[int, Array]:
+    def array(hook: str, encode: Any = int, axes: int = 5) -> Array:
+        if hook not in rulebook.tables:
+            return np.zeros((1,) * axes, np.int32)
+        table = rulebook.tables[hook]
+        codes = {cell: 0 if cell is None else encode(cell) for cell in set(table.cells)}
+        return np.array([codes[cell] for cell in table.cells], np.int32).reshape(table.shape)
+
+    stakes = {needed - 1: place for place, needed in enumerate(rulebook.stakes)}
+    return {
+        BATTLE: array("warlab_battle"),
+        # Any stake above the deck's size plays alike, and this one fits its cell.
+        FACE_DOWN: array("warlab_face_down", lambda cards: min(cards, MAX_CARDS)),
+        STAKE: array("warlab_face_down", stakes.__getitem__),
+        JOINS: array("warlab_joins_war"),
+        CLAIMS: array("warlab_claims_pot"),
+        LEAVES: array("warlab_leaves_game", axes=2),
+        SHORTAGE: array("warlab_out_of_cards", _action, axes=4),
+        PICKUP: array("warlab_pickup_key", lambda key: -1 if key is SHUFFLED else key),
+    }
+
+
+def _action(action: object) -> int:
+    if isinstance(action, Lay):
+        return (LAY_MATCHED if action.others_match else LAY) | int(action.face_down) << ACTION_BITS
+    if isinstance(action, Redeal):
+        return REDEAL_SAME if action.same else REDEAL
+    return {Lose: LOSE, Draw: TIE_GAME, Stand: STAND}[type(action)]
+
+
+def _openings(tables: dict[int, Array], kinds: Array) -> Array:
+    def at(number: int, *place: Any) -> Array:
+        table = tables[number]
+        return table[tuple(i * (n > 1) for i, n in zip(place, table.shape, strict=True))]
+
+    first, second = kinds[:, None], kinds[None, :]
+    verdict = at(BATTLE, first, second, 0, 1, 0)
+    winner = verdict & SECOND_WINS
+    leaves = np.where(winner, at(LEAVES, first, second), at(LEAVES, second, first))
+    keys = at(PICKUP, first, 0, winner, 0, 1), at(PICKUP, second, 1, winner, 0, 1)
+    order = np.where(keys[0] < 0, SHUFFLE, SECOND_ON_TOP * (keys[1] < keys[0]))
+    order = np.where(leaves, LOSER_LEAVES | SECOND_ON_TOP * winner, order)
+    return np.where(verdict == TIE, TIED, winner | order)
