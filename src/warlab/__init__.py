@@ -3,6 +3,10 @@
 The names in `__all__`, and `warlab.testing`, are the whole public API.
 """
 
+import importlib
+from typing import TYPE_CHECKING
+
+from warlab import version
 from warlab.answers import (
     SHUFFLED,
     WAR,
@@ -24,5 +28,71 @@ from warlab.errors import InputError, RuleError, RuleWarning, WarlabError
 from warlab.hookspecs import hookimpl
 from warlab.outcomes import GameResult
 from warlab.rules.declare import option, rule
-from warlab.version import VERSION as __version__
 from warlab.view import Game, Laid
+
+if TYPE_CHECKING:
+    from warlab.api import compare, load, play
+    from warlab.comparison import Comparison, Interrupted
+    from warlab.reports.results import VariantResult
+
+__all__ = [
+    "ACE",
+    "JACK",
+    "JOKER",
+    "KING",
+    "QUEEN",
+    "SHUFFLED",
+    "WAR",
+    "Card",
+    "Comparison",
+    "Deal",
+    "Draw",
+    "Game",
+    "GameResult",
+    "InputError",
+    "Interrupted",
+    "Laid",
+    "Lay",
+    "Limit",
+    "Lose",
+    "Move",
+    "Rank",
+    "Redeal",
+    "RuleError",
+    "RuleWarning",
+    "ScorePile",
+    "Stand",
+    "Suit",
+    "UnderHand",
+    "VariantResult",
+    "WarlabError",
+    "Win",
+    "WonPile",
+    "__version__",
+    "compare",
+    "hookimpl",
+    "load",
+    "option",
+    "play",
+    "rule",
+]
+
+__version__ = version.VERSION
+
+# Every plugin imports this package, so what only a run needs is loaded on first use.
+_ON_FIRST_USE = {
+    **dict.fromkeys(("compare", "load", "play"), "warlab.api"),
+    **dict.fromkeys(("Comparison", "Interrupted"), "warlab.comparison"),
+    "VariantResult": "warlab.reports.results",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _ON_FIRST_USE:
+            raise AttributeError(f"module 'warlab' has no attribute {name!r}")
+        return getattr(importlib.import_module(_ON_FIRST_USE[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

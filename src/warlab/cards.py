@@ -41,7 +41,7 @@ _SUITS = {suit[0]: suit for suit in Suit} | dict(zip("♠♥♦♣", Suit, stric
 _SUIT_ORDER = {suit: place for place, suit in enumerate((None, *Suit))}
 
 
-def _check_rank(_card: object, _field: object, rank: object) -> None:
+def _check_rank(_card: object, _field: object, rank: int) -> None:
     if not isinstance(rank, int) or isinstance(rank, bool) or not 1 <= rank <= JOKER:
         raise ValueError(f"a rank is a whole number from 1 to {JOKER - 1}, or JOKER, not {rank!r}")
 

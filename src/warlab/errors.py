@@ -13,6 +13,20 @@ class InputError(WarlabError):
     """Bad input, or a rule that is refused. A hook may raise it to refuse a deck or an option."""
 
 
+class BadRuleError(InputError):
+    """A rule that is refused. `check` names the part of `warlab check` that it fails."""
+
+    check = "signatures"
+
+
+class BadAnswerError(BadRuleError):
+    check = "answers"
+
+
+class ImpureRuleError(BadRuleError):
+    check = "purity"
+
+
 class RuleError(WarlabError):
     """A rule's own code raised an exception."""
 

@@ -43,3 +43,5 @@ class GameResult:
     """How many cards each seat has at the end, score pile included."""
     hands: tuple[str, ...]
     """The cards that each seat holds at the end: its hand from the top, then its won pile."""
+    seed: int
+    game: int

@@ -2,9 +2,12 @@
 
 import re
 import shlex
+import textwrap
 from decimal import Decimal
 
 from warlab.errors import InputError
+
+WIDTH = 100
 
 YES = ("yes", "true", "on")
 NO = ("no", "false", "off")
@@ -53,3 +56,20 @@ def shell_word(word: str) -> str:
     if shlex.quote(word) != word and re.fullmatch(r"[\w @%+=:,./-]+", word):
         return f'"{word}"'
     return shlex.quote(word)
+
+
+def spreadsheet_text(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def wrapped(text: str, indent: str = "", hanging: str | None = None) -> str:
+    return textwrap.fill(
+        text,
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=indent if hanging is None else hanging,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

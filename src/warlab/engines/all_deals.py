@@ -111,7 +111,7 @@ def fill_deals(
                 other += 1
             rows[row, place] = cards[used[group]]
             used[group] += 1
-        # The next arrangement in dictionary order. A part that wraps round carries to the one before.
+        # The next arrangement in dictionary order. A part that wraps carries to the one before.
         for part in range(len(part_starts) - 2, -1, -1):
             start, last = part_starts[part], part_starts[part + 1] - 1
             turn = last

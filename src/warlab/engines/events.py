@@ -1,6 +1,6 @@
 """What the reference engine reports to whoever watches a game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import attrs
@@ -16,3 +16,11 @@ class Event:
 
 
 Watcher = Callable[[State, Event], None]
+
+
+def to_all(watchers: Sequence[Watcher]) -> Watcher | None:
+    def tell(state: State, event: Event) -> None:
+        for watcher in watchers:
+            watcher(state, event)
+
+    return tell if watchers else None

@@ -189,7 +189,9 @@ class Play:
         pot, depth = self.state.pot, self.state.depth
         before = sum(entry[1] == seat.number for entry in pot)
         for place, card in enumerate(cards, 1):
-            pot.append((card, seat.number, before + place, last_face_up and place == len(cards), depth))
+            pot.append(
+                (card, seat.number, before + place, last_face_up and place == len(cards), depth)
+            )
 
     def _shortage(self, fighters: list[Seat], needed: int) -> dict[Seat, Shortage]:
         """Ask what the short seats do, and carry out all of it but the laying of cards."""

@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from warlab.errors import InputError, WarlabError, rule_failure
+from warlab.errors import BadAnswerError, InputError, WarlabError, rule_failure
 from warlab.rules.hooks import ARGUMENTS, CATALOGUE_HOOKS, Hook, Manager, named_arguments
 from warlab.rules.kinds import Rule
 from warlab.view import Game
@@ -89,7 +89,7 @@ class Asker:
         self, question: Question, answer: object, fix: str, also: Sequence[str] = ()
     ) -> InputError:
         asked = self.asked(question, also)
-        return InputError(f"The rule {self.rule} answered {asked} with {show(answer)}. {fix}")
+        return BadAnswerError(f"The rule {self.rule} answered {asked} with {show(answer)}. {fix}")
 
 
 def _passing(parameter: inspect.Parameter) -> str:
@@ -134,7 +134,9 @@ def gather(
     return [_accept(a, question, answer, fault) for a, answer in answers if answer is not None]
 
 
-def _accept(asker: Asker, question: Question, answer: Any, fault: Callable[[Any], str | None]) -> Any:
+def _accept(
+    asker: Asker, question: Question, answer: Any, fault: Callable[[Any], str | None]
+) -> Any:
     if fix := fault(answer):
         raise asker.refusal(question, answer, fix, also=["cards_left"])
     asker.decided = True
@@ -146,4 +148,4 @@ def is_whole(number: Any, lowest: float, highest: float = math.inf) -> bool:
         isinstance(number, bool) or not isinstance(number, numbers.Integral)
     ):
         return False
-    return bool(lowest <= number <= highest)
+    return lowest <= int(number) <= highest

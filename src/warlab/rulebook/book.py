@@ -5,8 +5,6 @@ import hashlib
 import inspect
 from collections.abc import Sequence
 
-import attrs
-
 from warlab.answers import ScorePile, UnderHand
 from warlab.cards import Card
 from warlab.errors import InputError
@@ -83,7 +81,9 @@ class Rulebook:
             if asker.live:
                 continue
             every = space(hook, asker.named, self.setup, self.stakes)
-            asked = every.with_cards(iter(every) if every.size <= MAX_TABLE else every.sample(_SAMPLE))
+            asked = every.with_cards(
+                iter(every) if every.size <= MAX_TABLE else every.sample(_SAMPLE)
+            )
             if strictly:
                 check_pure(asker, asked)
             else:
@@ -116,7 +116,7 @@ class Rulebook:
 
     @functools.cached_property
     def fingerprint(self) -> str:
-        """Changes whenever the rules do: it covers the tables, and the code of whatever has none."""
+        """Changes whenever the rules do: it covers the tables, and the code of what has none."""
         code = [
             (asker.rule, asker.hook, self._code(asker))
             for hook, found in self.askers.items()
@@ -125,7 +125,7 @@ class Rulebook:
         ]
         tables = [(hook, table.shape, table.cells) for hook, table in self.tables.items()]
         values = [card.value for card in self.setup.cards]
-        facts = (self.setup.deal_key, values, self.terms and attrs.astuple(self.terms, False))
+        facts = (self.setup.deal_key, values, self.terms)
         return hashlib.sha256(repr((facts, tables, code)).encode()).hexdigest()[:32]
 
     def _code(self, asker: Asker) -> object:

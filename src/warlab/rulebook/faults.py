@@ -58,7 +58,9 @@ def shortage(answer: Any, cards_left: int) -> str | None:
             return f"One card goes face up, so face_down must be from 0 to {cards_left - 1}."
         if flag(answer.others_match):
             return "others_match must be True or False."
-    return "same must be True or False." if isinstance(answer, Redeal) and flag(answer.same) else None
+    return (
+        "same must be True or False." if isinstance(answer, Redeal) and flag(answer.same) else None
+    )
 
 
 def sort_key(answer: Any) -> str | None:
@@ -111,4 +113,6 @@ def deal(answer: Any, deck: Sequence[Card], usual: Sequence[int]) -> str | None:
             return f"Seat {seat} is promised more than its {sizes[seat - 1]} cards. Give sizes too."
         spare.subtract(promised)
     missing = list(-spare)
-    return f"The deck has too few of {missing[0]!r}. Promise cards from `deck`." if missing else None
+    return (
+        f"The deck has too few of {missing[0]!r}. Promise cards from `deck`." if missing else None
+    )

@@ -12,7 +12,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from warlab.errors import InputError
+from warlab.errors import ImpureRuleError
 from warlab.rulebook.askers import Asker, Question, show
 from warlab.rules.hooks import ARGUMENTS
 
@@ -39,7 +39,7 @@ def _ask_repeatedly(asker: Asker, questions: Sequence[Question]) -> None:
         for place in order:
             answer = ask(*questions[place])
             if answer is not first[place] and _differ(answer, first[place]):
-                raise InputError(
+                raise ImpureRuleError(
                     f"The rule {asker.rule} answered {asker.asked(questions[place])} with "
                     f"{show(first[place])}, and then with {show(answer)}. {_fix(asker)}"
                 )
@@ -48,7 +48,7 @@ def _ask_repeatedly(asker: Asker, questions: Sequence[Question]) -> None:
 def check_pure(asker: Asker, questions: Sequence[Question]) -> None:
     """Ask every question again and again, in different orders, watching for chance."""
     if draws([asker], lambda: _ask_repeatedly(asker, questions)):
-        raise InputError(
+        raise ImpureRuleError(
             f"The rule {asker.rule} draws from a random generator in {asker.hook}. {_fix(asker)}"
         )
 

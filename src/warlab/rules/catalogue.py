@@ -124,5 +124,7 @@ def _python_files(path: Path) -> list[Path]:
         if not file.name.startswith(("_", ".", "test_")) and file.name != "conftest.py"
     ]
     if not files:
-        raise InputError(f"The folder {path} has no .py file. Name the folder that holds the rules.")
+        raise InputError(
+            f"The folder {path} has no .py file. Name the folder that holds the rules."
+        )
     return files

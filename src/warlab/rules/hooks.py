@@ -7,7 +7,7 @@ from typing import Any
 import pluggy
 
 from warlab import hookspecs
-from warlab.errors import InputError, listed, nearest, suggest
+from warlab.errors import BadRuleError, listed, nearest, suggest
 
 Hook = Callable[..., Any]
 
@@ -44,11 +44,11 @@ def find_hooks(holder: object, owner: str) -> dict[str, Hook]:
             name = marks.get("specname") or attribute
             _check_marks(name, marks, owner)
             if name in found:
-                raise InputError(f"{owner} implements {name} twice. Join the two into one.")
+                raise BadRuleError(f"{owner} implements {name} twice. Join the two into one.")
             found[name] = member
         elif attribute.startswith("warlab_") and inspect.isroutine(member):
             spelling = "" if attribute in ARGUMENTS else " " + _nearest_hook(attribute)
-            raise InputError(
+            raise BadRuleError(
                 f"{owner}: {attribute} is not marked as a hook, so it would never be asked. Put "
                 f"@hookimpl on the line above it (from warlab import hookimpl).{spelling}"
             )
@@ -57,9 +57,9 @@ def find_hooks(holder: object, owner: str) -> dict[str, Hook]:
 
 def _check_marks(name: str, marks: Mapping[str, object], owner: str) -> None:
     if name not in ARGUMENTS:
-        raise InputError(f"{owner}: there is no hook called {name}. {_nearest_hook(name)}")
+        raise BadRuleError(f"{owner}: there is no hook called {name}. {_nearest_hook(name)}")
     if used := [mark for mark in _ORDERING if marks.get(mark)]:
-        raise InputError(
+        raise BadRuleError(
             f"{owner}: {name} uses {listed(used)}, which warlab does not support. Use a plain "
             "@hookimpl: the rule named last in a variant is asked first."
         )
@@ -75,18 +75,18 @@ def named_arguments(name: str, function: Hook, owner: str) -> list[inspect.Param
     """The parameters through which an implementation takes the hook's arguments."""
     offered = ARGUMENTS[name]
     if inspect.iscoroutinefunction(function):
-        raise InputError(f"{owner}: {name} is async. Make it a plain function.")
+        raise BadRuleError(f"{owner}: {name} is async. Make it a plain function.")
     named = []
     for parameter in inspect.signature(function).parameters.values():
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             fix = f"Name the arguments it needs, from: {', '.join(offered) or 'none'}."
-            raise InputError(f"{owner}: {name} takes {parameter}. {fix}")
+            raise BadRuleError(f"{owner}: {name} takes {parameter}. {fix}")
         if parameter.name in offered:
             named.append(parameter)
         elif parameter.default is parameter.empty or nearest(parameter.name, offered):
             choices = f"It offers: {', '.join(offered)}." if offered else "It takes none."
             fix = suggest(parameter.name, offered, choices)
-            raise InputError(f"{owner}: {name} has no argument called {parameter.name}. {fix}")
+            raise BadRuleError(f"{owner}: {name} has no argument called {parameter.name}. {fix}")
     return named
 
 

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import attrs
 
-from warlab.errors import InputError, rule_failure, suggest
+from warlab.errors import BadRuleError, InputError, rule_failure, suggest
 from warlab.rules.declare import Declaration, declaration
 from warlab.rules.hooks import CATALOGUE_HOOKS, Hook, find_hooks, named_arguments
 from warlab.rules.options import Option, options_of
@@ -119,12 +119,11 @@ class RuleUse:
         values = {}
         for name, option in self.type.options.items():
             if name in self.options:
-                values[option.field.alias] = option.read(self.options[name])
+                values[option.field.alias or name] = option.read(self.options[name])
             elif option.required:
                 example = f"={name.upper()}" if len(self.type.options) == 1 else f":{name}=..."
                 raise InputError(
-                    f"{self} needs its option {name}: {option.kind.expected}. "
-                    f"Write {self}{example}"
+                    f"{self} needs its option {name}: {option.kind.expected}. Write {self}{example}"
                 )
         try:
             return holder(**values)
@@ -149,7 +148,7 @@ class RuleUse:
         for holder in holders:
             hooks |= play_hooks(holder, label)
         if not hooks:
-            raise InputError(f"{label} has no hook. {HOW_TO_WRITE_A_HOOK}")
+            raise BadRuleError(f"{label} has no hook. {HOW_TO_WRITE_A_HOOK}")
         for name, hook in hooks.items():
             named_arguments(name, hook, label)
         return Rule(label, description, self.type.source, hooks)

@@ -93,7 +93,7 @@ def options_of(cls: type) -> dict[str, Option]:
         raise InputError(f"The types of {cls.__name__}'s options are unknown: {error}.") from None
     options = [
         Option(
-            normal(field.alias),
+            normal(field.alias or field.name),
             _kind(hints.get(field.name) or field.type or type(field.default), cls, field.name),
             field,
             main=len(fields) == 1 or bool(field.metadata.get("main")),
@@ -161,7 +161,8 @@ def _kind(hint: Any, cls: type, name: str) -> Kind:
     if origin is typing.Literal:
         return _one_of({normal(str(value)): value for value in arguments})
     if isinstance(hint, enum.EnumType):
-        return _one_of({normal(key): member for key, member in hint.__members__.items()})
+        named: dict[str, Any] = dict(hint.__members__)
+        return _one_of({normal(key): member for key, member in named.items()})
     if origin in (typing.Union, types.UnionType):
         # Text reads anything, so it is tried last.
         members = sorted(arguments, key=lambda member: member is str)

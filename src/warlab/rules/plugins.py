@@ -12,7 +12,7 @@ from typing import Any
 
 import attrs
 
-from warlab.errors import InputError, rule_failure
+from warlab.errors import BadRuleError, InputError, rule_failure
 from warlab.rules.declare import declaration
 from warlab.rules.hooks import CATALOGUE_HOOKS, find_hooks, named_arguments
 from warlab.rules.kinds import HOW_TO_WRITE_A_HOOK, Origin, RuleType, rule_type
@@ -125,19 +125,19 @@ def _inspect(holder: Any, origin: Origin, name: str, owner: str) -> Plugin:
 
     classes = offered("warlab_rules") if "warlab_rules" in hooks else _rule_classes(holder, owner)
     if not all(map(inspect.isclass, classes)):
-        raise InputError(f"{owner}: warlab_rules must return rule classes, not {classes!r}.")
+        raise BadRuleError(f"{owner}: warlab_rules must return rule classes, not {classes!r}.")
     rules = [rule_type(cls, origin) for cls in classes]
     if set(hooks) - set(CATALOGUE_HOOKS):
         rules.append(rule_type(holder, origin, name))
     folders = offered("warlab_variant_dirs")
     for folder in folders:
         if not isinstance(folder, str | Path) or not Path(folder).is_dir():
-            raise InputError(f"{owner}: warlab_variant_dirs gave {folder!r}, which is no folder.")
+            raise BadRuleError(f"{owner}: warlab_variant_dirs gave {folder!r}, which is no folder.")
     if not rules and not folders:
-        raise InputError(f"{owner} has no hook. {HOW_TO_WRITE_A_HOOK}")
+        raise BadRuleError(f"{owner} has no hook. {HOW_TO_WRITE_A_HOOK}")
     names = [rule.name for rule in rules]
     if twice := [name for name in names if names.count(name) > 1]:
-        raise InputError(f"{owner} has two rules called {twice[0]}. Rename one of them.")
+        raise BadRuleError(f"{owner} has two rules called {twice[0]}. Rename one of them.")
     return Plugin(origin, tuple(rules), tuple(map(Path, folders)))
 
 

@@ -104,6 +104,10 @@ class Resolver:
                 del self._reading[key]
         return self._files[key]
 
+    def files_read(self) -> list[str | os.PathLike[str]]:
+        origins = [plugin.origin for plugin in self.catalogue.plugins]
+        return [*self._files, *(origin.path for origin in origins if isinstance(origin, File))]
+
     def spelt_out(self, rules: Rules) -> str:
         return "+".join(use.term(self.catalogue.name_of(use.type)) for use in rules) or "classic"
 
@@ -116,7 +120,7 @@ class Resolver:
                 terms = split_terms(os.fspath(item), folder)
                 choices += [self._term(term, folder, earlier) for term in terms]
             else:
-                choices.append([_from_object(item)])
+                choices.append([item if isinstance(item, Variant) else _from_object(item)])
         check_count(math.prod(map(len, choices)))
         variants = [_join(parts) for parts in itertools.product(*choices)]
         self._used.update(use.type.origin for variant in variants for use in variant.rules)
@@ -180,7 +184,8 @@ def _join(parts: tuple[_Part, ...]) -> Variant:
     if len(parts) == 1 and isinstance(parts[0], Variant):
         return parts[0]
     rules: Rules = ()
-    names, specs, swept = [], [], {}
+    names, specs = [], []
+    swept: dict[str, str] = {}
     for part in parts:
         if isinstance(part, Variant):
             rules = with_rules(rules, part.rules)

@@ -111,15 +111,15 @@ def _expand(value: str, term: Term) -> list[str]:
 def apply_term(rules: Rules, rule: RuleType, term: Term) -> Rules:
     """Add, update or remove a rule."""
     options: dict[str, str] = {}
+    # A bare yes just names the rule, unless its main option is itself yes or no.
+    is_switch = any(o.main and YES[0] in o.kind.choices for o in rule.options.values())
     for key, value in term.values:
         if key is None and value.lower() in NO:
             if len(term.values) > 1:
                 raise InputError(f"{term}: 'no' removes the rule, so it takes no options.")
             return without_rule(rules, rule)
-        if key is None and value.lower() in YES:
-            # For a rule whose main option is itself yes or no, yes must also turn that on.
-            if not any(o.main and o.kind.choices[:1] == YES[:1] for o in rule.options.values()):
-                continue
+        if key is None and value.lower() in YES and not is_switch:
+            continue
         option = rule.option(key)
         if option.name in options:
             raise InputError(f"{term} gives {option.name} twice. Keep one.")

@@ -161,14 +161,19 @@ class VariantFile:
                 raise InputError(f"published needs {', '.join(keys)}. Add {missing[0]}.")
         games: int | str = normal(self._string(fields["games"], "games"))
         with self._at(fields["games"]):
-            if games not in ("all", "exact") and (games := whole_number(_text(fields["games"]))) < 2:
+            if (
+                games not in ("all", "exact")
+                and (games := whole_number(_text(fields["games"]))) < 2
+            ):
                 raise InputError("games must be the source's sample size, `all` or `exact`.")
         figures = {}
         for name, value in self._fields(fields["figures"], FIGURES, "figures").items():
             figures[name] = self._string(value, name).replace(" ", "")
             unit = "%" if name == "seat-1-wins" else ""
             with self._at(value):
-                if not re.fullmatch(rf"(\d{{1,15}}|\d{{1,3}}(,\d{{3}})+)(\.\d+)?{unit}", figures[name]):
+                if not re.fullmatch(
+                    rf"(\d{{1,15}}|\d{{1,3}}(,\d{{3}})+)(\.\d+)?{unit}", figures[name]
+                ):
                     raise InputError(f"{name} must be a number such as 65.5{unit}.")
                 if name in EXACT_FIGURES and games != "all":
                     raise InputError(f"{name} can only be checked with `games: all`.")

@@ -53,7 +53,9 @@ def _read(path: Path) -> bytes:
         reason = getattr(error, "strerror", error)
         raise InputError(f"Cannot read {path}: {reason}. Check the path.") from None
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is over {MAX_FILE_BYTES // 1024} KiB, the limit for a variant file.")
+        raise InputError(
+            f"{path} is over {MAX_FILE_BYTES // 1024} KiB, the limit for a variant file."
+        )
     return data
 
 
@@ -103,9 +105,9 @@ def _check_size(text: str, path: Path) -> None:
             problem = f"nested more than {MAX_NESTING} levels deep. A variant needs five at most."
         elif values > MAX_YAML_VALUES:
             problem = f"more than {MAX_YAML_VALUES:,} values, aliases expanded. Use fewer."
-        elif getattr(event, "tag", None) and "python" in event.tag:
+        elif "python" in str(getattr(event, "tag", "")):
             problem = "a variant file cannot run Python. Put the rule in a file, and use --plugin."
-        if problem:
+        if problem and event.start_mark:
             raise error_at(path, event.start_mark.line, problem)
 
 

@@ -35,7 +35,9 @@ def _instruction(emit: Callable[..., Any], operands: int = 1) -> Any:
 
 def _emit_deposit(builder: Any, word: Any, mask: Any) -> Any:
     kind = ir.FunctionType(word.type, [word.type, word.type])
-    return builder.call(builder.module.declare_intrinsic("llvm.x86.bmi.pdep.64", (), kind), [word, mask])
+    return builder.call(
+        builder.module.declare_intrinsic("llvm.x86.bmi.pdep.64", (), kind), [word, mask]
+    )
 
 
 count_bits = _instruction(lambda builder, word: builder.ctpop(word))

@@ -41,7 +41,10 @@ TABLE = np.dtype(
     [
         *((name, "u8", (2, LANES)) for name in ("hand", "won", "stream", "place", "shown")),
         *((name, "u8", LANES) for name in ("pot", "key")),
-        *((name, "i8", LANES) for name in ("battle", "face_down", "index", "replays", "limit_round")),
+        *(
+            (name, "i8", LANES)
+            for name in ("battle", "face_down", "index", "replays", "limit_round")
+        ),
         *((name, "i8", LANES) for name in ("rounds", "wars", "ties", "last_round", "start_step")),
         ("battles", "u2", (LANES + 1) * LANES + 1),
         *((name, "i8") for name in ("steps", "max_rounds")),
@@ -73,7 +76,11 @@ def new_table(packed: Packed) -> Array:
     tables = memory[-memory.ctypes.data % 64 :][: TABLE.itemsize].view(TABLE)
     book, openings = packed.books[0], packed.tables[layout.OPENING]
     cards = book["cards"]
-    kinds, values, stakes = book["kind"][:cards], book["value"][:cards], packed.tables[layout.FACE_DOWN]
+    kinds, values, stakes = (
+        book["kind"][:cards],
+        book["value"][:cards],
+        packed.tables[layout.FACE_DOWN],
+    )
     highest = np.where(values[None, :] > values[:, None], kinds[None, :], kinds[:, None])
     wars = _WAR + stakes[highest * (len(stakes) > 1), 0]
     battles = tables[0]["battles"][: LANES * LANES].reshape(LANES, LANES)
@@ -268,7 +275,9 @@ def _short_step(book: Record, answers: Array, table: Record, lane: Word) -> bool
         if action & ACTION == layout.LAY_MATCHED:
             allowed = min(allowed, action >> ACTION_BITS)
     for seat in range(2):
-        count = 0 if actions[seat] == layout.STAND else min(actions[seat] >> ACTION_BITS, allowed) + 1
+        count = (
+            0 if actions[seat] == layout.STAND else min(actions[seat] >> ACTION_BITS, allowed) + 1
+        )
         for _ in range(count):
             _choose_place(table, seat, lane)
             table.shown[seat, lane] = nth_bit(table.hand[seat, lane], table.place[seat, lane])

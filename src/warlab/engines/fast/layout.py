@@ -48,7 +48,7 @@ BOOK = np.dtype(
 
 
 def game_type(seats: int) -> np.dtype[Any]:
-    """Two seats get a type of their own, so that their kernel is compiled with no loops over seats."""
+    """Two seats get a type of their own, which compiles to a kernel with no loops over seats."""
     room = 2 if seats == 2 else MAX_SEATS
     counters = ("rounds", "wars", "battles", "cards_laid", "replays", "first_out", "period")
     return np.dtype(
@@ -116,7 +116,10 @@ def pack(rulebook: Rulebook) -> Packed:
     book["round_limit"], book["wars_limit"] = terms.round_limit, terms.wars_limit
 
     tables = _tables(rulebook)
-    book["cards_can_leave"], book["pots_can_be_claimed"] = tables[LEAVES].any(), tables[CLAIMS].any()
+    book["cards_can_leave"], book["pots_can_be_claimed"] = (
+        tables[LEAVES].any(),
+        tables[CLAIMS].any(),
+    )
     shuffles = (tables[PICKUP] < 0).any(axis=(0, 1, 3, 4))
     book["shuffles"][: len(shuffles)] = shuffles
     in_order = book["winnings"] == UNDER and not shuffles.all()

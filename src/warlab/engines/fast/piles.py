@@ -2,7 +2,16 @@
 
 from numba import uint64
 
-from warlab.engines.fast.bits import GAMMA, ONE, ZERO, below, count_bits, lowest_bit, nth_bit, stream_start
+from warlab.engines.fast.bits import (
+    GAMMA,
+    ONE,
+    ZERO,
+    below,
+    count_bits,
+    lowest_bit,
+    nth_bit,
+    stream_start,
+)
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, signed
 from warlab.engines.fast.layout import RING
 from warlab.streams import DEALER, POT

@@ -22,7 +22,9 @@ from warlab.engines.fast.piles import holds, reshuffle
 @inlined
 def signature(book: Record, first_holds: int, first_top: int, second_top: int) -> int:
     """Enough of a position to tell at once that most others differ from it."""
-    return signed(first_holds << 32 | signed(book.likeness[first_top]) << 16 | book.likeness[second_top])
+    return signed(
+        first_holds << 32 | signed(book.likeness[first_top]) << 16 | book.likeness[second_top]
+    )
 
 
 @inlined
@@ -61,8 +63,13 @@ def _run(
     openings, cards, watched = uint64(book.offset[OPENING]), uint64(book.cards), game.signature
     stream, score, other_score = game.pot_stream, 0, 0
     played, tied = 0, False
-    while played < most and (to == WON or (head + played != tail and other_head + played != other_tail)):
-        first, second = game.pile[0, (head + played) & RING], game.pile[1, (other_head + played) & RING]
+    while played < most and (
+        to == WON or (head + played != tail and other_head + played != other_tail)
+    ):
+        first, second = (
+            game.pile[0, (head + played) & RING],
+            game.pile[1, (other_head + played) & RING],
+        )
         if watch and signature(book, tail - head - played, first, second) == watched and played:
             break
         opening = signed(answers[openings + uint64(first) * cards + uint64(second)])
@@ -84,7 +91,9 @@ def _run(
         difference = (first ^ second) & -swap
         # Past its tail a ring is free, so both seats are written to and only one tail moves.
         game.pile[0, tail & RING] = game.pile[1, other_tail & RING] = first ^ difference
-        game.pile[0, (tail + 1) & RING] = game.pile[1, (other_tail + 1) & RING] = second ^ difference
+        game.pile[0, (tail + 1) & RING] = game.pile[1, (other_tail + 1) & RING] = (
+            second ^ difference
+        )
         tail, other_tail = tail + (gain & ~second_wins), other_tail + (gain & second_wins)
     game.head[0], game.head[1] = head + played, other_head + played
     game.tail[0], game.tail[1] = tail, other_tail

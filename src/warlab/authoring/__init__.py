@@ -1,0 +1,1 @@
+"""Help for people who write rules: starting one, and checking it."""

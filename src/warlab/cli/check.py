@@ -1,0 +1,27 @@
+import click
+
+from warlab.cli import shared
+from warlab.words import wrapped
+
+
+@click.command("check", short_help="Test a rule or a variant.")
+@click.argument("variant")
+@click.option("--games", metavar="N", default="300", show_default=True, help="Games to test with.")
+@click.option("--seed", metavar="N", default="1", show_default=True)
+@shared.plugin_option
+def command(variant: str, games: str, seed: str, plugins: tuple[str, ...]) -> int:
+    """Test VARIANT: its hooks' signatures, answers and purity, that no card is lost, that the
+    engines agree, and whether each rule changes any game at all.
+
+    Exits with 1 if a check fails.
+    """
+    from warlab.authoring.checks import run_checks
+
+    failed = False
+    for check in run_checks(variant, plugins, games, seed):
+        first, _, rest = check.detail.partition("\n")
+        shared.say(wrapped(first, f"{check.status:8}{check.name:15}", " " * 23))
+        if rest:
+            shared.say(rest)
+        failed |= check.status == "FAILED"
+    return int(failed)

@@ -1,0 +1,17 @@
+import click
+
+from warlab.cli import shared
+from warlab.errors import InputError
+
+
+@click.command("new", short_help="Start a rule, a variant file or a plugin package.")
+@click.argument("name")
+@click.option("--yaml", is_flag=True, help="Write a variant file.")
+@click.option("--package", is_flag=True, help="Write an installable package, with a test.")
+def command(name: str, yaml: bool, package: bool) -> None:
+    """Write a working, commented rule file called NAME.py. Nothing is ever overwritten."""
+    from warlab.authoring.scaffold import create
+
+    if yaml and package:
+        raise InputError("--yaml and --package write different things. Pick one.")
+    shared.say(create(name, "yaml" if yaml else "package" if package else "rule"))

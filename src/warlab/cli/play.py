@@ -1,0 +1,79 @@
+import json
+
+import attrs
+import click
+
+from warlab import files
+from warlab.cli import shared
+from warlab.errors import WarlabError
+from warlab.reports.formats import picture_format
+
+
+@click.command("play", short_help="Watch one game, round by round.")
+@click.argument("variant")
+@shared.seed_option
+@click.option("--game", metavar="N", help="Which game of that seed's run.  [default: 1]")
+@click.option(
+    "--hand",
+    "hands",
+    metavar="CARDS",
+    multiple=True,
+    help="One seat's cards, top first. Give one for each seat; they replace the deck.",
+)
+@shared.max_rounds_option
+@shared.plugin_option
+@shared.plot_option
+@shared.format_option("text", "json")
+def command(
+    variant: str,
+    seed: str | None,
+    game: str | None,
+    hands: tuple[str, ...],
+    max_rounds: str | None,
+    plugins: tuple[str, ...],
+    plot: str | None,
+    format: str | None,
+) -> None:
+    """Play one game of VARIANT. Face-down cards are shown in brackets, or as # if space is short.
+
+    \b
+    Examples:
+      warlab play last-card-up --seed 48213 --game 70112
+      warlab play classic --hand "A K 10" --hand "2 JK 9h"
+    """
+    from warlab.engines.events import Watcher, to_all
+    from warlab.reports.transcript import Transcript, ending
+    from warlab.rulebook.advice import idle_rules
+    from warlab.single import SingleGame
+    from warlab.variants.resolve import Resolver
+
+    resolver = Resolver(plugins)
+    chosen = resolver.one(variant)
+    single = SingleGame(chosen, hands, seed, game, max_rounds)
+    title = f"{chosen.name}, --seed {single.seed} --game {single.number}"
+    transcript = None if format == "json" else Transcript(single.book.setup, print)
+    watchers: list[Watcher] = [transcript] if transcript else []
+    if plot is not None:
+        picture = picture_format(plot)
+        files.check_outputs([plot], resolver.files_read())
+        from warlab.reports.game_plot import GamePlot
+
+        watchers.append(game_plot := GamePlot())
+    for text in [*resolver.unused_plugins(), *idle_rules(single.book)]:
+        shared.warn(text)
+
+    if transcript:
+        shared.say(title)
+    playing = single.start(to_all(watchers))
+    try:
+        result = single.finish(playing)
+    except WarlabError:
+        if transcript:
+            transcript.round(playing.state, finished=False)
+        raise
+    if transcript:
+        print(f"\n{ending(result)}")
+    else:
+        print(json.dumps({"variant": chosen.name, **attrs.asdict(result)}, indent=2))
+    if plot is not None:
+        files.write(plot, game_plot.picture([title, ending(result)], picture))

@@ -1,0 +1,24 @@
+from typing import Any
+
+import click
+
+from warlab import files
+from warlab.cli.output import Output, output_options
+
+
+@click.command("report", short_help="Show a saved run again, in any view or format.")
+@click.argument("file")
+@output_options
+def command(file: str, **options: Any) -> None:
+    """Show a run that `warlab compare --save FILE` stored. Nothing is played, and no code loads.
+
+    \b
+    Examples:
+      warlab report run.json --histogram --within 20m
+      warlab report run.json --output report.html
+    """
+    from warlab.runner import saved
+
+    output = Output.take_from(options)
+    files.check_outputs([output.path, output.plot], inputs=[file])
+    output.show(saved.load(file))

@@ -1,0 +1,1 @@
+"""From a run's counts to figures, and from figures to words, tables and pictures."""

@@ -1,0 +1,29 @@
+"""A report as one self-contained HTML page."""
+
+from pathlib import Path
+
+import jinja2
+
+from warlab.errors import listed
+from warlab.reports import plots, sentences
+from warlab.reports.analysis import Analysis
+from warlab.reports.document import make_document
+from warlab.rulebook.explain import CLASSIC
+from warlab.words import printable
+
+
+def as_html(analysis: Analysis) -> str:
+    environment = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    environment.filters["printable"] = printable
+    names = [result.name for result in analysis.results]
+    template = Path(__file__).with_name("page.html.jinja").read_text("utf-8")
+    return environment.from_string(template).render(
+        title=listed(names, "vs") if len(names) < 3 else f"{len(names)} variants of War",
+        document=make_document(analysis),
+        pictures=plots.panel_svgs(analysis),
+        run=analysis.run,
+        classic=CLASSIC,
+        command=sentences.repeat_command(analysis.run),
+    )

@@ -1,0 +1,1 @@
+"""Playing many games, and keeping exact counts of them."""

@@ -1,0 +1,80 @@
+"""Going on with a saved run, if it would still play the same games."""
+
+from collections.abc import Mapping, Sequence
+
+import attrs
+
+from warlab import files
+from warlab.errors import InputError
+from warlab.rulebook.book import Rulebook
+from warlab.rules.catalogue import Catalogue
+from warlab.rules.kinds import RuleType, RuleUse
+from warlab.rules.plugins import File
+from warlab.runner import saved
+from warlab.runner.record import RuleRecord, Run
+from warlab.runner.settings import checked_games, make_settings
+from warlab.streams import STREAM_VERSION
+from warlab.variants.model import Rules, Variant
+from warlab.words import shell_word
+
+
+def reopen(path: files.PathLike, given: Mapping[str, object]) -> Run:
+    """Load a run. `given` has the settings that the user named again, or None for the others."""
+    run = saved.load(path)
+    if run.stream != STREAM_VERSION:
+        raise InputError(
+            f"{path} was played on stream version {run.stream}, and this warlab has version "
+            f"{STREAM_VERSION}, so its seed now gives other games. Resume it with warlab "
+            f"{run.warlab}, or start again. `warlab report` still shows it."
+        )
+    for name, value in given.items():
+        if name == "games" or value is None or value in (False, ()):
+            continue
+        if getattr(make_settings(**{name: value}), name) != getattr(run.settings, name):  # type: ignore[arg-type]
+            flag = f"--{name.replace('_', '-')}"
+            raise InputError(f"{flag} differs from the run in {path}. Leave it out to resume.")
+    if games := checked_games(given.get("games")):
+        if games < run.played or (run.settings.all_deals and games != run.settings.games):
+            fix = "Leave out --games" if run.settings.all_deals else "Give a larger --games"
+            raise InputError(f"{path} already has {run.played:,} games. {fix} to go on.")
+        run.settings = attrs.evolve(run.settings, games=games)
+    return run
+
+
+def rebuild_books(
+    run: Run, path: files.PathLike, named: Sequence[Variant], catalogue: Catalogue
+) -> list[Rulebook]:
+    """Rulebooks from the variants that the user named again, or else from the saved rules."""
+    if named and len(named) != len(run.variants):
+        raise InputError(f"{path} has {len(run.variants)} variants. Name them all, or none.")
+    rules: list[Rules] = [variant.rules for variant in named] or [
+        tuple(_find(rule, path, catalogue) for rule in variant.rules) for variant in run.variants
+    ]
+    books = [Rulebook(uses) for uses in rules]
+    for variant, book in zip(run.variants, books, strict=True):
+        if book.fingerprint != variant.fingerprint:
+            raise InputError(
+                f"The rules of {variant.name} have changed since {path} was saved, so the games "
+                "would not belong together. Restore the rules, or start a new run."
+            )
+    return books
+
+
+def _find(rule: RuleRecord, path: files.PathLike, catalogue: Catalogue) -> RuleUse:
+    for entry in catalogue.entries:
+        if not isinstance(entry, RuleType) or entry.name != rule.name or entry.origin is None:
+            continue
+        if (entry.origin.package, isinstance(entry.origin, File)) == (
+            rule.package,
+            bool(rule.file),
+        ):
+            return RuleUse(
+                entry, {entry.option(key).name: text for key, text in rule.options.items()}
+            )
+    if rule.file:
+        fix = f"A results file never loads code, so name it again: --plugin {shell_word(rule.file)}"
+    elif rule.package:
+        fix = f"Install {rule.package} again."
+    else:
+        fix = "It was a Python object, so pass the same variants again, with resume=."
+    raise InputError(f"{path} uses the rule {rule.name}, which is not loaded. {fix}")

@@ -1,0 +1,109 @@
+"""The statistics behind every figure. docs/methods.md states them for users."""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+from statistics import NormalDist
+
+import attrs
+
+Interval = tuple[float, float]
+Histogram = Mapping[int, int]
+"""How often each value occurred."""
+
+ALPHA = 0.05
+# With fewer games than this, the skew of game lengths makes an interval too rough to judge by.
+ENOUGH_GAMES = 30
+
+
+@attrs.frozen
+class Moments:
+    """Exact sums of whole numbers."""
+
+    count: int = 0
+    total: int = 0
+    squares: int = 0
+
+    @classmethod
+    def of(cls, histogram: Histogram) -> "Moments":
+        return cls(*(sum(times * x**power for x, times in histogram.items()) for power in range(3)))
+
+    def __add__(self, other: "Moments") -> "Moments":
+        return Moments(
+            self.count + other.count, self.total + other.total, self.squares + other.squares
+        )
+
+    @property
+    def mean(self) -> float | None:
+        return self.total / self.count if self.count else None
+
+    def sd(self, whole_population: bool = False) -> float | None:
+        freedom = self.count - (not whole_population)
+        if freedom < 1:
+            return None
+        return math.sqrt((self.count * self.squares - self.total**2) / (self.count * freedom))
+
+    @property
+    def standard_error(self) -> float | None:
+        sd = self.sd()
+        return None if sd is None else sd / math.sqrt(self.count)
+
+    def interval(self, alpha: float = ALPHA) -> Interval | None:
+        """Student's interval for the mean."""
+        if self.mean is None or self.standard_error is None:
+            return None
+        return around(self.mean, self.standard_error * critical_value(alpha, self.count - 1))
+
+
+def around(centre: float, half: float) -> Interval:
+    return centre - half, centre + half
+
+
+def critical_value(alpha: float, freedom: float = math.inf) -> float:
+    """The two-sided critical value of Student's t."""
+    z = -NormalDist().inv_cdf(alpha / 2)
+    if freedom > 200:
+        return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+    whole = max(1, int(freedom))
+    low, high = 0.0, math.pi / 2
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if _t_within(middle, whole) < 1 - alpha else (low, middle)
+    return math.sqrt(whole) * math.tan(high)
+
+
+def _t_within(angle: float, freedom: int) -> float:
+    """P(|t| < sqrt(freedom) tan(angle)), by Abramowitz and Stegun 26.7.3 and 26.7.4."""
+    odd = freedom % 2
+    term, series = math.cos(angle) ** odd, 0.0
+    for power in range(odd, freedom - 1, 2):
+        series += term
+        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
+    return (angle + math.sin(angle) * series) * 2 / math.pi if odd else math.sin(angle) * series
+
+
+def welch(one: Moments, other: Moments, alpha: float = ALPHA) -> Interval | None:
+    """Welch's interval for the mean of `one` less that of an independent `other`."""
+    if one.standard_error is None or other.standard_error is None:
+        return None
+    a, b = one.standard_error**2, other.standard_error**2
+    freedom = (a + b) ** 2 / (a**2 / (one.count - 1) + b**2 / (other.count - 1)) if a + b else 1
+    centre = one.total / one.count - other.total / other.count
+    return around(centre, math.sqrt(a + b) * critical_value(alpha, freedom))
+
+
+def wilson(hits: int, trials: int) -> Interval:
+    z = critical_value(ALPHA)
+    centre = (hits + z**2 / 2) / (trials + z**2)
+    half = z * math.sqrt(hits * (trials - hits) / trials + z**2 / 4) / (trials + z**2)
+    return 0.0 if hits == 0 else centre - half, 1.0 if hits == trials else centre + half
+
+
+def quantile(histogram: Histogram, share: Fraction | float) -> int | None:
+    """The least value that at least this share of the values do not exceed."""
+    wanted, seen = Fraction(share) * sum(histogram.values()), 0
+    for value in sorted(histogram):
+        seen += histogram[value]
+        if seen >= wanted:
+            return value
+    return None
