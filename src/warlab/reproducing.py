@@ -93,7 +93,8 @@ def _measure(figure: str, tally: Tally, exact: bool) -> tuple[float | None, floa
     counts = {
         "deals": tally.games,
         "cycles": ends.get(CYCLE, 0),
-        "longest": max(tally.histogram("rounds"), default=None),
+        "max-rounds": max(tally.histogram("rounds"), default=None),
+        "max-cards-laid": max(tally.histogram("cards_laid"), default=None),
         "period": next(iter(periods)) if len(periods) == 1 else None,
     }
     if figure in counts:

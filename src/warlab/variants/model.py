@@ -10,7 +10,7 @@ from warlab.rules.kinds import RuleType, RuleUse
 
 Rules = tuple[RuleUse, ...]
 
-# What a `published` block can give. The last three need every deal played.
+# What a `published` block can give. The last five need every deal played.
 FIGURES = (
     "mean-rounds",
     "median-rounds",
@@ -22,10 +22,11 @@ FIGURES = (
     "seat-1-wins",
     "cycles",
     "deals",
-    "longest",
+    "max-rounds",
+    "max-cards-laid",
     "period",
 )
-EXACT_FIGURES = FIGURES[-4:]
+EXACT_FIGURES = FIGURES[-5:]
 
 
 @attrs.frozen(kw_only=True)

@@ -45,6 +45,52 @@ lowest_bit = _instruction(lambda builder, word: builder.cttz(word, ir.IntType(1)
 _deposit = _instruction(_emit_deposit, operands=2)
 
 
+def _select(_context: Any, condition: Any, if_true: Any, _if_false: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        chosen = builder.select(*arguments)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    word = uint64 if if_true == uint64 else numba.int64
+    return word(numba.boolean, word, word), generate
+
+
+# `a if condition else b` with no branch, which would be mispredicted or stop vectorisation.
+select: Any = intrinsic(_select)
+
+
+def _keep_apart(_context: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
+        builder.function.attributes.add("noinline")
+        return context.get_dummy_value()
+
+    return numba.void(), generate
+
+
+# Stops the calling function being inlined, where its loop would be left too few registers.
+keep_apart: Any = intrinsic(_keep_apart)
+
+BLOCK = 16
+
+
+def _count_below(_context: Any, array: Any, _start: Any, _limit: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        numbers, start, limit = arguments
+        vector = ir.VectorType(limit.type, BLOCK)
+        first = builder.gep(context.make_array(array)(context, builder, numbers).data, [start])
+        block = builder.load(builder.bitcast(first, vector.as_pointer()), align=8)
+        limits = builder.insert_element(vector(None), limit, ir.IntType(32)(0))
+        limits = builder.shuffle_vector(limits, limits, ir.VectorType(ir.IntType(32), BLOCK)(None))
+        smaller = builder.bitcast(builder.icmp_signed("<", block, limits), ir.IntType(BLOCK))
+        return builder.ctpop(builder.zext(smaller, limit.type))
+
+    return numba.int64(array, numba.int64, numba.int64), generate
+
+
+# How many of the BLOCK numbers from `start` in an int64 array are below a limit.
+count_below: Any = intrinsic(_count_below)
+
+
 def _has_quick_deposit() -> bool:
     features = numba.config.CPU_FEATURES
     if features is None:
@@ -52,10 +98,6 @@ def _has_quick_deposit() -> bool:
     # These have the instruction, but in microcode that is slower than doing without.
     slow = llvmlite.binding.get_host_cpu_name() in ("bdver4", "znver1", "znver2")
     return "+bmi2" in features.split(",") and not slow
-
-
-def _nth_bit_by_deposit(cards: Word, place: Word) -> Word:
-    return _deposit(ONE << (place & uint64(63)), cards)
 
 
 _BYTES = np.uint64(0x0101010101010101)
@@ -76,8 +118,21 @@ def _nth_bit_by_counting(cards: Word, place: Word) -> Word:
     return ONE << shift + _NTH_IN_BYTE[(cards >> shift & uint64(255)) * uint64(8) + rest]
 
 
-# The set bit that has `place` set bits below it.
-nth_bit = inlined(_nth_bit_by_deposit if _has_quick_deposit() else _nth_bit_by_counting)
+# Finding a set's bit at a place takes two steps, of which the first can be vectorised.
+selector: Callable[[Word], Word]
+selected: Callable[[Word, Word], Word]
+if _has_quick_deposit():
+    selector = inlined(lambda place: ONE << (place & uint64(63)))
+    selected = inlined(lambda cards, choice: _deposit(choice, cards))
+else:
+    selector = inlined(lambda place: place)
+    selected = inlined(_nth_bit_by_counting)
+
+
+@inlined
+def nth_bit(cards: Word, place: Word) -> Word:
+    """The set bit that has `place` set bits below it."""
+    return selected(cards, selector(place))
 
 
 @inlined

@@ -25,7 +25,7 @@ _INTERNAL = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 def helper(function: F) -> F:
     """Compile a function that only other compiled functions call."""
-    return cast("F", numba.njit(**_INTERNAL)(function))
+    return cast("F", numba.njit(forceinline=False, **_INTERNAL)(function))
 
 
 def inlined(function: F) -> F:

@@ -3,10 +3,10 @@
 from numba import uint64
 
 from warlab import outcomes
-from warlab.engines.fast.bits import game_key
+from warlab.engines.fast.bits import game_key, keep_apart
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, kernel, signed
-from warlab.engines.fast.layout import RING, SCORE
-from warlab.engines.fast.piles import deal, holds, keep_first_deal, seat_count
+from warlab.engines.fast.layout import SCORE, SLACK
+from warlab.engines.fast.piles import deal, holds, keep_first_deal, make_room, seat_count
 from warlab.engines.fast.quiet import play_quiet_rounds, signature
 from warlab.engines.fast.rounds import (
     DEAL_AFRESH,
@@ -18,8 +18,6 @@ from warlab.engines.fast.rounds import (
     several,
 )
 from warlab.rulebook.referee import NO_LIMIT
-
-_ROUNDS_BETWEEN_POLLS = 1 << 16
 
 
 @kernel
@@ -48,7 +46,7 @@ def play_games(
         for place in range(deals.shape[1]):
             game.first_deal[place] = deals[index, place]
         deal(book, game, deals.shape[1] == 0)
-        if book.first_snapshot != NO_LIMIT:
+        if book.can_repeat:
             keep_first_deal(book, game)
         results[outcomes.END, index] = _play_game(book, answers, game, max_rounds, stop)
         results[outcomes.ROUNDS, index] = game.rounds
@@ -75,7 +73,9 @@ def deal_first_hands(books: Array, games: Array, run: Word, first: int, hands: A
 def _play_game(book: Record, answers: Array, game: Record, max_rounds: int, stop: Array) -> int:
     while game.rounds < max_rounds and not stop[0]:
         pause = min(max_rounds, game.next_snapshot, game.attempt_start + book.round_limit)
-        most = min(pause - game.rounds, _ROUNDS_BETWEEN_POLLS)
+        most = min(pause - game.rounds, SLACK)
+        for seat in range(seat_count(book, game)):
+            make_room(game, seat)
         in_full = seat_count(book, game) > 2 or game.carried != 0
         if in_full or play_quiet_rounds(book, answers, game, most):
             result = play_round(book, answers, game)
@@ -87,7 +87,8 @@ def _play_game(book: Record, answers: Array, game: Record, max_rounds: int, stop
         end = _ending(book, game)
         if end != GOING_ON:
             return end
-        if (game.has_snapshot or game.rounds == game.next_snapshot) and _returned(book, game):
+        may_match = game.has_snapshot and holds(game, 0) == game.snapshot_counts[0, 0]
+        if (may_match or game.rounds == game.next_snapshot) and _returned(book, game):
             return outcomes.CYCLE
     return outcomes.CUTOFF
 
@@ -114,6 +115,7 @@ def _ending(book: Record, game: Record) -> int:
 @helper
 def _returned(book: Record, game: Record) -> bool:
     """Brent's method, on the reference engine's schedule."""
+    keep_apart()
     if game.has_snapshot and not game.carried and _matches_snapshot(book, game):
         game.period = game.rounds - game.snapshot_round
         return True
@@ -142,11 +144,11 @@ def _take_snapshot(book: Record, game: Record) -> None:
         kept = game.snapshot_counts[seat]
         kept[0], kept[1], kept[2] = _counts(book, game, seat)
         for place in range(holds(game, seat)):
-            card = game.pile[seat, (game.head[seat] + place) & RING]
+            card = game.pile[seat, uint64(game.head[seat] + place)]
             game.snapshot[uint64(start + place)] = book.likeness[card]
         start += holds(game, seat)
-    tops = game.pile[0, game.head[0] & RING], game.pile[1, game.head[1] & RING]
-    game.signature = signature(book, holds(game, 0), tops[0], tops[1])
+    game.signature = signature(book, holds(game, 0), game.pile[0, game.head[0]])
+    game.second_top = book.likeness[game.pile[1, game.head[1]]]
 
 
 @inlined
@@ -157,7 +159,7 @@ def _matches_snapshot(book: Record, game: Record) -> bool:
         if (kept[0], kept[1], kept[2]) != _counts(book, game, seat):
             return False
         for place in range(holds(game, seat)):
-            card = game.pile[seat, (game.head[seat] + place) & RING]
+            card = game.pile[seat, uint64(game.head[seat] + place)]
             if game.snapshot[uint64(start + place)] != book.likeness[card]:
                 return False
         start += holds(game, seat)

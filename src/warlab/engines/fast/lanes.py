@@ -15,6 +15,7 @@ from numba import uint64
 from warlab import outcomes
 from warlab.engines.fast import layout
 from warlab.engines.fast.bits import (
+    BLOCK,
     GAMMA,
     ONE,
     ZERO,
@@ -22,7 +23,9 @@ from warlab.engines.fast.bits import (
     count_bits,
     game_key,
     lowest_bit,
-    nth_bit,
+    select,
+    selected,
+    selector,
     stream_start,
 )
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, kernel, signed
@@ -39,15 +42,17 @@ _WAR: Final = 2
 
 TABLE = np.dtype(
     [
-        *((name, "u8", (2, LANES)) for name in ("hand", "won", "stream", "place", "shown")),
+        *((name, "u8", (2, LANES)) for name in ("hand", "won", "stream", "choice", "shown")),
         *((name, "u8", LANES) for name in ("pot", "key")),
         *(
             (name, "i8", LANES)
             for name in ("battle", "face_down", "index", "replays", "limit_round")
         ),
         *((name, "i8", LANES) for name in ("rounds", "wars", "ties", "last_round", "start_step")),
+        ("draws", "u8", LANES + BLOCK),
         ("battles", "u2", (LANES + 1) * LANES + 1),
-        *((name, "i8") for name in ("steps", "max_rounds")),
+        *((name, "i8") for name in ("steps", "max_rounds", "usual_war", "lower_wins")),
+        ("rank_tops", "u8"),
     ],
     align=True,
 )
@@ -84,8 +89,22 @@ def new_table(packed: Packed) -> Array:
     highest = np.where(values[None, :] > values[:, None], kinds[None, :], kinds[:, None])
     wars = _WAR + stakes[highest * (len(stakes) > 1), 0]
     battles = tables[0]["battles"][: LANES * LANES].reshape(LANES, LANES)
-    battles[:cards, :cards] = np.where(openings & layout.TIED, wars, openings & layout.SECOND_WINS)
+    winners = (openings & int(layout.GAIN_MASK)) == 0
+    battles[:cards, :cards] = np.where(openings == 0, wars, winners)
+    _note_order(tables[0], battles[:cards, :cards])
     return tables
+
+
+def _note_order(table: Record, battles: Array) -> None:
+    """Spare the look-up where the deck's order settles every battle and all wars are alike."""
+    neighbours = np.diagonal(battles, 1)
+    ranks = np.cumsum([0, *(neighbours < _WAR)])
+    war, first, second = max(_WAR, neighbours.max()), ranks[:, None], ranks[None, :]
+    for lower_wins in (0, 1):
+        expected = np.where(first == second, war, (second > first) ^ lower_wins)
+        if ((battles == expected) | np.eye(len(ranks), dtype=bool)).all():
+            table["usual_war"], table["lower_wins"] = war, lower_wins
+            table["rank_tops"] = sum(1 << int(card) for card in np.flatnonzero(neighbours < _WAR))
 
 
 @kernel
@@ -109,8 +128,12 @@ def play_games(
         started += 1
     while busy and not stop[0]:
         _choose_places(table)
-        _lay_cards(table)
-        waiting = _resolve(table) & busy
+        if table.usual_war:
+            _lay_cards(table, False)
+            waiting = _resolve(table, False) & busy
+        else:
+            _lay_cards(table, True)
+            waiting = _resolve(table, True) & busy
         table.steps += 1
         while waiting:
             lane = lowest_bit(waiting)
@@ -132,10 +155,11 @@ def play_games(
 @inlined
 def _choose_place(table: Record, seat: int, lane: int) -> None:
     hand, won = table.hand[seat, lane], table.won[seat, lane]
-    turned_over = won if hand == ZERO else ZERO
+    turned_over = select(hand == ZERO, won, ZERO)
     table.hand[seat, lane], table.won[seat, lane] = hand | turned_over, won ^ turned_over
     table.stream[seat, lane] += GAMMA
-    table.place[seat, lane] = below(table.stream[seat, lane], count_bits(hand | turned_over))
+    place = below(table.stream[seat, lane], count_bits(hand | turned_over))
+    table.choice[seat, lane] = selector(place)
 
 
 @inlined
@@ -151,29 +175,38 @@ def _battle(table: Record, first: Word, second: Word) -> int:
 
 
 @inlined
-def _lay_cards(table: Record) -> None:
-    for lane in range(LANES):
-        first = nth_bit(table.hand[0, lane], table.place[0, lane])
-        second = nth_bit(table.hand[1, lane], table.place[1, lane])
-        table.shown[0, lane], table.shown[1, lane] = first, second
-        table.battle[lane] = _battle(table, first, second)
+def _battle_by_order(table: Record, first: Word, second: Word) -> int:
+    between = max(first, second) - min(first, second)
+    winner = signed(second > first) ^ table.lower_wins
+    return signed(select(between & table.rank_tops == ZERO, table.usual_war, winner))
 
 
 @inlined
-def _resolve(table: Record) -> Word:
+def _lay_cards(table: Record, look_battles_up: bool) -> None:
+    for lane in range(LANES):
+        first = selected(table.hand[0, lane], table.choice[0, lane])
+        second = selected(table.hand[1, lane], table.choice[1, lane])
+        table.shown[0, lane], table.shown[1, lane] = first, second
+        if look_battles_up:
+            table.battle[lane] = _battle(table, first, second)
+
+
+@inlined
+def _resolve(table: Record, looked_up: bool) -> Word:
     """Settle each lane's step. Return the set of lanes that cannot simply take another."""
     waiting = ZERO
     for lane in range(LANES):
         first, second = table.shown[0, lane], table.shown[1, lane]
         hand, other_hand = table.hand[0, lane] ^ first, table.hand[1, lane] ^ second
         opens, pot = table.pot[lane] == ZERO, table.pot[lane] | first | second
-        # A step that lays cards face down has no battle, which -1 stands for.
-        battle = table.battle[lane] if table.face_down[lane] == 0 else -1
-        won = table.won[0, lane] | (pot if battle == 0 else ZERO)
-        other_won = table.won[1, lane] | (pot if battle == 1 else ZERO)
-        tie = battle >= _WAR
-        face_down = battle - _WAR if tie else max(table.face_down[lane] - 1, 0)
-        pot = ZERO if uint64(battle) < uint64(_WAR) else pot
+        # A step that lays cards face down goes on as a war with one card fewer to lay.
+        face_down = table.face_down[lane]
+        battle = table.battle[lane] if looked_up else _battle_by_order(table, first, second)
+        battle = select(face_down == 0, battle, face_down + _WAR - 1)
+        tie = (face_down == 0) & (battle >= _WAR)
+        won = table.won[0, lane] | select(battle == 0, pot, ZERO)
+        other_won = table.won[1, lane] | select(battle == 1, pot, ZERO)
+        pot, face_down = select(battle >= _WAR, pot, ZERO), max(battle - _WAR, 0)
         rounds = table.rounds[lane] + opens
         table.hand[0, lane], table.hand[1, lane] = hand, other_hand
         table.won[0, lane], table.won[1, lane] = won, other_won
@@ -181,8 +214,8 @@ def _resolve(table: Record) -> Word:
         table.wars[lane] += tie & opens
         table.ties[lane] += tie
         fewest = min(signed(count_bits(hand | won)), signed(count_bits(other_hand | other_won)))
-        stuck = (fewest <= face_down) | ((rounds == table.last_round[lane]) & (pot == ZERO))
-        waiting |= uint64(stuck) << uint64(lane)
+        stuck = (fewest <= face_down) | ((rounds == table.last_round[lane]) & (battle < _WAR))
+        waiting |= select(stuck, ONE << uint64(lane), ZERO)
     return waiting
 
 
@@ -208,7 +241,7 @@ def _deal(book: Record, table: Record, lane: Word) -> None:
     for seat in range(2):
         wanted, rest = book.wanted[seat], ZERO
         if wanted < left:
-            rest, dealer = pick_from_word(pool, left, wanted, dealer)
+            rest, dealer = pick_from_word(pool, left, wanted, dealer, table.draws)
         table.hand[seat, lane], table.won[seat, lane] = pool ^ rest | book.promised[seat, 0], ZERO
         table.stream[seat, lane] = stream_start(key, attempt, seat)
         pool, left = rest, left - wanted
@@ -280,7 +313,7 @@ def _short_step(book: Record, answers: Array, table: Record, lane: Word) -> bool
         )
         for _ in range(count):
             _choose_place(table, seat, lane)
-            table.shown[seat, lane] = nth_bit(table.hand[seat, lane], table.place[seat, lane])
+            table.shown[seat, lane] = selected(table.hand[seat, lane], table.choice[seat, lane])
             table.hand[seat, lane] ^= table.shown[seat, lane]
             table.pot[lane] |= table.shown[seat, lane]
         most = max(most, count)

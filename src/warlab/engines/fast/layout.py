@@ -13,10 +13,14 @@ from warlab.answers import SHUFFLED, Draw, Lay, Lose, Redeal, ScorePile, Stand, 
 from warlab.engines.fast.compiling import Array, Record, inlined, signed
 from warlab.limits import MAX_CARDS, MAX_SEATS
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.referee import NO_LIMIT, TIE
+from warlab.rulebook.referee import NO_LIMIT, SECOND, TIE
 
 WORDS: Final = MAX_CARDS // 64
-RING: Final = 2 * MAX_CARDS - 1
+# A seat's cards creep along its pile as they are played and won, and are moved back to the start
+# once SLACK places before them are empty. Between two checks they creep by at most SLACK and one
+# deck, and they span at most another deck.
+SLACK: Final = 256
+_PILE: Final = 2 * SLACK + 2 * MAX_CARDS + 96
 
 WON, UNDER, SCORE = range(3)
 BATTLE, FACE_DOWN, STAKE, JOINS, CLAIMS, LEAVES, SHORTAGE, PICKUP, OPENING = range(9)
@@ -26,14 +30,16 @@ LOSE, TIE_GAME, REDEAL, REDEAL_SAME, STAND, LAY, LAY_MATCHED = range(7)
 ACTION_BITS: Final = 3
 ACTION: Final = 2**ACTION_BITS - 1
 
-# An OPENING cell sums up a two-seat round that starts with these two cards.
-SECOND_WINS, TIED, SECOND_ON_TOP, SHUFFLE, LOSER_LEAVES = 1, 2, 4, 8, 16
+# An OPENING cell sums up a two-seat round that starts with these two cards. It is 0 for a tie.
+# Otherwise it has how many cards each seat gains, whether they are shuffled, and the cards.
+GAIN_MASK, SECOND_GAIN, SHUFFLE, UNDER_CARD, TOP_CARD = map(np.uint64, (3, 2, 16, 5, 16))
+CARD_MASK: Final = np.uint64(MAX_CARDS - 1)
 
 BOOK = np.dtype(
     [
         *((name, "i8") for name in ("seats", "cards", "words", "pool_size", "winnings")),
         *((name, "i8") for name in ("round_limit", "wars_limit", "first_snapshot")),
-        *((name, "?") for name in ("cards_can_leave", "pots_can_be_claimed")),
+        *((name, "?") for name in ("cards_can_leave", "pots_can_be_claimed", "can_repeat")),
         ("shuffles", "u1", MAX_SEATS),
         ("size", "i8", MAX_SEATS),
         ("wanted", "i8", MAX_SEATS),
@@ -58,22 +64,20 @@ def game_type(seats: int) -> np.dtype[Any]:
             # Sets of seats, as bits: still in the game, in this battle, and in this war.
             *((name, "i8") for name in ("playing", "showing", "fought")),
             # The pot's first `carried` cards are those of earlier rounds.
-            *((name, "u8") for name in ("pot_size", "carried")),
+            *((name, "i8") for name in ("pot_size", "carried")),
             *((name, "i8") for name in ("snapshot_round", "next_snapshot", "signature")),
-            ("snapshot_age", "i8"),
+            *((name, "i8") for name in ("snapshot_age", "second_top")),
             ("has_snapshot", "?"),
             ("stream", "u8", room),
-            # A seat's hand runs from head to mark in its ring, and its won pile from there to tail.
+            # A seat's hand runs from head to mark in its pile, and its won pile from there to tail.
             *((name, "i8", room) for name in ("head", "mark", "tail", "score", "wars_won")),
-            *((name, "i8", room) for name in ("laid", "action")),
-            ("face_up", "u8", room),
+            *((name, "i8", room) for name in ("laid", "action", "face_up")),
             ("snapshot_counts", "i8", (room, 3)),
             *((name, "u8", WORDS) for name in ("pool", "chosen")),
-            ("pile", "u2", (room, RING + 161)),
-            *((name, "u2", MAX_CARDS + 96) for name in ("pot_card", "pot_position", "pot_depth")),
-            *((name, "u1", MAX_CARDS + 192) for name in ("pot_seat", "pot_face_up")),
+            ("pile", "u2", (room, _PILE)),
+            ("draws", "u8", MAX_CARDS + 56),
+            *((name, "i8", MAX_CARDS + 40) for name in ("pot", "order")),
             *((name, "u2", MAX_CARDS) for name in ("snapshot", "first_deal")),
-            ("order", "i8", MAX_CARDS),
         ],
         align=True,
     )
@@ -123,8 +127,8 @@ def pack(rulebook: Rulebook) -> Packed:
     shuffles = (tables[PICKUP] < 0).any(axis=(0, 1, 3, 4))
     book["shuffles"][: len(shuffles)] = shuffles
     in_order = book["winnings"] == UNDER and not shuffles.all()
-    can_cycle = in_order or (tables[SHORTAGE] == REDEAL_SAME).any()
-    book["first_snapshot"] = cards if can_cycle else NO_LIMIT
+    book["can_repeat"] = (tables[SHORTAGE] == REDEAL_SAME).any()
+    book["first_snapshot"] = cards if in_order or book["can_repeat"] else NO_LIMIT
     tables[OPENING] = _openings(tables, np.array(setup.kinds))
 
     offset = 0
@@ -176,11 +180,15 @@ def _openings(tables: dict[int, Array], kinds: Array) -> Array:
         table = tables[number]
         return table[tuple(i * (n > 1) for i, n in zip(place, table.shape, strict=True))]
 
+    cards = np.arange(len(kinds), dtype=np.int32)
     first, second = kinds[:, None], kinds[None, :]
     verdict = at(BATTLE, first, second, 0, 1, 0)
-    winner = verdict & SECOND_WINS
-    leaves = np.where(winner, at(LEAVES, first, second), at(LEAVES, second, first))
+    winner = (verdict == SECOND).astype(np.int32)
+    leaves: Array = np.where(winner, at(LEAVES, first, second), at(LEAVES, second, first))
     keys = at(PICKUP, first, 0, winner, 0, 1), at(PICKUP, second, 1, winner, 0, 1)
-    order = np.where(keys[0] < 0, SHUFFLE, SECOND_ON_TOP * (keys[1] < keys[0]))
-    order = np.where(leaves, LOSER_LEAVES | SECOND_ON_TOP * winner, order)
-    return np.where(verdict == TIE, TIED, winner | order)
+    second_on_top = np.where(leaves, winner, keys[1] < keys[0])
+    cell = (2 - leaves) << int(SECOND_GAIN) * winner
+    cell |= int(SHUFFLE) * ((keys[0] < 0) & (leaves == 0))
+    cell |= np.where(second_on_top, cards[None, :], cards[:, None]) << int(TOP_CARD)
+    cell |= np.where(second_on_top, cards[:, None], cards[None, :]) << int(UNDER_CARD)
+    return np.where(verdict == TIE, 0, cell)

@@ -4,8 +4,8 @@ from typing import Final
 
 from numba import uint64
 
-from warlab.engines.fast.bits import GAMMA, ONE, ZERO, below, lowest_bit
-from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, signed
+from warlab.engines.fast.bits import keep_apart, lowest_bit
+from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.layout import (
     ACTION,
     ACTION_BITS,
@@ -17,19 +17,26 @@ from warlab.engines.fast.layout import (
     LAY_MATCHED,
     LEAVES,
     LOSE,
-    PICKUP,
     REDEAL,
     REDEAL_SAME,
-    RING,
     SCORE,
     SHORTAGE,
     STAKE,
     STAND,
     TIE_GAME,
-    UNDER,
     look_up,
 )
-from warlab.engines.fast.piles import draw, holds, seat_count
+from warlab.engines.fast.piles import holds, seat_count
+from warlab.engines.fast.pot import (
+    card_of,
+    collect,
+    depth_of,
+    face_up_of,
+    lay,
+    lay_face_down,
+    remove,
+    seat_of,
+)
 from warlab.limits import MAX_CARDS
 from warlab.outcomes import DRAW
 from warlab.rulebook.referee import FIRST, SECOND
@@ -39,8 +46,6 @@ GOING_ON: Final = -10
 DEAL_AFRESH: Final = -11
 DEAL_THE_SAME: Final = -12
 _BATTLE_FOLLOWS: Final = -13
-
-_GONE: Final = 255
 
 
 @inlined
@@ -55,6 +60,7 @@ def lowest_seat(seats: int) -> int:
 
 @helper
 def play_round(book: Record, answers: Array, game: Record) -> int:
+    keep_apart()
     game.rounds += 1
     game.depth = game.fought = 0
     game.pot_size = game.carried
@@ -62,7 +68,7 @@ def play_round(book: Record, answers: Array, game: Record) -> int:
     for seat in range(seat_count(book, game)):
         game.laid[seat] = 0
         if game.playing >> seat & 1:
-            _lay(book, game, seat, 1)
+            lay(book, game, seat, 1)
     game.cards_laid += 1
     while True:
         game.battles += 1
@@ -79,27 +85,9 @@ def play_round(book: Record, answers: Array, game: Record) -> int:
 
 
 @inlined
-def _add_to_pot(game: Record, seat: int, card: int) -> None:
-    at = game.pot_size
-    game.laid[seat] += 1
-    game.pot_card[at], game.pot_seat[at] = card, seat
-    game.pot_position[at], game.pot_depth[at] = game.laid[seat], game.depth
-    game.pot_face_up[at] = 0
-    game.pot_size = at + ONE
-
-
-@inlined
-def _lay(book: Record, game: Record, seat: int, count: int) -> None:
-    for _ in range(count):
-        _add_to_pot(game, seat, draw(book, game, seat))
-    game.face_up[seat] = game.pot_size - ONE
-    game.pot_face_up[game.face_up[seat]] = 1
-
-
-@inlined
 def _shown(book: Record, game: Record, seat: int) -> int:
     """Which distinct card a seat has face up."""
-    return signed(book.kind[game.pot_card[game.face_up[seat]]])
+    return signed(book.kind[card_of(game.face_up[seat])])
 
 
 @inlined
@@ -120,7 +108,7 @@ def _war_step(book: Record, answers: Array, game: Record, leaders: int) -> int:
     highest, top_value, fighters, fewest = 0, -1, 0, MAX_CARDS
     for seat in range(seats):
         if game.showing >> seat & 1:
-            leads, card = leaders >> seat & 1, game.pot_card[game.face_up[seat]]
+            leads, card = leaders >> seat & 1, card_of(game.face_up[seat])
             if leads and book.value[card] > top_value:
                 highest, top_value = book.kind[card], book.value[card]
             if look_up(book, answers, JOINS, leads, 0, 0, 0, 0):
@@ -143,13 +131,13 @@ def _war_step(book: Record, answers: Array, game: Record, leaders: int) -> int:
                 face_down = min(face_down, game.action[seat] >> ACTION_BITS)
     if fighters and not several(fighters):
         game.wars_won[lowest_seat(fighters)] += 1
-        _collect(book, answers, game, lowest_seat(fighters))
+        collect(book, answers, game, lowest_seat(fighters))
         return GOING_ON
     most = 0
     for seat in range(seats):
         if fighters >> seat & 1 and game.action[seat] != STAND:
             count = min(game.action[seat] >> ACTION_BITS, face_down) + 1
-            _lay(book, game, seat, count)
+            lay(book, game, seat, count)
             most = max(most, count)
     game.cards_laid += most
     if most == 0:
@@ -160,6 +148,7 @@ def _war_step(book: Record, answers: Array, game: Record, leaders: int) -> int:
 
 @helper
 def _shortage(book: Record, answers: Array, game: Record, face_down: int, stake: int) -> int:
+    keep_apart()
     if book.winnings == SCORE:
         return seat_with_most(book, game, game.playing)
     result, losers = GOING_ON, 0
@@ -179,9 +168,8 @@ def _shortage(book: Record, answers: Array, game: Record, face_down: int, stake:
         losers &= ~(1 << seat_with_most(book, game, losers) >> 1)
     for seat in range(seat_count(book, game)):
         if losers >> seat & 1:
-            for place in range(game.head[seat], game.tail[seat]):
-                _add_to_pot(game, seat, game.pile[seat, place & RING])
-            game.head[seat] = game.mark[seat] = game.tail[seat]
+            lay_face_down(game, seat, holds(game, seat))
+            game.mark[seat] = game.tail[seat]
     game.playing &= ~losers
     return GOING_ON
 
@@ -203,80 +191,24 @@ def _decide(book: Record, answers: Array, game: Record, best: int) -> None:
     if book.cards_can_leave or book.pots_can_be_claimed:
         winner = _apply_exceptions(book, answers, game, best)
     game.wars_won[winner] += game.fought != 0
-    _collect(book, answers, game, winner)
+    collect(book, answers, game, winner)
 
 
 @helper
 def _apply_exceptions(book: Record, answers: Array, game: Record, best: int) -> int:
     """Take out the cards that leave the game, and return the seat that gets the rest."""
-    anything_left = False
-    for seat in range(seat_count(book, game)):
+    for seat in range(seat_count(book, game) if book.cards_can_leave else 0):
         if seat != best and game.showing >> seat & 1:
             card, beaten_by = _shown(book, game, seat), _shown(book, game, best)
             if look_up(book, answers, LEAVES, card, beaten_by, 0, 0, 0):
-                game.pot_seat[game.face_up[seat]] = _GONE
-                anything_left = True
+                remove(game, game.face_up[seat])
+    losers = game.fought & game.playing & ~(1 << best)
+    if not (book.pots_can_be_claimed and losers):
+        return best
     claimants = 0
-    for at in range(game.carried, game.pot_size if book.pots_can_be_claimed else ZERO):
-        card, last_step = book.kind[game.pot_card[at]], game.pot_depth[at] == game.depth
-        claims = look_up(book, answers, CLAIMS, card, game.pot_face_up[at], last_step, 0, 0)
-        claimants |= (claims & (game.pot_seat[at] != _GONE)) << (game.pot_seat[at] & 7)
-    claimants &= game.fought & game.playing & ~(1 << best)
-    winner = lowest_seat(_leaders(book, answers, game, claimants)) if claimants else best
-    if anything_left:
-        kept = game.carried
-        for at in range(game.carried, game.pot_size):
-            game.pot_card[kept], game.pot_seat[kept] = game.pot_card[at], game.pot_seat[at]
-            game.pot_position[kept] = game.pot_position[at]
-            game.pot_face_up[kept] = game.pot_face_up[at]
-            kept += uint64(game.pot_seat[kept] != _GONE)
-        game.pot_size = kept
-    return winner
-
-
-@inlined
-def _collect(book: Record, answers: Array, game: Record, winner: int) -> None:
-    tail = game.tail[winner]
-    if book.winnings == SCORE:
-        game.score[winner] += signed(game.pot_size)
-    elif book.winnings == UNDER:
-        if game.carried:
-            _pick_up(book, answers, game, winner, ZERO, game.carried)
-        _pick_up(book, answers, game, winner, game.carried, game.pot_size)
-    else:
-        for at in range(signed(game.pot_size)):
-            game.pile[winner, (tail + at) & RING] = game.pot_card[at]
-        game.tail[winner] = tail + signed(game.pot_size)
-    game.carried = ZERO
-
-
-@helper
-def _pick_up(
-    book: Record, answers: Array, game: Record, winner: int, start: Word, stop: Word
-) -> None:
-    """Put a part of the pot under the winner's hand."""
-    tail, size, pile = game.tail[winner], signed(stop - start), game.pile[winner]
-    if book.shuffles[winner]:
-        stream = game.pot_stream
-        pile[tail & RING] = game.pot_card[start]
-        for place in range(1, size):
-            stream += GAMMA
-            other = (tail + signed(below(stream, place + 1))) & RING
-            pile[(tail + place) & RING] = pile[other]
-            pile[other] = game.pot_card[start + uint64(place)]
-        game.pot_stream = stream
-        game.has_snapshot &= size < 2
-    else:
-        for place in range(size):
-            at = start + uint64(place)
-            card, seat, position = game.pot_card[at], game.pot_seat[at], game.pot_position[at]
-            kind, face_up = book.kind[card], game.pot_face_up[at]
-            key = look_up(book, answers, PICKUP, kind, seat, winner, position - 1, face_up)
-            game.order[place] = ((key << 3 | signed(seat)) << 12 | signed(position)) << 12 | place
-        # Counting the smaller keys has no branch to mispredict, which beats sorting a small pot.
-        for place in range(size):
-            smaller = 0
-            for rival in range(size):
-                smaller += game.order[rival] < game.order[place]
-            pile[(tail + smaller) & RING] = game.pot_card[start + uint64(place)]
-    game.mark[winner] = game.tail[winner] = tail + size
+    for at in range(game.carried, game.pot_size):
+        entry = game.pot[uint64(at)]
+        card, last_step = book.kind[card_of(entry)], depth_of(entry) == game.depth
+        claims = look_up(book, answers, CLAIMS, card, face_up_of(entry), last_step, 0, 0)
+        claimants |= claims << seat_of(entry) & losers
+    return lowest_seat(_leaders(book, answers, game, claimants)) if claimants else best
