@@ -18,6 +18,7 @@ FIRST_MULTIPLIER: Final = 0xBF58476D1CE4E5B9
 SECOND_MULTIPLIER: Final = 0x94D049BB133111EB
 # A draw is the top 48 bits of an output, read as a fraction of 1.
 FRACTION_BITS: Final = 48
+SMALL_DECK: Final = 64
 
 # Whom a stream serves. Seats take the numbers 0 to 7.
 DEALER: Final = 8
@@ -63,11 +64,23 @@ def draws(game: int, attempt: int, purpose: int) -> Iterator[int]:
     return chain.from_iterable(_blocks(mix(game + (attempt * PURPOSES + purpose + 1) * GAMMA)))
 
 
-def take_at_random(cards: list[int], count: int, stream: Iterator[int]) -> list[int]:
-    """Remove `count` cards from a sorted list, one draw for each."""
-    sizes = range(len(cards), len(cards) - count, -1)
-    take = cards.pop
-    return [take(size * draw >> FRACTION_BITS) for size, draw in zip(sizes, stream, strict=False)]
+def take_at_random(cards: list[int], count: int, stream: Iterator[int], deck: int) -> list[int]:
+    """Remove `count` cards of a deck of that size from a list, one draw for each.
+
+    A small deck's cards are taken from sorted order, which a set of bits can do with no list at
+    all. In a large deck the last card fills each gap, which is quicker on a list.
+    """
+    picks = zip(range(len(cards), len(cards) - count, -1), stream, strict=False)
+    if deck <= SMALL_DECK:
+        cards.sort()
+        take = cards.pop
+        return [take(size * draw >> FRACTION_BITS) for size, draw in picks]
+    taken = []
+    for size, draw in picks:
+        place = size * draw >> FRACTION_BITS
+        cards[place], cards[-1] = cards[-1], cards[place]
+        taken.append(cards.pop())
+    return taken
 
 
 class Random:

@@ -20,8 +20,10 @@ def deal(setup: Setup, key: int, attempt: int, hands: Hands | None = None) -> li
             hand = list(hands[index])
         else:
             wanted = size - len(promised)
-            drawn = pool if wanted == len(pool) else streams.take_at_random(pool, wanted, dealer)
-            hand = streams.take_at_random(sorted([*promised, *drawn]), size, stream)
-            pool = [] if drawn is pool else pool
+            if wanted < len(pool):
+                drawn = streams.take_at_random(pool, wanted, dealer, len(setup.cards))
+            else:
+                drawn, pool = pool, []
+            hand = streams.take_at_random([*promised, *drawn], size, stream, len(setup.cards))
         seats.append(Seat(index + 1, stream, deque(hand)))
     return seats

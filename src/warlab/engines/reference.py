@@ -27,6 +27,7 @@ class Play:
         self.book = book
         self.rules = book.referee
         self.watch = watch
+        self.deck = len(book.setup.cards)
         self.state = State(key)
         self.terms = book.terms or Terms(WonPile(), NO_LIMIT, NO_LIMIT)
         self.cards_can_leave = bool(book.askers["warlab_leaves_game"])
@@ -115,8 +116,7 @@ class Play:
                 self.snapshot = None
                 if self.watch:
                     self._tell("reshuffled", seat.number)
-            won.sort()
-            seat.hand = deque(streams.take_at_random(won, len(won), seat.stream))
+            seat.hand = deque(streams.take_at_random(won, len(won), seat.stream, self.deck))
         return seat.hand.popleft()
 
     def _leaders(self, cards: Sequence[Entry]) -> Sequence[Entry]:

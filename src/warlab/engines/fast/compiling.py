@@ -32,6 +32,11 @@ def inlined(function: F) -> F:
     return cast("F", numba.njit(forceinline=True, **_INTERNAL)(function))
 
 
+def merged(function: F) -> F:
+    """For a long function with one caller: each level of calls is optimised again, slowly."""
+    return cast("F", numba.njit(inline="always", **_INTERNAL)(function))
+
+
 def kernel(function: F) -> F:
     """Compile a function that Python calls, and keep it on disk if there is anywhere to write."""
     # Numba's cache watches one file, so the cache's name carries a digest of all the others.

@@ -4,7 +4,16 @@ from numba import uint64
 
 from warlab import outcomes
 from warlab.engines.fast.bits import game_key, keep_apart
-from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, kernel, signed
+from warlab.engines.fast.compiling import (
+    Array,
+    Record,
+    Word,
+    helper,
+    inlined,
+    kernel,
+    merged,
+    signed,
+)
 from warlab.engines.fast.layout import SCORE, SLACK
 from warlab.engines.fast.piles import deal, holds, keep_first_deal, make_room, seat_count
 from warlab.engines.fast.quiet import play_quiet_rounds, signature
@@ -69,7 +78,7 @@ def deal_first_hands(books: Array, games: Array, run: Word, first: int, hands: A
             hands[index, place] = game.pile[0, place]
 
 
-@inlined
+@merged
 def _play_game(book: Record, answers: Array, game: Record, max_rounds: int, stop: Array) -> int:
     while game.rounds < max_rounds and not stop[0]:
         pause = min(max_rounds, game.next_snapshot, game.attempt_start + book.round_limit)

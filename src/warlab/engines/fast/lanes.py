@@ -22,17 +22,27 @@ from warlab.engines.fast.bits import (
     below,
     count_bits,
     game_key,
+    keep_apart,
     lowest_bit,
     select,
     selected,
     selector,
     stream_start,
 )
-from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, kernel, signed
+from warlab.engines.fast.compiling import (
+    Array,
+    Record,
+    Word,
+    helper,
+    inlined,
+    kernel,
+    merged,
+    signed,
+)
 from warlab.engines.fast.layout import ACTION, ACTION_BITS, Packed, look_up
-from warlab.engines.fast.piles import pick_from_word
+from warlab.engines.fast.piles import pick_from_set
 from warlab.rulebook.referee import NO_LIMIT
-from warlab.streams import DEALER
+from warlab.streams import DEALER, SMALL_DECK
 
 LANES: Final = 64
 _GOING_ON: Final = -10
@@ -64,7 +74,8 @@ def fits(packed: Packed) -> bool:
     actions = tables[layout.SHORTAGE] & ACTION
     by_depth = tables[layout.BATTLE].shape[4], tables[layout.FACE_DOWN].shape[1], actions.shape[3]
     return bool(
-        (book["seats"], book["words"], book["winnings"]) == (2, 1, layout.WON)
+        (book["seats"], book["winnings"]) == (2, layout.WON)
+        and book["cards"] <= SMALL_DECK
         and book["wars_limit"] == NO_LIMIT
         and not (book["cards_can_leave"] or book["pots_can_be_claimed"])
         and by_depth == (1, 1, 1)
@@ -127,14 +138,7 @@ def play_games(
         busy |= ONE << uint64(started)
         started += 1
     while busy and not stop[0]:
-        _choose_places(table)
-        if table.usual_war:
-            _lay_cards(table, False)
-            waiting = _resolve(table, False) & busy
-        else:
-            _lay_cards(table, True)
-            waiting = _resolve(table, True) & busy
-        table.steps += 1
+        waiting = _step(table) & busy
         while waiting:
             lane = lowest_bit(waiting)
             waiting &= waiting - ONE
@@ -150,6 +154,18 @@ def play_games(
 
 
 # One step of every lane
+
+
+@helper
+def _step(table: Record) -> Word:
+    keep_apart()
+    table.steps += 1
+    _choose_places(table)
+    if table.usual_war:
+        _lay_cards(table, False)
+        return _resolve(table, False)
+    _lay_cards(table, True)
+    return _resolve(table, True)
 
 
 @inlined
@@ -237,12 +253,12 @@ def _start(book: Record, table: Record, lane: Word, index: int, key: Word) -> No
 @helper
 def _deal(book: Record, table: Record, lane: Word) -> None:
     key, attempt = table.key[lane], table.replays[lane]
-    dealer, pool, left = stream_start(key, attempt, DEALER), book.pool[0], book.pool_size
+    dealer, pool, left = stream_start(key, attempt, DEALER), book.pool_set, book.pool_size
     for seat in range(2):
         wanted, rest = book.wanted[seat], ZERO
         if wanted < left:
-            rest, dealer = pick_from_word(pool, left, wanted, dealer, table.draws)
-        table.hand[seat, lane], table.won[seat, lane] = pool ^ rest | book.promised[seat, 0], ZERO
+            rest, dealer = pick_from_set(pool, left, wanted, dealer, table.draws)
+        table.hand[seat, lane], table.won[seat, lane] = pool ^ rest | book.promised_set[seat], ZERO
         table.stream[seat, lane] = stream_start(key, attempt, seat)
         pool, left = rest, left - wanted
     table.pot[lane], table.face_down[lane] = ZERO, 0
@@ -250,7 +266,7 @@ def _deal(book: Record, table: Record, lane: Word) -> None:
     table.limit_round[lane] = table.rounds[lane] + book.round_limit
 
 
-@inlined
+@merged
 def _attend(book: Record, answers: Array, table: Record, lane: Word) -> int:
     """Play on until the lane can take a plain step again, or return how its game ended."""
     while table.pot[lane]:
@@ -280,7 +296,7 @@ def _action(book: Record, answers: Array, table: Record, lane: Word, seat: int) 
     return look_up(book, answers, layout.SHORTAGE, left, stake, seat, 0, 0)
 
 
-@inlined
+@merged
 def _short_step(book: Record, answers: Array, table: Record, lane: Word) -> bool:
     """A step of a war in which a seat is short. Return true if the rules call it a draw."""
     actions = _action(book, answers, table, lane, 0), _action(book, answers, table, lane, 1)

@@ -14,8 +14,8 @@ from warlab.engines.fast.compiling import Array, Record, inlined, signed
 from warlab.limits import MAX_CARDS, MAX_SEATS
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.referee import NO_LIMIT, SECOND, TIE
+from warlab.streams import SMALL_DECK
 
-WORDS: Final = MAX_CARDS // 64
 # A seat's cards creep along its pile as they are played and won, and are moved back to the start
 # once SLACK places before them are empty. Between two checks they creep by at most SLACK and one
 # deck, and they span at most another deck.
@@ -37,7 +37,7 @@ CARD_MASK: Final = np.uint64(MAX_CARDS - 1)
 
 BOOK = np.dtype(
     [
-        *((name, "i8") for name in ("seats", "cards", "words", "pool_size", "winnings")),
+        *((name, "i8") for name in ("seats", "cards", "pool_size", "winnings")),
         *((name, "i8") for name in ("round_limit", "wars_limit", "first_snapshot")),
         *((name, "?") for name in ("cards_can_leave", "pots_can_be_claimed", "can_repeat")),
         ("shuffles", "u1", MAX_SEATS),
@@ -45,9 +45,10 @@ BOOK = np.dtype(
         ("wanted", "i8", MAX_SEATS),
         ("offset", "u4", OPENING + 1),
         ("stride", "u4", (OPENING + 1, 5)),
-        ("pool", "u8", WORDS),
-        ("promised", "u8", (MAX_SEATS, WORDS)),
-        *((name, "u2", MAX_CARDS) for name in ("kind", "likeness", "value")),
+        # The cards to deal at random and those promised: as sets for a small deck, and as lists.
+        ("pool_set", "u8"),
+        ("promised_set", "u8", MAX_SEATS),
+        *((name, "u2", MAX_CARDS) for name in ("pool", "promised", "kind", "likeness", "value")),
     ],
     align=True,
 )
@@ -73,11 +74,10 @@ def game_type(seats: int) -> np.dtype[Any]:
             *((name, "i8", room) for name in ("head", "mark", "tail", "score", "wars_won")),
             *((name, "i8", room) for name in ("laid", "action", "face_up")),
             ("snapshot_counts", "i8", (room, 3)),
-            *((name, "u8", WORDS) for name in ("pool", "chosen")),
             ("pile", "u2", (room, _PILE)),
             ("draws", "u8", MAX_CARDS + 56),
             *((name, "i8", MAX_CARDS + 40) for name in ("pot", "order")),
-            *((name, "u2", MAX_CARDS) for name in ("snapshot", "first_deal")),
+            *((name, "u2", MAX_CARDS) for name in ("pool", "chosen", "snapshot", "first_deal")),
         ],
         align=True,
     )
@@ -108,11 +108,12 @@ def pack(rulebook: Rulebook) -> Packed:
     assert terms is not None
     books = np.zeros(1, BOOK)
     book, cards = books[0], len(setup.cards)
-    book["seats"], book["cards"], book["words"] = setup.seats, cards, -(-cards // 64)
-    book["pool"], book["pool_size"] = _bits(setup.pool), len(setup.pool)
+    book["seats"], book["cards"], book["pool_size"] = setup.seats, cards, len(setup.pool)
+    book["pool_set"], book["pool"][: len(setup.pool)] = _bits(setup.pool), setup.pool
+    book["promised"][: cards - len(setup.pool)] = [c for hand in setup.promised for c in hand]
     for seat, (size, promised) in enumerate(zip(setup.sizes, setup.promised, strict=True)):
         book["size"][seat], book["wanted"][seat] = size, size - len(promised)
-        book["promised"][seat] = _bits(promised)
+        book["promised_set"][seat] = _bits(promised)
     values = {value: place for place, value in enumerate(sorted({c.value for c in setup.cards}))}
     book["kind"][:cards], book["likeness"][:cards] = setup.kinds, rulebook.likeness
     book["value"][:cards] = [values[card.value] for card in setup.cards]
@@ -141,8 +142,8 @@ def pack(rulebook: Rulebook) -> Packed:
     return Packed(books, answers, tables)
 
 
-def _bits(cards: Iterable[int]) -> Array:
-    return np.frombuffer(sum(1 << card for card in cards).to_bytes(8 * WORDS, "little"), "<u8")
+def _bits(cards: Iterable[int]) -> int:
+    return sum(1 << card for card in cards if card < SMALL_DECK)
 
 
 def _tables(rulebook: Rulebook) -> dict[int, Array]:

@@ -8,16 +8,15 @@ from warlab.engines.fast.bits import (
     ONE,
     ZERO,
     below,
-    count_bits,
     keep_apart,
     lowest_bit,
     nth_bit,
     select,
     stream_start,
 )
-from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, signed
+from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
 from warlab.engines.fast.layout import SLACK
-from warlab.streams import DEALER, POT
+from warlab.streams import DEALER, POT, SMALL_DECK
 
 
 @inlined
@@ -43,7 +42,7 @@ def _draw_ahead(draws: Array, stream: Word, size: int, count: int) -> Word:
 
 
 @inlined
-def pick_from_word(
+def pick_from_set(
     pool: Word, size: int, count: int, stream: Word, draws: Array
 ) -> tuple[Word, Word]:
     """Take `count` cards at random from a set of `size`. Return those left, and the stream."""
@@ -54,39 +53,33 @@ def pick_from_word(
 
 
 @inlined
-def _take(cards: Array, words: int, place: Word) -> Word:
-    """Remove the card at a place in a set of several words."""
-    word = before = counted = ZERO
-    for earlier in range(words - 1):
-        counted += count_bits(cards[earlier])
-        word += uint64(counted <= place)
-        before = select(counted <= place, counted, before)
-    bit = nth_bit(cards[word], place - before)
-    cards[word] ^= bit
-    return word * uint64(64) + lowest_bit(bit)
+def _shuffle_set(game: Record, seat: int, cards: Word, size: int) -> None:
+    """Make a set of a small deck's cards a seat's hand, in random order."""
+    game.stream[seat] = _draw_ahead(game.draws, game.stream[seat], size, size)
+    for place in range(size):
+        bit = nth_bit(cards, game.draws[place])
+        cards ^= bit
+        game.pile[seat, place] = lowest_bit(bit)
+    game.head[seat], game.mark[seat], game.tail[seat] = 0, size, size
+
+
+@helper
+def _take_from_list(
+    game: Record, cards: Array, size: int, count: int, stream: Word, taken: Array
+) -> Word:
+    keep_apart()
+    stream = _draw_ahead(game.draws, stream, size, count)
+    for place in range(count):
+        taken[place] = cards[game.draws[place]]
+        cards[game.draws[place]] = cards[uint64(size - 1 - place)]
+    return stream
 
 
 @inlined
-def _shuffle_chosen(book: Record, game: Record, seat: int, size: int) -> None:
-    """Make the chosen set a seat's hand, in random order."""
-    pile, low, high = game.pile[seat], game.chosen[0], game.chosen[1]
-    game.stream[seat] = _draw_ahead(game.draws, game.stream[seat], size, size)
-    if book.words == 1:
-        for place in range(size):
-            bit = nth_bit(low, game.draws[place])
-            low ^= bit
-            pile[place] = lowest_bit(bit)
-    elif book.words == 2:
-        # Two decks are common enough to be kept in registers too.
-        for place in range(size):
-            wanted, in_low = game.draws[place], count_bits(low)
-            is_low = wanted < in_low
-            bit = nth_bit(select(is_low, low, high), select(is_low, wanted, wanted - in_low))
-            low, high = low ^ select(is_low, bit, ZERO), high ^ select(is_low, ZERO, bit)
-            pile[place] = lowest_bit(bit) + select(is_low, ZERO, uint64(64))
-    else:
-        for place in range(size):
-            pile[place] = _take(game.chosen, book.words, game.draws[place])
+def _shuffle_list(game: Record, seat: int, size: int) -> None:
+    """Make the `chosen` cards of a large deck a seat's hand, in random order."""
+    stream = game.stream[seat]
+    game.stream[seat] = _take_from_list(game, game.chosen[:], size, size, stream, game.pile[seat])
     game.head[seat], game.mark[seat], game.tail[seat] = 0, size, size
 
 
@@ -106,15 +99,17 @@ def reshuffle(book: Record, game: Record, seat: int) -> None:
     """Make a seat's won pile its hand."""
     keep_apart()
     start, size, pile = uint64(game.mark[seat]), holds(game, seat), game.pile[seat]
-    for word in range(book.words):
-        cards = ZERO
-        for place in range((size + BLOCK - 1) & -BLOCK):
-            card = uint64(pile[start + uint64(place)])
-            belongs = (place < size) & (card >> uint64(6) == uint64(word))
-            cards |= select(belongs, ONE << (card & uint64(63)), ZERO)
-        game.chosen[word] = cards
-    _shuffle_chosen(book, game, seat, size)
     game.has_snapshot &= size < 2
+    if book.cards > SMALL_DECK:
+        for place in range(size):
+            game.chosen[place] = pile[start + uint64(place)]
+        _shuffle_list(game, seat, size)
+        return
+    cards = ZERO
+    for place in range((size + BLOCK - 1) & -BLOCK):
+        card = uint64(pile[start + uint64(place)] & 63)
+        cards |= select(place < size, ONE << card, ZERO)
+    _shuffle_set(game, seat, cards, size)
 
 
 @helper
@@ -131,7 +126,11 @@ def deal(book: Record, game: Record, at_random: bool) -> None:
         game.score[seat] = game.wars_won[seat] = 0
     if at_random:
         game.has_snapshot = False
-        _deal_at_random(book, game)
+        dealer = stream_start(game.key, game.replays, DEALER)
+        if book.cards > SMALL_DECK:
+            _deal_large_deck(book, game, dealer)
+        else:
+            _deal_small_deck(book, game, dealer)
         return
     start = 0
     for seat in range(seats):
@@ -142,28 +141,34 @@ def deal(book: Record, game: Record, at_random: bool) -> None:
         start += size
 
 
-@inlined
-def _deal_at_random(book: Record, game: Record) -> None:
-    dealer, left = stream_start(game.key, game.replays, DEALER), book.pool_size
-    for word in range(book.words):
-        game.pool[word] = book.pool[word]
+@merged
+def _deal_small_deck(book: Record, game: Record, dealer: Word) -> None:
+    pool, left = book.pool_set, book.pool_size
     for seat in range(seat_count(book, game)):
-        wanted = book.wanted[seat]
-        for word in range(book.words):
-            game.chosen[word] = game.pool[word] | book.promised[seat, word]
-        if wanted == left:
-            for word in range(book.words):
-                game.pool[word] = ZERO
-        elif book.words == 1:
-            game.pool[0], dealer = pick_from_word(game.pool[0], left, wanted, dealer, game.draws)
+        wanted, rest = book.wanted[seat], ZERO
+        if wanted < left:
+            rest, dealer = pick_from_set(pool, left, wanted, dealer, game.draws)
+        _shuffle_set(game, seat, pool ^ rest | book.promised_set[seat], book.size[seat])
+        pool, left = rest, left - wanted
+
+
+@merged
+def _deal_large_deck(book: Record, game: Record, dealer: Word) -> None:
+    left, start = book.pool_size, 0
+    for place in range(left):
+        game.pool[place] = book.pool[place]
+    for seat in range(seat_count(book, game)):
+        wanted, promised = book.wanted[seat], book.size[seat] - book.wanted[seat]
+        for place in range(promised):
+            game.chosen[place] = book.promised[uint64(start + place)]
+        drawn = game.chosen[uint64(promised) :]
+        if wanted < left:
+            dealer = _take_from_list(game, game.pool[:], left, wanted, dealer, drawn)
         else:
-            dealer = _draw_ahead(game.draws, dealer, left, wanted)
-            for taken in range(wanted):
-                _take(game.pool, book.words, game.draws[taken])
-        for word in range(book.words):
-            game.chosen[word] ^= game.pool[word]
-        left -= wanted
-        _shuffle_chosen(book, game, seat, signed(book.size[seat]))
+            for place in range(left):
+                drawn[place] = game.pool[place]
+        _shuffle_list(game, seat, book.size[seat])
+        left, start = left - wanted, start + promised
 
 
 @inlined

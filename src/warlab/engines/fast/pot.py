@@ -10,7 +10,7 @@ from typing import Final
 from numba import uint64
 
 from warlab.engines.fast.bits import BLOCK, GAMMA, below, count_below, keep_apart
-from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, signed
+from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
 from warlab.engines.fast.layout import PICKUP, SCORE, UNDER
 from warlab.engines.fast.piles import reshuffle
 
@@ -94,7 +94,7 @@ def collect(book: Record, answers: Array, game: Record, winner: int) -> None:
     game.carried = 0
 
 
-@inlined
+@merged
 def _pick_up(
     book: Record, answers: Array, game: Record, winner: int, start: int, size: int
 ) -> None:
@@ -119,7 +119,7 @@ def _shuffle(pot: Array, size: int, stream: Word, cards: Array) -> Word:
     return stream
 
 
-@inlined
+@merged
 def _sort(
     book: Record, answers: Array, keys: Array, pot: Array, size: int, winner: int, cards: Array
 ) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from numba import uint64
 
 from warlab.engines.fast.bits import GAMMA, ONE, below, keep_apart, select
-from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
 from warlab.engines.fast.layout import (
     CARD_MASK,
     GAIN_MASK,
@@ -85,7 +85,7 @@ _under, _under_watching = _loop(UNDER), _loop(UNDER, watches=True)
 _under_shuffled = _loop(UNDER, shuffles=True)
 
 
-@inlined
+@merged
 def play_quiet_rounds(book: Record, answers: Array, game: Record, most: int) -> bool:
     """Play up to `most` rounds. Return true if the next is one for `play_round`.
 

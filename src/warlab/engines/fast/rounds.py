@@ -5,7 +5,7 @@ from typing import Final
 from numba import uint64
 
 from warlab.engines.fast.bits import keep_apart, lowest_bit
-from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
 from warlab.engines.fast.layout import (
     ACTION,
     ACTION_BITS,
@@ -102,7 +102,7 @@ def _leaders(book: Record, answers: Array, game: Record, among: int) -> int:
     return among if beaten == among else among & ~beaten
 
 
-@inlined
+@merged
 def _war_step(book: Record, answers: Array, game: Record, leaders: int) -> int:
     seats = seat_count(book, game)
     highest, top_value, fighters, fewest = 0, -1, 0, MAX_CARDS
@@ -185,7 +185,7 @@ def seat_with_most(book: Record, game: Record, among: int) -> int:
     return winner
 
 
-@inlined
+@merged
 def _decide(book: Record, answers: Array, game: Record, best: int) -> None:
     winner = best
     if book.cards_can_leave or book.pots_can_be_claimed:
