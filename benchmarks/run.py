@@ -24,7 +24,7 @@ from warlab.rulebook.book import Rulebook
 from warlab.runner.player import make_engine
 from warlab.variants.resolve import Resolver
 
-SECONDS = 0.5
+SECONDS = 1.0
 MEAN_ROUNDS, SD_ROUNDS = 233.6, 187
 WARLAB = [sys.executable, "-m", "warlab"]
 HEADLINE = ["compare", "immediate-loss", "last-card-up"]
@@ -151,8 +151,8 @@ def seconds_of(*arguments):
 
 def measures(run_c):
     """Each measure's name, unit, and a function that gives the two things to divide."""
-    c_rounds, c_cards = (checked(run_c, 100_000, what) for what in ("rounds", "cards_laid"))
-    python = checked(lambda games: baseline.run(games, 1), 2000, "rounds")
+    c_rounds, c_cards = (checked(run_c, 300_000, what) for what in ("rounds", "cards_laid"))
+    python = checked(lambda games: baseline.run(games, 1), 4000, "rounds")
     upset = "upset:card=2:beats=A"
 
     def one():

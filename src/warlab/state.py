@@ -19,6 +19,8 @@ class Seat:
     score: list[int] = attrs.Factory(list)
     wars_won: int = 0
     out: bool = False
+    laid: int = 0
+    """How many cards it has in the pot, during a war."""
 
     @property
     def holds(self) -> int:
@@ -41,8 +43,16 @@ class State:
     depth: int = 0
     rounds: int = 0
     wars: int = 0
-    battles: int = 0
-    cards_laid: int = 0
+    battles_in_wars: int = 0
+    cards_laid_in_wars: int = 0
     replays: int = 0
     first_out: int = 0
     period: int = 0
+
+    @property
+    def battles(self) -> int:
+        return self.rounds + self.battles_in_wars
+
+    @property
+    def cards_laid(self) -> int:
+        return self.rounds + self.cards_laid_in_wars

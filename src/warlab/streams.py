@@ -6,7 +6,8 @@ each live rule have a stream of their own, so one's draws never shift another's.
 
 import struct
 from collections.abc import Iterator, MutableSequence, Sequence
-from itertools import chain
+from itertools import chain, repeat
+from operator import mul, rshift
 from typing import Final, TypeVar
 
 T = TypeVar("T")
@@ -29,6 +30,7 @@ PURPOSES: Final = 16
 _WORD = 2**64 - 1
 _BLOCK = 64
 _ONES = sum(1 << 128 * lane for lane in range(_BLOCK))
+_WORDS = _ONES * _WORD
 _STEPS = sum((lane + 1) * GAMMA << 128 * lane for lane in range(_BLOCK))
 _UNPACK = struct.Struct("<" + "Q8x" * _BLOCK).unpack
 
@@ -52,9 +54,8 @@ def game_key(run: int, game: int) -> int:
 
 def _blocks(state: int) -> Iterator[tuple[int, ...]]:
     # Python mixes 64 states packed into one integer several times faster than one by one.
-    words = _ONES * _WORD
     while True:
-        outputs = mix(state * _ONES + _STEPS, words) >> 64 - FRACTION_BITS
+        outputs = mix(state * _ONES + _STEPS, _WORDS) >> 64 - FRACTION_BITS
         yield _UNPACK(outputs.to_bytes(16 * _BLOCK, "little"))
         state = (state + _BLOCK * GAMMA) & _WORD
 
@@ -70,14 +71,13 @@ def take_at_random(cards: list[int], count: int, stream: Iterator[int], deck: in
     A small deck's cards are taken from sorted order, which a set of bits can do with no list at
     all. In a large deck the last card fills each gap, which is quicker on a list.
     """
-    picks = zip(range(len(cards), len(cards) - count, -1), stream, strict=False)
+    sizes = range(len(cards), len(cards) - count, -1)
+    places = map(rshift, map(mul, sizes, stream), repeat(FRACTION_BITS))
     if deck <= SMALL_DECK:
         cards.sort()
-        take = cards.pop
-        return [take(size * draw >> FRACTION_BITS) for size, draw in picks]
+        return [*map(cards.pop, places)]
     taken = []
-    for size, draw in picks:
-        place = size * draw >> FRACTION_BITS
+    for place in places:
         cards[place], cards[-1] = cards[-1], cards[place]
         taken.append(cards.pop())
     return taken

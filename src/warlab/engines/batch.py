@@ -1,5 +1,6 @@
 """Playing many games at once: what both engines offer the runner."""
 
+import threading
 from typing import Any, Protocol
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from warlab import streams
 from warlab.engines.all_deals import AllDeals
 from warlab.engines.dealing import deal
+from warlab.engines.quick import QuickPlay
 from warlab.engines.reference import Play
 from warlab.errors import WarlabError
 from warlab.outcomes import MEASURES, ROWS
@@ -15,17 +17,17 @@ from warlab.rulebook.book import Rulebook
 Array = Any
 
 
-class Stop:
-    """A flag that a running kernel can see."""
+class Stop(threading.Event):
+    """An event that a running kernel can see too."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.cell = np.zeros(1, np.uint8)
 
     def set(self) -> None:
+        # In this order, no caller can take a kernel's half-done work for finished.
+        super().set()
         self.cell[0] = 1
-
-    def __call__(self) -> bool:
-        return bool(self.cell[0])
 
 
 class GameFailedError(Exception):
@@ -59,13 +61,14 @@ class ReferenceEngine:
         setup = self._book.setup
         run = streams.run_key(seed, setup.deal_key)
         results = np.zeros((len(ROWS), count), np.int64)
+        kind = QuickPlay if QuickPlay.suits(self._book) else Play
         for index in range(count):
-            if stop():
+            if stop.is_set():
                 break
             hands = None if deals is None else setup.split(deals[index].tolist())
-            game = Play(self._book, streams.game_key(run, first + index), hands)
+            game = kind(self._book, streams.game_key(run, first + index), hands)
             try:
-                end = game.run(max_rounds, stop)
+                end = game.run(max_rounds, stop.is_set)
             except WarlabError as error:
                 raise GameFailedError(first + index, error) from None
             results[:, index] = end, *(getattr(game.state, m) for m in MEASURES), game.state.period

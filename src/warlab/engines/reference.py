@@ -6,16 +6,15 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from warlab import streams
-from warlab.answers import Draw, Lay, Lose, Move, Redeal, ScorePile, Shortage, Win, WonPile
+from warlab.answers import Draw, Lay, Lose, Move, Redeal, ScorePile, Shortage, Stand, Win, WonPile
 from warlab.engines.dealing import deal
 from warlab.engines.events import Event, Watcher
 from warlab.outcomes import CUTOFF, CYCLE, DRAW
+from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.referee import FIRST, NO_LIMIT, SECOND, TIE, Terms
 from warlab.rulebook.setup import Hands
 from warlab.state import Entry, Seat, State
-
-_ROUNDS_BETWEEN_POLLS = 4096
 
 
 class Play:
@@ -45,30 +44,18 @@ class Play:
 
     def run(self, max_rounds: int, stopped: Callable[[], bool] = bool) -> int:
         """Play to the end. Return the winning seat, DRAW, CYCLE or CUTOFF."""
-        state, rules, watch = self.state, self.rules, self.watch
-        live_terms, can_cycle = self.book.terms is None, not self.book.slow
-        told = bool(self.book.askers["warlab_after_round"])
+        state = self.state
         while state.rounds < max_rounds and not stopped():
-            for _ in range(min(_ROUNDS_BETWEEN_POLLS, max_rounds - state.rounds)):
-                state.rounds += 1
-                state.depth, state.winner = 0, None
-                state.pot = []
-                if live_terms:
-                    self.terms = rules.terms()
-                self._play_round()
-                if told and (outcome := rules.after_round(self._move)):
-                    self.verdict = int(outcome.seat) if isinstance(outcome, Win) else DRAW
-                if watch:
-                    watch(state, Event("round"))
-                if self.verdict is not None:
-                    return self.verdict
-                if self.redeal:
-                    state.replays += 1
-                    self._deal(self.first_deal if self.redeal.same else None)
-                if (end := self._ending()) is not None:
-                    return end
-                if can_cycle and self._position_returned():
-                    return CYCLE
+            self._advance(max_rounds)
+            if self.verdict is not None:
+                return self.verdict
+            if self.redeal:
+                state.replays += 1
+                self._deal(self.first_deal if self.redeal.same else None)
+            if (end := self._ending()) is not None:
+                return end
+            if not self.book.slow and self._position_returned():
+                return CYCLE
         return CUTOFF
 
     def _tell(self, kind: Any, seat: int = 0, detail: object = None) -> None:
@@ -91,33 +78,51 @@ class Play:
 
     # A round
 
-    def _play_round(self) -> None:
+    def _advance(self, max_rounds: int) -> None:
+        """Play one round."""
         state = self.state
-        pot = state.pot
+        state.rounds += 1
+        state.depth, state.winner, state.pot = 0, None, []
+        if self.book.terms is None:
+            self.terms = self.rules.terms()
         for seat in self.playing:
-            card = seat.hand.popleft() if seat.hand else self._draw(seat)
-            pot.append((card, seat.number, 1, True, 0))
-        state.cards_laid += 1
-        self.face_up = pot
-        state.battles += 1
-        leaders = self._leaders(pot)
+            state.pot.append((self._draw(seat), seat.number, 1, True, 0))
+        self._settle(self._leaders(state.pot))
+
+    def _settle(self, leaders: Sequence[Entry]) -> None:
+        """Finish a round whose first battle has been fought."""
+        self.face_up = self.state.pot.copy()
         if len(leaders) > 1:
-            self.face_up = pot.copy()
             self._war(leaders)
-        elif self.cards_can_leave:
-            self._decide(leaders[0], ())
         else:
-            self._collect(state.seats[leaders[0][1] - 1], pot)
+            self._decide(leaders[0], ())
+        self._after_round()
+
+    def _after_round(self) -> None:
+        for asker in self.rules.round_askers:
+            if (answer := asker.ask()) is not None:
+                self._obey(asker, answer)
+        if self.watch:
+            self._tell("round")
+
+    def _obey(self, asker: Asker, answer: object) -> None:
+        for action in self.rules.after_round(asker, answer):
+            if isinstance(action, Move):
+                self._move(action)
+            else:
+                self.verdict = int(action.seat) if isinstance(action, Win) else DRAW
 
     def _draw(self, seat: Seat) -> int:
         if not seat.hand:
-            won, seat.won = seat.won, []
-            if len(won) > 1:
-                self.snapshot = None
-                if self.watch:
-                    self._tell("reshuffled", seat.number)
-            seat.hand = deque(streams.take_at_random(won, len(won), seat.stream, self.deck))
+            self._reshuffle(seat)
         return seat.hand.popleft()
+
+    def _reshuffle(self, seat: Seat) -> None:
+        if len(seat.won) > 1:
+            self.snapshot = None
+            if self.watch:
+                self._tell("reshuffled", seat.number)
+        seat.hand += streams.take_at_random(seat.won, len(seat.won), seat.stream, self.deck)
 
     def _leaders(self, cards: Sequence[Entry]) -> Sequence[Entry]:
         """The cards that no other beats, or all of them if each is beaten."""
@@ -134,64 +139,70 @@ class Play:
         return [card for card in cards if card not in beaten] or cards
 
     def _war(self, leaders: Sequence[Entry]) -> None:
+        self.state.wars += 1
+        for seat in self.playing:
+            seat.laid = 1
+        self._fight_on(leaders)
+
+    def _fight_on(self, leaders: Sequence[Entry]) -> None:
         state, rules = self.state, self.rules
-        state.wars += 1
         fought: dict[int, Entry] = {}
         while len(leaders) > 1:
             state.depth += 1
-            highest = max(leaders, key=lambda entry: rules.card(entry[0]).value)
+            highest = leaders[0][0]
+            for entry in leaders[1:]:
+                if rules.cards[entry[0]].value > rules.cards[highest].value:
+                    highest = entry[0]
             self.face_up = [entry for entry in self.face_up if rules.joins_war(entry in leaders)]
-            if not self._war_step(rules.face_down(highest[0], state.depth)):
+            if not self._war_step(rules.face_down(highest, state.depth)):
                 return
-            fought.update((entry[1], entry) for entry in self.face_up)
-            state.battles += 1
+            for entry in self.face_up:
+                fought[entry[1]] = entry
+            state.battles_in_wars += 1
             leaders = self._leaders(self.face_up)
-        self._decide(leaders[0], [fought[seat] for seat in sorted(fought)])
+        self._decide(leaders[0], [*fought.values()])
 
     def _war_step(self, face_down: int) -> bool:
         """Lay the cards of one step. Return false if the round ends without another battle."""
         state = self.state
-        fighters = [state.seats[entry[1] - 1] for entry in self.face_up]
+        fighters = {state.seats[entry[1] - 1]: entry for entry in self.face_up}
         actions: dict[Seat, Shortage] = {}
-        if len(fighters) > 1 and (fewest := min(seat.holds for seat in fighters)) <= face_down:
-            actions = self._shortage(fighters, face_down + 1)
-            fighters = [seat for seat in fighters if not seat.out]
+        if len(fighters) > 1 and (fewest := min([seat.holds for seat in fighters])) <= face_down:
+            actions = self._shortage([*fighters], face_down + 1)
+            fighters = {seat: entry for seat, entry in fighters.items() if not seat.out}
             if self.verdict is not None or self.redeal or len(fighters) < 2:
-                state.cards_laid += fewest
+                state.cards_laid_in_wars += fewest
             if self.verdict is not None or self.redeal:
                 return False
+            lays = [action for action in actions.values() if isinstance(action, Lay)]
+            face_down = min([face_down, *(lay.face_down for lay in lays if lay.others_match)])
         if len(fighters) == 1:
-            fighters[0].wars_won += 1
-            self._collect(fighters[0], state.pot)
+            [winner] = fighters
+            winner.wars_won += 1
+            self._collect(winner, state.pot)
             return False
-        lays = [action for action in actions.values() if isinstance(action, Lay)]
-        face_down = min([face_down, *(lay.face_down for lay in lays if lay.others_match)])
-        shown = {entry[1]: entry for entry in self.face_up}
         most = 0
         for seat in fighters:
-            action = actions.get(seat, Lay(face_down=face_down))
-            if isinstance(action, Lay):
-                count = min(action.face_down, face_down) + 1
-                shown[seat.number] = self._lay(seat, count)
-                most = max(most, count)
-        self.face_up = [shown[seat.number] for seat in fighters]
-        state.cards_laid += most
+            action = actions.get(seat)
+            if not isinstance(action, Stand):
+                down = min(action.face_down, face_down) if isinstance(action, Lay) else face_down
+                fighters[seat] = self._lay(seat, down)
+                most = max(most, down + 1)
+        self.face_up = [*fighters.values()]
+        state.cards_laid_in_wars += most
         if not most:
             state.carried += state.pot
         return most > 0
 
-    def _lay(self, seat: Seat, count: int) -> Entry:
-        """Lay some cards, the last of them face up, and return that one."""
-        self._add_to_pot(seat, [self._draw(seat) for _ in range(count)], last_face_up=True)
-        return self.state.pot[-1]
-
-    def _add_to_pot(self, seat: Seat, cards: Sequence[int], last_face_up: bool) -> None:
-        pot, depth = self.state.pot, self.state.depth
-        before = sum(entry[1] == seat.number for entry in pot)
-        for place, card in enumerate(cards, 1):
-            pot.append(
-                (card, seat.number, before + place, last_face_up and place == len(cards), depth)
-            )
+    def _lay(self, seat: Seat, face_down: int) -> Entry:
+        """Lay some cards face down and one face up, and return that one."""
+        pot, depth, last = self.state.pot, self.state.depth, seat.laid + face_down + 1
+        for position in range(seat.laid + 1, last + 1):
+            if not seat.hand:
+                self._reshuffle(seat)
+            pot.append((seat.hand.popleft(), seat.number, position, position == last, depth))
+        seat.laid = last
+        return pot[-1]
 
     def _shortage(self, fighters: list[Seat], needed: int) -> dict[Seat, Shortage]:
         """Ask what the short seats do, and carry out all of it but the laying of cards."""
@@ -216,7 +227,8 @@ class Play:
             if longest.holds > second.holds:
                 losers.remove(longest)
         for seat in [] if self.redeal else losers:
-            self._add_to_pot(seat, [*seat.hand, *seat.won], last_face_up=False)
+            for position, card in enumerate([*seat.hand, *seat.won], seat.laid + 1):
+                state.pot.append((card, seat.number, position, False, state.depth))
             seat.hand, seat.won, seat.out = deque(), [], True
         return actions
 
@@ -255,8 +267,7 @@ class Play:
             carried, state.carried = state.carried, []
             self._collect(winner, carried)
         if type(self.terms.winnings) is WonPile:
-            for entry in pot:
-                winner.won.append(entry[0])
+            winner.won += [entry[0] for entry in pot]
         elif isinstance(self.terms.winnings, ScorePile):
             winner.score += [entry[0] for entry in pot]
         else:

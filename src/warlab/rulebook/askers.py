@@ -30,6 +30,19 @@ def ask({names}):
         raise asker.failure(error, ({names})) from None
 """
 
+# A battle is asked about both ways round. This gives the two answers, or None if both are None.
+_BOTH_WAYS = """
+def both_ways({names}):
+    try:
+        answer = function({passed})
+        card, other = other, card
+        seat, other_seat = other_seat, seat
+        mirrored = function({passed})
+    except (Exception, SystemExit) as error:
+        raise asker.failure(error, ({names})) from None
+    return None if answer is None and mirrored is None else (answer, mirrored)
+"""
+
 _SHORT = reprlib.Repr()
 _SHORT.maxother = _SHORT.maxstring = 80
 
@@ -45,6 +58,7 @@ class Asker:
     live: bool = attrs.field(init=False)
     ask: Callable[..., Any] = attrs.field(init=False)
     """Takes all of the hook's arguments but `game`, and passes on those that the rule names."""
+    both_ways: Callable[..., Any] = attrs.field(init=False)
     game: Game | None = None
     has_opinion: bool = False
     decided: bool = False
@@ -55,13 +69,13 @@ class Asker:
         self.named = tuple(parameter.name for parameter in parameters)
         self.live = "game" in self.named or self.hook == "warlab_after_round"
         # Generated, because a general dispatcher would cost more than most live hooks do.
-        source = _ADAPTER.format(
+        source = (_ADAPTER + _BOTH_WAYS).format(
             names="".join(f"{name}, " for name in QUESTION_NAMES[self.hook]),
-            passed=", ".join(map(_passing, parameters)),
+            passed=", ".join(_passing(parameters, self.function)),
         )
         scope: dict[str, Any] = {"function": self.function, "asker": self}
         exec(compile(source, "<warlab adapter>", "exec"), scope)
-        self.ask = scope["ask"]
+        self.ask, self.both_ways = scope["ask"], scope["both_ways"]
 
     def settled(self, *question: object) -> Any:
         return self.exhausted(self.ask(*question), question)
@@ -92,9 +106,13 @@ class Asker:
         return BadAnswerError(f"The rule {self.rule} answered {asked} with {show(answer)}. {fix}")
 
 
-def _passing(parameter: inspect.Parameter) -> str:
-    value = "asker.game" if parameter.name == "game" else parameter.name
-    return value if parameter.kind is parameter.POSITIONAL_ONLY else f"{parameter.name}={value}"
+def _passing(named: Sequence[inspect.Parameter], function: Hook) -> Iterator[str]:
+    """By position, which is quicker, as far as the signature allows."""
+    every = inspect.signature(function).parameters.values()
+    for parameter, in_its_place in zip(named, every, strict=False):
+        value = "asker.game" if parameter.name == "game" else parameter.name
+        by_position = parameter == in_its_place and parameter.kind is not parameter.KEYWORD_ONLY
+        yield value if by_position else f"{parameter.name}={value}"
 
 
 def show(value: object) -> str:

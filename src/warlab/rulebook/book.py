@@ -57,6 +57,7 @@ class Rulebook:
             _refuse_face_cards(uses)
         for hook in ("warlab_strength", "warlab_winnings", "warlab_limits", "warlab_pickup_key"):
             self._vet(hook, strictly=vet)
+        self.referee.settle_strengths()
         live_terms = any(map(self.referee.is_live, ("warlab_winnings", "warlab_limits")))
         self.terms: Terms | None = None if live_terms else self.referee.terms()
         """None if they are asked for each round."""

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, Final, TypeVar
+from typing import Any, Final, Generic, Protocol, TypeVar
 
 import attrs
 
@@ -28,6 +28,7 @@ from warlab.state import Entry, State
 from warlab.view import Game
 
 F = TypeVar("F", bound=Callable[..., Any])
+T_co = TypeVar("T_co", covariant=True)
 
 # Which of two cards wins a battle.
 FIRST: Final = 0
@@ -58,6 +59,20 @@ class Terms:
     wars_limit: int
 
 
+class _ByCard(Protocol[T_co]):
+    def __getitem__(self, card: int, /) -> T_co: ...
+
+
+@attrs.frozen
+class _Asked(Generic[T_co]):
+    """Looks like a list with an item for each card, but asks anew each time."""
+
+    ask: Callable[[int], T_co]
+
+    def __getitem__(self, card: int) -> T_co:
+        return self.ask(card)
+
+
 class Referee:
     """Cards are passed as places in the deck. Answers that cannot change are remembered."""
 
@@ -65,16 +80,20 @@ class Referee:
         self.askers = askers
         self.setup = setup
         self.live = [asker for found in askers.values() for asker in found if asker.live]
-        self._battle_askers = askers["warlab_battle"]
-        self._round_askers = askers["warlab_after_round"][::-1]
-        self.card = self._valued_card if self.is_live("warlab_value") else setup.cards.__getitem__
-        self.strength = self._remembered("warlab_strength", self._strength)
+        self.battle_askers = askers["warlab_battle"]
+        self.round_askers = askers["warlab_after_round"][::-1]
+        self.cards: _ByCard[Card] = setup.cards
+        """Each card with the value that it has now."""
+        if self.is_live("warlab_value"):
+            self.cards = _Asked(self._valued_card)
+        self.strengths: _ByCard[float] = _Asked(self._strength)
         self.battle = self._remembered("warlab_battle", self._battle)
         self.face_down = self._remembered("warlab_face_down", self._face_down)
         self.joins_war = self._remembered("warlab_joins_war", self._joins_war)
         self.claims_pot = self._remembered("warlab_claims_pot", self._claims_pot)
         self.leaves_game = self._remembered("warlab_leaves_game", self._leaves_game)
         self.out_of_cards = self._remembered("warlab_out_of_cards", self._out_of_cards)
+        self.pair_order = self._remembered("warlab_pickup_key", self._pair_order)
 
     def is_live(self, hook: str) -> bool:
         """Whether a hook's answers can depend on the game, by itself or through earlier hooks."""
@@ -83,6 +102,11 @@ class Referee:
 
     def _remembered(self, hook: str, method: F) -> F:
         return method if self.is_live(hook) else functools.lru_cache(1 << 16)(method)  # type: ignore[return-value]
+
+    def settle_strengths(self) -> None:
+        """Ask for each card's strength once and for all, unless it can change in play."""
+        if not self.is_live("warlab_strength"):
+            self.strengths = [*map(self._strength, range(len(self.setup.cards)))]
 
     def begin(self, state: State) -> None:
         """Give each live rule its view of a new game."""
@@ -111,33 +135,31 @@ class Referee:
         return Card(card.rank, card.suit, value=value)
 
     def _strength(self, place: int) -> float:
-        card = self.card(place)
+        card = self.cards[place]
         strength: float = decide(self.askers["warlab_strength"], (card,), faults.number, card.value)
         return strength
 
     def _battle(self, first: int, second: int, seat: int, other_seat: int, depth: int) -> int:
-        card, other = self.card(first), self.card(second)
-        for asker in self._battle_askers:
-            answer = asker.ask(card, other, seat, other_seat, depth)
-            mirrored = asker.ask(other, card, other_seat, seat, depth)
-            if answer is not None or mirrored is not None:
-                return _exception(asker, (card, other, seat, other_seat, depth), answer, mirrored)
-        strength, other_strength = self.strength(first), self.strength(second)
+        card, other = self.cards[first], self.cards[second]
+        for asker in self.battle_askers:
+            if answers := asker.both_ways(card, other, seat, other_seat, depth):
+                return verdict_of(asker, (card, other, seat, other_seat, depth), *answers)
+        strength, other_strength = self.strengths[first], self.strengths[second]
         return FIRST if strength > other_strength else SECOND if strength < other_strength else TIE
 
     def _face_down(self, card: int, depth: int) -> int:
-        askers, question = self.askers["warlab_face_down"], (self.card(card), depth)
+        askers, question = self.askers["warlab_face_down"], (self.cards[card], depth)
         return int(decide(askers, question, faults.face_down, DEFAULT_FACE_DOWN))
 
     def _joins_war(self, is_leader: bool) -> bool:
         return bool(decide(self.askers["warlab_joins_war"], (is_leader,), faults.flag, is_leader))
 
     def _claims_pot(self, card: int, face_up: bool, last_step: bool) -> bool:
-        question = (self.card(card), face_up, last_step)
+        question = (self.cards[card], face_up, last_step)
         return bool(decide(self.askers["warlab_claims_pot"], question, faults.flag, False))
 
     def _leaves_game(self, card: int, beaten_by: int) -> bool:
-        question = (self.card(card), self.card(beaten_by))
+        question = (self.cards[card], self.cards[beaten_by])
         return bool(decide(self.askers["warlab_leaves_game"], question, faults.flag, False))
 
     def _out_of_cards(self, cards_left: int, cards_needed: int, seat: int, depth: int) -> Shortage:
@@ -151,7 +173,7 @@ class Referee:
 
     def pickup_keys(self, pot: Sequence[Entry], winner: int) -> list[SortKey] | Marker:
         """A sort key for each card of a pot, or SHUFFLED."""
-        questions = [(self.card(card), seat, winner, at, up) for card, seat, at, up, _ in pot]
+        questions = [(self.cards[card], seat, winner, at, up) for card, seat, at, up, _ in pot]
         for asker in self.askers["warlab_pickup_key"]:
             answers = [asker.ask(*question) for question in questions]
             if any(answer is not None for answer in answers):
@@ -159,25 +181,25 @@ class Referee:
                 return _whole_pot(asker, questions, answers)
         return [0] * len(pot)
 
-    def after_round(self, move: Callable[[Move], None]) -> Win | Draw | None:
-        """Tell each rule that the round is over. Each sees the moves of those before it."""
-        outcome = None
-        for asker in self._round_askers:
-            if (answer := asker.ask()) is None:
-                continue
-            answer = asker.exhausted(answer, ())
-            if fix := faults.after_round(answer, self.setup.seats):
-                raise asker.refusal((), answer, fix)
-            for action in faults.as_list(answer):
-                asker.decided = True
-                if isinstance(action, Move):
-                    move(action)
-                else:
-                    outcome = action
-        return outcome
+    def _pair_order(self, first: int, second: int, winner: int) -> tuple[int, int] | None:
+        """The pickup order of a two-seat pot with no war, or None if it is shuffled."""
+        keys: Any = self.pickup_keys([(first, 1, 1, True, 0), (second, 2, 1, True, 0)], winner)
+        if keys is SHUFFLED:
+            return None
+        return (second, first) if keys[1] < keys[0] else (first, second)
+
+    def after_round(self, asker: Asker, answer: Any) -> list[Move | Win | Draw]:
+        """The actions in a rule's answer to `warlab_after_round`."""
+        answer = asker.exhausted(answer, ())
+        if fix := faults.after_round(answer, self.setup.seats):
+            raise asker.refusal((), answer, fix)
+        actions = faults.as_list(answer)
+        asker.decided |= bool(actions)
+        return actions
 
 
-def _exception(asker: Asker, question: Question, answer: object, mirrored: object) -> int:
+def verdict_of(asker: Asker, question: Question, answer: object, mirrored: object) -> int:
+    """What a rule's two answers about a battle come to."""
     card, other, seat, other_seat, depth = question
     reverse = (other, card, other_seat, seat, depth)
     verdicts = set()

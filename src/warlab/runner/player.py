@@ -95,7 +95,7 @@ class Player:
             every = self._deals[place]
             games = min(size, every.count - start) if every else size
             results, dealt = self._play(place, start, games, stop) if games > 0 else (None, {})
-            if stop():
+            if stop.is_set():
                 return None
             partner = baseline if task.paired else None
             tallies.append(
