@@ -40,6 +40,10 @@ def nearest(word: str, choices: Iterable[str]) -> list[str]:
 
     choices = sorted(set(choices))
     close = difflib.get_close_matches(word, choices, n=3, cutoff=0.6)
+    scores = [difflib.SequenceMatcher(None, choice, word).ratio() for choice in close]
+    close = [
+        choice for choice, score in zip(close, scores, strict=True) if score > scores[0] - 0.15
+    ]
     return close or [choice for choice in choices if len(word) > 2 and word in choice][:3]
 
 

@@ -1,5 +1,6 @@
 """The command line. Each command has a module, which imports what it needs only when it runs."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -59,6 +60,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def run() -> NoReturn:
     # No linear algebra is done here, and starting its threads takes longer than a small run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing Numba makes many objects and no garbage. Not searching them saves a quarter second.
+    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -70,4 +73,5 @@ def run() -> NoReturn:
     if code == INTERRUPTED:
         # A normal exit would wait for the compiler, or for a rule that is in mid-thought.
         os._exit(code)
+    gc.freeze()
     sys.exit(code)

@@ -71,8 +71,10 @@ def catalogue_lines(facts: dict[str, Any]) -> Iterator[str]:
 
 def option_lines(rule: RuleType, indent: str) -> Iterator[str]:
     for option in option_facts(rule):
-        default = f"; default {option['default']}" if option["default"] else ""
-        about = f"{option['help']} " if option["help"] else ""
+        default = f" Default: {option['default']}." if option["default"] else ""
+        about = f"{option['help']}. " if option["help"] else ""
         yield wrapped(
-            f"Option {option['name']}: {about}({option['takes']}{default}).", indent, indent + "  "
+            f"Option {option['name']}: {about}Takes {option['takes']}.{default}",
+            indent,
+            indent + "  ",
         )

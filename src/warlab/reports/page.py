@@ -8,6 +8,7 @@ from warlab.errors import listed
 from warlab.reports import plots, sentences
 from warlab.reports.analysis import Analysis
 from warlab.reports.document import make_document
+from warlab.reports.text import fitted_grids
 from warlab.rulebook.explain import CLASSIC
 from warlab.words import printable
 
@@ -18,10 +19,12 @@ def as_html(analysis: Analysis) -> str:
     )
     environment.filters["printable"] = printable
     names = [result.name for result in analysis.results]
+    document = make_document(analysis)
     template = Path(__file__).with_name("page.html.jinja").read_text("utf-8")
     return environment.from_string(template).render(
         title=listed(names, "vs") if len(names) < 3 else f"{len(names)} variants of War",
-        document=make_document(analysis),
+        document=document,
+        grids=[part for grid in document.grids for part in fitted_grids(grid)],
         pictures=plots.panel_svgs(analysis),
         run=analysis.run,
         classic=CLASSIC,

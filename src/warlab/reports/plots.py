@@ -20,6 +20,7 @@ from warlab.reports.results import VariantResult
 from warlab.stats import Interval
 from warlab.words import normal, printable
 
+_FEW = 4
 _MOST_IN_LEGEND = 12
 _PANEL = (5.2, 3.7)
 
@@ -103,13 +104,14 @@ def _distributions(analysis: Analysis, axes: Axes) -> None:
     lengths = [analysis.record(result).tally.histogram("rounds") for result in results]
     width, bins = bin_width(lengths, 45)
     edges = np.arange(bins + 1) * width + 0.5
-    lines = [
-        axes.plot(edges, [*shares, shares[-1]], drawstyle="steps-post", **_style(analysis, result))[
-            0
-        ]
-        for result, each in zip(results, lengths, strict=True)
-        for shares in [binned(each, width, bins)[:-1]]
-    ]
+    lines = []
+    for result, each in zip(results, lengths, strict=True):
+        shares, style = binned(each, width, bins)[:-1], _style(analysis, result)
+        # Many staircases on top of each other cannot be followed, but plain lines can.
+        if len(results) > _FEW and bins > 1:
+            lines += axes.plot(edges[:-1] + width / 2, shares, **style)
+        else:
+            lines += axes.plot(edges, [*shares, shares[-1]], drawstyle="steps-post", **style)
     if not results:
         axes.text(0.5, 0.5, "No game finished", ha="center", transform=axes.transAxes)
     axes.set(xlabel="length (rounds)", xlim=(0, None), ylim=(0, None))
@@ -135,8 +137,10 @@ def _running(analysis: Analysis, axes: Axes) -> None:
         FuncFormatter(lambda share, _: f"{share * 100:.12f}".rstrip("0").rstrip(".") + "%")
     )
     axes.yaxis.set_minor_formatter(NullFormatter())
-    axes.xaxis.set_major_locator(MaxNLocator(6))
-    _legend(axes, lines, [result.name for result in results], loc="upper right")
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    # A long legend would cover these lines, and the panel before has the same one.
+    if len(results) <= _FEW or not all(result.finished for result in results):
+        _legend(axes, lines, [result.name for result in results], loc="best")
 
 
 def _reach(value: float, interval: Interval | None) -> list[list[float]] | None:

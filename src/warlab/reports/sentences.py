@@ -157,8 +157,8 @@ def _versus(analysis: Analysis, result: VariantResult) -> str:
         same = "no difference" if analysis.exact else NO_DIFFERENCE
         text = f"{result.name} makes {same} to the length of {baseline.name}"
     if changed is not None:
-        deals = f"in {numbers.percent(changed)} of deals" if changed else "in no deal"
-        text += f", and changes the winner {deals}"
+        deals = f"changes the winner in {numbers.percent(changed)} of deals"
+        text += f", and {deals if changed else 'changed no winner'}"
     if versus.pairs is not None and versus.pairs < result.games:
         text += f" (over the {counted(versus.pairs, 'deal')} that both finished)"
     return f"{text}."

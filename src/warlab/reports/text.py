@@ -24,7 +24,7 @@ def as_text(analysis: Analysis, encoding: str = "utf-8") -> str:
     blocks = [wrapped(fitted(document.heading))]
     for grid in document.grids:
         rows = [[fitted(cell) for cell in row] for row in grid.rows]
-        blocks += fitted_tables(attrs.evolve(grid, rows=rows))
+        blocks += (table(g.headings, g.rows) for g in fitted_grids(attrs.evolve(grid, rows=rows)))
     if analysis.view.histogram:
         blocks += map(fitted, histogram(analysis, WIDTH, blocks=_can_write("█▌▏", encoding)))
     blocks.append("\n".join(wrapped(fitted(caveat)) for caveat in document.caveats))
@@ -53,17 +53,16 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str]], left: int = 1)
     return "\n".join([heading, rule, *body])
 
 
-def fitted_tables(grid: Grid) -> Iterator[str]:
-    """One table, or several with the same rows if one would be too wide."""
+def fitted_grids(grid: Grid) -> Iterator[Grid]:
+    """The grid itself, or several with the same rows if it would be too wide."""
 
-    def of(chosen: Sequence[int]) -> str:
-        headings, *rows = (
-            [row[0], *(row[at] for at in chosen)] for row in [grid.headings, *grid.rows]
-        )
-        return table(headings, rows)
+    def of(chosen: Sequence[int]) -> Grid:
+        headings, *rows = ([r[0], *(r[at] for at in chosen)] for r in [grid.headings, *grid.rows])
+        return Grid(headings, rows)
 
     def fits(chosen: Sequence[int]) -> bool:
-        return len(of(chosen).split("\n")[1]) <= WIDTH
+        part = of(chosen)
+        return len(table(part.headings, part.rows).split("\n")[1]) <= WIDTH
 
     every = range(1, len(grid.headings))
     groups = [[at for at in every if (at in grid.secondary) == second] for second in (False, True)]

@@ -45,7 +45,7 @@ class Transcript:
             cells = [self._cell([e for e in laid if e[1] == seat.number]) for seat in state.seats]
             result, held = "war" * (depth < state.depth), ""
             if depth == depths[-1] and finished:
-                result = f"to seat {state.winner}" if state.winner else "not won"
+                result = f"to seat {state.winner}" if state.winner else "to nobody"
                 held = " ".join(f"{seat.holds + len(seat.score):2}" for seat in state.seats)
             self._row("" if depth else f"{state.rounds:,}", cells, result, held)
         for note in self._notes:

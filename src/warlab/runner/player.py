@@ -154,8 +154,10 @@ class Player:
         for place, book in enumerate(self.books):
             if book.referee.live:
                 rounds = min(max_rounds, self.job.settings.max_rounds)
-                once, again = (self._guarded(place, 1, games, rounds, Stop()) for _ in range(2))
-                if (once != again).any():
+                once = self._guarded(place, 1, games, rounds, Stop())
+                # In another order, so that whatever a rule carries from game to game shows.
+                again = [self._guarded(place, n, 1, rounds, Stop()) for n in range(games, 0, -1)]
+                if (once != np.hstack(again[::-1])).any():
                     raise ImpureRuleError(
                         f"The rule {_names(book)} played the same games differently the second "
                         "time. Keep what it remembers in game.scratch, and use game.rng for chance."

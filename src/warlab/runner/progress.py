@@ -47,7 +47,9 @@ class Progress:
         if self._bar is None and sys.stderr.isatty():
             from tqdm import tqdm
 
-            self._bar = tqdm(initial=run.played, unit=" games", unit_scale=True, leave=False)
+            self._bar = tqdm(
+                total=total, initial=run.played, unit=" games", unit_scale=True, leave=False
+            )
         if self._bar is not None:
             self._bar.total = total
             self._bar.update(run.played - self._bar.n)

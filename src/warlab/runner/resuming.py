@@ -28,7 +28,7 @@ def reopen(path: files.PathLike, given: Mapping[str, object]) -> Run:
             f"{run.warlab}, or start again. `warlab report` still shows it."
         )
     for name, value in given.items():
-        if name == "games" or value is None or value in (False, ()):
+        if name == "games" or value is None or value is False or value == ():
             continue
         if getattr(make_settings(**{name: value}), name) != getattr(run.settings, name):  # type: ignore[arg-type]
             flag = f"--{name.replace('_', '-')}"

@@ -1,0 +1,110 @@
+"""What every built-in rule and named variant must live up to."""
+
+import ast
+import os
+from pathlib import Path
+
+import pytest
+from agreeing import assert_engines_agree, assert_no_card_is_lost, reference_games, rulebook
+from conftest import ROOT
+
+import warlab
+from warlab.rules.catalogue import Catalogue, is_built_in
+from warlab.rules.kinds import RuleType
+from warlab.variants.resolve import Resolver
+
+BUILT_IN = [entry for entry in Catalogue().entries if is_built_in(entry.origin)]
+RULES = [entry for entry in BUILT_IN if isinstance(entry, RuleType)]
+VARIANTS = [entry.name for entry in BUILT_IN if not isinstance(entry, RuleType)]
+WITH_OPTIONS = {
+    "pickup": "pickup=high-first/shuffled",
+    "head-start": "head-start=A/Ks",
+    "players": "players=4:war=everyone",
+    "upset": "upset:card=2:beats=K/A",
+    "round-limit": "round-limit=30",
+    "deck": "deck:ranks=5:suits=3:copies=2",
+    "face-down": "face-down=pips",
+}
+DEFAULTS = ("immediate-loss", "reshuffle")
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+class TestEveryRule:
+    @pytest.fixture
+    def term(self, rule):
+        return WITH_OPTIONS.get(rule.name, rule.name)
+
+    def test_states_its_behaviour_and_source(self, rule, term, cli):
+        shown = " ".join(cli(f"show {term}").out.split())
+        assert rule.summary.endswith(".")
+        assert f"Source: {rule.source}" in shown
+        assert len(rule.source) > 10
+        assert all(option.help for option in rule.options.values())
+
+    def test_plays_alike_on_every_kernel_and_keeps_its_cards(self, term):
+        book = rulebook(term)
+        assert not book.slow
+        assert_engines_agree(book, games=70, max_rounds=600)
+        assert_no_card_is_lost(book)
+
+    def test_changes_the_game_unless_it_is_a_default(self, rule, term):
+        same = (reference_games(rulebook(term)) == reference_games(rulebook("classic"))).all()
+        assert same == (rule.name in DEFAULTS)
+
+    def test_reads_back_from_yaml(self, term, cli):
+        Path("again.yaml").write_text(cli(f"show {term} --format yaml").out)
+        resolver = Resolver()
+        assert resolver.one("again.yaml").rules == resolver.one(term).rules
+
+    def test_can_be_removed(self, rule, term):
+        assert Resolver().one(f"{term}+{rule.name}=no").rules == ()
+
+    def test_combines_with_every_other(self, term):
+        for other in RULES:
+            combined = f"deck:ranks=9+{WITH_OPTIONS.get(other.name, other.name)}+{term}"
+            if "players" in combined:
+                combined = combined.replace("/shuffled", "")
+            assert_engines_agree(rulebook(combined, vet=False), games=2, max_rounds=40)
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_a_named_variant_plays_its_stored_transcript(cli, name):
+    """After a deliberate change, run with WARLAB_REWRITE=1, and raise the stream version."""
+    stored = ROOT / "tests" / "transcripts" / f"{name}.txt"
+    played = cli(f"play {name} --seed 5 --max-rounds 40").out
+    if os.environ.get("WARLAB_REWRITE"):
+        stored.write_text(played)
+    assert played == stored.read_text()
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and not node.level:
+            yield from ((node.module, alias.name) for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from ((alias.name, None) for alias in node.names)
+
+
+def test_built_in_rules_use_the_public_api_alone():
+    used = {pair for path in (ROOT / "plugins").glob("*.py") for pair in imports(path)}
+    ours = {pair for pair in used if pair[0].startswith("warlab")}
+    assert ours <= {("warlab", name) for name in warlab.__all__}
+    assert len(ours) > 10
+
+
+def test_no_engine_knows_a_rule_by_name():
+    names = {rule.name for rule in RULES if "-" in rule.name} | {"underdog", "honorable", "jokers"}
+    for path in (ROOT / "src/warlab/engines").rglob("*.py"):
+        strings = [
+            n.value for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.Constant)
+        ]
+        assert not names & {text for text in strings if isinstance(text, str)}, path
+
+
+def test_imports_run_one_way():
+    layers = ["rules", "variants", "rulebook", "engines", "runner", "reports", "authoring", "cli"]
+    for place, layer in enumerate(layers):
+        above = (*(f"warlab.{higher}" for higher in layers[place + 1 :]), "warlab_plugins")
+        for path in (ROOT / "src/warlab" / layer).rglob("*.py"):
+            for module, name in imports(path):
+                assert not f"{module}.{name}.".startswith(tuple(f"{a}." for a in above)), path

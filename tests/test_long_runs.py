@@ -1,0 +1,246 @@
+"""Runs that are stopped, killed, resumed, or short of disk."""
+
+import contextlib
+import errno
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tracemalloc
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, WARLAB, plugin, spawn, wait_for, write
+
+import warlab
+from warlab.runner import driver, pools, request, saved
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+PAIR = "immediate-loss last-card-up"
+
+
+def has_games(path="r.json"):
+    return Path(path).exists() and saved.load(path).played > 0
+
+
+@contextlib.contextmanager
+def running(line, **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    with subprocess.Popen(
+        [*WARLAB, *line.split()], text=True, start_new_session=True, **options
+    ) as process:
+        try:
+            yield process
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+@pytest.fixture
+def interrupt(monkeypatch):
+    """Press Ctrl-C once the next run has played some games."""
+    take = driver.Driver._take
+
+    def take_and_interrupt(self, chunk, count):
+        take(self, chunk, count)
+        if self.run.played > 20:
+            monkeypatch.setattr(driver.Driver, "_take", take)
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(driver.Driver, "_take", take_and_interrupt)
+
+
+@posix
+@pytest.mark.parametrize("options", ["", "--engine reference"])
+def test_ctrl_c_prints_partial_figures_and_exits_130(cli, options):
+    with running(
+        f"compare {PAIR} --games 1e12 --seed 1 --save r.json --games-csv g.csv {options}"
+    ) as process:
+        wait_for(has_games)
+        os.killpg(process.pid, signal.SIGINT)
+        out, err = process.communicate(timeout=60)
+    played = saved.load("r.json").played
+    assert process.returncode == 130
+    assert out.startswith(f"Partial: stopped after {played:,} of 1,000,000,000,000 games each")
+    assert "--resume r.json" in err
+    assert "Traceback" not in err
+    assert Path("g.csv").read_text().count("\n") == 2 * played + 1
+    whole = cli(f"compare {PAIR} --games {played} --seed 1 {options}").out
+    assert out.partition("\n\n")[2] == whole.partition("\n\n")[2]
+
+
+@posix
+@pytest.mark.parametrize("options", ["", "--engine reference --jobs 1", "--engine reference"])
+def test_endless_games_are_announced_and_can_be_interrupted(options):
+    with running(f"compare replay+deck:ranks=1 --max-rounds 1e12 {options}") as process:
+        assert any("No game has ended yet" in line for line in process.stderr)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait(timeout=60) == 130
+
+
+@posix
+def test_a_long_wait_is_explained():
+    plugin("r.py", "face_down(game)", "return 3")
+    for variant, words in (
+        ("r.py", "slow because r is asked live"),
+        ("replay+deck:ranks=1", "reaching the cutoff"),
+    ):
+        with running(f"compare {variant} --games 1e7 --max-rounds 20000") as process:
+            assert words in next(line for line in process.stderr if "This will take about" in line)
+
+
+@posix
+def test_a_terminal_shows_progress():
+    ours, theirs = os.openpty()
+    pytest.importorskip("termios").tcsetwinsize(theirs, (24, 100))
+    with running("compare classic --games 1e12", stderr=theirs):
+        os.close(theirs)
+        seen = b""
+        while b"games/s" not in seen:
+            seen += os.read(ours, 1000)
+    os.close(ours)
+    assert b"%|" in seen
+
+
+@posix
+def test_resuming_after_kill_9_gives_the_figures_of_an_unbroken_run(cli):
+    with running(f"compare {PAIR} --games 1e12 --seed 1 --by aces --save r.json"):
+        wait_for(has_games)
+    rest = f"--games {saved.load('r.json').played + 5000} --by aces --format json"
+    assert (
+        cli(f"compare --resume r.json {rest}").json == cli(f"compare {PAIR} --seed 1 {rest}").json
+    )
+
+
+@posix
+def test_workers_do_not_outlive_a_killed_run():
+    with running(
+        "compare classic --engine reference --jobs 2 --games 1e9 --save r.json"
+    ) as process:
+        wait_for(has_games)
+        process.kill()
+        # The pipe reaches its end only when every worker has gone too.
+        process.communicate(timeout=60)
+    assert process.returncode == -signal.SIGKILL
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "bataille+deck:ranks=3 pickup=low-first+deck:ranks=2 --all-deals",
+        f"{PAIR} --seed 1 --precision 2",
+    ],
+)
+def test_an_interrupted_run_resumes_exactly(cli, interrupt, line):
+    stopped = cli(f"compare {line} --save r.json --format json")
+    assert (stopped.code, json.loads(stopped.out)["partial"]) == (130, True)
+    assert "Partial" in cli("report r.json").out
+    cli(f"compare {line} --save r.json").refused("unfinished run", "--resume r.json")
+    assert (
+        cli("compare --resume r.json --format json").json
+        == cli(f"compare {line} --save whole.json --format json").json
+    )
+    assert Path("r.json").read_bytes() == Path("whole.json").read_bytes()
+
+
+def test_python_gets_the_partial_figures_with_its_keyboard_interrupt(interrupt):
+    with pytest.raises(KeyboardInterrupt) as stop:
+        warlab.compare("classic", games=10**9)
+    assert stop.value.partial.partial
+    assert 20 < stop.value.partial[0].games < 10**9
+
+
+def test_a_larger_games_extends_a_stored_run_on_this_stream_version(cli):
+    shutil.copy(ROOT / "tests/data/run-format-1.json", "r.json")
+    extended = warlab.compare(resume="r.json", games=500)
+    names = [result.name for result in extended.variants]
+    assert (
+        extended.to_records() == warlab.compare(*names, games=500, seed=extended.seed).to_records()
+    )
+
+
+@pytest.mark.parametrize("signature", ["face_down()", "face_down(game)"])
+def test_resuming_needs_the_same_plugin_named_again(cli, signature):
+    plugin("mine.py", signature, "return 1")
+    cli("compare mine.py --games 20 --save r.json")
+    cli("compare --resume r.json --games 30").refused("never loads code", "--plugin mine.py")
+    assert cli("compare --resume r.json --games 30 --plugin mine.py").out.startswith("30 games")
+    plugin("mine.py", signature, "return 2")
+    cli("compare --resume r.json --games 40 --plugin mine.py").refused("rules of mine have changed")
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--seed 2", "--seed differs"),
+        ("--seed 0", "--seed differs"),
+        ("--max-rounds 5", "--max-rounds"),
+        ("--games 5", "larger --games"),
+        ("jokers", "have changed"),
+        ("--games-csv g.csv", "--games-csv"),
+    ],
+)
+def test_resuming_refuses_other_settings(cli, options, words):
+    cli("compare classic --games 20 --seed 1 --save r.json")
+    cli(f"compare --resume r.json {options}").refused(words)
+
+
+def test_resuming_refuses_another_stream_version(cli):
+    cli("compare classic --games 20 --save r.json")
+    write("r.json", Path("r.json").read_text().replace('"stream":1', '"stream":0'))
+    cli("compare --resume r.json").refused("stream version 0")
+    assert cli("report r.json").code == 0
+
+
+@posix
+def test_a_worker_that_dies_gives_an_error_and_the_saved_progress(cli):
+    die = "if game.rounds == 1100 and os.path.exists('doomed'): os.kill(os.getpid(), 9)"
+    plugin("r.py", "strength(game)", die, "import os")
+    Path("doomed").touch()
+    ran = spawn("compare r.py --games 1500 --seed 1 --jobs 2 --save r.json")
+    ran.refused("worker process died", "--resume r.json --plugin r.py", code=1)
+    assert has_games()
+    Path("doomed").unlink()
+    resumed = cli("compare --resume r.json --plugin r.py --format json").json["variants"][0]
+    assert resumed["rounds"]["mean"] == warlab.compare("classic", games=1500, seed=1)[0].rounds.mean
+
+
+def test_a_full_disk_leaves_the_last_good_checkpoint_and_still_shows_the_figures(cli, monkeypatch):
+    cli("compare classic --games 20 --save r.json")
+    good = Path("r.json").read_bytes()
+
+    def full(_descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", full)
+    monkeypatch.setattr(driver, "CHECKPOINT_SECONDS", 0)
+    ran = cli("compare --resume r.json --games 5000")
+    assert (ran.code, ran.out[:11]) == (1, "5,000 games")
+    assert "No space left" in ran.err
+    assert {path.name: path.read_bytes() for path in Path().iterdir()} == {"r.json": good}
+
+
+def test_workers_that_cannot_fork_rebuild_the_rules_from_plain_data(cli, monkeypatch):
+    plugin("r.py", "face_down(game)", "return game.rng.randint(0, 3)")
+    line = "compare jokers+r.py --games 60 --seed 1"
+    expected = cli(line).out
+    monkeypatch.setattr(
+        request, "local_pool", lambda player, jobs: pools.processes(player, 2, "spawn")
+    )
+    assert cli(line).out == expected
+
+
+def test_memory_is_flat_in_the_number_of_games(monkeypatch):
+    monkeypatch.setattr(driver, "_MOST_GAMES", 5000)
+
+    def peak(games):
+        tracemalloc.start()
+        warlab.compare("tod-und-leben", games=games, jobs=1)
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    peak(1)
+    assert peak(1_000_000) < 1.5 * peak(100_000)

@@ -1,0 +1,167 @@
+"""Random combinations of rules, built in and made up, on small decks."""
+
+import hashlib
+
+import attrs
+import numpy as np
+import pytest
+from agreeing import assert_engines_agree, assert_no_card_is_lost, reference_games, rulebook
+from hypothesis import given, reject, settings
+from hypothesis import strategies as st
+
+import warlab
+from warlab import hookimpl
+from warlab.engines.fast.engine import FastEngine
+from warlab.outcomes import CYCLE, END
+
+ORDERS = (
+    "shuffled winner-first loser-first seat-order play-order last-pair-first high-first low-first"
+)
+FAMILIES = [
+    "immediate-loss last-card-up replay replay=same lay-fewer short-war draw-when-short",
+    "face-down=0 face-down=1 face-down=2 face-down=pips",
+    "jokers=1 jokers=3 head-start=A head-start=As:only=true",
+    "ace-low low-wins suits-break-ties ace-low+low-wins",
+    "upset:card=Q:beats=A upset:card=J:beats=K/A automatic-war=K",
+    "underdog=K honorable honorable+underdog=Q",
+    "first-to-wars=2 round-limit=9 first-to-wars=40",
+]
+
+
+@st.composite
+def variants(draw, seats=st.sampled_from([2, 2, 2, 3, 4, 5, 8])):  # noqa: B008
+    count = draw(seats)
+    ranks, suits = draw(st.integers(1, 6)), draw(st.integers(1, 5))
+    terms = [f"deck:ranks={ranks}:suits={suits}:copies={draw(st.sampled_from([1, 1, 1, 2, 4]))}"]
+    terms.append(f"players={count}:war={draw(st.sampled_from(['tied', 'everyone']))}")
+    orders = st.sampled_from(ORDERS.split())
+    each_seat = st.lists(orders, min_size=count, max_size=count).map("/".join)
+    pickups = st.one_of(orders, each_seat).map("pickup={}".format)
+    terms.append(draw(st.one_of(st.sampled_from(["reshuffle", "reshuffle", "one-pass"]), pickups)))
+    terms += [draw(st.sampled_from(family.split())) for family in FAMILIES if draw(st.booleans())]
+    return "+".join(draw(st.permutations(terms)))
+
+
+def playable(variant):
+    try:
+        return rulebook(variant, vet=False)
+    except warlab.InputError as error:
+        if "card" not in str(error):
+            raise
+        reject()
+
+
+@attrs.frozen
+class Odd:
+    """Arbitrary but fixed answers, which use every argument that a hook offers."""
+
+    salt: int
+    hooks: frozenset
+
+    def pick(self, options, *question):
+        digest = hashlib.blake2s(repr((self.salt, question)).encode()).digest()
+        return options[digest[0] % len(options)]
+
+    def battle(self, card, other, seat, other_seat, depth):
+        options = [None, None, None, card, other, warlab.WAR]
+        return self.pick(options, card, other, seat, min(depth, 2)) if seat < other_seat else None
+
+    def face_down(self, card, depth):
+        return self.pick([0, 1, 2, 5], card, depth)
+
+    def joins_war(self, is_leader):
+        return self.pick([True, True, True, False], is_leader)
+
+    def claims_pot(self, card, face_up, last_step):
+        return self.pick([True, False, False], card, face_up, last_step)
+
+    def leaves_game(self, card, beaten_by):
+        return self.pick([True, *[False] * 6], card, beaten_by)
+
+    def pickup_key(self, card, seat, winner, position, face_up):
+        return self.pick([0, 1, 2], card, seat, winner, position, face_up)
+
+    def out_of_cards(self, cards_left, cards_needed, seat, depth):
+        options = [warlab.Lose(), warlab.Stand(), warlab.Stand(), warlab.Lose(), warlab.Draw()]
+        options += [warlab.Redeal(), warlab.Redeal(same=True)]
+        options += [warlab.Lay(face_down=n, others_match=n % 2 == 0) for n in range(cards_left)]
+        return self.pick(options, cards_left, cards_needed, seat, depth)
+
+    def rule(self, live):
+        """A rule with the chosen hooks. If `live`, each names `game` too."""
+        hooks = {}
+        for name in sorted(self.hooks):
+            arguments = ", ".join(warlab.rules.hooks.ARGUMENTS[f"warlab_{name}"][:-1])
+            source = f"lambda self, {arguments}{', game' * live}: answer({arguments})"
+            hooks[f"warlab_{name}"] = hookimpl(eval(source, {"answer": getattr(self, name)}))
+        return type("OddRule", (), hooks)()
+
+
+HOOKS = "battle face_down joins_war claims_pot leaves_game pickup_key out_of_cards"
+odd_rules = st.builds(
+    Odd, st.integers(0, 999), st.frozensets(st.sampled_from(HOOKS.split()), min_size=1, max_size=3)
+)
+seeds = st.integers(0, 2**64 - 1)
+
+
+@settings(max_examples=300)
+@given(variants(), seeds)
+def test_the_engines_agree_and_no_card_is_lost(variant, seed):
+    book = playable(variant)
+    assert_engines_agree(book, games=10, seed=seed, max_rounds=150)
+    assert_no_card_is_lost(book, games=2, seed=seed, max_rounds=60)
+
+
+@settings(max_examples=120)
+@given(variants(st.sampled_from([2, 2, 3, 4])), odd_rules, seeds)
+def test_any_plugin_plays_alike_pure_and_live(variant, odd, seed):
+    if len(playable(variant).setup.cards) > 16:
+        variant += "+deck:ranks=3:suits=2:copies=2"
+    pure, live = (playable([variant, odd.rule(live)]) for live in (False, True))
+    assert_engines_agree(pure, games=10, seed=seed, max_rounds=100)
+    assert_no_card_is_lost(pure, games=2, seed=seed, max_rounds=60)
+    expected, played = (reference_games(book, 10, seed, 100) for book in (pure, live))
+    ended = expected[END] != CYCLE
+    np.testing.assert_array_equal(played[:, ended], expected[:, ended])
+    assert (played[END, ~ended] == warlab.outcomes.CUTOFF).all()
+
+
+@attrs.frozen
+class ShortByLuck:
+    """Every answer that the vectorised kernel has to handle itself."""
+
+    odd: Odd
+
+    @hookimpl
+    def warlab_out_of_cards(self, cards_left, cards_needed, seat):
+        action = self.odd.out_of_cards(cards_left, cards_needed, seat, 1)
+        unfit = action == warlab.Redeal(same=True) or (action == warlab.Stand() and cards_left)
+        return warlab.Lose() if unfit else action
+
+
+@settings(max_examples=60)
+@given(
+    odd_rules,
+    st.sampled_from(["face-down=2", "face-down=pips+automatic-war=K", "round-limit=4"]),
+    seeds,
+)
+def test_the_vectorised_kernel_handles_any_shortage(odd, rules, seed):
+    book = rulebook([f"deck:ranks=3+{rules}", ShortByLuck(odd)], vet=False)
+    assert FastEngine(book).vectorised
+    assert_engines_agree(book, games=150, seed=seed, max_rounds=12)
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        "deck:ranks=16",
+        "deck:ranks=16+jokers=1",
+        "deck:ranks=256:suits=1:copies=8+pickup=last-pair-first",
+        "deck:ranks=1:suits=4:copies=512+last-card-up+face-down=0",
+        "deck:ranks=2:suits=4:copies=256+face-down=600+pickup=play-order",
+        "deck:copies=20+players=7+head-start=A+replay",
+        "deck:ranks=100:suits=1+pickup=winner-first",
+    ],
+)
+def test_the_engines_agree_on_large_decks(variant):
+    assert_engines_agree(rulebook(variant, vet=False), games=2, max_rounds=2500)
