@@ -187,6 +187,20 @@ def test_resuming_refuses_other_settings(cli, options, words):
     cli(f"compare --resume r.json {options}").refused(words)
 
 
+def test_resuming_from_python_needs_the_same_live_object():
+    def stake(cards):
+        @warlab.hookimpl
+        def warlab_face_down(game):
+            return cards
+
+        return warlab_face_down
+
+    warlab.compare(stake(1), games=5, save="r.json")
+    assert warlab.compare(stake(1), games=9, resume="r.json")[0].games == 9
+    with pytest.raises(warlab.InputError, match="have changed"):
+        warlab.compare(stake(2), games=12, resume="r.json")
+
+
 def test_resuming_refuses_another_stream_version(cli):
     cli("compare classic --games 20 --save r.json")
     write("r.json", Path("r.json").read_text().replace('"stream":1', '"stream":0'))

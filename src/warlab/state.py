@@ -46,6 +46,8 @@ class State:
     battles_in_wars: int = 0
     cards_laid_in_wars: int = 0
     replays: int = 0
+    attempt_start: int = 0
+    """The rounds played before the last deal."""
     first_out: int = 0
     period: int = 0
 

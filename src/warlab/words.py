@@ -3,6 +3,7 @@
 import re
 import shlex
 import textwrap
+import unicodedata
 from decimal import Decimal
 
 from warlab.errors import InputError
@@ -21,7 +22,7 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 def normal(name: str) -> str:
     """A name as warlab spells it: lower case, with hyphens."""
-    return re.sub(r"[\s_\u2010-\u2015-]+", "-", name.strip().lower())
+    return re.sub(r"[\s_\u2010-\u2015-]+", "-", unicodedata.normalize("NFKC", name).strip().lower())
 
 
 def whole_number(text: str) -> int:

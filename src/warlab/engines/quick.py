@@ -9,7 +9,8 @@ import functools
 from warlab.answers import ScorePile, UnderHand
 from warlab.engines.reference import Play
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.referee import FIRST, NO_LIMIT, SECOND, TIE, Referee, verdict_of
+from warlab.rulebook.referee import NO_LIMIT, Referee
+from warlab.rulebook.verdicts import FIRST, SECOND, TIE, verdict_of
 
 _ROUNDS_BETWEEN_POLLS = 256
 
@@ -36,7 +37,7 @@ class QuickPlay(Play):
         in_order, scoring = isinstance(winnings, UnderHand), isinstance(winnings, ScorePile)
         piles = (one.score, two.score) if scoring else (one.won, two.won)
         battle_askers, round_askers = rules.battle_askers, rules.round_askers
-        limit = self.attempt_start + self.terms.round_limit
+        limit = state.attempt_start + self.terms.round_limit
         last = min(max_rounds, limit, state.rounds + _ROUNDS_BETWEEN_POLLS)
         state.depth = 0
         for number in range(state.rounds + 1, last + 1):

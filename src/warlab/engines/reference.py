@@ -7,13 +7,15 @@ from typing import Any
 
 from warlab import streams
 from warlab.answers import Draw, Lay, Lose, Move, Redeal, ScorePile, Shortage, Stand, Win, WonPile
+from warlab.engines.cycles import CycleWatch
 from warlab.engines.dealing import deal
 from warlab.engines.events import Event, Watcher
 from warlab.outcomes import CUTOFF, CYCLE, DRAW
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.referee import FIRST, NO_LIMIT, SECOND, TIE, Terms
+from warlab.rulebook.referee import NO_LIMIT, Terms
 from warlab.rulebook.setup import Hands
+from warlab.rulebook.verdicts import FIRST, SECOND, TIE
 from warlab.state import Entry, Seat, State
 
 
@@ -35,9 +37,7 @@ class Play:
         """The card that each seat in the present battle shows, in seat order."""
         self.verdict: int | None = None
         self.redeal: Redeal | None = None
-        self.snapshot: object = None
-        """An earlier position, kept only while no random draw has followed it."""
-        self.snapshot_round = 0
+        self.cycles = CycleWatch(book, self.terms)
         self.rules.begin(self.state)
         self._deal(hands or book.setup.hands)
         self.first_deal = tuple(tuple(seat.hand) for seat in self.state.seats)
@@ -54,7 +54,8 @@ class Play:
                 self._deal(self.first_deal if self.redeal.same else None)
             if (end := self._ending()) is not None:
                 return end
-            if not self.book.slow and self._position_returned():
+            state.period = 0 if self.book.slow else self.cycles.period(state)
+            if state.period:
                 return CYCLE
         return CUTOFF
 
@@ -70,10 +71,10 @@ class Play:
         state.pot, state.carried, state.first_out = [], [], 0
         self.playing = list(state.seats)
         self.pot_stream = streams.Random(streams.draws(state.key, state.replays, streams.POT))
-        self.attempt_start = state.rounds
+        state.attempt_start = state.rounds
         self.redeal = None
         if hands is None:
-            self.snapshot = None
+            self.cycles.note_chance()
         self._tell("dealt")
 
     # A round
@@ -119,7 +120,7 @@ class Play:
 
     def _reshuffle(self, seat: Seat) -> None:
         if len(seat.won) > 1:
-            self.snapshot = None
+            self.cycles.note_chance()
             if self.watch:
                 self._tell("reshuffled", seat.number)
         seat.hand += streams.take_at_random(seat.won, len(seat.won), seat.stream, self.deck)
@@ -280,7 +281,7 @@ class Play:
             return [pot[at][0] for at in order]
         cards = [entry[0] for entry in pot]
         if len(cards) > 1:
-            self.snapshot = None
+            self.cycles.note_chance()
             self.pot_stream.shuffle(cards)
         return cards
 
@@ -298,10 +299,7 @@ class Play:
 
     def _ending(self) -> int | None:
         state, terms = self.state, self.terms
-        exhausted = False
-        for seat in self.playing:
-            if not seat.hand and not seat.won:
-                exhausted = True
+        exhausted = not all(seat.hand or seat.won for seat in self.playing)
         if exhausted and not isinstance(terms.winnings, ScorePile):
             for seat in self.playing:
                 if not seat.holds:
@@ -316,7 +314,7 @@ class Play:
             for seat in self.playing:
                 if seat.wars_won >= terms.wars_limit:
                     return seat.number
-        if exhausted or state.rounds - self.attempt_start >= terms.round_limit:
+        if exhausted or state.rounds - state.attempt_start >= terms.round_limit:
             return self._seat_with_most()
         return None
 
@@ -324,34 +322,3 @@ class Play:
         scoring = isinstance(self.terms.winnings, ScorePile)
         counts = [len(seat.score) if scoring else seat.holds for seat in self.state.seats]
         return counts.index(max(counts)) + 1 if counts.count(max(counts)) == 1 else DRAW
-
-    def _position_returned(self) -> bool:
-        """Brent's method: compare with one kept position, replaced after ever longer waits.
-
-        A position with a carried pot is passed over. Every cycle has others.
-        """
-        state = self.state
-        due = state.rounds == (2 * self.snapshot_round or len(self.book.setup.cards))
-        if self.snapshot is None and not due:
-            return False
-        position = None if state.carried else self._position()
-        if position is not None and position == self.snapshot:
-            state.period = state.rounds - self.snapshot_round
-            return True
-        if due:
-            self.snapshot, self.snapshot_round = position, state.rounds
-        return False
-
-    def _position(self) -> object:
-        terms, like = self.terms, self.book.likeness.__getitem__
-        return [
-            self.state.rounds - self.attempt_start if terms.round_limit != NO_LIMIT else 0,
-            *(
-                (
-                    [*map(like, seat.hand)],
-                    [*map(like, seat.won)],
-                    seat.wars_won if terms.wars_limit != NO_LIMIT else 0,
-                )
-                for seat in self.state.seats
-            ),
-        ]

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from warlab.answers import UnderHand
 from warlab.errors import listed
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.setup import DECK_HOOKS
 
 _UNASKED = {
     "warlab_pickup_key": "the pot does not go under the hand, so its order is never asked for",
     "warlab_out_of_cards": "the pot goes to a score pile, so shortage rules are not asked",
 }
-_DECK_HOOKS = ("warlab_deck", "warlab_extra_cards", "warlab_remove_card", "warlab_deal")
 
 
 def idle_rules(book: Rulebook, deciders: Collection[int] | None = None) -> list[str]:
@@ -29,7 +29,7 @@ def idle_rules(book: Rulebook, deciders: Collection[int] | None = None) -> list[
         )
         if place in deciders or shows_in_play != played:
             continue
-        if book.setup.hands and set(hooks) & set(_DECK_HOOKS) and set(hooks) <= set(_DECK_HOOKS):
+        if book.setup.hands and set(hooks) <= set(DECK_HOOKS):
             continue
         opinions = [a.hook for a in askers if a.has_opinion or (played and a.live)]
         later = dict.fromkeys(

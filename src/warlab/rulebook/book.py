@@ -1,8 +1,6 @@
 """The rulebook: everything that an engine needs to play one variant."""
 
 import functools
-import hashlib
-import inspect
 from collections.abc import Sequence
 
 from warlab.answers import ScorePile, UnderHand
@@ -10,14 +8,13 @@ from warlab.cards import Card
 from warlab.errors import InputError
 from warlab.limits import MAX_TABLE
 from warlab.rulebook.alike import likeness
-from warlab.rulebook.askers import Asker, make_askers
+from warlab.rulebook.askers import make_askers
 from warlab.rulebook.purity import check_pure
 from warlab.rulebook.questions import space
 from warlab.rulebook.referee import Referee, Terms
 from warlab.rulebook.setup import make_setup
 from warlab.rulebook.tables import Table, tabulate
 from warlab.rules.kinds import RuleUse
-from warlab.rules.plugins import File
 
 # Face-down counts come first, because they settle what a short seat can be asked.
 TABLE_HOOKS = (
@@ -56,14 +53,14 @@ class Rulebook:
         if hands is None and self.setup.numbered:
             _refuse_face_cards(uses)
         for hook in ("warlab_strength", "warlab_winnings", "warlab_limits", "warlab_pickup_key"):
-            self._vet(hook, strictly=vet)
+            self._survey(hook, vet)
         self.referee.settle_strengths()
         live_terms = any(map(self.referee.is_live, ("warlab_winnings", "warlab_limits")))
         self.terms: Terms | None = None if live_terms else self.referee.terms()
         """None if they are asked for each round."""
         for hook in TABLE_HOOKS:
             if vet and hook != "warlab_pickup_key":
-                self._vet(hook, strictly=True)
+                self._survey(hook, vet)
             if self.is_asked(hook) and not self.referee.is_live(hook):
                 self._tabulate(hook)
 
@@ -77,7 +74,8 @@ class Rulebook:
             return not isinstance(self.terms.winnings, ScorePile)
         return True
 
-    def _vet(self, hook: str, strictly: bool) -> None:
+    def _survey(self, hook: str, vet: bool) -> None:
+        """Find out which pure rules ever have an opinion."""
         for asker in self.askers[hook]:
             if asker.live:
                 continue
@@ -85,7 +83,7 @@ class Rulebook:
             asked = every.with_cards(
                 iter(every) if every.size <= MAX_TABLE else every.sample(_SAMPLE)
             )
-            if strictly:
+            if vet:
                 check_pure(asker, asked)
             else:
                 asker.has_opinion = any(asker.ask(*question) is not None for question in asked)
@@ -114,29 +112,6 @@ class Rulebook:
     def deciders(self) -> frozenset[int]:
         """The places of the rules that have had an answer used so far."""
         return frozenset(a.place for found in self.askers.values() for a in found if a.decided)
-
-    @functools.cached_property
-    def fingerprint(self) -> str:
-        """Changes whenever the rules do: it covers the tables, and the code of what has none."""
-        code = [
-            (asker.rule, asker.hook, self._code(asker))
-            for hook, found in self.askers.items()
-            for asker in found
-            if self.slow and hook not in self.tables
-        ]
-        tables = [(hook, table.shape, table.cells) for hook, table in self.tables.items()]
-        values = [card.value for card in self.setup.cards]
-        facts = (self.setup.deal_key, values, self.terms)
-        return hashlib.sha256(repr((facts, tables, code)).encode()).hexdigest()[:32]
-
-    def _code(self, asker: Asker) -> object:
-        origin = self.uses[asker.place].type.origin
-        if isinstance(origin, File):
-            return origin.text.replace(b"\r\n", b"\n")
-        if origin is not None and (module := inspect.getmodule(asker.function)):
-            return inspect.getsource(module)
-        code = inspect.unwrap(asker.function).__code__
-        return code.co_code, code.co_names, [c for c in code.co_consts if not inspect.iscode(c)]
 
 
 def _refuse_face_cards(uses: Sequence[RuleUse]) -> None:

@@ -9,7 +9,7 @@ import itertools
 import random
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from warlab.errors import ImpureRuleError
@@ -55,21 +55,26 @@ def check_pure(asker: Asker, questions: Sequence[Question]) -> None:
 
 def draws(askers: Sequence[Asker], action: Callable[[], object]) -> bool:
     """Run an action, and say whether it moved a generator that these hooks can reach."""
-    # Another thread may be the one that draws, so then it must happen every time.
-    for _ in range(1 if threading.active_count() == 1 else 3):
-        before = generator_states(askers)
+    for _ in range(3):
+        before = _generator_states(askers)
         action()
-        if generator_states(askers) == before:
+        after = _generator_states(askers)
+        if after == before:
             return False
+        # Another thread may have drawn, or a generator may only now have been imported.
+        if threading.active_count() == 1 and len(after) == len(before):
+            break
     return True
 
 
-def generator_states(askers: Sequence[Asker]) -> list[object]:
+def _generator_states(askers: Sequence[Asker]) -> list[object]:
     states: list[object] = [random.getstate()]
     numpy = sys.modules.get("numpy.random")
     if numpy:
         states.append(_numpy_state(numpy.get_state()))
-    for value in itertools.chain.from_iterable(map(_reachable, askers)):
+    for found in itertools.chain.from_iterable(map(values_in_reach, askers)):
+        # In `roll = Random().randint`, the generator is behind a bound method.
+        value = found.__self__ if inspect.ismethod(found) or inspect.isbuiltin(found) else found
         if isinstance(value, random.Random) and not isinstance(value, random.SystemRandom):
             states.append(value.getstate())
         elif numpy and isinstance(value, numpy.Generator):
@@ -83,19 +88,19 @@ def _numpy_state(state: Any) -> object:
     return (state[1].tobytes(), *state[2:]) if isinstance(state, tuple) else repr(state)
 
 
-def _reachable(asker: Asker) -> Iterator[object]:
+def values_in_reach(asker: Asker, named_only: bool = False) -> list[object]:
     """A hook's globals, defaults and closure, and the attributes of its rule."""
     function = inspect.unwrap(getattr(asker.function, "__func__", asker.function))
-    values = [*getattr(function, "__globals__", {}).values()]
-    values += getattr(function, "__defaults__", None) or ()
-    for cell in getattr(function, "__closure__", None) or ():
+    rule = getattr(asker.function, "__self__", None)
+    slots = {slot: getattr(rule, slot, None) for slot in getattr(rule, "__slots__", ())}
+    scopes = function.__globals__, vars(type(rule)), slots, getattr(rule, "__dict__", {})
+    names = function.__code__.co_names
+    values = [v for scope in scopes for n, v in [*scope.items()] if n in names or not named_only]
+    values += function.__defaults__ or ()
+    for cell in function.__closure__ or ():
         with contextlib.suppress(ValueError):
             values.append(cell.cell_contents)
-    if (rule := getattr(asker.function, "__self__", None)) is not None:
-        slots = [getattr(rule, slot, None) for slot in getattr(rule, "__slots__", ())]
-        values += [*slots, *getattr(rule, "__dict__", {}).values(), *vars(type(rule)).values()]
-    # In `roll = Random().randint`, the generator is behind a bound method.
-    return (v.__self__ if inspect.ismethod(v) or inspect.isbuiltin(v) else v for v in values)
+    return values
 
 
 def _differ(one: Any, other: Any) -> bool:

@@ -19,6 +19,9 @@ from warlab.words import counted
 
 Hands = tuple[tuple[int, ...], ...]
 
+DECK_HOOKS = ("warlab_deck", "warlab_extra_cards", "warlab_remove_card", "warlab_deal")
+"""The hooks that typed hands replace."""
+
 
 @attrs.frozen(slots=False)
 class Setup:

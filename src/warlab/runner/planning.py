@@ -10,6 +10,7 @@ from warlab.errors import InputError, WarlabError, suggest
 from warlab.limits import DEFAULT_MAX_DEALS, MAX_GAMES
 from warlab.rulebook.advice import implied_rules
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.fingerprint import fingerprint
 from warlab.rules.plugins import File
 from warlab.runner.player import Job, Player, Task
 from warlab.runner.record import RuleRecord, Run, VariantRecord
@@ -49,7 +50,7 @@ def describe_variant(
         numbered=book.setup.numbered,
         paired=paired,
         deals=deals,
-        fingerprint=book.fingerprint,
+        fingerprint=fingerprint(book),
         notes=implied_rules(book),
     )
 

@@ -12,6 +12,7 @@ from warlab.engines.batch import Array, Engine, GameFailedError, ReferenceEngine
 from warlab.errors import ImpureRuleError, WarlabError, listed
 from warlab.rulebook import purity
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.fingerprint import fingerprint
 from warlab.runner.counting import count
 from warlab.runner.record import play_command
 from warlab.runner.settings import Settings
@@ -70,7 +71,7 @@ class Player:
     def rebuild(cls, job: Job, watchful: bool = True) -> "Player":
         books = [Rulebook(task.rules, vet=False) for task in job.tasks]
         expected = [job.stream, *(task.fingerprint for task in job.tasks)]
-        if [STREAM_VERSION, *(book.fingerprint for book in books)] != expected:
+        if [STREAM_VERSION, *map(fingerprint, books)] != expected:
             raise WarlabError(
                 "A worker's rules differ from the ones here. Install the same versions of "
                 "Python, warlab and its plugins everywhere."

@@ -7,6 +7,7 @@ import attrs
 from warlab import files
 from warlab.errors import InputError
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.fingerprint import fingerprint
 from warlab.rules.catalogue import Catalogue
 from warlab.rules.kinds import RuleType, RuleUse
 from warlab.rules.plugins import File
@@ -52,7 +53,7 @@ def rebuild_books(
     ]
     books = [Rulebook(uses) for uses in rules]
     for variant, book in zip(run.variants, books, strict=True):
-        if book.fingerprint != variant.fingerprint:
+        if fingerprint(book) != variant.fingerprint:
             raise InputError(
                 f"The rules of {variant.name} have changed since {path} was saved, so the games "
                 "would not belong together. Restore the rules, or start a new run."

@@ -159,13 +159,8 @@ class VariantFile:
         with self._at(node):
             if missing := [key for key in keys if key not in fields or not fields[key].value]:
                 raise InputError(f"published needs {', '.join(keys)}. Add {missing[0]}.")
-        games: int | str = normal(self._string(fields["games"], "games"))
         with self._at(fields["games"]):
-            if (
-                games not in ("all", "exact")
-                and (games := whole_number(_text(fields["games"]))) < 2
-            ):
-                raise InputError("games must be the source's sample size, `all` or `exact`.")
+            games = _sample_size(self._string(fields["games"], "games"))
         figures = {}
         for name, value in self._fields(fields["figures"], FIGURES, "figures").items():
             figures[name] = self._string(value, name).replace(" ", "")
@@ -179,6 +174,15 @@ class VariantFile:
                     raise InputError(f"{name} can only be checked with `games: all`.")
         source = " ".join(self._string(fields["source"], "source").split())
         return Published(source=source, games=games, figures=figures)
+
+
+def _sample_size(text: str) -> int | str:
+    if normal(text) in ("all", "exact"):
+        return normal(text)
+    with contextlib.suppress(InputError):
+        if (games := whole_number(text)) > 1:
+            return games
+    raise InputError(f"games must be the source's sample size, `all` or `exact`, not {text!r}.")
 
 
 def _items(node: Node) -> list[Node]:

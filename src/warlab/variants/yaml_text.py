@@ -5,6 +5,7 @@ Nodes keep each value's text and line, and duplicate keys, all of which `safe_lo
 
 import codecs
 import re
+import unicodedata
 from pathlib import Path
 
 import yaml
@@ -72,6 +73,7 @@ def _decode(data: bytes, path: Path) -> str:
 
 
 def _clean(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
     text = re.sub("\r+\n|\r", "\n", text).rstrip("\x1a")
     text = re.sub("[\u200b\u2060\ufeff]", "", text)
     text = re.sub("[\u00a0\u2000-\u200a\u202f\u3000]", " ", text)
@@ -117,6 +119,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: Path) -> FileErr
     source = [*text.split("\n"), ""][line]
     if "\t" in source:
         return error_at(path, line, "a tab indents this line. YAML needs spaces there.")
+    if source.startswith("```"):
+        return error_at(path, line, "this is a Markdown fence, not YAML. Remove the ``` lines.")
     context = ""
     if error.context and error.context_mark and error.context_mark.line != line:
         context = f" ({error.context} from line {error.context_mark.line + 1})"

@@ -3,7 +3,7 @@
 from numba import uint64
 
 from warlab import outcomes
-from warlab.engines.fast.bits import game_key, keep_apart
+from warlab.engines.fast.chance import game_key
 from warlab.engines.fast.compiling import (
     Array,
     Record,
@@ -14,6 +14,7 @@ from warlab.engines.fast.compiling import (
     merged,
     signed,
 )
+from warlab.engines.fast.instructions import keep_apart
 from warlab.engines.fast.layout import SCORE, SLACK
 from warlab.engines.fast.piles import deal, holds, keep_first_deal, make_room, seat_count
 from warlab.engines.fast.quiet import play_quiet_rounds, signature

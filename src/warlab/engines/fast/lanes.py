@@ -14,21 +14,8 @@ from numba import uint64
 
 from warlab import outcomes
 from warlab.engines.fast import layout
-from warlab.engines.fast.bits import (
-    BLOCK,
-    GAMMA,
-    ONE,
-    ZERO,
-    below,
-    count_bits,
-    game_key,
-    keep_apart,
-    lowest_bit,
-    select,
-    selected,
-    selector,
-    stream_start,
-)
+from warlab.engines.fast.bits import ONE, ZERO, selected, selector
+from warlab.engines.fast.chance import GAMMA, below, game_key, stream_start
 from warlab.engines.fast.compiling import (
     Array,
     Record,
@@ -39,13 +26,14 @@ from warlab.engines.fast.compiling import (
     merged,
     signed,
 )
+from warlab.engines.fast.instructions import BLOCK, count_bits, keep_apart, lowest_bit, select
 from warlab.engines.fast.layout import ACTION, ACTION_BITS, Packed, look_up
 from warlab.engines.fast.piles import pick_from_set
+from warlab.engines.fast.rounds import GOING_ON
 from warlab.rulebook.referee import NO_LIMIT
 from warlab.streams import DEALER, SMALL_DECK
 
 LANES: Final = 64
-_GOING_ON: Final = -10
 
 # A battle's cell is the winning seat, 0 or 1, or else this plus the number of cards face down.
 _WAR: Final = 2
@@ -143,7 +131,7 @@ def play_games(
             lane = lowest_bit(waiting)
             waiting &= waiting - ONE
             end = _attend(book, answers, table, lane)
-            if end == _GOING_ON:
+            if end == GOING_ON:
                 continue
             _record(table, lane, end, results)
             if started < games:
@@ -271,13 +259,13 @@ def _attend(book: Record, answers: Array, table: Record, lane: Word) -> int:
     """Play on until the lane can take a plain step again, or return how its game ended."""
     while table.pot[lane]:
         if min(_holds(table, 0, lane), _holds(table, 1, lane)) > table.face_down[lane]:
-            return _GOING_ON
+            return GOING_ON
         if _short_step(book, answers, table, lane):
             return outcomes.DRAW
     lead = _holds(table, 0, lane) - _holds(table, 1, lane)
     if _anyone_out(table, lane) or table.rounds[lane] == table.limit_round[lane]:
         return 1 if lead > 0 else 2 if lead < 0 else outcomes.DRAW
-    return outcomes.CUTOFF if table.rounds[lane] == table.max_rounds else _GOING_ON
+    return outcomes.CUTOFF if table.rounds[lane] == table.max_rounds else GOING_ON
 
 
 @inlined

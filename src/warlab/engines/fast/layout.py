@@ -13,7 +13,8 @@ from warlab.answers import SHUFFLED, Draw, Lay, Lose, Redeal, ScorePile, Stand, 
 from warlab.engines.fast.compiling import Array, Record, inlined, signed
 from warlab.limits import MAX_CARDS, MAX_SEATS
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.referee import NO_LIMIT, SECOND, TIE
+from warlab.rulebook.referee import NO_LIMIT
+from warlab.rulebook.verdicts import SECOND, TIE
 from warlab.streams import SMALL_DECK
 
 # A seat's cards creep along its pile as they are played and won, and are moved back to the start

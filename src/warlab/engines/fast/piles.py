@@ -2,19 +2,10 @@
 
 from numba import uint64
 
-from warlab.engines.fast.bits import (
-    BLOCK,
-    GAMMA,
-    ONE,
-    ZERO,
-    below,
-    keep_apart,
-    lowest_bit,
-    nth_bit,
-    select,
-    stream_start,
-)
+from warlab.engines.fast.bits import ONE, ZERO, nth_bit
+from warlab.engines.fast.chance import GAMMA, below, stream_start
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
+from warlab.engines.fast.instructions import BLOCK, keep_apart, lowest_bit, select
 from warlab.engines.fast.layout import SLACK
 from warlab.streams import DEALER, POT, SMALL_DECK
 

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from numba import uint64
 
-from warlab.engines.fast.bits import GAMMA, ONE, below, keep_apart, select
+from warlab.engines.fast.bits import ONE
+from warlab.engines.fast.chance import GAMMA, below
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
+from warlab.engines.fast.instructions import keep_apart, select
 from warlab.engines.fast.layout import (
     CARD_MASK,
     GAIN_MASK,

@@ -4,8 +4,8 @@ from typing import Final
 
 from numba import uint64
 
-from warlab.engines.fast.bits import keep_apart, lowest_bit
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
+from warlab.engines.fast.instructions import keep_apart, lowest_bit
 from warlab.engines.fast.layout import (
     ACTION,
     ACTION_BITS,
@@ -39,7 +39,7 @@ from warlab.engines.fast.pot import (
 )
 from warlab.limits import MAX_CARDS
 from warlab.outcomes import DRAW
-from warlab.rulebook.referee import FIRST, SECOND
+from warlab.rulebook.verdicts import FIRST, SECOND
 
 # What a round can come to, besides the end of the game.
 GOING_ON: Final = -10

@@ -1,0 +1,36 @@
+"""The random streams of `warlab.streams`, in machine words."""
+
+import numpy as np
+from numba import uint64
+
+from warlab import streams
+from warlab.engines.fast.compiling import Word, inlined
+
+GAMMA = np.uint64(streams.GAMMA)
+_FIRST = np.uint64(streams.FIRST_MULTIPLIER)
+_SECOND = np.uint64(streams.SECOND_MULTIPLIER)
+_FRACTION = np.uint64(streams.FRACTION_BITS)
+_SPARE = np.uint64(64 - streams.FRACTION_BITS)
+
+
+@inlined
+def mix(state: Word) -> Word:
+    state = (state ^ state >> uint64(30)) * _FIRST
+    state = (state ^ state >> uint64(27)) * _SECOND
+    return state ^ state >> uint64(31)
+
+
+@inlined
+def below(state: Word, bound: Word) -> Word:
+    """The number below `bound` that a stream draws on reaching `state`."""
+    return (mix(state) >> _SPARE) * uint64(bound) >> _FRACTION
+
+
+@inlined
+def game_key(run: Word, game: int) -> Word:
+    return mix(run + uint64(game) * GAMMA)
+
+
+@inlined
+def stream_start(game: Word, attempt: int, purpose: int) -> Word:
+    return mix(game + uint64(attempt * streams.PURPOSES + purpose + 1) * GAMMA)

@@ -1,0 +1,94 @@
+"""Machine instructions that Numba has no name for. All but `deposit` work on any processor."""
+
+from collections.abc import Callable
+from typing import Any
+
+import llvmlite.binding
+import numba
+from llvmlite import ir
+from numba import int64, uint64
+from numba.extending import intrinsic
+
+BLOCK = 16
+"""How many numbers a vectorised loop handles at a time. Its arrays need that much room to spare."""
+
+_Emit = Callable[..., Any]
+
+
+def _plainly(emit: _Emit) -> _Emit:
+    return lambda _context, builder, _signature, arguments: emit(builder, *arguments)
+
+
+def _emit_deposit(builder: Any, word: Any, mask: Any) -> Any:
+    kind = ir.FunctionType(word.type, [word.type, word.type])
+    function = builder.module.declare_intrinsic("llvm.x86.bmi.pdep.64", (), kind)
+    return builder.call(function, [word, mask])
+
+
+def _emit_select(builder: Any, *arguments: Any) -> Any:
+    chosen = builder.select(*arguments)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
+
+
+def _count_bits(_context: Any, _word: Any) -> Any:
+    return uint64(uint64), _plainly(lambda builder, word: builder.ctpop(word))
+
+
+def _lowest_bit(_context: Any, _word: Any) -> Any:
+    """Its number, or 64 if no bit is set."""
+    return uint64(uint64), _plainly(lambda builder, word: builder.cttz(word, ir.IntType(1)(0)))
+
+
+def _deposit(_context: Any, _word: Any, _mask: Any) -> Any:
+    """Spread a word's low bits over the set bits of a mask. See `has_quick_deposit`."""
+    return uint64(uint64, uint64), _plainly(_emit_deposit)
+
+
+def _select(_context: Any, _condition: Any, if_true: Any, _if_false: Any) -> Any:
+    """A choice with no branch, which would be mispredicted or stop vectorisation."""
+    word = uint64 if if_true == uint64 else int64
+    return word(numba.boolean, word, word), _plainly(_emit_select)
+
+
+def _keep_apart(_context: Any) -> Any:
+    """Stop the calling function being inlined, where its loops would have too few registers."""
+
+    def generate(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
+        builder.function.attributes.add("noinline")
+        return context.get_dummy_value()
+
+    return numba.void(), generate
+
+
+def _count_below(_context: Any, array: Any, _start: Any, _limit: Any) -> Any:
+    """How many of the BLOCK numbers from `start` in an int64 array are below a limit."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        numbers, start, limit = arguments
+        vector = ir.VectorType(limit.type, BLOCK)
+        first = builder.gep(context.make_array(array)(context, builder, numbers).data, [start])
+        block = builder.load(builder.bitcast(first, vector.as_pointer()), align=8)
+        limits = builder.insert_element(vector(None), limit, ir.IntType(32)(0))
+        limits = builder.shuffle_vector(limits, limits, ir.VectorType(ir.IntType(32), BLOCK)(None))
+        smaller = builder.bitcast(builder.icmp_signed("<", block, limits), ir.IntType(BLOCK))
+        return builder.ctpop(builder.zext(smaller, limit.type))
+
+    return int64(array, int64, int64), generate
+
+
+count_bits = intrinsic(_count_bits)
+lowest_bit = intrinsic(_lowest_bit)
+deposit = intrinsic(_deposit)
+select = intrinsic(_select)
+keep_apart = intrinsic(_keep_apart)
+count_below = intrinsic(_count_below)
+
+
+def has_quick_deposit() -> bool:
+    features = numba.config.CPU_FEATURES
+    if features is None:
+        features = llvmlite.binding.get_host_cpu_features().flatten()
+    # These have the instruction, but in microcode that is slower than doing without.
+    slow = llvmlite.binding.get_host_cpu_name() in ("bdver4", "znver1", "znver2")
+    return "+bmi2" in features.split(",") and not slow
