@@ -24,8 +24,17 @@ def test_the_headline_table_is_short_and_fits_100_columns(cli):
 def test_python_gives_typed_results_that_print_as_the_table(cli):
     run = warlab.compare("immediate-loss", "last-card-up", games=1000, seed=1)
     assert f"{run}\n" == cli(f"{HEADLINE} --games 1e3 --seed 1").out
+    assert (len(run), "last-card-up" in run, list(run)) == (2, True, list(run.variants))
+    assert "vs baseline" in str(run.view(sort=True))
     assert run["last-card-up"].vs_baseline.pairs == 1000
     assert run.to_dict() == cli(f"{HEADLINE} --games 1,000 --seed 1 --format json").json
+
+
+def test_python_takes_hands_as_text_numbers_or_cards():
+    hands = [[14, "2h"], [warlab.Card(3), "A"]]
+    assert warlab.play("classic", hands=hands, seed=1) == warlab.play(
+        "classic", hands=["A 2h", "3 A"], seed=1
+    )
 
 
 def test_the_json_has_the_promised_keys(cli):
@@ -99,6 +108,8 @@ def test_the_shortest_and_longest_game_can_be_watched(cli):
         ("classic jokers", "Unpaired"),
         ("classic draw-when-short", "draws"),
         ("classic last-card-up --games 5", "Too few games"),
+        ("classic one-pass face-down=0 --games 25", "Too few games finished to rank"),
+        ("classic pickup=play-order peace", "only the deals that classic finished"),
         ("classic --max-rounds 200", "cutoffs"),
         ("classic --engine reference --games 5", "ran on the reference engine"),
     ],
@@ -140,6 +151,8 @@ def test_a_variant_that_never_ends_has_no_lengths(cli, format):
         ("compare classic --precision 1 --all-deals", "exact"),
         ("compare classic --format xml", "xml"),
         ("compare classic --columns meen", "Did you mean mean"),
+        ("compare classic --columns within", "--within 20m"),
+        ("compare classic --games-csv -", "no file name"),
         ("compare classic --sort size", "--sort"),
         ("compare classic --within soon", "20m"),
         ("compare classic --seconds-per-round 0", "above 0"),

@@ -75,6 +75,12 @@ def test_a_wrong_published_figure_fails(cli, block):
     assert "0 of 1 published figures agree" in ran.out
 
 
+def test_reproduce_says_when_games_never_finished(cli):
+    block = "{source: x, games: 1000, figures: {mean-rounds: 531}}"
+    path = write("v.yaml", f"extends: pickup=play-order\npublished: {block}")
+    assert "of v games never finished" in cli("reproduce --games 2000", path).out
+
+
 def test_the_four_rank_bataille_record_is_in_cards_laid_not_rounds():
     result = play("bataille", "1 3 2 2 1 2 1 4", "4 4 3 4 1 2 3 3")
     assert (result.winner, result.rounds, result.cards_laid) == (1, 145, 182)

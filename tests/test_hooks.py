@@ -119,6 +119,12 @@ def test_warlab_out_of_cards():
     assert_engines_agree(rulebook(warlab_out_of_cards))
 
 
+def test_a_cycle_is_proven_even_if_it_often_carries_a_pot():
+    stand = ["pickup=seat-order", hook("out_of_cards", lambda: warlab.Stand())]
+    assert play(stand, "2 4 2", "3 2 2", rounds=100).period == 6
+    assert_engines_agree(rulebook([*stand, "deck:ranks=3:suits=2"]), games=200)
+
+
 def test_warlab_pickup_key(cli):
     ups_first = hook("pickup_key", lambda face_up: not face_up)
     assert play([ups_first, "face-down=1"], "5s 2s As", "5h 3h Kh").hands[0] == "5s As 5h Kh 2s 3h"

@@ -137,7 +137,8 @@ def test_an_interrupted_run_resumes_exactly(cli, interrupt, line):
     stopped = cli(f"compare {line} --save r.json --format json")
     assert (stopped.code, json.loads(stopped.out)["partial"]) == (130, True)
     assert "Partial" in cli("report r.json").out
-    cli(f"compare {line} --save r.json").refused("unfinished run", "--resume r.json")
+    for flag in ("--save", "--output"):
+        cli(f"compare {line} {flag} r.json").refused("unfinished run", "--resume r.json")
     assert (
         cli("compare --resume r.json --format json").json
         == cli(f"compare {line} --save whole.json --format json").json
@@ -187,15 +188,18 @@ def test_resuming_refuses_other_settings(cli, options, words):
     cli(f"compare --resume r.json {options}").refused(words)
 
 
-def test_resuming_from_python_needs_the_same_live_object():
+@pytest.mark.parametrize("boxed", [False, True])
+def test_resuming_from_python_needs_the_same_live_object(boxed):
     def stake(cards):
+        kept = [cards] if boxed else cards
+
         @warlab.hookimpl
         def warlab_face_down(game):
-            return cards
+            return kept[0] if boxed else kept
 
         return warlab_face_down
 
-    warlab.compare(stake(1), games=5, save="r.json")
+    warlab.compare(stake(1), games=5, seed=1, save="r.json")
     assert warlab.compare(stake(1), games=9, resume="r.json")[0].games == 9
     with pytest.raises(warlab.InputError, match="have changed"):
         warlab.compare(stake(2), games=12, resume="r.json")

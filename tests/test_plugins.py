@@ -13,6 +13,7 @@ from conftest import plugin, spawn, write
 import warlab
 
 UPSET = "return card if card.rank == 2 and other.rank == ACE else None"
+CLASS = "from warlab import *\n@rule\nclass Mine:\n    @hookimpl\n    "
 SEVERAL = """
     import attrs
     from warlab import hookimpl
@@ -174,6 +175,16 @@ def test_a_live_hook_must_repeat_by_seed(cli, before, answer, fix):
     [
         ("def warlab_battle(card): pass", ["not marked", "@hookimpl"]),
         ("class Mine:\n    def warlab_battle(self): pass", ["not marked", "@hookimpl"]),
+        (f"{CLASS}def warlab_face_down(depth): return 1", ["needs self: (self, depth)"]),
+        (f"{CLASS}def warlab_face_down(): return 1", ["needs self"]),
+        (
+            f"{CLASS}def warlab_face_down(self): return 1\n    n: Rank = 'K'",
+            ["text 'K'", "write 13"],
+        ),
+        (
+            CLASS.replace("@rule", "") + "def warlab_battle(self): pass\n    n: int = option()",
+            ["needs @rule"],
+        ),
         ("answer = 42", ["has no hook", "warlab new"]),
         ("import warlab\n@warlab.hookimpl(tryfirst=True)\ndef warlab_battle(): pass", ["tryfirst"]),
     ],
@@ -187,6 +198,30 @@ def test_a_file_that_does_not_import_shows_its_own_lines(cli, source):
     ran = cli("compare", write("r.py", source))
     ran.refused("r.py", source, code=1)
     assert re.findall(r'File "(.*?)"', ran.err) == ["r.py"]
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (f"{CLASS}def warlab_battle(self, game): self.count = 1", "game.scratch"),
+        (f"{CLASS}def warlab_battle(self): pass\n    a: int = 1\n    b = option()", "needs a type"),
+        ("import warlab\nwarlab.rule('name')", "goes on a class"),
+        ("import warlab\nwarlab.compare('r.py')", "__main__"),
+    ],
+)
+def test_a_slip_in_a_rule_is_named_without_library_frames(cli, source, words):
+    ran = cli("compare", write("r.py", source))
+    ran.refused(words, code=1)
+    assert set(re.findall(r'File "(.*?)"', ran.err)) == {"r.py"}
+
+
+@pytest.mark.parametrize("signature", ["face_down(depth)", "face_down(depth, game)"])
+def test_what_a_rule_prints_goes_to_stderr(cli, signature):
+    plugin("r.py", signature, "print('asked', depth)\nreturn 1")
+    for line in ("compare r.py --games 5 --jobs 1", "play r.py --seed 1"):
+        ran = cli(f"{line} --format json")
+        assert ran.json
+        assert 0 < ran.err.count("asked") < 1000
 
 
 def test_a_hook_that_raises_shows_its_authors_frames_only(cli):

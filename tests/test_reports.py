@@ -237,4 +237,5 @@ class TestKeeping:
     def test_an_output_never_replaces_an_input(self, cli):
         shutil.copy(SAVED, "r.json")
         cli("report r.json --output r.json").refused("already used")
+        cli("compare classic --save", write("mine.py", "work")).refused("looks like a rule")
         cli("compare --save v.yaml", write("v.yaml", "rules: []")).refused("already used")

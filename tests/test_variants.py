@@ -182,6 +182,7 @@ def test_show_writes_a_file_that_reads_back_the_same(cli):
         ("rules:\n  - face-down: -1", 2, "at least 0"),
         ("rules:\n  - deck:\n      ranks: 8\n      suites: 2", 4, "Did you mean suits?"),
         ("rules:\n  - upset: {card: 2}", 2, "needs its option beats"),
+        ("rules:\n  - upset:\n    card: 2\n    beats: A", 3, "Indent it further"),
         ("rules:\n\t- jokers", 2, "tab"),
         ("name: a\nrules: [jokers", 2, "not valid YAML"),
         ("name: a\nextends: v.yaml", 2, "loop: v.yaml -> v.yaml"),

@@ -4,12 +4,13 @@ A variant is what the command line takes, as a string or a path. It may also be 
 (an instance, class or module with hooks, or a hook function), or a list of these to combine.
 """
 
+import os
 import warnings
 from collections.abc import Sequence
 from typing import Any, Literal
 
 from warlab.comparison import Comparison, Interrupted
-from warlab.errors import RuleWarning
+from warlab.errors import InputError, RuleWarning
 from warlab.files import PathLike
 from warlab.outcomes import GameResult
 from warlab.reports.view import View, each_of, parse_ranks
@@ -90,4 +91,7 @@ def load(path: PathLike) -> Comparison:
 
 
 def _paths(plugins: object) -> list[PathLike]:
-    return [str(path) for path in each_of(plugins)]
+    for path in (paths := each_of(plugins)):
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"plugins takes paths. Pass {path!r} itself as a variant instead.")
+    return [str(path) for path in paths]

@@ -1,7 +1,7 @@
 """The result of `warlab.compare`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import attrs
@@ -21,7 +21,7 @@ def changed_view(
     view: View,
     *,
     columns: object = None,
-    sort: str | None = None,
+    sort: str | bool | None = None,
     within: object = None,
     seconds_per_round: object = None,
     by: object = None,
@@ -31,6 +31,9 @@ def changed_view(
     """A view with the given options read and checked. None leaves an option as it is."""
     for word in words_of(columns):
         table_columns.expand(word)
+    if sort is False:
+        view = attrs.evolve(view, sort=None)
+    sort = "mean" if sort is True else sort or None
     if sort is not None:
         table_columns.check_sort(sort)
     changes: dict[str, Any] = {
@@ -42,7 +45,12 @@ def changed_view(
         "histogram": histogram,
         "examples": examples,
     }
-    return attrs.evolve(view, **{key: value for key, value in changes.items() if value is not None})
+    view = attrs.evolve(view, **{key: value for key, value in changes.items() if value is not None})
+    if not view.within and "within" in (
+        word.strip("+-") for word in (*view.columns, view.sort or "")
+    ):
+        raise InputError("The within column needs a limit. Add one, as in --within 20m.")
+    return view
 
 
 class Comparison:
@@ -75,11 +83,20 @@ class Comparison:
             raise InputError(f"This run has no variant {variant!r}. {suggest(variant, named)}")
         return named[variant]
 
+    def __iter__(self) -> Iterator[VariantResult]:
+        return iter(self.variants)
+
+    def __len__(self) -> int:
+        return len(self.variants)
+
+    def __contains__(self, variant: object) -> bool:
+        return any(variant in (result, result.name) for result in self.variants)
+
     def view(
         self,
         *,
         columns: str | Sequence[str] | None = None,
-        sort: str | None = None,
+        sort: str | bool | None = None,
         within: int | str | Sequence[int | str] | None = None,
         seconds_per_round: float | str | None = None,
         by: int | str | Sequence[int | str] | None = None,

@@ -67,8 +67,10 @@ def rule_failure(headline: str, error: BaseException) -> RuleError:
         frame
         for frame in traceback.extract_tb(error.__traceback__)
         if not Path(frame.filename).is_relative_to(ours)
-        and not frame.filename.startswith(("<frozen", "<warlab"))
-        and Path(frame.filename).parent.name not in ("importlib", "pluggy")
+        and not frame.filename.startswith(("<frozen", "<warlab", "<attrs"))
+        and not {"attr", "importlib", "pluggy"} & set(Path(frame.filename).parts[-3:-1])
     ]
     lines = traceback.format_list(frames[-20:]) + traceback.format_exception_only(error)
+    if type(error).__name__ == "FrozenInstanceError":
+        lines.append("Rules and cards cannot be changed. Keep what must change in game.scratch.")
     return RuleError(f"{headline}:\n{''.join(lines).rstrip()}")

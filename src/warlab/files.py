@@ -21,7 +21,11 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike]
         if os.path.realpath(path) in taken:
             raise InputError(f"{path} is already used by this command. Write to another file.")
         taken.add(os.path.realpath(path))
+        if os.fspath(path) == "-":
+            raise InputError("- is no file name. Name a file, or /dev/stdout for standard output.")
         try:
+            if Path(path).suffix.lower() in (".py", ".yaml", ".yml") and Path(path).exists():
+                raise InputError(f"{path} looks like a rule or a variant. Write to another file.")
             if Path(path).is_dir() or os.fspath(path).endswith(("/", os.sep)):
                 raise InputError(f"Cannot write {path}: it is a folder. Name a file.")
             if not _is_device(path):

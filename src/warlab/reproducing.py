@@ -31,6 +31,8 @@ class Finding:
     standard_errors: float | None = None
     """How far apart the two are, if either is sampled."""
     agrees: bool | None = None
+    unfinished: float = 0.0
+    """The share of our games that a figure about length leaves out."""
 
 
 def published_variants(resolver: Resolver) -> list[Variant]:
@@ -80,6 +82,9 @@ def _judge(finding: Finding, published: Published, tally: Tally) -> Finding:
     gap = max(0.0, abs(ours - float(printed)) - rounding)
     text = f"{ours:,}" if isinstance(ours, int) else f"{ours:,.2f}"
     finding = attrs.evolve(finding, ours=text + "%" * finding.published.endswith("%"))
+    if finding.figure.startswith(("mean", "median", "sd")):
+        finished = sum(tally.histogram("rounds").values())
+        finding = attrs.evolve(finding, unfinished=(tally.games - finished) / tally.games)
     sizes = [tally.games, published.games] if isinstance(published.games, int) else [tally.games]
     error = spread * math.sqrt(sum(1 / size for size in sizes))
     if published.games == "all" or not error:

@@ -13,7 +13,13 @@ from warlab.rulebook.book import Rulebook
 from warlab.runner.settings import checked, checked_max_rounds, checked_seed
 from warlab.variants.model import Variant
 
-Hand = str | Sequence[Card]
+Hand = str | Sequence[Card | int | str]
+
+
+def _cards(hand: object) -> tuple[Card, ...]:
+    if not isinstance(hand, list | tuple):
+        return (hand,) if isinstance(hand, Card) else parse_hand(str(hand))
+    return tuple(card for item in hand for card in _cards(item))
 
 
 class SingleGame:
@@ -31,7 +37,7 @@ class SingleGame:
             raise InputError('Give one hand for each seat, as in hands=["A K 10", "2 JK 9h"].')
         self.seed, self.max_rounds = checked_seed(seed), checked_max_rounds(max_rounds)
         self.number = 1 if number is None else checked("--game", number, 1, MAX_GAMES)
-        cards = [parse_hand(hand) if isinstance(hand, str) else hand for hand in hands or ()]
+        cards = [_cards(hand) for hand in hands or ()]
         self.book = Rulebook(variant.rules, cards or None)
 
     def start(self, watch: Watcher | None = None) -> Play:

@@ -18,7 +18,7 @@ def create(typed: str, kind: Literal["rule", "yaml", "package"]) -> str:
     stem = path.stem if path.suffix.lower() in (".py", ".yaml", ".yml") else path.name
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*", stem):
         raise InputError(
-            f"{stem!r} cannot name a rule. Use letters, digits and hyphens, as in two-beats-ace."
+            f"{stem!r} cannot name a rule. Start with a letter, and join words with hyphens."
         )
     name = normal(stem)
     if kind != "yaml" and any(

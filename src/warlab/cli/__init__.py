@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from warlab.cli import check, compare, list_all, new, play, report, reproduce, show
-from warlab.cli.shared import INTERRUPTED, say
+from warlab.cli.shared import INTERRUPTED, printing_to_stderr, say
 from warlab.errors import InputError, WarlabError
 from warlab.version import VERSION
 
@@ -27,15 +27,16 @@ def warlab() -> None:
 
 
 for _module in (compare, play, list_all, show, new, check, report, reproduce):
+    assert _module.command.callback is not None
+    _module.command.callback = printing_to_stderr(_module.command.callback)
     warlab.add_command(_module.command)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        with warlab.make_context(
-            "warlab", list(sys.argv[1:] if arguments is None else arguments)
-        ) as context:
+        with warlab.make_context("warlab", words, obj=sys.stdout) as context:
             code = warlab.invoke(context)
         sys.stdout.flush()
     except click.exceptions.Exit as stop:

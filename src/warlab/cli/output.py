@@ -1,13 +1,12 @@
 """The options that shape a report, which `compare` and `report` share."""
 
-import sys
 from typing import TYPE_CHECKING, Any
 
 import attrs
 import click
 
 from warlab import files
-from warlab.cli.shared import F, format_option, plot_option
+from warlab.cli.shared import F, format_option, plot_option, results, warn
 from warlab.reports import formats
 
 if TYPE_CHECKING:
@@ -78,23 +77,29 @@ class Output:
         path, plot = options.pop("output"), options.pop("plot")
         if plot is not None:
             formats.picture_format(plot)
-        return cls(view, formats.choose_format(options.pop("format"), path), path, plot)
+        format = formats.choose_format(options.pop("format"), path)
+        if view.histogram and format not in ("table", "markdown"):
+            warn(f"--histogram is drawn in a table or in Markdown, not in {format}.")
+        if view.examples and format == "csv":
+            warn("--examples has no place in a CSV. --format json has them.")
+        return cls(view, format, path, plot)
 
     def show(self, run: "Run") -> None:
         from warlab.comparison import Comparison
         from warlab.errors import WarlabError
 
-        result = Comparison(run, self.view)
+        result, stdout = Comparison(run, self.view), results()
         if self.path is not None:
             try:
                 files.write(self.path, result.render(self.format) + "\n")
             except WarlabError:
-                print(result)
+                print(result, file=stdout)
                 raise
-        elif self.format == "table" or not hasattr(sys.stdout, "buffer"):
-            print(result.render(self.format, encoding=sys.stdout.encoding or "utf-8"), flush=True)
+        elif self.format == "table" or not hasattr(stdout, "buffer"):
+            print(result.render(self.format, encoding=stdout.encoding or "utf-8"), file=stdout)
         else:
             # A page or a data file is UTF-8, whatever the terminal is.
-            sys.stdout.buffer.write(f"{result.render(self.format)}\n".encode())
+            stdout.buffer.write(f"{result.render(self.format)}\n".encode())
+        stdout.flush()
         if self.plot is not None:
             result.plot(self.plot)

@@ -1,3 +1,4 @@
+import functools
 import json
 
 import attrs
@@ -51,7 +52,8 @@ def command(
     chosen = resolver.one(variant)
     single = SingleGame(chosen, hands, seed, game, max_rounds)
     title = f"{chosen.name}, --seed {single.seed} --game {single.number}"
-    transcript = None if format == "json" else Transcript(single.book.setup, print)
+    write = functools.partial(print, file=shared.results())
+    transcript = None if format == "json" else Transcript(single.book.setup, write)
     watchers: list[Watcher] = [transcript] if transcript else []
     if plot is not None:
         picture = picture_format(plot)
@@ -72,8 +74,8 @@ def command(
             transcript.round(playing.state, finished=False)
         raise
     if transcript:
-        print(f"\n{ending(result)}")
+        write(f"\n{ending(result)}")
     else:
-        print(json.dumps({"variant": chosen.name, **attrs.asdict(result)}, indent=2))
+        write(json.dumps({"variant": chosen.name, **attrs.asdict(result)}, indent=2))
     if plot is not None:
         files.write(plot, game_plot.picture([title, ending(result)], picture))

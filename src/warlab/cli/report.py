@@ -21,4 +21,5 @@ def command(file: str, **options: Any) -> None:
 
     output = Output.take_from(options)
     files.check_outputs([output.path, output.plot], inputs=[file])
+    saved.refuse_to_lose([output.path, output.plot])
     output.show(saved.load(file))

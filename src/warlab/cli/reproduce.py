@@ -43,7 +43,9 @@ def command(
         raise InputError("None of those variants has a `published:` block. Add one to the file.")
     findings = list(reproducing.reproduce(chosen, full, games, seed, jobs))
     if format == "json":
-        print(json.dumps({"figures": [attrs.asdict(finding) for finding in findings]}, indent=2))
+        shared.say(
+            json.dumps({"figures": [attrs.asdict(finding) for finding in findings]}, indent=2)
+        )
     else:
         shared.say(f"Samples have {games} games (--seed {seed}). A gap is in standard errors.\n")
         shared.say("\n".join(_lines(findings)))
@@ -51,6 +53,7 @@ def command(
 
 
 def _lines(findings: Sequence["Finding"]) -> Iterator[str]:
+    from warlab.reports.numbers import percent
     from warlab.reports.text import table
     from warlab.words import printable
 
@@ -69,6 +72,8 @@ def _lines(findings: Sequence["Finding"]) -> Iterator[str]:
     ]
     yield table(["variant", "figure", "published", "ours", "gap", "agrees"], rows, left=2) + "\n"
     yield from (wrapped(f"[{number}] {source}") for number, source in enumerate(sources, 1))
+    for name, share in {f.variant: f.unfinished for f in findings if f.unfinished}.items():
+        yield wrapped(f"{percent(share)} of {name} games never finished, and have no length.")
     run = [finding.agrees for finding in findings if finding.agrees is not None]
     left = f" --full adds the other {len(findings) - len(run)}." * (len(run) < len(findings))
     yield f"\n{sum(run)} of {len(run)} published figures agree.{left}"

@@ -1,8 +1,9 @@
 """Options and output that several commands have in common."""
 
+import contextlib
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import click
 
@@ -39,9 +40,23 @@ def format_option(*formats: str, default: str | None = None) -> Callable[[F], F]
     )
 
 
+def printing_to_stderr(command: Callable[..., Any]) -> Callable[..., Any]:
+    def redirected(**options: Any) -> Any:
+        with contextlib.redirect_stdout(sys.stderr):
+            return command(**options)
+
+    return redirected
+
+
+def results() -> TextIO:
+    """The real stdout. While a command runs, whatever a rule prints goes to stderr."""
+    stream: TextIO = click.get_current_context().obj
+    return stream
+
+
 def say(text: str = "", error: bool = False) -> None:
     """Print lines that may hold a user's text, which must not be able to steer the terminal."""
-    print("\n".join(map(printable, text.split("\n"))), file=sys.stderr if error else sys.stdout)
+    print("\n".join(map(printable, text.split("\n"))), file=sys.stderr if error else results())
 
 
 def warn(text: str) -> None:

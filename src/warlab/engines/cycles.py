@@ -22,11 +22,11 @@ class CycleWatch:
 
         A position with a carried pot is passed over. Every cycle has others.
         """
-        due = state.rounds == (2 * self._kept_after or len(self._book.setup.cards))
-        if self._kept is None and not due:
+        due = state.rounds >= (2 * self._kept_after or len(self._book.setup.cards))
+        if state.carried or (self._kept is None and not due):
             return 0
-        position = None if state.carried else self._position(state)
-        if position is not None and position == self._kept:
+        position = self._position(state)
+        if position == self._kept:
             return state.rounds - self._kept_after
         if due:
             self._kept, self._kept_after = position, state.rounds

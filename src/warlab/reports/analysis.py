@@ -164,8 +164,8 @@ class Analysis:
         pair = self.record(one), self.record(other)
         a, b = map(lengths, pair)
         gap = abs((a.mean or 0) - (b.mean or 0))
-        if self.exact or min(a.count, b.count) < stats.ENOUGH_GAMES:
-            return self.exact and gap > 0
+        if self.exact:
+            return gap > 0
         # The sum of two standard errors bounds that of a difference, however the two correlate.
         error = (a.standard_error or 0) + (b.standard_error or 0)
         all_finished = all(each.finished == each.games for each in (one, other, self.results[0]))

@@ -67,7 +67,14 @@ def _names(results: Sequence[VariantResult]) -> str:
 def caveats(analysis: Analysis) -> Iterator[str]:
     run, results, baseline = analysis.run, analysis.results, analysis.results[0]
     if unpaired := [r for r in results if r.vs_baseline and not r.vs_baseline.paired]:
-        yield f"Unpaired, as the deck or the deal differs from {baseline.name}: {_names(unpaired)}."
+        why = "the distinct deals differ" if analysis.exact else "the deck or the deal differs"
+        yield f"Unpaired, as {why} from {baseline.name}: {_names(unpaired)}."
+    partly = [r for r in results if r.vs_baseline and (r.vs_baseline.pairs or r.games) < r.games]
+    if partly and len(results) > 2:
+        yield (
+            f"For {_names(partly)}, the difference covers only the deals that {baseline.name} "
+            "finished too, so it is not the gap between the two means."
+        )
     if len(results) > 2 and not analysis.exact:
         yield (
             f"Differences are adjusted for {len(results) - 1} comparisons (Bonferroni), so that "
@@ -79,8 +86,11 @@ def caveats(analysis: Analysis) -> Iterator[str]:
         yield f"{_names(slow)} ran on the reference engine{f': {reason}' if reason else ''}."
     if (precision := run.settings.precision) and run.complete:
         target = f"± {precision}{'' if precision.relative else ' rounds'}"
+        if endless := [result for result in results if not result.finished]:
+            yield f"No game of {_names(endless)} finished, so there is no mean to pin down."
         if goal.games_for_precision(run) <= run.played:
-            yield f"Played until every mean length was known to {target}."
+            if len(endless) < len(results):
+                yield f"Played until every mean length was known to {target}."
         else:
             yield f"--games was reached before the precision: not every mean is known to {target}."
     if not analysis.exact and any(0 < r.finished < 10 * ENOUGH_GAMES for r in results):
@@ -165,10 +175,14 @@ def _versus(analysis: Analysis, result: VariantResult) -> str:
 
 
 def _extremes(analysis: Analysis, finished: Sequence[VariantResult]) -> str:
-    ranked = sorted(finished, key=lambda result: result.rounds.mean or 0)
+    scarce = [r for r in finished if r.finished < ENOUGH_GAMES and not analysis.exact]
+    ranked = sorted((r for r in finished if r not in scarce), key=lambda r: r.rounds.mean or 0)
+    if len(ranked) < 2:
+        return "Too few games finished to rank the variants."
+    left_out = f" Too few games finished to rank {_names(scarce)}." if scarce else ""
     if not analysis.clearly_apart(ranked[0], ranked[-1]):
         same = "no difference" if analysis.exact else NO_DIFFERENCE
-        return f"There is {same} in length between the shortest and the longest variant."
+        return f"There is {same} in length between the shortest and the longest.{left_out}"
     sentences = []
     for word, end in (("shortest", ranked[0]), ("longest", ranked[-1])):
         close = [r for r in ranked if r is not end and not analysis.clearly_apart(r, end)]
@@ -178,7 +192,7 @@ def _extremes(analysis: Analysis, finished: Sequence[VariantResult]) -> str:
             else ""
         )
         sentences.append(f"The {word} is {end.name} ({_mean(end)}){level}.")
-    return " ".join(sentences)
+    return " ".join(sentences) + left_out
 
 
 def _example(analysis: Analysis, result: VariantResult, kind: str, named: bool) -> Line:

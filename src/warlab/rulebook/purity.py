@@ -5,6 +5,7 @@ Putting such a hook in a table would freeze one random answer, and every figure 
 
 import contextlib
 import inspect
+import io
 import itertools
 import random
 import sys
@@ -36,8 +37,10 @@ def _ask_repeatedly(asker: Asker, questions: Sequence[Question]) -> None:
             shuffler.shuffle(order)
         else:
             order.reverse()
-        for place in order:
-            answer = ask(*questions[place])
+        # An author who prints to debug has seen every question once already.
+        with contextlib.redirect_stdout(io.StringIO()):
+            answers = [ask(*questions[place]) for place in order]
+        for place, answer in zip(order, answers, strict=True):
             if answer is not first[place] and _differ(answer, first[place]):
                 raise ImpureRuleError(
                     f"The rule {asker.rule} answered {asker.asked(questions[place])} with "

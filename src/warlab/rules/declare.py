@@ -1,5 +1,6 @@
 """The decorator and the field helper with which an author declares a rule class."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, dataclass_transform, overload
 
@@ -61,8 +62,16 @@ def rule(
     """
 
     def declare(cls: type[T]) -> type[T]:
+        if not isinstance(cls, type):
+            raise TypeError('@rule goes on a class, alone or as @rule(name="...")')
         if "__attrs_attrs__" not in vars(cls):
-            cls = attrs.frozen(kw_only=True)(cls)
+            typed = bool(inspect.get_annotations(cls))
+            try:
+                cls = attrs.frozen(kw_only=True, auto_attribs=typed)(cls)
+            except attrs.exceptions.UnannotatedAttributeError:
+                raise TypeError(
+                    "every option needs a type, as in `cards: int = option()`"
+                ) from None
         setattr(cls, _MARK, Declaration(name, source, repeatable))
         return cls
 

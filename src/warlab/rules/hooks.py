@@ -76,6 +76,11 @@ def named_arguments(name: str, function: Hook, owner: str) -> list[inspect.Param
     offered = ARGUMENTS[name]
     if inspect.iscoroutinefunction(function):
         raise BadRuleError(f"{owner}: {name} is async. Make it a plain function.")
+    if inspect.ismethod(function):
+        own = [*inspect.signature(function.__func__).parameters]
+        if not own or own[0] in offered:
+            fixed = ", ".join(["self", *own])
+            raise BadRuleError(f"{owner}: {name} is in a class, so it needs self: ({fixed}).")
     named = []
     for parameter in inspect.signature(function).parameters.values():
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):

@@ -10,7 +10,7 @@ import attrs
 from warlab.errors import BadRuleError, InputError, rule_failure, suggest
 from warlab.rules.declare import Declaration, declaration
 from warlab.rules.hooks import CATALOGUE_HOOKS, Hook, find_hooks, named_arguments
-from warlab.rules.options import Option, options_of
+from warlab.rules.options import Option, check_values, options_of
 from warlab.words import normal
 
 
@@ -137,6 +137,7 @@ class RuleUse:
         instance, label = self.instance(), str(self)
         holders, description = [instance], self.type.summary
         if not inspect.ismodule(instance):
+            check_values(instance, label)
             try:
                 if inspect.ismethod(parts := getattr(instance, "parts", None)):
                     holders += parts()

@@ -1,5 +1,6 @@
 """A rule's options. Values are kept as text, and read by the option's declared type."""
 
+import dataclasses
 import enum
 import math
 import types
@@ -10,7 +11,7 @@ from typing import Any
 import attrs
 
 from warlab import cards
-from warlab.errors import InputError, listed, nearest
+from warlab.errors import BadRuleError, InputError, listed, nearest
 from warlab.words import NO, YES, normal, whole_number
 
 
@@ -85,6 +86,12 @@ class Option:
 
 def options_of(cls: type) -> dict[str, Option]:
     if not attrs.has(cls):
+        forgotten = any(type(value) is type(attrs.field()) for value in vars(cls).values())
+        if forgotten or (dataclasses.is_dataclass(cls) and dataclasses.fields(cls)):
+            raise BadRuleError(
+                f"{cls.__name__} has options, so it needs @rule on the line above it "
+                "(from warlab import rule), and no @dataclass."
+            )
         return {}
     fields = [field for field in attrs.fields(cls) if field.init]
     try:
@@ -101,6 +108,26 @@ def options_of(cls: type) -> dict[str, Option]:
         for field in fields
     ]
     return {option.name: option for option in options}
+
+
+def check_values(rule: object, label: str) -> None:
+    """Refuse a default or an argument, such as "K" for a rank, that is text in place of a value."""
+    try:
+        options = options_of(type(rule)) if attrs.has(type(rule)) else {}
+    except InputError:
+        # An object from Python may have fields of any type: nothing needs to read them.
+        return
+    for option in options.values():
+        value = getattr(rule, option.field.name)
+        for text in value if isinstance(value, tuple | list) else [value]:
+            if (
+                isinstance(text, str)
+                and text
+                and (meant := option.read(text)) not in (text, (text,), [text])
+            ):
+                raise BadRuleError(
+                    f"{label}: {option.name} is the text {text!r}. In Python, write {meant!r}."
+                )
 
 
 def _finite(text: str) -> float:

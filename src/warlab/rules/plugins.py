@@ -5,6 +5,7 @@ import hashlib
 import inspect
 import linecache
 import sys
+import threading
 import types
 from importlib import metadata
 from pathlib import Path
@@ -53,7 +54,8 @@ class File:
         return normal(Path(self.path).stem)
 
     def load(self) -> Plugin:
-        return _load_file(self)
+        with _one_at_a_time:
+            return _load_file(self)
 
     def rule(self, name: str) -> RuleType:
         return self.load().rule(name)
@@ -92,20 +94,31 @@ def _load_installed(origin: Installed) -> Plugin:
     return _inspect(holder, origin, origin.name, origin.target)
 
 
+_loading: set[File] = set()
+_one_at_a_time = threading.RLock()
+
+
 @functools.cache
 def _load_file(origin: File) -> Plugin:
     digest = hashlib.sha256(repr((origin.path, origin.text)).encode()).hexdigest()[:12]
     module = types.ModuleType(f"warlab_file_{digest}")
     module.__file__ = origin.path
+    if origin in _loading:
+        raise InputError(
+            f'{origin.path} loads itself. Put its comparison under `if __name__ == "__main__":`.'
+        )
     # Dataclasses, attrs and type hints all look a class's module up here.
     sys.modules[module.__name__] = module
     lines = origin.text.decode("utf-8-sig", "replace").splitlines(keepends=True)
     linecache.cache[origin.path] = (len(origin.text), None, lines, origin.path)
+    _loading.add(origin)
     try:
         exec(compile(origin.text, origin.path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         del sys.modules[module.__name__]
         raise rule_failure(f"{origin.path} could not be imported", error) from None
+    finally:
+        _loading.discard(origin)
     return _inspect(module, origin, origin.package, origin.path)
 
 

@@ -16,7 +16,6 @@ from warlab.runner.player import Chunk, Player
 from warlab.runner.pools import Pool
 from warlab.runner.progress import Progress
 from warlab.runner.record import Run
-from warlab.words import counted, shell_word
 
 CHECKPOINT_SECONDS = 2.0
 _POLL_SECONDS = 0.05
@@ -48,7 +47,7 @@ class Driver:
         except WarlabError as error:
             if self.checkpoint is None or not self.run.played or not self._try_to_save():
                 raise
-            raise type(error)(f"{error}\n{resume_hint(self.run, self.checkpoint)}") from None
+            raise type(error)(f"{error}\n{saved.resume_hint(self.run, self.checkpoint)}") from None
         finally:
             self.progress.end()
             self._find_hands()
@@ -144,12 +143,3 @@ def _reporting_lost_workers() -> Iterator[None]:
         ) from None
     except (Exception, CancelledError) as error:
         raise WarlabError(f"A worker failed: {type(error).__name__}: {error}") from error
-
-
-def resume_hint(run: Run, path: files.PathLike) -> str:
-    plugins = dict.fromkeys(rule.file for v in run.variants for rule in v.rules if rule.file)
-    words = ["--resume", str(path), *(word for file in plugins for word in ("--plugin", file))]
-    return (
-        f"The first {counted(run.played, 'game')} are saved. To go on: "
-        f"warlab compare {' '.join(map(shell_word, words))}"
-    )

@@ -12,7 +12,7 @@ from warlab.errors import InputError, WarlabError
 from warlab.rulebook.advice import idle_rules
 from warlab.rulebook.book import Rulebook
 from warlab.runner import planning, resuming, saved
-from warlab.runner.driver import Driver, resume_hint
+from warlab.runner.driver import Driver
 from warlab.runner.games_csv import GamesCsv
 from warlab.runner.pools import available_cores, local_pool
 from warlab.runner.progress import Progress
@@ -130,22 +130,7 @@ def _check_files(request: Request, resolver: Resolver) -> None:
     in_place = in_place and os.path.realpath(str(checkpoint)) == os.path.realpath(inputs[-1])
     outputs = [checkpoint, request.games_csv, *request.other_outputs]
     files.check_outputs(outputs, inputs[:-1] if in_place else inputs)
-    if checkpoint is not None and not in_place:
-        _refuse_to_lose(checkpoint)
-
-
-def _refuse_to_lose(path: files.PathLike) -> None:
-    if not os.path.isfile(path):  # noqa: PTH113
-        return
-    try:
-        earlier = saved.load(path)
-    except InputError:
-        return
-    if earlier.played and not earlier.complete:
-        raise InputError(
-            f"{path} holds an unfinished run, which --save would overwrite. Delete it or save "
-            f"elsewhere to start again. {resume_hint(earlier, path)}"
-        )
+    saved.refuse_to_lose(outputs[1:] if in_place else outputs)
 
 
 def _save(run: Run, path: files.PathLike | None, progress: Progress) -> WarlabError | None:
@@ -156,5 +141,5 @@ def _save(run: Run, path: files.PathLike | None, progress: Progress) -> WarlabEr
     except WarlabError as error:
         return error
     if not run.complete:
-        progress.note(resume_hint(run, path))
+        progress.note(saved.resume_hint(run, path))
     return None

@@ -4,16 +4,18 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 
-from warlab import files
+from warlab import files, streams
+from warlab.engines.reference import Play
 from warlab.errors import InputError
+from warlab.outcomes import DRAW
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
 from warlab.rules.catalogue import Catalogue
 from warlab.rules.kinds import RuleType, RuleUse
 from warlab.rules.plugins import File
 from warlab.runner import saved
-from warlab.runner.record import RuleRecord, Run
-from warlab.runner.settings import checked_games, make_settings
+from warlab.runner.record import RuleRecord, Run, VariantRecord
+from warlab.runner.settings import Settings, checked_games, make_settings
 from warlab.streams import STREAM_VERSION
 from warlab.variants.model import Rules, Variant
 from warlab.words import shell_word
@@ -53,12 +55,25 @@ def rebuild_books(
     ]
     books = [Rulebook(uses) for uses in rules]
     for variant, book in zip(run.variants, books, strict=True):
-        if fingerprint(book) != variant.fingerprint:
+        if fingerprint(book) != variant.fingerprint or not _replays(book, variant, run.settings):
             raise InputError(
                 f"The rules of {variant.name} have changed since {path} was saved, so the games "
                 "would not belong together. Restore the rules, or start a new run."
             )
     return books
+
+
+def _replays(book: Rulebook, variant: VariantRecord, settings: Settings) -> bool:
+    """Whether two of the saved games still come out the same. A live rule can read anything."""
+    lengths = variant.tally.histogram("rounds")
+    if not book.slow or not lengths:
+        return True
+    key = streams.run_key(settings.seed or 0, book.setup.deal_key)
+    for name, rounds in (("shortest", min(lengths)), ("longest", max(lengths))):
+        game = Play(book, streams.game_key(key, variant.tally.examples[name]))
+        if game.run(rounds) < DRAW or game.state.rounds != rounds:
+            return False
+    return True
 
 
 def _find(rule: RuleRecord, path: files.PathLike, catalogue: Catalogue) -> RuleUse:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import types
 import typing
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import attrs
 from warlab import files
 from warlab.errors import InputError
 from warlab.runner.record import Run
+from warlab.words import counted, shell_word
 
 FORMAT = 1
 _KIND = "warlab run"
@@ -37,7 +39,10 @@ def load(path: files.PathLike) -> Run:
             f"{FORMAT}. Upgrade warlab to open it."
         )
     if version != FORMAT or document.get("kind") != _KIND:
-        raise InputError(f"{path} is not a saved run. Write one with `warlab compare --save FILE`.")
+        raise InputError(
+            f"{path} is not a saved run. Only `warlab compare --save FILE` writes one: what "
+            "--format json gives is a report, and lacks the counts."
+        )
     try:
         run: Run = _typed(Run, document)
     except (KeyError, TypeError, ValueError) as error:
@@ -45,6 +50,33 @@ def load(path: files.PathLike) -> Run:
     if document.get("checksum") != _checksum(document):
         raise _damaged(path, "its counts do not match its checksum")
     return run
+
+
+def resume_hint(run: Run, path: files.PathLike) -> str:
+    plugins = dict.fromkeys(rule.file for v in run.variants for rule in v.rules if rule.file)
+    words = ["--resume", str(path), *(word for file in plugins for word in ("--plugin", file))]
+    return (
+        f"The first {counted(run.played, 'game')} are saved. To go on: "
+        f"warlab compare {' '.join(map(shell_word, words))}"
+    )
+
+
+def refuse_to_lose(outputs: Iterable[files.PathLike | None]) -> None:
+    for path in outputs:
+        if path is None or not Path(path).is_file():
+            continue
+        with Path(path).open("rb") as file:
+            if _KIND.encode() not in file.read(100):
+                continue
+        try:
+            earlier = load(path)
+        except InputError:
+            continue
+        if earlier.played and not earlier.complete:
+            raise InputError(
+                f"{path} holds an unfinished run, which would be overwritten. Delete it, or "
+                f"write to another file. {resume_hint(earlier, path)}"
+            )
 
 
 def _damaged(path: files.PathLike, reason: str) -> InputError:
@@ -55,8 +87,8 @@ def _damaged(path: files.PathLike, reason: str) -> InputError:
 
 
 def _checksum(body: dict[str, Any]) -> str:
-    counted = [[v[key] for key in ("tally", "seats", "paired", "deals")] for v in body["variants"]]
-    text = json.dumps([body["settings"], body["played"], body["complete"], counted], sort_keys=True)
+    tallies = [[v[key] for key in ("tally", "seats", "paired", "deals")] for v in body["variants"]]
+    text = json.dumps([body["settings"], body["played"], body["complete"], tallies], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 

@@ -173,6 +173,8 @@ class Resolver:
 
 
 def _from_object(holder: object) -> Variant:
+    if holder is None or isinstance(holder, int | float | dict):
+        raise InputError(f"{holder!r} is not a variant. Options go by keyword, as in games=1000.")
     rule = rule_type(holder, None)
     RuleUse(rule).build()
     values = attrs.asdict(holder, recurse=False) if attrs.has(type(holder)) else {}  # type: ignore[arg-type]

@@ -1,6 +1,7 @@
 """From the nodes of a YAML file to variants."""
 
 import contextlib
+import itertools
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
@@ -114,7 +115,9 @@ class VariantFile:
                     with self._at(item):
                         rules = self._apply(rules, _text(item), [])
                 continue
-            for key, value in self._pairs(item, "a rule"):
+            pairs = self._pairs(item, "a rule")
+            self._check_indentation(pairs)
+            for key, value in pairs:
                 # A repeatable rule has only one key, so its uses are listed under it.
                 uses = _items(value)
                 if not uses or not all(isinstance(use, MappingNode) for use in uses):
@@ -123,6 +126,14 @@ class VariantFile:
                     with self._at(key if len(uses) == 1 else use):
                         rules = self._apply(rules, _text(key), self._values(use))
         return rules
+
+    def _check_indentation(self, pairs: list[tuple[Node, Node]]) -> None:
+        rules = {e.name: e for e in self.catalogue.entries if isinstance(e, RuleType)}
+        for (key, value), (following, _) in itertools.pairwise(pairs):
+            rule, name = rules.get(normal(_text(key))), normal(_text(following))
+            if rule and not value.value and name in rule.options and name not in rules:
+                problem = f"{name} is an option of {rule.name}. Indent it further than its rule."
+                raise error_at(self.path, following.start_mark.line, problem)
 
     def _values(self, node: Node) -> list[tuple[Node | None, Node]]:
         if isinstance(node, MappingNode):

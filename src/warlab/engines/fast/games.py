@@ -98,7 +98,8 @@ def _play_game(book: Record, answers: Array, game: Record, max_rounds: int, stop
         if end != GOING_ON:
             return end
         may_match = game.has_snapshot and holds(game, 0) == game.snapshot_counts[0, 0]
-        if (may_match or game.rounds == game.next_snapshot) and _returned(book, game):
+        due = game.rounds >= game.next_snapshot
+        if (may_match or due) and not game.carried and _returned(book, game):
             return outcomes.CYCLE
     return outcomes.CUTOFF
 
@@ -126,12 +127,12 @@ def _ending(book: Record, game: Record) -> int:
 def _returned(book: Record, game: Record) -> bool:
     """Brent's method, on the reference engine's schedule."""
     keep_apart()
-    if game.has_snapshot and not game.carried and _matches_snapshot(book, game):
+    if game.has_snapshot and _matches_snapshot(book, game):
         game.period = game.rounds - game.snapshot_round
         return True
-    if game.rounds == game.next_snapshot:
+    if game.rounds >= game.next_snapshot:
         game.snapshot_round, game.next_snapshot = game.rounds, 2 * game.rounds
-        game.has_snapshot = not game.carried
+        game.has_snapshot = True
         _take_snapshot(book, game)
     return False
 
