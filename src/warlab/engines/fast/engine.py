@@ -25,6 +25,7 @@ class FastEngine:
         self._packed = layout.pack(book)
         self._game_type = layout.game_type(book.setup.seats)
         self.vectorised = vectorised and lanes.fits(self._packed)
+        self._table = lanes.new_table(self._packed) if self.vectorised else None
 
     def play(
         self, seed: int, first: int, count: int, max_rounds: int, stop: Stop, deals: Array = None
@@ -32,7 +33,7 @@ class FastEngine:
         results = np.empty((len(ROWS), count), np.int64)
         tables, run = (self._packed.books, self._packed.answers), self._run_key(seed)
         if self.vectorised and deals is None:
-            memory = lanes.new_table(self._packed)
+            memory = lanes.working_copy(self._table)
             lanes.play_games(*tables, memory, run, first, max_rounds, stop.cell, results)
         else:
             memory, deals = np.zeros(1, self._game_type), _NO_DEALS if deals is None else deals

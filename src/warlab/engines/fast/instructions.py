@@ -13,6 +13,7 @@ BLOCK = 16
 """How many numbers a vectorised loop handles at a time. Its arrays need that much room to spare."""
 
 _Emit = Callable[..., Any]
+_INT32 = ir.IntType(32)
 
 
 def _plainly(emit: _Emit) -> _Emit:
@@ -61,20 +62,53 @@ def _keep_apart(_context: Any) -> Any:
     return numba.void(), generate
 
 
+def _keep_scalar(_context: Any) -> Any:
+    """Stop the calling loop being vectorised, which costs more than a few turns do."""
+
+    def generate(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
+        builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
+        return context.get_dummy_value()
+
+    return numba.void(), generate
+
+
+def _load_block(context: Any, builder: Any, array: Any, numbers: Any, start: Any) -> Any:
+    first = builder.gep(context.make_array(array)(context, builder, numbers).data, [start])
+    vector = ir.VectorType(context.get_data_type(array.dtype), BLOCK)
+    return builder.load(builder.bitcast(first, vector.as_pointer()), align=1)
+
+
+def _repeated(builder: Any, number: Any) -> Any:
+    vector = builder.insert_element(ir.VectorType(number.type, BLOCK)(None), number, _INT32(0))
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT32, BLOCK)(None))
+
+
 def _count_below(_context: Any, array: Any, _start: Any, _limit: Any) -> Any:
     """How many of the BLOCK numbers from `start` in an int64 array are below a limit."""
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         numbers, start, limit = arguments
-        vector = ir.VectorType(limit.type, BLOCK)
-        first = builder.gep(context.make_array(array)(context, builder, numbers).data, [start])
-        block = builder.load(builder.bitcast(first, vector.as_pointer()), align=8)
-        limits = builder.insert_element(vector(None), limit, ir.IntType(32)(0))
-        limits = builder.shuffle_vector(limits, limits, ir.VectorType(ir.IntType(32), BLOCK)(None))
-        smaller = builder.bitcast(builder.icmp_signed("<", block, limits), ir.IntType(BLOCK))
-        return builder.ctpop(builder.zext(smaller, limit.type))
+        block = _load_block(context, builder, array, numbers, start)
+        smaller = builder.icmp_signed("<", block, _repeated(builder, limit))
+        return builder.ctpop(builder.zext(builder.bitcast(smaller, ir.IntType(BLOCK)), limit.type))
 
     return int64(array, int64, int64), generate
+
+
+def _bits_of(_context: Any, array: Any, _start: Any, _count: Any) -> Any:
+    """The set of up to BLOCK numbers, each below 64, from `start` in a uint16 array."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        numbers, start, count = arguments
+        words = ir.VectorType(count.type, BLOCK)
+        block = builder.zext(_load_block(context, builder, array, numbers, start), words)
+        wanted = builder.icmp_signed("<", words([*range(BLOCK)]), _repeated(builder, count))
+        bits = builder.select(wanted, builder.shl(words([1] * BLOCK), block), words(None))
+        kind = ir.FunctionType(count.type, [words])
+        union = builder.module.declare_intrinsic(f"llvm.vector.reduce.or.v{BLOCK}i64", (), kind)
+        return builder.call(union, [bits])
+
+    return uint64(array, int64, int64), generate
 
 
 count_bits = intrinsic(_count_bits)
@@ -82,7 +116,9 @@ lowest_bit = intrinsic(_lowest_bit)
 deposit = intrinsic(_deposit)
 select = intrinsic(_select)
 keep_apart = intrinsic(_keep_apart)
+keep_scalar = intrinsic(_keep_scalar)
 count_below = intrinsic(_count_below)
+bits_of = intrinsic(_bits_of)
 
 
 def has_quick_deposit() -> bool:

@@ -74,10 +74,16 @@ def fits(packed: Packed) -> bool:
     )
 
 
+def working_copy(tables: Array) -> Array:
+    """Aligned for the widest vectors."""
+    memory = np.empty(TABLE.itemsize + 64, np.uint8)
+    memory = memory[-memory.ctypes.data % 64 :][: TABLE.itemsize]
+    memory[:] = tables.view(np.uint8)
+    return memory.view(TABLE)
+
+
 def new_table(packed: Packed) -> Array:
-    """Working memory, aligned for the widest vectors."""
-    memory = np.zeros(TABLE.itemsize + 64, np.uint8)
-    tables = memory[-memory.ctypes.data % 64 :][: TABLE.itemsize].view(TABLE)
+    tables = np.zeros(1, TABLE)
     book, openings = packed.books[0], packed.tables[layout.OPENING]
     cards = book["cards"]
     kinds, values, stakes = (

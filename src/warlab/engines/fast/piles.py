@@ -2,10 +2,10 @@
 
 from numba import uint64
 
-from warlab.engines.fast.bits import ONE, ZERO, nth_bit
+from warlab.engines.fast.bits import ZERO, nth_bit
 from warlab.engines.fast.chance import GAMMA, below, stream_start
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
-from warlab.engines.fast.instructions import BLOCK, keep_apart, lowest_bit, select
+from warlab.engines.fast.instructions import BLOCK, bits_of, keep_apart, lowest_bit
 from warlab.engines.fast.layout import SLACK
 from warlab.streams import DEALER, POT, SMALL_DECK
 
@@ -85,6 +85,14 @@ def make_room(game: Record, seat: int) -> None:
         game.tail[seat] -= head
 
 
+@inlined
+def _as_set(cards: Array, size: int) -> Word:
+    found = ZERO
+    for start in range(0, size, BLOCK):
+        found |= bits_of(cards, start, size - start)
+    return found
+
+
 @helper
 def reshuffle(book: Record, game: Record, seat: int) -> None:
     """Make a seat's won pile its hand."""
@@ -96,11 +104,7 @@ def reshuffle(book: Record, game: Record, seat: int) -> None:
             game.chosen[place] = pile[start + uint64(place)]
         _shuffle_list(game, seat, size)
         return
-    cards = ZERO
-    for place in range((size + BLOCK - 1) & -BLOCK):
-        card = uint64(pile[start + uint64(place)] & 63)
-        cards |= select(place < size, ONE << card, ZERO)
-    _shuffle_set(game, seat, cards, size)
+    _shuffle_set(game, seat, _as_set(pile[start:], size), size)
 
 
 @helper

@@ -11,7 +11,7 @@ from numba import uint64
 
 from warlab.engines.fast.chance import GAMMA, below
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
-from warlab.engines.fast.instructions import BLOCK, count_below, keep_apart
+from warlab.engines.fast.instructions import BLOCK, count_below, keep_apart, keep_scalar
 from warlab.engines.fast.layout import PICKUP, SCORE, UNDER
 from warlab.engines.fast.piles import reshuffle
 
@@ -46,11 +46,10 @@ def lay_face_down(game: Record, seat: int, count: int) -> None:
     head, start = game.head[seat], game.pot_size
     entry = game.depth << _DEPTH | seat << _SEAT | (game.laid[seat] + 1) << _POSITION
     entry |= start << _PLACE
-    laid = 0
-    while laid < count:
+    for laid in range(count):
+        keep_scalar()
         game.pot[uint64(start + laid)] = entry | game.pile[seat, uint64(head + laid)]
         entry += _NEXT
-        laid += 1
     game.head[seat], game.pot_size = head + count, start + count
     game.laid[seat] += count
 
@@ -90,6 +89,7 @@ def collect(book: Record, answers: Array, game: Record, winner: int) -> None:
         _pick_up(book, answers, game, winner, game.carried, size - game.carried)
     else:
         for at in range(size):
+            keep_scalar()
             game.pile[winner, uint64(tail + at)] = card_of(game.pot[at])
         game.tail[winner] = tail + size
     game.carried = 0

@@ -5,7 +5,7 @@ from typing import Final
 from numba import uint64
 
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
-from warlab.engines.fast.instructions import keep_apart, lowest_bit
+from warlab.engines.fast.instructions import keep_apart, keep_scalar, lowest_bit
 from warlab.engines.fast.layout import (
     ACTION,
     ACTION_BITS,
@@ -207,6 +207,7 @@ def _apply_exceptions(book: Record, answers: Array, game: Record, best: int) -> 
         return best
     claimants = 0
     for at in range(game.carried, game.pot_size):
+        keep_scalar()
         entry = game.pot[uint64(at)]
         card, last_step = book.kind[card_of(entry)], depth_of(entry) == game.depth
         claims = look_up(book, answers, CLAIMS, card, face_up_of(entry), last_step, 0, 0)
