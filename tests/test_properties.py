@@ -139,14 +139,23 @@ class ShortByLuck:
         return warlab.Lose() if unfit else action
 
 
-@settings(max_examples=60)
+@settings(max_examples=100)
 @given(
     odd_rules,
-    st.sampled_from(["face-down=2", "face-down=pips+automatic-war=K", "round-limit=4"]),
+    st.sampled_from(
+        [
+            "face-down=2",
+            "face-down=pips+automatic-war=K",
+            "round-limit=4",
+            "face-down=1+first-to-wars=2",
+        ]
+    ),
     seeds,
 )
-def test_the_vectorised_kernel_handles_any_shortage(odd, rules, seed):
-    book = rulebook([f"deck:ranks=3+{rules}", ShortByLuck(odd)], vet=False)
+def test_the_vectorised_kernel_handles_any_shortage_and_claim(odd, rules, seed):
+    claims = attrs.evolve(odd, hooks=odd.hooks & {"claims_pot", "leaves_game"})
+    extra = [claims.rule(live=False)] if claims.hooks else []
+    book = rulebook([f"deck:ranks=3+{rules}", ShortByLuck(odd), *extra], vet=False)
     assert FastEngine(book).vectorised
     assert_engines_agree(book, games=150, seed=seed, max_rounds=12)
 

@@ -4,7 +4,7 @@ A pile is a set of bits. A shuffle takes the cards of a sorted pile one at a tim
 picking each card only as it is laid gives the very same order, and no pile needs an order at
 all. In each step both seats of every lane lay one card. The loops over lanes have no branches,
 so the compiler turns them into whatever vector instructions the processor has. A lane that runs
-short, or ends its game, is attended to alone.
+short, ends its game, or starts a war whose outcome needs more thought, is attended to alone.
 """
 
 from typing import Final
@@ -37,6 +37,8 @@ LANES: Final = 64
 
 # A battle's cell is the winning seat, 0 or 1, or else this plus the number of cards face down.
 _WAR: Final = 2
+# Added to a cell whose losing card leaves the game.
+_LEAVES: Final = 1 << 15
 
 TABLE = np.dtype(
     [
@@ -47,9 +49,16 @@ TABLE = np.dtype(
             for name in ("battle", "face_down", "index", "replays", "limit_round")
         ),
         *((name, "i8", LANES) for name in ("rounds", "wars", "ties", "last_round", "start_step")),
+        ("wars_won", "i8", (2, LANES)),
         ("draws", "u8", LANES + BLOCK),
         ("battles", "u2", (LANES + 1) * LANES + 1),
-        *((name, "i8") for name in ("steps", "max_rounds", "usual_war", "lower_wins")),
+        *(
+            (name, "i8")
+            for name in ("steps", "max_rounds", "usual_war", "lower_wins", "wars_alone")
+        ),
+        # By face up and last step, the cards that claim a pot. By seat, those laid in this war.
+        ("claims", "u8", (2, 2)),
+        *((name, "u8", 2) for name in ("claiming_now", "claiming_later")),
         ("rank_tops", "u8"),
     ],
     align=True,
@@ -64,8 +73,6 @@ def fits(packed: Packed) -> bool:
     return bool(
         (book["seats"], book["winnings"]) == (2, layout.WON)
         and book["cards"] <= SMALL_DECK
-        and book["wars_limit"] == NO_LIMIT
-        and not (book["cards_can_leave"] or book["pots_can_be_claimed"])
         and by_depth == (1, 1, 1)
         and tables[layout.JOINS][1]
         and not (actions == layout.REDEAL_SAME).any()
@@ -96,12 +103,23 @@ def new_table(packed: Packed) -> Array:
     battles = tables[0]["battles"][: LANES * LANES].reshape(LANES, LANES)
     winners = (openings & int(layout.GAIN_MASK)) == 0
     battles[:cards, :cards] = np.where(openings == 0, wars, winners)
+    gains = (openings | openings >> int(layout.SECOND_GAIN)) & int(layout.GAIN_MASK)
+    battles[:cards, :cards][gains == 1] += _LEAVES
     _note_order(tables[0], battles[:cards, :cards])
+    claims = packed.tables[layout.CLAIMS]
+    claims = np.broadcast_to(
+        claims[kinds * (len(claims) > 1)].reshape(cards, *claims.shape[1:3]), (cards, 2, 2)
+    )
+    for card in range(cards):
+        tables[0]["claims"] |= claims[card].astype(np.uint64) << np.uint64(card)
+    tables[0]["wars_alone"] = book["pots_can_be_claimed"] or book["wars_limit"] != NO_LIMIT
     return tables
 
 
 def _note_order(table: Record, battles: Array) -> None:
     """Spare the look-up where the deck's order settles every battle and all wars are alike."""
+    if (battles >= _LEAVES).any():
+        return
     neighbours = np.diagonal(battles, 1)
     ranks = np.cumsum([0, *(neighbours < _WAR)])
     war, first, second = max(_WAR, neighbours.max()), ranks[:, None], ranks[None, :]
@@ -192,6 +210,11 @@ def _battle_by_order(table: Record, first: Word, second: Word) -> int:
 
 
 @inlined
+def _leaving(battle: int, first: Word, second: Word) -> Word:
+    return select(battle == _LEAVES, second, select(battle == _LEAVES + 1, first, ZERO))
+
+
+@inlined
 def _lay_cards(table: Record, look_battles_up: bool) -> None:
     for lane in range(LANES):
         first = selected(table.hand[0, lane], table.choice[0, lane])
@@ -204,7 +227,7 @@ def _lay_cards(table: Record, look_battles_up: bool) -> None:
 @inlined
 def _resolve(table: Record, looked_up: bool) -> Word:
     """Settle each lane's step. Return the set of lanes that cannot simply take another."""
-    waiting = ZERO
+    waiting, wars_alone = ZERO, table.wars_alone != 0
     for lane in range(LANES):
         first, second = table.shown[0, lane], table.shown[1, lane]
         hand, other_hand = table.hand[0, lane] ^ first, table.hand[1, lane] ^ second
@@ -213,6 +236,8 @@ def _resolve(table: Record, looked_up: bool) -> Word:
         face_down = table.face_down[lane]
         battle = table.battle[lane] if looked_up else _battle_by_order(table, first, second)
         battle = select(face_down == 0, battle, face_down + _WAR - 1)
+        if looked_up:
+            battle, pot = battle & ~_LEAVES, pot ^ _leaving(battle, first, second)
         tie = (face_down == 0) & (battle >= _WAR)
         won = table.won[0, lane] | select(battle == 0, pot, ZERO)
         other_won = table.won[1, lane] | select(battle == 1, pot, ZERO)
@@ -225,7 +250,7 @@ def _resolve(table: Record, looked_up: bool) -> Word:
         table.ties[lane] += tie
         fewest = min(signed(count_bits(hand | won)), signed(count_bits(other_hand | other_won)))
         stuck = (fewest <= face_down) | ((rounds == table.last_round[lane]) & (battle < _WAR))
-        waiting |= select(stuck, ONE << uint64(lane), ZERO)
+        waiting |= select(stuck | (tie & wars_alone), ONE << uint64(lane), ZERO)
     return waiting
 
 
@@ -253,7 +278,7 @@ def _deal(book: Record, table: Record, lane: Word) -> None:
         if wanted < left:
             rest, dealer = pick_from_set(pool, left, wanted, dealer, table.draws)
         table.hand[seat, lane], table.won[seat, lane] = pool ^ rest | book.promised_set[seat], ZERO
-        table.stream[seat, lane] = stream_start(key, attempt, seat)
+        table.stream[seat, lane], table.wars_won[seat, lane] = stream_start(key, attempt, seat), 0
         pool, left = rest, left - wanted
     table.pot[lane], table.face_down[lane] = ZERO, 0
     table.last_round[lane] = min(table.max_rounds, table.rounds[lane] + book.round_limit)
@@ -263,11 +288,17 @@ def _deal(book: Record, table: Record, lane: Word) -> None:
 @merged
 def _attend(book: Record, answers: Array, table: Record, lane: Word) -> int:
     """Play on until the lane can take a plain step again, or return how its game ended."""
+    for seat in range(2):
+        table.claiming_later[seat] = table.shown[seat, lane] & table.claims[1, 0]
     while table.pot[lane]:
-        if min(_holds(table, 0, lane), _holds(table, 1, lane)) > table.face_down[lane]:
+        enough = min(_holds(table, 0, lane), _holds(table, 1, lane)) > table.face_down[lane]
+        if enough and not table.wars_alone:
             return GOING_ON
-        if _short_step(book, answers, table, lane):
+        if _war_step(book, answers, table, lane):
             return outcomes.DRAW
+    for seat in range(2):
+        if table.wars_won[seat, lane] == book.wars_limit:
+            return seat + 1
     lead = _holds(table, 0, lane) - _holds(table, 1, lane)
     if _anyone_out(table, lane) or table.rounds[lane] == table.limit_round[lane]:
         return 1 if lead > 0 else 2 if lead < 0 else outcomes.DRAW
@@ -291,8 +322,8 @@ def _action(book: Record, answers: Array, table: Record, lane: Word, seat: int) 
 
 
 @merged
-def _short_step(book: Record, answers: Array, table: Record, lane: Word) -> bool:
-    """A step of a war in which a seat is short. Return true if the rules call it a draw."""
+def _war_step(book: Record, answers: Array, table: Record, lane: Word) -> bool:
+    """A whole step of a war. Return true if the rules call it a draw."""
     actions = _action(book, answers, table, lane, 0), _action(book, answers, table, lane, 1)
     held = _holds(table, 0, lane), _holds(table, 1, lane)
     if min(actions[0], actions[1]) < layout.STAND or max(actions[0], actions[1]) == layout.STAND:
@@ -321,21 +352,43 @@ def _short_step(book: Record, answers: Array, table: Record, lane: Word) -> bool
         count = (
             0 if actions[seat] == layout.STAND else min(actions[seat] >> ACTION_BITS, allowed) + 1
         )
-        for _ in range(count):
-            _choose_place(table, seat, lane)
-            table.shown[seat, lane] = selected(table.hand[seat, lane], table.choice[seat, lane])
-            table.hand[seat, lane] ^= table.shown[seat, lane]
-            table.pot[lane] |= table.shown[seat, lane]
+        _lay_alone(table, seat, lane, count)
         most = max(most, count)
     table.start_step[lane] -= most
-    battle = _battle(table, table.shown[0, lane], table.shown[1, lane])
+    _decide(table, lane)
+    return False
+
+
+@inlined
+def _lay_alone(table: Record, seat: int, lane: Word, count: int) -> None:
+    laid = face_up = ZERO
+    for _ in range(count):
+        _choose_place(table, seat, lane)
+        face_up = selected(table.hand[seat, lane], table.choice[seat, lane])
+        table.hand[seat, lane] ^= face_up
+        table.shown[seat, lane] = face_up
+        laid |= face_up
+    table.pot[lane] |= laid
+    face_down, earlier = laid ^ face_up, table.claiming_later[seat]
+    table.claiming_now[seat] = (
+        earlier | face_down & table.claims[0, 1] | face_up & table.claims[1, 1]
+    )
+    table.claiming_later[seat] |= face_down & table.claims[0, 0] | face_up & table.claims[1, 0]
+
+
+@inlined
+def _decide(table: Record, lane: Word) -> None:
+    first, second = table.shown[0, lane], table.shown[1, lane]
+    battle = _battle(table, first, second)
+    pot, battle = table.pot[lane] ^ _leaving(battle, first, second), battle & ~_LEAVES
     table.face_down[lane] = max(battle - _WAR, 0)
     if battle >= _WAR:
         table.ties[lane] += 1
-    else:
-        table.won[battle, lane] |= table.pot[lane]
-        table.pot[lane] = ZERO
-    return False
+        return
+    winner = battle ^ signed(table.claiming_now[1 - battle] & pot != ZERO)
+    table.won[winner, lane] |= pot
+    table.wars_won[winner, lane] += 1
+    table.pot[lane] = ZERO
 
 
 @inlined
