@@ -52,11 +52,12 @@ static void play(const uint8_t *deck, long long *all_rounds, long long *all_laid
         uint8_t first = draw(one), second = draw(two);
         rounds++;
         if (first != second) {
-            Seat *winner = seats + (second > first);
-            int at = winner->in_won;
-            winner->won[at] = first;
-            winner->won[at + 1] = second;
-            winner->in_won = at + 2;
+            /* No branch on the winner: both piles are written to, and one grows. */
+            int gain = 2 * (second > first);
+            one->won[one->in_won] = two->won[two->in_won] = first;
+            one->won[one->in_won + 1] = two->won[two->in_won + 1] = second;
+            one->in_won += 2 - gain;
+            two->in_won += gain;
             continue;
         }
         int size = 2;

@@ -148,6 +148,7 @@ class ShortByLuck:
             "face-down=pips+automatic-war=K",
             "round-limit=4",
             "face-down=1+first-to-wars=2",
+            "one-pass+face-down=1",
         ]
     ),
     seeds,

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import secrets
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -73,4 +72,4 @@ def _is_device(path: PathLike) -> bool:
 
 def _beside(path: PathLike) -> Path:
     target = Path(os.path.realpath(path))
-    return target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.tmp")
+    return target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")

@@ -29,18 +29,15 @@ def _nth_bit_by_counting(cards: Word, place: Word) -> Word:
     return ONE << shift + _NTH_IN_BYTE[(cards >> shift & uint64(255)) * uint64(8) + rest]
 
 
-# Finding a set's bit at a place takes two steps, of which the first can be vectorised.
+# `selected` finds the set bit with `place` others below it. Its first step can be vectorised.
 selector: Callable[[Word], Word]
 selected: Callable[[Word, Word], Word]
+without_nth: Callable[[Word, Word], Word]
 if has_quick_deposit():
     selector = inlined(lambda place: ONE << (place & uint64(63)))
     selected = inlined(lambda cards, choice: deposit(choice, cards))
+    without_nth = inlined(lambda cards, place: deposit(~selector(place), cards))
 else:
     selector = inlined(lambda place: place)
     selected = inlined(_nth_bit_by_counting)
-
-
-@inlined
-def nth_bit(cards: Word, place: Word) -> Word:
-    """The set bit that has `place` set bits below it."""
-    return selected(cards, selector(place))
+    without_nth = inlined(lambda cards, place: cards ^ selected(cards, place))

@@ -1,4 +1,4 @@
-"""The vectorised kernel: 64 two-seat games at once, for reshuffled piles of up to 64 cards.
+"""The vectorised kernel: 64 two-seat games at once, of up to 64 cards and no ordered pickup.
 
 A pile is a set of bits. A shuffle takes the cards of a sorted pile one at a time at random, so
 picking each card only as it is laid gives the very same order, and no pile needs an order at
@@ -27,7 +27,7 @@ from warlab.engines.fast.compiling import (
     signed,
 )
 from warlab.engines.fast.instructions import BLOCK, count_bits, keep_apart, lowest_bit, select
-from warlab.engines.fast.layout import ACTION, ACTION_BITS, Packed, look_up
+from warlab.engines.fast.layout import ACTION, ACTION_BITS, Packed, as_bits, cells, look_up
 from warlab.engines.fast.piles import pick_from_set
 from warlab.engines.fast.rounds import GOING_ON
 from warlab.rulebook.referee import NO_LIMIT
@@ -42,24 +42,24 @@ _LEAVES: Final = 1 << 15
 
 TABLE = np.dtype(
     [
+        # For each seat of each lane. `shown` is the card laid last.
         *((name, "u8", (2, LANES)) for name in ("hand", "won", "stream", "choice", "shown")),
-        *((name, "u8", LANES) for name in ("pot", "key")),
-        *(
-            (name, "i8", LANES)
-            for name in ("battle", "face_down", "index", "replays", "limit_round")
-        ),
-        *((name, "i8", LANES) for name in ("rounds", "wars", "ties", "last_round", "start_step")),
         ("wars_won", "i8", (2, LANES)),
-        ("draws", "u8", LANES + BLOCK),
-        ("battles", "u2", (LANES + 1) * LANES + 1),
-        *(
-            (name, "i8")
-            for name in ("steps", "max_rounds", "usual_war", "lower_wins", "wars_alone")
-        ),
-        # By face up and last step, the cards that claim a pot. By seat, those laid in this war.
-        ("claims", "u8", (2, 2)),
+        # For each lane. A game's cards laid are the steps taken since its `start_step`.
+        *((name, "u8", LANES) for name in ("pot", "key")),
+        *((name, "i8", LANES) for name in ("battle", "face_down", "index", "start_step")),
+        *((name, "i8", LANES) for name in ("rounds", "wars", "ties", "replays")),
+        *((name, "i8", LANES) for name in ("limit_round", "last_round")),
+        # For the lane that is being attended to: its laid cards that would claim the pot.
         *((name, "u8", 2) for name in ("claiming_now", "claiming_later")),
-        ("rank_tops", "u8"),
+        ("draws", "u8", LANES + BLOCK),
+        *((name, "i8") for name in ("steps", "max_rounds")),
+        # The rules. An idle lane has no cards, and so reads `battles` one past each end.
+        ("battles", "u2", (LANES + 1) * LANES + 1),
+        ("claims", "u8", (2, 2)),  # The cards that claim, by face up and by last step
+        ("playable", "u8"),  # Masks the won piles: all of them, or none if they are score piles
+        ("rank_tops", "u8"),  # The last card of each run of cards that tie
+        *((name, "i8") for name in ("usual_war", "lower_wins", "wars_alone")),
     ],
     align=True,
 )
@@ -71,7 +71,8 @@ def fits(packed: Packed) -> bool:
     actions = tables[layout.SHORTAGE] & ACTION
     by_depth = tables[layout.BATTLE].shape[4], tables[layout.FACE_DOWN].shape[1], actions.shape[3]
     return bool(
-        (book["seats"], book["winnings"]) == (2, layout.WON)
+        book["seats"] == 2
+        and book["winnings"] != layout.UNDER
         and book["cards"] <= SMALL_DECK
         and by_depth == (1, 1, 1)
         and tables[layout.JOINS][1]
@@ -91,28 +92,20 @@ def working_copy(tables: Array) -> Array:
 
 def new_table(packed: Packed) -> Array:
     tables = np.zeros(1, TABLE)
-    book, openings = packed.books[0], packed.tables[layout.OPENING]
+    table, book, openings = tables[0], packed.books[0], packed.tables[layout.OPENING]
     cards = book["cards"]
-    kinds, values, stakes = (
-        book["kind"][:cards],
-        book["value"][:cards],
-        packed.tables[layout.FACE_DOWN],
-    )
+    kinds, values = book["kind"][:cards], book["value"][:cards]
     highest = np.where(values[None, :] > values[:, None], kinds[None, :], kinds[:, None])
-    wars = _WAR + stakes[highest * (len(stakes) > 1), 0]
-    battles = tables[0]["battles"][: LANES * LANES].reshape(LANES, LANES)
-    winners = (openings & int(layout.GAIN_MASK)) == 0
-    battles[:cards, :cards] = np.where(openings == 0, wars, winners)
-    gains = (openings | openings >> int(layout.SECOND_GAIN)) & int(layout.GAIN_MASK)
-    battles[:cards, :cards][gains == 1] += _LEAVES
-    _note_order(tables[0], battles[:cards, :cards])
-    claims = packed.tables[layout.CLAIMS]
-    claims = np.broadcast_to(
-        claims[kinds * (len(claims) > 1)].reshape(cards, *claims.shape[1:3]), (cards, 2, 2)
-    )
-    for card in range(cards):
-        tables[0]["claims"] |= claims[card].astype(np.uint64) << np.uint64(card)
-    tables[0]["wars_alone"] = book["pots_can_be_claimed"] or book["wars_limit"] != NO_LIMIT
+    wars = _WAR + cells(packed.tables[layout.FACE_DOWN], highest, 0)
+    gains = [openings >> shift & int(layout.GAIN_MASK) for shift in (0, int(layout.SECOND_GAIN))]
+    battles = table["battles"][: LANES * LANES].reshape(LANES, LANES)[:cards, :cards]
+    battles[:] = np.where(openings == 0, wars, (gains[1] > 0) + _LEAVES * (sum(gains) == 1))
+    _note_order(table, battles)
+    for when in np.ndindex(2, 2):
+        claiming = np.flatnonzero(cells(packed.tables[layout.CLAIMS], kinds, *when))
+        table["claims"][when] = as_bits(claiming.tolist())
+    table["playable"] = as_bits(range(LANES)) if book["winnings"] == layout.WON else 0
+    table["wars_alone"] = book["pots_can_be_claimed"] or book["wars_limit"] != NO_LIMIT
     return tables
 
 
@@ -127,7 +120,7 @@ def _note_order(table: Record, battles: Array) -> None:
         expected = np.where(first == second, war, (second > first) ^ lower_wins)
         if ((battles == expected) | np.eye(len(ranks), dtype=bool)).all():
             table["usual_war"], table["lower_wins"] = war, lower_wins
-            table["rank_tops"] = sum(1 << int(card) for card in np.flatnonzero(neighbours < _WAR))
+            table["rank_tops"] = as_bits(np.flatnonzero(neighbours < _WAR).tolist())
 
 
 @kernel
@@ -227,7 +220,7 @@ def _lay_cards(table: Record, look_battles_up: bool) -> None:
 @inlined
 def _resolve(table: Record, looked_up: bool) -> Word:
     """Settle each lane's step. Return the set of lanes that cannot simply take another."""
-    waiting, wars_alone = ZERO, table.wars_alone != 0
+    waiting, wars_alone, playable = ZERO, table.wars_alone != 0, table.playable
     for lane in range(LANES):
         first, second = table.shown[0, lane], table.shown[1, lane]
         hand, other_hand = table.hand[0, lane] ^ first, table.hand[1, lane] ^ second
@@ -248,7 +241,8 @@ def _resolve(table: Record, looked_up: bool) -> Word:
         table.pot[lane], table.face_down[lane], table.rounds[lane] = pot, face_down, rounds
         table.wars[lane] += tie & opens
         table.ties[lane] += tie
-        fewest = min(signed(count_bits(hand | won)), signed(count_bits(other_hand | other_won)))
+        held, other_held = hand | won & playable, other_hand | other_won & playable
+        fewest = min(signed(count_bits(held)), signed(count_bits(other_held)))
         stuck = (fewest <= face_down) | ((rounds == table.last_round[lane]) & (battle < _WAR))
         waiting |= select(stuck | (tie & wars_alone), ONE << uint64(lane), ZERO)
     return waiting
@@ -259,7 +253,7 @@ def _resolve(table: Record, looked_up: bool) -> Word:
 
 @inlined
 def _holds(table: Record, seat: int, lane: Word) -> int:
-    return signed(count_bits(table.hand[seat, lane] | table.won[seat, lane]) & uint64(127))
+    return signed(count_bits(table.hand[seat, lane] | table.won[seat, lane] & table.playable))
 
 
 @helper
@@ -291,23 +285,39 @@ def _attend(book: Record, answers: Array, table: Record, lane: Word) -> int:
     for seat in range(2):
         table.claiming_later[seat] = table.shown[seat, lane] & table.claims[1, 0]
     while table.pot[lane]:
-        enough = min(_holds(table, 0, lane), _holds(table, 1, lane)) > table.face_down[lane]
+        enough = _fewest(table, lane) > table.face_down[lane]
         if enough and not table.wars_alone:
             return GOING_ON
+        if not enough and not table.playable:
+            _break_off_war(table, lane)
+            return _seat_with_most(table, lane)
         if _war_step(book, answers, table, lane):
             return outcomes.DRAW
     for seat in range(2):
         if table.wars_won[seat, lane] == book.wars_limit:
             return seat + 1
-    lead = _holds(table, 0, lane) - _holds(table, 1, lane)
-    if _anyone_out(table, lane) or table.rounds[lane] == table.limit_round[lane]:
-        return 1 if lead > 0 else 2 if lead < 0 else outcomes.DRAW
+    if _fewest(table, lane) == 0 or table.rounds[lane] == table.limit_round[lane]:
+        return _seat_with_most(table, lane)
     return outcomes.CUTOFF if table.rounds[lane] == table.max_rounds else GOING_ON
 
 
 @inlined
-def _anyone_out(table: Record, lane: Word) -> bool:
-    return min(_holds(table, 0, lane), _holds(table, 1, lane)) == 0
+def _fewest(table: Record, lane: Word) -> int:
+    return min(_holds(table, 0, lane), _holds(table, 1, lane))
+
+
+@inlined
+def _seat_with_most(table: Record, lane: Word) -> int:
+    first = count_bits(table.won[0, lane] | table.hand[0, lane] & table.playable)
+    second = count_bits(table.won[1, lane] | table.hand[1, lane] & table.playable)
+    return signed(first > second) + 2 * signed(second > first)
+
+
+@inlined
+def _break_off_war(table: Record, lane: Word) -> None:
+    """No battle follows this tie, and what the shorter seat holds counts as laid."""
+    table.ties[lane] -= 1
+    table.start_step[lane] -= _fewest(table, lane)
 
 
 @inlined
@@ -327,9 +337,7 @@ def _war_step(book: Record, answers: Array, table: Record, lane: Word) -> bool:
     actions = _action(book, answers, table, lane, 0), _action(book, answers, table, lane, 1)
     held = _holds(table, 0, lane), _holds(table, 1, lane)
     if min(actions[0], actions[1]) < layout.STAND or max(actions[0], actions[1]) == layout.STAND:
-        # No battle follows this tie.
-        table.ties[lane] -= 1
-        table.start_step[lane] -= min(held[0], held[1])
+        _break_off_war(table, lane)
         if layout.TIE_GAME in actions:
             return True
         if layout.REDEAL in actions:
@@ -400,6 +408,6 @@ def _record(table: Record, lane: Word, end: int, results: Array) -> None:
     results[outcomes.BATTLES, index] = rounds + table.ties[lane]
     results[outcomes.CARDS_LAID, index] = table.steps - table.start_step[lane]
     results[outcomes.REPLAYS, index] = table.replays[lane]
-    went_out = table.pot[lane] == ZERO and _anyone_out(table, lane)
+    went_out = table.playable and table.pot[lane] == ZERO and _fewest(table, lane) == 0
     results[outcomes.FIRST_OUT, index] = rounds if went_out else 0
     results[outcomes.PERIOD, index] = 0

@@ -110,11 +110,11 @@ def pack(rulebook: Rulebook) -> Packed:
     books = np.zeros(1, BOOK)
     book, cards = books[0], len(setup.cards)
     book["seats"], book["cards"], book["pool_size"] = setup.seats, cards, len(setup.pool)
-    book["pool_set"], book["pool"][: len(setup.pool)] = _bits(setup.pool), setup.pool
+    book["pool_set"], book["pool"][: len(setup.pool)] = as_bits(setup.pool), setup.pool
     book["promised"][: cards - len(setup.pool)] = [c for hand in setup.promised for c in hand]
     for seat, (size, promised) in enumerate(zip(setup.sizes, setup.promised, strict=True)):
         book["size"][seat], book["wanted"][seat] = size, size - len(promised)
-        book["promised_set"][seat] = _bits(promised)
+        book["promised_set"][seat] = as_bits(promised)
     values = {value: place for place, value in enumerate(sorted({c.value for c in setup.cards}))}
     book["kind"][:cards], book["likeness"][:cards] = setup.kinds, rulebook.likeness
     book["value"][:cards] = [values[card.value] for card in setup.cards]
@@ -143,7 +143,7 @@ def pack(rulebook: Rulebook) -> Packed:
     return Packed(books, answers, tables)
 
 
-def _bits(cards: Iterable[int]) -> int:
+def as_bits(cards: Iterable[int]) -> int:
     return sum(1 << card for card in cards if card < SMALL_DECK)
 
 
@@ -177,10 +177,14 @@ def _action(action: object) -> int:
     return {Lose: LOSE, Draw: TIE_GAME, Stand: STAND}[type(action)]
 
 
+def cells(table: Array, *place: Any) -> Array:
+    """Index a table whose unread axes have length 1."""
+    return table[tuple(i * (n > 1) for i, n in zip(place, table.shape, strict=True))]
+
+
 def _openings(tables: dict[int, Array], kinds: Array) -> Array:
     def at(number: int, *place: Any) -> Array:
-        table = tables[number]
-        return table[tuple(i * (n > 1) for i, n in zip(place, table.shape, strict=True))]
+        return cells(tables[number], *place)
 
     cards = np.arange(len(kinds), dtype=np.int32)
     first, second = kinds[:, None], kinds[None, :]

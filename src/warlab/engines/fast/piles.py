@@ -2,7 +2,7 @@
 
 from numba import uint64
 
-from warlab.engines.fast.bits import ZERO, nth_bit
+from warlab.engines.fast.bits import ZERO, without_nth
 from warlab.engines.fast.chance import GAMMA, below, stream_start
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
 from warlab.engines.fast.instructions import BLOCK, bits_of, keep_apart, lowest_bit
@@ -39,7 +39,7 @@ def pick_from_set(
     """Take `count` cards at random from a set of `size`. Return those left, and the stream."""
     stream = _draw_ahead(draws, stream, size, count)
     for taken in range(count):
-        pool ^= nth_bit(pool, draws[taken])
+        pool = without_nth(pool, draws[taken])
     return pool, stream
 
 
@@ -48,9 +48,8 @@ def _shuffle_set(game: Record, seat: int, cards: Word, size: int) -> None:
     """Make a set of a small deck's cards a seat's hand, in random order."""
     game.stream[seat] = _draw_ahead(game.draws, game.stream[seat], size, size)
     for place in range(size):
-        bit = nth_bit(cards, game.draws[place])
-        cards ^= bit
-        game.pile[seat, place] = lowest_bit(bit)
+        rest = without_nth(cards, game.draws[place])
+        game.pile[seat, place], cards = lowest_bit(cards ^ rest), rest
     game.head[seat], game.mark[seat], game.tail[seat] = 0, size, size
 
 
