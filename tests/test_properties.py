@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 import warlab
 from warlab import hookimpl
+from warlab.engines.fast import layout
 from warlab.engines.fast.engine import FastEngine
-from warlab.outcomes import CYCLE, END
+from warlab.outcomes import CYCLE, END, ROUNDS
 
 ORDERS = (
     "shuffled winner-first loser-first seat-order play-order last-pair-first high-first low-first"
@@ -159,6 +160,33 @@ def test_the_vectorised_kernel_handles_any_shortage_and_claim(odd, rules, seed):
     book = rulebook([f"deck:ranks=3+{rules}", ShortByLuck(odd), *extra], vet=False)
     assert FastEngine(book).vectorised
     assert_engines_agree(book, games=150, seed=seed, max_rounds=12)
+
+
+@pytest.mark.parametrize("face_down", [0, 3, 6, 7])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        ["replay=same"],
+        ["deck:copies=2"],
+        ["one-pass"],
+        ["pickup=high-first/shuffled"],
+        ["pickup=seat-order", Odd(1, frozenset(["pickup_key"])).rule(live=False)],
+    ],
+    ids=lambda rules: rules[0],
+)
+def test_the_short_cut_through_plain_wars_plays_the_same_games(rules, face_down):
+    book = rulebook([f"deck:ranks=7+face-down={face_down}", *rules], vet=False)
+    assert bool(layout.pack(book).books[0]["plain_war"]) == (face_down < 7)
+    assert_engines_agree(book, games=30, max_rounds=600)
+
+
+def test_the_vectorised_kernel_counts_long_games():
+    book = rulebook("deck:ranks=32:suits=2+face-down=0", vet=False)
+    assert FastEngine(book).vectorised
+    assert_engines_agree(book, games=70, max_rounds=2500)
+    assert {2500} < {
+        rounds for rounds in reference_games(book, 70, 1, 2500)[ROUNDS] if rounds > 2000
+    }
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numba import uint64
 
-from warlab.engines.fast.compiling import Word, inlined
-from warlab.engines.fast.instructions import deposit, has_quick_deposit
+from warlab.engines.fast.compiling import Array, Word, inlined, signed
+from warlab.engines.fast.instructions import count_bits, deposit, has_quick_deposit, which_below
 
 ZERO = np.uint64(0)
 ONE = np.uint64(1)
@@ -16,6 +16,11 @@ _BYTE_TOPS = np.uint64(0x8080808080808080)
 _NTH_IN_BYTE = np.array(
     [([bit for bit in range(8) if byte >> bit & 1] + [0] * 8)[:8] for byte in range(256)], np.uint8
 ).ravel()
+
+
+@inlined
+def count_below(numbers: Array, start: int, limit: int) -> int:
+    return signed(count_bits(which_below(numbers, start, limit)))
 
 
 def _nth_bit_by_counting(cards: Word, place: Word) -> Word:

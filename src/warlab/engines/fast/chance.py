@@ -21,9 +21,19 @@ def mix(state: Word) -> Word:
 
 
 @inlined
+def fraction(state: Word) -> Word:
+    """What a stream draws on reaching `state`."""
+    return mix(state) >> _SPARE
+
+
+@inlined
+def scaled(draw: Word, bound: Word) -> Word:
+    return draw * uint64(bound) >> _FRACTION
+
+
+@inlined
 def below(state: Word, bound: Word) -> Word:
-    """The number below `bound` that a stream draws on reaching `state`."""
-    return (mix(state) >> _SPARE) * uint64(bound) >> _FRACTION
+    return scaled(fraction(state), bound)
 
 
 @inlined

@@ -63,7 +63,7 @@ def _keep_apart(_context: Any) -> Any:
 
 
 def _keep_scalar(_context: Any) -> Any:
-    """Stop the calling loop being vectorised, which costs more than a few turns do."""
+    """Stop the calling loop being vectorised or unrolled, which costs more than a few turns do."""
 
     def generate(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
         builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
@@ -83,16 +83,17 @@ def _repeated(builder: Any, number: Any) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INT32, BLOCK)(None))
 
 
-def _count_below(_context: Any, array: Any, _start: Any, _limit: Any) -> Any:
-    """How many of the BLOCK numbers from `start` in an int64 array are below a limit."""
+def _which_below(_context: Any, array: Any, _start: Any, _limit: Any) -> Any:
+    """Which of the BLOCK numbers from `start` in a signed array are below a limit, as bits."""
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         numbers, start, limit = arguments
         block = _load_block(context, builder, array, numbers, start)
-        smaller = builder.icmp_signed("<", block, _repeated(builder, limit))
-        return builder.ctpop(builder.zext(builder.bitcast(smaller, ir.IntType(BLOCK)), limit.type))
+        narrow = builder.trunc(limit, block.type.element)
+        smaller = builder.icmp_signed("<", block, _repeated(builder, narrow))
+        return builder.zext(builder.bitcast(smaller, ir.IntType(BLOCK)), limit.type)
 
-    return int64(array, int64, int64), generate
+    return uint64(array, int64, int64), generate
 
 
 def _bits_of(_context: Any, array: Any, _start: Any, _count: Any) -> Any:
@@ -117,7 +118,7 @@ deposit = intrinsic(_deposit)
 select = intrinsic(_select)
 keep_apart = intrinsic(_keep_apart)
 keep_scalar = intrinsic(_keep_scalar)
-count_below = intrinsic(_count_below)
+which_below = intrinsic(_which_below)
 bits_of = intrinsic(_bits_of)
 
 

@@ -10,12 +10,12 @@ short, ends its game, or starts a war whose outcome needs more thought, is atten
 from typing import Final
 
 import numpy as np
-from numba import uint64
+from numba import int16, uint64
 
 from warlab import outcomes
 from warlab.engines.fast import layout
 from warlab.engines.fast.bits import ONE, ZERO, selected, selector
-from warlab.engines.fast.chance import GAMMA, below, game_key, stream_start
+from warlab.engines.fast.chance import GAMMA, fraction, game_key, scaled, stream_start
 from warlab.engines.fast.compiling import (
     Array,
     Record,
@@ -26,8 +26,25 @@ from warlab.engines.fast.compiling import (
     merged,
     signed,
 )
-from warlab.engines.fast.instructions import BLOCK, count_bits, keep_apart, lowest_bit, select
-from warlab.engines.fast.layout import ACTION, ACTION_BITS, Packed, as_bits, cells, look_up
+from warlab.engines.fast.instructions import (
+    BLOCK,
+    count_bits,
+    keep_apart,
+    lowest_bit,
+    select,
+    which_below,
+)
+from warlab.engines.fast.layout import (
+    ACTION,
+    ACTION_BITS,
+    FIRST_GAIN,
+    GAIN_MASK,
+    SECOND_GAIN,
+    Packed,
+    as_bits,
+    cells,
+    look_up,
+)
 from warlab.engines.fast.piles import pick_from_set
 from warlab.engines.fast.rounds import GOING_ON
 from warlab.rulebook.referee import NO_LIMIT
@@ -38,7 +55,9 @@ LANES: Final = 64
 # A battle's cell is the winning seat, 0 or 1, or else this plus the number of cards face down.
 _WAR: Final = 2
 # Added to a cell whose losing card leaves the game.
-_LEAVES: Final = 1 << 15
+_LEAVES: Final = 1 << 14
+# A lane's counts are added to its totals after this many rounds, before they can overflow.
+_LONGEST_STRETCH: Final = 1000
 
 TABLE = np.dtype(
     [
@@ -47,9 +66,15 @@ TABLE = np.dtype(
         ("wars_won", "i8", (2, LANES)),
         # For each lane. A game's cards laid are the steps taken since its `start_step`.
         *((name, "u8", LANES) for name in ("pot", "key")),
-        *((name, "i8", LANES) for name in ("battle", "face_down", "index", "start_step")),
+        *((name, "i8", LANES) for name in ("index", "start_step", "limit_round")),
         *((name, "i8", LANES) for name in ("rounds", "wars", "ties", "replays")),
-        *((name, "i8", LANES) for name in ("limit_round", "last_round")),
+        *((name, "i2", LANES) for name in ("battle", "face_down", "pot_size")),
+        # Counted since the lane was last attended to. That is due again when `new_rounds` reaches
+        # `pause`, or when a seat has no `spare` card to turn up.
+        *((name, "i2", LANES) for name in ("new_rounds", "new_wars", "new_ties", "pause", "spare")),
+        # How many cards a seat can play, and among how many its next one is chosen.
+        ("held", "i2", (2, LANES)),
+        ("choices", "u2", (2, LANES)),
         # For the lane that is being attended to: its laid cards that would claim the pot.
         *((name, "u8", 2) for name in ("claiming_now", "claiming_later")),
         ("draws", "u8", LANES + BLOCK),
@@ -59,7 +84,7 @@ TABLE = np.dtype(
         ("claims", "u8", (2, 2)),  # The cards that claim, by face up and by last step
         ("playable", "u8"),  # Masks the won piles: all of them, or none if they are score piles
         ("rank_tops", "u8"),  # The last card of each run of cards that tie
-        *((name, "i8") for name in ("usual_war", "lower_wins", "wars_alone")),
+        *((name, "i8") for name in ("usual_war", "lower_wins", "wars_alone", "cards_leave")),
     ],
     align=True,
 )
@@ -97,7 +122,7 @@ def new_table(packed: Packed) -> Array:
     kinds, values = book["kind"][:cards], book["value"][:cards]
     highest = np.where(values[None, :] > values[:, None], kinds[None, :], kinds[:, None])
     wars = _WAR + cells(packed.tables[layout.FACE_DOWN], highest, 0)
-    gains = [openings >> shift & int(layout.GAIN_MASK) for shift in (0, int(layout.SECOND_GAIN))]
+    gains = [openings >> int(at) & int(GAIN_MASK) for at in (FIRST_GAIN, SECOND_GAIN)]
     battles = table["battles"][: LANES * LANES].reshape(LANES, LANES)[:cards, :cards]
     battles[:] = np.where(openings == 0, wars, (gains[1] > 0) + _LEAVES * (sum(gains) == 1))
     _note_order(table, battles)
@@ -105,6 +130,7 @@ def new_table(packed: Packed) -> Array:
         claiming = np.flatnonzero(cells(packed.tables[layout.CLAIMS], kinds, *when))
         table["claims"][when] = as_bits(claiming.tolist())
     table["playable"] = as_bits(range(LANES)) if book["winnings"] == layout.WON else 0
+    table["cards_leave"] = book["cards_can_leave"]
     table["wars_alone"] = book["pots_can_be_claimed"] or book["wars_limit"] != NO_LIMIT
     return tables
 
@@ -149,6 +175,7 @@ def play_games(
             waiting &= waiting - ONE
             end = _attend(book, answers, table, lane)
             if end == GOING_ON:
+                _rejoin(table, lane)
                 continue
             _record(table, lane, end, results)
             if started < games:
@@ -163,31 +190,47 @@ def play_games(
 
 @helper
 def _step(table: Record) -> Word:
+    """Return the set of lanes that cannot simply take another step.
+
+    Each pass is a loop of its own: the processor overlaps more turns of a short loop.
+    """
     keep_apart()
     table.steps += 1
-    _choose_places(table)
+    for lane in range(LANES):
+        _draw(table, 0, lane)
+        _draw(table, 1, lane)
+    for lane in range(LANES):
+        _choose(table, 0, lane, table.choices[0, lane])
+        _choose(table, 1, lane, table.choices[1, lane])
     if table.usual_war:
-        _lay_cards(table, False)
-        return _resolve(table, False)
-    _lay_cards(table, True)
-    return _resolve(table, True)
+        _show_cards(table, False)
+        _battle_by_order(table)
+    else:
+        _show_cards(table, True)
+    _count(table)
+    if table.cards_leave:
+        _move_cards(table, True)
+    else:
+        _move_cards(table, False)
+    waiting = ZERO
+    for lane in range(0, LANES, BLOCK):
+        waiting |= which_below(table.spare[:], lane, 1) << uint64(lane)
+    return waiting
 
 
 @inlined
-def _choose_place(table: Record, seat: int, lane: int) -> None:
+def _draw(table: Record, seat: int, lane: int) -> None:
+    table.stream[seat, lane] += GAMMA
+    table.choice[seat, lane] = fraction(table.stream[seat, lane])
+
+
+@inlined
+def _choose(table: Record, seat: int, lane: int, choices: Word) -> None:
+    """Make the draw a place in the seat's hand. If that is empty, the won pile takes its place."""
+    table.choice[seat, lane] = selector(scaled(table.choice[seat, lane], choices))
     hand, won = table.hand[seat, lane], table.won[seat, lane]
     turned_over = select(hand == ZERO, won, ZERO)
     table.hand[seat, lane], table.won[seat, lane] = hand | turned_over, won ^ turned_over
-    table.stream[seat, lane] += GAMMA
-    place = below(table.stream[seat, lane], count_bits(hand | turned_over))
-    table.choice[seat, lane] = selector(place)
-
-
-@inlined
-def _choose_places(table: Record) -> None:
-    for lane in range(LANES):
-        _choose_place(table, 0, lane)
-        _choose_place(table, 1, lane)
 
 
 @inlined
@@ -196,19 +239,7 @@ def _battle(table: Record, first: Word, second: Word) -> int:
 
 
 @inlined
-def _battle_by_order(table: Record, first: Word, second: Word) -> int:
-    between = max(first, second) - min(first, second)
-    winner = signed(second > first) ^ table.lower_wins
-    return signed(select(between & table.rank_tops == ZERO, table.usual_war, winner))
-
-
-@inlined
-def _leaving(battle: int, first: Word, second: Word) -> Word:
-    return select(battle == _LEAVES, second, select(battle == _LEAVES + 1, first, ZERO))
-
-
-@inlined
-def _lay_cards(table: Record, look_battles_up: bool) -> None:
+def _show_cards(table: Record, look_battles_up: bool) -> None:
     for lane in range(LANES):
         first = selected(table.hand[0, lane], table.choice[0, lane])
         second = selected(table.hand[1, lane], table.choice[1, lane])
@@ -218,34 +249,63 @@ def _lay_cards(table: Record, look_battles_up: bool) -> None:
 
 
 @inlined
-def _resolve(table: Record, looked_up: bool) -> Word:
-    """Settle each lane's step. Return the set of lanes that cannot simply take another."""
-    waiting, wars_alone, playable = ZERO, table.wars_alone != 0, table.playable
+def _battle_by_order(table: Record) -> None:
+    rank_tops, usual_war, lower_wins = table.rank_tops, table.usual_war, table.lower_wins
     for lane in range(LANES):
         first, second = table.shown[0, lane], table.shown[1, lane]
-        hand, other_hand = table.hand[0, lane] ^ first, table.hand[1, lane] ^ second
-        opens, pot = table.pot[lane] == ZERO, table.pot[lane] | first | second
+        between = max(first, second) - min(first, second)
+        winner = signed(second > first) ^ lower_wins
+        table.battle[lane] = select(between & rank_tops == ZERO, usual_war, winner)
+
+
+@inlined
+def _count(table: Record) -> None:
+    """All the counting, in 16 bits so that a vector holds four times as many lanes."""
+    wars_alone, playable = table.wars_alone != 0, int16(table.playable)
+    for lane in range(LANES):
         # A step that lays cards face down goes on as a war with one card fewer to lay.
-        face_down = table.face_down[lane]
-        battle = table.battle[lane] if looked_up else _battle_by_order(table, first, second)
-        battle = select(face_down == 0, battle, face_down + _WAR - 1)
-        if looked_up:
-            battle, pot = battle & ~_LEAVES, pot ^ _leaving(battle, first, second)
-        tie = (face_down == 0) & (battle >= _WAR)
-        won = table.won[0, lane] | select(battle == 0, pot, ZERO)
-        other_won = table.won[1, lane] | select(battle == 1, pot, ZERO)
-        pot, face_down = select(battle >= _WAR, pot, ZERO), max(battle - _WAR, 0)
-        rounds = table.rounds[lane] + opens
-        table.hand[0, lane], table.hand[1, lane] = hand, other_hand
-        table.won[0, lane], table.won[1, lane] = won, other_won
-        table.pot[lane], table.face_down[lane], table.rounds[lane] = pot, face_down, rounds
-        table.wars[lane] += tie & opens
-        table.ties[lane] += tie
-        held, other_held = hand | won & playable, other_hand | other_won & playable
-        fewest = min(signed(count_bits(held)), signed(count_bits(other_held)))
-        stuck = (fewest <= face_down) | ((rounds == table.last_round[lane]) & (battle < _WAR))
-        waiting |= select(stuck | (tie & wars_alone), ONE << uint64(lane), ZERO)
-    return waiting
+        face_up = table.face_down[lane] == 0
+        cell = int16(select(face_up, table.battle[lane], table.face_down[lane] + _WAR - 1))
+        battle, opens = int16(cell & ~_LEAVES), table.pot_size[lane] == 0
+        pot_size = int16(table.pot_size[lane] + 2 - (cell >= _LEAVES))
+        held = _count_cards(table, 0, lane, select(battle == 0, pot_size & playable, 0))
+        other_held = _count_cards(table, 1, lane, select(battle == 1, pot_size & playable, 0))
+        tie, face_down = face_up & (battle >= _WAR), int16(select(battle >= _WAR, battle - _WAR, 0))
+        table.battle[lane], table.face_down[lane] = cell, face_down
+        table.pot_size[lane] = select(battle >= _WAR, pot_size, 0)
+        table.new_rounds[lane] += opens
+        table.new_wars[lane] += tie & opens
+        table.new_ties[lane] += tie
+        pauses = (table.new_rounds[lane] == table.pause[lane]) & (battle < _WAR)
+        table.spare[lane] = select(pauses | tie & wars_alone, 0, min(held, other_held) - face_down)
+
+
+@inlined
+def _count_cards(table: Record, seat: int, lane: int, gain: int) -> Word:
+    held = table.held[seat, lane] = int16(table.held[seat, lane] - 1 + gain)
+    choices = table.choices[seat, lane]
+    table.choices[seat, lane] = select(choices == 1, held, signed(choices) - 1)
+    return held
+
+
+@inlined
+def _leaving(battle: int, first: Word, second: Word) -> Word:
+    return select(battle == _LEAVES, second, select(battle == _LEAVES + 1, first, ZERO))
+
+
+@inlined
+def _move_cards(table: Record, cards_leave: bool) -> None:
+    for lane in range(LANES):
+        first, second, battle = table.shown[0, lane], table.shown[1, lane], table.battle[lane]
+        pot = table.pot[lane] | first | second
+        if cards_leave:
+            battle, pot = int16(battle & ~_LEAVES), pot ^ _leaving(battle, first, second)
+        gain, other_gain = select(battle == 0, pot, ZERO), select(battle == 1, pot, ZERO)
+        table.hand[0, lane] ^= first
+        table.hand[1, lane] ^= second
+        table.won[0, lane] |= gain
+        table.won[1, lane] |= other_gain
+        table.pot[lane] = pot ^ gain ^ other_gain
 
 
 # One lane alone
@@ -256,11 +316,30 @@ def _holds(table: Record, seat: int, lane: Word) -> int:
     return signed(count_bits(table.hand[seat, lane] | table.won[seat, lane] & table.playable))
 
 
+@inlined
+def _choices(table: Record, seat: int, lane: Word) -> Word:
+    hand = table.hand[seat, lane]
+    return count_bits(select(hand == ZERO, table.won[seat, lane], hand))
+
+
 @helper
 def _start(book: Record, table: Record, lane: Word, index: int, key: Word) -> None:
     table.index[lane], table.key[lane], table.start_step[lane] = index, key, table.steps
     table.rounds[lane] = table.wars[lane] = table.ties[lane] = table.replays[lane] = 0
     _deal(book, table, lane)
+    _rejoin(table, lane)
+
+
+@inlined
+def _rejoin(table: Record, lane: Word) -> None:
+    """Set the counts that a step keeps."""
+    for seat in range(2):
+        table.held[seat, lane] = _holds(table, seat, lane)
+        table.choices[seat, lane] = _choices(table, seat, lane)
+    table.pot_size[lane] = count_bits(table.pot[lane])
+    table.new_rounds[lane] = table.new_wars[lane] = table.new_ties[lane] = 0
+    rounds_left = min(table.max_rounds, table.limit_round[lane]) - table.rounds[lane]
+    table.pause[lane] = min(rounds_left, _LONGEST_STRETCH)
 
 
 @helper
@@ -275,13 +354,15 @@ def _deal(book: Record, table: Record, lane: Word) -> None:
         table.stream[seat, lane], table.wars_won[seat, lane] = stream_start(key, attempt, seat), 0
         pool, left = rest, left - wanted
     table.pot[lane], table.face_down[lane] = ZERO, 0
-    table.last_round[lane] = min(table.max_rounds, table.rounds[lane] + book.round_limit)
     table.limit_round[lane] = table.rounds[lane] + book.round_limit
 
 
 @merged
 def _attend(book: Record, answers: Array, table: Record, lane: Word) -> int:
     """Play on until the lane can take a plain step again, or return how its game ended."""
+    table.rounds[lane] += table.new_rounds[lane]
+    table.wars[lane] += table.new_wars[lane]
+    table.ties[lane] += table.new_ties[lane]
     for seat in range(2):
         table.claiming_later[seat] = table.shown[seat, lane] & table.claims[1, 0]
     while table.pot[lane]:
@@ -371,7 +452,8 @@ def _war_step(book: Record, answers: Array, table: Record, lane: Word) -> bool:
 def _lay_alone(table: Record, seat: int, lane: Word, count: int) -> None:
     laid = face_up = ZERO
     for _ in range(count):
-        _choose_place(table, seat, lane)
+        _draw(table, seat, lane)
+        _choose(table, seat, lane, _choices(table, seat, lane))
         face_up = selected(table.hand[seat, lane], table.choice[seat, lane])
         table.hand[seat, lane] ^= face_up
         table.shown[seat, lane] = face_up

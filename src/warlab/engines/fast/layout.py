@@ -11,6 +11,7 @@ import numpy as np
 
 from warlab.answers import SHUFFLED, Draw, Lay, Lose, Redeal, ScorePile, Stand, UnderHand, WonPile
 from warlab.engines.fast.compiling import Array, Record, inlined, signed
+from warlab.engines.fast.instructions import BLOCK
 from warlab.limits import MAX_CARDS, MAX_SEATS
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.referee import NO_LIMIT
@@ -24,7 +25,7 @@ SLACK: Final = 256
 _PILE: Final = 2 * SLACK + 2 * MAX_CARDS + 96
 
 WON, UNDER, SCORE = range(3)
-BATTLE, FACE_DOWN, STAKE, JOINS, CLAIMS, LEAVES, SHORTAGE, PICKUP, OPENING = range(9)
+BATTLE, FACE_DOWN, STAKE, JOINS, CLAIMS, LEAVES, SHORTAGE, PICKUP, OPENING, WAR_ORDER = range(10)
 
 # A SHORTAGE cell has the action in its low bits, and above them how many cards go face down.
 LOSE, TIE_GAME, REDEAL, REDEAL_SAME, STAND, LAY, LAY_MATCHED = range(7)
@@ -32,20 +33,21 @@ ACTION_BITS: Final = 3
 ACTION: Final = 2**ACTION_BITS - 1
 
 # An OPENING cell sums up a two-seat round that starts with these two cards. It is 0 for a tie.
-# Otherwise it has how many cards each seat gains, whether they are shuffled, and the cards.
-GAIN_MASK, SECOND_GAIN, SHUFFLE, UNDER_CARD, TOP_CARD = map(np.uint64, (3, 2, 16, 5, 16))
-CARD_MASK: Final = np.uint64(MAX_CARDS - 1)
+# Otherwise each half has a card, the top one lowest, so that a pile takes both in one store. The
+# bits between say how many cards each seat gains, and whether they are shuffled.
+UNDER_CARD, FIRST_GAIN, SECOND_GAIN, GAIN_MASK, SHUFFLE = map(np.uint64, (16, 12, 28, 3, 1 << 15))
+BOTH_CARDS: Final = np.uint64((MAX_CARDS - 1) * (1 + 2**16))
 
 BOOK = np.dtype(
     [
         *((name, "i8") for name in ("seats", "cards", "pool_size", "winnings")),
-        *((name, "i8") for name in ("round_limit", "wars_limit", "first_snapshot")),
+        *((name, "i8") for name in ("round_limit", "wars_limit", "first_snapshot", "plain_war")),
         *((name, "?") for name in ("cards_can_leave", "pots_can_be_claimed", "can_repeat")),
         ("shuffles", "u1", MAX_SEATS),
         ("size", "i8", MAX_SEATS),
         ("wanted", "i8", MAX_SEATS),
-        ("offset", "u4", OPENING + 1),
-        ("stride", "u4", (OPENING + 1, 5)),
+        ("offset", "u4", WAR_ORDER + 1),
+        ("stride", "u4", (WAR_ORDER + 1, 5)),
         # The cards to deal at random and those promised: as sets for a small deck, and as lists.
         ("pool_set", "u8"),
         ("promised_set", "u8", MAX_SEATS),
@@ -76,6 +78,7 @@ def game_type(seats: int) -> np.dtype[Any]:
             *((name, "i8", room) for name in ("laid", "action", "face_up")),
             ("snapshot_counts", "i8", (room, 3)),
             ("pile", "u2", (room, _PILE)),
+            *((name, "i2", BLOCK) for name in ("war_cards", "war_keys")),
             ("draws", "u8", MAX_CARDS + 56),
             *((name, "i8", MAX_CARDS + 40) for name in ("pot", "order")),
             *((name, "u2", MAX_CARDS) for name in ("pool", "chosen", "snapshot", "first_deal")),
@@ -132,6 +135,8 @@ def pack(rulebook: Rulebook) -> Packed:
     book["can_repeat"] = (tables[SHORTAGE] == REDEAL_SAME).any()
     book["first_snapshot"] = cards if in_order or book["can_repeat"] else NO_LIMIT
     tables[OPENING] = _openings(tables, np.array(setup.kinds))
+    book["plain_war"] = each = _plain_war(book, tables)
+    tables[WAR_ORDER] = _war_order(tables, np.array(setup.kinds), each)
 
     offset = 0
     for number, table in tables.items():
@@ -193,8 +198,37 @@ def _openings(tables: dict[int, Array], kinds: Array) -> Array:
     leaves: Array = np.where(winner, at(LEAVES, first, second), at(LEAVES, second, first))
     keys = at(PICKUP, first, 0, winner, 0, 1), at(PICKUP, second, 1, winner, 0, 1)
     second_on_top = np.where(leaves, winner, keys[1] < keys[0])
-    cell = (2 - leaves) << int(SECOND_GAIN) * winner
+    cell = (2 - leaves) << np.where(winner, int(SECOND_GAIN), int(FIRST_GAIN))
     cell |= int(SHUFFLE) * ((keys[0] < 0) & (leaves == 0))
-    cell |= np.where(second_on_top, cards[None, :], cards[:, None]) << int(TOP_CARD)
+    cell |= np.where(second_on_top, cards[None, :], cards[:, None])
     cell |= np.where(second_on_top, cards[:, None], cards[None, :]) << int(UNDER_CARD)
     return np.where(verdict == TIE, 0, cell)
+
+
+def _plain_war(book: Record, tables: dict[int, Array]) -> int:
+    """How many cards each of two seats lays in a round with one tie, if that is all there is to it.
+
+    It is 0 where such rounds differ from each other, or do more than move a small pot.
+    """
+    face_down = tables[FACE_DOWN][:, 0]
+    each = int(face_down.flat[0]) + 2
+    plain = (
+        book["seats"] == 2
+        and 2 * each <= min(BLOCK, book["cards"])
+        and (face_down == each - 2).all()
+        and tables[BATTLE].shape[4] == 1
+        and tables[JOINS][1]
+        and not (book["cards_can_leave"] or book["pots_can_be_claimed"])
+        and book["wars_limit"] == NO_LIMIT
+    )
+    return each if plain else 0
+
+
+def _war_order(tables: dict[int, Array], kinds: Array, each: int) -> Array:
+    """For each winner, place in a plain war's pot and card: a pickup key that no other has."""
+    seats, positions = np.divmod(np.arange(2 * each), max(each, 1))
+    winners, places, kinds = np.ix_(range(2), range(2 * each), kinds)
+    face_up = np.isin(positions, (0, each - 1)).astype(int)
+    keys = cells(tables[PICKUP], kinds, seats[places], winners, positions[places], face_up[places])
+    order = np.argsort(keys.reshape(2, -1), kind="stable")
+    return np.argsort(order).reshape(keys.shape).astype(np.int32)

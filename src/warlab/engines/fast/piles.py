@@ -3,11 +3,20 @@
 from numba import uint64
 
 from warlab.engines.fast.bits import ZERO, without_nth
-from warlab.engines.fast.chance import GAMMA, below, stream_start
+from warlab.engines.fast.chance import GAMMA, fraction, scaled, stream_start
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
-from warlab.engines.fast.instructions import BLOCK, bits_of, keep_apart, lowest_bit
+from warlab.engines.fast.instructions import (
+    BLOCK,
+    bits_of,
+    keep_apart,
+    keep_scalar,
+    lowest_bit,
+)
 from warlab.engines.fast.layout import SLACK
 from warlab.streams import DEALER, POT, SMALL_DECK
+
+# Words in the widest vector. A loop over a multiple of it needs no slow ending.
+_VECTOR = 8
 
 
 @inlined
@@ -22,13 +31,12 @@ def holds(game: Record, seat: int) -> int:
 
 
 @inlined
-def _draw_ahead(draws: Array, stream: Word, size: int, count: int) -> Word:
-    """The places of the next `count` cards to take from a set of `size`. Return the stream.
-
-    No draw depends on another, so they are worked out a whole vector at a time.
-    """
-    for taken in range((count + BLOCK - 1) & -BLOCK):
-        draws[taken] = below(stream + uint64(taken + 1) * GAMMA, size - taken)
+def _draw_ahead(draws: Array, stream: Word, count: int) -> Word:
+    """Make the next `count` draws, a whole vector at a time. Return the stream."""
+    state = stream
+    for taken in range((count + _VECTOR - 1) & -_VECTOR):
+        state += GAMMA
+        draws[taken] = fraction(state)
     return stream + uint64(count) * GAMMA
 
 
@@ -37,19 +45,20 @@ def pick_from_set(
     pool: Word, size: int, count: int, stream: Word, draws: Array
 ) -> tuple[Word, Word]:
     """Take `count` cards at random from a set of `size`. Return those left, and the stream."""
-    stream = _draw_ahead(draws, stream, size, count)
+    stream = _draw_ahead(draws, stream, count)
     for taken in range(count):
-        pool = without_nth(pool, draws[taken])
+        pool = without_nth(pool, scaled(draws[taken], size - taken))
     return pool, stream
 
 
 @inlined
 def _shuffle_set(game: Record, seat: int, cards: Word, size: int) -> None:
     """Make a set of a small deck's cards a seat's hand, in random order."""
-    game.stream[seat] = _draw_ahead(game.draws, game.stream[seat], size, size)
-    for place in range(size):
-        rest = without_nth(cards, game.draws[place])
-        game.pile[seat, place], cards = lowest_bit(cards ^ rest), rest
+    game.stream[seat] = _draw_ahead(game.draws, game.stream[seat], size)
+    for taken in range(size):
+        keep_scalar()
+        rest = without_nth(cards, scaled(game.draws[taken], size - taken))
+        game.pile[seat, taken], cards = lowest_bit(cards ^ rest), rest
     game.head[seat], game.mark[seat], game.tail[seat] = 0, size, size
 
 
@@ -58,10 +67,11 @@ def _take_from_list(
     game: Record, cards: Array, size: int, count: int, stream: Word, taken: Array
 ) -> Word:
     keep_apart()
-    stream = _draw_ahead(game.draws, stream, size, count)
-    for place in range(count):
-        taken[place] = cards[game.draws[place]]
-        cards[game.draws[place]] = cards[uint64(size - 1 - place)]
+    stream = _draw_ahead(game.draws, stream, count)
+    for done in range(count):
+        keep_scalar()
+        place = scaled(game.draws[done], size - done)
+        taken[done], cards[place] = cards[place], cards[uint64(size - 1 - done)]
     return stream
 
 
@@ -88,6 +98,7 @@ def make_room(game: Record, seat: int) -> None:
 def _as_set(cards: Array, size: int) -> Word:
     found = ZERO
     for start in range(0, size, BLOCK):
+        keep_scalar()
         found |= bits_of(cards, start, size - start)
     return found
 
@@ -96,6 +107,7 @@ def _as_set(cards: Array, size: int) -> Word:
 def reshuffle(book: Record, game: Record, seat: int) -> None:
     """Make a seat's won pile its hand."""
     keep_apart()
+    seat &= 7
     start, size, pile = uint64(game.mark[seat]), holds(game, seat), game.pile[seat]
     game.has_snapshot &= size < 2
     if book.cards > SMALL_DECK:

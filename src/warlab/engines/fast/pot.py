@@ -9,9 +9,10 @@ from typing import Final
 
 from numba import uint64
 
+from warlab.engines.fast.bits import count_below
 from warlab.engines.fast.chance import GAMMA, below
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
-from warlab.engines.fast.instructions import BLOCK, count_below, keep_apart, keep_scalar
+from warlab.engines.fast.instructions import BLOCK, keep_apart, keep_scalar
 from warlab.engines.fast.layout import PICKUP, SCORE, UNDER
 from warlab.engines.fast.piles import reshuffle
 

@@ -1,26 +1,26 @@
-"""A short cut through the two-seat rounds that hold no tie, which are most of them."""
+"""A short cut through the two-seat rounds that hold no tie or a plain war: most of them."""
 
 from collections.abc import Callable
 
-from numba import uint64
+from numba import uint32, uint64
 
-from warlab.engines.fast.bits import ONE
+from warlab.engines.fast.bits import ONE, ZERO
 from warlab.engines.fast.chance import GAMMA, below
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
 from warlab.engines.fast.instructions import keep_apart, select
 from warlab.engines.fast.layout import (
-    CARD_MASK,
+    BOTH_CARDS,
+    FIRST_GAIN,
     GAIN_MASK,
     OPENING,
     SCORE,
     SECOND_GAIN,
     SHUFFLE,
-    TOP_CARD,
     UNDER,
     UNDER_CARD,
-    WON,
 )
 from warlab.engines.fast.piles import holds, reshuffle
+from warlab.engines.fast.plain_war import collect_plain_war
 
 _Loop = Callable[[Record, Array, Record, int], bool]
 
@@ -31,7 +31,7 @@ def signature(book: Record, first_holds: int, first_top: int) -> int:
     return signed(first_holds) << 16 | signed(book.likeness[first_top])
 
 
-def _loop(to: int, shuffles: bool = False, watches: bool = False) -> _Loop:
+def _loop(under_hand: bool, shuffles: bool) -> _Loop:
     """A loop for one kind of table, which has no test of the rules inside."""
 
     def run(book: Record, answers: Array, game: Record, most: int) -> bool:
@@ -41,75 +41,97 @@ def _loop(to: int, shuffles: bool = False, watches: bool = False) -> _Loop:
         tail, other_tail = uint64(game.tail[0]), uint64(game.tail[1])
         openings, cards = answers[uint64(book.offset[OPENING]) :], uint64(book.cards)
         start, last, tied = head, head + uint64(most), False
-        stream, watched = game.pot_stream, game.signature
-        while head != last and (to != UNDER or (head != tail and other_head != other_tail)):
+        stream, watched = game.pot_stream, game.signature if game.has_snapshot else -1
+        while head != last and (not under_hand or (head != tail and other_head != other_tail)):
             first, second = uint64(pile[head]), uint64(other_pile[other_head])
-            alike = watches and signature(book, tail - head, first) == watched
+            alike = under_hand and not shuffles and signature(book, tail - head, first) == watched
             if alike and head != start and book.likeness[second] == game.second_top:
                 break
             opening = uint64(openings[first * cards + second])
             if opening == 0:
-                tied = True
-                break
+                each = uint64(book.plain_war)
+                if ZERO < each <= min(last - head, tail - head, other_tail - other_head):
+                    first, second = pile[head + each - ONE], other_pile[other_head + each - ONE]
+                    opening = uint64(openings[first * cards + second])
+                if opening == 0:
+                    tied = True
+                    break
+                winner, heads = opening >> SECOND_GAIN + ONE, (head, other_head)
+                end = select(winner == ZERO, tail, other_tail)
+                stream = collect_plain_war(book, answers, game, heads, winner, end, stream)
+                head, other_head = head + each, other_head + each
+                tail += (opening >> FIRST_GAIN & GAIN_MASK) * each
+                other_tail += (opening >> SECOND_GAIN) * each
+                _count_war(game, signed(each))
+                continue
             head, other_head = head + ONE, other_head + ONE
-            top, under = opening >> TOP_CARD, opening >> UNDER_CARD & CARD_MASK
+            pair = opening & BOTH_CARDS
             if shuffles:
-                stream += select(opening & SHUFFLE != 0, GAMMA, uint64(0))
-                swap = (opening & SHUFFLE != 0) & (below(stream, 2) == 0)
-                top, under = select(swap, under, top), select(swap, top, under)
-            if to != SCORE:
-                # Who wins is a coin toss, which no branch predictor can learn. So both seats
-                # get the cards, past the end of their piles, and only the winner's end moves.
-                pile[tail], pile[tail + ONE] = top, under
-                other_pile[other_tail], other_pile[other_tail + ONE] = top, under
-            tail += opening & GAIN_MASK
-            other_tail += opening >> SECOND_GAIN & GAIN_MASK
-        game.head[0], game.head[1] = head, other_head
-        if to == SCORE:
-            game.score[0] += signed(tail) - game.tail[0]
-            game.score[1] += signed(other_tail) - game.tail[1]
-        else:
-            game.tail[0], game.tail[1] = tail, other_tail
-        if to == UNDER:
-            game.mark[0], game.mark[1] = tail, other_tail
-        game.pot_stream = stream
-        played = signed(head - start)
-        game.rounds += played
-        game.battles += played
-        game.cards_laid += played
+                swap = (opening & SHUFFLE != 0) & (below(stream + GAMMA, 2) == 0)
+                stream += select(opening & SHUFFLE != 0, GAMMA, ZERO)
+                pair = select(swap, uint64(uint32(pair << UNDER_CARD | pair >> UNDER_CARD)), pair)
+            # Who wins is a coin toss, which no branch predictor can learn. So both seats get the
+            # cards, past the end of their piles, and only the winner's end moves.
+            pile[tail], pile[tail + ONE] = pair, pair >> UNDER_CARD
+            other_pile[other_tail], other_pile[other_tail + ONE] = pair, pair >> UNDER_CARD
+            tail += opening >> FIRST_GAIN & GAIN_MASK
+            other_tail += opening >> SECOND_GAIN
+        game.head[0], game.head[1], game.tail[0], game.tail[1] = head, other_head, tail, other_tail
+        if under_hand:
+            game.mark[0], game.mark[1], game.pot_stream = tail, other_tail, stream
+        laid = signed(head - start)
+        game.rounds += laid
+        game.battles += laid
+        game.cards_laid += laid
         return tied
 
     return helper(run)
 
 
-_to_won_pile, _to_score_pile = _loop(WON), _loop(SCORE)
-_under, _under_watching = _loop(UNDER), _loop(UNDER, watches=True)
-_under_shuffled = _loop(UNDER, shuffles=True)
+@inlined
+def _count_war(game: Record, laid: int) -> None:
+    """The loop ends by counting every card as a round and a battle. A war has one and two."""
+    game.wars += 1
+    game.rounds += 1 - laid
+    game.battles += 2 - laid
+
+
+_to_won_pile = _loop(under_hand=False, shuffles=False)
+_under_in_order = _loop(under_hand=True, shuffles=False)
+_under_shuffled = _loop(under_hand=True, shuffles=True)
 
 
 @merged
 def play_quiet_rounds(book: Record, answers: Array, game: Record, most: int) -> bool:
-    """Play up to `most` rounds. Return true if the next is one for `play_round`.
+    """Lay up to `most` cards each. Return true if the next round is one for `play_round`.
 
     Otherwise the game may have ended, or come back to the kept position.
     """
     if book.winnings == SCORE:
-        return _to_score_pile(book, answers, game, min(most, holds(game, 0), holds(game, 1)))
-    if book.winnings == UNDER and not (book.shuffles[0] or book.shuffles[1]):
-        if game.has_snapshot:
-            return _under_watching(book, answers, game, most)
-        return _under(book, answers, game, most)
-    # With shuffles about, a kept position rarely lasts a round, so it needs no short cut.
-    if game.has_snapshot:
-        return True
-    if book.winnings == UNDER:
-        return _under_shuffled(book, answers, game, most)
-    last_round = game.rounds + most
-    while game.rounds < last_round and holds(game, 0) and holds(game, 1):
+        tied = _to_won_pile(book, answers, game, min(most, holds(game, 0), holds(game, 1)))
         for seat in range(2):
-            if game.head[seat] == game.mark[seat]:
-                reshuffle(book, game, seat)
-        in_hand = min(game.mark[0] - game.head[0], game.mark[1] - game.head[1])
-        if _to_won_pile(book, answers, game, min(in_hand, last_round - game.rounds)):
+            game.score[seat] += game.tail[seat] - game.mark[seat]
+            game.tail[seat] = game.mark[seat]
+        return tied
+    if book.winnings == UNDER and not (book.shuffles[0] or book.shuffles[1]):
+        return _under_in_order(book, answers, game, most)
+    if book.winnings == UNDER:
+        # With shuffles about, a kept position rarely lasts a round, so it needs no short cut.
+        return game.has_snapshot or _under_shuffled(book, answers, game, most)
+    last = game.cards_laid + most
+    while game.cards_laid < last and holds(game, 0) and holds(game, 1):
+        in_hand = min(_in_hand(game, 0), _in_hand(game, 1))
+        if in_hand == 0:
+            reshuffle(book, game, signed(_in_hand(game, 0) != 0))
+            in_hand = min(_in_hand(game, 0), _in_hand(game, 1))
+        # A hand only shrinks in the loop, so it can come to a kept position only from above.
+        if game.has_snapshot and _in_hand(game, 0) > game.snapshot_counts[0, 1]:
+            return True
+        if _to_won_pile(book, answers, game, min(in_hand, last - game.cards_laid)):
             return True
     return False
+
+
+@inlined
+def _in_hand(game: Record, seat: int) -> int:
+    return signed(game.mark[seat] - game.head[seat])

@@ -1,0 +1,59 @@
+"""Collecting a plain war: one tie between two seats that have the cards for it.
+
+`layout` works out whether a rulebook has such wars, and the order of their pots.
+"""
+
+from numba import uint64
+
+from warlab.engines.fast.bits import count_below
+from warlab.engines.fast.chance import GAMMA, below
+from warlab.engines.fast.compiling import Array, Record, Word, helper, merged, signed
+from warlab.engines.fast.instructions import BLOCK, keep_apart, keep_scalar
+from warlab.engines.fast.layout import UNDER, WAR_ORDER
+
+
+@helper
+def collect_plain_war(
+    book: Record,
+    answers: Array,
+    game: Record,
+    heads: tuple[Word, Word],
+    winner: Word,
+    tail: Word,
+    stream: Word,
+) -> Word:
+    """Copy the cards from both heads to the winner's tail. Return the pot's stream."""
+    keep_apart()
+    one, two, end = game.pile[0, heads[0] :], game.pile[1, heads[1] :], game.pile[winner, tail:]
+    if book.winnings == UNDER and not book.shuffles[winner]:
+        _sort(book, answers, game, one, two, winner, end)
+        return stream
+    each = book.plain_war
+    end[0], end[1] = one[0], two[0]
+    for place in range(1, each):
+        keep_scalar()
+        end[uint64(place + 1)], end[uint64(each + place)] = one[uint64(place)], two[uint64(place)]
+    for place in range(1, 2 * each if book.winnings == UNDER else 0):
+        keep_scalar()
+        stream += GAMMA
+        other = below(stream, place + 1)
+        end[uint64(place)], end[other] = end[other], end[uint64(place)]
+    return stream
+
+
+@merged
+def _sort(
+    book: Record, answers: Array, game: Record, one: Array, two: Array, winner: Word, end: Array
+) -> None:
+    each, deck, keys, cards = book.plain_war, book.cards, game.war_keys, game.war_cards
+    order = answers[uint64(book.offset[WAR_ORDER] + signed(winner) * 2 * each * deck) :]
+    for place in range(BLOCK):
+        keys[place] = 2**15 - 1
+    for place in range(each):
+        keep_scalar()
+        first, second, other = one[place], two[place], each + place
+        cards[place], keys[place] = first, order[uint64(place * deck + first)]
+        cards[uint64(other)], keys[uint64(other)] = second, order[uint64(other * deck + second)]
+    for place in range(2 * each):
+        keep_scalar()
+        end[uint64(count_below(keys, 0, keys[place]))] = cards[place]
