@@ -7,6 +7,7 @@ It needs a C compiler called `cc`, and a Unix system for the memory figure.
 
 import argparse
 import math
+import os
 import statistics
 import subprocess
 import sys
@@ -19,6 +20,7 @@ import baseline
 import warlab
 from warlab import ACE, hookimpl
 from warlab.engines.batch import Stop
+from warlab.engines.fast.engine import FastEngine
 from warlab.outcomes import ROWS
 from warlab.rulebook.book import Rulebook
 from warlab.runner.player import make_engine
@@ -28,46 +30,14 @@ SECONDS = 1.0
 MEAN_ROUNDS, SD_ROUNDS = 233.6, 187
 WARLAB = [sys.executable, "-m", "warlab"]
 HEADLINE = ["compare", "immediate-loss", "last-card-up"]
-ORDERS = "shuffled winner-first loser-first seat-order play-order last-pair-first high-first"
-VARIANTS = [
-    *[
-        "immediate-loss",
-        "last-card-up",
-        "replay",
-        "replay=same",
-        "lay-fewer",
-        "short-war",
-        "draw-when-short",
-    ],
-    *(f"pickup={order}" for order in [*ORDERS.split(), "low-first", "high-first/shuffled"]),
-    *[
-        "one-pass",
-        "jokers",
-        "deck:ranks=8",
-        "deck:copies=2",
-        "head-start=A",
-        "face-down=0",
-        "face-down=pips",
-    ],
-    *[
-        "ace-low",
-        "low-wins",
-        "suits-break-ties",
-        "automatic-war",
-        "underdog",
-        "honorable",
-        "first-to-wars",
-    ],
-    *[
-        "round-limit=100",
-        "peace",
-        "threes-beat-faces",
-        "fours-beat-aces",
-        "drunkard",
-        "tod-und-leben",
-    ],
-    *["bataille", "bicycle", "codingame", "four-aces"],
-]
+VARIANTS = """
+    immediate-loss last-card-up replay replay=same lay-fewer short-war draw-when-short
+    pickup=shuffled pickup=winner-first pickup=loser-first pickup=seat-order pickup=play-order
+    pickup=last-pair-first pickup=high-first pickup=low-first pickup=high-first/shuffled one-pass
+    jokers deck:ranks=8 deck:copies=2 head-start=A face-down=0 face-down=pips ace-low low-wins
+    suits-break-ties automatic-war underdog honorable first-to-wars round-limit=100 peace
+    threes-beat-faces fours-beat-aces drunkard tod-und-leben bataille bicycle codingame four-aces
+"""
 
 
 class PureUpset:
@@ -136,17 +106,35 @@ def peak_memory(games):
     """Measured by a small go-between: a child's peak starts from its parent's size."""
     code = (
         "import resource, subprocess, sys;"
-        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "subprocess.run(sys.argv[1:], capture_output=True, check=True);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     words = [sys.executable, "-c", code, *WARLAB, *HEADLINE, "--games", games]
     return int(subprocess.check_output(words))
 
 
-def seconds_of(*arguments):
+def seconds_of(*arguments, env=None):
     began = time.perf_counter()
-    subprocess.run([*WARLAB, *arguments], stdout=subprocess.DEVNULL, check=True)
+    subprocess.run([*WARLAB, *arguments], capture_output=True, check=True, env=env)
     return time.perf_counter() - began
+
+
+def first_run(variant):
+    with tempfile.TemporaryDirectory() as cache:
+        return seconds_of("compare", variant, env={**os.environ, "NUMBA_CACHE_DIR": cache})
+
+
+def kernel(vectorised, games=200_000):
+    """Games of `classic` a second, in one kernel alone."""
+    engine = FastEngine(Rulebook(Resolver().one("classic").rules), vectorised)
+    engine.play(1, 1, 1, 10**6, Stop())
+
+    def speed():
+        began = time.perf_counter()
+        engine.play(1, 1, games, 10**6, Stop())
+        return games / (time.perf_counter() - began)
+
+    return speed
 
 
 def measures(run_c):
@@ -166,6 +154,7 @@ def measures(run_c):
         "x",
         lambda: (simulator("classic"), simulator("classic", engine="reference")),
     )
+    yield "vector kernel against the general one", "x", lambda: (kernel(True), kernel(False))
     yield "pure plugin against built-in", "x", lambda: (simulator(PureUpset), simulator(upset))
     yield (
         "two cores against one",
@@ -176,12 +165,18 @@ def measures(run_c):
     yield "live after-round hook against Python", "x", lambda: (simulator(LiveCount), python)
     for words in (HEADLINE, ["--help"], ["list"]):
         yield f"warlab {' '.join(words)}", "s", lambda w=words: (lambda: seconds_of(*w), one)
+    for name in ("classic", "bataille", "players=3"):
+        yield (
+            f"first run of {name}, with its compile",
+            "s",
+            lambda n=name: (lambda: first_run(n), one),
+        )
     yield (
         "peak memory, 5e6 games against 5e5",
         "x",
         lambda: (lambda: peak_memory("5e6"), lambda: peak_memory("5e5")),
     )
-    for name in VARIANTS:
+    for name in VARIANTS.split():
         yield (
             f"{name} against C, per card",
             "x",
