@@ -101,7 +101,7 @@ def wilson(hits: int, trials: int) -> Interval:
 
 def quantile(histogram: Histogram, share: Fraction | float) -> int | None:
     """The least value that at least this share of the values do not exceed."""
-    wanted, seen = Fraction(share) * sum(histogram.values()), 0
+    wanted, seen = math.ceil(Fraction(share) * sum(histogram.values())), 0
     for value in sorted(histogram):
         seen += histogram[value]
         if seen >= wanted:

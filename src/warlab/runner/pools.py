@@ -22,7 +22,7 @@ class Pool:
     submit: Callable[[int, int], Future[Chunk | None]]
     workers: Callable[[], int]
     """How many there are now. It raises if the pool can no longer finish the work."""
-    chunk_seconds: float = 0.1
+    chunk_seconds: float = 0.2
 
 
 def available_cores() -> int:

@@ -6,7 +6,9 @@ Nodes keep each value's text and line, and duplicate keys, all of which `safe_lo
 import codecs
 import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -32,8 +34,7 @@ def error_at(path: Path, line: int, problem: object) -> FileError:
 def read_documents(path: Path) -> list[yaml.Node]:
     text = _clean(_decode(_read(path), path))
     try:
-        _check_size(text, path)
-        documents = list(yaml.compose_all(text, Loader=yaml.SafeLoader))
+        documents = list(_BoundedLoader(text, path).documents())
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, path) from None
     except yaml.reader.ReaderError as error:
@@ -86,31 +87,45 @@ def _clean(text: str) -> str:
     return "\n".join(lines)
 
 
-def _check_size(text: str, path: Path) -> None:
-    """Bound nesting and alias expansion before anything recurses."""
-    values = 0
-    open_collections: list[tuple[str | None, int]] = []
-    sizes: dict[str | None, int] = {}
-    for event in yaml.parse(text, Loader=yaml.SafeLoader):
-        problem = None
-        if isinstance(event, yaml.CollectionStartEvent):
-            open_collections.append((event.anchor, values))
-            sizes[event.anchor] = MAX_YAML_VALUES
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, before = open_collections.pop()
-            sizes[anchor] = values - before
-        elif isinstance(event, yaml.ScalarEvent):
-            sizes[event.anchor] = 1 + len(event.value) // 100
-        if isinstance(event, yaml.NodeEvent):
-            values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
-        if len(open_collections) > MAX_NESTING:
+class _BoundedLoader(yaml.SafeLoader):
+    """Refuses deep nesting and growing aliases as it reads, before anything recurses far."""
+
+    def __init__(self, text: str, path: Path) -> None:
+        super().__init__(text)
+        self._path, self._values = path, 0
+        self._open: list[tuple[str | None, int]] = []
+        self._sizes: dict[str | None, int] = {}
+
+    def documents(self) -> Iterator[Any]:
+        while self.check_node():
+            yield self.get_node()
+
+    def get_event(self) -> Any:
+        event = super().get_event()  # type: ignore[no-untyped-call]
+        self._count(event)
+        if len(self._open) > MAX_NESTING:
             problem = f"nested more than {MAX_NESTING} levels deep. A variant needs five at most."
-        elif values > MAX_YAML_VALUES:
+        elif self._values > MAX_YAML_VALUES:
             problem = f"more than {MAX_YAML_VALUES:,} values, aliases expanded. Use fewer."
         elif "python" in str(getattr(event, "tag", "")):
             problem = "a variant file cannot run Python. Put the rule in a file, and use --plugin."
-        if problem and event.start_mark:
-            raise error_at(path, event.start_mark.line, problem)
+        else:
+            return event
+        raise error_at(self._path, event.start_mark.line, problem)
+
+    def _count(self, event: yaml.Event) -> None:
+        if isinstance(event, yaml.CollectionStartEvent):
+            self._open.append((event.anchor, self._values))
+            self._sizes[event.anchor] = MAX_YAML_VALUES
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = self._open.pop()
+            self._sizes[anchor] = self._values - before
+        elif isinstance(event, yaml.ScalarEvent):
+            self._sizes[event.anchor] = 1 + len(event.value) // 100
+        if isinstance(event, yaml.AliasEvent):
+            self._values += self._sizes.get(event.anchor, 1)
+        elif isinstance(event, yaml.NodeEvent):
+            self._values += 1
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: Path) -> FileError:
