@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import baseline
@@ -102,6 +103,16 @@ def c_baseline(folder):
     return lambda games: map(float, subprocess.check_output([program, str(games), "1"]).split())
 
 
+def twice(speed):
+    """Two copies at once, which shows how far the machine itself lets a second core help."""
+
+    def both():
+        with ThreadPoolExecutor(2) as pool:
+            return sum(pool.map(lambda _: speed(), range(2)))
+
+    return both
+
+
 def peak_memory(games):
     """Measured by a small go-between: a child's peak starts from its parent's size."""
     code = (
@@ -161,6 +172,7 @@ def measures(run_c):
         "x",
         lambda: (simulator("classic", jobs=2), simulator("classic")),
     )
+    yield "two cores against one, for the C baseline", "x", lambda: (twice(c_rounds), c_rounds)
     yield "live battle hook against Python", "x", lambda: (simulator(LiveUpset), python)
     yield "live after-round hook against Python", "x", lambda: (simulator(LiveCount), python)
     for words in (HEADLINE, ["--help"], ["list"]):

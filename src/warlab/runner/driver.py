@@ -65,6 +65,9 @@ class Driver:
             with _reporting_lost_workers():
                 while len(pending) < 2 * workers + 1 and handed_out < goal.most_games(run):
                     fair = min(size, largest, -(-games // (4 * workers)))
+                    # The last chunks shrink, so that the workers finish together.
+                    share = (goal.most_games(run) - handed_out) // (2 * workers - 1)
+                    fair = min(fair, max(share, fair // 8, 1))
                     count = min(fair, goal.next_pause(run, handed_out) - handed_out)
                     pending.append((count, pool.submit(handed_out, count)))
                     handed_out += count
