@@ -68,8 +68,8 @@ def simulator(variant, measure="rounds", **options):
         return time.perf_counter() - began
 
     games = 100
-    timed(games)
-    while (seconds := timed(games)) < SECONDS / 4:
+    # The better of two: after a compile or a stall, too few games would time only the set-up.
+    while (seconds := min(timed(games), timed(games))) < SECONDS / 3:
         games *= 4
     games = round(games * SECONDS * options.get("jobs", 1) / seconds)
     count = work_done(variant, games)[measure]
