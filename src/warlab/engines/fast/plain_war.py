@@ -6,10 +6,10 @@
 from numba import uint64
 
 from warlab.engines.fast.bits import count_below
-from warlab.engines.fast.chance import GAMMA, below
 from warlab.engines.fast.compiling import Array, Record, Word, helper, merged, signed
 from warlab.engines.fast.instructions import BLOCK, keep_apart, keep_scalar
 from warlab.engines.fast.layout import UNDER, WAR_ORDER
+from warlab.engines.fast.pot import shuffle
 
 
 @helper
@@ -33,12 +33,7 @@ def collect_plain_war(
     for place in range(1, each):
         keep_scalar()
         end[uint64(place + 1)], end[uint64(each + place)] = one[uint64(place)], two[uint64(place)]
-    for place in range(1, 2 * each if book.winnings == UNDER else 0):
-        keep_scalar()
-        stream += GAMMA
-        other = below(stream, place + 1)
-        end[uint64(place)], end[other] = end[other], end[uint64(place)]
-    return stream
+    return shuffle(end, 2 * each, stream, end) if book.winnings == UNDER else stream
 
 
 @merged

@@ -103,7 +103,7 @@ def _pick_up(
     """Put a part of the pot under the winner's hand."""
     pot, end = game.pot[uint64(start) :], game.pile[winner, uint64(game.tail[winner]) :]
     if book.shuffles[winner]:
-        game.pot_stream = _shuffle(pot, size, game.pot_stream, end)
+        game.pot_stream = shuffle(pot, size, game.pot_stream, end)
         game.has_snapshot &= size < 2
     else:
         _sort(book, answers, game.order, pot, size, winner, end)
@@ -111,13 +111,14 @@ def _pick_up(
 
 
 @inlined
-def _shuffle(pot: Array, size: int, stream: Word, cards: Array) -> Word:
+def shuffle(pot: Array, size: int, stream: Word, cards: Array) -> Word:
+    """Write the pot to `cards`, which may be the pot itself, in random order. Return the stream."""
     cards[0] = card_of(pot[0])
     for place in range(1, size):
         stream += GAMMA
-        other = below(stream, place + 1)
+        card, other = card_of(pot[place]), below(stream, place + 1)
         cards[place] = cards[other]
-        cards[other] = card_of(pot[place])
+        cards[other] = card
     return stream
 
 
