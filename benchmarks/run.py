@@ -20,12 +20,12 @@ import baseline
 
 import warlab
 from warlab import ACE, hookimpl
+from warlab.catalogue.resolve import Resolver
 from warlab.engines.batch import Stop
 from warlab.engines.fast.engine import FastEngine
-from warlab.outcomes import ROWS
+from warlab.game.measures import ROWS
 from warlab.rulebook.book import Rulebook
-from warlab.runner.player import make_engine
-from warlab.variants.resolve import Resolver
+from warlab.runs.worker import make_engine
 
 SECONDS = 1.0
 MEAN_ROUNDS, SD_ROUNDS = 233.6, 187

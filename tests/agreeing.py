@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from warlab import streams
 from warlab.authoring.checks import cards_in_play
-from warlab.engines.batch import ReferenceEngine, Stop
+from warlab.catalogue.resolve import Resolver
+from warlab.engines.batch import Stop
 from warlab.engines.fast.engine import FastEngine
-from warlab.engines.reference import Play
-from warlab.outcomes import CUTOFF, CYCLE, END, PERIOD
+from warlab.engines.reference.engine import ReferenceEngine
+from warlab.engines.reference.play import Play
+from warlab.game import streams
+from warlab.game.measures import END, PERIOD
+from warlab.game.outcomes import CUTOFF, CYCLE
 from warlab.rulebook.book import Rulebook
-from warlab.variants.resolve import Resolver
 
 
 def rulebook(variant, vet=True):
@@ -17,13 +19,13 @@ def rulebook(variant, vet=True):
 
 
 def reference_games(book, games=20, seed=1, max_rounds=300):
-    return ReferenceEngine(book).play(seed, 1, games, max_rounds, Stop())
+    return ReferenceEngine(book).play(seed, 1, games, max_rounds, Stop()).table
 
 
 def assert_engines_agree(book, games=20, seed=1, max_rounds=300):
     expected = reference_games(book, games, seed, max_rounds)
     for vectorised in (False, True):
-        played = FastEngine(book, vectorised).play(seed, 1, games, max_rounds, Stop())
+        played = FastEngine(book, vectorised).play(seed, 1, games, max_rounds, Stop()).table
         np.testing.assert_array_equal(played, expected)
     assert set(expected[END]) <= set(range(CUTOFF, book.setup.seats + 1))
     assert ((expected[END] == CYCLE) == (expected[PERIOD] > 0)).all()

@@ -10,7 +10,7 @@ import pytest
 from conftest import plugin, wait_for
 
 import warlab
-from warlab.runner import cluster, driver
+from warlab.runs import cluster, driver
 
 distributed = pytest.importorskip("distributed")
 

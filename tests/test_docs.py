@@ -15,14 +15,14 @@ from conftest import ROOT, write
 
 import warlab
 from warlab import limits
+from warlab.catalogue.hooks import ARGUMENTS
+from warlab.catalogue.names import Catalogue, is_built_in
+from warlab.catalogue.rules import RuleType
+from warlab.catalogue.variant import FIGURES
+from warlab.catalogue.yaml_file import KEYS
 from warlab.cli import warlab as commands
-from warlab.reports import columns
-from warlab.rules.catalogue import Catalogue, is_built_in
-from warlab.rules.hooks import ARGUMENTS
-from warlab.rules.kinds import RuleType
+from warlab.render import columns
 from warlab.testing import play
-from warlab.variants.model import FIGURES
-from warlab.variants.yaml_file import KEYS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

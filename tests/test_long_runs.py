@@ -15,7 +15,7 @@ import pytest
 from conftest import ROOT, WARLAB, plugin, spawn, wait_for, write
 
 import warlab
-from warlab.runner import driver, pools, request, saved
+from warlab.runs import driver, execution, pools, saved
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
 PAIR = "immediate-loss last-card-up"
@@ -245,7 +245,7 @@ def test_workers_that_cannot_fork_rebuild_the_rules_from_plain_data(cli, monkeyp
     line = "compare jokers+r.py --games 60 --seed 1"
     expected = cli(line).out
     monkeypatch.setattr(
-        request, "local_pool", lambda player, jobs: pools.processes(player, 2, "spawn")
+        execution, "local_pool", lambda worker, jobs: pools.processes(worker, 2, "spawn")
     )
     assert cli(line).out == expected
 

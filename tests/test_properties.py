@@ -13,7 +13,8 @@ import warlab
 from warlab import hookimpl
 from warlab.engines.fast import layout
 from warlab.engines.fast.engine import FastEngine
-from warlab.outcomes import CYCLE, END, ROUNDS
+from warlab.game.measures import END, ROUNDS
+from warlab.game.outcomes import CYCLE
 
 ORDERS = (
     "shuffled winner-first loser-first seat-order play-order last-pair-first high-first low-first"
@@ -92,7 +93,7 @@ class Odd:
         """A rule with the chosen hooks. If `live`, each names `game` too."""
         hooks = {}
         for name in sorted(self.hooks):
-            arguments = ", ".join(warlab.rules.hooks.ARGUMENTS[f"warlab_{name}"][:-1])
+            arguments = ", ".join(warlab.catalogue.hooks.ARGUMENTS[f"warlab_{name}"][:-1])
             source = f"lambda self, {arguments}{', game' * live}: answer({arguments})"
             hooks[f"warlab_{name}"] = hookimpl(eval(source, {"answer": getattr(self, name)}))
         return type("OddRule", (), hooks)()
@@ -124,7 +125,7 @@ def test_any_plugin_plays_alike_pure_and_live(variant, odd, seed):
     expected, played = (reference_games(book, 10, seed, 100) for book in (pure, live))
     ended = expected[END] != CYCLE
     np.testing.assert_array_equal(played[:, ended], expected[:, ended])
-    assert (played[END, ~ended] == warlab.outcomes.CUTOFF).all()
+    assert (played[END, ~ended] == warlab.game.outcomes.CUTOFF).all()
 
 
 @attrs.frozen

@@ -7,14 +7,15 @@ import pytest
 from agreeing import rulebook
 
 import warlab
-from warlab import stats, streams
 from warlab.engines.batch import Stop
-from warlab.engines.dealing import deal
 from warlab.engines.fast.engine import FastEngine
-from warlab.outcomes import END, ROUNDS, ROWS
-from warlab.reports import numbers
-from warlab.runner.counting import count
-from warlab.runner.tally import Tally
+from warlab.engines.reference.dealing import deal
+from warlab.game import streams
+from warlab.game.measures import END, ROUNDS, ROWS
+from warlab.render import numbers
+from warlab.runs import stats
+from warlab.runs.counting import count
+from warlab.runs.tally import Tally
 
 
 @pytest.mark.parametrize(
@@ -41,7 +42,7 @@ def test_95_per_cent_intervals_cover_the_truth_about_95_per_cent_of_the_time():
     runs, covered = 400, Counter()
     engines = [FastEngine(rulebook(variant)) for variant in (ten, f"{ten}+low-wins", eight)]
     for seed in range(runs):
-        first, mirrored, smaller = (e.play(seed, 1, 500, 10**6, Stop()) for e in engines)
+        first, mirrored, smaller = (e.play(seed, 1, 500, 10**6, Stop()).table for e in engines)
         tally, other = count(first, 1, None, {}), count(smaller, 1, None, {})
         lengths = [stats.Moments.of(each.histogram("rounds")) for each in (tally, other)]
         for name, truth, (low, high) in [
@@ -58,7 +59,7 @@ def test_95_per_cent_intervals_cover_the_truth_about_95_per_cent_of_the_time():
 def test_a_comparison_reports_the_intervals_of_its_games():
     variants = "classic", "last-card-up", "jokers"
     base, up, jokers = warlab.compare(*variants, games=500, seed=3).variants
-    played = [FastEngine(rulebook(v)).play(3, 1, 500, 10**6, Stop()) for v in variants]
+    played = [FastEngine(rulebook(v)).play(3, 1, 500, 10**6, Stop()).table for v in variants]
     first, second, third = (games[ROUNDS] for games in played)
 
     def half(interval):
@@ -100,7 +101,7 @@ def test_counts_and_sums_stay_exact_at_a_trillion_games():
 
 
 def test_games_far_into_a_run_are_the_same_on_both_engines():
-    played = FastEngine(rulebook("classic")).play(1, 10**12, 1, 10**6, Stop())
+    played = FastEngine(rulebook("classic")).play(1, 10**12, 1, 10**6, Stop()).table
     assert played[ROUNDS, 0] == warlab.play("classic", seed=1, game=10**12).rounds
 
 

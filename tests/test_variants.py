@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from conftest import plugin, write
 
-from warlab.variants.resolve import Resolver
+from warlab.catalogue.resolve import Resolver
 
 CLEAN = """\
 name: café

@@ -7,7 +7,9 @@ import importlib
 from typing import TYPE_CHECKING
 
 from warlab import version
-from warlab.answers import (
+from warlab.catalogue.declare import option, rule
+from warlab.errors import InputError, RuleError, RuleWarning, WarlabError
+from warlab.game.answers import (
     SHUFFLED,
     WAR,
     Deal,
@@ -23,17 +25,15 @@ from warlab.answers import (
     Win,
     WonPile,
 )
-from warlab.cards import ACE, JACK, JOKER, KING, QUEEN, Card, Rank, Suit
-from warlab.errors import InputError, RuleError, RuleWarning, WarlabError
+from warlab.game.cards import ACE, JACK, JOKER, KING, QUEEN, Card, Rank, Suit
+from warlab.game.outcomes import GameResult
+from warlab.game.view import Game, Laid
 from warlab.hookspecs import hookimpl
-from warlab.outcomes import GameResult
-from warlab.rules.declare import option, rule
-from warlab.view import Game, Laid
 
 if TYPE_CHECKING:
+    from warlab.analysis.results import VariantResult
     from warlab.api import compare, load, play
     from warlab.comparison import Comparison, Interrupted
-    from warlab.reports.results import VariantResult
 
 __all__ = [
     "ACE",
@@ -83,7 +83,7 @@ __version__ = version.VERSION
 _ON_FIRST_USE = {
     **dict.fromkeys(("compare", "load", "play"), "warlab.api"),
     **dict.fromkeys(("Comparison", "Interrupted"), "warlab.comparison"),
-    "VariantResult": "warlab.reports.results",
+    "VariantResult": "warlab.analysis.results",
 }
 
 if not TYPE_CHECKING:

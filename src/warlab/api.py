@@ -9,15 +9,15 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from warlab.analysis.options import View, each_of, parse_ranks
+from warlab.catalogue.resolve import Resolver
 from warlab.comparison import Comparison, Interrupted
 from warlab.errors import InputError, RuleWarning
-from warlab.files import PathLike
-from warlab.outcomes import GameResult
-from warlab.reports.view import View, each_of, parse_ranks
+from warlab.game.outcomes import GameResult
+from warlab.plumbing.files import PathLike
 from warlab.rulebook.advice import idle_rules
-from warlab.runner import saved
-from warlab.single import Hand, SingleGame
-from warlab.variants.resolve import Resolver
+from warlab.runs import saved
+from warlab.runs.single import Hand, SingleGame
 
 
 def compare(
@@ -40,7 +40,8 @@ def compare(
 
     The options are those of `warlab compare`. `client` is a Dask client or a scheduler's address.
     """
-    from warlab.runner.request import Request, execute
+    from warlab.runs.execution import execute
+    from warlab.runs.request import Request
 
     ranks = parse_ranks(by)
     request = Request(

@@ -6,15 +6,15 @@ from typing import Any
 
 import attrs
 
-from warlab import files
+from warlab.analysis.figures import Analysis
+from warlab.analysis.options import Deadline, View, each_of, parse_pace, parse_ranks, words_of
+from warlab.analysis.results import VariantResult
 from warlab.errors import InputError, suggest
-from warlab.reports import columns as table_columns
-from warlab.reports import data, formats, notebook
-from warlab.reports.analysis import Analysis
-from warlab.reports.results import VariantResult
-from warlab.reports.view import Deadline, View, each_of, parse_pace, parse_ranks, words_of
-from warlab.runner import saved
-from warlab.runner.record import Run
+from warlab.plumbing import files
+from warlab.render import columns as table_columns
+from warlab.render import data, formats, notebook
+from warlab.runs import saved
+from warlab.runs.record import Run
 
 
 def changed_view(
@@ -131,7 +131,7 @@ class Comparison:
     def plot(self, path: files.PathLike) -> None:
         """Draw the comparison to a PNG, SVG or PDF file. It needs the plot extra."""
         format = formats.picture_format(path)
-        from warlab.reports.plots import comparison_picture
+        from warlab.render.plots import comparison_picture
 
         files.write(path, comparison_picture(self._analysis, format))
 

@@ -19,9 +19,9 @@ from os import PathLike
 
 import pluggy
 
-from warlab.answers import Deal, Draw, Limit, Marker, Move, Shortage, SortKey, Win, Winnings
-from warlab.cards import Card
-from warlab.view import Game
+from warlab.game.answers import Deal, Draw, Limit, Marker, Move, Shortage, SortKey, Win, Winnings
+from warlab.game.cards import Card
+from warlab.game.view import Game
 
 hookspec = pluggy.HookspecMarker("warlab")
 hookimpl = pluggy.HookimplMarker("warlab")

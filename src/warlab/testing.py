@@ -7,11 +7,11 @@ def test_a_two_beats_an_ace():
 
 from collections.abc import Sequence
 
+from warlab.catalogue.resolve import Resolver
 from warlab.errors import WarlabError
-from warlab.files import PathLike
-from warlab.outcomes import GameResult
-from warlab.single import Hand, SingleGame
-from warlab.variants.resolve import Resolver
+from warlab.game.outcomes import GameResult
+from warlab.plumbing.files import PathLike
+from warlab.runs.single import Hand, SingleGame
 
 __all__ = ["check", "play"]
 

@@ -5,24 +5,25 @@ from typing import Literal
 
 import attrs
 
-from warlab import streams
+from warlab.catalogue.building import build_rule
+from warlab.catalogue.resolve import Resolver
+from warlab.catalogue.variant import Variant
 from warlab.engines.batch import Array, Stop
-from warlab.engines.events import Event
-from warlab.engines.reference import Play
+from warlab.engines.reference.events import Event
+from warlab.engines.reference.play import Play
 from warlab.errors import BadRuleError, RuleError, WarlabError, listed
-from warlab.files import PathLike
+from warlab.game import streams
+from warlab.game.state import State
 from warlab.limits import MAX_GAMES
+from warlab.plumbing.files import PathLike
+from warlab.plumbing.words import counted
 from warlab.rulebook.advice import idle_rules
 from warlab.rulebook.book import Rulebook
-from warlab.runner import planning
-from warlab.runner.player import Player
-from warlab.runner.progress import Progress
-from warlab.runner.record import Run
-from warlab.runner.settings import Settings, checked, make_settings
-from warlab.state import State
-from warlab.variants.model import Variant
-from warlab.variants.resolve import Resolver
-from warlab.words import counted
+from warlab.runs import engine_choice, planning
+from warlab.runs.progress import Progress
+from warlab.runs.record import Run
+from warlab.runs.settings import Settings, checked, make_settings
+from warlab.runs.worker import Worker
 
 _MAX_ROUNDS = 3000
 
@@ -55,10 +56,10 @@ def run_checks(
 
 
 def _check_variant(variant: Variant, arguments: str | None, settings: Settings) -> Iterator[Check]:
-    hooks = dict.fromkeys(hook for use in variant.rules for hook in use.build().hooks)
+    hooks = dict.fromkeys(hook for use in variant.rules for hook in build_rule(use).hooks)
     yield Check("ok", "signatures", listed(hooks) if hooks else "no rule is named")
     book = Rulebook(variant.rules)
-    reference = _player(variant, arguments, book, settings, "reference")
+    reference = _worker(variant, arguments, book, settings, "reference")
     reference.check_repeatable(min(50, settings.games or 1))
     played, games = _games(reference), counted(settings.games or 0, "game")
     yield Check("ok", "answers", f"all are valid{f' in {games}' if book.slow else ''}")
@@ -70,7 +71,7 @@ def _check_variant(variant: Variant, arguments: str | None, settings: Settings) 
     else:
         yield Check("ok", "no card lost", f"after every round of {games}")
 
-    fast = _player(variant, arguments, book, settings, "auto")
+    fast = _worker(variant, arguments, book, settings, "auto")
     if fast.job.tasks[0].engine != "fast":
         why = "; ".join(book.slow.values()) or "Numba could not load"
         yield Check("skipped", "engines agree", f"only the reference engine can play it: {why}")
@@ -86,16 +87,16 @@ def _check_variant(variant: Variant, arguments: str | None, settings: Settings) 
         yield _effect(variant, place, book, settings, played)
 
 
-def _player(
+def _worker(
     variant: Variant, arguments: str | None, book: Rulebook, settings: Settings, engine: str
-) -> Player:
+) -> Worker:
     record = planning.describe_variant(variant, arguments, book, book, settings)
     run = Run(settings=settings, variants=[record], arguments=None)
-    return planning.make_player(run, [book], engine, True, Progress().note)
+    return engine_choice.make_worker(run, [book], engine, True, Progress().note)
 
 
-def _games(player: Player) -> Array:
-    chunk = player.play(0, player.job.settings.games or 0, Stop())
+def _games(worker: Worker) -> Array:
+    chunk = worker.play(0, worker.job.settings.games or 0, Stop())
     assert chunk is not None
     return chunk.games[0]
 
@@ -136,7 +137,7 @@ def _effect(
         without = Rulebook(rest.rules)
         if without.setup.deal_key != book.setup.deal_key:
             return Check("ok", "changes games", f"{name} changes the deck or the deal")
-        changed = _differing(_games(_player(rest, None, without, settings, "reference")), played)
+        changed = _differing(_games(_worker(rest, None, without, settings, "reference")), played)
     except WarlabError:
         return Check("ok", "changes games", f"the other rules cannot be played without {name}")
     if changed:

@@ -5,9 +5,9 @@ from pathlib import Path
 from string import Template
 from typing import Literal
 
+from warlab.catalogue.names import Catalogue, is_built_in
 from warlab.errors import InputError
-from warlab.rules.catalogue import Catalogue, is_built_in
-from warlab.words import normal, shell_word
+from warlab.plumbing.words import normal, shell_word
 
 
 def create(typed: str, kind: Literal["rule", "yaml", "package"]) -> str:

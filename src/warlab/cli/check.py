@@ -1,7 +1,7 @@
 import click
 
 from warlab.cli import shared
-from warlab.words import wrapped
+from warlab.plumbing.words import wrapped
 
 
 @click.command("check", short_help="Test a rule or a variant.")

@@ -48,7 +48,8 @@ def command(**options: Any) -> int:
       warlab compare face-down=0..5 --sort
       warlab compare bataille+deck:ranks=3 --all-deals
     """
-    from warlab.runner.request import Request, execute
+    from warlab.runs.execution import execute
+    from warlab.runs.request import Request
 
     output = Output.take_from(options)
     request = Request(**options, by=output.view.by, other_outputs=[output.path, output.plot])

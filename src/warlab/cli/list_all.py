@@ -10,8 +10,8 @@ from warlab.cli import shared
 @shared.format_option("text", "json")
 def command(plugins: tuple[str, ...], format: str | None) -> None:
     """List every rule and named variant: built in, installed, or loaded with --plugin."""
-    from warlab.reports.listing import catalogue_facts, catalogue_lines
-    from warlab.variants.resolve import Resolver
+    from warlab.catalogue.resolve import Resolver
+    from warlab.render.listing import catalogue_facts, catalogue_lines
 
     facts = catalogue_facts(Resolver(plugins))
     shared.say(

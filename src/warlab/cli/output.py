@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import click
 
-from warlab import files
 from warlab.cli.shared import F, format_option, plot_option, results, warn
-from warlab.reports import formats
+from warlab.plumbing import files
+from warlab.render import formats
 
 if TYPE_CHECKING:
-    from warlab.reports.view import View
-    from warlab.runner.record import Run
+    from warlab.analysis.options import View
+    from warlab.runs.record import Run
 
 _OPTIONS = (
     click.option(
@@ -69,8 +69,8 @@ class Output:
     @classmethod
     def take_from(cls, options: dict[str, Any]) -> "Output":
         """Remove and check this module's options."""
+        from warlab.analysis.options import View
         from warlab.comparison import changed_view
-        from warlab.reports.view import View
 
         names = ("columns", "sort", "within", "seconds_per_round", "by", "histogram", "examples")
         view = changed_view(View(), **{name: options.pop(name) for name in names})

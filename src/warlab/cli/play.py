@@ -4,10 +4,10 @@ import json
 import attrs
 import click
 
-from warlab import files
 from warlab.cli import shared
 from warlab.errors import WarlabError
-from warlab.reports.formats import picture_format
+from warlab.plumbing import files
+from warlab.render.formats import picture_format
 
 
 @click.command("play", short_help="Watch one game, round by round.")
@@ -42,11 +42,11 @@ def command(
       warlab play last-card-up --seed 48213 --game 70112
       warlab play classic --hand "A K 10" --hand "2 JK 9h"
     """
-    from warlab.engines.events import Watcher, to_all
-    from warlab.reports.transcript import Transcript, ending
+    from warlab.catalogue.resolve import Resolver
+    from warlab.engines.reference.events import Watcher, to_all
+    from warlab.render.transcript import Transcript, ending
     from warlab.rulebook.advice import idle_rules
-    from warlab.single import SingleGame
-    from warlab.variants.resolve import Resolver
+    from warlab.runs.single import SingleGame
 
     resolver = Resolver(plugins)
     chosen = resolver.one(variant)
@@ -58,7 +58,7 @@ def command(
     if plot is not None:
         picture = picture_format(plot)
         files.check_outputs([plot], resolver.files_read())
-        from warlab.reports.game_plot import GamePlot
+        from warlab.render.game_plot import GamePlot
 
         watchers.append(game_plot := GamePlot())
     for text in [*resolver.unused_plugins(), *idle_rules(single.book)]:

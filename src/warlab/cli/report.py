@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from warlab import files
 from warlab.cli.output import Output, output_options
+from warlab.plumbing import files
 
 
 @click.command("report", short_help="Show a saved run again, in any view or format.")
@@ -17,7 +17,7 @@ def command(file: str, **options: Any) -> None:
       warlab report run.json --histogram --within 20m
       warlab report run.json --output report.html
     """
-    from warlab.runner import saved
+    from warlab.runs import saved
 
     output = Output.take_from(options)
     files.check_outputs([output.path, output.plot], inputs=[file])

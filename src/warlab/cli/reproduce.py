@@ -7,10 +7,10 @@ import click
 
 from warlab.cli import shared
 from warlab.errors import InputError
-from warlab.words import wrapped
+from warlab.plumbing.words import wrapped
 
 if TYPE_CHECKING:
-    from warlab.reproducing import Finding
+    from warlab.analysis.published import Finding
 
 
 @click.command("reproduce", short_help="Set published figures beside ours.")
@@ -34,14 +34,14 @@ def command(
 
     Exits with 1 if a figure does not agree.
     """
-    from warlab import reproducing
-    from warlab.variants.resolve import Resolver
+    from warlab.analysis import published
+    from warlab.catalogue.resolve import Resolver
 
     resolver = Resolver(plugins)
-    chosen = resolver.many(variants) if variants else reproducing.published_variants(resolver)
+    chosen = resolver.many(variants) if variants else published.published_variants(resolver)
     if not (chosen := [variant for variant in chosen if variant.published]):
         raise InputError("None of those variants has a `published:` block. Add one to the file.")
-    findings = list(reproducing.reproduce(chosen, full, games, seed, jobs))
+    findings = list(published.reproduce(chosen, full, games, seed, jobs))
     if format == "json":
         shared.say(
             json.dumps({"figures": [attrs.asdict(finding) for finding in findings]}, indent=2)
@@ -53,9 +53,9 @@ def command(
 
 
 def _lines(findings: Sequence["Finding"]) -> Iterator[str]:
-    from warlab.reports.numbers import percent
-    from warlab.reports.text import table
-    from warlab.words import printable
+    from warlab.plumbing.words import printable
+    from warlab.render.numbers import percent
+    from warlab.render.text import table
 
     sources = list(dict.fromkeys(finding.source for finding in findings))
     verdicts = {True: "yes", False: "NO", None: "not run"}

@@ -8,7 +8,7 @@ from typing import Any, TextIO, TypeVar
 import click
 
 from warlab.limits import DEFAULT_MAX_ROUNDS
-from warlab.words import printable
+from warlab.plumbing.words import printable
 
 F = TypeVar("F", bound=Callable[..., Any])
 

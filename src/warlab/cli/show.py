@@ -14,11 +14,11 @@ def command(variant: str, plugins: tuple[str, ...], format: str | None) -> None:
 
     With --format yaml, write a file that reads back as the same variant.
     """
-    from warlab.reports import showing
+    from warlab.catalogue.resolve import Resolver
+    from warlab.catalogue.yaml_out import to_yaml
+    from warlab.render import showing
     from warlab.rulebook.advice import idle_rules
     from warlab.rulebook.book import Rulebook
-    from warlab.variants.resolve import Resolver
-    from warlab.variants.yaml_out import to_yaml
 
     resolver = Resolver(plugins)
     variants = resolver.many([variant])

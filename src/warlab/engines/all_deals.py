@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from warlab.answers import SHUFFLED, Redeal, WonPile
+from warlab.game.answers import SHUFFLED, Redeal, WonPile
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.setup import Hands
 

@@ -1,18 +1,14 @@
 """Playing many games at once: what both engines offer the runner."""
 
 import threading
+from collections.abc import Mapping
 from typing import Any, Protocol
 
+import attrs
 import numpy as np
 
-from warlab import streams
 from warlab.engines.all_deals import AllDeals
-from warlab.engines.dealing import deal
-from warlab.engines.quick import QuickPlay
-from warlab.engines.reference import Play
 from warlab.errors import WarlabError
-from warlab.outcomes import MEASURES, ROWS
-from warlab.rulebook.book import Rulebook
 
 Array = Any
 
@@ -36,49 +32,26 @@ class GameFailedError(Exception):
         self.number, self.error = number, error
 
 
+@attrs.frozen(eq=False)
+class Games:
+    """Games that were played, in order."""
+
+    table: Array
+    """One row for each of `measures.ROWS`, and one column for each game."""
+    counts: Mapping[str, Array] = attrs.Factory(dict)
+    """Each game's total for the names that rules count. A name may be missing if all are 0."""
+
+
 class Engine(Protocol):
     def play(
         self, seed: int, first: int, count: int, max_rounds: int, stop: Stop, deals: Array = None
-    ) -> Array:
-        """One column of `outcomes.ROWS` for each game, numbered from `first`.
+    ) -> Games:
+        """Play `count` games, numbered from `first`.
 
         Each row of `deals` is a game's first deal. The results mean nothing once `stop` is set.
         """
 
-    def first_hands(self, seed: int, first: int, count: int) -> Array:
-        """One row for each game: the cards that seat 1 is first dealt."""
+    def first_deals(self, seed: int, first: int, count: int) -> Array:
+        """One row for each game: its first hands, end to end."""
 
     def list_deals(self, every: AllDeals, start: int, count: int) -> Array: ...
-
-
-class ReferenceEngine:
-    def __init__(self, book: Rulebook) -> None:
-        self._book = book
-
-    def play(
-        self, seed: int, first: int, count: int, max_rounds: int, stop: Stop, deals: Array = None
-    ) -> Array:
-        setup = self._book.setup
-        run = streams.run_key(seed, setup.deal_key)
-        results = np.zeros((len(ROWS), count), np.int64)
-        kind = QuickPlay if QuickPlay.suits(self._book) else Play
-        for index in range(count):
-            if stop.is_set():
-                break
-            hands = None if deals is None else setup.split(deals[index].tolist())
-            game = kind(self._book, streams.game_key(run, first + index), hands)
-            try:
-                end = game.run(max_rounds, stop.is_set)
-            except WarlabError as error:
-                raise GameFailedError(first + index, error) from None
-            results[:, index] = end, *(getattr(game.state, m) for m in MEASURES), game.state.period
-        return results
-
-    def first_hands(self, seed: int, first: int, count: int) -> Array:
-        setup = self._book.setup
-        run = streams.run_key(seed, setup.deal_key)
-        keys = (streams.game_key(run, game) for game in range(first, first + count))
-        return np.array([deal(setup, key, 0)[0].hand for key in keys], np.uint16)
-
-    def list_deals(self, every: AllDeals, start: int, count: int) -> Array:
-        return every.deals(start, count)

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from warlab.answers import UnderHand
 from warlab.errors import listed
+from warlab.game.answers import UnderHand
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.setup import DECK_HOOKS
 

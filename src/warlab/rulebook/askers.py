@@ -9,10 +9,10 @@ from typing import Any
 
 import attrs
 
+from warlab.catalogue.building import Rule
+from warlab.catalogue.hooks import ARGUMENTS, CATALOGUE_HOOKS, Hook, Manager, named_arguments
 from warlab.errors import BadAnswerError, InputError, WarlabError, rule_failure
-from warlab.rules.hooks import ARGUMENTS, CATALOGUE_HOOKS, Hook, Manager, named_arguments
-from warlab.rules.kinds import Rule
-from warlab.view import Game
+from warlab.game.view import Game
 
 Question = tuple[Any, ...]
 

@@ -3,9 +3,11 @@
 import functools
 from collections.abc import Sequence
 
-from warlab.answers import ScorePile, UnderHand
-from warlab.cards import Card
+from warlab.catalogue.building import build_rule
+from warlab.catalogue.rules import RuleUse
 from warlab.errors import InputError
+from warlab.game.answers import ScorePile, UnderHand
+from warlab.game.cards import Card
 from warlab.limits import MAX_TABLE
 from warlab.rulebook.alike import likeness
 from warlab.rulebook.askers import make_askers
@@ -14,7 +16,6 @@ from warlab.rulebook.questions import space
 from warlab.rulebook.referee import Referee, Terms
 from warlab.rulebook.setup import make_setup
 from warlab.rulebook.tables import Table, tabulate
-from warlab.rules.kinds import RuleUse
 
 # Face-down counts come first, because they settle what a short seat can be asked.
 TABLE_HOOKS = (
@@ -39,7 +40,7 @@ class Rulebook:
         vet: bool = True,
     ) -> None:
         self.uses = uses
-        self.rules = [use.build() for use in uses]
+        self.rules = [build_rule(use) for use in uses]
         self.askers = make_askers(self.rules)
         self.setup = make_setup(self.askers, hands, vet)
         self.referee = Referee(self.askers, self.setup)

@@ -1,10 +1,10 @@
 """A rulebook in plain English: which rule decides what."""
 
-from warlab.answers import ScorePile, UnderHand
-from warlab.cards import JOKER, rank_label
 from warlab.errors import listed
+from warlab.game.answers import ScorePile, UnderHand
+from warlab.game.cards import JOKER, rank_label
+from warlab.plumbing.words import counted
 from warlab.rulebook.book import Rulebook
-from warlab.words import counted
 
 CLASSIC = (
     "52 cards are dealt to two seats. In each round both turn up a card, and the higher takes "

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from warlab.answers import Deal, Draw, Lay, Limit, Move, Redeal, Shortage, Win, Winnings
-from warlab.cards import Card
+from warlab.game.answers import Deal, Draw, Lay, Limit, Move, Redeal, Shortage, Win, Winnings
+from warlab.game.cards import Card
 from warlab.limits import MAX_SEATS
 from warlab.rulebook.askers import is_whole
 

@@ -4,12 +4,12 @@ import contextlib
 import hashlib
 import inspect
 
+from warlab.catalogue.names import is_built_in
+from warlab.catalogue.plugins import File
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.purity import values_in_reach
 from warlab.rulebook.setup import DECK_HOOKS
-from warlab.rules.catalogue import is_built_in
-from warlab.rules.plugins import File
 
 
 def fingerprint(book: Rulebook) -> str:

@@ -13,9 +13,9 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from warlab.catalogue.hooks import ARGUMENTS
 from warlab.errors import ImpureRuleError
 from warlab.rulebook.askers import Asker, Question, show
-from warlab.rules.hooks import ARGUMENTS
 
 _MOST_PASSES = 300
 _QUESTIONS_PER_HOOK = 12_000

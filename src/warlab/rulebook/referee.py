@@ -6,7 +6,7 @@ from typing import Any, Final, Generic, Protocol, TypeVar
 
 import attrs
 
-from warlab.answers import (
+from warlab.game.answers import (
     SHUFFLED,
     Draw,
     Lose,
@@ -19,13 +19,13 @@ from warlab.answers import (
     Winnings,
     WonPile,
 )
-from warlab.cards import Card
+from warlab.game.cards import Card
+from warlab.game.state import Entry, State
+from warlab.game.view import Game
 from warlab.rulebook import faults
 from warlab.rulebook.askers import Asker, Askers, decide, gather
 from warlab.rulebook.setup import Setup
 from warlab.rulebook.verdicts import FIRST, SECOND, TIE, keys_of, verdict_of
-from warlab.state import Entry, State
-from warlab.view import Game
 
 F = TypeVar("F", bound=Callable[..., Any])
 T_co = TypeVar("T_co", covariant=True)

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
-from warlab.answers import Deal
-from warlab.cards import Card, card_label, deck_order, is_numbered, standard_deck
 from warlab.errors import InputError
+from warlab.game.answers import Deal
+from warlab.game.cards import Card, card_label, deck_order, is_numbered, standard_deck
 from warlab.limits import MAX_CARDS, MAX_DISTINCT_CARDS
+from warlab.plumbing.words import counted
 from warlab.rulebook import faults
 from warlab.rulebook.askers import Askers, Question, decide, gather
 from warlab.rulebook.purity import check_pure
-from warlab.words import counted
 
 Hands = tuple[tuple[int, ...], ...]
 

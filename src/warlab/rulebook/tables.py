@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from warlab.answers import SHUFFLED
+from warlab.game.answers import SHUFFLED
 from warlab.rulebook.questions import Space
 from warlab.rulebook.referee import Referee
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Final
 
-from warlab.answers import SHUFFLED, WAR, Marker, SortKey
-from warlab.cards import Card
+from warlab.game.answers import SHUFFLED, WAR, Marker, SortKey
+from warlab.game.cards import Card
 from warlab.rulebook import faults
 from warlab.rulebook.askers import Asker, Question, show
 

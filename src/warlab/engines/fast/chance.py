@@ -1,16 +1,16 @@
-"""The random streams of `warlab.streams`, in machine words."""
+"""The random streams of `warlab.game.streams`, in machine words."""
 
 import numpy as np
 from numba import uint64
 
-from warlab import streams
+from warlab.engines.fast import constants
 from warlab.engines.fast.compiling import Word, inlined
 
-GAMMA = np.uint64(streams.GAMMA)
-_FIRST = np.uint64(streams.FIRST_MULTIPLIER)
-_SECOND = np.uint64(streams.SECOND_MULTIPLIER)
-_FRACTION = np.uint64(streams.FRACTION_BITS)
-_SPARE = np.uint64(64 - streams.FRACTION_BITS)
+GAMMA = np.uint64(constants.GAMMA)
+_FIRST = np.uint64(constants.FIRST_MULTIPLIER)
+_SECOND = np.uint64(constants.SECOND_MULTIPLIER)
+_FRACTION = np.uint64(constants.FRACTION_BITS)
+_SPARE = np.uint64(64 - constants.FRACTION_BITS)
 
 
 @inlined
@@ -43,4 +43,4 @@ def game_key(run: Word, game: int) -> Word:
 
 @inlined
 def stream_start(game: Word, attempt: int, purpose: int) -> Word:
-    return mix(game + uint64(attempt * streams.PURPOSES + purpose + 1) * GAMMA)
+    return mix(game + uint64(attempt * constants.PURPOSES + purpose + 1) * GAMMA)

@@ -51,7 +51,7 @@ def kernel(function: F) -> F:
 @functools.cache
 def _source_digest() -> str:
     here = Path(__file__).parent
-    constants = ["streams.py", "outcomes.py", "limits.py"]
+    constants = ["game/streams.py", "game/outcomes.py", "limits.py"]
     constants += ["rulebook/referee.py", "rulebook/verdicts.py"]
     files = [*sorted(here.glob("*.py")), *(here.parents[1] / name for name in constants)]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]

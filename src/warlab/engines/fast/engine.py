@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numba.core import event
 
-from warlab import streams
 from warlab.engines.all_deals import AllDeals, fill_deals
-from warlab.engines.batch import Stop
+from warlab.engines.batch import Games, Stop
 from warlab.engines.fast import games, lanes, layout
 from warlab.engines.fast.compiling import Array, kernel
-from warlab.outcomes import ROWS
+from warlab.game import streams
+from warlab.game.measures import ROWS
 from warlab.rulebook.book import Rulebook
 
 _fill_deals = kernel(fill_deals)
@@ -29,7 +29,9 @@ class FastEngine:
 
     def play(
         self, seed: int, first: int, count: int, max_rounds: int, stop: Stop, deals: Array = None
-    ) -> Array:
+    ) -> Games:
+        if self._setup.hands and deals is None:
+            deals = self.first_deals(seed, first, count)
         results = np.empty((len(ROWS), count), np.int64)
         tables, run = (self._packed.books, self._packed.answers), self._run_key(seed)
         if self.vectorised and deals is None:
@@ -38,12 +40,14 @@ class FastEngine:
         else:
             memory, deals = np.zeros(1, self._game_type), _NO_DEALS if deals is None else deals
             games.play_games(*tables, memory, run, first, deals, max_rounds, stop.cell, results)
-        return results
+        return Games(results)
 
-    def first_hands(self, seed: int, first: int, count: int) -> Array:
-        hands = np.empty((count, self._setup.sizes[0]), np.uint16)
+    def first_deals(self, seed: int, first: int, count: int) -> Array:
+        if typed := self._setup.hands:
+            return np.tile(np.concatenate(typed).astype(np.uint16), (count, 1))
+        hands = np.empty((count, sum(self._setup.sizes)), np.uint16)
         memory = np.zeros(1, self._game_type)
-        games.deal_first_hands(self._packed.books, memory, self._run_key(seed), first, hands)
+        games.deal_games(self._packed.books, memory, self._run_key(seed), first, hands)
         return hands
 
     def list_deals(self, every: AllDeals, start: int, count: int) -> Array:

@@ -2,7 +2,7 @@
 
 from numba import uint64
 
-from warlab import outcomes
+from warlab.engines.fast import constants
 from warlab.engines.fast.chance import game_key
 from warlab.engines.fast.compiling import (
     Array,
@@ -14,6 +14,7 @@ from warlab.engines.fast.compiling import (
     merged,
     signed,
 )
+from warlab.engines.fast.constants import NO_LIMIT
 from warlab.engines.fast.instructions import keep_apart
 from warlab.engines.fast.layout import SCORE, SLACK
 from warlab.engines.fast.piles import deal, holds, keep_first_deal, make_room, seat_count
@@ -27,7 +28,6 @@ from warlab.engines.fast.rounds import (
     seat_with_most,
     several,
 )
-from warlab.rulebook.referee import NO_LIMIT
 
 
 @kernel
@@ -52,31 +52,35 @@ def play_games(
             return
         game.key = game_key(run, first + index)
         game.rounds = game.wars = game.battles = game.cards_laid = game.replays = game.period = 0
+        game.double_wars = game.triple_wars = 0
         game.has_snapshot, game.next_snapshot = False, book.first_snapshot
         for place in range(deals.shape[1]):
             game.first_deal[place] = deals[index, place]
         deal(book, game, deals.shape[1] == 0)
         if book.can_repeat:
             keep_first_deal(book, game)
-        results[outcomes.END, index] = _play_game(book, answers, game, max_rounds, stop)
-        results[outcomes.ROUNDS, index] = game.rounds
-        results[outcomes.WARS, index] = game.wars
-        results[outcomes.BATTLES, index] = game.battles
-        results[outcomes.CARDS_LAID, index] = game.cards_laid
-        results[outcomes.REPLAYS, index] = game.replays
-        results[outcomes.FIRST_OUT, index] = game.first_out
-        results[outcomes.PERIOD, index] = game.period
+        results[constants.END, index] = _play_game(book, answers, game, max_rounds, stop)
+        results[constants.ROUNDS, index] = game.rounds
+        results[constants.WARS, index] = game.wars
+        results[constants.BATTLES, index] = game.battles
+        results[constants.CARDS_LAID, index] = game.cards_laid
+        results[constants.REPLAYS, index] = game.replays
+        results[constants.FIRST_OUT, index] = game.first_out
+        results[constants.PERIOD, index] = game.period
+        results[constants.DOUBLE_WARS, index] = game.double_wars
+        results[constants.TRIPLE_WARS, index] = game.triple_wars
 
 
 @kernel
-def deal_first_hands(books: Array, games: Array, run: Word, first: int, hands: Array) -> None:
-    """Fill each row of `hands` with what seat 1 is first dealt in games `first` onwards."""
+def deal_games(books: Array, games: Array, run: Word, first: int, hands: Array) -> None:
+    """Fill each row of `hands` with the first deal of games `first` onwards."""
     book, game = books[0], games[0]
     for index in range(hands.shape[0]):
         game.key = game_key(run, first + index)
         deal(book, game, hands.shape[1] > 0)
+        keep_first_deal(book, game)
         for place in range(hands.shape[1]):
-            hands[index, place] = game.pile[0, place]
+            hands[index, place] = game.first_deal[place]
 
 
 @merged
@@ -89,6 +93,8 @@ def _play_game(book: Record, answers: Array, game: Record, max_rounds: int, stop
         in_full = seat_count(book, game) > 2 or game.carried != 0
         if in_full or play_quiet_rounds(book, answers, game, most):
             result = play_round(book, answers, game)
+            game.double_wars += game.depth == 2
+            game.triple_wars += game.depth == 3
             if result in (DEAL_AFRESH, DEAL_THE_SAME):
                 game.replays += 1
                 deal(book, game, result == DEAL_AFRESH)
@@ -100,8 +106,8 @@ def _play_game(book: Record, answers: Array, game: Record, max_rounds: int, stop
         may_match = game.has_snapshot and holds(game, 0) == game.snapshot_counts[0, 0]
         due = game.rounds >= game.next_snapshot
         if (may_match or due) and not game.carried and _returned(book, game):
-            return outcomes.CYCLE
-    return outcomes.CUTOFF
+            return constants.CYCLE
+    return constants.CUTOFF
 
 
 @inlined
@@ -114,7 +120,7 @@ def _ending(book: Record, game: Record) -> int:
         game.playing = holding
         game.first_out = game.first_out or game.rounds
         if not several(holding):
-            return lowest_seat(holding) + 1 if holding else outcomes.DRAW
+            return lowest_seat(holding) + 1 if holding else constants.DRAW
     for seat in range(seats):
         if game.wars_won[seat] >= book.wars_limit and game.playing >> seat & 1:
             return seat + 1

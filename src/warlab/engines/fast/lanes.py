@@ -12,8 +12,7 @@ from typing import Final
 import numpy as np
 from numba import int16, uint64
 
-from warlab import outcomes
-from warlab.engines.fast import layout
+from warlab.engines.fast import constants, layout
 from warlab.engines.fast.bits import ONE, ZERO, selected, selector
 from warlab.engines.fast.chance import GAMMA, fraction, game_key, scaled, stream_start
 from warlab.engines.fast.compiling import (
@@ -26,6 +25,7 @@ from warlab.engines.fast.compiling import (
     merged,
     signed,
 )
+from warlab.engines.fast.constants import DEALER, NO_LIMIT, SMALL_DECK
 from warlab.engines.fast.instructions import (
     BLOCK,
     count_bits,
@@ -47,8 +47,6 @@ from warlab.engines.fast.layout import (
 )
 from warlab.engines.fast.piles import pick_from_set
 from warlab.engines.fast.rounds import GOING_ON
-from warlab.rulebook.referee import NO_LIMIT
-from warlab.streams import DEALER, SMALL_DECK
 
 LANES: Final = 64
 
@@ -68,10 +66,12 @@ TABLE = np.dtype(
         *((name, "u8", LANES) for name in ("pot", "key")),
         *((name, "i8", LANES) for name in ("index", "start_step", "limit_round")),
         *((name, "i8", LANES) for name in ("rounds", "wars", "ties", "replays")),
-        *((name, "i2", LANES) for name in ("battle", "face_down", "pot_size")),
+        *((name, "i8", LANES) for name in ("doubles", "triples")),
+        *((name, "i2", LANES) for name in ("battle", "face_down", "pot_size", "depth")),
         # Counted since the lane was last attended to. That is due again when `new_rounds` reaches
         # `pause`, or when a seat has no `spare` card to turn up.
         *((name, "i2", LANES) for name in ("new_rounds", "new_wars", "new_ties", "pause", "spare")),
+        *((name, "i2", LANES) for name in ("new_doubles", "new_triples")),
         # How many cards a seat can play, and among how many its next one is chosen.
         ("held", "i2", (2, LANES)),
         ("choices", "u2", (2, LANES)),
@@ -276,6 +276,9 @@ def _count(table: Record) -> None:
         table.new_rounds[lane] += opens
         table.new_wars[lane] += tie & opens
         table.new_ties[lane] += tie
+        depth = table.depth[lane] = int16(select(opens, 0, table.depth[lane]) + tie)
+        table.new_doubles[lane] += (battle < _WAR) & (depth == 2)
+        table.new_triples[lane] += (battle < _WAR) & (depth == 3)
         pauses = (table.new_rounds[lane] == table.pause[lane]) & (battle < _WAR)
         table.spare[lane] = select(pauses | tie & wars_alone, 0, min(held, other_held) - face_down)
 
@@ -326,6 +329,7 @@ def _choices(table: Record, seat: int, lane: Word) -> Word:
 def _start(book: Record, table: Record, lane: Word, index: int, key: Word) -> None:
     table.index[lane], table.key[lane], table.start_step[lane] = index, key, table.steps
     table.rounds[lane] = table.wars[lane] = table.ties[lane] = table.replays[lane] = 0
+    table.doubles[lane] = table.triples[lane] = 0
     _deal(book, table, lane)
     _rejoin(table, lane)
 
@@ -338,6 +342,7 @@ def _rejoin(table: Record, lane: Word) -> None:
         table.choices[seat, lane] = _choices(table, seat, lane)
     table.pot_size[lane] = count_bits(table.pot[lane])
     table.new_rounds[lane] = table.new_wars[lane] = table.new_ties[lane] = 0
+    table.new_doubles[lane] = table.new_triples[lane] = 0
     rounds_left = min(table.max_rounds, table.limit_round[lane]) - table.rounds[lane]
     table.pause[lane] = min(rounds_left, _LONGEST_STRETCH)
 
@@ -363,6 +368,8 @@ def _attend(book: Record, answers: Array, table: Record, lane: Word) -> int:
     table.rounds[lane] += table.new_rounds[lane]
     table.wars[lane] += table.new_wars[lane]
     table.ties[lane] += table.new_ties[lane]
+    table.doubles[lane] += table.new_doubles[lane]
+    table.triples[lane] += table.new_triples[lane]
     for seat in range(2):
         table.claiming_later[seat] = table.shown[seat, lane] & table.claims[1, 0]
     while table.pot[lane]:
@@ -373,13 +380,13 @@ def _attend(book: Record, answers: Array, table: Record, lane: Word) -> int:
             _break_off_war(table, lane)
             return _seat_with_most(table, lane)
         if _war_step(book, answers, table, lane):
-            return outcomes.DRAW
+            return constants.DRAW
     for seat in range(2):
         if table.wars_won[seat, lane] == book.wars_limit:
             return seat + 1
     if _fewest(table, lane) == 0 or table.rounds[lane] == table.limit_round[lane]:
         return _seat_with_most(table, lane)
-    return outcomes.CUTOFF if table.rounds[lane] == table.max_rounds else GOING_ON
+    return constants.CUTOFF if table.rounds[lane] == table.max_rounds else GOING_ON
 
 
 @inlined
@@ -395,9 +402,16 @@ def _seat_with_most(table: Record, lane: Word) -> int:
 
 
 @inlined
+def _count_war(table: Record, lane: Word) -> None:
+    table.doubles[lane] += table.depth[lane] == 2
+    table.triples[lane] += table.depth[lane] == 3
+
+
+@inlined
 def _break_off_war(table: Record, lane: Word) -> None:
     """No battle follows this tie, and what the shorter seat holds counts as laid."""
     table.ties[lane] -= 1
+    _count_war(table, lane)
     table.start_step[lane] -= _fewest(table, lane)
 
 
@@ -474,7 +488,9 @@ def _decide(table: Record, lane: Word) -> None:
     table.face_down[lane] = max(battle - _WAR, 0)
     if battle >= _WAR:
         table.ties[lane] += 1
+        table.depth[lane] += 1
         return
+    _count_war(table, lane)
     winner = battle ^ signed(table.claiming_now[1 - battle] & pot != ZERO)
     table.won[winner, lane] |= pot
     table.wars_won[winner, lane] += 1
@@ -484,12 +500,14 @@ def _decide(table: Record, lane: Word) -> None:
 @inlined
 def _record(table: Record, lane: Word, end: int, results: Array) -> None:
     index, rounds = uint64(table.index[lane]), table.rounds[lane]
-    results[outcomes.END, index] = end
-    results[outcomes.ROUNDS, index] = rounds
-    results[outcomes.WARS, index] = table.wars[lane]
-    results[outcomes.BATTLES, index] = rounds + table.ties[lane]
-    results[outcomes.CARDS_LAID, index] = table.steps - table.start_step[lane]
-    results[outcomes.REPLAYS, index] = table.replays[lane]
+    results[constants.END, index] = end
+    results[constants.ROUNDS, index] = rounds
+    results[constants.WARS, index] = table.wars[lane]
+    results[constants.BATTLES, index] = rounds + table.ties[lane]
+    results[constants.CARDS_LAID, index] = table.steps - table.start_step[lane]
+    results[constants.REPLAYS, index] = table.replays[lane]
     went_out = table.playable and table.pot[lane] == ZERO and _fewest(table, lane) == 0
-    results[outcomes.FIRST_OUT, index] = rounds if went_out else 0
-    results[outcomes.PERIOD, index] = 0
+    results[constants.FIRST_OUT, index] = rounds if went_out else 0
+    results[constants.PERIOD, index] = 0
+    results[constants.DOUBLE_WARS, index] = table.doubles[lane]
+    results[constants.TRIPLE_WARS, index] = table.triples[lane]

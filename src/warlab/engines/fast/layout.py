@@ -9,14 +9,21 @@ from typing import Any, Final
 import attrs
 import numpy as np
 
-from warlab.answers import SHUFFLED, Draw, Lay, Lose, Redeal, ScorePile, Stand, UnderHand, WonPile
 from warlab.engines.fast.compiling import Array, Record, inlined, signed
+from warlab.engines.fast.constants import MAX_CARDS, MAX_SEATS, NO_LIMIT, SECOND, SMALL_DECK, TIE
 from warlab.engines.fast.instructions import BLOCK
-from warlab.limits import MAX_CARDS, MAX_SEATS
+from warlab.game.answers import (
+    SHUFFLED,
+    Draw,
+    Lay,
+    Lose,
+    Redeal,
+    ScorePile,
+    Stand,
+    UnderHand,
+    WonPile,
+)
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.referee import NO_LIMIT
-from warlab.rulebook.verdicts import SECOND, TIE
-from warlab.streams import SMALL_DECK
 
 # A seat's cards creep along its pile as they are played and won, and are moved back to the start
 # once SLACK places before them are empty. Between two checks they creep by at most SLACK and one
@@ -64,7 +71,10 @@ def game_type(seats: int) -> np.dtype[Any]:
     return np.dtype(
         [
             *((name, "u8") for name in ("key", "pot_stream")),
-            *((name, "i8") for name in (*counters, "attempt_start", "depth")),
+            *(
+                (name, "i8")
+                for name in (*counters, "double_wars", "triple_wars", "attempt_start", "depth")
+            ),
             # Sets of seats, as bits: still in the game, in this battle, and in this war.
             *((name, "i8") for name in ("playing", "showing", "fought")),
             # The pot's first `carried` cards are those of earlier rounds.

@@ -5,6 +5,7 @@ from numba import uint64
 from warlab.engines.fast.bits import ZERO, without_nth
 from warlab.engines.fast.chance import GAMMA, fraction, scaled, stream_start
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
+from warlab.engines.fast.constants import DEALER, POT, SMALL_DECK
 from warlab.engines.fast.instructions import (
     BLOCK,
     bits_of,
@@ -13,7 +14,6 @@ from warlab.engines.fast.instructions import (
     lowest_bit,
 )
 from warlab.engines.fast.layout import SLACK
-from warlab.streams import DEALER, POT, SMALL_DECK
 
 # Words in the widest vector. A loop over a multiple of it needs no slow ending.
 _VECTOR = 8

@@ -5,6 +5,7 @@ from typing import Final
 from numba import uint64
 
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
+from warlab.engines.fast.constants import DRAW, FIRST, MAX_CARDS, SECOND
 from warlab.engines.fast.instructions import keep_apart, keep_scalar, lowest_bit
 from warlab.engines.fast.layout import (
     ACTION,
@@ -37,9 +38,6 @@ from warlab.engines.fast.pot import (
     remove,
     seat_of,
 )
-from warlab.limits import MAX_CARDS
-from warlab.outcomes import DRAW
-from warlab.rulebook.verdicts import FIRST, SECOND
 
 # What a round can come to, besides the end of the game.
 GOING_ON: Final = -10

@@ -1,0 +1,1 @@
+"""From a run's counts to its figures."""

@@ -1,0 +1,120 @@
+"""The typed figures of a comparison. Their field names are also the keys of `--format json`.
+
+A figure that does not exist is None. Exact figures have no interval.
+"""
+
+import attrs
+
+from warlab.runs.stats import Interval
+
+
+@attrs.frozen(kw_only=True)
+class Outcomes:
+    wins: tuple[int, ...]
+    """One count for each seat."""
+    draw: int
+    cycle: int
+    cutoff: int
+
+
+@attrs.frozen(kw_only=True)
+class Summary:
+    """One measure, over the finished games."""
+
+    mean: float | None
+    ci95: Interval | None
+    sd: float | None
+    min: int | None
+    median: int | None
+    max: int | None
+    p90: int | None
+    p99: int | None
+    p999: int | None
+
+
+@attrs.frozen(kw_only=True)
+class Share:
+    count: int
+    share: float | None
+    ci95: Interval | None
+
+
+@attrs.frozen(kw_only=True)
+class Change:
+    """A variant's mean less the baseline's."""
+
+    diff: float | None
+    ci95: Interval | None
+    ci_adjusted: Interval | None
+    """Wide enough that all of the run's differences hold together at 95%."""
+    relative: float | None
+    detectable: bool
+
+
+@attrs.frozen(kw_only=True)
+class Difference:
+    paired: bool
+    pairs: int | None
+    """The deals that both variants finished."""
+    winner_changed: float | None
+    rounds: Change
+
+
+@attrs.frozen(kw_only=True)
+class Example:
+    game: int
+    hands: tuple[str, ...] | None
+    command: str | None
+
+
+@attrs.frozen(kw_only=True)
+class Within:
+    """The share of all games that are over after so many rounds."""
+
+    limit: str
+    rounds: int
+    seconds_per_round: float | None
+    over: Share
+
+
+@attrs.frozen(kw_only=True)
+class Dealt:
+    """The games in which seat 1 was first dealt `count` cards of a rank."""
+
+    rank: str
+    count: int
+    games: int
+    wins: Share
+    mean_rounds: float | None
+    ci95: Interval | None
+
+
+@attrs.frozen(kw_only=True)
+class VariantResult:
+    name: str
+    description: str
+    rules: tuple[str, ...]
+    engine: str
+    engine_reason: str | None
+    games: int
+    outcomes: Outcomes
+    win_shares: tuple[Share, ...]
+    """Of all games, for each seat."""
+    rounds: Summary
+    wars: Summary
+    battles: Summary
+    cards_laid: Summary
+    replays: Summary
+    first_out: Summary
+    """The round in which the first seat went out, over the finished games in which one did."""
+    periods: dict[int, int]
+    """How many cycles had each period."""
+    examples: dict[str, Example]
+    """The first shortest, longest, cycle and cutoff game, where there is one."""
+    within: tuple[Within, ...]
+    by: tuple[Dealt, ...]
+    vs_baseline: Difference | None
+
+    @property
+    def finished(self) -> int:
+        return sum(self.outcomes.wins) + self.outcomes.draw

@@ -1,0 +1,1 @@
+"""From what a user names to rules: plugins, their options, variant syntax and YAML."""

@@ -1,0 +1,202 @@
+"""A rule's options. Values are kept as text, and read by the option's declared type."""
+
+import dataclasses
+import enum
+import math
+import types
+import typing
+from collections.abc import Callable
+from typing import Any
+
+import attrs
+
+from warlab.errors import BadRuleError, InputError, listed, nearest
+from warlab.game import cards
+from warlab.plumbing.words import NO, YES, normal, whole_number
+
+
+@attrs.frozen
+class Kind:
+    """One type of value."""
+
+    expected: str
+    read: Callable[[str], Any]
+    names_cards: bool = False
+    is_list: bool = False
+    choices: tuple[str, ...] = ()
+
+
+@attrs.frozen
+class Option:
+    name: str
+    kind: Kind
+    field: "attrs.Attribute[Any]"
+    main: bool
+
+    @property
+    def help(self) -> str:
+        return str(self.field.metadata.get("help", ""))
+
+    @property
+    def required(self) -> bool:
+        return self.field.default is attrs.NOTHING
+
+    @property
+    def default(self) -> str | None:
+        value = self.field.default
+        return None if self.required or hasattr(value, "factory") else self.write(value)
+
+    def read(self, text: str) -> Any:
+        try:
+            return self.kind.read(text.strip())
+        except (InputError, ValueError, KeyError):
+            close = nearest(normal(text.rpartition("/")[2]), self.kind.choices)[:1]
+            hint = f" Did you mean {close[0]}?" if close and close[0] not in text else ""
+            raise InputError(
+                f"{self.name} must be {self.kind.expected}, not {text!r}.{hint}"
+            ) from None
+
+    def write(self, value: object, numbered: bool = False) -> str:
+        if isinstance(value, tuple | list):
+            return "/".join(self.write(item, numbered) for item in value)
+        if isinstance(value, bool):
+            return "true" if value else "false"
+        if isinstance(value, cards.Card):
+            return cards.card_label(value, numbered)
+        if isinstance(value, int) and self.kind.names_cards:
+            return cards.rank_label(value, numbered)
+        if isinstance(value, enum.Enum):
+            return normal(value.name)
+        return "none" if value is None else str(value)
+
+    def tidy(self, text: str) -> str:
+        """The standard spelling of a value. A rank typed as 14 stays 14, and is not made an A."""
+        if self.kind.is_list:
+            self.read(text)
+            return "/".join(self._tidy_item(item.strip()) for item in text.split("/"))
+        return self._tidy_item(text.strip())
+
+    def _tidy_item(self, text: str) -> str:
+        return self.write(self.read(text), numbered=text[:1].isdigit())
+
+    def names_face_card(self, text: str) -> bool:
+        items = text.split("/") if self.kind.names_cards else []
+        return any(item[0] in "JQKA" and item != "JK" for item in items)
+
+
+def options_of(cls: type) -> dict[str, Option]:
+    if not attrs.has(cls):
+        forgotten = any(type(value) is type(attrs.field()) for value in vars(cls).values())
+        if forgotten or (dataclasses.is_dataclass(cls) and dataclasses.fields(cls)):
+            raise BadRuleError(
+                f"{cls.__name__} has options, so it needs @rule on the line above it "
+                "(from warlab import rule), and no @dataclass."
+            )
+        return {}
+    fields = [field for field in attrs.fields(cls) if field.init]
+    try:
+        hints = typing.get_type_hints(cls, include_extras=True)
+    except NameError as error:
+        raise InputError(f"The types of {cls.__name__}'s options are unknown: {error}.") from None
+    options = [
+        Option(
+            normal(field.alias or field.name),
+            _kind(hints.get(field.name) or field.type or type(field.default), cls, field.name),
+            field,
+            main=len(fields) == 1 or bool(field.metadata.get("main")),
+        )
+        for field in fields
+    ]
+    return {option.name: option for option in options}
+
+
+def check_values(rule: object, label: str) -> None:
+    """Refuse a default or an argument, such as "K" for a rank, that is text in place of a value."""
+    try:
+        options = options_of(type(rule)) if attrs.has(type(rule)) else {}
+    except InputError:
+        # An object from Python may have fields of any type: nothing needs to read them.
+        return
+    for option in options.values():
+        value = getattr(rule, option.field.name)
+        for text in value if isinstance(value, tuple | list) else [value]:
+            if (
+                isinstance(text, str)
+                and text
+                and (meant := option.read(text)) not in (text, (text,), [text])
+            ):
+                raise BadRuleError(
+                    f"{label}: {option.name} is the text {text!r}. In Python, write {meant!r}."
+                )
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(text)
+    return number
+
+
+def _one_of(values: dict[str, Any], expected: str | None = None) -> Kind:
+    names = tuple(values)
+    return Kind(expected or listed(names, "or"), lambda text: values[normal(text)], choices=names)
+
+
+def _either(kinds: list[Kind]) -> Kind:
+    def read(text: str) -> Any:
+        for kind in kinds:
+            try:
+                return kind.read(text)
+            except (InputError, ValueError, KeyError):
+                continue
+        raise ValueError(text)
+
+    return Kind(
+        " or ".join(kind.expected for kind in kinds),
+        read,
+        names_cards=any(kind.names_cards for kind in kinds),
+        is_list=any(kind.is_list for kind in kinds),
+        choices=tuple(choice for kind in kinds for choice in kind.choices),
+    )
+
+
+def _several(item: Kind, container: type) -> Kind:
+    return attrs.evolve(
+        item,
+        expected=f"{item.expected}, or several joined with /",
+        read=lambda text: container(item.read(part.strip()) for part in text.split("/")),
+        is_list=True,
+    )
+
+
+_SIMPLE: dict[object, Kind] = {
+    int: Kind("a whole number", whole_number),
+    float: Kind("a number", _finite),
+    str: Kind("text", str),
+    bool: _one_of(dict.fromkeys(YES, True) | dict.fromkeys(NO, False), "true or false"),
+    type(None): _one_of({"none": None}),
+    cards.Rank: Kind("a rank (7, Q, A, JK)", cards.parse_rank, names_cards=True),
+    cards.Card: Kind("a card (A, 10h, JK)", cards.parse_card, names_cards=True),
+}
+
+
+def _kind(hint: Any, cls: type, name: str) -> Kind:
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if hint in _SIMPLE:
+        return _SIMPLE[hint]
+    if origin is typing.Annotated:
+        return _kind(arguments[0], cls, name)
+    if origin is typing.Literal:
+        return _one_of({normal(str(value)): value for value in arguments})
+    if isinstance(hint, enum.EnumType):
+        named: dict[str, Any] = dict(hint.__members__)
+        return _one_of({normal(key): member for key, member in named.items()})
+    if origin in (typing.Union, types.UnionType):
+        # Text reads anything, so it is tried last.
+        members = sorted(arguments, key=lambda member: member is str)
+        return _either([_kind(member, cls, name) for member in members])
+    if origin is list or (origin is tuple and arguments[1:] == (...,)):
+        return _several(_kind(arguments[0], cls, name), origin)
+    raise InputError(
+        f"The option {name} of {cls.__name__} has a type that warlab cannot read. Use int, float, "
+        "bool, str, Rank, Card, Literal[...], an enum, a union of these, or tuple[X, ...]."
+    )

@@ -1,0 +1,126 @@
+"""A rule as it is offered (`RuleType`), and as a variant uses it (`RuleUse`)."""
+
+import inspect
+import re
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+import attrs
+
+from warlab.catalogue.declare import Declaration, declaration
+from warlab.catalogue.options import Option, options_of
+from warlab.errors import InputError, rule_failure, suggest
+from warlab.plumbing.words import normal
+
+
+class Origin(Protocol):
+    """Where a rule comes from. It is plain data, from which a worker loads the rule again."""
+
+    @property
+    def package(self) -> str: ...
+
+    def rule(self, name: str) -> "RuleType": ...
+
+
+@attrs.frozen(eq=False)
+class RuleType:
+    name: str
+    holder: Any
+    """A class to instantiate, or a module, object or function that has the hooks already."""
+    origin: Origin | None
+    doc: str
+    source: str = ""
+    repeatable: bool = False
+    options: Mapping[str, Option] = attrs.Factory(dict)
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.doc.partition("\n\n")[0].split())
+
+    def option(self, name: str | None) -> Option:
+        """The option of that name, or the main one."""
+        if not self.options:
+            raise InputError(f"{self.name} has no options. Name it alone, or remove it with 'no'.")
+        if name is None:
+            for option in self.options.values():
+                if option.main:
+                    return option
+            pattern = "".join(f":{option}=..." for option in self.options)
+            raise InputError(f"Say which option of {self.name} is meant: {self.name}{pattern}")
+        if normal(name) not in self.options:
+            fix = suggest(normal(name), self.options)
+            raise InputError(f"{self.name} has no option called {name!r}. {fix}")
+        return self.options[normal(name)]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.origin is None:
+            return rule_type, (self.holder, None, self.name)
+        return self.origin.rule, (self.name,)
+
+
+def rule_type(holder: Any, origin: Origin | None, name: str | None = None) -> RuleType:
+    """Describe a class, or a module, object or function that has hooks."""
+    plain = inspect.ismodule(holder) or inspect.isroutine(holder)
+    named = holder if plain or inspect.isclass(holder) else type(holder)
+    declared = (None if plain else declaration(named)) or Declaration()
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", named.__name__.rpartition(".")[2])
+    if declared.name and not re.fullmatch(r"\w[\w-]*", declared.name):
+        raise InputError(f"{declared.name!r} cannot name a rule. Use letters, digits and hyphens.")
+    return RuleType(
+        name=normal(declared.name or name or words),
+        holder=holder,
+        origin=origin,
+        doc=inspect.cleandoc(named.__doc__ or ""),
+        source=declared.source,
+        repeatable=declared.repeatable,
+        options=options_of(holder) if inspect.isclass(holder) else {},
+    )
+
+
+@attrs.frozen
+class RuleUse:
+    """A rule with the options that a variant gives it, as text."""
+
+    type: RuleType
+    options: Mapping[str, str] = attrs.Factory(dict)
+    seat: int | None = None
+    """The one seat that it applies to, if not to all."""
+
+    def __str__(self) -> str:
+        return self.term(self.type.name)
+
+    def term(self, name: str) -> str:
+        """As it is typed on the command line."""
+        if len(self.options) == 1:
+            [(option, value)] = self.options.items()
+            # A bare true or false would add or remove the rule itself.
+            if self.type.options[option].main and value not in ("true", "false"):
+                return f"{name}={value}"
+        return name + "".join(f":{option}={value}" for option, value in self.options.items())
+
+    def instance(self) -> object:
+        holder = self.type.holder
+        if not inspect.isclass(holder):
+            return holder
+        values = {}
+        for name, option in self.type.options.items():
+            if name in self.options:
+                values[option.field.alias or name] = option.read(self.options[name])
+            elif option.required:
+                example = f"={name.upper()}" if len(self.type.options) == 1 else f":{name}=..."
+                raise InputError(
+                    f"{self} needs its option {name}: {option.kind.expected}. Write {self}{example}"
+                )
+        try:
+            return holder(**values)
+        except (InputError, ValueError) as error:
+            reason = str(error.args[0] if error.args else error).rstrip(".")
+            raise InputError(f"{self}: {reason}.") from None
+        except Exception as error:
+            raise rule_failure(f"The rule {self} could not be set up", error) from None
+
+
+HOW_TO_WRITE_A_HOOK = (
+    "A rule needs a function such as warlab_battle, with @hookimpl on the line above it. "
+    "`warlab new NAME` writes one to start from."
+)

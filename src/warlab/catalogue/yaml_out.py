@@ -1,0 +1,46 @@
+"""Writing a variant as a YAML file that reads back as the same variant."""
+
+import re
+from typing import Any
+
+import attrs
+import yaml
+
+from warlab.catalogue.names import Catalogue
+from warlab.catalogue.plugins import File
+from warlab.catalogue.rules import RuleUse
+from warlab.catalogue.variant import Variant
+from warlab.plumbing.words import printable, shell_word
+
+
+def to_yaml(variant: Variant, catalogue: Catalogue) -> str:
+    document: dict[str, Any] = {"name": variant.name}
+    if variant.description:
+        document["description"] = variant.description
+    document["rules"] = [_entry(use, catalogue) for use in variant.rules]
+    if variant.published:
+        document["published"] = attrs.asdict(variant.published)
+    origins = dict.fromkeys(use.type.origin for use in variant.rules)
+    needs = [
+        f"# Needs --plugin {printable(shell_word(origin.path))}\n"
+        for origin in origins
+        if isinstance(origin, File)
+    ]
+    return "".join(needs) + yaml.safe_dump(document, sort_keys=False, width=100)
+
+
+def _entry(use: RuleUse, catalogue: Catalogue) -> object:
+    name = catalogue.name_of(use.type)
+    if not use.options:
+        return name
+    options = {key: _plain(value) for key, value in use.options.items()}
+    if ":" not in use.term(""):
+        [value] = options.values()
+        return {name: value}
+    return {name: options}
+
+
+def _plain(text: str) -> object:
+    if re.fullmatch("0|-?[1-9][0-9]*", text):
+        return int(text)
+    return {"true": True, "false": False}.get(text, text)

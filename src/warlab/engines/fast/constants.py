@@ -1,0 +1,43 @@
+"""Every value from outside this folder that is compiled into a kernel.
+
+Kernels import such values from here alone, so that the cache notices when one changes.
+"""
+
+from typing import Final
+
+from warlab import limits
+from warlab.game import measures, outcomes, streams
+from warlab.rulebook import referee, verdicts
+
+MAX_CARDS: Final = limits.MAX_CARDS
+MAX_SEATS: Final = limits.MAX_SEATS
+NO_LIMIT: Final = referee.NO_LIMIT
+
+DRAW: Final = outcomes.DRAW
+CYCLE: Final = outcomes.CYCLE
+CUTOFF: Final = outcomes.CUTOFF
+
+FIRST: Final = verdicts.FIRST
+SECOND: Final = verdicts.SECOND
+TIE: Final = verdicts.TIE
+
+GAMMA: Final = streams.GAMMA
+FIRST_MULTIPLIER: Final = streams.FIRST_MULTIPLIER
+SECOND_MULTIPLIER: Final = streams.SECOND_MULTIPLIER
+FRACTION_BITS: Final = streams.FRACTION_BITS
+SMALL_DECK: Final = streams.SMALL_DECK
+DEALER: Final = streams.DEALER
+POT: Final = streams.POT
+RULE: Final = streams.RULE
+PURPOSES: Final = streams.PURPOSES
+
+END: Final = measures.ROWS.index("end")
+ROUNDS: Final = measures.ROWS.index("rounds")
+WARS: Final = measures.ROWS.index("wars")
+BATTLES: Final = measures.ROWS.index("battles")
+CARDS_LAID: Final = measures.ROWS.index("cards_laid")
+REPLAYS: Final = measures.ROWS.index("replays")
+FIRST_OUT: Final = measures.ROWS.index("first_out")
+PERIOD: Final = measures.ROWS.index("period")
+DOUBLE_WARS: Final = measures.ROWS.index("double_wars")
+TRIPLE_WARS: Final = measures.ROWS.index("triple_wars")

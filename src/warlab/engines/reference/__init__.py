@@ -1,0 +1,1 @@
+"""The reference engine: the rules of play, stated once in plain Python."""

@@ -1,0 +1,26 @@
+"""What the reference engine reports to whoever watches a game."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import attrs
+
+from warlab.game.state import State
+
+
+@attrs.frozen
+class Event:
+    kind: Literal["dealt", "reshuffled", "short", "left", "claimed", "moved", "out", "round"]
+    seat: int = 0
+    detail: object = None
+
+
+Watcher = Callable[[State, Event], None]
+
+
+def to_all(watchers: Sequence[Watcher]) -> Watcher | None:
+    def tell(state: State, event: Event) -> None:
+        for watcher in watchers:
+            watcher(state, event)
+
+    return tell if watchers else None

@@ -1,0 +1,41 @@
+"""How a game ends, and what is counted in it."""
+
+from typing import Final, Literal
+
+import attrs
+
+Outcome = Literal["win", "draw", "cycle", "cutoff"]
+
+# Engines write a game's end as one number: the winning seat, or one of these.
+DRAW: Final = 0
+CYCLE: Final = -1
+CUTOFF: Final = -2
+
+_NAMES: dict[int, Outcome] = {DRAW: "draw", CYCLE: "cycle", CUTOFF: "cutoff"}
+
+
+def outcome_name(end: int) -> Outcome:
+    return _NAMES.get(end, "win")
+
+
+@attrs.frozen(kw_only=True)
+class GameResult:
+    """One game. Seats are numbered from 1."""
+
+    outcome: Outcome
+    winner: int | None
+    rounds: int
+    wars: int
+    battles: int
+    cards_laid: int
+    replays: int
+    first_out: int | None
+    """The round in which the first seat went out, if one did."""
+    period: int | None
+    """In a cycle, the fewest rounds after which a position returns."""
+    holdings: tuple[int, ...]
+    """How many cards each seat has at the end, score pile included."""
+    hands: tuple[str, ...]
+    """The cards that each seat holds at the end: its hand from the top, then its won pile."""
+    seed: int
+    game: int

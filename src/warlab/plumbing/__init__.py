@@ -1,0 +1,1 @@
+"""What any program needs: reading and writing words, numbers and files."""

@@ -1,0 +1,73 @@
+"""A report's content, before it is laid out as text, Markdown or HTML."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from warlab.analysis.figures import Analysis
+from warlab.game.cards import rank_label, rank_plural
+from warlab.plumbing.words import printable
+from warlab.render import columns, numbers, sentences
+from warlab.render.sentences import Line
+
+
+@attrs.frozen
+class Grid:
+    """A table of text whose first column names its rows."""
+
+    headings: list[str]
+    rows: list[list[str]]
+    secondary: frozenset[int] = frozenset()
+    """The columns that move to a second table first, if one is too wide."""
+
+
+@attrs.frozen
+class Document:
+    """All its text is printable, but not yet escaped for any markup."""
+
+    heading: str
+    grids: list[Grid]
+    caveats: list[str]
+    conclusion: list[Line]
+
+
+def make_document(analysis: Analysis) -> Document:
+    return Document(
+        printable(sentences.heading(analysis)),
+        [_main_grid(analysis), *_dealt_grids(analysis)],
+        [printable(caveat) for caveat in sentences.caveats(analysis)],
+        [
+            Line(printable(line.text), line.command and printable(line.command))
+            for line in sentences.conclusion(analysis)
+        ],
+    )
+
+
+def _main_grid(analysis: Analysis) -> Grid:
+    shown = list(columns.columns(analysis, columns.shown_names(analysis)))
+    return Grid(
+        ["variant", *(column.heading for column in shown)],
+        [
+            [printable(text) for text in (result.name, *(column.text(result) for column in shown))]
+            for result in columns.in_order(analysis)
+        ],
+        frozenset(at for at, column in enumerate(shown, 1) if column.about_outcomes),
+    )
+
+
+def _dealt_grids(analysis: Analysis) -> Iterator[Grid]:
+    for rank in analysis.view.by:
+        rows = [
+            [
+                printable(result.name),
+                str(dealt.count),
+                numbers.whole(dealt.games),
+                numbers.share(dealt.wins, dealt.games),
+                numbers.estimate(dealt.mean_rounds, dealt.ci95, analysis.exact),
+            ]
+            for result in columns.in_order(analysis)
+            for dealt in result.by
+            if dealt.rank == rank_label(rank, analysis.record(result).numbered)
+        ]
+        dealt_to = f"{rank_plural(rank, analysis.run.variants[0].numbered)} dealt to seat 1"
+        yield Grid(["variant", dealt_to, "games", "seat 1 wins", "mean rounds"], rows)

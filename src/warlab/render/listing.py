@@ -1,0 +1,80 @@
+"""What `list` and `show` say: the catalogue, and one variant's rules."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from warlab.catalogue.names import is_built_in
+from warlab.catalogue.resolve import Resolver
+from warlab.catalogue.rules import RuleType
+from warlab.errors import WarlabError
+from warlab.plumbing.words import wrapped
+
+_NAME_WIDTH = 18
+
+
+def option_facts(rule: RuleType) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": option.name,
+            "takes": option.kind.expected,
+            "default": option.default,
+            "main": option.main,
+            "help": option.help,
+        }
+        for option in rule.options.values()
+    ]
+
+
+def catalogue_facts(resolver: Resolver) -> dict[str, Any]:
+    catalogue = resolver.catalogue
+    facts: dict[str, Any] = {"rules": [], "variants": []}
+    facts["problems"] = [*catalogue.problems, *catalogue.clashes()]
+    for entry in catalogue.entries:
+        package = None if is_built_in(entry.origin) or not entry.origin else entry.origin.package
+        common = {"name": catalogue.name_of(entry), "plugin": package}
+        if isinstance(entry, RuleType):
+            about = {"description": entry.summary, "source": entry.source}
+            facts["rules"].append({**common, **about, "options": option_facts(entry)})
+            continue
+        try:
+            variant = resolver.read_file(entry.path)[0]
+        except WarlabError as error:
+            facts["problems"].append(f"The variant {entry.name} is broken. {error}")
+        else:
+            rules = [str(use) for use in variant.rules]
+            facts["variants"].append({**common, "description": variant.description, "rules": rules})
+    return facts
+
+
+def entry(name: str, text: str, width: int = _NAME_WIDTH) -> str:
+    margin = " " * (width + 4)
+    if len(name) > width:
+        return f"  {name}\n{wrapped(text, margin)}".rstrip()
+    return wrapped(text, f"  {name:{width}}  ", margin) or f"  {name}"
+
+
+def catalogue_lines(facts: dict[str, Any]) -> Iterator[str]:
+    for title, key in (("Rules", "rules"), ("Variants", "variants")):
+        yield title
+        for each in facts[key]:
+            origin = f" [from {each['plugin']}]" if each["plugin"] else ""
+            yield entry(each["name"], each["description"] + origin)
+            if options := each.get("options"):
+                usage = "".join(
+                    f"{'' if o['main'] else ':' + o['name']}={o['default'] or o['name'].upper()}"
+                    for o in options
+                )
+                yield entry("", f"Options: {each['name']}{usage}")
+        yield ""
+    yield "Join them with +, as in jokers+face-down=1. `warlab show NAME` explains any of them."
+
+
+def option_lines(rule: RuleType, indent: str) -> Iterator[str]:
+    for option in option_facts(rule):
+        default = f" Default: {option['default']}." if option["default"] else ""
+        about = f"{option['help']}. " if option["help"] else ""
+        yield wrapped(
+            f"Option {option['name']}: {about}Takes {option['takes']}.{default}",
+            indent,
+            indent + "  ",
+        )

@@ -1,0 +1,67 @@
+"""Writing figures with as many digits as they deserve."""
+
+import math
+from collections.abc import Sequence
+
+from warlab.analysis.results import Share
+from warlab.runs.stats import Interval
+
+NOTHING = "-"
+
+
+def decimals(half: float) -> int:
+    """Enough that rounding hardly changes the size of an interval."""
+    return max(1, -math.floor(math.log10(half / 2))) if half > 0 else 1
+
+
+def whole(number: int | None) -> str:
+    return NOTHING if number is None else f"{number:,}"
+
+
+def plain(number: float | None) -> str:
+    if number is None:
+        return NOTHING
+    return f"{number:,.{decimals(abs(number) / 2)}f}"
+
+
+def estimate(value: float | None, interval: Interval | None, exact: bool, sign: str = "") -> str:
+    if value is None:
+        return NOTHING
+    if interval is None:
+        return f"{value:{sign},.{3 if exact else 1}f}"
+    half = (interval[1] - interval[0]) / 2
+    return f"{value:{sign},.{decimals(half)}f} ± {half:,.{decimals(half)}f}"
+
+
+def percent(share: float, digits: int = 1) -> str:
+    """Never 0% or 100% unless it is exactly that."""
+    while (
+        0 < share < 1 and not round(min(share, 1 - share) * 100 * 10**digits, 6) > 1 and digits < 15
+    ):
+        digits += 1
+    return f"{share * 100:,.{digits}f}%"
+
+
+def counted_share(count: int, games: int, exact: bool) -> str:
+    return f"{count:,} ({percent(count / games, 2 if exact else 1)})" if count else "0"
+
+
+def share(figure: Share, games: int) -> str:
+    if figure.share is None:
+        return NOTHING
+    if figure.ci95 is None:
+        return counted_share(figure.count, games, exact=True)
+    value, low, high = (100 * number for number in (figure.share, *figure.ci95))
+    reach = max(value - low, high - value)
+    digits = decimals(reach)
+    # A Wilson interval is lopsided near 0% and 100%, where one ± would mislead.
+    if min(value - low, high - value) < 0.8 * reach:
+        return f"{value:.{digits}f}% ({low:.{digits}f}-{high:.{digits}f})"
+    return f"{value:.{digits}f}% ± {reach:.{digits}f}"
+
+
+def minutes(rounds: float | None, pace: Sequence[float]) -> str:
+    if rounds is None:
+        return NOTHING
+    ends = [rounds * seconds / 60 for seconds in pace]
+    return "-".join(f"{end:,.0f}" if ends[0] >= 10 else plain(end) for end in ends)

@@ -1,0 +1,32 @@
+"""A report as one self-contained HTML page."""
+
+from pathlib import Path
+
+import jinja2
+
+from warlab.analysis.figures import Analysis
+from warlab.errors import listed
+from warlab.plumbing.words import printable
+from warlab.render import plots, sentences
+from warlab.render.document import make_document
+from warlab.render.text import fitted_grids
+from warlab.rulebook.explain import CLASSIC
+
+
+def as_html(analysis: Analysis) -> str:
+    environment = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    environment.filters["printable"] = printable
+    names = [result.name for result in analysis.results]
+    document = make_document(analysis)
+    template = Path(__file__).with_name("page.html.jinja").read_text("utf-8")
+    return environment.from_string(template).render(
+        title=listed(names, "vs") if len(names) < 3 else f"{len(names)} variants of War",
+        document=document,
+        grids=[part for grid in document.grids for part in fitted_grids(grid)],
+        pictures=plots.panel_svgs(analysis),
+        run=analysis.run,
+        classic=CLASSIC,
+        command=sentences.repeat_command(analysis.run),
+    )

@@ -1,0 +1,105 @@
+"""One game, written out round by round as it is played."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from warlab.engines.reference.events import Event
+from warlab.game.answers import Draw, Lay, Lose, Redeal
+from warlab.game.outcomes import GameResult
+from warlab.game.state import Entry, State
+from warlab.plumbing.words import counted
+from warlab.rulebook.setup import Setup
+
+
+class Transcript:
+    def __init__(self, setup: Setup, write: Callable[[str], None]) -> None:
+        self._setup, self._write = setup, write
+        self._width = max(7, min(19, (72 - 3 * setup.seats) // setup.seats - 1))
+        self._notes: list[str] = []
+
+    def __call__(self, state: State, event: Event) -> None:
+        if event.kind == "dealt":
+            self._dealt(state)
+        elif event.kind == "round":
+            self.round(state)
+        elif event.kind == "out":
+            self._write(f"{'':7}Seat {event.seat} is out.")
+        elif event.kind == "reshuffled" and not state.depth and state.winner is None:
+            self._write(f"{'':7}Seat {event.seat} {self._happening(event)}.")
+        else:
+            self._notes.append(f"{'':7}Seat {event.seat} {self._happening(event)}.")
+
+    def _dealt(self, state: State) -> None:
+        self._write("\nThe cards are dealt again." if state.replays else "")
+        for seat in state.seats:
+            self._write(f"seat {seat.number}: {self._setup.label(seat.hand)}")
+        if state.gone:
+            self._write(f"set aside: {self._setup.label(state.gone)}")
+        self._write("")
+        self._row("round", [f"seat {seat.number}" for seat in state.seats], "pot", "cards held")
+
+    def round(self, state: State, finished: bool = True) -> None:
+        depths = sorted({depth for *_, depth in state.pot})
+        for depth in depths:
+            laid = [entry for entry in state.pot if entry[4] == depth]
+            cells = [self._cell([e for e in laid if e[1] == seat.number]) for seat in state.seats]
+            result, held = "war" * (depth < state.depth), ""
+            if depth == depths[-1] and finished:
+                result = f"to seat {state.winner}" if state.winner else "to nobody"
+                held = " ".join(f"{seat.holds + len(seat.score):2}" for seat in state.seats)
+            self._row("" if depth else f"{state.rounds:,}", cells, result, held)
+        for note in self._notes:
+            self._write(note)
+        self._notes = []
+
+    def _row(self, number: str, cells: Sequence[str], result: str, held: str) -> None:
+        seats = " ".join(cell.ljust(self._width) for cell in cells)
+        self._write(f"{number:>5}  {seats} {result:9}  {held}".rstrip())
+
+    def _cell(self, laid: Sequence[Entry]) -> str:
+        down = [card for card, _, _, face_up, _ in laid if not face_up]
+        up = self._setup.label(card for card, _, _, face_up, _ in laid if face_up)
+        if not down:
+            return up
+        forms = (
+            f"({self._setup.label(down)}) {up}",
+            f"{'#' * len(down)} {up}",
+            f"#x{len(down)} {up}",
+        )
+        return next((form for form in forms if len(form) <= self._width), forms[-1])
+
+    def _happening(self, event: Event) -> str:
+        detail: Any = event.detail
+        match event.kind:
+            case "reshuffled":
+                return "shuffles its won pile"
+            case "left":
+                return f"loses its {self._setup.label([detail])}, which leaves the game"
+            case "claimed":
+                return "lost the war, but claims the pot"
+            case "moved":
+                return f"gives {self._setup.label(detail[0])} to seat {detail[1]}"
+        return f"is short of cards{_shortage(detail)}"
+
+
+def _shortage(action: object) -> str:
+    if isinstance(action, Lay):
+        others = ", and no seat lays more" * action.others_match
+        return f": it lays {action.face_down} down and one up{others}"
+    words = {Lose: ", which loses", Draw: ", which makes a draw", Redeal: ": the game starts over"}
+    return words.get(type(action), ": its face-up card stays")
+
+
+def ending(result: GameResult) -> str:
+    played = f"{counted(result.rounds, 'round')} and {counted(result.wars, 'war')}"
+    played += f", with {counted(result.replays, 'replay')}" * bool(result.replays)
+    if result.period:
+        return (
+            f"A cycle: the position after round {result.rounds:,} is the one after round "
+            f"{result.rounds - result.period:,}. The game never ends (period {result.period:,})."
+        )
+    if result.outcome == "cutoff":
+        return f"Cutoff: stopped by --max-rounds after {played}, with nothing proven."
+    return (
+        f"Seat {result.winner} wins after {played}." if result.winner else f"A draw after {played}."
+    )

@@ -1,1 +1,0 @@
-"""From a run's counts to figures, and from figures to words, tables and pictures."""

@@ -1,1 +1,0 @@
-"""Rules as Python code: declaring them, finding their hooks, and loading plugins."""

@@ -1,0 +1,83 @@
+"""Telling the user, on stderr, how a run is going."""
+
+import sys
+import time
+from typing import Any
+
+from warlab.errors import listed
+from warlab.game.outcomes import CUTOFF
+from warlab.plumbing.words import counted, duration, printable
+from warlab.runs.goal import expected_games
+from warlab.runs.record import Run
+
+_QUIET_SECONDS = 1.0
+_SILENT_GAME_SECONDS = 2.0
+_LONG_WAIT_SECONDS = 10
+
+
+class Progress:
+    def __init__(self) -> None:
+        self._bar: Any = None
+        self._said: set[str] = set()
+        self._began, self._looked, self._played_before = 0.0, 0.0, 0
+
+    def note(self, text: str) -> None:
+        if self._bar is not None:
+            self._bar.clear()
+        print(printable(text), file=sys.stderr, flush=True)
+
+    def begin(self, run: Run) -> None:
+        self._began, self._played_before = time.monotonic(), run.played
+
+    def update(self, run: Run) -> None:
+        now = time.monotonic()
+        seconds = now - self._began
+        if seconds < _QUIET_SECONDS or now - self._looked < 0.25:
+            return
+        self._looked = now
+        played, total = run.played - self._played_before, expected_games(run)
+        if played:
+            self._forecast(run, seconds * (total - run.played) / played)
+        elif seconds > _SILENT_GAME_SECONDS:
+            self._once(
+                "silent",
+                f"No game has ended yet. One that never ends reaches its cutoff after "
+                f"{run.settings.max_rounds:,} rounds: a lower --max-rounds shows that sooner.",
+            )
+        if self._bar is None and sys.stderr.isatty():
+            from tqdm import tqdm
+
+            self._bar = tqdm(
+                total=total, initial=run.played, unit=" games", unit_scale=True, leave=False
+            )
+        if self._bar is not None:
+            self._bar.total = total
+            self._bar.update(run.played - self._bar.n)
+
+    def end(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
+
+    def _forecast(self, run: Run, seconds_left: float) -> None:
+        wait = f"This will take about {duration(seconds_left)} more."
+        endless = [v.name for v in run.variants if CUTOFF in v.tally.histogram("end")]
+        reasons = dict.fromkeys(v.engine_reason for v in run.variants if v.engine_reason)
+        if endless and seconds_left > _QUIET_SECONDS:
+            self._once(
+                "cutoff",
+                f"Games of {listed(endless)} are reaching the cutoff at "
+                f"{counted(run.settings.max_rounds, 'round')}, and may never end. {wait} "
+                "A lower --max-rounds or fewer --games is quicker.",
+            )
+        elif reasons and seconds_left > _QUIET_SECONDS:
+            self._once(
+                "slow", f"{wait} It is slow because {'; '.join(reasons)}. Try fewer --games."
+            )
+        elif seconds_left > _LONG_WAIT_SECONDS:
+            self._once("slow", f"{wait} Ctrl-C stops it and shows the figures so far.")
+
+    def _once(self, topic: str, text: str) -> None:
+        if topic not in self._said:
+            self._said.add(topic)
+            self.note(text)

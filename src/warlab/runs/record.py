@@ -1,0 +1,64 @@
+"""A run as plain data: all that a report needs, and all that a saved file holds."""
+
+import attrs
+
+from warlab.game.streams import STREAM_VERSION
+from warlab.limits import DEFAULT_MAX_ROUNDS
+from warlab.runs.settings import Settings
+from warlab.runs.tally import Tally
+from warlab.version import VERSION
+
+
+@attrs.frozen(kw_only=True)
+class RuleRecord:
+    name: str
+    package: str | None
+    """The installed package, or the plugin file's name. None for an object passed from Python."""
+    file: str | None
+    options: dict[str, str]
+    label: str
+    description: str
+    source: str
+
+
+@attrs.define(kw_only=True)
+class VariantRecord:
+    name: str
+    description: str
+    arguments: str | None
+    """The words that give this variant to `warlab play`, if any do."""
+    rules: list[RuleRecord]
+    sweep: dict[str, str]
+    engine: str
+    engine_reason: str | None
+    seats: int
+    numbered: bool
+    paired: bool
+    """Whether it plays the baseline's deals."""
+    deals: int | None
+    """How many there are, when every deal is played."""
+    fingerprint: str
+    notes: list[str]
+    tally: Tally = attrs.Factory(Tally)
+    hands: dict[str, list[str]] = attrs.Factory(dict)
+    """The deals of the tally's examples, when every deal is played."""
+
+
+@attrs.define(kw_only=True)
+class Run:
+    settings: Settings
+    variants: list[VariantRecord]
+    arguments: str | None
+    """The words that give these variants to `warlab compare`, if any do."""
+    played: int = 0
+    """Every variant has finished games 1 to this, or all of its deals if it has fewer."""
+    complete: bool = False
+    warlab: str = VERSION
+    stream: int = STREAM_VERSION
+
+
+def play_command(arguments: str | None, settings: Settings, words: str) -> str | None:
+    if arguments is None:
+        return None
+    cutoff = f" --max-rounds {settings.max_rounds}" * (settings.max_rounds != DEFAULT_MAX_ROUNDS)
+    return f"warlab play {arguments} {words}{cutoff}"

@@ -1,0 +1,95 @@
+"""What a run is asked to do. These alone, with the rules, settle its figures."""
+
+import math
+import secrets
+
+import attrs
+
+from warlab.errors import InputError
+from warlab.limits import DEFAULT_GAMES, DEFAULT_MAX_ROUNDS, MAX_GAMES, MAX_ROUNDS, MAX_SEED
+from warlab.plumbing.words import whole_number
+
+
+def checked(name: str, value: object, lowest: int, highest: int) -> int:
+    """A whole number within bounds, from a number or from text such as 1e6."""
+    try:
+        number = whole_number(str(value))
+    except InputError:
+        raise InputError(f"{name} must be a whole number, such as 1000, not {value!r}.") from None
+    if not lowest <= number <= highest:
+        raise InputError(f"{name} must be from {lowest:,} to {highest:,}, not {number:,}.")
+    return number
+
+
+def checked_seed(seed: object) -> int:
+    return secrets.randbelow(1_000_000) if seed is None else checked("--seed", seed, 0, MAX_SEED)
+
+
+def checked_games(games: object) -> int | None:
+    return None if games is None else checked("--games", games, 1, MAX_GAMES)
+
+
+def checked_max_rounds(rounds: object) -> int:
+    return DEFAULT_MAX_ROUNDS if rounds is None else checked("--max-rounds", rounds, 1, MAX_ROUNDS)
+
+
+@attrs.frozen
+class Precision:
+    """How closely each mean length must be known: in rounds, or in per cent of the mean."""
+
+    amount: float
+    relative: bool
+
+    @classmethod
+    def parse(cls, value: object) -> "Precision":
+        text = str(value).strip()
+        try:
+            amount = float(text.removesuffix("%"))
+        except ValueError:
+            amount = 0
+        if not 1e-9 <= amount < math.inf:
+            raise InputError(
+                f"--precision must be above 0, in rounds (0.5) or of the mean (0.1%), not {text!r}."
+            )
+        return cls(amount, text.endswith("%"))
+
+    def rounds(self, mean: float) -> float:
+        return mean * self.amount / 100 if self.relative else self.amount
+
+    def __str__(self) -> str:
+        return f"{self.amount:g}{'%' * self.relative}"
+
+
+@attrs.frozen(kw_only=True)
+class Settings:
+    seed: int | None
+    """None when every deal is played."""
+    games: int | None
+    """With a precision, or when every deal is played, this is a cap."""
+    max_rounds: int
+    precision: Precision | None = None
+    all_deals: bool = False
+    by: tuple[int, ...] = ()
+
+
+def make_settings(
+    *,
+    seed: object = None,
+    games: object = None,
+    max_rounds: object = None,
+    precision: object = None,
+    all_deals: bool = False,
+    by: tuple[int, ...] = (),
+) -> Settings:
+    if all_deals and precision is not None:
+        raise InputError("--all-deals gives exact figures, so it takes no --precision. Drop one.")
+    seed = checked_seed(seed)
+    open_ended = all_deals or precision is not None
+    return Settings(
+        seed=None if all_deals else seed,
+        games=checked_games(games) or (None if open_ended else DEFAULT_GAMES),
+        max_rounds=checked_max_rounds(max_rounds),
+        precision=None if precision is None else Precision.parse(precision),
+        all_deals=all_deals,
+        by=by,
+    )

@@ -1,1 +1,0 @@
-"""Variants as data: reading them from the command line and from YAML, and writing them back."""
