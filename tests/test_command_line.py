@@ -1,6 +1,5 @@
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -216,15 +215,10 @@ def test_a_missing_extra_is_named_before_the_run(module, option, extra):
 
 
 def test_the_portable_kernel_plays_the_same_games_with_nowhere_to_cache(cli):
-    # A file where each cache folder would go stops even root from writing.
-    shutil.copytree(
-        Path(warlab.__file__).parent, "site/warlab", ignore=shutil.ignore_patterns("__pycache__")
-    )
-    for path in ("site/warlab/engines/__pycache__", "site/warlab/engines/fast/__pycache__", "home"):
-        Path(path).touch()
-    home = str(Path("home").resolve())
-    generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": ""}
-    env = {**os.environ, **generic, "PYTHONPATH": "site", "HOME": home, "XDG_CACHE_HOME": home}
+    # A file where the cache folder would go stops even root from writing.
+    Path("cache").touch()
+    generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    env = {**os.environ, **generic, "NUMBA_CACHE_DIR": "cache"}
     line = f"{HEADLINE} drunkard --games 3000 --seed 1 --format json"
     ran = spawn(line, env=env)
     assert "Compiling" in ran.err

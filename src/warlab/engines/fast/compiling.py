@@ -1,12 +1,11 @@
-"""How the kernels are compiled and cached."""
+"""How the kernels are compiled."""
 
-import functools
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+
+from warlab.engines.fast.cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -39,19 +38,6 @@ def merged(function: F) -> F:
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls, and keep it on disk if there is anywhere to write."""
-    # Numba's cache watches one file, so the cache's name carries a digest of all the others.
-    function.__qualname__ = f"{function.__name__}_{_source_digest()}"
-    options = {**_OPTIONS, "nogil": True, "no_cfunc_wrapper": True}
-    try:
-        return cast("F", numba.njit(cache=True, **options)(function))
-    except RuntimeError:
-        return cast("F", numba.njit(**options)(function))
-
-
-@functools.cache
-def _source_digest() -> str:
-    here = Path(__file__).parent
-    constants = ["game/streams.py", "game/outcomes.py", "limits.py"]
-    constants += ["rulebook/referee.py", "rulebook/verdicts.py"]
-    files = [*sorted(here.glob("*.py")), *(here.parents[1] / name for name in constants)]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    compiled._cache = KernelCache(function)
+    return cast("F", compiled)
