@@ -77,7 +77,7 @@ class Option:
         return self._tidy_item(text.strip())
 
     def _tidy_item(self, text: str) -> str:
-        return self.write(self.read(text), numbered=text[:1].isdigit())
+        return self.write(self.read(text), numbered=any(map(str.isdigit, text)))
 
     def names_face_card(self, text: str) -> bool:
         items = text.split("/") if self.kind.names_cards else []

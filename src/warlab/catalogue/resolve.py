@@ -3,7 +3,7 @@
 import itertools
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import attrs
@@ -47,28 +47,37 @@ class Resolver:
         self._reading: dict[str, Path] = {}
         self._used: set[Origin | None] = set()
 
-    def many(self, arguments: Iterable[object]) -> list[Variant]:
-        """Every variant that the arguments stand for, each under a name of its own."""
+    def many(self, arguments: Iterable[object], added: Iterable[object] = ()) -> list[Variant]:
+        """Every variant that the arguments stand for, each under a name of its own.
+
+        The `added` arguments go on the end of each variant, and leave its name as it is.
+        """
         variants: dict[str, Variant] = {}
         for argument in arguments:
             for variant in self._expand(argument, Path(), {}):
-                names = (f"{variant.name} ({copy})" for copy in itertools.count(2))
-                name = next(n for n in itertools.chain([variant.name], names) if n not in variants)
+                name = _free_name(variant.name, variants)
                 variants[name] = attrs.evolve(variant, name=name)
             check_count(len(variants))
-        return list(variants.values())
+        ending = [part for argument in added for part in self._added_parts(argument)]
+        return [self._with_ending(variant, ending) for variant in variants.values()]
 
     def one(self, argument: object) -> Variant:
         return _only(self._expand(argument, Path(), {}), argument)
 
+    def warnings(self) -> list[str]:
+        """What the user should hear about the arguments that were read so far."""
+        found = []
+        for path, plugins in self.catalogue.named.items():
+            if not any(plugin.origin in self._used for plugin in plugins):
+                names = [self.catalogue.name_of(rule) for each in plugins for rule in each.rules]
+                found.append(
+                    f"No variant uses --plugin {path}. To play its rules, name them: "
+                    f"{listed(names or ['none'], 'or')}."
+                )
+        return found
+
     def unused_plugins(self) -> list[str]:
-        return [
-            f"No variant uses --plugin {path}. To play its rules, name them: "
-            f"{listed([self.catalogue.name_of(rule) for rule in rules] or ['none'], 'or')}."
-            for path, plugins in self.catalogue.named.items()
-            if not any(plugin.origin in self._used for plugin in plugins)
-            for rules in [[rule for plugin in plugins for rule in plugin.rules]]
-        ]
+        return self.warnings()
 
     def arguments(self, variant: Variant) -> str | None:
         """The words that give this variant to another command."""
@@ -115,6 +124,16 @@ class Resolver:
     def _expand(
         self, argument: object, folder: Path, earlier: Mapping[str, Variant]
     ) -> list[Variant]:
+        choices = self._choices(argument, folder, earlier)
+        check_count(math.prod(map(len, choices)))
+        variants = [_join(parts) for parts in itertools.product(*choices)]
+        self._used.update(use.type.origin for variant in variants for use in variant.rules)
+        return variants
+
+    def _choices(
+        self, argument: object, folder: Path, earlier: Mapping[str, Variant]
+    ) -> list[list[_Part]]:
+        """For each term of an argument, the parts that it stands for."""
         choices = []
         for item in argument if isinstance(argument, list | tuple) else [argument]:
             if isinstance(item, str | os.PathLike):
@@ -122,10 +141,21 @@ class Resolver:
                 choices += [self._term(term, folder, earlier) for term in terms]
             else:
                 choices.append([item if isinstance(item, Variant) else _from_object(item)])
-        check_count(math.prod(map(len, choices)))
-        variants = [_join(parts) for parts in itertools.product(*choices)]
-        self._used.update(use.type.origin for variant in variants for use in variant.rules)
-        return variants
+        return choices
+
+    def _added_parts(self, argument: object) -> list[_Part]:
+        choices = self._choices(argument, Path(), {})
+        if (count := math.prod(map(len, choices))) > 1:
+            raise InputError(
+                f"--with {argument} stands for {count:,} variants, and it takes one. To compare "
+                "them, join it to a variant with + instead."
+            )
+        return [part for [part] in choices]
+
+    def _with_ending(self, variant: Variant, ending: Sequence[_Part]) -> Variant:
+        joined = _join((variant, *ending))
+        self._used.update(use.type.origin for use in joined.rules)
+        return attrs.evolve(variant, rules=joined.rules, spec=joined.spec)
 
     def _term(self, text: str, folder: Path, earlier: Mapping[str, Variant]) -> list[_Part]:
         if text.lower().endswith(".py"):
@@ -171,6 +201,11 @@ class Resolver:
         return Variant(
             name=rules[0].name, rules=(RuleUse(rules[0]),), description=rules[0].summary, spec=path
         )
+
+
+def _free_name(name: str, taken: Container[str]) -> str:
+    copies = (f"{name} ({copy})" for copy in itertools.count(2))
+    return next(each for each in itertools.chain([name], copies) if each not in taken)
 
 
 def _from_object(holder: object) -> Variant:

@@ -21,6 +21,9 @@ from warlab.render.formats import picture_format
     multiple=True,
     help="One seat's cards, top first. Give one for each seat; they replace the deck.",
 )
+@click.option(
+    "--deck", metavar="CARDS", help="One list of cards, dealt round the table from seat 1."
+)
 @shared.max_rounds_option
 @shared.plugin_option
 @shared.plot_option
@@ -30,6 +33,7 @@ def command(
     seed: str | None,
     game: str | None,
     hands: tuple[str, ...],
+    deck: str | None,
     max_rounds: str | None,
     plugins: tuple[str, ...],
     plot: str | None,
@@ -50,7 +54,7 @@ def command(
 
     resolver = Resolver(plugins)
     chosen = resolver.one(variant)
-    single = SingleGame(chosen, hands, seed, game, max_rounds)
+    single = SingleGame(chosen, hands, seed, game, max_rounds, deck=deck, warn=shared.warn)
     title = f"{chosen.name}, --seed {single.seed} --game {single.number}"
     write = functools.partial(print, file=shared.results())
     transcript = None if format == "json" else Transcript(single.book.setup, write)
@@ -61,7 +65,7 @@ def command(
         from warlab.render.game_plot import GamePlot
 
         watchers.append(game_plot := GamePlot())
-    for text in [*resolver.unused_plugins(), *idle_rules(single.book)]:
+    for text in [*resolver.warnings(), *idle_rules(single.book)]:
         shared.warn(text)
 
     if transcript:

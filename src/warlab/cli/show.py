@@ -27,7 +27,7 @@ def command(variant: str, plugins: tuple[str, ...], format: str | None) -> None:
         return
     books = [Rulebook(each.rules) for each in variants]
     for text in [
-        *resolver.unused_plugins(),
+        *resolver.warnings(),
         *(text for book in books for text in idle_rules(book)),
     ]:
         shared.warn(text)

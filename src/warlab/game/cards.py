@@ -30,20 +30,28 @@ class Suit(enum.StrEnum):
 
 _LETTERS = {JACK: "J", QUEEN: "Q", KING: "K", ACE: "A", JOKER: "JK"}
 _FACES = {"jack": JACK, "queen": QUEEN, "king": KING, "ace": ACE, "joker": JOKER}
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_RANKS = (
-    _FACES
-    | {letter.lower(): rank for rank, letter in _LETTERS.items()}
-    | {word: rank for rank, word in enumerate(_NUMBERS, 1)}
-    | {"t": 10}
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NAMES = _FACES | {name: rank for rank, name in enumerate(_NUMBERS)}
+_RANKS = _NAMES | {letter.lower(): rank for rank, letter in _LETTERS.items()} | {"t": 10}
+_PLURALS = {name + ending: rank for name, rank in _NAMES.items() for ending in ("s", "es")}
+_SUITS = {
+    sign: suit
+    for suit, symbols in zip(Suit, ("♠♤", "♥♡", "♦♢", "♣♧"), strict=True)
+    for sign in (suit[0], *symbols, suit, suit.removesuffix("s"))
+}
+# Phones put a variation selector after a suit's symbol.
+SUIT_SIGN = "[shdc♠♥♦♣♤♡♢♧][\ufe0e\ufe0f]?"
+_SUITED_CARD = (
+    f"(?P<rank>.+)(?P<suit>{SUIT_SIGN})",
+    f"(?P<suit>{SUIT_SIGN})(?P<rank>[0-9]+|[tjqka])",
+    r"(?P<rank>[a-z0-9]+)[\s_-]+of[\s_-]+(?P<suit>\w+)",
 )
-_SUITS = {suit[0]: suit for suit in Suit} | dict(zip("♠♥♦♣", Suit, strict=True))
 _SUIT_ORDER = {suit: place for place, suit in enumerate((None, *Suit))}
 
 
 def _check_rank(_card: object, _field: object, rank: int) -> None:
-    if not isinstance(rank, int) or isinstance(rank, bool) or not 1 <= rank <= JOKER:
-        raise ValueError(f"a rank is a whole number from 1 to {JOKER - 1}, or JOKER, not {rank!r}")
+    if not isinstance(rank, int) or isinstance(rank, bool) or not 0 <= rank <= JOKER:
+        raise ValueError(f"a rank is a whole number from 0 to {JOKER - 1}, or JOKER, not {rank!r}")
 
 
 def _to_suit(suit: str | None) -> Suit | None:
@@ -77,7 +85,7 @@ def deck_order(card: Card) -> tuple[int, int]:
 
 def is_numbered(cards: Iterable[Card]) -> bool:
     """Whether these cards are plain numbers, among which 11 is no jack."""
-    return any(card.rank == 1 or ACE < card.rank < JOKER for card in cards)
+    return any(card.rank < 2 or ACE < card.rank < JOKER for card in cards)
 
 
 def rank_label(rank: int, numbered: bool = False) -> str:
@@ -94,33 +102,31 @@ def card_label(card: Card, numbered: bool = False) -> str:
 
 
 def _find_rank(word: str) -> int | None:
-    if re.fullmatch("[0-9]{1,4}", word):
-        return int(word) or None
-    return _RANKS.get(word)
+    return int(word) if re.fullmatch("[0-9]{1,4}", word) else _RANKS.get(word)
 
 
 def parse_rank(text: str) -> int:
-    """Read 7, Q, queen or queens."""
+    """Read 7, 7s, Q, queen or queens."""
     word = text.strip().lower()
+    # Qs is the queen of spades, so a single letter has no plural.
     singular = word.removesuffix("s") if len(word) > 2 or word[:1].isdigit() else word
-    rank = _find_rank(word) or _find_rank(singular) or _RANKS.get(word.removesuffix("es"))
-    if rank is None:
-        raise InputError(f"{text!r} is not a rank. Write a number from 1, J, Q, K, A or JK.")
-    return rank
+    for spelling in (word, singular, word.removesuffix("es")):
+        if (rank := _find_rank(spelling)) is not None:
+            return rank
+    raise InputError(f"{text!r} is not a rank. Write a number, J, Q, K, A or JK.")
 
 
 def parse_card(text: str) -> Card:
-    word = text.strip().lower().replace("\ufe0f", "")
-    if rank := _find_rank(word):
+    """Read Q, queens, Qh, HQ or queen of hearts. With no suit named, the card has none."""
+    word = re.sub("[\ufe0e\ufe0f]", "", text.strip().lower())
+    if (rank := _PLURALS.get(word, _find_rank(word))) is not None:
         return Card(rank)
-    rank = _find_rank(word[:-1])
-    if rank and rank != JOKER and word[-1] in _SUITS:
-        return Card(rank, _SUITS[word[-1]])
+    for form in _SUITED_CARD:
+        if found := re.fullmatch(form, word):
+            rank = _find_rank(found["rank"])
+            if rank is not None and rank != JOKER and found["suit"] in _SUITS:
+                return Card(rank, _SUITS[found["suit"]])
     raise InputError(
-        f"{text!r} is not a card. Write a rank (a number from 1, J, Q, K or A), with s, h, d "
-        "or c after it if the suit matters, or JK for a joker."
+        f"{text!r} is not a card. Write a rank (a number, J, Q, K or A), with s, h, d or c after "
+        "it if the suit matters, or JK for a joker."
     )
-
-
-def parse_hand(text: str) -> tuple[Card, ...]:
-    return tuple(parse_card(word) for word in text.replace(",", " ").split())

@@ -39,3 +39,5 @@ class GameResult:
     """The cards that each seat holds at the end: its hand from the top, then its won pile."""
     seed: int
     game: int
+    deal: tuple[str, ...] = ()
+    """The cards that each seat was first dealt, from the top."""

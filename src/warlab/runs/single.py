@@ -1,25 +1,45 @@
 """Playing one game, for `warlab play`, `warlab.play` and the test kit."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 
-from warlab.catalogue.variant import Variant
+from warlab.catalogue.building import build_rule
+from warlab.catalogue.variant import Rules, Variant
 from warlab.engines.reference.events import Watcher
 from warlab.engines.reference.play import Play
-from warlab.errors import InputError
+from warlab.errors import InputError, RuleWarning
 from warlab.game import streams
-from warlab.game.cards import Card, parse_hand
+from warlab.game.hands import Hand, TypedHands, read_deck, read_hands
 from warlab.game.outcomes import DRAW, GameResult, outcome_name
 from warlab.limits import MAX_GAMES
 from warlab.rulebook.book import Rulebook
 from warlab.runs.settings import checked, checked_max_rounds, checked_seed
 
-Hand = str | Sequence[Card | int | str]
+__all__ = ["Hand", "SingleGame", "count_seats", "typed_deal"]
 
 
-def _cards(hand: object) -> tuple[Card, ...]:
-    if not isinstance(hand, list | tuple):
-        return (hand,) if isinstance(hand, Card) else parse_hand(str(hand))
-    return tuple(card for item in hand for card in _cards(item))
+def count_seats(rules: Rules) -> int:
+    """The other rules are left out: they may refuse a deck that typed cards will replace."""
+    seating = [use for use in rules if "warlab_seats" in build_rule(use).hooks]
+    return Rulebook(seating).setup.seats if seating else 2
+
+
+def typed_deal(rules: Rules, hands: Sequence[Hand] | None, deck: Hand | None = None) -> TypedHands:
+    """The hands that the user typed, checked against the variant. There may be none."""
+    typed = read_hands(() if hands is None else hands)
+    if deck is not None:
+        if typed.cards:
+            raise InputError("--deck and --hand both give the cards. Keep one.")
+        return read_deck(deck, count_seats(rules))
+    if isinstance(hands, str) and len(typed.cards) == 1:
+        raise InputError('Give one hand for each seat, as in hands=["A K 10", "2 JK 9h"].')
+    if typed.cards:
+        typed.check_seats(count_seats(rules))
+    return typed
+
+
+def _warn_the_caller(note: str) -> None:
+    warnings.warn(note, RuleWarning, stacklevel=4)
 
 
 class SingleGame:
@@ -30,15 +50,18 @@ class SingleGame:
         seed: object,
         number: object,
         max_rounds: object,
+        *,
+        deck: Hand | None = None,
+        warn: Callable[[str], None] = _warn_the_caller,
     ) -> None:
         if number is not None and seed is None:
             raise InputError("--game picks a game from a run, so it needs that run's --seed too.")
-        if isinstance(hands, str):
-            raise InputError('Give one hand for each seat, as in hands=["A K 10", "2 JK 9h"].')
         self.seed, self.max_rounds = checked_seed(seed), checked_max_rounds(max_rounds)
         self.number = 1 if number is None else checked("--game", number, 1, MAX_GAMES)
-        cards = [_cards(hand) for hand in hands or ()]
-        self.book = Rulebook(variant.rules, cards or None)
+        typed = typed_deal(variant.rules, hands, deck)
+        for note in typed.notes:
+            warn(note)
+        self.book = Rulebook(variant.rules, typed.cards or None)
 
     def start(self, watch: Watcher | None = None) -> Play:
         run = streams.run_key(self.seed, self.book.setup.deal_key)
@@ -60,4 +83,5 @@ class SingleGame:
             hands=tuple(self.book.setup.label([*seat.hand, *seat.won]) for seat in state.seats),
             seed=self.seed,
             game=self.number,
+            deal=tuple(map(self.book.setup.label, play.first_deal)),
         )

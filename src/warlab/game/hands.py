@@ -1,0 +1,156 @@
+"""Hands as people type them, and as books and programs print them."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from warlab.errors import InputError
+from warlab.game.cards import ACE, JACK, SUIT_SIGN, Card, parse_card
+from warlab.limits import MAX_SEATS
+from warlab.plumbing.words import counted
+
+Hand = str | Sequence[Card | int | str]
+
+_BETWEEN_HANDS = re.compile(r"[/|]|[\])][\s,]*[\[(]")
+_PUNCTUATION = re.compile("[][()<>,'\"\u2018\u2019\u201c\u201d]")
+_WORD = re.compile(r"\S+(?:\s+of\s+\S+)?", re.IGNORECASE)
+# One card in a word that holds several. All the cards of a word are written in the same way.
+_RUN_TOGETHER = [
+    re.compile(card, re.IGNORECASE)
+    for card in (
+        "10|[1-9tjqka]",
+        f"(?:[0-9]+|[tjqka]){SUIT_SIGN}",
+        f"{SUIT_SIGN}(?:[0-9]+|[tjqka])",
+    )
+]
+
+
+@attrs.frozen
+class TypedHands:
+    cards: tuple[tuple[Card, ...], ...]
+    """Each seat's cards, top first."""
+    notes: list[str]
+    """Warnings about words that may not mean what their writer thought."""
+
+    def check_seats(self, seats: int) -> None:
+        """Refuse hands that do not fit a variant's number of seats."""
+        hands = len(self.cards)
+        if hands != seats:
+            other_way = f", or add +players={hands}" if 2 <= hands <= MAX_SEATS else ""
+            raise InputError(
+                f"This variant has {seats} seats, but {counted(hands, 'hand')} came with it. "
+                f"Give one hand for each seat{other_way}."
+            )
+
+
+@attrs.frozen
+class _Word:
+    text: str
+    """Empty for a card that came from Python as an object or a number."""
+    cards: tuple[Card, ...]
+
+    @property
+    def number(self) -> int | None:
+        """The rank, if the word is one card written in digits alone."""
+        return self.cards[0].rank if self.text.isdigit() and len(self.cards) == 1 else None
+
+    @property
+    def is_suited(self) -> bool:
+        return all(card.suit for card in self.cards)
+
+    @property
+    def has_face_card(self) -> bool:
+        """Whether it names one as such. A 13 may be just a number."""
+        in_letters = re.search("[jqka]", self.text, re.IGNORECASE)
+        return bool(in_letters) and any(JACK <= card.rank <= ACE for card in self.cards)
+
+
+def read_hands(hands: Sequence[Hand]) -> TypedHands:
+    """Read one hand for each seat. One text may hold several, with / between them."""
+    words = [
+        list(_words(part))
+        for hand in ([hands] if isinstance(hands, str) else hands)
+        for part in (_BETWEEN_HANDS.split(hand) if isinstance(hand, str) else [hand])
+    ]
+    return TypedHands(tuple(map(_cards, words)), _notes(words))
+
+
+def read_deck(deck: Hand, seats: int) -> TypedHands:
+    """Deal one list of cards round the table, the first card to seat 1."""
+    words = list(_words(deck))
+    cards = _cards(words)
+    if len(cards) < seats:
+        raise InputError(
+            f"There are {seats} seats, but the deck has {counted(len(cards), 'card')}. "
+            "Give at least one card for each seat."
+        )
+    return TypedHands(tuple(cards[seat::seats] for seat in range(seats)), _notes([words]))
+
+
+def _cards(words: Sequence[_Word]) -> tuple[Card, ...]:
+    return tuple(card for word in words for card in word.cards)
+
+
+def _words(hand: object) -> Iterator[_Word]:
+    if isinstance(hand, Card):
+        yield _Word("", (hand,))
+    elif isinstance(hand, int):
+        yield _Word("", (parse_card(str(hand)),))
+    elif isinstance(hand, Sequence) and not isinstance(hand, str | bytes):
+        for item in hand:
+            yield from _words(item)
+    else:
+        for text in _WORD.findall(_PUNCTUATION.sub(" ", str(hand))):
+            yield _Word(text, _read_word(text))
+
+
+def _read_word(text: str) -> tuple[Card, ...]:
+    try:
+        return (parse_card(text),)
+    except InputError:
+        for pattern in _RUN_TOGETHER:
+            if "".join(parts := pattern.findall(text)) == text:
+                return tuple(map(parse_card, parts))
+        raise
+
+
+def _notes(hands: Sequence[Sequence[_Word]]) -> list[str]:
+    every_word = [word for hand in hands for word in hand]
+    among_faces = any(word.has_face_card for word in every_word)
+    # A deck that is numbered from 1 has no rank above its size.
+    highest_likely = max(ACE, len(_cards(every_word)))
+    notes = []
+    for hand in hands:
+        for place, word in enumerate(hand):
+            if word.number and word.number == _suited_cards_after(hand, place):
+                notes.append(
+                    f"The {word.text} before {hand[place + 1].text or 'the suited cards'} is "
+                    "played as a card. If it only counts the cards that follow, leave it out."
+                )
+            elif (word.number or 0) > highest_likely and (among_faces or len(hand) == 1):
+                notes.append(
+                    f"{word.text} is one card, of rank {word.number}. For several cards, put "
+                    f"spaces between them: {' '.join(word.text)}."
+                )
+            elif word.text:
+                notes += _spelling_notes(word, among_faces)
+    return list(dict.fromkeys(notes))
+
+
+def _suited_cards_after(hand: Sequence[_Word], place: int) -> int:
+    following = (hand[later] for later in range(place + 1, len(hand)))
+    return len(_cards(list(itertools.takewhile(lambda word: word.is_suited, following))))
+
+
+def _spelling_notes(word: _Word, among_faces: bool) -> Iterator[str]:
+    ranks = {card.rank for card in word.cards}
+    if among_faces and 1 in ranks:
+        yield "The 1 plays low, below the 2. The ace is A."
+    if among_faces and 0 in ranks:
+        yield "The 0 plays lowest of all. The ten is 10 or T."
+    if len(word.cards) > 1 and word.text.isdigit():
+        yield f"{word.text} is read as {len(word.cards)} cards. One card has at most four digits."
+    if len(word.cards) > 1 and "jk" in word.text.lower():
+        yield f"The JK in {word.text} is a jack and a king. For a joker, put spaces around JK."
