@@ -1,5 +1,6 @@
 """The errors that warlab raises on purpose. Each message names the cause and the fix."""
 
+import re
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
@@ -36,15 +37,19 @@ class RuleWarning(UserWarning):
 
 
 def nearest(word: str, choices: Iterable[str]) -> list[str]:
+    """The choices that a word is a slip of the pen for or, failing those, is a part of."""
     import difflib
 
-    choices = sorted(set(choices))
-    close = difflib.get_close_matches(word, choices, n=3, cutoff=0.6)
-    scores = [difflib.SequenceMatcher(None, choice, word).ratio() for choice in close]
-    close = [
-        choice for choice, score in zip(close, scores, strict=True) if score > scores[0] - 0.15
-    ]
-    return close or [choice for choice in choices if len(word) > 2 and word in choice][:3]
+    scores = {name: difflib.SequenceMatcher(None, name, word).ratio() for name in sorted(choices)}
+    lowest = max(0.75, max(scores.values(), default=0) - 0.15)
+    close = sorted((name for name in scores if scores[name] >= lowest), key=lambda n: -scores[n])
+    return (close or [name for name in scores if _is_part_of(word, name)])[:3]
+
+
+def _is_part_of(word: str, name: str) -> bool:
+    """Whether one of the name's words starts with it. Three letters must be all of that word."""
+    ending = "" if len(word) > 3 else "($|[-_.])"
+    return len(word) > 2 and bool(re.search(f"(^|[-_.]){re.escape(word)}{ending}", name))
 
 
 def suggest(word: str, choices: Iterable[str], otherwise: str | None = None) -> str:

@@ -2,9 +2,10 @@
 
 import re
 import shlex
+import sys
 import textwrap
 import unicodedata
-from decimal import Decimal
+from fractions import Fraction
 
 from warlab.errors import InputError
 
@@ -13,10 +14,12 @@ WIDTH = 100
 YES = ("yes", "true", "on")
 NO = ("no", "false", "off")
 
-_WHOLE = re.compile(
-    r"[+-]?(\d{1,30}|\d{1,3}([,_]\d{3}){1,9}|\d{1,30}(_\d{1,9}){1,9})(\.\d{0,30})?(e\+?\d{1,2})?",
-    re.IGNORECASE,
+_DIGITS = r"\d{1,30}|\d{1,3}([,_\s]\d{3}){1,9}|\d{1,30}(_\d{1,9}){1,9}"
+_NUMBER = re.compile(
+    rf"(?P<number>[+-]?({_DIGITS})(\.\d{{0,30}})?([eE]\+?\d{{1,2}})?)\s?(?P<unit>[kKM]?)"
 )
+# A small m is left out, because 20m is more often twenty minutes.
+_UNITS = {"": 1, "k": 1000, "K": 1000, "M": 1_000_000}
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -26,12 +29,13 @@ def normal(name: str) -> str:
 
 
 def whole_number(text: str) -> int:
-    """Read 1000, 1e3, 1_000 or 1,000."""
+    """Read 1000, 1e3, 1_000, 1,000, 1 000, 1k or 1M."""
     text = text.strip()
+    found = _NUMBER.fullmatch(text)
     # Half the world writes a thousand as 1.000, so that form is not read as one.
-    if _WHOLE.fullmatch(text) and not re.fullmatch(r"\d+\.\d{3}", text):
-        number = Decimal(re.sub("[,_]", "", text))
-        if number == int(number):
+    if found and not re.fullmatch(r"\d+\.\d{3}", found["number"]):
+        number = Fraction(re.sub(r"[,_\s]", "", found["number"])) * _UNITS[found["unit"]]
+        if number.denominator == 1:
             return int(number)
     raise InputError(f"{text!r} is not a whole number.")
 
@@ -53,10 +57,15 @@ def duration(seconds: float) -> str:
 
 
 def shell_word(word: str) -> str:
-    """Quote for a shell, with double quotes where they do: Windows knows no others."""
-    if shlex.quote(word) != word and re.fullmatch(r"[\w @%+=:,./-]+", word):
-        return f'"{word}"'
-    return shlex.quote(word)
+    """Quote for a shell, with double quotes where they do: cmd.exe knows no others."""
+    if shlex.quote(word) == word:
+        return word
+    if sys.platform == "win32":
+        # A backslash is special there only before a quote, the closing one included.
+        escaped = re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""')
+        return f'"{escaped}"'
+    special_in_double_quotes = re.search(r'["$`!\n]|\\\\|\\$', word)
+    return shlex.quote(word) if special_in_double_quotes else f'"{word}"'
 
 
 def spreadsheet_text(text: str) -> str:
