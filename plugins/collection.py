@@ -19,6 +19,8 @@ from warlab import (
 
 from . import sources
 
+TOPIC = "picking up the pot"
+
 Order = Literal[
     "shuffled",
     "winner-first",
@@ -42,7 +44,7 @@ _IN_WORDS = {
 }
 
 
-@rule(source=sources.STUDY)
+@rule(topic=TOPIC, source=sources.STUDY)
 class Reshuffle:
     """Won cards go to a pile, which is shuffled when the seat must lay a card and has no hand."""
 
@@ -51,7 +53,7 @@ class Reshuffle:
         return WonPile()
 
 
-@rule(source=f"Tod und Leben ({sources.PAGAT})")
+@rule(topic=TOPIC, source=f"Tod und Leben ({sources.PAGAT})")
 class OnePass:
     """Won cards are never played again. When a seat has no card to lay, the larger pile wins.
 
@@ -64,7 +66,7 @@ class OnePass:
         return ScorePile()
 
 
-@rule(source=f"{sources.BATAILLE}; {sources.OEIS}")
+@rule(topic=TOPIC, source=f"{sources.BATAILLE}; {sources.OEIS}")
 class Pickup:
     """The pot goes under the winner's hand, in this order.
 

@@ -8,8 +8,10 @@ from warlab import ACE, JOKER, Card, Deal, InputError, Suit, hookimpl, option, r
 
 from . import sources
 
+TOPIC = "the deck and the seats"
 
-@rule(source=sources.STUDY)
+
+@rule(topic=TOPIC, source=sources.STUDY)
 class Jokers:
     """Jokers are added. They beat every other card, and tie with each other."""
 
@@ -24,7 +26,7 @@ class Jokers:
         return [Card(JOKER)] * self.count
 
 
-@rule(source=sources.BATAILLE)
+@rule(topic=TOPIC, source=sources.BATAILLE)
 class Deck:
     """The deck has this many ranks and suits, this many times over.
 
@@ -56,7 +58,7 @@ class Deck:
         return [Card(rank, suit) for rank in self._ranks() for suit in suits] * self.copies
 
 
-@rule(source=sources.CARD_WARS)
+@rule(topic=TOPIC, source=sources.CARD_WARS)
 class HeadStart:
     """Seat 1 is promised these cards.
 
@@ -89,7 +91,7 @@ def _matches(card: Card, wanted: Card) -> bool:
     return card.rank == wanted.rank and wanted.suit in (None, card.suit)
 
 
-@rule(source=sources.PAGAT)
+@rule(topic=TOPIC, source=sources.PAGAT)
 class Players:
     """This many seats play.
 

@@ -4,8 +4,10 @@ from warlab import Limit, hookimpl, option, rule
 
 from . import sources
 
+TOPIC = "ending the game"
 
-@rule(source=sources.HOUSE_RULE)
+
+@rule(topic=TOPIC, source=sources.HOUSE_RULE)
 class FirstToWars:
     """The first seat to win this many wars wins the game.
 
@@ -22,7 +24,7 @@ class FirstToWars:
         return Limit(wars_won=self.wars)
 
 
-@rule(source=sources.HOUSE_RULE)
+@rule(topic=TOPIC, source=sources.HOUSE_RULE)
 class RoundLimit:
     """After this many rounds, the seat with most cards wins.
 

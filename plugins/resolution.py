@@ -6,8 +6,10 @@ from warlab import ACE, JOKER, WAR, Card, InputError, Rank, Suit, hookimpl, opti
 
 from . import sources
 
+TOPIC = "battles and wars"
 
-@rule(source=sources.PAGAT)
+
+@rule(topic=TOPIC, source=sources.PAGAT)
 class FaceDown:
     """Each step of a war has this many face-down cards.
 
@@ -31,7 +33,7 @@ class FaceDown:
         return min(card.rank, 10) if card.rank < ACE else card.rank
 
 
-@rule(source=sources.HOUSE_RULE)
+@rule(topic=TOPIC, source=sources.HOUSE_RULE)
 class AceLow:
     """An ace has the value 1."""
 
@@ -40,7 +42,7 @@ class AceLow:
         return 1 if card.rank == ACE else None
 
 
-@rule(source=sources.VERSIONS)
+@rule(topic=TOPIC, source=sources.VERSIONS)
 class LowWins:
     """The lower value wins, but jokers still beat everything.
 
@@ -52,7 +54,7 @@ class LowWins:
         return JOKER if card.rank == JOKER else -card.value
 
 
-@rule(source=sources.HOUSE_RULE)
+@rule(topic=TOPIC, source=sources.HOUSE_RULE)
 class SuitsBreakTies:
     """Between equal values the suit decides: spades, hearts, diamonds, clubs, best first.
 
@@ -68,7 +70,7 @@ class SuitsBreakTies:
         return card if list(Suit).index(card.suit) < list(Suit).index(other.suit) else None
 
 
-@rule(source=sources.VERSIONS, repeatable=True)
+@rule(topic=TOPIC, source=sources.VERSIONS, repeatable=True)
 class Upset:
     """One rank beats certain others, and all else is unchanged.
 
@@ -90,7 +92,7 @@ class Upset:
         return card if card.rank == self.card and other.rank in self.beats else None
 
 
-@rule(source=sources.VERSIONS)
+@rule(topic=TOPIC, source=sources.VERSIONS)
 class AutomaticWar:
     """This rank ties with any card, in any battle."""
 
@@ -104,7 +106,7 @@ class AutomaticWar:
         return WAR if card.rank == self.rank else None
 
 
-@rule(source=sources.VERSIONS)
+@rule(topic=TOPIC, source=sources.VERSIONS)
 class Underdog:
     """A war's loser takes the pot if this rank is among its face-down cards of the last step.
 
@@ -122,7 +124,7 @@ class Underdog:
         return True if card.rank == self.rank and last_step and not face_up else None
 
 
-@rule(source=sources.HOUSE_RULE)
+@rule(topic=TOPIC, source=sources.HOUSE_RULE)
 class Honorable:
     """A card that loses the deciding battle to a value exactly one away leaves the game.
 

@@ -6,8 +6,10 @@ from warlab import Draw, Lay, Lose, Redeal, Stand, hookimpl, option, rule
 
 from . import sources
 
+TOPIC = "running out of cards"
 
-@rule(source=sources.STUDY)
+
+@rule(topic=TOPIC, source=sources.STUDY)
 class ImmediateLoss:
     """A seat with too few cards for a war loses.
 
@@ -19,7 +21,7 @@ class ImmediateLoss:
         return Lose()
 
 
-@rule(source=sources.WIKIPEDIA)
+@rule(topic=TOPIC, source=sources.WIKIPEDIA)
 class LastCardUp:
     """A short seat lays all it holds, and its last card stays face up for the rest of the war.
 
@@ -32,7 +34,7 @@ class LastCardUp:
         return Lay(face_down=cards_left - 1) if cards_left else Stand()
 
 
-@rule(source=sources.WIKIPEDIA)
+@rule(topic=TOPIC, source=sources.WIKIPEDIA)
 class Replay:
     """When a seat is short, the cards are dealt again and the game starts over.
 
@@ -51,7 +53,7 @@ class Replay:
         return Redeal(same=self.deal == "same")
 
 
-@rule(source=sources.KBWAR)
+@rule(topic=TOPIC, source=sources.KBWAR)
 class LayFewer:
     """A short seat lays all it holds, the last card face up. With nothing left it loses.
 
@@ -63,7 +65,7 @@ class LayFewer:
         return Lay(face_down=cards_left - 1) if cards_left else Lose()
 
 
-@rule(source=sources.HOUSE_RULE)
+@rule(topic=TOPIC, source=sources.HOUSE_RULE)
 class ShortWar:
     """Every seat lays only as many cards as the shortest holds. With nothing left a seat loses.
 
@@ -75,7 +77,7 @@ class ShortWar:
         return Lay(face_down=cards_left - 1, others_match=True) if cards_left else Lose()
 
 
-@rule(source=sources.CODINGAME)
+@rule(topic=TOPIC, source=sources.CODINGAME)
 class DrawWhenShort:
     """The game is a draw as soon as a seat has too few cards for a war."""
 

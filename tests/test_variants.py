@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import pytest
-from conftest import plugin, write
+from conftest import plugin, spawn, write
 
+import warlab
 from warlab.catalogue.resolve import Resolver
 
 CLEAN = """\
@@ -95,7 +96,15 @@ def test_play_refuses_a_sweep(cli):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.encode("utf-16-be"),
+        CLEAN.encode("utf-16-le"),
+        f"\ufeff{CLEAN}".encode("utf-16-be"),
+        CLEAN.encode("utf-32"),
+        f"\ufeff{CLEAN}".encode("utf-32-be"),
         CLEAN.encode("cp1252"),
+        CLEAN.replace("\n", "\r").encode("cp1252"),
+        CLEAN.replace("é", "e\u0301").encode(),
+        CLEAN.replace("jokers", "jokers\u200b").encode(),
+        CLEAN.replace("  -", "\u00a0\u00a0-").encode(),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace("\n", " \t\n").encode(),
@@ -189,6 +198,17 @@ def test_show_writes_a_file_that_reads_back_the_same(cli):
         ("extends: gone.yaml", 1, "Cannot read gone.yaml"),
         ("extends: face-down=0..2", 1, "3 variants"),
         ("- name: a\n- name: A", 2, "two variants"),
+        ("name: 'a\u2028b\u2028c\u2028d'\nrules: [jokers", 2, "not valid YAML"),
+        ("name: 'a\x85b'\nrulez: []", 2, "Did you mean rules?"),
+        ('rules: []\nname: "\\U0011FFFF"', 2, "out of range"),
+        ('name: "\\UFFFFFFFF"', 1, "out of range"),
+        ('extends: "\\ud800.yaml"', 1, "Cannot read"),
+        ("rules: []\ngames: 5", 2, "Choose from: name"),
+        ("<<: 1", 1, "what << merges"),
+        ("rules:\n  - face-down 1", 2, "Write face-down=1"),
+        ("rules:\n  - deck:ranks=8,suits=2", 2, "Write deck:ranks=8:suits=2"),
+        ("rules:\n  - ace-low@9", 2, "a seat from 1 to 8"),
+        ("rules:\n  - mine.py@1", 2, "is a file, not a rule"),
         ("format: 2", 1, "Upgrade"),
         ("name: !!python/object/apply:os.getcwd []", 1, "cannot run Python"),
         ("name: a\x07", 1, "control character"),
@@ -206,9 +226,138 @@ def test_show_writes_a_file_that_reads_back_the_same(cli):
     ],
 )
 def test_a_wrong_file_gets_its_name_line_and_cause(cli, text, line, words):
-    Path("v.yaml").write_text(text)
+    Path("v.yaml").write_text(text, "utf-8")
     cli("compare v.yaml").refused(f"v.yaml, line {line}:", words)
 
 
 def test_a_huge_file_is_refused_unread(cli):
     cli("compare", write("v.yaml", "#" * 300_000)).refused("256 KiB")
+
+
+def test_a_file_in_no_known_encoding_gets_one_line():
+    Path("v.yaml").write_bytes(b"name: \x81\x8d")
+    Path("empty.yaml").touch()
+    for name in ("v.yaml", "empty.yaml"):
+        assert len(spawn(f"show {name}").err.splitlines()) == 1
+
+
+@pytest.mark.parametrize("elsewhere", ["rules: [jokers]", "rules:\t[jokers]\t"])
+def test_a_block_keeps_its_lines_that_start_with_a_hash(elsewhere):
+    write("v.yaml", f"description: |\n  Our game.\n  # 1 at home\n  The end.\n{elsewhere}\n")
+    assert Resolver().one("v.yaml").description == "Our game. # 1 at home The end."
+
+
+SAY = """
+    from typing import Literal
+    from warlab import Card, hookimpl, option, rule
+
+    @rule
+    class Say:
+        what: TYPE = option()
+
+        @hookimpl
+        def warlab_face_down(self):
+            return 1
+"""
+
+
+def values_of(kind, argument):
+    resolver = Resolver(write("say.py", SAY.replace("TYPE", kind)))
+    return [[use.instance().what for use in v.rules] for v in resolver.many([argument])]
+
+
+def test_valid_yaml_is_not_rewritten():
+    write("v.yaml", "rules:\n  say: 'a\tb\u00a0c\u200bd'")
+    assert values_of("str", "v.yaml") == [["a\tb\u00a0c\u200bd"]]
+
+
+def test_merge_keys():
+    text = """
+        - &ours
+          name: ours
+          rules: &rules {face-down: 1, deck: &small {ranks: 8, suits: 2}}
+        - <<: *ours
+          name: same
+        - name: more
+          rules:
+            <<: [*rules, {face-down: 5, jokers: 1}]
+            deck: {<<: *small, suits: 3}
+    """
+    ours, same, more = Resolver().many([write("v.yaml", text)])
+    assert (same.name, same.rules) == ("same", ours.rules)
+    assert list(map(str, more.rules)) == ["face-down=1", "jokers=1", "deck:ranks=8:suits=3"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "argument", "values"),
+    [
+        ("bool", "say=true,false", [[True], [False]]),
+        ("bool", "say=on,off", [[True], [False]]),
+        ("bool", "say=yes,no", [[True], []]),
+        ("Literal['on', 'off']", "say=on,off,no", [["on"], ["off"], []]),
+        ("int", "say=1+say=false", [[]]),
+        ("int", "say=2k", [[2000]]),
+        ("int | str", "say=2k,2", [["2k"], [2]]),
+        ("Card | str", "say=h10,0,10h", [["h10"], ["0"], [warlab.Card(10, "hearts")]]),
+        ("Card | None", "say=h10", [[warlab.Card(10, "hearts")]]),
+    ],
+)
+def test_a_value_goes_to_the_option_that_can_have_it(kind, argument, values):
+    assert values_of(kind, argument) == values
+
+
+def test_a_number_with_a_comma_is_a_sweep_with_a_warning(cli):
+    ran = cli("compare round-limit=2,500 --games 10 --engine reference --format json")
+    assert [each["name"] for each in ran.json["variants"]] == ["round-limit=2", "round-limit=500"]
+    assert "write 2500" in ran.err
+    cli("play round-limit=2,500").refused("2 variants", "write 2500")
+    with pytest.warns(warlab.RuleWarning, match="write 12500"):
+        warlab.compare("round-limit=12,500", games=2, engine="reference", jobs=1)
+
+
+@pytest.mark.parametrize("values", ["100,200,300", "2,50", "5..6,100"])
+def test_a_plain_sweep_gets_no_warning(values):
+    resolver = Resolver()
+    resolver.many([f"round-limit={values}"])
+    assert resolver.warnings() == []
+
+
+@pytest.mark.parametrize("command", ["compare", "compare classic", "play", "show"])
+@pytest.mark.parametrize(
+    ("words", "spelling"),
+    [
+        (["face-down", "1"], "face-down=1"),
+        (["face-down 1"], "face-down=1"),
+        (["face-down", "=", "1"], "face-down=1"),
+        (["face-down=", "1"], "face-down=1"),
+        (["face-down", "=1"], "face-down=1"),
+        (["pickup", "shuffled"], "pickup=shuffled"),
+        (["jokers", "+", "ace-low"], "jokers+ace-low"),
+        (["jokers,ace-low"], "jokers+ace-low"),
+        (["ace-low", "@1"], "ace-low@1"),
+        (["deck:ranks=8,suits=2"], "deck:ranks=8:suits=2"),
+        (["deck", "ranks=8", "suits=2"], "deck:ranks=8:suits=2"),
+    ],
+)
+def test_spaces_and_commas_get_the_right_spelling(cli, command, words, spelling):
+    cli(command, *words).refused(f"Write {spelling}\n")
+
+
+def test_a_slip_beside_a_good_variant_is_not_taken_for_its_value(cli):
+    cli("compare jokers ace-lo").refused("Did you mean ace-low?")
+    cli("play classic --hand A K --hand 2").refused("'K' is a word too many", "in quotes")
+
+
+def test_added_terms_change_the_rules_and_not_the_names():
+    resolver = Resolver()
+    mine = plugin("mine.py", "face_down()", "return 1")
+    variants = resolver.many(["classic", "jokers=1,2"], added=["players=3+jokers=no", mine])
+    assert [variant.name for variant in variants] == ["classic", "jokers=1", "jokers=2"]
+    assert variants[2].sweep == {"jokers": "2"}
+    assert {tuple(map(str, variant.rules)) for variant in variants} == {("players=3", "mine")}
+    assert resolver.arguments(variants[1]).startswith("jokers=1+players=3+jokers=no+mine.py")
+
+
+def test_added_terms_take_no_sweep():
+    with pytest.raises(warlab.InputError, match="stands for 2 variants"):
+        Resolver().many(["classic"], added=["players=3,4"])

@@ -7,11 +7,13 @@ def test_a_two_beats_an_ace():
 
 from collections.abc import Sequence
 
+from warlab.catalogue.names import plugin_paths
 from warlab.catalogue.resolve import Resolver
 from warlab.errors import WarlabError
+from warlab.game.hands import Hand
 from warlab.game.outcomes import GameResult
 from warlab.plumbing.files import PathLike
-from warlab.runs.single import Hand, SingleGame
+from warlab.runs.single import SingleGame
 
 __all__ = ["check", "play"]
 
@@ -21,7 +23,7 @@ def play(
     *hands: Hand,
     rounds: int | None = None,
     seed: int = 0,
-    plugins: Sequence[PathLike] = (),
+    plugins: PathLike | Sequence[PathLike] = (),
 ) -> GameResult:
     """Play a hand-made deal: one hand for each seat, top card first.
 
@@ -31,13 +33,15 @@ def play(
     return single.finish(single.start())
 
 
-def check(variant: object, *, games: int = 100, plugins: Sequence[PathLike] = ()) -> None:
+def check(
+    variant: object, *, games: int = 100, plugins: PathLike | Sequence[PathLike] = ()
+) -> None:
     """Raise AssertionError if `warlab check` would fail."""
     from warlab.authoring.checks import run_checks
 
     try:
-        failures = [c for c in run_checks(variant, plugins, games, seed=1) if c.status == "FAILED"]
+        checks = list(run_checks(variant, plugin_paths(plugins), games, seed=1))
     except WarlabError as error:
         raise AssertionError(str(error)) from None
-    if failures:
+    if failures := [each for each in checks if each.status == "FAILED"]:
         raise AssertionError("\n".join(f"{each.name}: {each.detail}" for each in failures))

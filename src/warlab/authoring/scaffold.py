@@ -5,7 +5,7 @@ from pathlib import Path
 from string import Template
 from typing import Literal
 
-from warlab.catalogue.names import Catalogue, is_built_in
+from warlab.catalogue.names import RESERVED_NAMES, YAML_SUFFIXES
 from warlab.errors import InputError
 from warlab.plumbing.words import normal, shell_word
 
@@ -13,17 +13,15 @@ from warlab.plumbing.words import normal, shell_word
 def create(typed: str, kind: Literal["rule", "yaml", "package"]) -> str:
     """Write the files, and return what to tell the user."""
     path = Path(typed)
-    if path.suffix.lower() in (".yaml", ".yml") and kind == "rule":
+    if path.suffix.lower() in YAML_SUFFIXES and kind == "rule":
         kind = "yaml"
-    stem = path.stem if path.suffix.lower() in (".py", ".yaml", ".yml") else path.name
+    stem = path.stem if path.suffix.lower() in (".py", *YAML_SUFFIXES) else path.name
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*", stem):
         raise InputError(
             f"{stem!r} cannot name a rule. Start with a letter, and join words with hyphens."
         )
     name = normal(stem)
-    if kind != "yaml" and any(
-        e.name == name and is_built_in(e.origin) for e in Catalogue().entries
-    ):
+    if kind != "yaml" and name in RESERVED_NAMES:
         raise InputError(f"{name} is the name of a built-in. Choose another, such as my-{name}.")
     if kind == "package":
         return _package(path.with_name(stem), name)

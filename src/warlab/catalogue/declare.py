@@ -16,6 +16,7 @@ class Declaration:
     name: str | None = None
     source: str = ""
     repeatable: bool = False
+    topic: str = ""
 
 
 def option(
@@ -44,7 +45,7 @@ def option(
 def rule(cls: type[T], /) -> type[T]: ...
 @overload
 def rule(
-    *, name: str | None = None, source: str = "", repeatable: bool = False
+    *, name: str | None = None, source: str = "", repeatable: bool = False, topic: str = ""
 ) -> Callable[[type[T]], type[T]]: ...
 @dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(option,))
 def rule(
@@ -54,11 +55,13 @@ def rule(
     name: str | None = None,
     source: str = "",
     repeatable: bool = False,
+    topic: str = "",
 ) -> type[T] | Callable[[type[T]], type[T]]:
     """Make a class a rule: a frozen attrs class whose fields are its options.
 
     `name` defaults to the class's name with hyphens, and `source` says where the rule is from.
     Naming a `repeatable` rule again adds another copy; naming any other updates its options.
+    `warlab list` shows the rules of one `topic` together.
     """
 
     def declare(cls: type[T]) -> type[T]:
@@ -72,7 +75,7 @@ def rule(
                 raise TypeError(
                     "every option needs a type, as in `cards: int = option()`"
                 ) from None
-        setattr(cls, _MARK, Declaration(name, source, repeatable))
+        setattr(cls, _MARK, Declaration(name, source, repeatable, topic))
         return cls
 
     return declare if cls is None else declare(cls)

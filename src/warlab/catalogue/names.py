@@ -1,7 +1,7 @@
 """The rules and named variants that one command can use."""
 
+import os
 from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
 
 import attrs
@@ -9,9 +9,22 @@ import attrs
 from warlab.catalogue.plugins import BUILT_IN, File, Installed, Plugin, installed
 from warlab.catalogue.rules import Origin, RuleType
 from warlab.errors import InputError, WarlabError, listed, suggest
+from warlab.plumbing.files import PathLike
 from warlab.plumbing.words import normal
 
 YAML_SUFFIXES = (".yaml", ".yml")
+
+# These names always mean the built-in. Plugins could take any other before warlab did, and their
+# rules must go on playing, so the list never grows.
+RESERVED_NAMES = frozenset(
+    """
+    ace-low automatic-war deck draw-when-short face-down first-to-wars head-start honorable
+    immediate-loss jokers last-card-up lay-fewer low-wins one-pass pickup players replay reshuffle
+    round-limit short-war suits-break-ties underdog upset
+    bataille bicycle classic codingame drunkard four-aces fours-beat-aces peace three-player
+    threes-beat-faces tod-und-leben
+    """.split()  # noqa: SIM905
+)
 
 
 @attrs.frozen
@@ -35,7 +48,7 @@ def is_built_in(origin: Origin | None) -> bool:
 class Catalogue:
     """Everything installed, and the plugin files that the user named."""
 
-    def __init__(self, plugin_paths: Iterable[str | PathLike[str]] = ()) -> None:
+    def __init__(self, plugins: PathLike | Iterable[PathLike] = ()) -> None:
         self.plugins: list[Plugin] = []
         self.problems: list[str] = []
         self._entries: dict[str, list[Entry]] = {}
@@ -49,7 +62,7 @@ class Catalogue:
                 )
         self.named: dict[str, list[Plugin]] = {
             str(path): [self.load_file(file) for file in _python_files(Path(path))]
-            for path in plugin_paths
+            for path in plugin_paths(plugins)
         }
 
     def load_file(self, path: str | Path) -> Plugin:
@@ -77,6 +90,13 @@ class Catalogue:
     def entries(self) -> list[Entry]:
         return [e for name, found in self._entries.items() for e in found if name == e.name]
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._entries
+
+    def is_built_in_file(self, path: Path) -> bool:
+        folders = (f for p in self.plugins if is_built_in(p.origin) for f in p.variant_dirs)
+        return any(path.is_relative_to(folder) for folder in folders)
+
     def name_of(self, entry: Entry) -> str:
         """The shortest name that finds an entry."""
         found = self._candidates(entry.name)
@@ -96,21 +116,47 @@ class Catalogue:
             raise InputError("\n".join([message, *self.problems]))
         return found[0]
 
+    def find_for_file(self, name: str, path: Path | None, also: Iterable[str] = ()) -> Entry:
+        """What a name means in a variant file. Ours mean the built-in, whatever else is loaded."""
+        ours = path is not None and self.is_built_in_file(path)
+        return self.find(f"{BUILT_IN}.{name}" if ours else name, also)
+
     def clashes(self) -> list[str]:
+        rivals = {entry.name: self._rivals(entry.name) for entry in self.entries}
         return [
             f"More than one plugin offers {name}. Name one as "
             f"{listed(map(self.name_of, found), 'or')}."
-            for name, found in self._entries.items()
-            if len(found) > 1 and name == found[0].name
+            for name, found in rivals.items()
+            if len(found) > 1
         ]
 
-    def _candidates(self, name: str) -> list[Entry]:
+    def _rivals(self, name: str) -> list[Entry]:
+        """The entries that claim a name. A built-in leaves one that is not reserved to a plugin."""
         found = self._entries.get(name, [])
-        return [entry for entry in found if is_built_in(entry.origin)] or found
+        if name in RESERVED_NAMES or name.startswith(f"{BUILT_IN}."):
+            return found
+        return [entry for entry in found if not is_built_in(entry.origin)] or found
+
+    def _candidates(self, name: str) -> list[Entry]:
+        rivals = self._rivals(name)
+        return [entry for entry in rivals if is_built_in(entry.origin)] or rivals
 
 
 def _qualified(entry: Entry) -> str:
     return f"{entry.origin.package}.{entry.name}" if entry.origin else entry.name
+
+
+def plugin_paths(plugins: object) -> list[PathLike]:
+    """One path or several."""
+    paths: list[PathLike] = []
+    several = (
+        plugins if isinstance(plugins, Iterable) and not isinstance(plugins, str) else [plugins]
+    )
+    for path in several:
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"plugins takes paths. Pass {path!r} itself as a variant instead.")
+        paths.append(path)
+    return paths
 
 
 def _python_files(path: Path) -> list[Path]:

@@ -3,6 +3,7 @@
 import dataclasses
 import enum
 import math
+import re
 import types
 import typing
 from collections.abc import Callable
@@ -24,6 +25,11 @@ class Kind:
     names_cards: bool = False
     is_list: bool = False
     choices: tuple[str, ...] = ()
+    shorthand: str | None = None
+    """A pattern for the spellings that, in a union, it leaves to the other types first."""
+
+    def is_shorthand(self, text: str) -> bool:
+        return bool(self.shorthand and re.search(self.shorthand, text, re.IGNORECASE))
 
 
 @attrs.frozen
@@ -119,12 +125,10 @@ def check_values(rule: object, label: str) -> None:
         return
     for option in options.values():
         value = getattr(rule, option.field.name)
-        for text in value if isinstance(value, tuple | list) else [value]:
-            if (
-                isinstance(text, str)
-                and text
-                and (meant := option.read(text)) not in (text, (text,), [text])
-            ):
+        items = value if isinstance(value, tuple | list) else [value]
+        for text in (item for item in items if isinstance(item, str) and item):
+            meant = option.read(text)
+            if meant not in (text, (text,), [text]):
                 raise BadRuleError(
                     f"{label}: {option.name} is the text {text!r}. In Python, write {meant!r}."
                 )
@@ -143,7 +147,7 @@ def _one_of(values: dict[str, Any], expected: str | None = None) -> Kind:
 
 def _either(kinds: list[Kind]) -> Kind:
     def read(text: str) -> Any:
-        for kind in kinds:
+        for kind in sorted(kinds, key=lambda kind: kind.is_shorthand(text)):
             try:
                 return kind.read(text)
             except (InputError, ValueError, KeyError):
@@ -168,14 +172,19 @@ def _several(item: Kind, container: type) -> Kind:
     )
 
 
+_CARD_SHORTHAND = rf"^(0+\D?|zero.*|{cards.SUIT_SIGN}(\d+|[tjqka])|.+\Wof\W.+)$"
 _SIMPLE: dict[object, Kind] = {
-    int: Kind("a whole number", whole_number),
+    int: Kind("a whole number", whole_number, shorthand=r"[km\s]"),
     float: Kind("a number", _finite),
     str: Kind("text", str),
     bool: _one_of(dict.fromkeys(YES, True) | dict.fromkeys(NO, False), "true or false"),
     type(None): _one_of({"none": None}),
-    cards.Rank: Kind("a rank (7, Q, A, JK)", cards.parse_rank, names_cards=True),
-    cards.Card: Kind("a card (A, 10h, JK)", cards.parse_card, names_cards=True),
+    cards.Rank: Kind(
+        "a rank (7, Q, A, JK)", cards.parse_rank, names_cards=True, shorthand=_CARD_SHORTHAND
+    ),
+    cards.Card: Kind(
+        "a card (A, 10h, JK)", cards.parse_card, names_cards=True, shorthand=_CARD_SHORTHAND
+    ),
 }
 
 

@@ -10,7 +10,15 @@ import attrs
 from warlab.catalogue.declare import Declaration, declaration
 from warlab.catalogue.options import Option, options_of
 from warlab.errors import InputError, rule_failure, suggest
-from warlab.plumbing.words import normal
+from warlab.plumbing.words import NO, YES, normal
+
+Values = tuple[tuple[str | None, str], ...]
+"""Options with their text. The option of the bare value in `name=VALUE` is None."""
+
+
+def spell(name: str, values: Values, seat: object) -> str:
+    options = "".join(f":{option}={text}" if option else f"={text}" for option, text in values)
+    return name + options + ("" if seat is None else f"@{seat}")
 
 
 class Origin(Protocol):
@@ -30,6 +38,7 @@ class RuleType:
     origin: Origin | None
     doc: str
     source: str = ""
+    topic: str = ""
     repeatable: bool = False
     options: Mapping[str, Option] = attrs.Factory(dict)
 
@@ -52,6 +61,22 @@ class RuleType:
             raise InputError(f"{self.name} has no option called {name!r}. {fix}")
         return self.options[normal(name)]
 
+    def reads(self, option: str | None, text: str) -> bool:
+        """Whether the rule has this option, and the text is a value of it."""
+        try:
+            self.option(option).read(text)
+        except InputError:
+            return False
+        return True
+
+    def term(self, name: str, values: Values, seat: object) -> str:
+        """As it is typed. The seat goes last, unless it would be read as part of a value there."""
+        if seat is not None and values:
+            option, text = values[-1]
+            if "@" in text or self.reads(option, f"{text}@{seat}"):
+                return spell(f"{name}@{seat}", values, None)
+        return spell(name, values, seat)
+
     def __reduce__(self) -> tuple[Any, ...]:
         if self.origin is None:
             return rule_type, (self.holder, None, self.name)
@@ -72,6 +97,7 @@ def rule_type(holder: Any, origin: Origin | None, name: str | None = None) -> Ru
         origin=origin,
         doc=inspect.cleandoc(named.__doc__ or ""),
         source=declared.source,
+        topic=declared.topic,
         repeatable=declared.repeatable,
         options=options_of(holder) if inspect.isclass(holder) else {},
     )
@@ -89,14 +115,20 @@ class RuleUse:
     def __str__(self) -> str:
         return self.term(self.type.name)
 
+    @property
+    def main_value(self) -> str | None:
+        """The value in `name=VALUE`, if that form can give all of its options."""
+        if len(self.options) != 1:
+            return None
+        [(option, value)] = self.options.items()
+        # A bare yes or no would add or remove the rule itself.
+        return value if self.type.options[option].main and value.lower() not in YES + NO else None
+
     def term(self, name: str) -> str:
         """As it is typed on the command line."""
-        if len(self.options) == 1:
-            [(option, value)] = self.options.items()
-            # A bare true or false would add or remove the rule itself.
-            if self.type.options[option].main and value not in ("true", "false"):
-                return f"{name}={value}"
-        return name + "".join(f":{option}={value}" for option, value in self.options.items())
+        if self.main_value is None:
+            return self.type.term(name, tuple(self.options.items()), self.seat)
+        return self.type.term(name, ((None, self.main_value),), self.seat)
 
     def instance(self) -> object:
         holder = self.type.holder
@@ -107,9 +139,9 @@ class RuleUse:
             if name in self.options:
                 values[option.field.alias or name] = option.read(self.options[name])
             elif option.required:
-                example = f"={name.upper()}" if len(self.type.options) == 1 else f":{name}=..."
+                example = attrs.evolve(self, options={**self.options, name: name.upper()})
                 raise InputError(
-                    f"{self} needs its option {name}: {option.kind.expected}. Write {self}{example}"
+                    f"{self} needs its option {name}: {option.kind.expected}. Write {example}"
                 )
         try:
             return holder(**values)

@@ -1,47 +1,58 @@
-"""The syntax of a variant argument: terms joined with +, their options, and sweeps."""
+"""The syntax of a variant argument: terms joined with +, their options and their seats."""
 
-import itertools
-import math
 import os
 import re
+from collections.abc import Container
 from pathlib import Path
 
 import attrs
 
 from warlab.catalogue.names import YAML_SUFFIXES
-from warlab.catalogue.rules import RuleType, RuleUse
+from warlab.catalogue.rules import RuleType, RuleUse, Values, spell
 from warlab.catalogue.variant import Rules, with_rule, without_rule
 from warlab.errors import InputError
-from warlab.limits import MAX_VARIANTS
-from warlab.plumbing.words import NO, YES
+from warlab.limits import MAX_SEATS
+from warlab.plumbing.words import NO, YES, normal
 
 
 @attrs.frozen
 class Term:
-    """`name[=VALUE][:option=VALUE]...`. The bare value's option is None."""
+    """`name[=VALUE][:option=VALUE]...[@SEAT]`."""
 
     name: str
-    values: tuple[tuple[str | None, str], ...] = ()
+    values: Values = ()
+    seat: str | None = None
 
     def __str__(self) -> str:
-        values = (f":{option}={value}" if option else f"={value}" for option, value in self.values)
-        return self.name + "".join(values)
+        return spell(self.name, self.values, self.seat)
 
 
 def is_path(text: str) -> bool:
     return text.lower().endswith((".py", *YAML_SUFFIXES))
 
 
+def split_seat(text: str) -> tuple[str, str | None]:
+    """A name or a path, and the seat after its @. An @ inside a path belongs to the path."""
+    if "@" not in text or is_path(text):
+        return text, None
+    name, _, seat = text.rpartition("@")
+    return name.strip(), seat.strip()
+
+
 def split_terms(spec: str, folder: Path) -> list[str]:
     """Split at each + that is not part of an existing file's path."""
+
+    def names_a_file(term: str) -> bool:
+        path, seat = split_seat(term)
+        # Unlike Path.is_file, os.path.isfile never raises on a name that is too long.
+        return is_path(path) and "+" not in (seat or "") and os.path.isfile(folder / path)  # noqa: PTH113
+
     parts, terms = spec.split("+"), []
     if len(parts) > 1000:
         raise InputError("A variant can have at most 1,000 terms. Remove some.")
     while parts:
         joins = ("+".join(parts[:size]).strip() for size in range(len(parts), 1, -1))
-        # Unlike Path.is_file, this never raises on a name that is too long.
-        paths = (j for j in joins if is_path(j) and os.path.isfile(folder / j))  # noqa: PTH113
-        term = next(paths, parts[0].strip())
+        term = next(filter(names_a_file, joins), parts[0].strip())
         if not term:
             raise InputError(f"{spec!r} has an empty term. Write a name, or names joined with +.")
         terms.append(term)
@@ -49,10 +60,15 @@ def split_terms(spec: str, folder: Path) -> list[str]:
     return terms
 
 
-def parse_term(text: str) -> Term:
+def parse_term(text: str, names: Container[str]) -> Term:
+    """`names` are the known ones, in which an @ is no seat.
+
+    An @ after a value stays there, until `find_seat` knows whether that option takes text.
+    """
     head, *options = text.split(":")
     name, equals, value = head.partition("=")
-    if is_path(name.strip()):
+    name, seat = (name.strip(), None) if normal(name) in names else split_seat(name.strip())
+    if is_path(name):
         raise InputError(
             f"{text!r}: a path takes no options. Name the rule again after it, as in "
             f"{name}+RULE=VALUE."
@@ -63,62 +79,40 @@ def parse_term(text: str) -> Term:
         if not equals or not key.strip():
             raise InputError(f"{text!r}: write {name}=VALUE or {name}:OPTION=VALUE.")
         values.append((key.strip(), value.strip()))
-    return Term(name.strip(), tuple(values))
+    return Term(name, tuple(values), seat)
 
 
-def sweep(term: Term) -> list[tuple[Term, dict[str, str]]]:
-    """The terms that `0..5` and `a,b` stand for, each with the values that were swept."""
-    choices = [_expand(value, term) for _, value in term.values]
-    check_count(math.prod(map(len, choices)))
-    expanded = []
-    for chosen in itertools.product(*choices):
-        values = tuple(zip([option for option, _ in term.values], chosen, strict=True))
-        swept = {
-            f"{term.name}:{option}" if option else term.name: value
-            for (option, value), among in zip(values, choices, strict=True)
-            if len(among) > 1
-        }
-        expanded.append((Term(term.name, values), swept))
-    return expanded
+def find_seat(term: Term, rule: RuleType) -> Term:
+    """Take the @SEAT off the end of the last value, unless it is part of that value."""
+    if term.seat is not None or not term.values:
+        return term
+    key, value = term.values[-1]
+    if all(rule.reads(key, swept) for swept in value.split(",") if "@" in swept):
+        return term
+    value, _, seat = value.rpartition("@")
+    return Term(term.name, (*term.values[:-1], (key, value.strip())), seat.strip())
 
 
-def check_count(variants: int) -> None:
-    if variants > MAX_VARIANTS:
+def read_seat(term: Term) -> int | None:
+    if term.seat is None:
+        return None
+    if not re.fullmatch("[0-9]{1,9}", term.seat) or not 1 <= int(term.seat) <= MAX_SEATS:
         raise InputError(
-            f"That makes {variants:,} variants, and one run takes at most {MAX_VARIANTS}. "
-            "Narrow the sweep."
+            f"{term}: the end of a term can name a seat from 1 to {MAX_SEATS}, as in face-down=1@2."
         )
-
-
-def _expand(value: str, term: Term) -> list[str]:
-    if re.search(r"\d,0\d", value):
-        raise InputError(f"{term}: a comma makes one variant per value. Write 1000, not 1,000.")
-    values: list[str] = []
-    for part in value.split(","):
-        if ".." not in part:
-            values.append(part.strip())
-        elif ends := re.fullmatch(r"\s*(-?\d{1,18})\.\.(-?\d{1,18})\s*", part):
-            low, high = map(int, ends.groups())
-            if low > high:
-                raise InputError(f"{term}: a range runs upwards. Write {high}..{low}.")
-            check_count(high - low + 1)
-            values += map(str, range(low, high + 1))
-        else:
-            raise InputError(f"{term}: a range joins two whole numbers, as in 0..5.")
-    return values
+    return int(term.seat)
 
 
 def apply_term(rules: Rules, rule: RuleType, term: Term) -> Rules:
     """Add, update or remove a rule."""
+    seat = read_seat(term)
     options: dict[str, str] = {}
-    # A bare yes just names the rule, unless its main option is itself yes or no.
-    is_switch = any(o.main and YES[0] in o.kind.choices for o in rule.options.values())
     for key, value in term.values:
-        if key is None and value.lower() in NO:
+        if key is None and _removes(rule, value):
             if len(term.values) > 1:
                 raise InputError(f"{term}: 'no' removes the rule, so it takes no options.")
-            return without_rule(rules, rule)
-        if key is None and value.lower() in YES and not is_switch:
+            return without_rule(rules, rule, seat)
+        if key is None and value.lower() in YES and not _is_a_choice(rule, value):
             continue
         option = rule.option(key)
         if option.name in options:
@@ -127,4 +121,13 @@ def apply_term(rules: Rules, rule: RuleType, term: Term) -> Rules:
             options[option.name] = option.tidy(value)
         except InputError as error:
             raise InputError(f"{rule.name}: {error}") from None
-    return with_rule(rules, RuleUse(rule, options))
+    return with_rule(rules, RuleUse(rule, options, seat))
+
+
+def _removes(rule: RuleType, value: str) -> bool:
+    """`no` always does. `false` and `off` do unless the main option can have that value."""
+    return value.lower() == "no" or (value.lower() in NO and not _is_a_choice(rule, value))
+
+
+def _is_a_choice(rule: RuleType, value: str) -> bool:
+    return any(o.main and value.lower() in o.kind.choices for o in rule.options.values())

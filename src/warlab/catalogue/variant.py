@@ -51,16 +51,17 @@ class Variant:
 
 
 def with_rule(rules: Rules, use: RuleUse) -> Rules:
-    """Name a rule last. Naming it again keeps the options that are not given anew."""
-    if not use.type.repeatable:
-        for earlier in rules:
-            if earlier.type is use.type:
-                use = RuleUse(use.type, {**earlier.options, **use.options})
-        rules = without_rule(rules, use.type)
-    if len(rules) >= MAX_RULES:
+    """Name a rule last. Naming it again for the same seats keeps the options not given anew."""
+    options, others = dict(use.options), []
+    for earlier in rules:
+        if earlier.type is use.type and earlier.seat == use.seat and not use.type.repeatable:
+            options = {**earlier.options, **options}
+        else:
+            others.append(earlier)
+    if len(others) >= MAX_RULES:
         raise InputError(f"A variant can have at most {MAX_RULES} rules. Remove some.")
-    options = {name: use.options[name] for name in use.type.options if name in use.options}
-    return (*rules, RuleUse(use.type, options))
+    in_order = {name: options[name] for name in use.type.options if name in options}
+    return (*others, attrs.evolve(use, options=in_order))
 
 
 def with_rules(rules: Rules, more: Iterable[RuleUse]) -> Rules:
@@ -69,5 +70,27 @@ def with_rules(rules: Rules, more: Iterable[RuleUse]) -> Rules:
     return rules
 
 
-def without_rule(rules: Rules, rule: RuleType) -> Rules:
-    return tuple(use for use in rules if use.type is not rule)
+def without_rule(rules: Rules, rule: RuleType, seat: int | None) -> Rules:
+    """Remove a rule: what one seat has of it or, with no seat, every use."""
+    if seat and any(use.type is rule and use.seat is None for use in rules):
+        raise InputError(
+            f"{rule.name} applies to every seat here, so it cannot be removed for seat {seat} "
+            f"alone. Remove it with {rule.name}=no, and name it with @ for each seat that keeps it."
+        )
+    return tuple(use for use in rules if use.type is not rule or seat not in (None, use.seat))
+
+
+def for_seat(variant: Variant, seat: int) -> Variant:
+    """The variant with each of its rules applied to one seat only."""
+    for use in variant.rules:
+        if use.seat not in (None, seat):
+            raise InputError(
+                f"{variant.name} has {use}, so it cannot be for seat {seat} alone. "
+                f"Leave out the @{seat}, and give seats to its rules one by one."
+            )
+    name = f"({variant.name})" if "+" in variant.name else variant.name
+    return Variant(
+        name=f"{name}@{seat}",
+        rules=with_rules((), (attrs.evolve(use, seat=seat) for use in variant.rules)),
+        description=f"For seat {seat} only. {variant.description}".strip(),
+    )

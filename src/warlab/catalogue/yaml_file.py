@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 
@@ -11,9 +12,11 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from warlab.catalogue.names import Catalogue
 from warlab.catalogue.rules import RuleType
-from warlab.catalogue.terms import Term, apply_term, check_count, is_path, parse_term
+from warlab.catalogue.spelling import refuse_misspelling
+from warlab.catalogue.sweeps import check_count
+from warlab.catalogue.terms import apply_term, find_seat, is_path, parse_term, split_seat
 from warlab.catalogue.variant import EXACT_FIGURES, FIGURES, Published, Rules, Variant
-from warlab.catalogue.yaml_text import FileError, error_at, read_documents
+from warlab.catalogue.yaml_text import FileError, error_at, line_of, parse, read_text, repaired
 from warlab.errors import InputError, suggest
 from warlab.plumbing.words import normal, whole_number
 
@@ -29,7 +32,18 @@ class VariantFile:
     """Resolves what `extends` names, given the file's earlier variants."""
 
     def read(self) -> list[Variant]:
-        nodes = [node for document in read_documents(self.path) for node in _items(document)]
+        """Read the file as it is. Only one that cannot be read so is repaired."""
+        ours = self.catalogue.is_built_in_file(self.path)
+        text = self.path.read_text("utf-8") if ours else read_text(self.path)
+        try:
+            return self._variants(text)
+        except FileError as error:
+            if error.path != self.path or repaired(text) == text:
+                raise
+        return self._variants(repaired(text))
+
+    def _variants(self, text: str) -> list[Variant]:
+        nodes = [node for document in parse(text, self.path) for node in _items(document)]
         with self._at(nodes[-1]):
             check_count(len(nodes))
         variants: dict[str, Variant] = {}
@@ -50,7 +64,7 @@ class VariantFile:
         except FileError:
             raise
         except InputError as error:
-            raise error_at(self.path, node.start_mark.line, error) from None
+            raise error_at(self.path, node.start_mark, error) from None
 
     def _variant(self, node: Node, name: str, earlier: Mapping[str, Variant]) -> Variant:
         if isinstance(node, ScalarNode):
@@ -58,7 +72,7 @@ class VariantFile:
         fields = self._fields(node, KEYS, "a variant")
         if "format" in fields and self._string(fields["format"], "format") != str(FORMAT):
             problem = f"this warlab reads variant files of format {FORMAT}. Upgrade warlab."
-            raise error_at(self.path, fields["format"].start_mark.line, problem)
+            raise error_at(self.path, fields["format"].start_mark, problem)
         rules: Rules = ()
         if extends := self._string(fields.get("extends"), "extends"):
             with self._at(fields["extends"]):
@@ -73,17 +87,25 @@ class VariantFile:
         )
 
     def _pairs(self, node: Node, what: str) -> list[tuple[Node, Node]]:
-        with self._at(node):
-            if not isinstance(node, MappingNode):
-                raise InputError(f"{what} must be written as `key: value` lines.")
-        lines: dict[str, int] = {}
-        for key, _ in node.value:
+        """A mapping's keys and values, after those that it merges in with `<<`."""
+        if not isinstance(node, MappingNode):
+            problem = f"{what} must be written as `key: value` lines."
+            raise error_at(self.path, node.start_mark, problem)
+        own: dict[str, tuple[Node, Node]] = {}
+        merged: dict[str, tuple[Node, Node]] = {}
+        for key, value in node.value:
+            if key.tag == "tag:yaml.org,2002:merge":
+                for source in _items(value):
+                    for pair in self._pairs(source, "what << merges"):
+                        merged.setdefault(normal(_text(pair[0])), pair)
+                continue
             name = normal(self._string(key, "a key"))
-            if name in lines:
-                problem = f"the key {name} is a duplicate of the one on line {lines[name]}."
-                raise error_at(self.path, key.start_mark.line, f"{problem} Keep one.")
-            lines[name] = key.start_mark.line + 1
-        return list(node.value)
+            if name in own:
+                first = line_of(own[name][0].start_mark)
+                problem = f"the key {name} is a duplicate of the one on line {first}. Keep one."
+                raise error_at(self.path, key.start_mark, problem)
+            own[name] = key, value
+        return [*(pair for name, pair in merged.items() if name not in own), *own.values()]
 
     def _fields(self, node: Node, keys: Collection[str], what: str) -> dict[str, Node]:
         fields = {}
@@ -96,7 +118,7 @@ class VariantFile:
                 elif keys is KEYS and any(rule.name == name for rule in self.catalogue.entries):
                     fix = "It is a rule: put it under `rules:`."
                 problem = f"{what} has no key called {_text(key)!r}. {fix}"
-                raise error_at(self.path, key.start_mark.line, problem)
+                raise error_at(self.path, key.start_mark, problem)
             fields[name] = value
         return fields
 
@@ -105,7 +127,7 @@ class VariantFile:
             return ""
         if not isinstance(node, ScalarNode):
             problem = f"{what} must be a single value, not a list or a mapping."
-            raise error_at(self.path, node.start_mark.line, problem)
+            raise error_at(self.path, node.start_mark, problem)
         return _text(node)
 
     def _rules(self, rules: Rules, node: Node) -> Rules:
@@ -113,7 +135,7 @@ class VariantFile:
             if isinstance(item, ScalarNode):
                 if _text(item):
                     with self._at(item):
-                        rules = self._apply(rules, _text(item), [])
+                        rules = self._apply_term(rules, _text(item))
                 continue
             pairs = self._pairs(item, "a rule")
             self._check_indentation(pairs)
@@ -130,24 +152,31 @@ class VariantFile:
     def _check_indentation(self, pairs: list[tuple[Node, Node]]) -> None:
         rules = {e.name: e for e in self.catalogue.entries if isinstance(e, RuleType)}
         for (key, value), (following, _) in itertools.pairwise(pairs):
-            rule, name = rules.get(normal(_text(key))), normal(_text(following))
+            rule, name = rules.get(normal(split_seat(_text(key))[0])), normal(_text(following))
             if rule and not value.value and name in rule.options and name not in rules:
                 problem = f"{name} is an option of {rule.name}. Indent it further than its rule."
-                raise error_at(self.path, following.start_mark.line, problem)
+                raise error_at(self.path, following.start_mark, problem)
 
     def _values(self, node: Node) -> list[tuple[Node | None, Node]]:
         if isinstance(node, MappingNode):
             return list(self._pairs(node, "a rule's options"))
         return [] if isinstance(node, ScalarNode) and not _text(node) else [(None, node)]
 
+    def _apply_term(self, rules: Rules, text: str) -> Rules:
+        try:
+            return self._apply(rules, text, [])
+        except InputError:
+            refuse_misspelling([text], 0, lambda spelling: self._apply(rules, spelling, []))
+            raise
+
     def _apply(self, rules: Rules, text: str, values: list[tuple[Node | None, Node]]) -> Rules:
-        if is_path(text):
+        if is_path(split_seat(text)[0]):
             raise InputError(
                 f"{text} is a file, not a rule. Load Python with --plugin and name its rule here, "
                 "or name a YAML file under `extends`."
             )
-        term = parse_term(text)
-        rule = self.catalogue.find(term.name)
+        term = parse_term(text, self.catalogue)
+        rule = self.catalogue.find_for_file(term.name, self.path)
         if not isinstance(rule, RuleType):
             raise InputError(f"{term.name} is a variant, not a rule. Write `extends: {term.name}`.")
         for key, node in values:
@@ -157,9 +186,10 @@ class VariantFile:
                 if isinstance(node, SequenceNode) and not rule.option(option).kind.is_list:
                     raise InputError(f"{rule.option(option).name} takes one value, not a list.")
                 # Each value is tried alone first, so that an error gets that value's line.
-                apply_term((), rule, Term(term.name, ((option, value),)))
-            term = Term(term.name, (*term.values, (option, value)))
-        rules = apply_term(rules, rule, term)
+                alone = attrs.evolve(term, values=((option, value),))
+                apply_term((), rule, find_seat(alone, rule))
+            term = attrs.evolve(term, values=(*term.values, (option, value)))
+        rules = apply_term(rules, rule, find_seat(term, rule))
         if rules and rules[-1].type is rule:
             rules[-1].instance()
         return rules
@@ -201,9 +231,11 @@ def _items(node: Node) -> list[Node]:
 
 
 def _text(node: Node) -> str:
-    text = str(node.value).strip()
     if node.tag.endswith(":null"):
         return ""
+    # JSON escapes an emoji as two halves, which YAML leaves apart.
+    text = str(node.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = unicodedata.normalize("NFC", text).strip()
     # Word processors curl the quotes around a value, and YAML then keeps them.
     curled = re.fullmatch("[\u2018\u201c]([^\u2019\u201d]*)[\u2019\u201d]", text)
     return curled[1] if curled and not getattr(node, "style", None) else text

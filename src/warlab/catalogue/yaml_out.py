@@ -8,7 +8,7 @@ import yaml
 
 from warlab.catalogue.names import Catalogue
 from warlab.catalogue.plugins import File
-from warlab.catalogue.rules import RuleUse
+from warlab.catalogue.rules import RuleUse, spell
 from warlab.catalogue.variant import Variant
 from warlab.plumbing.words import printable, shell_word
 
@@ -30,14 +30,12 @@ def to_yaml(variant: Variant, catalogue: Catalogue) -> str:
 
 
 def _entry(use: RuleUse, catalogue: Catalogue) -> object:
-    name = catalogue.name_of(use.type)
+    name = spell(catalogue.name_of(use.type), (), use.seat)
     if not use.options:
         return name
-    options = {key: _plain(value) for key, value in use.options.items()}
-    if ":" not in use.term(""):
-        [value] = options.values()
-        return {name: value}
-    return {name: options}
+    if use.main_value is not None:
+        return {name: _plain(use.main_value)}
+    return {name: {option: _plain(value) for option, value in use.options.items()}}
 
 
 def _plain(text: str) -> object:

@@ -3,9 +3,9 @@
 Nodes keep each value's text and line, and duplicate keys, all of which `safe_load` loses.
 """
 
-import codecs
+import json
+import logging
 import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,36 +15,41 @@ import yaml
 from warlab.errors import InputError
 from warlab.limits import MAX_FILE_BYTES, MAX_NESTING, MAX_YAML_VALUES
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Its complaints would be printed beside ours, and even about an empty file.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 class FileError(InputError):
     """An error that already names its file and line."""
 
-
-def error_at(path: Path, line: int, problem: object) -> FileError:
-    return FileError(f"{path}, line {line + 1}: {problem}")
+    path: Path
 
 
-def read_documents(path: Path) -> list[yaml.Node]:
-    text = _clean(_decode(_read(path), path))
-    try:
-        documents = list(_BoundedLoader(text, path).documents())
-    except yaml.MarkedYAMLError as error:
-        raise _syntax_error(error, text, path) from None
-    except yaml.reader.ReaderError as error:
-        problem = "this is not a text file, or it holds a control character. Remove it."
-        raise error_at(path, text.count("\n", 0, error.position), problem) from None
-    documents = [node for node in documents if node.value]
-    if not documents:
-        problem = "the file is empty. The shortest variant is `rules: [jokers]`."
-        raise error_at(path, 0, problem)
-    return documents
+def line_of(mark: Any) -> int:
+    """The line as an editor numbers it. YAML's own count also breaks at U+2028 and its like."""
+    return int(mark.buffer.count("\n", 0, mark.pointer)) + 1
+
+
+def error_at(path: Path, mark: Any, problem: object) -> FileError:
+    return _error_on_line(path, line_of(mark), problem)
+
+
+def _error_on_line(path: Path, line: int, problem: object) -> FileError:
+    error = FileError(f"{path}, line {line}: {problem}")
+    error.path = path
+    return error
+
+
+def read_text(path: Path) -> str:
+    # It is slow to import, and only a user's file needs it.
+    from bs4.dammit import UnicodeDammit
+
+    data = _read(path)
+    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"])
+    text = decoded.unicode_markup or ""
+    if text and decoded.contains_replacement_characters:
+        raise _error_on_line(path, 1, "this is not text in a known encoding. Save it as UTF-8.")
+    return text
 
 
 def _read(path: Path) -> bytes:
@@ -61,30 +66,35 @@ def _read(path: Path) -> bytes:
     return data
 
 
-def _decode(data: bytes, path: Path) -> str:
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise error_at(path, 0, "this is not text in a known encoding. Save it as UTF-8.")
-
-
-def _clean(text: str) -> str:
-    text = unicodedata.normalize("NFC", text)
+def repaired(text: str) -> str:
+    """The text without the unseen characters that editors and web pages leave in it."""
     text = re.sub("\r+\n|\r", "\n", text).rstrip("\x1a")
     text = re.sub("[\u200b\u2060\ufeff]", "", text)
     text = re.sub("[\u00a0\u2000-\u200a\u202f\u3000]", " ", text)
-    lines = []
-    for line in text.split("\n"):
-        # A tab that indents has no certain width, so it is left for the parser to refuse.
-        body = line.strip(" \t")
-        indent = line[: len(line) - len(line.lstrip(" \t"))] if body[:1] not in "#" else ""
-        lines.append(indent + body.replace("\t", " "))
-    return "\n".join(lines)
+    return "\n".join(map(_without_tabs, text.split("\n")))
+
+
+def _without_tabs(line: str) -> str:
+    body = line.lstrip(" \t")
+    if not body or body.startswith("#"):
+        return line.replace("\t", " ").rstrip(" ")
+    # A tab that indents has no certain width, so it is left for the parser to refuse.
+    return line.removesuffix(body) + body.replace("\t", " ").rstrip(" ")
+
+
+def parse(text: str, path: Path) -> list[yaml.Node]:
+    """The documents that are not empty."""
+    try:
+        documents = [node for node in _BoundedLoader(text, path).documents() if node.value]
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(error, text, path) from None
+    except yaml.reader.ReaderError as error:
+        problem = "this is not a text file, or it holds a control character. Remove it."
+        raise _error_on_line(path, text.count("\n", 0, error.position) + 1, problem) from None
+    if not documents:
+        problem = "the file is empty. The shortest variant is `rules: [jokers]`."
+        raise _error_on_line(path, 1, problem)
+    return documents
 
 
 class _BoundedLoader(yaml.SafeLoader):
@@ -97,8 +107,12 @@ class _BoundedLoader(yaml.SafeLoader):
         self._sizes: dict[str | None, int] = {}
 
     def documents(self) -> Iterator[Any]:
-        while self.check_node():
-            yield self.get_node()
+        try:
+            while self.check_node():
+                yield self.get_node()
+        except (ValueError, OverflowError):
+            problem = "this escape or number is out of range. For a plain \\, use single quotes."
+            raise error_at(self._path, self.get_mark(), problem) from None
 
     def get_event(self) -> Any:
         event = super().get_event()  # type: ignore[no-untyped-call]
@@ -111,7 +125,7 @@ class _BoundedLoader(yaml.SafeLoader):
             problem = "a variant file cannot run Python. Put the rule in a file, and use --plugin."
         else:
             return event
-        raise error_at(self._path, event.start_mark.line, problem)
+        raise error_at(self._path, event.start_mark, problem)
 
     def _count(self, event: yaml.Event) -> None:
         if isinstance(event, yaml.CollectionStartEvent):
@@ -130,14 +144,14 @@ class _BoundedLoader(yaml.SafeLoader):
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: Path) -> FileError:
     mark = error.problem_mark or error.context_mark
-    line = mark.line if mark else 0
-    source = [*text.split("\n"), ""][line]
+    line = line_of(mark)
+    source = text.split("\n")[line - 1]
     if "\t" in source:
-        return error_at(path, line, "a tab indents this line. YAML needs spaces there.")
+        return error_at(path, mark, "a tab indents this line. YAML needs spaces there.")
     if source.startswith("```"):
-        return error_at(path, line, "this is a Markdown fence, not YAML. Remove the ``` lines.")
+        return error_at(path, mark, "this is a Markdown fence, not YAML. Remove the ``` lines.")
     context = ""
-    if error.context and error.context_mark and error.context_mark.line != line:
-        context = f" ({error.context} from line {error.context_mark.line + 1})"
+    if error.context and error.context_mark and line_of(error.context_mark) != line:
+        context = f" ({error.context} from line {line_of(error.context_mark)})"
     fix = "Check the indentation, and put text that holds ': ' or '#' in quotes."
-    return error_at(path, line, f"this is not valid YAML: {error.problem}{context}. {fix}")
+    return error_at(path, mark, f"this is not valid YAML: {error.problem}{context}. {fix}")

@@ -6,10 +6,10 @@ from warlab.cli import shared
 
 
 @click.command("show", short_help="Explain a variant's rules in plain English.")
-@click.argument("variant")
+@click.argument("words", metavar="VARIANT...", nargs=-1, required=True)
 @shared.plugin_option
 @shared.format_option("text", "json", "yaml")
-def command(variant: str, plugins: tuple[str, ...], format: str | None) -> None:
+def command(words: tuple[str, ...], plugins: tuple[str, ...], format: str | None) -> None:
     """Explain VARIANT: its rules and their sources, which rule decides what, and its engine.
 
     With --format yaml, write a file that reads back as the same variant.
@@ -21,15 +21,13 @@ def command(variant: str, plugins: tuple[str, ...], format: str | None) -> None:
     from warlab.rulebook.book import Rulebook
 
     resolver = Resolver(plugins)
-    variants = resolver.many([variant])
+    variants = resolver.many(words)
     if format in (None, "text") and (rule := showing.bare_rule(variants)):
         shared.say("\n".join(showing.rule_lines(rule, rule.name, rule.summary)))
         return
     books = [Rulebook(each.rules) for each in variants]
-    for text in [
-        *resolver.warnings(),
-        *(text for book in books for text in idle_rules(book)),
-    ]:
+    idle = [text for book in books for text in idle_rules(book)]
+    for text in [*resolver.warnings(), *idle]:
         shared.warn(text)
     pairs = list(zip(variants, books, strict=True))
     if format == "yaml":

@@ -33,7 +33,7 @@ def catalogue_facts(resolver: Resolver) -> dict[str, Any]:
         package = None if is_built_in(entry.origin) or not entry.origin else entry.origin.package
         common = {"name": catalogue.name_of(entry), "plugin": package}
         if isinstance(entry, RuleType):
-            about = {"description": entry.summary, "source": entry.source}
+            about = {"description": entry.summary, "source": entry.source, "topic": entry.topic}
             facts["rules"].append({**common, **about, "options": option_facts(entry)})
             continue
         try:
@@ -54,19 +54,30 @@ def entry(name: str, text: str, width: int = _NAME_WIDTH) -> str:
 
 
 def catalogue_lines(facts: dict[str, Any]) -> Iterator[str]:
-    for title, key in (("Rules", "rules"), ("Variants", "variants")):
+    for title, members in _sections(facts).items():
         yield title
-        for each in facts[key]:
+        for each in members:
             origin = f" [from {each['plugin']}]" if each["plugin"] else ""
             yield entry(each["name"], each["description"] + origin)
             if options := each.get("options"):
-                usage = "".join(
-                    f"{'' if o['main'] else ':' + o['name']}={o['default'] or o['name'].upper()}"
-                    for o in options
-                )
-                yield entry("", f"Options: {each['name']}{usage}")
+                yield entry("", f"Options: {each['name']}{''.join(map(_usage, options))}")
         yield ""
-    yield "Join them with +, as in jokers+face-down=1. `warlab show NAME` explains any of them."
+    yield "Join them with +, as in jokers+face-down=1. End one with @1 to give it to seat 1 alone."
+    yield "`warlab show NAME` explains any of them."
+
+
+def _sections(facts: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
+    """The rules of each topic, then those that have none, then the variants."""
+    sections: dict[str, list[dict[str, Any]]] = {}
+    for rule in sorted(facts["rules"], key=lambda rule: not rule["topic"]):
+        title = f"Rules: {rule['topic']}" if rule["topic"] else "Other rules"
+        sections.setdefault(title, []).append(rule)
+    return {**sections, "Variants": facts["variants"]}
+
+
+def _usage(option: dict[str, Any]) -> str:
+    value = option["default"] or option["name"].upper()
+    return f"={value}" if option["main"] else f":{option['name']}={value}"
 
 
 def option_lines(rule: RuleType, indent: str) -> Iterator[str]:

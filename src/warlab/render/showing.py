@@ -20,6 +20,7 @@ def variant_facts(variant: Variant, book: Rulebook) -> dict[str, Any]:
             {
                 "name": use.type.name,
                 "options": dict(use.options),
+                "seat": use.seat,
                 "description": rule.description,
                 "source": rule.source,
             }
@@ -36,7 +37,7 @@ def variant_facts(variant: Variant, book: Rulebook) -> dict[str, Any]:
 
 def variant_lines(variant: Variant, book: Rulebook) -> Iterator[str]:
     facts = variant_facts(variant, book)
-    yield wrapped(variant.name + f": {variant.description}" * bool(variant.description))
+    yield wrapped(f"{variant.name}: {variant.description}" if variant.description else variant.name)
     yield ""
     yield wrapped(f"The classic game: {explain.CLASSIC}")
     yield (
@@ -45,7 +46,8 @@ def variant_lines(variant: Variant, book: Rulebook) -> Iterator[str]:
         else "\nNo rule changes it."
     )
     for use, rule in zip(book.uses, book.rules, strict=True):
-        yield from rule_lines(use.type, rule.label, rule.description)
+        whose = f"For seat {use.seat} only. " if use.seat else ""
+        yield from rule_lines(use.type, rule.label, whose + rule.description)
     yield "\nWho decides what"
     yield from (entry(topic, who, width=20) for topic, who in facts["decided_by"].items())
     yield ""

@@ -1,0 +1,66 @@
+"""One term that stands for several: `face-down=0..5`, `jokers=0,2` or `ace-low@1,2`."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator
+
+from warlab.catalogue.terms import Term
+from warlab.errors import InputError, listed
+from warlab.limits import MAX_VARIANTS
+
+
+def sweep(term: Term) -> Iterator[tuple[Term, dict[str, str]]]:
+    """The terms that one stands for, each with the values that were swept."""
+    options = [option for option, _ in term.values]
+    choices = [_expand(value, term) for _, value in term.values]
+    seats = [None] if term.seat is None else _expand(term.seat, term)
+    check_count(math.prod(map(len, choices)) * len(seats))
+    owner = f"{term.name}@{term.seat}" if term.seat and len(seats) == 1 else term.name
+    for values, seat in itertools.product(itertools.product(*choices), seats):
+        swept = {
+            f"{owner}:{option}" if option else owner: value
+            for option, value, among in zip(options, values, choices, strict=True)
+            if len(among) > 1
+        }
+        if len(seats) > 1:
+            swept[f"{term.name}@seat"] = str(seat)
+        yield Term(term.name, tuple(zip(options, values, strict=True)), seat), swept
+
+
+def check_count(variants: int) -> None:
+    if variants > MAX_VARIANTS:
+        raise InputError(
+            f"That makes {variants:,} variants, and one run takes at most {MAX_VARIANTS}. "
+            "Narrow the sweep."
+        )
+
+
+def thousands_warnings(term: Term) -> Iterator[str]:
+    """Warn of a sweep such as 2,500 that looks like one number. 100,200,300 does not."""
+    for _, value in term.values:
+        if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+", value):
+            groups = [int(group) for group in value.split(",")]
+            if groups[0] < 100 or groups != sorted(groups):
+                yield (
+                    f"{term} makes one variant for each of {listed(groups)}. If one number is "
+                    f"meant, write {value.replace(',', '')}."
+                )
+
+
+def _expand(value: str, term: Term) -> list[str]:
+    if re.search(r"\d,0\d", value):
+        raise InputError(f"{term}: a comma makes one variant per value. Write 1000, not 1,000.")
+    values: list[str] = []
+    for part in value.split(","):
+        if ".." not in part:
+            values.append(part.strip())
+        elif ends := re.fullmatch(r"\s*(-?\d{1,18})\.\.(-?\d{1,18})\s*", part):
+            low, high = map(int, ends.groups())
+            if low > high:
+                raise InputError(f"{term}: a range runs upwards. Write {high}..{low}.")
+            check_count(high - low + 1)
+            values += map(str, range(low, high + 1))
+        else:
+            raise InputError(f"{term}: a range joins two whole numbers, as in 0..5.")
+    return values
