@@ -5,13 +5,13 @@ import attrs
 import click
 
 from warlab.cli import shared
-from warlab.errors import WarlabError
+from warlab.errors import InputError, WarlabError
 from warlab.plumbing import files
 from warlab.render.formats import picture_format
 
 
 @click.command("play", short_help="Watch one game, round by round.")
-@click.argument("variant")
+@click.argument("words", metavar="VARIANT", nargs=-1, required=True)
 @shared.seed_option
 @click.option("--game", metavar="N", help="Which game of that seed's run.  [default: 1]")
 @click.option(
@@ -24,16 +24,18 @@ from warlab.render.formats import picture_format
 @click.option(
     "--deck", metavar="CARDS", help="One list of cards, dealt round the table from seat 1."
 )
+@click.option("--all-rounds", is_flag=True, help="Show all of a very long game, not just its ends.")
 @shared.max_rounds_option
 @shared.plugin_option
 @shared.plot_option
 @shared.format_option("text", "json")
 def command(
-    variant: str,
+    words: tuple[str, ...],
     seed: str | None,
     game: str | None,
     hands: tuple[str, ...],
     deck: str | None,
+    all_rounds: bool,
     max_rounds: str | None,
     plugins: tuple[str, ...],
     plot: str | None,
@@ -45,19 +47,27 @@ def command(
     Examples:
       warlab play last-card-up --seed 48213 --game 70112
       warlab play classic --hand "A K 10" --hand "2 JK 9h"
+      warlab play players=3 --deck "A K 10 2 JK 9h"
     """
     from warlab.catalogue.resolve import Resolver
     from warlab.engines.reference.events import Watcher, to_all
-    from warlab.render.transcript import Transcript, ending
+    from warlab.render.transcript import LONGEST_WHOLE_GAME, Excerpt, Transcript, ending
     from warlab.rulebook.advice import idle_rules
     from warlab.runs.single import SingleGame
 
     resolver = Resolver(plugins)
-    chosen = resolver.one(variant)
+    if len(words) > 1:
+        resolver.refuse_misspelling(words, 1)
+        raise InputError(
+            f"play takes one variant, and {words[1]!r} is a word too many. Join rules with +, and "
+            'put a hand in quotes, as in --hand "A K 10".'
+        )
+    chosen = resolver.one(words[0])
     single = SingleGame(chosen, hands, seed, game, max_rounds, deck=deck, warn=shared.warn)
     title = f"{chosen.name}, --seed {single.seed} --game {single.number}"
     write = functools.partial(print, file=shared.results())
-    transcript = None if format == "json" else Transcript(single.book.setup, write)
+    excerpt = Excerpt(write, None if all_rounds else LONGEST_WHOLE_GAME)
+    transcript = None if format == "json" else Transcript(single.book.setup, excerpt)
     watchers: list[Watcher] = [transcript] if transcript else []
     if plot is not None:
         picture = picture_format(plot)
@@ -77,6 +87,8 @@ def command(
         if transcript:
             transcript.round(playing.state, finished=False)
         raise
+    finally:
+        excerpt.finish()
     if transcript:
         write(f"\n{ending(result)}")
     else:

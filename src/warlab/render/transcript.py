@@ -1,5 +1,6 @@
 """One game, written out round by round as it is played."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,14 +11,48 @@ from warlab.game.state import Entry, State
 from warlab.plumbing.words import counted
 from warlab.rulebook.setup import Setup
 
+LONGEST_WHOLE_GAME = 5000
+ROUNDS_AT_EACH_END = 50
+
+
+class Excerpt:
+    """Writes the lines of a game, but of one over `longest` rounds only the start and the end."""
+
+    def __init__(self, write: Callable[[str], None], longest: int | None) -> None:
+        self._write, self._longest = write, longest
+        self._held_back: deque[tuple[int, str]] = deque()
+
+    def add(self, round: int, line: str) -> None:
+        if self._longest is None or round <= ROUNDS_AT_EACH_END:
+            self._write(line)
+            return
+        self._held_back.append((round, line))
+        while round > self._longest and self._held_back[0][0] <= round - ROUNDS_AT_EACH_END:
+            self._held_back.popleft()
+
+    def finish(self) -> None:
+        resumes = self._held_back[0][0] if self._held_back else 0
+        if resumes > ROUNDS_AT_EACH_END + 1:
+            self._write(
+                f"\n{'':7}Rounds {ROUNDS_AT_EACH_END + 1} to {resumes - 1:,} are left out. "
+                "--all-rounds shows them.\n"
+            )
+        for _, line in self._held_back:
+            self._write(line)
+
 
 class Transcript:
-    def __init__(self, setup: Setup, write: Callable[[str], None]) -> None:
-        self._setup, self._write = setup, write
+    def __init__(self, setup: Setup, excerpt: Excerpt) -> None:
+        self._setup, self._excerpt = setup, excerpt
         self._width = max(7, min(19, (72 - 3 * setup.seats) // setup.seats - 1))
         self._notes: list[str] = []
+        self._round = 0
+
+    def _write(self, line: str) -> None:
+        self._excerpt.add(self._round, line)
 
     def __call__(self, state: State, event: Event) -> None:
+        self._round = state.rounds
         if event.kind == "dealt":
             self._dealt(state)
         elif event.kind == "round":
@@ -43,7 +78,7 @@ class Transcript:
         for depth in depths:
             laid = [entry for entry in state.pot if entry[4] == depth]
             cells = [self._cell([e for e in laid if e[1] == seat.number]) for seat in state.seats]
-            result, held = "war" * (depth < state.depth), ""
+            result, held = "war" if depth < state.depth else "", ""
             if depth == depths[-1] and finished:
                 result = f"to seat {state.winner}" if state.winner else "to nobody"
                 held = " ".join(f"{seat.holds + len(seat.score):2}" for seat in state.seats)
@@ -84,7 +119,7 @@ class Transcript:
 
 def _shortage(action: object) -> str:
     if isinstance(action, Lay):
-        others = ", and no seat lays more" * action.others_match
+        others = ", and no seat lays more" if action.others_match else ""
         return f": it lays {action.face_down} down and one up{others}"
     words = {Lose: ", which loses", Draw: ", which makes a draw", Redeal: ": the game starts over"}
     return words.get(type(action), ": its face-up card stays")
@@ -92,7 +127,8 @@ def _shortage(action: object) -> str:
 
 def ending(result: GameResult) -> str:
     played = f"{counted(result.rounds, 'round')} and {counted(result.wars, 'war')}"
-    played += f", with {counted(result.replays, 'replay')}" * bool(result.replays)
+    if result.replays:
+        played += f", with {counted(result.replays, 'replay')}"
     if result.period:
         return (
             f"A cycle: the position after round {result.rounds:,} is the one after round "
