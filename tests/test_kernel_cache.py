@@ -107,6 +107,24 @@ def test_processes_that_compile_at_once_leave_a_sound_cache():
     assert len(entries()) == 2
 
 
+def test_kernels_from_different_processes_never_share_a_symbol():
+    # If they did, a process that loaded both would run the first one's code for the second.
+    program = """
+        import sys
+        import numpy as np
+        from warlab.engines.fast.compiling import kernel
+
+        @kernel
+        def last(records):
+            return records[0].cells[-1]
+
+        last(np.zeros(1, [("cells", "i8", int(sys.argv[1]))]))
+        print(*(compiled.fndesc.mangled_name for compiled in last.overloads.values()))
+    """
+    command = [sys.executable, write("program.py", program)]
+    assert subprocess.check_output([*command, "2"]) != subprocess.check_output([*command, "8"])
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the cache folder as Linux does")
 def test_kernels_go_to_the_users_folder_and_the_hosts_functions_stay_where_they_were():
     shutil.copytree(

@@ -9,8 +9,10 @@ import contextlib
 import functools
 import hashlib
 import inspect
+import itertools
 import os
 import pickle
+import secrets
 import shutil
 import sys
 import zlib
@@ -20,7 +22,7 @@ from typing import Any
 
 import numba
 import platformdirs
-from numba.core import caching, compiler, serialize
+from numba.core import bytecode, caching, compiler, serialize
 
 from warlab.engines.fast import constants
 from warlab.errors import WarlabError
@@ -46,6 +48,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
             # zlib's checksum catches any damage before the code can run.
             entry = zlib.decompress(self._path(signature, context.codegen()).read_bytes())
         except (OSError, zlib.error):
+            _renumber_symbols()
             return None
         with contextlib.suppress(OSError):
             os.utime(self._folder)
@@ -65,6 +68,16 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
     def _path(self, signature: Any, codegen: Any) -> Path:
         key = _digest(self._source, str(signature), codegen.magic_tuple())
         return self._folder / f"{self._name}-{key}.nbc"
+
+
+def _renumber_symbols() -> None:
+    """Give what is compiled next names that no other process has used.
+
+    Numba tells apart the forms of a function, such as those for two seats and for more, by
+    counters that start again in each process. Two cached kernels could then share a name, and
+    the second to be loaded would silently run the code of the first.
+    """
+    bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(60))
 
 
 def _cache_root() -> Path:
