@@ -2,15 +2,17 @@
 
 import contextlib
 import json
+import os
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from conftest import plugin, wait_for
+from conftest import WARLAB, plugin, wait_for
 
 import warlab
-from warlab.runs import cluster, driver
+from warlab.runs import cluster, driver, saved
 
 distributed = pytest.importorskip("distributed")
 
@@ -89,11 +91,50 @@ def test_a_cluster_gives_a_local_runs_figures_even_if_a_worker_is_lost(cli, mach
     assert machines.workers[0].poll() is not None
 
 
-def test_a_lost_scheduler_gives_an_error_and_the_saved_progress(cli, machines, monkeypatch):
+def test_a_lost_scheduler_gives_one_line_and_the_saved_progress(machines):
     machines.add_workers(1)
-    kill_mid_run(monkeypatch, machines.scheduler)
-    ran = cli("compare classic --games 1e9 --save r.json --cluster", machines.address)
-    ran.refused("--resume r.json", code=1)
+    line = f"compare classic --games 1e9 --save r.json --cluster {machines.address}"
+    with subprocess.Popen([*WARLAB, *line.split()], stderr=subprocess.PIPE, text=True) as process:
+        wait_for(lambda: Path("r.json").exists() and saved.load("r.json").played)
+        machines.scheduler.kill()
+        err = process.communicate(timeout=100)[1]
+    assert process.returncode == 1
+    assert "Traceback" not in err
+    cause, hint = err.splitlines()[-2:]
+    assert cause.startswith("Error: The connection to the Dask scheduler was lost.")
+    assert "--resume r.json" in hint
+
+
+def test_a_worker_with_another_warlab_is_refused(cli, machines, monkeypatch):
+    machines.add_workers(1)
+    with monkeypatch.context() as patch:
+        patch.setattr(cluster, "VERSION", "99.0")
+        ran = cli("compare classic --cluster", machines.address)
+    ran.refused(f"worker has warlab {warlab.__version__}", "Install warlab 99.0", code=1)
+    machines.client.run(lambda: sys.modules.update({"warlab.version": None}))
+    cli("compare classic --cluster", machines.address).refused("cannot load warlab", code=1)
+
+
+def test_a_chunk_that_dask_gives_up_on_is_submitted_again(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    doom = str(tmp_path / "doom")
+    die = f"""
+        if game.rounds == 600 and os.getpid() != {os.getpid()} and os.path.exists({doom!r}):
+            os.remove({doom!r})
+            os._exit(1)
+    """
+    plugin("r.py", "after_round(game)", die, "import os")
+    line = "compare r.py --games 100 --seed 1 --engine reference --format json"
+    local = cli(line).json
+    with contextlib.ExitStack() as stack:
+        machines = Cluster(tmp_path, stack)
+        machines.add_workers(2)
+        Path(doom).touch()
+        assert cli(line, "--cluster", machines.address).json == local
+        assert not Path(doom).exists()
+        Path(doom).touch()
+        monkeypatch.setattr(cluster, "ATTEMPTS", 1)
+        cli(line, "--cluster", machines.address).refused("Dask gave up", code=1)
 
 
 def test_a_cluster_with_no_workers_does_not_hang(cli, machines, monkeypatch):

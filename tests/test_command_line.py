@@ -8,6 +8,8 @@ import pytest
 from conftest import WARLAB, plugin, spawn, write
 
 import warlab
+from warlab import cli as command_line
+from warlab.engines.fast import engine
 
 HEADLINE = "compare immediate-loss last-card-up"
 
@@ -200,6 +202,52 @@ def test_without_numba_the_reference_engine_plays_the_same_games(cli):
     ran = spawn(line, env=without("numba"))
     assert "no numba today" in ran.err
     assert ran.out == cli(line).out
+
+
+@pytest.mark.parametrize("fault", [KeyError, ImportError])
+def test_any_other_fault_in_the_fast_engine_is_reported(cli, monkeypatch, fault):
+    def broken(*_arguments, **_options):
+        raise fault("the cause")
+
+    monkeypatch.setattr(engine.FastEngine, "__init__", broken)
+    ran = cli("compare classic --games 9")
+    ran.refused(fault.__name__, "the cause", "--engine reference", code=1)
+    assert "Numba" not in ran.err
+
+
+def test_a_folder_that_an_earlier_installation_left_is_named(cli, monkeypatch):
+    # Python takes such a folder for a package with no file.
+    monkeypatch.setattr(warlab, "__file__", None)
+    cli("list").refused(warlab.__path__[0], "Delete that folder", code=1)
+
+
+def test_wildcards_are_expanded_on_windows(monkeypatch):
+    for name in ("b.yaml", "a.yaml", "1"):
+        Path(name).touch()
+    others = ["*.py", "--hand", "[1, 2]", "--precision", "0.1%"]
+    monkeypatch.setattr(sys, "argv", ["warlab", "compare", "*.yaml", *others])
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        words = command_line._command_line()
+    assert words == ["compare", "a.yaml", "b.yaml", *others]
+
+
+def test_neither_jupyters_backend_nor_a_matplotlibrc_changes_a_plot():
+    line = "compare classic jokers --games 200 --seed 1 --plot"
+    assert spawn(line, "plain.png").code == 0
+    write("matplotlibrc", "axes.formatter.use_mathtext: True\ntext.usetex: True\nfont.size: 30")
+    for backend in ("module://matplotlib_inline.backend_inline", "inline"):
+        ran = spawn(line, "styled.png", env={**os.environ, "MPLBACKEND": backend})
+        assert (ran.code, ran.err) == (0, "")
+        assert Path("styled.png").read_bytes() == Path("plain.png").read_bytes()
+
+
+@pytest.mark.parametrize(("picture", "warnings"), [("a.png", 1), ("a.pdf", 1), ("a.svg", 0)])
+def test_a_character_that_the_font_lacks_gets_one_warning(cli, picture, warnings):
+    write("v.yaml", "name: 戦争")
+    ran = cli("compare classic v.yaml --games 50 --plot", picture)
+    assert ran.code == 0
+    assert ran.err.count("Warning") == ran.err.count("Warning: The font lacks 戦 争,") == warnings
 
 
 @pytest.mark.parametrize(

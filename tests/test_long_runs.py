@@ -15,7 +15,7 @@ import pytest
 from conftest import ROOT, WARLAB, plugin, spawn, wait_for, write
 
 import warlab
-from warlab.runs import driver, execution, pools, saved
+from warlab.runs import chunk_sizes, driver, execution, pools, saved
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
 PAIR = "immediate-loss last-card-up"
@@ -26,10 +26,10 @@ def has_games(path="r.json"):
 
 
 @contextlib.contextmanager
-def running(line, **options):
+def running(line, program=WARLAB, **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
     with subprocess.Popen(
-        [*WARLAB, *line.split()], text=True, start_new_session=True, **options
+        [*program, *line.split()], text=True, start_new_session=True, **options
     ) as process:
         try:
             yield process
@@ -53,22 +53,87 @@ def interrupt(monkeypatch):
 
 
 @posix
-@pytest.mark.parametrize("options", ["", "--engine reference"])
-def test_ctrl_c_prints_partial_figures_and_exits_130(cli, options):
+@pytest.mark.parametrize(
+    ("name", "code", "options"),
+    [
+        ("SIGINT", 130, ""),
+        ("SIGINT", 130, "--engine reference --jobs 2"),
+        ("SIGTERM", 143, "--engine reference --jobs 2"),
+        ("SIGHUP", 129, ""),
+    ],
+)
+def test_a_signal_gives_partial_figures_and_its_exit_code(cli, name, code, options):
     with running(
         f"compare {PAIR} --games 1e12 --seed 1 --save r.json --games-csv g.csv {options}"
     ) as process:
         wait_for(has_games)
-        os.killpg(process.pid, signal.SIGINT)
+        os.killpg(process.pid, getattr(signal, name))
         out, err = process.communicate(timeout=60)
     played = saved.load("r.json").played
-    assert process.returncode == 130
+    assert process.returncode == code
+    assert sorted(map(str, Path().iterdir())) == ["g.csv", "r.json"]
     assert out.startswith(f"Partial: stopped after {played:,} of 1,000,000,000,000 games each")
     assert "--resume r.json" in err
     assert "Traceback" not in err
     assert Path("g.csv").read_text().count("\n") == 2 * played + 1
     whole = cli(f"compare {PAIR} --games {played} --seed 1 {options}").out
     assert out.partition("\n\n")[2] == whole.partition("\n\n")[2]
+
+
+@posix
+def test_a_closed_terminal_loses_neither_the_run_nor_its_games():
+    ours, theirs = os.openpty()
+    line = "compare classic --games 1e12 --save r.json --games-csv g.csv"
+    with running(line, stdout=theirs, stderr=theirs) as process:
+        os.close(theirs)
+        wait_for(has_games)
+        os.close(ours)
+        process.send_signal(signal.SIGHUP)
+        assert process.wait(timeout=60) == 129
+    assert Path("g.csv").read_text().count("\n") == saved.load("r.json").played + 1
+
+
+@posix
+def test_sigterm_ends_a_python_program_once_its_files_are_whole():
+    call = "warlab.compare('classic', games=1e12, save='r.json', games_csv='g.csv')"
+    with running("", [sys.executable, "-c", f"import warlab; {call}"]) as process:
+        wait_for(has_games)
+        process.terminate()
+        assert process.communicate(timeout=60)[0] == ""
+    assert process.returncode == -signal.SIGTERM
+    assert sorted(map(str, Path().iterdir())) == ["g.csv", "r.json"]
+    assert Path("g.csv").read_text().count("\n") == saved.load("r.json").played + 1
+
+
+@posix
+@pytest.mark.parametrize("handler", [signal.SIG_IGN, lambda *_: None])
+def test_a_signal_that_the_program_ignores_or_handles_stops_nothing(monkeypatch, handler):
+    take = driver.Driver._take
+
+    def take_and_hang_up(*arguments):
+        take(*arguments)
+        signal.raise_signal(signal.SIGHUP)
+
+    monkeypatch.setattr(driver.Driver, "_take", take_and_hang_up)
+    previous = signal.signal(signal.SIGHUP, handler)
+    try:
+        assert warlab.compare("classic", games=1000)[0].games == 1000
+        assert signal.getsignal(signal.SIGHUP) == handler
+    finally:
+        signal.signal(signal.SIGHUP, previous)
+
+
+@posix
+def test_a_second_run_on_the_same_file_is_refused_until_the_first_is_killed(cli):
+    with running("compare classic --games 1e12 --save r.json --output t.txt"):
+        wait_for(has_games)
+        Path("link.json").symlink_to("r.json")
+        for words in ("jokers --save r.json", "--resume link.json", "jokers --output t.txt"):
+            cli(f"compare {words}").refused("in use by another run")
+        assert cli("report r.json").code == 0
+    games = saved.load("r.json").played + 1
+    assert cli(f"compare --resume r.json --games {games} --output t.txt").code == 0
+    assert not list(Path().glob(".*.lock"))
 
 
 @posix
@@ -251,7 +316,7 @@ def test_workers_that_cannot_fork_rebuild_the_rules_from_plain_data(cli, monkeyp
 
 
 def test_memory_is_flat_in_the_number_of_games(monkeypatch):
-    monkeypatch.setattr(driver, "_MOST_GAMES", 5000)
+    monkeypatch.setattr(chunk_sizes, "MOST_GAMES", 5000)
 
     def peak(games):
         tracemalloc.start()

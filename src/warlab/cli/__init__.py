@@ -1,16 +1,19 @@
 """The command line. Each command has a module, which imports what it needs only when it runs."""
 
 import gc
+import glob
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
 import click
 
 from warlab.cli import check, compare, list_all, new, play, report, reproduce, show
-from warlab.cli.shared import INTERRUPTED, printing_to_stderr, say
+from warlab.cli.shared import INTERRUPTED, printing_to_stderr, say, warn
 from warlab.errors import InputError, WarlabError
+from warlab.plumbing import signals
 from warlab.version import VERSION
 
 
@@ -34,9 +37,14 @@ for _module in (compare, play, list_all, show, new, check, report, reproduce):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
-    words = list(sys.argv[1:] if arguments is None else arguments)
+    words = _command_line() if arguments is None else list(arguments)
     try:
-        with warlab.make_context("warlab", words, obj=sys.stdout) as context:
+        _check_installation()
+        with (
+            warnings.catch_warnings(),
+            warlab.make_context("warlab", words, obj=sys.stdout) as context,
+        ):
+            warnings.showwarning = lambda message, *_where: warn(str(message))
             code = warlab.invoke(context)
         sys.stdout.flush()
     except click.exceptions.Exit as stop:
@@ -58,21 +66,52 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return int(code or 0)
 
 
+def _command_line() -> list[str]:
+    if sys.platform != "win32":
+        return sys.argv[1:]
+    # Windows shells leave ~ and wildcards to the program.
+    words = []
+    for word in map(os.path.expanduser, sys.argv[1:]):
+        # Brackets alone are a typed hand, not a pattern.
+        matches = glob.glob(word) if "*" in word or "?" in word else []  # noqa: PTH207
+        words += sorted(matches) or [word]
+    return words
+
+
+def _check_installation() -> None:
+    package = sys.modules["warlab"]
+    if package.__file__ is None:
+        raise WarlabError(
+            f"An earlier warlab left its cache in {next(iter(package.__path__))}, which hides "
+            "the one that is installed. Delete that folder."
+        )
+
+
 def run() -> NoReturn:
+    """The program itself: `main`, in a process of its own."""
     # No linear algebra is done here, and starting its threads takes longer than a small run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pictures go to files. Jupyter names a backend that may not be installed here.
+    os.environ["MPLBACKEND"] = "agg"
     # Importing Numba makes many objects and no garbage. Not searching them saves a quarter second.
     gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    code = main()
+    with signals.terminations_as_ctrl_c() as received:
+        try:
+            code = main()
+        except OSError:
+            # Not even the error could be printed: the terminal has gone.
+            code = 1
     try:
         sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    # A normal exit would wait for the compiler, or for a hook that has not returned.
+    if received:
+        os._exit(128 + received[0])
     if code == INTERRUPTED:
-        # A normal exit would wait for the compiler, or for a rule that is in mid-thought.
         os._exit(code)
     gc.freeze()
     sys.exit(code)

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import stat
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -19,7 +21,6 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike]
             continue
         if os.path.realpath(path) in taken:
             raise InputError(f"{path} is already used by this command. Write to another file.")
-        taken.add(os.path.realpath(path))
         if os.fspath(path) == "-":
             raise InputError("- is no file name. Name a file, or /dev/stdout for standard output.")
         try:
@@ -27,8 +28,9 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike]
                 raise InputError(f"{path} looks like a rule or a variant. Write to another file.")
             if Path(path).is_dir() or os.fspath(path).endswith(("/", os.sep)):
                 raise InputError(f"Cannot write {path}: it is a folder. Name a file.")
-            if not _is_device(path):
-                temporary = _beside(path)
+            if not is_stream(path):
+                taken.add(os.path.realpath(path))
+                temporary = _temporary_beside(path)
                 temporary.touch(exist_ok=False)
                 temporary.unlink()
         except OSError as error:
@@ -38,23 +40,72 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike]
 
 
 @contextlib.contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    temporary = _beside(path)
+def locked(outputs: Iterable[PathLike | None]) -> Iterator[None]:
+    """Refuse files that another run will write. The system frees the lock of a killed run."""
+    with contextlib.ExitStack() as stack:
+        for path in outputs:
+            if path is not None and not is_stream(path):
+                stack.enter_context(_lock(path))
+        yield
+
+
+@contextlib.contextmanager
+def _lock(path: PathLike) -> Iterator[None]:
+    import filelock
+
+    # The file itself is replaced as a run goes on, so it cannot carry the lock.
+    lock = filelock.FileLock(_hidden_beside(path, "lock"))
     try:
-        if _is_device(path):
-            with Path(path).open("wb") as file:
-                yield file
-            return
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(
+            f"{path} is in use by another run. Wait for that to end, or write to another file."
+        ) from None
+    except OSError as error:
+        raise InputError(f"Cannot lock {path}: {error}. Choose another path.") from None
+    try:
+        yield
+    finally:
+        # While it is still held, so that this cannot remove the next run's lock.
+        with contextlib.suppress(OSError):
+            Path(lock.lock_file).unlink()
+        lock.release()
+
+
+@contextlib.contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """Open a file that takes the place of `path` once it is whole. A stream is added to."""
+    try:
+        with _open_stream(path) if is_stream(path) else _open_replacement(path) as file:
+            yield file
+    except OSError as error:
+        raise write_failure(path, error) from None
+
+
+@contextlib.contextmanager
+def _open_replacement(path: PathLike) -> Iterator[BinaryIO]:
+    target, temporary = Path(os.path.realpath(path)), _temporary_beside(path)
+    try:
         with temporary.open("xb") as file:
+            _copy_permissions(target, temporary)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(os.path.realpath(path))
-    except OSError as error:
-        raise write_failure(path, error) from None
+        temporary.replace(target)
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
+
+
+def _copy_permissions(source: Path, target: Path) -> None:
+    """As far as there is a source, and this user and file system allow it."""
+    with contextlib.suppress(OSError):
+        status = source.stat()
+        target.chmod(stat.S_IMODE(status.st_mode))
+        if hasattr(os, "chown"):
+            # Anyone in the group may set that, but only root may set the owner.
+            os.chown(target, -1, status.st_gid)
+            os.chown(target, status.st_uid, -1)
 
 
 def write_failure(path: PathLike, error: OSError) -> WarlabError:
@@ -66,10 +117,36 @@ def write(path: PathLike, data: str | bytes) -> None:
         file.write(data.encode() if isinstance(data, str) else data)
 
 
-def _is_device(path: PathLike) -> bool:
-    return Path(path).exists() and not Path(path).is_file()
+def is_stream(path: PathLike) -> bool:
+    """Whether it is a device, a pipe, or a file that the shell has opened for this process."""
+    return _descriptor(path) is not None or (Path(path).exists() and not Path(path).is_file())
 
 
-def _beside(path: PathLike) -> Path:
+def _open_stream(path: PathLike) -> BinaryIO:
+    descriptor = _descriptor(path)
+    if descriptor is None:
+        return Path(path).open("ab")
+    # Opened again by name, it would have a position of its own, and other output would overlap it.
+    return os.fdopen(os.dup(descriptor), "wb")
+
+
+def _descriptor(path: PathLike) -> int | None:
+    """The open descriptor that a path such as /dev/stdout or /dev/fd/3 stands for."""
+    name = Path(path).name
+    candidates = [int(name)] if name.isdecimal() else [1, 2]
+    for descriptor in candidates:
+        with contextlib.suppress(OSError, OverflowError):
+            if os.path.samestat(Path(path).stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
+def _temporary_beside(path: PathLike) -> Path:
+    return _hidden_beside(path, f"{os.urandom(4).hex()}.tmp")
+
+
+def _hidden_beside(path: PathLike, suffix: str) -> Path:
     target = Path(os.path.realpath(path))
-    return target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
+    # A long name is cut to leave room, and its checksum keeps it apart from others.
+    checksum = zlib.crc32(os.fsencode(target.name))
+    return target.with_name(f".{target.name[:50]}.{checksum:08x}.{suffix}")

@@ -2,11 +2,13 @@
 
 import contextlib
 import io
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import matplotlib as mpl
+import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -16,11 +18,11 @@ from warlab.plumbing.words import printable
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
 _DASHES = ("-", "--", "-.", ":")
 _LONGEST_LABEL = 40
+_MISSING_GLYPH = r"Glyph (\d+) .*missing"
 
 _STYLE: Any = {
     # A name such as $5 is text, not mathematics.
     "text.parse_math": False,
-    "text.usetex": False,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlelocation": "left",
@@ -38,8 +40,13 @@ _STYLE: Any = {
 
 @contextlib.contextmanager
 def styled() -> Iterator[None]:
-    with mpl.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+    """Of a user's matplotlibrc only the fonts count, which their own script may need."""
+    fonts: Any = {name: mpl.rcParams[name] for name in ("font.sans-serif", "font.serif")}
+    # The last one ships with Matplotlib, and has the signs that ticks and headings use.
+    fonts["font.family"] = [*mpl.rcParams["font.family"], "DejaVu Sans"]
+    with matplotlib.style.context(["default", fonts, _STYLE]), warnings.catch_warnings():
+        # `to_bytes` gives one warning in place of these.
+        warnings.filterwarnings("ignore", f"{_MISSING_GLYPH}|Matplotlib currently does not support")
         yield
 
 
@@ -68,5 +75,21 @@ def to_bytes(figure: Figure, format: str) -> bytes:
         "pdf": {"CreationDate": None},
     }
     buffer = io.BytesIO()
-    figure.savefig(buffer, format=format, dpi=130, metadata=undated.get(format))
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", _MISSING_GLYPH)
+        figure.savefig(buffer, format=format, dpi=130, metadata=undated.get(format))
+    missing = []
+    for warning in caught:
+        if found := re.match(_MISSING_GLYPH, str(warning.message)):
+            missing.append(chr(int(found[1])))
+        else:
+            warnings.warn(warning.message, stacklevel=2)
+    # An SVG keeps its text as text, for the viewer's own fonts to draw.
+    if missing and format != "svg":
+        characters = " ".join(dict.fromkeys(missing))
+        warnings.warn(
+            f"The font lacks {characters}, so the picture has boxes instead. Plot to an .svg "
+            "file, or name another font.family in your matplotlibrc.",
+            stacklevel=2,
+        )
     return buffer.getvalue()

@@ -1,22 +1,27 @@
 """Playing chunks on a Dask cluster."""
 
+import asyncio
 import contextlib
 import logging
 import pickle
 import threading
 import time
-from collections.abc import Iterator
-from concurrent.futures import Future
+import weakref
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
 from typing import Any
 
 from warlab.engines.batch import Stop
 from warlab.errors import InputError, WarlabError
 from warlab.runs.pools import Pool
 from warlab.runs.worker import Chunk, Job, Worker
+from warlab.version import VERSION
 
 CONNECT_SECONDS = 5
 PATIENCE_SECONDS = 60
 """How long a cluster may have no workers."""
+ATTEMPTS = 3
+"""How often a chunk is submitted. Each time, Dask itself tries it on several workers."""
 
 
 @contextlib.contextmanager
@@ -31,8 +36,9 @@ def connected(client: Any) -> Iterator[Any]:
         raise InputError(
             '--cluster needs the cluster extra. In warlab\'s folder, run: pip install ".[cluster]"'
         ) from None
-    # Every failure that matters is reported below, in one line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    # Every failure that matters is reported in one line. Dask gives the second its own level.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         made = distributed.Client(client, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
@@ -51,19 +57,49 @@ def connected(client: Any) -> Iterator[Any]:
 def cluster_pool(client: Any, job: Job) -> Iterator[Pool]:
     import cloudpickle
 
-    payload, executor = cloudpickle.dumps(job), client.get_executor(pure=False)
+    task, payload = _version_checked_task(VERSION), cloudpickle.dumps(job)
     census = _Census(client)
+    submitted: weakref.WeakSet[Future[Chunk | None]] = weakref.WeakSet()
 
     def submit(start: int, size: int) -> Future[Chunk | None]:
-        future: Future[Chunk | None] = executor.submit(_play, payload, start, size)
+        _check_connection(client)
+        playing = _play_on_cluster(client, task, payload, start, size)
+        future = asyncio.run_coroutine_threadsafe(playing, client.loop.asyncio_loop)
+        submitted.add(future)
         return future
 
     try:
         yield Pool(submit, census.workers, chunk_seconds=0.5)
     finally:
         census.done.set()
-        with contextlib.suppress(Exception):
-            executor.shutdown(wait=False)
+        for future in list(submitted):
+            future.cancel()
+
+
+async def _play_on_cluster(client: Any, task: Callable[..., Any], *arguments: Any) -> Chunk | None:
+    from distributed import KilledWorker
+
+    for _ in range(ATTEMPTS):
+        try:
+            answer: Chunk | str | None = await client.submit(task, *arguments, pure=False)
+        except (KilledWorker, CancelledError):
+            _check_connection(client)
+            continue
+        except Exception:
+            _check_connection(client)
+            raise
+        if isinstance(answer, str):
+            raise WarlabError(answer)
+        return answer
+    raise WarlabError(
+        f"Dask gave up on the same games {ATTEMPTS} times. Its workers may be running out of "
+        "memory, being restarted, or being crashed by a rule."
+    )
+
+
+def _check_connection(client: Any) -> None:
+    if client.status != "running":
+        raise WarlabError("The connection to the Dask scheduler was lost. Start it again.")
 
 
 class _Census:
@@ -82,8 +118,7 @@ class _Census:
             self.done.wait(1)
 
     def workers(self) -> int:
-        if self._client.status != "running":
-            raise WarlabError("The connection to the Dask scheduler was lost.")
+        _check_connection(self._client)
         if time.monotonic() - self._last_seen > PATIENCE_SECONDS:
             raise WarlabError(
                 f"The cluster has had no workers for {PATIENCE_SECONDS} seconds. Start some with "
@@ -92,13 +127,32 @@ class _Census:
         return self._threads
 
 
+def _version_checked_task(ours: str) -> Callable[[bytes, int, int], Chunk | str | None]:
+    """A nested function travels whole, so it runs even on a worker that lacks this warlab."""
+
+    def task(payload: bytes, start: int, size: int) -> Chunk | str | None:
+        try:
+            from warlab.version import VERSION
+
+            if ours != VERSION:
+                return f"A Dask worker has warlab {VERSION}. Install warlab {ours} everywhere."
+            from warlab.runs.cluster import play_chunk
+        except ImportError as error:
+            return f"A Dask worker cannot load warlab ({error}). Install warlab {ours} everywhere."
+        return play_chunk(payload, start, size)
+
+    return task
+
+
 _local = threading.local()
 
 
-def _play(payload: bytes, start: int, size: int) -> Chunk | None:
+def play_chunk(payload: bytes, start: int, size: int) -> Chunk | None:
     # A live rule's view of its game cannot be shared, so each thread has its own worker.
     if getattr(_local, "payload", None) != payload:
-        _local.worker = Worker.rebuild(pickle.loads(payload), watchful=False)
-        _local.payload = payload
-    worker: Worker = _local.worker
-    return worker.play(start, size, Stop())
+        worker = Worker.rebuild(pickle.loads(payload), watchful=False)
+        # Compiling is no part of a chunk's time.
+        worker.warm_up()
+        _local.worker, _local.payload = worker, payload
+    chunk: Chunk | None = _local.worker.play(start, size, Stop())
+    return chunk

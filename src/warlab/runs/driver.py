@@ -1,16 +1,16 @@
 """Handing out chunks and taking them back in order, so that a run is always games 1 to n."""
 
 import contextlib
-import signal
-import threading
 import time
 from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future, wait
+from typing import NamedTuple
 
 from warlab.errors import WarlabError
 from warlab.plumbing import files
 from warlab.runs import goal, saved
+from warlab.runs.chunk_sizes import ChunkSizes
 from warlab.runs.games_csv import GamesCsv
 from warlab.runs.pools import Pool
 from warlab.runs.progress import Progress
@@ -18,9 +18,13 @@ from warlab.runs.record import Run
 from warlab.runs.worker import Chunk, Worker
 
 CHECKPOINT_SECONDS = 2.0
+_MOST_TIME_SAVING = 0.05
 _POLL_SECONDS = 0.05
-# These bound a chunk's memory: its games, the cards of its deals, and its CSV rows.
-_MOST_GAMES, _MOST_CARDS, _MOST_ROWS = 1 << 16, 1 << 22, 1 << 14
+
+
+class _Pending(NamedTuple):
+    games: int
+    future: Future[Chunk | None]
 
 
 class Driver:
@@ -35,15 +39,15 @@ class Driver:
         self.run, self.worker, self.progress = run, worker, progress
         self.checkpoint, self.rows = checkpoint, rows
         self.deciders: list[set[int]] = [set() for _ in run.variants]
-        self._interrupted = False
-        self._next_save, self._save_failed = time.monotonic() + CHECKPOINT_SECONDS / 2, False
+        self._next_save = time.monotonic() + CHECKPOINT_SECONDS / 2
+        self._save_failed = False
 
-    def drive(self, pool: Pool) -> None:
-        """Play until the run is complete, or Ctrl-C leaves it partial."""
-        self.progress.begin(self.run)
+    def drive(self, pool: Pool, interrupted: Callable[[], bool]) -> None:
+        """Play until the run is complete, or an interruption leaves it partial."""
+        self.run.complete = goal.is_reached(self.run)
         try:
-            with self._deferring_interrupts():
-                self._play(pool)
+            self._wait_for_start(pool, interrupted)
+            self._play(pool, interrupted)
         except WarlabError as error:
             if self.checkpoint is None or not self.run.played or not self._try_to_save():
                 raise
@@ -52,37 +56,40 @@ class Driver:
             self.progress.end()
             self._find_hands()
 
-    def _play(self, pool: Pool) -> None:
+    def _wait_for_start(self, pool: Pool, interrupted: Callable[[], bool]) -> None:
+        """A chunk of no games comes back as soon as one worker is ready."""
+        began = time.monotonic()
+        with _reporting_lost_workers():
+            empty = pool.submit(0, 0)
+            while not interrupted() and _result_if_ready(empty) is None:
+                pool.workers()
+                self.progress.waiting(time.monotonic() - began)
+
+    def _play(self, pool: Pool, interrupted: Callable[[], bool]) -> None:
         run = self.run
-        pending: deque[tuple[int, Future[Chunk | None]]] = deque()
-        handed_out, size = run.played, 1
         cards = max(len(book.setup.cards) for book in self.worker.books)
-        rows = _MOST_ROWS // len(run.variants) if self.rows else _MOST_GAMES
-        largest, games = min(_MOST_CARDS // cards, rows), goal.most_games(run) - run.played
-        run.complete = goal.is_reached(run)
-        while not run.complete and not self._interrupted:
+        sizes = ChunkSizes(run, cards, self.rows is not None, pool.chunk_seconds)
+        pending: deque[_Pending] = deque()
+        handed_out, total = run.played, goal.most_games(run)
+        self.progress.begin(run)
+        while not run.complete and not interrupted():
             workers = pool.workers()
             with _reporting_lost_workers():
-                while len(pending) < 2 * workers + 1 and handed_out < goal.most_games(run):
-                    fair = min(size, largest, -(-games // (4 * workers)))
-                    # The last chunks shrink, so that the workers finish together.
-                    share = (goal.most_games(run) - handed_out) // (2 * workers - 1)
-                    fair = min(fair, max(share, fair // 8, 1))
-                    count = min(fair, goal.next_pause(run, handed_out) - handed_out)
-                    pending.append((count, pool.submit(handed_out, count)))
-                    handed_out += count
-                done, _ = wait([pending[0][1]], _POLL_SECONDS)
-                chunk = pending[0][1].result() if done or pending[0][1].cancelled() else None
-            if chunk:
-                count, _ = pending.popleft()
-                self._take(chunk, count)
-                growth = pool.chunk_seconds / max(chunk.seconds, 1e-6)
-                size = max(1, int(count * growth)) if growth < 32 else max(size, 32 * count)
-            self.progress.update(run)
-            if self.checkpoint is not None and time.monotonic() > self._next_save:
+                # Each worker has a chunk to play and one to go on with.
+                while len(pending) <= 2 * workers and handed_out < total:
+                    games = sizes.next_size(handed_out, workers)
+                    pending.append(_Pending(games, pool.submit(handed_out, games)))
+                    handed_out += games
+                chunk = _result_if_ready(pending[0].future)
+            if chunk is not None:
+                games = pending.popleft().games
+                self._take(chunk, games)
+                sizes.record(games, chunk.seconds, workers)
+            self.progress.update(run, sizes.games_per_second(workers))
+            if self._checkpoint_is_due():
                 self._try_to_save()
 
-    def _take(self, chunk: Chunk, count: int) -> None:
+    def _take(self, chunk: Chunk, games: int) -> None:
         run = self.run
         if self.rows:
             self.rows.add(run.played + 1, chunk.games)
@@ -90,7 +97,7 @@ class Driver:
             variant.tally.add(tally)
         for known, deciders in zip(self.deciders, chunk.deciders, strict=True):
             known |= deciders
-        run.played += count
+        run.played += games
         run.complete = goal.is_reached(run)
 
     def _find_hands(self) -> None:
@@ -98,6 +105,12 @@ class Driver:
             if variant.deals:
                 examples = variant.tally.examples.items()
                 variant.hands = {name: self.worker.hands(place, game) for name, game in examples}
+
+    def _checkpoint_is_due(self) -> bool:
+        if self.checkpoint is None or time.monotonic() < self._next_save:
+            return False
+        # A stream would get one copy after another.
+        return not files.is_stream(self.checkpoint)
 
     def _try_to_save(self) -> bool:
         """A failed checkpoint is no reason to stop: the games are still here in memory."""
@@ -112,25 +125,13 @@ class Driver:
                 self.progress.note(f"Warning: {error} Saving will be tried again.")
             self._save_failed = True
         now = time.monotonic()
-        self._next_save = now + max(CHECKPOINT_SECONDS, 20 * (now - began))
+        self._next_save = now + max(CHECKPOINT_SECONDS, (now - began) / _MOST_TIME_SAVING)
         return not self._save_failed
 
-    @contextlib.contextmanager
-    def _deferring_interrupts(self) -> Iterator[None]:
-        """Ctrl-C must not land in the middle of adding a chunk."""
-        previous = signal.getsignal(signal.SIGINT)
-        if threading.current_thread() is not threading.main_thread() or previous is None:
-            yield
-            return
 
-        def interrupt(_signal: int, _frame: object) -> None:
-            self._interrupted = True
-
-        signal.signal(signal.SIGINT, interrupt)
-        try:
-            yield
-        finally:
-            signal.signal(signal.SIGINT, previous)
+def _result_if_ready(future: Future[Chunk | None]) -> Chunk | None:
+    wait([future], _POLL_SECONDS)
+    return future.result() if future.done() else None
 
 
 @contextlib.contextmanager
@@ -144,5 +145,5 @@ def _reporting_lost_workers() -> Iterator[None]:
             "A worker process died. It may have run out of memory, been killed, or been crashed "
             "by a rule."
         ) from None
-    except (Exception, CancelledError) as error:
+    except Exception as error:
         raise WarlabError(f"A worker failed: {type(error).__name__}: {error}") from error

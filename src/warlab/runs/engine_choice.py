@@ -1,5 +1,6 @@
 """Choosing each variant's engine, and getting its kernels ready."""
 
+import importlib
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -27,42 +28,64 @@ def make_worker(
         record.engine = "reference" if reason or engine == "reference" else "fast"
         record.engine_reason = reason
 
-    def worker() -> Worker:
-        tasks = (
-            Task(
-                rules=tuple(book.uses),
-                engine=record.engine,
-                paired=record.paired,
-                arguments=record.arguments,
-                fingerprint=record.fingerprint,
-            )
-            for record, book in zip(run.variants, books, strict=True)
-        )
-        return Worker(Job(run.settings, tuple(tasks), keep_games), books)
-
     fast = [record for record in run.variants if record.engine == "fast"]
+    if not fast:
+        return Worker(_job(run, books, keep_games), books)
+    failure = _numba_failure()
+    if failure is None:
+        return _interruptibly(lambda: _warm_worker(_job(run, books, keep_games), books, note))
+    if engine == "fast":
+        raise WarlabError(f"{failure}. Reinstall Numba, or leave out --engine fast.")
+    note(f"{failure}, so the slower reference engine plays the same games.")
+    for record in fast:
+        record.engine, record.engine_reason = "reference", failure
+    return Worker(_job(run, books, keep_games), books)
+
+
+def _job(run: Run, books: Sequence[Rulebook], keep_games: bool) -> Job:
+    tasks = (
+        Task(
+            rules=tuple(book.uses),
+            engine=record.engine,
+            paired=record.paired,
+            arguments=record.arguments,
+            fingerprint=record.fingerprint,
+        )
+        for record, book in zip(run.variants, books, strict=True)
+    )
+    return Job(run.settings, tuple(tasks), keep_games)
+
+
+def _numba_failure() -> str | None:
     try:
-        return _interruptibly(lambda: _warmed(worker, note)) if fast else worker()
+        importlib.import_module("numba")
+    except Exception as error:
+        # Not always an ImportError: a missing LLVM library gives an OSError.
+        return f"Numba could not load ({_summary(error)})"
+    return None
+
+
+def _warm_worker(job: Job, books: Sequence[Rulebook], note: Callable[[str], None]) -> Worker:
+    notice = "Compiling the fast engine for this kind of game. It takes some seconds, this once."
+    try:
+        from warlab.engines.fast.engine import on_first_compile
+
+        with on_first_compile(lambda: note(notice)):
+            worker = Worker(job, books)
+            worker.warm_up()
     except WarlabError:
         raise
     except Exception as error:
-        reason = f"Numba could not load ({type(error).__name__}: {error})".partition("\n")[0]
-        if engine == "fast":
-            raise WarlabError(f"{reason}. Reinstall Numba, or leave out --engine fast.") from None
-        note(f"{reason}, so the slower reference engine plays the same games.")
-        for record in fast:
-            record.engine, record.engine_reason = "reference", reason
-        return worker()
-
-
-def _warmed(make: Callable[[], Worker], note: Callable[[str], None]) -> Worker:
-    from warlab.engines.fast.engine import on_first_compile
-
-    notice = "Compiling the fast engine for this kind of game. It takes some seconds, this once."
-    with on_first_compile(lambda: note(notice)):
-        worker = make()
-        worker.warm_up()
+        raise WarlabError(
+            f"The fast engine could not be set up ({_summary(error)}). This is a fault in warlab. "
+            "--engine reference plays the same games, slowly."
+        ) from error
     return worker
+
+
+def _summary(error: Exception) -> str:
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}"
 
 
 def _interruptibly(work: Callable[[], Worker]) -> Worker:

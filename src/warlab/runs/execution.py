@@ -2,14 +2,15 @@
 
 import contextlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 
 from warlab.catalogue.resolve import Resolver
 from warlab.errors import InputError, WarlabError
-from warlab.plumbing import files
+from warlab.plumbing import files, signals
 from warlab.rulebook.advice import idle_rules
+from warlab.rulebook.book import Rulebook
 from warlab.runs import engine_choice, saved
 from warlab.runs.driver import Driver
 from warlab.runs.games_csv import GamesCsv
@@ -32,13 +33,26 @@ def execute(request: Request, warn: Callable[[str], None]) -> Finished:
     jobs = available_cores() if request.jobs is None else checked("--jobs", request.jobs, 1, 1024)
     resolver = Resolver(request.plugins)
     variants = resolver.many(request.variants)
-    _check_files(request, resolver)
-    run, books = prepare(request, resolver, variants)
-    warnings = [] if request.resume else resolver.unused_plugins()
-    for text in dict.fromkeys([*warnings, *(text for book in books for text in idle_rules(book))]):
-        warn(text)
+    with signals.terminations_postponed(), _claiming_outputs(request, resolver):
+        run, books = prepare(request, resolver, variants)
+        unused = resolver.unused_plugins() if request.resume is None else []
+        for text in dict.fromkeys([*unused, *(t for book in books for t in idle_rules(book))]):
+            warn(text)
+        from_the_start = run.played == 0
+        deciders, error = _play(request, run, books, jobs)
 
-    progress, played_before = Progress(), run.played
+    if run.complete and from_the_start:
+        seen = zip(books, deciders, strict=True)
+        for text in dict.fromkeys(t for book, rules in seen for t in idle_rules(book, rules)):
+            warn(text)
+    return Finished(run, error)
+
+
+def _play(
+    request: Request, run: Run, books: Sequence[Rulebook], jobs: int
+) -> tuple[list[set[int]], WarlabError | None]:
+    """Return the rules that decided something in each variant, and any failure to save."""
+    progress = Progress()
     with contextlib.ExitStack() as stack:
         if request.client is not None:
             from warlab.runs import cluster
@@ -47,37 +61,45 @@ def execute(request: Request, warn: Callable[[str], None]) -> Finished:
         keep_games = request.games_csv is not None
         worker = engine_choice.make_worker(run, books, request.engine, keep_games, progress.note)
         worker.check_repeatable()
+        if request.client is None:
+            pool = stack.enter_context(local_pool(worker, jobs))
+        else:
+            pool = stack.enter_context(cluster.cluster_pool(client, worker.job))
         rows = None
         if request.games_csv is not None:
             file = stack.enter_context(files.replacing(request.games_csv))
             rows = GamesCsv(file, request.games_csv, [variant.name for variant in run.variants])
-        local = request.client is None
-        pool = local_pool(worker, jobs) if local else cluster.cluster_pool(client, worker.job)
         driver = Driver(run, worker, progress, request.checkpoint, rows)
-        driver.drive(stack.enter_context(pool))
-        error = _save(run, request.checkpoint, progress)
-
-    if run.complete and not played_before:
-        late = zip(books, driver.deciders, strict=True)
-        for text in dict.fromkeys(text for book, seen in late for text in idle_rules(book, seen)):
-            warn(text)
-    return Finished(run, error)
+        # Ctrl-C must not land in the middle of adding a chunk, or of saving and closing files.
+        with signals.ctrl_c_noted() as pressed, stack.pop_all():
+            driver.drive(pool, interrupted=lambda: bool(pressed))
+            return driver.deciders, _save(run, request.checkpoint, progress)
 
 
-def _check_files(request: Request, resolver: Resolver) -> None:
-    inputs, checkpoint = resolver.files_read(), request.checkpoint
-    if request.resume is not None:
-        if request.games_csv is not None:
-            raise InputError(
-                "--games-csv cannot go with --resume, because a saved run keeps no single games. "
-                "Start the run again with the same --seed."
-            )
+@contextlib.contextmanager
+def _claiming_outputs(request: Request, resolver: Resolver) -> Iterator[None]:
+    """Refuse outputs that would lose something, and keep other runs from writing to them."""
+    if request.resume is not None and request.games_csv is not None:
+        raise InputError(
+            "--games-csv cannot go with --resume, because a saved run keeps no single games. "
+            "Start the run again with the same --seed."
+        )
+    inputs = resolver.files_read()
+    reports = [request.games_csv, *request.other_outputs]
+    outputs = [request.checkpoint, *reports]
+    in_place = _resumes_in_place(request)
+    if request.resume is not None and not in_place:
         inputs.append(request.resume)
-    in_place = checkpoint is not None and request.resume is not None
-    in_place = in_place and os.path.realpath(str(checkpoint)) == os.path.realpath(inputs[-1])
-    outputs = [checkpoint, request.games_csv, *request.other_outputs]
-    files.check_outputs(outputs, inputs[:-1] if in_place else inputs)
-    saved.refuse_to_lose(outputs[1:] if in_place else outputs)
+    files.check_outputs(outputs, inputs)
+    with files.locked(outputs):
+        saved.refuse_to_lose(reports if in_place else outputs)
+        yield
+
+
+def _resumes_in_place(request: Request) -> bool:
+    if request.resume is None:
+        return False
+    return os.path.realpath(request.resume) == os.path.realpath(request.save or request.resume)
 
 
 def _save(run: Run, path: files.PathLike | None, progress: Progress) -> WarlabError | None:

@@ -12,9 +12,13 @@ from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from typing import Any
 
 import attrs
+import loky
 
 from warlab.engines.batch import Stop
-from warlab.runs.worker import Chunk, Worker
+from warlab.plumbing.signals import TERMINATIONS
+from warlab.runs.worker import Chunk, Job, Worker
+
+_MOST_PROCESSES_ON_WINDOWS = 61
 
 
 @attrs.frozen
@@ -26,23 +30,30 @@ class Pool:
 
 
 def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    """Those that this process may use, within any container's quota."""
+    return int(loky.cpu_count())
 
 
 def local_pool(worker: Worker, jobs: int) -> contextlib.AbstractContextManager[Pool]:
-    tasks = worker.job.tasks
-    if all(task.engine == "fast" for task in tasks):
-        return _threads(worker, jobs)
+    if not _runs_python(worker.job):
+        return threads(worker, jobs)
     # Only a forked worker can have an object that was made in a script or a notebook.
-    has_objects = any(use.type.origin is None for task in tasks for use in task.rules)
+    has_objects = any(use.type.origin is None for task in worker.job.tasks for use in task.rules)
     method = "fork" if sys.platform == "linux" or has_objects else "spawn"
     if jobs == 1 or method not in multiprocessing.get_all_start_methods():
-        return _threads(worker, 1)
+        return threads(worker, 1)
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_PROCESSES_ON_WINDOWS)
     return processes(worker, jobs, method)
 
 
+def _runs_python(job: Job) -> bool:
+    """Whether the games need the interpreter, which only one thread can have at a time."""
+    return any(task.engine != "fast" for task in job.tasks)
+
+
 @contextlib.contextmanager
-def _threads(worker: Worker, jobs: int) -> Iterator[Pool]:
+def threads(worker: Worker, jobs: int) -> Iterator[Pool]:
     stop, executor = Stop(), ThreadPoolExecutor(jobs)
     try:
         yield Pool(
@@ -55,6 +66,7 @@ def _threads(worker: Worker, jobs: int) -> Iterator[Pool]:
 
 @contextlib.contextmanager
 def processes(worker: Worker, jobs: int, method: str) -> Iterator[Pool]:
+    """Each process keeps its own copy of `worker`, and so its engines, from chunk to chunk."""
     context = multiprocessing.get_context(method)
     dismissal, dismiss = context.Pipe(duplex=False)
     executor = ProcessPoolExecutor(jobs, context, _start_worker, (worker, dismissal))
@@ -71,7 +83,9 @@ _worker: Worker
 def _start_worker(worker: Worker, dismissal: Any) -> None:
     global _worker
     _worker = worker
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # These often go to the whole process group, and it is for the parent to act on them.
+    for number in (signal.SIGINT, *TERMINATIONS):
+        signal.signal(number, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent is not None
 
@@ -81,6 +95,7 @@ def _start_worker(worker: Worker, dismissal: Any) -> None:
         os._exit(0)
 
     threading.Thread(target=leave_when_unwanted, daemon=True).start()
+    worker.warm_up()
 
 
 def _play(start: int, size: int) -> Chunk | None:

@@ -1,5 +1,6 @@
 """Telling the user, on stderr, how a run is going."""
 
+import contextlib
 import sys
 import time
 from typing import Any
@@ -11,7 +12,8 @@ from warlab.runs.goal import expected_games
 from warlab.runs.record import Run
 
 _QUIET_SECONDS = 1.0
-_SILENT_GAME_SECONDS = 2.0
+_REFRESH_SECONDS = 0.25
+_UNEXPLAINED_SECONDS = 2.0
 _LONG_WAIT_SECONDS = 10
 
 
@@ -19,45 +21,56 @@ class Progress:
     def __init__(self) -> None:
         self._bar: Any = None
         self._said: set[str] = set()
-        self._began, self._looked, self._played_before = 0.0, 0.0, 0
+        self._began = self._refreshed = 0.0
+        self._played_before = 0
 
     def note(self, text: str) -> None:
-        if self._bar is not None:
-            self._bar.clear()
-        print(printable(text), file=sys.stderr, flush=True)
+        # A terminal that has been closed must not stop the run from being saved.
+        with contextlib.suppress(OSError):
+            if self._bar is not None:
+                self._bar.clear()
+            print(printable(text), file=sys.stderr, flush=True)
+
+    def waiting(self, seconds: float) -> None:
+        if seconds > _UNEXPLAINED_SECONDS:
+            self._once("waiting", "Waiting for the workers to start.")
 
     def begin(self, run: Run) -> None:
         self._began, self._played_before = time.monotonic(), run.played
 
-    def update(self, run: Run) -> None:
+    def update(self, run: Run, games_per_second: float | None) -> None:
         now = time.monotonic()
         seconds = now - self._began
-        if seconds < _QUIET_SECONDS or now - self._looked < 0.25:
+        if seconds < _QUIET_SECONDS or now - self._refreshed < _REFRESH_SECONDS:
             return
-        self._looked = now
-        played, total = run.played - self._played_before, expected_games(run)
-        if played:
-            self._forecast(run, seconds * (total - run.played) / played)
-        elif seconds > _SILENT_GAME_SECONDS:
+        self._refreshed = now
+        if games_per_second is not None:
+            total = expected_games(run)
+            self._forecast(run, (total - run.played) / games_per_second)
+            self._draw_bar(run.played, total)
+        elif run.played == self._played_before and seconds > _UNEXPLAINED_SECONDS:
             self._once(
                 "silent",
                 f"No game has ended yet. One that never ends reaches its cutoff after "
                 f"{run.settings.max_rounds:,} rounds: a lower --max-rounds shows that sooner.",
             )
-        if self._bar is None and sys.stderr.isatty():
-            from tqdm import tqdm
-
-            self._bar = tqdm(
-                total=total, initial=run.played, unit=" games", unit_scale=True, leave=False
-            )
-        if self._bar is not None:
-            self._bar.total = total
-            self._bar.update(run.played - self._bar.n)
 
     def end(self) -> None:
         if self._bar is not None:
             self._bar.close()
             self._bar = None
+
+    def _draw_bar(self, played: int, total: int) -> None:
+        if not sys.stderr.isatty():
+            return
+        if self._bar is None:
+            from tqdm import tqdm
+
+            self._bar = tqdm(
+                total=total, initial=played, unit=" games", unit_scale=True, leave=False
+            )
+        self._bar.total = total
+        self._bar.update(played - self._bar.n)
 
     def _forecast(self, run: Run, seconds_left: float) -> None:
         wait = f"This will take about {duration(seconds_left)} more."
