@@ -1,6 +1,5 @@
 """Where a pot goes, and in what order."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 import attrs
@@ -32,6 +31,7 @@ Order = Literal[
     "low-first",
 ]
 
+_ONE_ORDER_EACH = "give one order for all, or one for each seat."
 _IN_WORDS = {
     "shuffled": "in random order",
     "winner-first": "with the winner's cards first",
@@ -85,10 +85,10 @@ class Pickup:
 
     def parts(self) -> list[object]:
         # Naming only the arguments that the orders read keeps the table small for large decks.
-        by_value = {order in ("high-first", "low-first") for order in self.order}
-        if by_value == {True}:
+        by_value = [order in ("high-first", "low-first") for order in self.order]
+        if all(by_value):
             return [_ByValue(self)]
-        return [_ByPlace(self) if by_value == {False} else _ByEither(self)]
+        return [_ByEither(self) if any(by_value) else _ByPlace(self)]
 
     @hookimpl
     def warlab_winnings(self) -> UnderHand:
@@ -96,16 +96,18 @@ class Pickup:
 
     @hookimpl
     def warlab_deal(self, seats: int) -> None:
-        self._check_seats(fits=len(self.order) in (1, seats))
+        if len(self.order) not in (1, seats):
+            raise InputError(_ONE_ORDER_EACH)
 
-    def _check_seats(self, fits: bool) -> None:
-        if not fits:
-            raise InputError("give one order for all, or one for each seat.")
+    def _order_of(self, seat: int) -> Order:
+        if len(self.order) == 1:
+            return self.order[0]
+        if seat > len(self.order):
+            raise InputError(_ONE_ORDER_EACH)
+        return self.order[seat - 1]
 
     def key(self, winner: int, value: float = 0, seat: int = 0, position: int = 0) -> object:
-        orders: Sequence[Order] = self.order * winner if len(self.order) == 1 else self.order
-        self._check_seats(fits=winner <= len(orders))
-        match orders[winner - 1]:
+        match self._order_of(winner):
             case "shuffled":
                 return SHUFFLED
             case "winner-first":

@@ -1,38 +1,26 @@
-"""The files that `warlab new` writes."""
+"""The files that `warlab new` writes. Each function returns what to tell the user."""
 
 import re
 from pathlib import Path
 from string import Template
-from typing import Literal
 
-from warlab.catalogue.names import RESERVED_NAMES, YAML_SUFFIXES
+from warlab.catalogue.names import RESERVED_NAMES
+from warlab.catalogue.terms import is_path
 from warlab.errors import InputError
 from warlab.plumbing.words import normal, shell_word
 
 
-def create(typed: str, kind: Literal["rule", "yaml", "package"]) -> str:
-    """Write the files, and return what to tell the user."""
-    path = Path(typed)
-    if path.suffix.lower() in YAML_SUFFIXES and kind == "rule":
-        kind = "yaml"
-    stem = path.stem if path.suffix.lower() in (".py", *YAML_SUFFIXES) else path.name
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*", stem):
-        raise InputError(
-            f"{stem!r} cannot name a rule. Start with a letter, and join words with hyphens."
-        )
-    name = normal(stem)
-    if kind != "yaml" and name in RESERVED_NAMES:
-        raise InputError(f"{name} is the name of a built-in. Choose another, such as my-{name}.")
-    if kind == "package":
-        return _package(path.with_name(stem), name)
-    suffix = ".py" if kind == "rule" else ".yml" if path.suffix == ".yml" else ".yaml"
-    target = path.with_name(stem + suffix)
-    use = shell_word(str(target))
-    _write(target, "rule.py" if kind == "rule" else "variant.yaml", name=name, use=use)
-    return f"Wrote {target}. Edit it, and try it with:\n  warlab compare classic {use}"
+def create_rule(path: Path) -> str:
+    return _create_file(path.with_name(f"{_stem(path)}.py"), "rule.py", _rule_name(path))
 
 
-def _package(folder: Path, name: str) -> str:
+def create_variant(path: Path) -> str:
+    suffix = ".yml" if path.suffix == ".yml" else ".yaml"
+    return _create_file(path.with_name(_stem(path) + suffix), "variant.yaml", normal(_stem(path)))
+
+
+def create_package(path: Path) -> str:
+    name, folder = _rule_name(path), path.with_name(_stem(path))
     module = f"{name.replace('-', '_')}_rule"
     try:
         folder.mkdir()
@@ -48,6 +36,27 @@ def _package(folder: Path, name: str) -> str:
         f"Wrote {folder}, with the rule in {module}.py. Install, test and try it with:\n"
         f"  pip install pytest -e {place}\n  pytest {place}\n  warlab compare classic {name}"
     )
+
+
+def _stem(path: Path) -> str:
+    stem = path.stem if is_path(path.name) else path.name
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*", stem):
+        raise InputError(
+            f"{stem!r} cannot name a rule. Start with a letter, and join words with hyphens."
+        )
+    return stem
+
+
+def _rule_name(path: Path) -> str:
+    if (name := normal(_stem(path))) in RESERVED_NAMES:
+        raise InputError(f"{name} is the name of a built-in. Choose another, such as my-{name}.")
+    return name
+
+
+def _create_file(target: Path, template: str, name: str) -> str:
+    use = shell_word(str(target))
+    _write(target, template, name=name, use=use)
+    return f"Wrote {target}. Edit it, and try it with:\n  warlab compare classic {use}"
 
 
 def _write(target: Path, template: str, **values: str) -> None:

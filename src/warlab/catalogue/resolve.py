@@ -3,51 +3,33 @@
 import itertools
 import math
 import os
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import attrs
 
-from warlab.catalogue.building import build_rule
-from warlab.catalogue.names import Catalogue, NamedVariant, is_built_in
+from warlab.catalogue.names import YAML_SUFFIXES, Catalogue, NamedVariant, is_built_in
+from warlab.catalogue.parts import Part, RuleTerm, from_object, join
 from warlab.catalogue.plugins import File
-from warlab.catalogue.rules import Origin, RuleType, RuleUse, rule_type
+from warlab.catalogue.rules import Origin, RuleType, RuleUse
 from warlab.catalogue.spelling import refuse_misspelling
 from warlab.catalogue.sweeps import check_count, sweep, thousands_warnings
 from warlab.catalogue.terms import (
     Term,
-    apply_term,
     find_seat,
     is_path,
     parse_term,
     read_seat,
+    seat_warnings,
     split_seat,
     split_terms,
 )
-from warlab.catalogue.variant import Rules, Variant, for_seat, with_rules
+from warlab.catalogue.variant import Rules, Variant, for_seat
 from warlab.catalogue.yaml_file import VariantFile
 from warlab.errors import InputError, listed
-from warlab.limits import MAX_EXTENDS, MAX_SEATS
+from warlab.limits import MAX_EXTENDS
 from warlab.plumbing.files import PathLike
 from warlab.plumbing.words import normal, shell_word
-
-
-@attrs.frozen
-class _RuleTerm:
-    rule: RuleType
-    term: Term
-    sweep: Mapping[str, str]
-
-    @property
-    def spec(self) -> str:
-        return self.rule.term(self.term.name, self.term.values, self.term.seat)
-
-    @property
-    def name(self) -> str:
-        return self.spec
-
-
-_Part = Variant | _RuleTerm
 
 
 class Resolver:
@@ -58,7 +40,7 @@ class Resolver:
         self._files: dict[str, list[Variant]] = {}
         self._reading: dict[str, Path] = {}
         self._used: set[Origin | None] = set()
-        self._doubts: list[str] = []
+        self._warnings: list[str] = []
 
     def many(self, arguments: Iterable[object], added: Iterable[object] = ()) -> list[Variant]:
         """Every variant that the arguments stand for, each under a name of its own.
@@ -76,7 +58,7 @@ class Resolver:
         return [self._with_ending(variant, ending) for variant in variants.values()]
 
     def one(self, argument: object) -> Variant:
-        return _only(self._read_argument([argument], 0), argument, self._doubts)
+        return _only(self._read_argument([argument], 0), argument, self._warnings)
 
     def refuse_misspelling(self, arguments: Sequence[object], bad: int) -> None:
         """Raise an error that has the right spelling, if an argument is `face-down 1` or such."""
@@ -84,7 +66,7 @@ class Resolver:
 
     def warnings(self) -> list[str]:
         """What the user should hear about the arguments that were read so far."""
-        found = list(dict.fromkeys(self._doubts))
+        found = list(dict.fromkeys(self._warnings))
         for path, plugins in self.catalogue.named.items():
             if not any(plugin.origin in self._used for plugin in plugins):
                 names = [self.catalogue.name_of(rule) for each in plugins for rule in each.rules]
@@ -125,7 +107,7 @@ class Resolver:
         def extend(spec: str, earlier: Mapping[str, Variant]) -> Rules:
             if normal(spec) in earlier:
                 return earlier[normal(spec)].rules
-            return _only(self._expand(spec, path.parent, earlier), spec, self._doubts).rules
+            return _only(self._expand(spec, path.parent, earlier), spec, self._warnings).rules
 
         if key not in self._files:
             self._reading[key] = path
@@ -158,13 +140,13 @@ class Resolver:
     ) -> list[Variant]:
         choices = self._choices(argument, folder, earlier)
         check_count(math.prod(map(len, choices)))
-        variants = [_join(parts) for parts in itertools.product(*choices)]
+        variants = [join(parts) for parts in itertools.product(*choices)]
         self._used.update(use.type.origin for variant in variants for use in variant.rules)
         return variants
 
     def _choices(
         self, argument: object, folder: Path, earlier: Mapping[str, Variant]
-    ) -> list[list[_Part]]:
+    ) -> list[list[Part]]:
         """For each term of an argument, the parts that it stands for."""
         choices = []
         for item in argument if isinstance(argument, list | tuple) else [argument]:
@@ -172,10 +154,10 @@ class Resolver:
                 terms = split_terms(os.fspath(item), folder)
                 choices += [self._term(term, folder, earlier) for term in terms]
             else:
-                choices.append([item if isinstance(item, Variant) else _from_object(item)])
+                choices.append([item if isinstance(item, Variant) else from_object(item)])
         return choices
 
-    def _added_parts(self, argument: object) -> list[_Part]:
+    def _added_parts(self, argument: object) -> list[Part]:
         choices = self._choices(argument, Path(), {})
         if (count := math.prod(map(len, choices))) > 1:
             raise InputError(
@@ -184,21 +166,21 @@ class Resolver:
             )
         return [part for [part] in choices]
 
-    def _with_ending(self, variant: Variant, ending: Sequence[_Part]) -> Variant:
-        joined = _join((variant, *ending))
+    def _with_ending(self, variant: Variant, ending: Sequence[Part]) -> Variant:
+        joined = join((variant, *ending))
         self._used.update(use.type.origin for use in joined.rules)
         return attrs.evolve(variant, rules=joined.rules, spec=joined.spec)
 
-    def _term(self, text: str, folder: Path, earlier: Mapping[str, Variant]) -> list[_Part]:
+    def _term(self, text: str, folder: Path, earlier: Mapping[str, Variant]) -> list[Part]:
         path, seat = split_seat(text)
         if path.lower().endswith(".py"):
-            return self._whole([self._python_file(path)], Term(path, seat=seat))
+            return self._variant_parts([self._python_file(path)], Term(path, seat=seat))
         if is_path(path):
             variants = self.read_file(folder / os.path.expanduser(path))  # noqa: PTH111
-            return self._whole(variants, Term(path, seat=seat))
+            return self._variant_parts(variants, Term(path, seat=seat))
         term = parse_term(text, earlier if normal(text) in earlier else self.catalogue)
         if normal(term.name) in earlier and not term.values:
-            return self._whole([earlier[normal(term.name)]], term)
+            return self._variant_parts([earlier[normal(term.name)]], term)
         try:
             file = next(reversed(self._reading.values()), None)
             entry = self.catalogue.find_for_file(term.name, file, also=earlier)
@@ -206,8 +188,8 @@ class Resolver:
             raise InputError(f"{error}{_file_hint(folder, term.name)}") from None
         if not isinstance(entry, NamedVariant):
             term = find_seat(term, entry)
-            self._doubts += [*thousands_warnings(term), *_seat_warnings(term, entry)]
-            return [_RuleTerm(entry, one, swept) for one, swept in sweep(term)]
+            self._warnings += [*thousands_warnings(term), *seat_warnings(term, entry)]
+            return [RuleTerm(entry, one, swept) for one, swept in sweep(term)]
         if term.values:
             raise InputError(
                 f"{term.name} is a variant, and has no options. Add a rule to it instead, as in "
@@ -215,11 +197,11 @@ class Resolver:
             )
         self._used.add(entry.origin)
         term = attrs.evolve(term, name=self.catalogue.name_of(entry))
-        return self._whole(self.read_file(entry.path), term)
+        return self._variant_parts(self.read_file(entry.path), term)
 
-    def _whole(self, variants: Sequence[Variant], term: Term) -> list[_Part]:
+    def _variant_parts(self, variants: Sequence[Variant], term: Term) -> list[Part]:
         """The variants that a file or a name gives, for each seat that the term names."""
-        parts: list[_Part] = []
+        parts: list[Part] = []
         for variant, (one, swept) in itertools.product(variants, sweep(term)):
             seat = read_seat(one)
             seated = for_seat(variant, seat) if seat else variant
@@ -248,61 +230,20 @@ def _free_name(name: str, taken: Container[str]) -> str:
     return next(each for each in itertools.chain([name], copies) if each not in taken)
 
 
-def _from_object(holder: object) -> Variant:
-    if holder is None or isinstance(holder, int | float | dict):
-        raise InputError(f"{holder!r} is not a variant. Options go by keyword, as in games=1000.")
-    rule = rule_type(holder, None)
-    build_rule(RuleUse(rule))
-    values = attrs.asdict(holder, recurse=False) if attrs.has(type(holder)) else {}  # type: ignore[arg-type]
-    name = rule.name + "".join(f":{normal(key)}={value}" for key, value in values.items())
-    return Variant(name=name, rules=(RuleUse(rule),), description=rule.summary)
-
-
-def _join(parts: tuple[_Part, ...]) -> Variant:
-    if len(parts) == 1 and isinstance(parts[0], Variant):
-        return parts[0]
-    rules: Rules = ()
-    for part in parts:
-        if isinstance(part, Variant):
-            rules = with_rules(rules, part.rules)
-        else:
-            rules = apply_term(rules, part.rule, part.term)
-    specs = [part.spec for part in parts]
-    return Variant(
-        name="+".join(part.name for part in parts) or "classic",
-        rules=rules,
-        spec="+".join(map(str, specs)) if specs and all(specs) else None,
-        sweep={option: value for part in parts for option, value in part.sweep.items()},
-    )
-
-
-def _only(variants: list[Variant], argument: object, doubts: Sequence[str]) -> Variant:
+def _only(variants: list[Variant], argument: object, warnings: Sequence[str]) -> Variant:
     if len(variants) > 1:
         problem = (
             f"{argument} stands for {len(variants)} variants, and one is needed here. "
             f"Pick one, such as {variants[0].spec}."
         )
-        raise InputError("\n".join([problem, *doubts]))
+        raise InputError("\n".join([problem, *warnings]))
     return variants[0]
 
 
-def _seat_warnings(term: Term, rule: RuleType) -> Iterator[str]:
-    if term.seat is None and term.values:
-        option, text = term.values[-1]
-        value, seat = split_seat(text)
-        if seat in [str(number) for number in range(1, MAX_SEATS + 1)] and rule.reads(
-            option, value
-        ):
-            meant = rule.term(term.name, (*term.values[:-1], (option, value)), seat)
-            yield f"In {term}, the @{seat} is part of the text. For that seat alone, write {meant}"
-
-
 def _file_hint(folder: Path, text: str) -> str:
-    for suffix in ("", ".yaml", ".yml", ".py"):
+    if os.path.isfile(folder / text):  # noqa: PTH113
+        return " A file's name must end in .yaml, .yml or .py."
+    for suffix in (*YAML_SUFFIXES, ".py"):
         if os.path.isfile(folder / (text + suffix)):  # noqa: PTH113
-            return (
-                f" To use the file, write {text}{suffix}."
-                if suffix
-                else " A file's name must end in .yaml, .yml or .py."
-            )
+            return f" To use the file, write {text}{suffix}."
     return ""

@@ -30,7 +30,8 @@ def _phrases(words: Sequence[object], bad: int) -> Iterator[str]:
 def _spellings(typed: str) -> Iterator[str]:
     tight = re.sub(r"\s*([=:+@,])\s*", r"\1", typed.strip())
     with_options = re.sub(r"(,|\s+)(?=[\w-]+=)", ":", tight)
-    # A space may stand for = or :, but between two whole variants it is right as it is.
-    for spelling in (re.sub(r"\s+", "=", with_options), re.sub(",(?=[a-zA-Z])", "+", tight)):
+    as_one_rule = re.sub(r"\s+", "=", with_options)
+    as_several_rules = re.sub(",(?=[a-zA-Z])", "+", tight)
+    for spelling in (as_one_rule, as_several_rules):
         if spelling != typed and " " not in spelling:
             yield spelling

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 import attrs
@@ -91,6 +91,17 @@ def find_seat(term: Term, rule: RuleType) -> Term:
         return term
     value, _, seat = value.rpartition("@")
     return Term(term.name, (*term.values[:-1], (key, value.strip())), seat.strip())
+
+
+def seat_warnings(term: Term, rule: RuleType) -> Iterator[str]:
+    if term.seat is None and term.values:
+        option, text = term.values[-1]
+        value, seat = split_seat(text)
+        if seat in [str(number) for number in range(1, MAX_SEATS + 1)] and rule.reads(
+            option, value
+        ):
+            meant = rule.term(term.name, (*term.values[:-1], (option, value)), seat)
+            yield f"In {term}, the @{seat} is part of the text. For that seat alone, write {meant}"
 
 
 def read_seat(term: Term) -> int | None:

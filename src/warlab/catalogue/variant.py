@@ -10,7 +10,8 @@ from warlab.limits import MAX_RULES
 
 Rules = tuple[RuleUse, ...]
 
-# What a `published` block can give. The last five need every deal played.
+# What a `published` block can give. The exact figures need every deal played.
+EXACT_FIGURES = ("cycles", "deals", "max-rounds", "max-cards-laid", "period")
 FIGURES = (
     "mean-rounds",
     "median-rounds",
@@ -20,13 +21,8 @@ FIGURES = (
     "median-cards-laid",
     "sd-cards-laid",
     "seat-1-wins",
-    "cycles",
-    "deals",
-    "max-rounds",
-    "max-cards-laid",
-    "period",
+    *EXACT_FIGURES,
 )
-EXACT_FIGURES = FIGURES[-5:]
 
 
 @attrs.frozen(kw_only=True)

@@ -104,7 +104,8 @@ class _BoundedLoader(yaml.SafeLoader):
         super().__init__(text)
         self._path, self._values = path, 0
         self._open: list[tuple[str | None, int]] = []
-        self._sizes: dict[str | None, int] = {}
+        """Each unfinished list or mapping's anchor, and the count of values before it."""
+        self._anchor_sizes: dict[str | None, int] = {}
 
     def documents(self) -> Iterator[Any]:
         try:
@@ -130,14 +131,15 @@ class _BoundedLoader(yaml.SafeLoader):
     def _count(self, event: yaml.Event) -> None:
         if isinstance(event, yaml.CollectionStartEvent):
             self._open.append((event.anchor, self._values))
-            self._sizes[event.anchor] = MAX_YAML_VALUES
+            # An alias to a collection that is still open would expand for ever.
+            self._anchor_sizes[event.anchor] = MAX_YAML_VALUES
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before = self._open.pop()
-            self._sizes[anchor] = self._values - before
+            self._anchor_sizes[anchor] = self._values - before
         elif isinstance(event, yaml.ScalarEvent):
-            self._sizes[event.anchor] = 1 + len(event.value) // 100
+            self._anchor_sizes[event.anchor] = 1 + len(event.value) // 100
         if isinstance(event, yaml.AliasEvent):
-            self._values += self._sizes.get(event.anchor, 1)
+            self._values += self._anchor_sizes.get(event.anchor, 1)
         elif isinstance(event, yaml.NodeEvent):
             self._values += 1
 

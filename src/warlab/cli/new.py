@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import click
 
 from warlab.cli import shared
@@ -10,8 +12,14 @@ from warlab.errors import InputError
 @click.option("--package", is_flag=True, help="Write an installable package, with a test.")
 def command(name: str, yaml: bool, package: bool) -> None:
     """Write a working, commented rule file called NAME.py. Nothing is ever overwritten."""
-    from warlab.authoring.scaffold import create
+    from warlab.authoring import scaffold
+    from warlab.catalogue.names import YAML_SUFFIXES
 
     if yaml and package:
         raise InputError("--yaml and --package write different things. Pick one.")
-    shared.say(create(name, "yaml" if yaml else "package" if package else "rule"))
+    if package:
+        shared.say(scaffold.create_package(Path(name)))
+    elif yaml or name.lower().endswith(YAML_SUFFIXES):
+        shared.say(scaffold.create_variant(Path(name)))
+    else:
+        shared.say(scaffold.create_rule(Path(name)))

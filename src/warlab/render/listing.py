@@ -46,7 +46,7 @@ def catalogue_facts(resolver: Resolver) -> dict[str, Any]:
     return facts
 
 
-def entry(name: str, text: str, width: int = _NAME_WIDTH) -> str:
+def labelled_line(name: str, text: str, width: int = _NAME_WIDTH) -> str:
     margin = " " * (width + 4)
     if len(name) > width:
         return f"  {name}\n{wrapped(text, margin)}".rstrip()
@@ -58,9 +58,9 @@ def catalogue_lines(facts: dict[str, Any]) -> Iterator[str]:
         yield title
         for each in members:
             origin = f" [from {each['plugin']}]" if each["plugin"] else ""
-            yield entry(each["name"], each["description"] + origin)
+            yield labelled_line(each["name"], each["description"] + origin)
             if options := each.get("options"):
-                yield entry("", f"Options: {each['name']}{''.join(map(_usage, options))}")
+                yield labelled_line("", f"Options: {each['name']}{''.join(map(_usage, options))}")
         yield ""
     yield "Join them with +, as in jokers+face-down=1. End one with @1 to give it to seat 1 alone."
     yield "`warlab show NAME` explains any of them."

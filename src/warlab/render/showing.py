@@ -6,7 +6,7 @@ from typing import Any
 from warlab.catalogue.rules import RuleType
 from warlab.catalogue.variant import Variant
 from warlab.plumbing.words import wrapped
-from warlab.render.listing import entry, option_lines
+from warlab.render.listing import labelled_line, option_lines
 from warlab.rulebook import explain
 from warlab.rulebook.advice import implied_rules
 from warlab.rulebook.book import Rulebook
@@ -49,7 +49,7 @@ def variant_lines(variant: Variant, book: Rulebook) -> Iterator[str]:
         whose = f"For seat {use.seat} only. " if use.seat else ""
         yield from rule_lines(use.type, rule.label, whose + rule.description)
     yield "\nWho decides what"
-    yield from (entry(topic, who, width=20) for topic, who in facts["decided_by"].items())
+    yield from (labelled_line(topic, who, width=20) for topic, who in facts["decided_by"].items())
     yield ""
     yield from map(wrapped, facts["notes"])
     yield wrapped(f"Deck: {explain.deck_in_words(book)}")

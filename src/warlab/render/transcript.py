@@ -76,8 +76,7 @@ class Transcript:
     def round(self, state: State, finished: bool = True) -> None:
         depths = sorted({depth for *_, depth in state.pot})
         for depth in depths:
-            laid = [entry for entry in state.pot if entry[4] == depth]
-            cells = [self._cell([e for e in laid if e[1] == seat.number]) for seat in state.seats]
+            cells = [self._cell(state.pot, seat.number, depth) for seat in state.seats]
             result, held = "war" if depth < state.depth else "", ""
             if depth == depths[-1] and finished:
                 result = f"to seat {state.winner}" if state.winner else "to nobody"
@@ -91,9 +90,10 @@ class Transcript:
         seats = " ".join(cell.ljust(self._width) for cell in cells)
         self._write(f"{number:>5}  {seats} {result:9}  {held}".rstrip())
 
-    def _cell(self, laid: Sequence[Entry]) -> str:
-        down = [card for card, _, _, face_up, _ in laid if not face_up]
-        up = self._setup.label(card for card, _, _, face_up, _ in laid if face_up)
+    def _cell(self, pot: Sequence[Entry], seat: int, depth: int) -> str:
+        laid = [(card, up) for card, owner, _, up, step in pot if (owner, step) == (seat, depth)]
+        down = [card for card, face_up in laid if not face_up]
+        up = self._setup.label(card for card, face_up in laid if face_up)
         if not down:
             return up
         forms = (
@@ -113,7 +113,8 @@ class Transcript:
             case "claimed":
                 return "lost the war, but claims the pot"
             case "moved":
-                return f"gives {self._setup.label(detail[0])} to seat {detail[1]}"
+                cards, to_seat = detail
+                return f"gives {self._setup.label(cards)} to seat {to_seat}"
         return f"is short of cards{_shortage(detail)}"
 
 

@@ -1,0 +1,58 @@
+"""What each term of a variant stands for, and how these parts are joined into one variant."""
+
+from collections.abc import Mapping
+
+import attrs
+
+from warlab.catalogue.building import build_rule
+from warlab.catalogue.rules import RuleType, RuleUse, rule_type
+from warlab.catalogue.terms import Term, apply_term
+from warlab.catalogue.variant import Rules, Variant, with_rules
+from warlab.errors import InputError
+from warlab.plumbing.words import normal
+
+
+@attrs.frozen
+class RuleTerm:
+    rule: RuleType
+    term: Term
+    sweep: Mapping[str, str]
+
+    @property
+    def spec(self) -> str:
+        return self.rule.term(self.term.name, self.term.values, self.term.seat)
+
+    @property
+    def name(self) -> str:
+        return self.spec
+
+
+Part = Variant | RuleTerm
+
+
+def from_object(holder: object) -> Variant:
+    if holder is None or isinstance(holder, int | float | dict):
+        raise InputError(f"{holder!r} is not a variant. Options go by keyword, as in games=1000.")
+    rule = rule_type(holder, None)
+    build_rule(RuleUse(rule))
+    values = attrs.asdict(holder, recurse=False) if attrs.has(type(holder)) else {}  # type: ignore[arg-type]
+    name = rule.name + "".join(f":{normal(key)}={value}" for key, value in values.items())
+    return Variant(name=name, rules=(RuleUse(rule),), description=rule.summary)
+
+
+def join(parts: tuple[Part, ...]) -> Variant:
+    if len(parts) == 1 and isinstance(parts[0], Variant):
+        return parts[0]
+    rules: Rules = ()
+    for part in parts:
+        if isinstance(part, Variant):
+            rules = with_rules(rules, part.rules)
+        else:
+            rules = apply_term(rules, part.rule, part.term)
+    specs = [part.spec for part in parts]
+    return Variant(
+        name="+".join(part.name for part in parts) or "classic",
+        rules=rules,
+        spec="+".join(map(str, specs)) if specs and all(specs) else None,
+        sweep={option: value for part in parts for option, value in part.sweep.items()},
+    )
