@@ -91,6 +91,7 @@ def test_an_option_that_takes_text_keeps_its_at_sign():
     resolver = Resolver(write("greet.py", GREET))
     [use] = resolver.one("greet=me@home").rules
     assert (use.options, use.seat, resolver.warnings()) == ({"whom": "me@home"}, None, [])
+    assert resolver.one("greet=a.yaml@home").rules[0].options == {"whom": "a.yaml@home"}
     [use] = resolver.one("greet=me@1").rules
     assert (use.options, use.seat) == ({"whom": "me@1"}, None)
     assert resolver.warnings()[0].endswith("write greet@1=me")

@@ -173,6 +173,9 @@ class Resolver:
 
     def _term(self, text: str, folder: Path, earlier: Mapping[str, Variant]) -> list[Part]:
         path, seat = split_seat(text)
+        if "=" in path and not os.path.isfile(folder / path):  # noqa: PTH113
+            # In `log=a.yaml@1` only an option's text looks like a path.
+            path, seat = text, None
         if path.lower().endswith(".py"):
             return self._variant_parts([self._python_file(path)], Term(path, seat=seat))
         if is_path(path):
