@@ -225,7 +225,7 @@ class TestKeeping:
             (lambda text: text[: len(text) // 2], "damaged"),
             (lambda text: "", "damaged"),
             (lambda text: "[]", "not a saved run"),
-            (lambda text: text.replace('"format":1', '"format":2'), "newer warlab"),
+            (lambda text: text.replace('"format":1', '"format":99'), "newer warlab"),
             (lambda text: text.replace('"played":200', '"played":300'), "checksum"),
             (lambda text: text.replace('"name":"classic"', '"name":7'), "malformed"),
             (lambda text: text.replace('"tally"', '"other"'), "missing"),

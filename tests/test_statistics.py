@@ -7,15 +7,20 @@ import pytest
 from agreeing import rulebook
 
 import warlab
-from warlab.engines.batch import Stop
+from warlab.engines.batch import Games, Stop
 from warlab.engines.fast.engine import FastEngine
 from warlab.engines.reference.dealing import deal
 from warlab.game import streams
 from warlab.game.measures import END, ROUNDS, ROWS
 from warlab.render import numbers
 from warlab.runs import stats
-from warlab.runs.counting import count
+from warlab.runs.counting import rows_of, tally_games
 from warlab.runs.tally import Tally
+
+
+def count(table, baseline=None):
+    paired = None if baseline is None else rows_of(Games(baseline))
+    return tally_games(rows_of(Games(table)), 1, paired, {})
 
 
 @pytest.mark.parametrize(
@@ -43,11 +48,11 @@ def test_95_per_cent_intervals_cover_the_truth_about_95_per_cent_of_the_time():
     engines = [FastEngine(rulebook(variant)) for variant in (ten, f"{ten}+low-wins", eight)]
     for seed in range(runs):
         first, mirrored, smaller = (e.play(seed, 1, 500, 10**6, Stop()).table for e in engines)
-        tally, other = count(first, 1, None, {}), count(smaller, 1, None, {})
+        tally, other = count(first), count(smaller)
         lengths = [stats.Moments.of(each.histogram("rounds")) for each in (tally, other)]
         for name, truth, (low, high) in [
             ("mean", 25, lengths[0].interval()),
-            ("paired", 0, count(mirrored, 1, first, {}).pairs.difference.interval()),
+            ("paired", 0, count(mirrored, first).pairs["rounds"].difference.interval()),
             ("unpaired", 9, stats.welch(*lengths)),
             ("share", 0.5, stats.wilson(tally.histogram("end")[1], 500)),
         ]:
@@ -87,7 +92,7 @@ def test_counts_and_sums_stay_exact_at_a_trillion_games():
     games[END], games[ROUNDS] = 1, [10**12, 10**12 - 1, 3, 7]
     baseline = games.copy()
     baseline[ROUNDS] = 1
-    total = count(games, 1, baseline, {})
+    total = count(games, baseline)
     for _ in range(38):
         copy = Tally()
         copy.add(total)
@@ -95,7 +100,7 @@ def test_counts_and_sums_stay_exact_at_a_trillion_games():
     lengths = stats.Moments.of(total.histogram("rounds"))
     assert total.games == lengths.count == 2**40 > 10**12
     assert lengths.squares == 2**38 * (10**24 + (10**12 - 1) ** 2 + 9 + 49)
-    assert total.pairs.difference.squares == 2**38 * (
+    assert total.pairs["rounds"].difference.squares == 2**38 * (
         (10**12 - 1) ** 2 + (10**12 - 2) ** 2 + 4 + 36
     )
 

@@ -1,63 +1,33 @@
 """The result of `warlab.compare`."""
 
+import inspect
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-import attrs
-
 from warlab.analysis.figures import Analysis
-from warlab.analysis.options import Deadline, View, each_of, parse_pace, parse_ranks, words_of
+from warlab.analysis.options import View
 from warlab.analysis.results import VariantResult
 from warlab.errors import InputError, suggest
 from warlab.plumbing import files
-from warlab.render import columns as table_columns
-from warlab.render import data, formats, notebook
+from warlab.plumbing.options import given_to, taking
+from warlab.render import columns, data, formats, notebook
 from warlab.runs import saved
 from warlab.runs.record import Run
 
 
-def changed_view(
-    view: View,
-    *,
-    columns: object = None,
-    sort: str | bool | None = None,
-    within: object = None,
-    seconds_per_round: object = None,
-    by: object = None,
-    histogram: bool | None = None,
-    examples: bool | None = None,
-) -> View:
-    """A view with the given options read and checked. None leaves an option as it is."""
-    for word in words_of(columns):
-        table_columns.expand(word)
-    if sort is False:
-        view = attrs.evolve(view, sort=None)
-    sort = "mean" if sort is True else sort or None
-    if sort is not None:
-        table_columns.check_sort(sort)
-    changes: dict[str, Any] = {
-        "columns": None if columns is None else tuple(words_of(columns)),
-        "sort": sort,
-        "within": None if within is None else tuple(map(Deadline.parse, each_of(within))),
-        "pace": None if seconds_per_round is None else parse_pace(seconds_per_round),
-        "by": None if by is None else parse_ranks(by),
-        "histogram": histogram,
-        "examples": examples,
-    }
-    view = attrs.evolve(view, **{key: value for key, value in changes.items() if value is not None})
-    if not view.within and "within" in (
-        word.strip("+-") for word in (*view.columns, view.sort or "")
-    ):
-        raise InputError("The within column needs a limit. Add one, as in --within 20m.")
+def make_view(options: Mapping[str, Any]) -> View:
+    view = View(**given_to(View, options))
+    columns.check_view(view)
     return view
 
 
 class Comparison:
     """The figures of one run. It prints as the table, and shows as one in a notebook."""
 
-    def __init__(self, run: Run, view: View) -> None:
-        self._analysis = Analysis(run, view)
+    def __init__(self, run: Run, options: Mapping[str, Any]) -> None:
+        self._options = given_to(View, options)
+        self._analysis = Analysis(run, make_view(options))
 
     @property
     def variants(self) -> tuple[VariantResult, ...]:
@@ -92,29 +62,11 @@ class Comparison:
     def __contains__(self, variant: object) -> bool:
         return any(variant in (result, result.name) for result in self.variants)
 
-    def view(
-        self,
-        *,
-        columns: str | Sequence[str] | None = None,
-        sort: str | bool | None = None,
-        within: int | str | Sequence[int | str] | None = None,
-        seconds_per_round: float | str | None = None,
-        by: int | str | Sequence[int | str] | None = None,
-        histogram: bool | None = None,
-        examples: bool | None = None,
-    ) -> "Comparison":
+    @taking(View)
+    def view(self, **options: Any) -> "Comparison":
         """The same run shown another way. Each option is as on the command line."""
-        view = changed_view(
-            self._analysis.view,
-            columns=columns,
-            sort=sort,
-            within=within,
-            seconds_per_round=seconds_per_round,
-            by=by,
-            histogram=histogram,
-            examples=examples,
-        )
-        return Comparison(self._analysis.run, view)
+        inspect.signature(self.view).bind(**options)
+        return Comparison(self._analysis.run, self._options | given_to(View, options))
 
     def render(self, format: str = "table", *, encoding: str = "utf-8") -> str:
         """As table, markdown, csv, json or html. A table keeps to what `encoding` can write."""

@@ -19,12 +19,13 @@ from warlab.analysis.results import (
 )
 from warlab.errors import InputError
 from warlab.game.cards import rank_label, rank_plural
-from warlab.game.measures import MEASURES
+from warlab.game.measures import LENGTH, MEASURES
 from warlab.game.outcomes import CUTOFF, CYCLE, DRAW
 from warlab.plumbing.words import shell_word
 from warlab.runs import stats
 from warlab.runs.record import Run, VariantRecord, play_command
 from warlab.runs.stats import Moments
+from warlab.runs.tally import Pairs
 
 
 @attrs.frozen
@@ -77,7 +78,7 @@ class Analysis:
             within=tuple(self._within(variant)),
             by=tuple(self._dealt(variant)),
             vs_baseline=None if variant is self.run.variants[0] else self._difference(variant),
-            **{measure: self._summary(tally.histogram(measure)) for measure in MEASURES},
+            **{m.name: self._summary(tally.histogram(m.name)) for m in MEASURES},
         )
 
     def share(self, count: int, games: int) -> Share:
@@ -113,7 +114,7 @@ class Analysis:
         lengths = variant.tally.histogram("rounds")
         for deadline in self.view.within:
             seconds = deadline.seconds
-            for pace in reversed(self.view.pace) if seconds else [None]:
+            for pace in reversed(self.view.seconds_per_round) if seconds else [None]:
                 rounds = seconds // Fraction(str(pace)) if seconds else deadline.rounds
                 over = sum(times for length, times in lengths.items() if length <= rounds)
                 share = self.share(over, variant.tally.games)
@@ -134,14 +135,14 @@ class Analysis:
                 )
 
     def _difference(self, variant: VariantRecord) -> Difference:
-        baseline, pairs = self.run.variants[0], variant.tally.pairs
+        baseline, pairs = self.run.variants[0], variant.tally.pairs.get("rounds", Pairs())
         alphas = stats.ALPHA, stats.ALPHA / (len(self.run.variants) - 1)
         if variant.paired:
             games, diff = pairs.difference.count, pairs.difference.mean
-            base = pairs.baseline_rounds / games if games else None
+            base = pairs.baseline_total / games if games else None
             intervals = [pairs.difference.interval(alpha) for alpha in alphas]
         else:
-            own, other = lengths(variant), lengths(baseline)
+            own, other = variant.tally.moments(LENGTH), baseline.tally.moments(LENGTH)
             games, base = min(own.count, other.count), other.mean
             diff = None if own.mean is None or base is None else own.mean - base
             intervals = [stats.welch(own, other, alpha) for alpha in alphas]
@@ -150,7 +151,9 @@ class Analysis:
         return Difference(
             paired=variant.paired,
             pairs=games if variant.paired else None,
-            winner_changed=pairs.winner_changed / games if variant.paired and games else None,
+            winner_changed=variant.tally.winner_changed / games
+            if variant.paired and games
+            else None,
             rounds=Change(
                 diff=diff,
                 ci95=plain,
@@ -163,7 +166,7 @@ class Analysis:
     def clearly_apart(self, one: VariantResult, other: VariantResult) -> bool:
         """Whether two mean lengths differ, allowing for every pair that could have been picked."""
         pair = self.record(one), self.record(other)
-        a, b = map(lengths, pair)
+        a, b = (variant.tally.moments(LENGTH) for variant in pair)
         gap = abs((a.mean or 0) - (b.mean or 0))
         if self.exact:
             return gap > 0
@@ -171,11 +174,9 @@ class Analysis:
         error = (a.standard_error or 0) + (b.standard_error or 0)
         all_finished = all(each.finished == each.games for each in (one, other, self.results[0]))
         if all_finished and all(variant.paired for variant in pair):
-            via_baseline = (variant.tally.pairs.difference.standard_error or 0 for variant in pair)
+            via_baseline = (
+                v.tally.pairs.get("rounds", Pairs()).difference.standard_error or 0 for v in pair
+            )
             error = min(error, sum(via_baseline))
         choices = len(self.results) * (len(self.results) - 1) / 2
         return gap > error * stats.critical_value(stats.ALPHA / choices, min(a.count, b.count) - 1)
-
-
-def lengths(variant: VariantRecord) -> Moments:
-    return Moments.of(variant.tally.histogram("rounds"))

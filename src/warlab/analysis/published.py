@@ -82,7 +82,7 @@ def _judge(finding: Finding, published: Published, tally: Tally) -> Finding:
     rounding = 0.0 if published.games == "exact" and not digits else 10**-digits / 2
     gap = max(0.0, abs(ours - float(printed)) - rounding)
     text = f"{ours:,}" if isinstance(ours, int) else f"{ours:,.2f}"
-    finding = attrs.evolve(finding, ours=text + "%" * finding.published.endswith("%"))
+    finding = attrs.evolve(finding, ours=f"{text}%" if finding.published.endswith("%") else text)
     if finding.figure.startswith(("mean", "median", "sd")):
         finished = sum(tally.histogram("rounds").values())
         finding = attrs.evolve(finding, unfinished=(tally.games - finished) / tally.games)

@@ -3,9 +3,19 @@
 A figure that does not exist is None. Exact figures have no interval.
 """
 
+from typing import TYPE_CHECKING, Any
+
 import attrs
 
+from warlab.game.measures import MEASURES
 from warlab.runs.stats import Interval
+
+
+def _with_every_measure(_class: type, fields: list[Any]) -> list[Any]:
+    """Give each measure a field like that of `rounds`."""
+    at = [field.name for field in fields].index("rounds")
+    measures = [fields[at].evolve(name=m.name, alias=m.name) for m in MEASURES]
+    return [*fields[:at], *measures, *fields[at + 1 :]]
 
 
 @attrs.frozen(kw_only=True)
@@ -89,7 +99,7 @@ class Dealt:
     ci95: Interval | None
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, field_transformer=_with_every_measure)
 class VariantResult:
     name: str
     description: str
@@ -101,12 +111,7 @@ class VariantResult:
     win_shares: tuple[Share, ...]
     """Of all games, for each seat."""
     rounds: Summary
-    wars: Summary
-    battles: Summary
-    cards_laid: Summary
-    replays: Summary
-    first_out: Summary
-    """The round in which the first seat went out, over the finished games in which one did."""
+    """Each other measure has a field too."""
     periods: dict[int, int]
     """How many cycles had each period."""
     examples: dict[str, Example]
@@ -114,6 +119,10 @@ class VariantResult:
     within: tuple[Within, ...]
     by: tuple[Dealt, ...]
     vs_baseline: Difference | None
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, measure: str) -> Summary: ...
 
     @property
     def finished(self) -> int:

@@ -4,38 +4,15 @@ import click
 
 from warlab.cli import shared
 from warlab.cli.output import Output, output_options
-from warlab.limits import DEFAULT_GAMES
+from warlab.plumbing.options import given_to
+from warlab.runs.request import Request
 
 
 @click.command("compare", short_help="Play variants on the same deals, and show the difference.")
 @click.argument("variants", metavar="VARIANT...", nargs=-1)
-@click.option("--games", metavar="N", help=f"Games of each variant.  [default: {DEFAULT_GAMES:,}]")
-@shared.seed_option
-@click.option(
-    "--precision",
-    metavar="X",
-    help="Play until each mean is known to X rounds (0.5), or per cent (0.1%). --games caps it.",
-)
-@click.option("--all-deals", is_flag=True, help="Play every distinct deal once, for exact figures.")
-@shared.max_rounds_option
-@shared.plugin_option
+@shared.flags(Request)
 @output_options
-@click.option(
-    "--save", metavar="FILE", help="Keep the run for `warlab report`, and as a checkpoint."
-)
-@click.option("--resume", metavar="FILE", help="Go on with a saved run, or extend it with --games.")
-@click.option("--games-csv", metavar="FILE", help="Write one row for each game and variant.")
-@shared.jobs_option
-@click.option(
-    "--engine",
-    type=click.Choice(["auto", "fast", "reference"]),
-    default="auto",
-    help="Both engines play the same games.  [default: auto]",
-)
-@click.option(
-    "--cluster", "client", metavar="ADDRESS", help="Play on this Dask scheduler's workers."
-)
-def command(**options: Any) -> int:
+def command(variants: tuple[str, ...], **options: Any) -> int:
     """Play variants on the same deals, and show how each differs from the first.
 
     A VARIANT is a name from `warlab list`, a .yaml or .py file, or several of these joined with
@@ -49,10 +26,14 @@ def command(**options: Any) -> int:
       warlab compare bataille+deck:ranks=3 --all-deals
     """
     from warlab.runs.execution import execute
-    from warlab.runs.request import Request
 
-    output = Output.take_from(options)
-    request = Request(**options, by=output.view.by, other_outputs=[output.path, output.plot])
+    output = Output(options)
+    request = Request(
+        variants=variants,
+        by=output.view.by,
+        other_outputs=output.files,
+        **given_to(Request, options),
+    )
     finished = execute(request, shared.warn)
     if finished.run.played:
         output.show(finished.run)

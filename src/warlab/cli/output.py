@@ -2,93 +2,44 @@
 
 from typing import TYPE_CHECKING, Any
 
-import attrs
 import click
 
-from warlab.cli.shared import F, format_option, plot_option, results, warn
+from warlab.analysis.options import View
+from warlab.cli.shared import flags, format_option, plot_option, results, warn
+from warlab.errors import WarlabError
 from warlab.plumbing import files
+from warlab.plumbing.options import F
 from warlab.render import formats
 
 if TYPE_CHECKING:
-    from warlab.analysis.options import View
     from warlab.runs.record import Run
-
-_OPTIONS = (
-    click.option(
-        "--columns",
-        metavar="NAMES",
-        help="Pick columns, or add to the usual ones with a leading +: mean, sd, median, min, "
-        "max, tail (p90, p99, p99.9), minutes, wars, battles, cards-laid, replays, first-out, "
-        "wins, draws, cycles, cutoffs, diff, winner-changed, games, engine, all.",
-    ),
-    click.option(
-        "--sort",
-        metavar="[COLUMN]",
-        is_flag=False,
-        flag_value="mean",
-        help="Order the rows by mean length, or by a column. --sort=-wins reverses the order.",
-    ),
-    click.option(
-        "--within",
-        metavar="LIMIT",
-        multiple=True,
-        help="Show the tail, and the share of games over by a time (20m) or a round (500).",
-    ),
-    click.option("--seconds-per-round", metavar="S", help="The pace of play.  [default: 1..2]"),
-    click.option(
-        "--by",
-        metavar="RANK",
-        multiple=True,
-        help="Split the games by how many of a rank seat 1 was dealt, as in --by aces.",
-    ),
-    click.option("--histogram", is_flag=True, help="Draw the lengths in the terminal."),
-    click.option(
-        "--examples",
-        is_flag=True,
-        help="Give the commands that show each variant's shortest and longest game.",
-    ),
-    plot_option,
-    format_option(*formats.FORMATS),
-    click.option("--output", metavar="FILE", help="Write here, in the format of the extension."),
-)
 
 
 def output_options(command: F) -> F:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+    path = click.option("--output", metavar="FILE", help="Write here, in the extension's format.")
+    return flags(View)(plot_option(format_option(*formats.FORMATS)(path(command))))
 
 
-@attrs.frozen
 class Output:
-    view: "View"
-    format: str
-    path: str | None
-    plot: str | None
+    """A command's view and output options, checked before any game is played."""
 
-    @classmethod
-    def take_from(cls, options: dict[str, Any]) -> "Output":
-        """Remove and check this module's options."""
-        from warlab.analysis.options import View
-        from warlab.comparison import changed_view
+    def __init__(self, options: dict[str, Any]) -> None:
+        from warlab.comparison import make_view
 
-        names = ("columns", "sort", "within", "seconds_per_round", "by", "histogram", "examples")
-        view = changed_view(View(), **{name: options.pop(name) for name in names})
-        path, plot = options.pop("output"), options.pop("plot")
-        if plot is not None:
-            formats.picture_format(plot)
-        format = formats.choose_format(options.pop("format"), path)
-        if view.histogram and format not in ("table", "markdown"):
-            warn(f"--histogram is drawn in a table or in Markdown, not in {format}.")
-        if view.examples and format == "csv":
+        self.options, self.view = options, make_view(options)
+        self.files = self.path, self.plot = options["output"], options["plot"]
+        if self.plot is not None:
+            formats.picture_format(self.plot)
+        self.format = formats.choose_format(options["format"], self.path)
+        if self.view.histogram and self.format not in ("table", "markdown"):
+            warn(f"--histogram is drawn in a table or in Markdown, not in {self.format}.")
+        if self.view.examples and self.format == "csv":
             warn("--examples has no place in a CSV. --format json has them.")
-        return cls(view, format, path, plot)
 
     def show(self, run: "Run") -> None:
         from warlab.comparison import Comparison
-        from warlab.errors import WarlabError
 
-        result, stdout = Comparison(run, self.view), results()
+        result, stdout = Comparison(run, self.options), results()
         if self.path is not None:
             try:
                 files.write(self.path, result.render(self.format) + "\n")

@@ -19,7 +19,7 @@ def command(file: str, **options: Any) -> None:
     """
     from warlab.runs import saved
 
-    output = Output.take_from(options)
-    files.check_outputs([output.path, output.plot], inputs=[file])
-    saved.refuse_to_lose([output.path, output.plot])
+    output = Output(options)
+    files.check_outputs(output.files, inputs=[file])
+    saved.refuse_to_lose(output.files)
     output.show(saved.load(file))

@@ -8,6 +8,7 @@ import click
 from warlab.cli import shared
 from warlab.errors import InputError
 from warlab.plumbing.words import wrapped
+from warlab.runs.request import Request
 
 if TYPE_CHECKING:
     from warlab.analysis.published import Finding
@@ -18,8 +19,7 @@ if TYPE_CHECKING:
 @click.option("--full", is_flag=True, help="Add the long runs through every deal.")
 @click.option("--games", metavar="N", default="500,000", show_default=True, help="Games to sample.")
 @click.option("--seed", metavar="N", default="1", show_default=True)
-@shared.jobs_option
-@shared.plugin_option
+@shared.flags(Request, "jobs", "plugins")
 @shared.format_option("text", "json")
 def command(
     variants: tuple[str, ...],
@@ -75,5 +75,5 @@ def _lines(findings: Sequence["Finding"]) -> Iterator[str]:
     for name, share in {f.variant: f.unfinished for f in findings if f.unfinished}.items():
         yield wrapped(f"{percent(share)} of {name} games never finished, and have no length.")
     run = [finding.agrees for finding in findings if finding.agrees is not None]
-    left = f" --full adds the other {len(findings) - len(run)}." * (len(run) < len(findings))
+    left = f" --full adds the other {len(findings) - len(run)}." if len(run) < len(findings) else ""
     yield f"\n{sum(run)} of {len(run)} published figures agree.{left}"

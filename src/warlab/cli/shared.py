@@ -3,31 +3,34 @@
 import contextlib
 import sys
 from collections.abc import Callable
-from typing import Any, TextIO, TypeVar
+from typing import Any, TextIO
 
 import click
 
-from warlab.limits import DEFAULT_MAX_ROUNDS
-from warlab.plumbing.words import printable
-
-F = TypeVar("F", bound=Callable[..., Any])
+from warlab.plumbing.options import F, options_of
+from warlab.plumbing.words import normal, printable
+from warlab.runs.request import Request
 
 INTERRUPTED = 130
 
-plugin_option = click.option(
-    "--plugin",
-    "plugins",
-    metavar="PATH",
-    multiple=True,
-    help="Load the rules in a .py file, or in a folder of them. May be repeated.",
-)
-seed_option = click.option("--seed", metavar="N", help="Repeat a run.  [default: chosen and shown]")
-max_rounds_option = click.option(
-    "--max-rounds",
-    metavar="N",
-    help=f"Stop a game here, and count it as a cutoff.  [default: {DEFAULT_MAX_ROUNDS:,}]",
-)
-jobs_option = click.option("--jobs", metavar="N", help="Cores to use.  [default: all]")
+
+def flags(holder: type, *names: str) -> Callable[[F], F]:
+    """Give a command these options of a class, or else all of them."""
+
+    def decorate(command: F) -> F:
+        options = options_of(holder)
+        for name in reversed(names or options):
+            settings = dict(options[name])
+            flag = settings.pop("flag", f"--{normal(name)}")
+            command = click.option(flag, name, **settings)(command)
+        return command
+
+    return decorate
+
+
+plugin_option = flags(Request, "plugins")
+seed_option = flags(Request, "seed")
+max_rounds_option = flags(Request, "max_rounds")
 plot_option = click.option("--plot", metavar="FILE", help="Draw a picture: .png, .svg or .pdf.")
 
 

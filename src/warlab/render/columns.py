@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 import attrs
 
 from warlab.analysis.figures import Analysis
+from warlab.analysis.options import View
 from warlab.analysis.results import Share, Summary, VariantResult
 from warlab.errors import InputError, suggest
-from warlab.game.measures import MEASURES
+from warlab.game.measures import LENGTH, MEASURES, Measure
 from warlab.plumbing.words import normal
 from warlab.render import numbers
 from warlab.runs.stats import ENOUGH_GAMES, Interval
@@ -16,18 +17,11 @@ Fields = dict[str, object]
 
 NO_DIFFERENCE = "no detectable difference"
 
-_ORDER_STATISTICS = {
-    "median": "median",
-    "min": "min",
-    "max": "max",
-    "p90": "p90",
-    "p99": "p99",
-    "p99.9": "p999",
-}
+_STATISTICS = ("sd", "median", "min", "max", "p90", "p99", "p99.9")
 _UNWON = {"draws": "draw", "cycles": "cycle", "cutoffs": "cutoff"}
-_MEANS = tuple(map(normal, MEASURES[1:]))
+_MEANS = {normal(measure.name): measure for measure in MEASURES[1:]}
 NAMES = (
-    *("mean", "sd", *_ORDER_STATISTICS, "minutes", *_MEANS, "within", "diff"),
+    *("mean", *_STATISTICS, "minutes", *_MEANS, "within", "diff"),
     *("wins", *_UNWON, "winner-changed", "games", "engine"),
 )
 _ALIASES = {
@@ -55,7 +49,16 @@ def expand(word: str) -> tuple[str, ...]:
     return _ALIASES.get(name, (name,))
 
 
-def check_sort(word: str) -> None:
+def check_view(view: View) -> None:
+    for word in view.columns:
+        expand(word)
+    if view.sort is not None:
+        _check_sort(view.sort)
+    if not view.within and "within" in (w.strip("+-") for w in (*view.columns, view.sort or "")):
+        raise InputError("The within column needs a limit. Add one, as in --within 20m.")
+
+
+def _check_sort(word: str) -> None:
     name = word.removeprefix("-")
     if normal(name) not in ("name", "variant"):
         try:
@@ -72,8 +75,10 @@ def shown_names(analysis: Analysis) -> list[str]:
     if not names or view.columns[0].startswith("+"):
         usual = ["mean", "median", "min", "max", "minutes", "wars"]
         usual = ["mean", "median", "p90", "p99", "p99.9", "max"] if view.within else usual
-        usual += ["first-out"] * any(len(result.win_shares) > 2 for result in results)
-        usual = ["games"] * (analysis.exact and len(results) > 1) + usual
+        if any(len(result.win_shares) > 2 for result in results):
+            usual.append("first-out")
+        if analysis.exact and len(results) > 1:
+            usual.insert(0, "games")
         names = [*usual, *names, "within", "wins", *_occurring(results), "diff"]
     return list(dict.fromkeys([*names, "within", *_occurring(results)]))
 
@@ -103,13 +108,26 @@ def in_order(analysis: Analysis) -> list[VariantResult]:
 def columns(analysis: Analysis, names: Sequence[str], every_seat: bool = False) -> Iterator[Column]:
     seats = max(len(result.win_shares) for result in analysis.results)
     for name in names:
-        if name == "wins":
+        if name == "mean" or name in _MEANS:
+            yield _mean(analysis, _MEANS.get(name, LENGTH))
+        elif name in _STATISTICS:
+            yield _statistic(name)
+        elif name in _UNWON:
+            yield _unwon(analysis, name)
+        elif name == "wins":
             shown = seats if seats > 2 or every_seat or analysis.exact else 1
             yield from (_wins(seat) for seat in range(1, shown + 1))
         elif name == "within":
             yield from (_within(analysis, at) for at in range(len(analysis.results[0].within)))
-        elif name not in ("diff", "winner-changed") or len(analysis.results) > 1:
-            yield _single(analysis, name)
+        elif name == "minutes":
+            yield _minutes(analysis.view.seconds_per_round)
+        elif name == "engine":
+            yield Column(name, lambda r: r.engine, lambda r: {"engine": r.engine}, True)
+        elif name == "games":
+            heading = "deals" if analysis.exact else "games"
+            yield Column(heading, lambda r: numbers.whole(r.games), lambda r: {"games": r.games})
+        elif len(analysis.results) > 1:
+            yield _difference(analysis) if name == "diff" else _winner_changed()
 
 
 def _bounds(prefix: str, interval: Interval | None) -> Fields:
@@ -127,48 +145,32 @@ def share_fields(prefix: str, figure: Share | None) -> Fields:
     return {f"{prefix}_share": share, **bounds, prefix: count}
 
 
-def _single(analysis: Analysis, name: str) -> Column:
-    if name == "mean" or name in _MEANS:
-        return _mean(analysis, "rounds" if name == "mean" else name.replace("-", "_"))
-    if name in _ORDER_STATISTICS or name == "sd":
-        key, write = (
-            _ORDER_STATISTICS.get(name, name),
-            numbers.plain if name == "sd" else numbers.whole,
-        )
-        return Column(
-            name,
-            lambda r: write(getattr(r.rounds, key)),
-            lambda r: {f"rounds_{key}": getattr(r.rounds, key)},
-        )
-    if name in _UNWON:
-        return _unwon(analysis, name)
-    if name == "minutes":
-        return _minutes(analysis.view.pace)
-    if name == "diff":
-        return _difference(analysis)
-    if name == "winner-changed":
-        return _winner_changed()
-    if name == "engine":
-        return Column(name, lambda r: r.engine, lambda r: {name: r.engine}, about_outcomes=True)
-    heading = "deals" if analysis.exact else "games"
-    return Column(heading, lambda r: numbers.whole(r.games), lambda r: {"games": r.games})
+def _statistic(name: str) -> Column:
+    key, write = name.replace(".", ""), numbers.plain if name == "sd" else numbers.whole
+    return Column(
+        name,
+        lambda r: write(getattr(r.rounds, key)),
+        lambda r: {f"rounds_{key}": getattr(r.rounds, key)},
+    )
 
 
-def _mean(analysis: Analysis, measure: str) -> Column:
+def _mean(analysis: Analysis, measure: Measure) -> Column:
     # The usual table gives wars in passing. Asked for by name, they get their interval.
-    in_passing = measure == "wars" and not any("wars" in expand(w) for w in analysis.view.columns)
+    in_passing = measure.name == "wars" and not any(
+        "wars" in expand(w) for w in analysis.view.columns
+    )
 
     def text(result: VariantResult) -> str:
-        summary: Summary = getattr(result, measure)
+        summary: Summary = getattr(result, measure.name)
         if in_passing:
             return numbers.plain(summary.mean)
         return numbers.estimate(summary.mean, summary.ci95, analysis.exact)
 
     def fields(result: VariantResult) -> Fields:
-        summary: Summary = getattr(result, measure)
-        return mean_fields(measure, summary.mean, summary.ci95)
+        summary: Summary = getattr(result, measure.name)
+        return mean_fields(measure.name, summary.mean, summary.ci95)
 
-    return Column("mean rounds" if measure == "rounds" else measure.replace("_", " "), text, fields)
+    return Column(measure.label, text, fields)
 
 
 def _minutes(pace: Sequence[float]) -> Column:
@@ -182,15 +184,15 @@ def _minutes(pace: Sequence[float]) -> Column:
 
 
 def _wins(seat: int) -> Column:
-    def text(result: VariantResult) -> str:
-        shares = result.win_shares
-        return numbers.share(shares[seat - 1], result.games) if seat <= len(shares) else ""
+    def share(result: VariantResult) -> Share | None:
+        return result.win_shares[seat - 1] if seat <= len(result.win_shares) else None
 
-    def fields(result: VariantResult) -> Fields:
-        figure = result.win_shares[seat - 1] if seat <= len(result.win_shares) else None
-        return share_fields(f"seat_{seat}_wins", figure)
-
-    return Column(f"seat {seat} wins", text, fields, about_outcomes=True)
+    return Column(
+        f"seat {seat} wins",
+        lambda r: numbers.share(figure, r.games) if (figure := share(r)) else "",
+        lambda r: share_fields(f"seat_{seat}_wins", share(r)),
+        about_outcomes=True,
+    )
 
 
 def _unwon(analysis: Analysis, name: str) -> Column:

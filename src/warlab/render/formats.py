@@ -14,12 +14,12 @@ FORMATS = ("table", "markdown", "csv", "json", "html")
 PICTURES = ("png", "svg", "pdf")
 
 _SUFFIXES = {".txt": "table", ".md": "markdown", ".csv": "csv", ".json": "json", ".html": "html"}
-_ALSO = {".markdown": "markdown", ".htm": "html"}
+_OTHER_SUFFIXES = {".markdown": "markdown", ".htm": "html"}
 
 
 def choose_format(named: str | None, output: PathLike | None) -> str:
     if named is None and output is not None:
-        named = (_SUFFIXES | _ALSO).get(Path(output).suffix.lower())
+        named = (_SUFFIXES | _OTHER_SUFFIXES).get(Path(output).suffix.lower())
         if named is None:
             raise InputError(
                 f"The name {output} does not show a format. End it in {listed(_SUFFIXES, 'or')}, "
@@ -59,6 +59,6 @@ def render(analysis: "Analysis", format: str, encoding: str = "utf-8") -> str:
         return as_html(analysis)
     if format == "table":
         return text.as_text(analysis, encoding)
-    return {"markdown": text.as_markdown, "csv": data.as_csv, "json": data.as_json}[format](
-        analysis
-    )
+    if format == "markdown":
+        return text.as_markdown(analysis)
+    return data.as_csv(analysis) if format == "csv" else data.as_json(analysis)

@@ -37,8 +37,11 @@ def histogram(analysis: Analysis, line_width: int, blocks: bool) -> Iterator[str
     lengths = [analysis.record(result).tally.histogram("rounds") for result in results]
     width, bins = bin_width(lengths, _BINS)
     shares = [binned(each, width, bins) for each in lengths]
-    labels = [f"{n * width + 1:,}" + f"-{(n + 1) * width:,}" * (width > 1) for n in range(bins)]
-    labels += [f"over {bins * width:,}"] * any(each[-1] for each in shares)
+    labels = [f"{n * width + 1:,}" for n in range(bins)]
+    if width > 1:
+        labels = [f"{start}-{(n + 1) * width:,}" for n, start in enumerate(labels)]
+    if any(each[-1] for each in shares):
+        labels.append(f"over {bins * width:,}")
     margin = max(map(len, ["rounds", *labels]))
     names = [printable(result.name) for result in results]
     across = min(_SIDE_BY_SIDE, len(results))

@@ -164,11 +164,10 @@ def _differences(analysis: Analysis, axes: Axes) -> None:
     ]
     axes.set_yticks(range(len(results)), names, fontsize=9)
     axes.set_ylim(len(results) - 0.5, -0.5)
-    adjusted = f"\n(intervals adjusted for {len(results)} comparisons)"
-    axes.set_xlabel(
-        textwrap.fill(f"rounds more than {drawing.label(analysis.results[0].name)}", 38)
-        + adjusted * (len(results) > 1 and not analysis.exact)
-    )
+    label = textwrap.fill(f"rounds more than {drawing.label(analysis.results[0].name)}", 38)
+    if len(results) > 1 and not analysis.exact:
+        label += f"\n(intervals adjusted for {len(results)} comparisons)"
+    axes.set_xlabel(label)
 
 
 def _series(axes: Axes, points: Sequence[Point], style: dict[str, Any], joined: bool = True) -> Any:
@@ -185,7 +184,7 @@ def _swept_measure(
     """The first measure among the columns asked for, or else the mean length."""
     for name in (name for word in analysis.view.columns for name in columns.expand(word)):
         measure = "rounds" if name == "mean" else name.replace("-", "_")
-        if measure in MEASURES:
+        if measure in (each.name for each in MEASURES):
             summary = getattr(result, measure)
             unit = "round" if measure == "first_out" else "per game"
             return f"mean {normal(measure).replace('-', ' ')} ({unit})", summary.mean, summary.ci95

@@ -41,7 +41,7 @@ def heading(analysis: Analysis) -> str:
         of = f" of {run.settings.games:,}" if not run.settings.precision else ""
         games = f"Partial: stopped after {run.played:,}{of} games"
     same = ", on the same deals" if all(variant.paired for variant in run.variants) else ""
-    games += f" each{same}" * several
+    games += f" each{same}" if several else ""
     return f"{games} (--seed {run.settings.seed}). ± is a 95% interval."
 
 
@@ -51,9 +51,12 @@ def repeat_command(run: Run) -> str | None:
     settings, words = run.settings, ["warlab compare", run.arguments]
     games = settings.games if run.complete or settings.all_deals else run.played
     words += ["--all-deals"] if settings.all_deals else [f"--seed {settings.seed}"]
-    words += [f"--games {games}"] * bool(games)
-    words += [f"--precision {settings.precision}"] * bool(settings.precision)
-    words += [f"--max-rounds {settings.max_rounds}"] * (settings.max_rounds != DEFAULT_MAX_ROUNDS)
+    if games:
+        words.append(f"--games {games}")
+    if settings.precision:
+        words.append(f"--precision {settings.precision}")
+    if settings.max_rounds != DEFAULT_MAX_ROUNDS:
+        words.append(f"--max-rounds {settings.max_rounds}")
     return " ".join(words + [f"--by {rank_label(rank)}" for rank in settings.by])
 
 
@@ -146,7 +149,7 @@ def _mean(result: VariantResult) -> str:
 
 
 def _alone(analysis: Analysis, result: VariantResult) -> str:
-    minutes = numbers.minutes(result.rounds.mean, analysis.view.pace)
+    minutes = numbers.minutes(result.rounds.mean, analysis.view.seconds_per_round)
     return f"A game of {result.name} takes {_mean(result)} on average ({minutes} minutes)."
 
 
@@ -196,13 +199,13 @@ def _extremes(analysis: Analysis, finished: Sequence[VariantResult]) -> str:
 
 
 def _example(analysis: Analysis, result: VariantResult, kind: str, named: bool) -> Line:
-    example, of = result.examples[kind], f" of {result.name}" * named
+    example, of = result.examples[kind], f" of {result.name}" if named else ""
     if kind in ("cycle", "cutoff"):
         text = f"The first {kind}{of}"
     else:
         rounds = (result.rounds.min if kind == "shortest" else result.rounds.max) or 0
-        minutes = numbers.minutes(rounds, analysis.view.pace)
-        game = " game" * (named or len(analysis.results) > 2)
+        minutes = numbers.minutes(rounds, analysis.view.seconds_per_round)
+        game = " game" if named or len(analysis.results) > 2 else ""
         text = f"The {kind}{game}{of} took {counted(rounds, 'round')} ({minutes} minutes)"
     if example.command:
         return Line(f"{text}:", example.command)

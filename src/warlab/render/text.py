@@ -56,12 +56,12 @@ def table(headings: Sequence[str], rows: Sequence[Sequence[str]], left: int = 1)
 def fitted_grids(grid: Grid) -> Iterator[Grid]:
     """The grid itself, or several with the same rows if it would be too wide."""
 
-    def of(chosen: Sequence[int]) -> Grid:
+    def part_with(chosen: Sequence[int]) -> Grid:
         headings, *rows = ([r[0], *(r[at] for at in chosen)] for r in [grid.headings, *grid.rows])
         return Grid(headings, rows)
 
     def fits(chosen: Sequence[int]) -> bool:
-        part = of(chosen)
+        part = part_with(chosen)
         return len(table(part.headings, part.rows).split("\n")[1]) <= WIDTH
 
     every = range(1, len(grid.headings))
@@ -70,10 +70,10 @@ def fitted_grids(grid: Grid) -> Iterator[Grid]:
         chosen: list[int] = []
         for at in group:
             if chosen and not fits([*chosen, at]):
-                yield of(chosen)
+                yield part_with(chosen)
                 chosen = []
             chosen.append(at)
-        yield of(chosen)
+        yield part_with(chosen)
 
 
 def as_markdown(analysis: Analysis) -> str:

@@ -1,62 +1,72 @@
-"""From an engine's array of games to a tally, with no Python work per game."""
+"""From an engine's games to a tally, with no Python work per game."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
-from warlab.engines.batch import Array
-from warlab.game.measures import END, MEASURES, PERIOD, ROUNDS, ROWS
-from warlab.game.outcomes import CUTOFF, CYCLE, DRAW
+from warlab.engines.batch import Array, Games
+from warlab.game.measures import MEASURES, ROWS, Measure, Rows, finished
+from warlab.game.outcomes import CUTOFF, CYCLE
 from warlab.runs.stats import Moments
 from warlab.runs.tally import Group, Pairs, Tally
 
+_MOST_BINS = 1 << 18
 
-def count(results: Array, first: int, baseline: Array, dealt: Mapping[int, Array]) -> Tally:
+
+def rows_of(games: Games) -> Rows:
+    return dict(zip(ROWS, games.table, strict=True))
+
+
+def tally_games(rows: Rows, first: int, baseline: Rows | None, dealt: Mapping[int, Array]) -> Tally:
     """Tally games numbered from `first`.
 
-    `baseline` has the baseline's games on the same deals, or is None. `dealt` says, by rank,
+    `baseline` has the baseline's games, if they are on the same deals. `dealt` says, by rank,
     how many seat 1 got in each game.
     """
-    tally, ends = Tally(), results[END]
-    ends_seen = _histogram(ends - CUTOFF)
-    tally.counts["end"] = {end + CUTOFF: times for end, times in ends_seen.items()}
-    finished, numbers = results, None
-    if min(tally.counts["end"]) < DRAW:
-        numbers = np.flatnonzero(ends >= DRAW)
-        finished = results.take(numbers, axis=1)
-        tally.counts["period"] = _histogram(results[PERIOD][ends == CYCLE])
-        for name, end in (("cycle", CYCLE), ("cutoff", CUTOFF)):
-            if end in tally.counts["end"]:
-                tally.examples[name] = first + int((ends == end).argmax())
+    tally, ends = Tally(), rows["end"]
+    tally.histograms["end"] = _histogram(ends)
+    tally.histograms["period"] = _histogram(rows["period"][ends == CYCLE])
     for measure in MEASURES:
-        tally.counts[measure] = _histogram(finished[ROWS.index(measure)])
-    tally.counts["first_out"].pop(0, None)
-    # Leaving out what is empty keeps a tally the same however its games were split.
-    tally.counts = {row: counts for row, counts in tally.counts.items() if counts}
-    if finished.size:
-        for name, at in (
-            ("shortest", finished[ROUNDS].argmin()),
-            ("longest", finished[ROUNDS].argmax()),
-        ):
-            tally.examples[name] = first + int(at if numbers is None else numbers[at])
+        values = _among(measure.values(rows), measure.covers(rows))
+        tally.histograms[measure.name] = _histogram(values)
+    tally.examples = {name: first + int(index) for name, index in _examples(rows).items()}
     if baseline is not None:
-        tally.pairs = _pairs(results, baseline)
-    for rank, counts in dealt.items():
-        tally.groups[rank] = {n: _group(results[:2, counts == n]) for n in _histogram(counts)}
+        tally.pairs = {measure.name: _pairs(measure, rows, baseline) for measure in MEASURES}
+        changed = finished(rows) & finished(baseline) & (ends != baseline["end"])
+        tally.winner_changed = int(np.count_nonzero(changed))
+    for split, keys in dealt.items():
+        tally.groups[split] = {key: _group(rows, keys == key) for key in _histogram(keys)}
     return tally
 
 
+def _among(values: Array, chosen: Array) -> Array:
+    return values if chosen.all() else values[chosen]
+
+
 def _histogram(values: Array) -> dict[int, int]:
-    largest = values.max(initial=0)
-    if largest == 0:
-        return {0: len(values)} if len(values) else {}
-    if largest > 1 << 18:
+    if not len(values):
+        return {}
+    least, most = int(values.min()), int(values.max())
+    if least == most:
+        return {least: len(values)}
+    if most - least > _MOST_BINS:
         seen, times = np.unique(values, return_counts=True)
     else:
-        counts = np.bincount(values)
-        seen = np.flatnonzero(counts)
-        times = counts[seen]
+        bins = np.bincount(values - least if least else values)
+        filled = bins.nonzero()[0]
+        seen, times = filled + least, bins[filled]
     return dict(zip(seen.tolist(), times.tolist(), strict=True))
+
+
+def _examples(rows: Rows) -> dict[str, int]:
+    found = {}
+    for name, end in (("cycle", CYCLE), ("cutoff", CUTOFF)):
+        if (ended_so := rows["end"] == end).any():
+            found[name] = ended_so.argmax()
+    if len(indexes := finished(rows).nonzero()[0]):
+        lengths = _among(rows["rounds"], finished(rows))
+        found |= {"shortest": indexes[lengths.argmin()], "longest": indexes[lengths.argmax()]}
+    return found
 
 
 def _moments(values: Array) -> Moments:
@@ -65,17 +75,15 @@ def _moments(values: Array) -> Moments:
     return Moments(len(values), int(values.sum()), int(values.dot(values)))
 
 
-def _pairs(results: Array, baseline: Array) -> Pairs:
-    both = np.minimum(results[END], baseline[END]) >= DRAW
-    if not both.all():
-        results, baseline = results[:2, both], baseline[:2, both]
-    return Pairs(
-        _moments(results[ROUNDS] - baseline[ROUNDS]),
-        int(baseline[ROUNDS].sum()),
-        int(np.count_nonzero(results[END] != baseline[END])),
+def _pairs(measure: Measure, rows: Rows, baseline: Rows) -> Pairs:
+    both = measure.covers(rows) & measure.covers(baseline)
+    own, base = _among(measure.values(rows), both), _among(measure.values(baseline), both)
+    return Pairs(_moments(own - base), int(base.sum()))
+
+
+def _group(rows: Rows, chosen: Array) -> Group:
+    return Group(
+        games=int(np.count_nonzero(chosen)),
+        first_seat_wins=int(np.count_nonzero(chosen & (rows["end"] == 1))),
+        rounds=_moments(rows["rounds"][chosen & finished(rows)]),
     )
-
-
-def _group(results: Array) -> Group:
-    wins = int(np.count_nonzero(results[END] == 1))
-    return Group(results.shape[1], wins, _moments(results[ROUNDS][results[END] >= DRAW]))

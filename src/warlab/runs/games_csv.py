@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import BinaryIO
 
 from warlab.engines.batch import Array
-from warlab.game.measures import MEASURES
+from warlab.game.measures import PERIOD, ROWS
 from warlab.game.outcomes import DRAW, outcome_name
 from warlab.plumbing.files import PathLike, write_failure
 from warlab.plumbing.words import spreadsheet_text
@@ -16,9 +16,8 @@ class GamesCsv:
     def __init__(self, file: BinaryIO, path: PathLike, names: Sequence[str]) -> None:
         self._file, self._path = file, path
         self._names = [spreadsheet_text(name) for name in names]
-        file.write(
-            ",".join(["variant", "game", "outcome", "winner", *MEASURES, "period\n"]).encode()
-        )
+        header = ["variant", "game", "outcome", "winner", *ROWS[1 : PERIOD + 1]]
+        file.write(f"{','.join(header)}\n".encode())
 
     def add(self, first: int, games: Sequence[Array]) -> None:
         """Rows go by game and then by variant, so the file is the same however a run is split."""

@@ -2,9 +2,10 @@
 
 import math
 
+from warlab.game.measures import LENGTH
 from warlab.limits import MAX_GAMES
 from warlab.runs.record import Run
-from warlab.runs.stats import ENOUGH_GAMES, Moments
+from warlab.runs.stats import ENOUGH_GAMES
 
 _FIRST_CHECK = 1000
 # A variant that finishes none of this many games has no mean length to wait for.
@@ -29,10 +30,10 @@ def games_for_precision(run: Run) -> float:
     """An estimate, which is no more than the games played once the precision is reached."""
     precision, needed = run.settings.precision, 0.0
     for variant in run.variants if precision else ():
-        moments = Moments.of(variant.tally.histogram("rounds"))
+        moments = variant.tally.moments(LENGTH)
         interval = moments.interval()
         if precision and interval and moments.count >= ENOUGH_GAMES:
-            ratio = (interval[1] - interval[0]) / 2 / precision.rounds(sum(interval) / 2)
+            ratio = (interval[1] - interval[0]) / 2 / precision.half_width(sum(interval) / 2)
             needed = max(needed, run.played * ratio**2)
         elif moments.count or run.played < _GIVE_UP:
             needed = max(needed, 2 * run.played + 1)

@@ -1,18 +1,51 @@
 """Getting a run ready: its records, and everything that can be refused before play."""
 
+import math
+import os
 from collections.abc import Sequence
+from typing import Any
+
+import attrs
 
 from warlab.catalogue.plugins import File
+from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Variant
 from warlab.engines.all_deals import AllDeals, chance_in
 from warlab.errors import InputError
 from warlab.game.cards import rank_plural
 from warlab.limits import DEFAULT_MAX_DEALS, MAX_GAMES
+from warlab.plumbing.words import shell_word
 from warlab.rulebook.advice import implied_rules
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
-from warlab.runs.record import RuleRecord, VariantRecord
-from warlab.runs.settings import Settings
+from warlab.runs.record import RuleRecord, Run, VariantRecord
+from warlab.runs.request import Request
+from warlab.runs.settings import Settings, make_settings
+
+
+def given_settings(request: Request) -> dict[str, Any]:
+    return {field.name: getattr(request, field.name) for field in attrs.fields(Settings)}
+
+
+def new_run(
+    request: Request, resolver: Resolver, variants: Sequence[Variant]
+) -> tuple[Run, list[Rulebook]]:
+    if not variants:
+        raise InputError("Name at least one variant, as in: compare immediate-loss last-card-up")
+    settings = make_settings(**given_settings(request))
+    books = [Rulebook(variant.rules) for variant in variants]
+    _check_ranks(books, settings)
+    records = [
+        describe_variant(variant, resolver.arguments(variant), book, books[0], settings)
+        for variant, book in zip(variants, books, strict=True)
+    ]
+    return Run(settings=settings, variants=records, arguments=_arguments(request)), books
+
+
+def _arguments(request: Request) -> str | None:
+    words = [*request.variants, *(word for path in request.plugins for word in ("--plugin", path))]
+    paths = [os.fspath(word) for word in words if isinstance(word, str | os.PathLike)]
+    return " ".join(map(shell_word, paths)) if len(paths) == len(words) else None
 
 
 def describe_variant(
@@ -35,12 +68,11 @@ def describe_variant(
                 label=rule.label,
                 description=rule.description,
                 source=rule.source,
+                seat=use.seat,
             )
             for use, rule in zip(variant.rules, book.rules, strict=True)
         ],
         sweep=dict(variant.sweep),
-        engine="",
-        engine_reason=None,
         seats=book.setup.seats,
         numbered=book.setup.numbered,
         paired=paired,
@@ -50,7 +82,7 @@ def describe_variant(
     )
 
 
-def check_ranks(books: Sequence[Rulebook], settings: Settings) -> None:
+def _check_ranks(books: Sequence[Rulebook], settings: Settings) -> None:
     for rank in settings.by:
         if not any(card.rank == rank for book in books for card in book.setup.cards):
             raise InputError(
@@ -60,7 +92,9 @@ def check_ranks(books: Sequence[Rulebook], settings: Settings) -> None:
 
 def _count_deals(name: str, book: Rulebook, settings: Settings) -> int:
     every = AllDeals(book)
-    count = f"{every.count:,}" if every.count < 10**18 else f"about 10^{_digits(every.count) - 1}"
+    count = (
+        f"{every.count:,}" if every.count < 10**18 else f"about 10^{int(math.log10(every.count))}"
+    )
     if chance := chance_in(book):
         raise InputError(
             f"--all-deals cannot give exact figures for {name} ({count} deals), because chance "
@@ -68,7 +102,7 @@ def _count_deals(name: str, book: Rulebook, settings: Settings) -> int:
         )
     cap = settings.games or DEFAULT_MAX_DEALS
     if every.count > cap:
-        allow = f", or allow them with --games {every.count}" * (every.count <= MAX_GAMES)
+        allow = f", or allow them with --games {every.count}" if every.count <= MAX_GAMES else ""
         raise InputError(
             f"{name} has too many deals for --all-deals: {count}, and the limit is {cap:,}. "
             f"Use a smaller deck{allow}."
@@ -81,9 +115,3 @@ def _count_deals(name: str, book: Rulebook, settings: Settings) -> int:
                 "so --all-deals counts them as one. Leave out one of the two options."
             )
     return every.count
-
-
-def _digits(number: int) -> int:
-    """How many digits it has. Python refuses to write out a very long number."""
-    digits = int(number.bit_length() * 0.30103)
-    return digits + bool(number >= 10**digits)

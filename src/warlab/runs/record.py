@@ -19,6 +19,7 @@ class RuleRecord:
     label: str
     description: str
     source: str
+    seat: int | None = None
 
 
 @attrs.define(kw_only=True)
@@ -29,8 +30,8 @@ class VariantRecord:
     """The words that give this variant to `warlab play`, if any do."""
     rules: list[RuleRecord]
     sweep: dict[str, str]
-    engine: str
-    engine_reason: str | None
+    engine: str = ""
+    engine_reason: str | None = None
     seats: int
     numbered: bool
     paired: bool
@@ -60,5 +61,6 @@ class Run:
 def play_command(arguments: str | None, settings: Settings, words: str) -> str | None:
     if arguments is None:
         return None
-    cutoff = f" --max-rounds {settings.max_rounds}" * (settings.max_rounds != DEFAULT_MAX_ROUNDS)
-    return f"warlab play {arguments} {words}{cutoff}"
+    if settings.max_rounds != DEFAULT_MAX_ROUNDS:
+        words += f" --max-rounds {settings.max_rounds}"
+    return f"warlab play {arguments} {words}"

@@ -1,67 +1,73 @@
-"""What a comparison is asked to do, and the run and rulebooks that follow from that."""
+"""What a comparison is asked to do. Each option is declared here, and nowhere else."""
+
+# ruff: noqa: RUF009 (`option` makes a field, not a shared default)
 
 import os
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from warlab.catalogue.resolve import Resolver
-from warlab.catalogue.variant import Variant
 from warlab.errors import InputError
-from warlab.plumbing import files
-from warlab.plumbing.words import shell_word
-from warlab.rulebook.book import Rulebook
-from warlab.runs import planning, resuming
-from warlab.runs.record import Run
-from warlab.runs.settings import make_settings
+from warlab.limits import DEFAULT_GAMES, DEFAULT_MAX_ROUNDS
+from warlab.plumbing.files import PathLike
+from warlab.plumbing.options import each_of, option, switch
+
+if TYPE_CHECKING:
+    from warlab.catalogue.resolve import Resolver
+    from warlab.catalogue.variant import Variant
+    from warlab.rulebook.book import Rulebook
+    from warlab.runs.record import Run
+
+
+def plugin_paths(plugins: object) -> list[str]:
+    paths = each_of(() if plugins is None else plugins)
+    for path in paths:
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"plugins takes paths. Pass {path!r} itself as a variant instead.")
+    return [str(path) for path in paths]
 
 
 @attrs.frozen(kw_only=True)
 class Request:
     variants: Sequence[object]
-    plugins: Sequence[files.PathLike] = ()
-    games: object = None
-    seed: object = None
-    max_rounds: object = None
-    precision: object = None
-    all_deals: bool = False
+    games: Any = option("N", f"Games of each variant.  [default: {DEFAULT_GAMES:,}]")
+    seed: Any = option("N", "Repeat a run.  [default: chosen and shown]")
+    precision: Any = option(
+        "X", "Play until each mean is known to X rounds (0.5), or per cent (0.1%). --games caps it."
+    )
+    all_deals: bool = switch("Play every distinct deal once, for exact figures.")
+    max_rounds: Any = option(
+        "N", f"Stop a game here, and count it as a cutoff.  [default: {DEFAULT_MAX_ROUNDS:,}]"
+    )
+    plugins: Sequence[PathLike] = option(
+        "PATH",
+        "Load the rules in a .py file, or in a folder of them. May be repeated.",
+        default=(),
+        read=plugin_paths,
+        flag="--plugin",
+        multiple=True,
+    )
+    save: PathLike | None = option("FILE", "Keep the run for `warlab report`, and as a checkpoint.")
+    resume: PathLike | None = option("FILE", "Go on with a saved run, or extend it with --games.")
+    games_csv: PathLike | None = option("FILE", "Write one row for each game and variant.")
+    jobs: Any = option("N", "Cores to use.  [default: all]")
+    engine: str = option("NAME", "auto, fast or reference. All play the same games.", "auto")
+    client: Any = option("ADDRESS", "Play on this Dask scheduler's workers.", flag="--cluster")
     by: tuple[int, ...] = ()
-    jobs: object = None
-    engine: str = "auto"
-    client: Any = None
-    save: files.PathLike | None = None
-    resume: files.PathLike | None = None
-    games_csv: files.PathLike | None = None
-    other_outputs: Sequence[files.PathLike | None] = ()
+    other_outputs: Sequence[PathLike | None] = ()
     """Files that the caller will write, to be checked before play."""
 
     @property
-    def checkpoint(self) -> files.PathLike | None:
+    def checkpoint(self) -> PathLike | None:
         return self.resume if self.save is None else self.save
 
 
 def prepare(
-    request: Request, resolver: Resolver, variants: Sequence[Variant]
-) -> tuple[Run, list[Rulebook]]:
-    names = ("games", "seed", "max_rounds", "precision", "all_deals", "by")
-    given = {name: getattr(request, name) for name in names}
-    if request.resume is not None:
-        run = resuming.reopen(request.resume, given)
-        return run, resuming.rebuild_books(run, request.resume, variants, resolver.catalogue)
-    if not variants:
-        raise InputError("Name at least one variant, as in: compare immediate-loss last-card-up")
-    settings = make_settings(**given)
-    books = [Rulebook(variant.rules) for variant in variants]
-    planning.check_ranks(books, settings)
-    records = [
-        planning.describe_variant(variant, resolver.arguments(variant), book, books[0], settings)
-        for variant, book in zip(variants, books, strict=True)
-    ]
-    return Run(settings=settings, variants=records, arguments=_arguments(request)), books
+    request: Request, resolver: "Resolver", variants: Sequence["Variant"]
+) -> tuple["Run", list["Rulebook"]]:
+    # These are slow to import, and `--help` needs this module.
+    from warlab.runs import planning, resuming
 
-
-def _arguments(request: Request) -> str | None:
-    words = [*request.variants, *(word for path in request.plugins for word in ("--plugin", path))]
-    paths = [os.fspath(word) for word in words if isinstance(word, str | os.PathLike)]
-    return " ".join(map(shell_word, paths)) if len(paths) == len(words) else None
+    make_run = planning.new_run if request.resume is None else resuming.resumed_run
+    return make_run(request, resolver, variants)

@@ -1,11 +1,13 @@
 """Going on with a saved run, if it would still play the same games."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import attrs
 
 from warlab.catalogue.names import Catalogue
 from warlab.catalogue.plugins import File
+from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.rules import RuleType, RuleUse
 from warlab.catalogue.variant import Rules, Variant
 from warlab.engines.reference.play import Play
@@ -18,11 +20,21 @@ from warlab.plumbing.words import shell_word
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
 from warlab.runs import saved
+from warlab.runs.planning import given_settings
 from warlab.runs.record import RuleRecord, Run, VariantRecord
+from warlab.runs.request import Request
 from warlab.runs.settings import Settings, checked_games, make_settings
 
 
-def reopen(path: files.PathLike, given: Mapping[str, object]) -> Run:
+def resumed_run(
+    request: Request, resolver: Resolver, named: Sequence[Variant]
+) -> tuple[Run, list[Rulebook]]:
+    assert request.resume is not None
+    run = _reopen(request.resume, given_settings(request))
+    return run, _rebuild_books(run, request.resume, named, resolver.catalogue)
+
+
+def _reopen(path: files.PathLike, given: Mapping[str, Any]) -> Run:
     """Load a run. `given` has the settings that the user named again, or None for the others."""
     run = saved.load(path)
     if run.stream != STREAM_VERSION:
@@ -34,7 +46,7 @@ def reopen(path: files.PathLike, given: Mapping[str, object]) -> Run:
     for name, value in given.items():
         if name == "games" or value is None or value is False or value == ():
             continue
-        if getattr(make_settings(**{name: value}), name) != getattr(run.settings, name):  # type: ignore[arg-type]
+        if getattr(make_settings(**{name: value}), name) != getattr(run.settings, name):
             flag = f"--{name.replace('_', '-')}"
             raise InputError(f"{flag} differs from the run in {path}. Leave it out to resume.")
     if games := checked_games(given.get("games")):
@@ -45,7 +57,7 @@ def reopen(path: files.PathLike, given: Mapping[str, object]) -> Run:
     return run
 
 
-def rebuild_books(
+def _rebuild_books(
     run: Run, path: files.PathLike, named: Sequence[Variant], catalogue: Catalogue
 ) -> list[Rulebook]:
     """Rulebooks from the variants that the user named again, or else from the saved rules."""
@@ -81,13 +93,10 @@ def _find(rule: RuleRecord, path: files.PathLike, catalogue: Catalogue) -> RuleU
     for entry in catalogue.entries:
         if not isinstance(entry, RuleType) or entry.name != rule.name or entry.origin is None:
             continue
-        if (entry.origin.package, isinstance(entry.origin, File)) == (
-            rule.package,
-            bool(rule.file),
-        ):
-            return RuleUse(
-                entry, {entry.option(key).name: text for key, text in rule.options.items()}
-            )
+        from_file = isinstance(entry.origin, File)
+        if entry.origin.package == rule.package and from_file == bool(rule.file):
+            options = {entry.option(key).name: text for key, text in rule.options.items()}
+            return RuleUse(entry, options, rule.seat)
     if rule.file:
         fix = f"A results file never loads code, so name it again: --plugin {shell_word(rule.file)}"
     elif rule.package:

@@ -1,26 +1,27 @@
-"""Saved runs. Format 1 is `record.Run` as JSON, with a checksum of its settings and counts."""
+"""Saved runs: `record.Run` as JSON, with a checksum of its settings and counts.
 
+A field that is added with a default needs no new format. One that changes needs a migration.
+"""
+
+import functools
 import hashlib
 import json
-import types
-import typing
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
-
-import attrs
 
 from warlab.errors import InputError
 from warlab.plumbing import files
 from warlab.plumbing.words import counted, shell_word
 from warlab.runs.record import Run
+from warlab.runs.tally import Group
 
-FORMAT = 1
+FORMAT = 2
 _KIND = "warlab run"
 
 
 def save(run: Run, path: files.PathLike) -> None:
-    body = _plain(run)
+    body = _converter().unstructure(run)
     document = {"format": FORMAT, "kind": _KIND, "checksum": _checksum(body), **body}
     files.write(path, json.dumps(document, separators=(",", ":")) + "\n")
 
@@ -38,16 +39,19 @@ def load(path: files.PathLike) -> Run:
             f"{path} has format {version}, from a newer warlab, and this one reads up to format "
             f"{FORMAT}. Upgrade warlab to open it."
         )
-    if version != FORMAT or document.get("kind") != _KIND:
+    if version not in (1, FORMAT) or document.get("kind") != _KIND:
         raise InputError(
             f"{path} is not a saved run. Only `warlab compare --save FILE` writes one: what "
             "--format json gives is a report, and lacks the counts."
         )
     try:
-        run: Run = _typed(Run, document)
-    except (KeyError, TypeError, ValueError) as error:
+        checksum = _checksum(document)
+        if version == 1:
+            _upgrade_format_1(document)
+        run: Run = _converter().structure(document, Run)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise _damaged(path, f"a part is missing or malformed: {error}") from None
-    if document.get("checksum") != _checksum(document):
+    if document.get("checksum") != checksum:
         raise _damaged(path, "its counts do not match its checksum")
     return run
 
@@ -92,28 +96,35 @@ def _checksum(body: dict[str, Any]) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def _plain(value: Any) -> Any:
-    if type(value) is int:
-        return value
-    if attrs.has(type(value)):
-        return {
-            field.name: _plain(getattr(value, field.name)) for field in attrs.fields(type(value))
-        }
-    if isinstance(value, dict):
-        keys = value if all(isinstance(key, str) for key in value) else sorted(value)
-        return {str(key): _plain(value[key]) for key in keys}
-    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+def _upgrade_format_1(document: dict[str, Any]) -> None:
+    """Format 1 left out empty histograms, and paired only the rounds."""
+    tallied = ("end", "period", "rounds", "wars", "battles", "cards_laid", "replays", "first_out")
+    for variant in document["variants"]:
+        tally = variant["tally"]
+        tally["histograms"] = {name: tally["counts"].get(name, {}) for name in tallied}
+        pairs = tally.pop("pairs")
+        if variant["paired"] and variant is not document["variants"][0]:
+            tally["pairs"] = {"rounds": pairs | {"baseline_total": pairs["baseline_rounds"]}}
+            tally["winner_changed"] = pairs["winner_changed"]
 
 
-def _typed(hint: Any, value: Any) -> Any:
-    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
-    if origin is types.UnionType:
-        return None if value is None else _typed(arguments[0], value)
-    expected = dict if attrs.has(hint) else list if origin is tuple else origin or hint
-    if type(value) is not expected and (expected, type(value)) != (float, int):
-        raise TypeError(f"expected {expected.__name__}, found {str(value)[:20]!r}")
-    if attrs.has(hint):
-        return hint(**{f.name: _typed(f.type, value[f.name]) for f in attrs.fields(hint)})
-    if origin is dict:
-        return {arguments[0](key): _typed(arguments[1], item) for key, item in value.items()}
-    return origin(_typed(arguments[0], item) for item in value) if origin else value
+@functools.cache
+def _converter() -> Any:
+    import cattrs
+
+    converter = cattrs.Converter(detailed_validation=False)
+    # Left alone, cattrs would make text of a number and True of any text.
+    for kind in (str, bool):
+        converter.register_structure_hook(kind, _exactly)
+    # In order, so that a file is the same however its games were split.
+    converter.register_unstructure_hook_func(
+        lambda hint: hint in (dict[int, int], dict[int, Group]),
+        lambda counts: {str(key): converter.unstructure(counts[key]) for key in sorted(counts)},
+    )
+    return converter
+
+
+def _exactly(value: object, kind: type) -> object:
+    if type(value) is not kind:
+        raise TypeError(f"expected {kind.__name__}, found {str(value)[:20]!r}")
+    return value

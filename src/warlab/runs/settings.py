@@ -2,6 +2,7 @@
 
 import math
 import secrets
+from typing import Any
 
 import attrs
 
@@ -53,11 +54,11 @@ class Precision:
             )
         return cls(amount, text.endswith("%"))
 
-    def rounds(self, mean: float) -> float:
+    def half_width(self, mean: float) -> float:
         return mean * self.amount / 100 if self.relative else self.amount
 
     def __str__(self) -> str:
-        return f"{self.amount:g}{'%' * self.relative}"
+        return f"{self.amount:g}%" if self.relative else f"{self.amount:g}"
 
 
 @attrs.frozen(kw_only=True)
@@ -72,24 +73,18 @@ class Settings:
     by: tuple[int, ...] = ()
 
 
-def make_settings(
-    *,
-    seed: object = None,
-    games: object = None,
-    max_rounds: object = None,
-    precision: object = None,
-    all_deals: bool = False,
-    by: tuple[int, ...] = (),
-) -> Settings:
+def make_settings(**given: Any) -> Settings:
+    """Settings from what was typed or passed. None stands for the default."""
+    all_deals, precision = given.get("all_deals"), given.get("precision")
     if all_deals and precision is not None:
         raise InputError("--all-deals gives exact figures, so it takes no --precision. Drop one.")
-    seed = checked_seed(seed)
+    seed = checked_seed(given.get("seed"))
     open_ended = all_deals or precision is not None
     return Settings(
         seed=None if all_deals else seed,
-        games=checked_games(games) or (None if open_ended else DEFAULT_GAMES),
-        max_rounds=checked_max_rounds(max_rounds),
+        games=checked_games(given.get("games")) or (None if open_ended else DEFAULT_GAMES),
+        max_rounds=checked_max_rounds(given.get("max_rounds")),
         precision=None if precision is None else Precision.parse(precision),
-        all_deals=all_deals,
-        by=by,
+        all_deals=bool(all_deals),
+        by=given.get("by", ()),
     )

@@ -1,9 +1,11 @@
 """The statistics behind every figure. docs/methods.md states them for users."""
 
 import math
+import operator
 from collections.abc import Mapping
 from fractions import Fraction
 from statistics import NormalDist
+from typing import Self
 
 import attrs
 
@@ -17,7 +19,16 @@ ENOUGH_GAMES = 30
 
 
 @attrs.frozen
-class Moments:
+class Sums:
+    """A record that is added to another field by field."""
+
+    def __add__(self, other: Self) -> Self:
+        mine, theirs = (attrs.astuple(each, recurse=False) for each in (self, other))
+        return type(self)(*map(operator.add, mine, theirs))
+
+
+@attrs.frozen
+class Moments(Sums):
     """Exact sums of whole numbers."""
 
     count: int = 0
@@ -28,17 +39,12 @@ class Moments:
     def of(cls, histogram: Histogram) -> "Moments":
         return cls(*(sum(times * x**power for x, times in histogram.items()) for power in range(3)))
 
-    def __add__(self, other: "Moments") -> "Moments":
-        return Moments(
-            self.count + other.count, self.total + other.total, self.squares + other.squares
-        )
-
     @property
     def mean(self) -> float | None:
         return self.total / self.count if self.count else None
 
     def sd(self, whole_population: bool = False) -> float | None:
-        freedom = self.count - (not whole_population)
+        freedom = self.count if whole_population else self.count - 1
         if freedom < 1:
             return None
         return math.sqrt((self.count * self.squares - self.total**2) / (self.count * freedom))

@@ -1,52 +1,48 @@
-"""Exact counts of a variant's games. Their size depends on the lengths seen, not on how many."""
+"""Exact counts of a variant's games. Their size depends on the values seen, not on how many."""
 
 import attrs
 
-from warlab.runs.stats import Moments
+from warlab.game.measures import LENGTH, Measure
+from warlab.runs.stats import Moments, Sums
 
 
 @attrs.frozen
-class Pairs:
-    """The deals that both a variant and the baseline finished."""
+class Pairs(Sums):
+    """One measure, over the deals on which both a variant and the baseline have it."""
 
     difference: Moments = attrs.Factory(Moments)
-    """In rounds."""
-    baseline_rounds: int = 0
-    winner_changed: int = 0
-
-    def __add__(self, other: "Pairs") -> "Pairs":
-        return Pairs(
-            self.difference + other.difference,
-            self.baseline_rounds + other.baseline_rounds,
-            self.winner_changed + other.winner_changed,
-        )
+    baseline_total: int = 0
 
 
 @attrs.frozen
-class Group:
+class Group(Sums):
     """The games in which seat 1 was dealt a certain number of some rank."""
 
     games: int = 0
     first_seat_wins: int = 0
     rounds: Moments = attrs.Factory(Moments)
 
-    def __add__(self, other: "Group") -> "Group":
-        wins = self.first_seat_wins + other.first_seat_wins
-        return Group(self.games + other.games, wins, self.rounds + other.rounds)
-
 
 @attrs.define
 class Tally:
-    counts: dict[str, dict[int, int]] = attrs.Factory(dict)
-    """A histogram for each of `outcomes.ROWS`. Measures cover finished games only."""
+    """A measure that is not here was not tallied, as in a run that an earlier warlab saved."""
+
+    histograms: dict[str, dict[int, int]] = attrs.Factory(dict)
+    """By measure, and also for `end` and `period`."""
     examples: dict[str, int] = attrs.Factory(dict)
     """The number of the first shortest, longest, cycle and cutoff game."""
-    pairs: Pairs = attrs.Factory(Pairs)
+    pairs: dict[str, Pairs] = attrs.Factory(dict)
+    """By measure."""
+    winner_changed: int = 0
+    """Among the deals that the baseline finished too."""
     groups: dict[int, dict[int, Group]] = attrs.Factory(dict)
     """By rank, then by how many of it seat 1 was dealt."""
 
-    def histogram(self, row: str) -> dict[int, int]:
-        return self.counts.get(row, {})
+    def histogram(self, name: str) -> dict[int, int]:
+        return self.histograms.get(name, {})
+
+    def moments(self, measure: Measure) -> Moments:
+        return Moments.of(self.histogram(measure.name))
 
     @property
     def games(self) -> int:
@@ -54,18 +50,26 @@ class Tally:
 
     def add(self, later: "Tally") -> None:
         """Take in the games that follow this tally's."""
-        mine, theirs = self.histogram("rounds"), later.histogram("rounds")
+        if not later.games:
+            return
+        if not self.games:
+            self.histograms = {name: {} for name in later.histograms}
+            self.pairs = dict.fromkeys(later.pairs, Pairs())
+        self._add_examples(later)
+        for name, histogram in self.histograms.items():
+            for value, times in later.histogram(name).items():
+                histogram[value] = histogram.get(value, 0) + times
+        self.pairs = {name: self.pairs[name] + later.pairs[name] for name in self.pairs}
+        self.winner_changed += later.winner_changed
+        for split, groups in later.groups.items():
+            own = self.groups.setdefault(split, {})
+            for dealt, group in groups.items():
+                own[dealt] = own.get(dealt, Group()) + group
+
+    def _add_examples(self, later: "Tally") -> None:
+        mine, theirs = self.histogram(LENGTH.name), later.histogram(LENGTH.name)
         if mine and theirs and min(theirs) < min(mine):
             del self.examples["shortest"]
         if mine and theirs and max(theirs) > max(mine):
             del self.examples["longest"]
-        self.examples = later.examples | self.examples
-        for row, counts in later.counts.items():
-            histogram = self.counts.setdefault(row, {})
-            for value, times in counts.items():
-                histogram[value] = histogram.get(value, 0) + times
-        self.pairs += later.pairs
-        for rank, groups in later.groups.items():
-            own = self.groups.setdefault(rank, {})
-            for dealt, group in groups.items():
-                own[dealt] = own.get(dealt, Group()) + group
+        self.examples = dict(sorted((later.examples | self.examples).items()))

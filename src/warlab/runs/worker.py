@@ -9,14 +9,14 @@ import numpy as np
 
 from warlab.catalogue.variant import Rules
 from warlab.engines.all_deals import AllDeals
-from warlab.engines.batch import Array, Engine, GameFailedError, Stop
+from warlab.engines.batch import Array, Engine, GameFailedError, Games, Stop
 from warlab.engines.reference.engine import ReferenceEngine
 from warlab.errors import ImpureRuleError, WarlabError, listed
 from warlab.game.streams import STREAM_VERSION
 from warlab.rulebook import purity
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
-from warlab.runs.counting import count
+from warlab.runs.counting import rows_of, tally_games
 from warlab.runs.record import play_command
 from warlab.runs.settings import Settings
 from warlab.runs.tally import Tally
@@ -92,19 +92,21 @@ class Worker:
         """Play `size` games after the first `start`. Return None if stopped on the way."""
         began = time.perf_counter()
         tallies, kept = [], []
-        baseline: Array = None
+        baseline = None
         for place, task in enumerate(self.job.tasks):
             every = self._deals[place]
-            games = min(size, every.count - start) if every else size
-            results, dealt = self._play(place, start, games, stop) if games > 0 else (None, {})
-            if stop.is_set():
-                return None
-            partner = baseline if task.paired else None
-            tallies.append(
-                Tally() if results is None else count(results, start + 1, partner, dealt)
-            )
-            baseline = results if place == 0 else baseline
-            kept += [results] if self.job.keep_games else []
+            count = min(size, every.count - start) if every else size
+            tally, table = Tally(), None
+            if count > 0:
+                games, dealt = self._play(place, start, count, stop)
+                if stop.is_set():
+                    return None
+                rows, table = rows_of(games), games.table
+                tally = tally_games(rows, start + 1, baseline if task.paired else None, dealt)
+                baseline = rows if place == 0 else baseline
+            tallies.append(tally)
+            if self.job.keep_games:
+                kept.append(table)
         deciders = [book.deciders for book in self.books]
         return Chunk(tallies, deciders, kept, time.perf_counter() - began)
 
@@ -115,11 +117,11 @@ class Worker:
 
     def _play(
         self, place: int, start: int, games: int, stop: Stop
-    ) -> tuple[Array, dict[int, Array]]:
+    ) -> tuple[Games, dict[int, Array]]:
         settings, engine, every = self.job.settings, self._engines[place], self._deals[place]
         seed, setup = settings.seed or 0, self.books[place].setup
         deals: Array = engine.list_deals(every, start, games) if every else None
-        results = self._guarded(place, start + 1, games, settings.max_rounds, stop, deals)
+        results = self._play_checked(place, start + 1, games, settings.max_rounds, stop, deals)
         if not settings.by:
             return results, {}
         deals = deals if every else engine.first_deals(seed, start + 1, games)
@@ -127,9 +129,9 @@ class Worker:
         ranks = np.array([card.rank for card in setup.cards], np.uint16)[hands]
         return results, {rank: np.count_nonzero(ranks == rank, axis=1) for rank in settings.by}
 
-    def _guarded(
+    def _play_checked(
         self, place: int, first: int, games: int, max_rounds: int, stop: Stop, deals: Array = None
-    ) -> Array:
+    ) -> Games:
         settings, live = self.job.settings, self.books[place].referee.live
         played = []
 
@@ -150,17 +152,19 @@ class Worker:
             command = play_command(self.job.tasks[place].arguments, settings, game)
             command = command or f"warlab.play(..., seed={settings.seed}, game={failure.number})"
             raise type(failure.error)(f"{failure.error}\nTo watch that game: {command}") from None
-        return played[-1].table
+        return played[-1]
 
     def check_repeatable(self, games: int = 8, max_rounds: int = 500) -> None:
         """Refuse a live rule that plays the same games differently the second time."""
         for place, book in enumerate(self.books):
             if book.referee.live:
                 rounds = min(max_rounds, self.job.settings.max_rounds)
-                once = self._guarded(place, 1, games, rounds, Stop())
+                once = self._play_checked(place, 1, games, rounds, Stop())
                 # In another order, so that whatever a rule carries from game to game shows.
-                again = [self._guarded(place, n, 1, rounds, Stop()) for n in range(games, 0, -1)]
-                if (once != np.hstack(again[::-1])).any():
+                again = [
+                    self._play_checked(place, n, 1, rounds, Stop()) for n in range(games, 0, -1)
+                ]
+                if (once.table != np.hstack([game.table for game in reversed(again)])).any():
                     raise ImpureRuleError(
                         f"The rule {_names(book)} played the same games differently the second "
                         "time. Keep what it remembers in game.scratch, and use game.rng for chance."
