@@ -49,6 +49,13 @@ def test_each_kernel_and_signature_is_compiled_once_into_its_own_file():
     assert len(entries()) == 3
 
 
+def test_kernels_of_one_name_from_one_factory_are_kept_apart():
+    def times(factor):
+        return lambda number: factor * number
+
+    assert [compiles(times(factor)) for factor in (2, 3, 2, 3)] == [True, True, False, False]
+
+
 @pytest.mark.parametrize(
     "damage",
     [

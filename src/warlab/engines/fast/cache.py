@@ -39,7 +39,10 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = f"{function.__module__}.{function.__name__}".removeprefix("warlab.engines.")
-        self._source = Path(inspect.getfile(function)).read_bytes()
+        # Kernels that one factory makes differ only in the values that they close over.
+        enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
+        source = Path(inspect.getfile(function)).read_bytes()
+        self._identity = (source, function.__code__.co_firstlineno, serialize.dumps(enclosed))
         self._folder = _cache_root() / _version_digest()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -66,7 +69,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
             _remove_old_kernels()
 
     def _path(self, signature: Any, codegen: Any) -> Path:
-        key = _digest(self._source, str(signature), codegen.magic_tuple())
+        key = _digest(self._identity, str(signature), codegen.magic_tuple())
         return self._folder / f"{self._name}-{key}.nbc"
 
 
