@@ -11,11 +11,11 @@ from typing import Any
 
 from warlab.analysis.options import View
 from warlab.catalogue.resolve import Resolver
-from warlab.comparison import Comparison, Interrupted, make_view
+from warlab.comparison import Comparison, Interrupted, make_request, showable
 from warlab.errors import RuleWarning
 from warlab.game.outcomes import GameResult
 from warlab.plumbing.files import PathLike
-from warlab.plumbing.options import given_to, taking
+from warlab.plumbing.options import taking
 from warlab.rulebook.advice import idle_rules
 from warlab.runs import saved
 from warlab.runs.request import Request, plugin_paths
@@ -31,12 +31,15 @@ def compare(*variants: object, **options: Any) -> Comparison:
     from warlab.runs.execution import execute
 
     inspect.signature(compare).bind(**options)
-    request = Request(variants=variants, by=make_view(options).by, **given_to(Request, options))
-    finished = execute(request, lambda text: warnings.warn(text, RuleWarning, stacklevel=4))
+
+    def warn(text: str) -> None:
+        warnings.warn(text, RuleWarning, stacklevel=4)
+
+    finished = execute(make_request(variants, options), warn)
     if finished.error:
         # Raising would throw away the games, which the caller can still save elsewhere.
         warnings.warn(str(finished.error), RuntimeWarning, stacklevel=2)
-    result = Comparison(finished.run, options)
+    result = Comparison(finished.run, showable(finished.run, options, warn))
     if result.partial:
         raise Interrupted(result)
     return result

@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from warlab.analysis.figures import Analysis
@@ -11,15 +11,45 @@ from warlab.analysis.results import VariantResult
 from warlab.errors import InputError, suggest
 from warlab.plumbing import files
 from warlab.plumbing.options import given_to, taking
-from warlab.render import columns, data, formats, notebook
+from warlab.render import data, formats, notebook
+from warlab.render.column_names import check_view
 from warlab.runs import saved
 from warlab.runs.record import Run
+from warlab.runs.request import Request
+
+_NAMING_OPTIONS = ("measure", "columns", "sort")
+_PACES = {"seconds_per_round": None, "seconds_per_card": None}
 
 
 def make_view(options: Mapping[str, Any]) -> View:
-    view = View(**given_to(View, options))
-    columns.check_view(view)
-    return view
+    return View(**given_to(View, options))
+
+
+def make_request(
+    variants: Sequence[object], options: Mapping[str, Any], outputs: Sequence[Any] = ()
+) -> Request:
+    """A request for a run that tallies what the options are to show."""
+    view = make_view(options)
+    return Request(
+        variants=variants,
+        by=view.by,
+        measure=view.measure,
+        check_names=lambda: check_view(view, counted=()),
+        other_outputs=outputs,
+        **given_to(Request, options),
+    )
+
+
+def showable(run: Run, options: Mapping[str, Any], warn: Callable[[str], None]) -> dict[str, Any]:
+    """The options, less any that names what no rule counted: that must not cost the figures."""
+    kept = {name: value for name, value in options.items() if name not in _NAMING_OPTIONS}
+    for name in _NAMING_OPTIONS:
+        try:
+            check_view(make_view(kept | {name: options.get(name)}), run.counted)
+            kept[name] = options.get(name)
+        except InputError as error:
+            warn(f"{error} So --{name} is left out.")
+    return kept
 
 
 class Comparison:
@@ -27,7 +57,9 @@ class Comparison:
 
     def __init__(self, run: Run, options: Mapping[str, Any]) -> None:
         self._options = given_to(View, options)
-        self._analysis = Analysis(run, make_view(options))
+        view = make_view(options)
+        check_view(view, run.counted)
+        self._analysis = Analysis(run, view)
 
     @property
     def variants(self) -> tuple[VariantResult, ...]:
@@ -66,7 +98,10 @@ class Comparison:
     def view(self, **options: Any) -> "Comparison":
         """The same run shown another way. Each option is as on the command line."""
         inspect.signature(self.view).bind(**options)
-        return Comparison(self._analysis.run, self._options | given_to(View, options))
+        given = given_to(View, options)
+        if given.keys() & _PACES:
+            given = _PACES | given
+        return Comparison(self._analysis.run, self._options | given)
 
     def render(self, format: str = "table", *, encoding: str = "utf-8") -> str:
         """As table, markdown, csv, json or html. A table keeps to what `encoding` can write."""

@@ -1,15 +1,17 @@
 """Working out a run's figures from its counts."""
 
-from collections.abc import Iterator
+import functools
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import attrs
 
+from warlab.analysis.differences import difference, is_clear_gap
 from warlab.analysis.options import View
 from warlab.analysis.results import (
+    SUMMARISED,
     Change,
     Dealt,
-    Difference,
     Example,
     Outcomes,
     Share,
@@ -17,18 +19,27 @@ from warlab.analysis.results import (
     VariantResult,
     Within,
 )
-from warlab.errors import InputError
-from warlab.game.cards import rank_label, rank_plural
-from warlab.game.measures import LENGTH, MEASURES
+from warlab.errors import InputError, suggest
+from warlab.game.cards import parse_rank, rank_label, rank_plural
+from warlab.game.measures import LENGTH, MEASURES, Measure, count_measures, find_measure
 from warlab.game.outcomes import CUTOFF, CYCLE, DRAW
-from warlab.plumbing.words import shell_word
+from warlab.plumbing.words import normal
 from warlab.runs import stats
-from warlab.runs.record import Run, VariantRecord, play_command
-from warlab.runs.stats import Moments
-from warlab.runs.tally import Pairs
+from warlab.runs.record import Run, VariantRecord, hand_flags, play_command, seeded_game
+from warlab.runs.splits import VALUE
+from warlab.runs.stats import Interval, Moments
 
 
-@attrs.frozen
+def leading_measure(view: View, counted: Sequence[Measure]) -> Measure:
+    if view.measure is None:
+        return LENGTH
+    if measure := find_measure(view.measure, counted):
+        return measure
+    names = [*(normal(m.name) for m in MEASURES), *(m.label for m in counted)]
+    raise InputError(f"There is no measure called {view.measure!r}. {suggest(view.measure, names)}")
+
+
+@attrs.frozen(slots=False)
 class Analysis:
     run: Run
     view: View
@@ -37,11 +48,11 @@ class Analysis:
 
     @results.default
     def _results(self) -> list[VariantResult]:
-        for rank in self.view.by:
-            if rank not in self.run.settings.by:
+        for split in self.view.by:
+            if split not in self.run.settings.by:
+                missing = "hand values" if split == VALUE else rank_plural(parse_rank(split))
                 raise InputError(
-                    f"This run did not tally {rank_plural(rank)}. Run the comparison again with "
-                    f"--by {rank_label(rank)}."
+                    f"This run did not tally {missing}. Run the comparison again with --by {split}."
                 )
         return [self._result(variant) for variant in self.run.variants]
 
@@ -49,15 +60,41 @@ class Analysis:
     def exact(self) -> bool:
         return self.run.settings.all_deals
 
+    @functools.cached_property
+    def counted(self) -> list[Measure]:
+        return self.run.counted
+
+    @functools.cached_property
+    def measure(self) -> Measure:
+        """The one that leads."""
+        return leading_measure(self.view, self.counted)
+
+    @functools.cached_property
+    def _places(self) -> dict[str, int]:
+        return {result.name: place for place, result in enumerate(self.results)}
+
     def place(self, result: VariantResult) -> int:
-        return next(place for place, each in enumerate(self.results) if each is result)
+        return self._places[result.name]
 
     def record(self, result: VariantResult) -> VariantRecord:
         return self.run.variants[self.place(result)]
 
+    def histogram(self, result: VariantResult, measure: Measure) -> stats.Histogram:
+        return self.record(result).tally.histogram(measure.name)
+
+    def mean(self, result: VariantResult, measure: Measure) -> tuple[float | None, Interval | None]:
+        """With its interval. Both are None where the measure is missing."""
+        if measure.is_share:
+            games = self.histogram(result, measure)
+            share = self.share(games.get(1, 0), sum(games.values()))
+            return share.share, share.ci95
+        summary = summary_of(result, measure)
+        return (summary.mean, summary.ci95) if summary else (None, None)
+
     def _result(self, variant: VariantRecord) -> VariantResult:
         tally = variant.tally
         ends = tally.histogram("end")
+        tallied = [m for m in SUMMARISED if m.name in tally.histograms or not tally.games]
         wins = tuple(ends.get(seat, 0) for seat in range(1, variant.seats + 1))
         return VariantResult(
             name=variant.name,
@@ -77,8 +114,12 @@ class Analysis:
             examples={name: self._example(variant, name) for name in sorted(tally.examples)},
             within=tuple(self._within(variant)),
             by=tuple(self._dealt(variant)),
-            vs_baseline=None if variant is self.run.variants[0] else self._difference(variant),
-            **{m.name: self._summary(tally.histogram(m.name)) for m in MEASURES},
+            vs_baseline=None if variant is self.run.variants[0] else difference(self.run, variant),
+            counts={
+                m.label: self._summary(tally.histogram(m.name))
+                for m in count_measures(tally.histograms)
+            },
+            **{m.name: self._summary(tally.histogram(m.name)) for m in tallied},
         )
 
     def share(self, count: int, games: int) -> Share:
@@ -100,83 +141,67 @@ class Analysis:
             p90=p90,
             p99=p99,
             p999=p999,
+            games=moments.count,
         )
 
     def _example(self, variant: VariantRecord, name: str) -> Example:
-        game, hands = variant.tally.examples[name], variant.hands.get(name)
-        words = f"--seed {self.run.settings.seed} --game {game}"
-        if hands:
-            words = " ".join(f"--hand {shell_word(hand)}" for hand in hands)
+        game, hands = variant.tally.examples[name], variant.tally.hands.get(name, [])
+        words = " ".join(hand_flags(hands)) if self.exact else seeded_game(self.run.settings, game)
         command = play_command(variant.arguments, self.run.settings, words)
-        return Example(game=game, hands=tuple(hands) if hands else None, command=command)
+        return Example(game=game, hands=tuple(hands) or None, command=command)
 
     def _within(self, variant: VariantRecord) -> Iterator[Within]:
-        lengths = variant.tally.histogram("rounds")
+        def over(measure: str, most: int) -> Share:
+            games = variant.tally.histogram(measure).items()
+            return self.share(sum(n for value, n in games if value <= most), variant.tally.games)
+
         for deadline in self.view.within:
-            seconds = deadline.seconds
-            for pace in reversed(self.view.seconds_per_round) if seconds else [None]:
-                rounds = seconds // Fraction(str(pace)) if seconds else deadline.rounds
-                over = sum(times for length, times in lengths.items() if length <= rounds)
-                share = self.share(over, variant.tally.games)
+            limit = deadline.label
+            if deadline.seconds is None:
                 yield Within(
-                    limit=deadline.label, rounds=rounds, seconds_per_round=pace, over=share
+                    limit=limit, rounds=deadline.rounds, over=over("rounds", deadline.rounds)
                 )
+                continue
+            for pace in reversed(self.view.pace):
+                most = deadline.seconds // Fraction(str(pace))
+                share = over(self.view.timed_by, most)
+                if self.view.seconds_per_card:
+                    yield Within(limit=limit, cards_laid=most, seconds_per_card=pace, over=share)
+                else:
+                    yield Within(limit=limit, rounds=most, seconds_per_round=pace, over=share)
 
     def _dealt(self, variant: VariantRecord) -> Iterator[Dealt]:
-        for rank in self.view.by:
-            for count, group in sorted(variant.tally.groups.get(rank, {}).items()):
+        bands = variant.value_bands
+        for split in self.view.by:
+            for key, group in sorted(variant.tally.groups.get(split, {}).items()):
+                least, most = (bands[key], bands[key + 1] - 1) if split == VALUE else (key, key)
                 yield Dealt(
-                    rank=rank_label(rank, variant.numbered),
-                    count=count,
+                    rank=split_label(split, variant),
+                    count=least,
+                    up_to=most,
                     games=group.games,
                     wins=self.share(group.first_seat_wins, group.games),
                     mean_rounds=group.rounds.mean,
                     ci95=None if self.exact else group.rounds.interval(),
                 )
 
-    def _difference(self, variant: VariantRecord) -> Difference:
-        baseline, pairs = self.run.variants[0], variant.tally.pairs.get("rounds", Pairs())
-        alphas = stats.ALPHA, stats.ALPHA / (len(self.run.variants) - 1)
-        if variant.paired:
-            games, diff = pairs.difference.count, pairs.difference.mean
-            base = pairs.baseline_total / games if games else None
-            intervals = [pairs.difference.interval(alpha) for alpha in alphas]
-        else:
-            own, other = variant.tally.moments(LENGTH), baseline.tally.moments(LENGTH)
-            games, base = min(own.count, other.count), other.mean
-            diff = None if own.mean is None or base is None else own.mean - base
-            intervals = [stats.welch(own, other, alpha) for alpha in alphas]
-        plain, adjusted = (None, None) if self.exact else intervals
-        clear = adjusted and games >= stats.ENOUGH_GAMES and not adjusted[0] <= 0 <= adjusted[1]
-        return Difference(
-            paired=variant.paired,
-            pairs=games if variant.paired else None,
-            winner_changed=variant.tally.winner_changed / games
-            if variant.paired and games
-            else None,
-            rounds=Change(
-                diff=diff,
-                ci95=plain,
-                ci_adjusted=adjusted,
-                relative=diff / base if diff is not None and base else None,
-                detectable=bool(diff if self.exact else clear),
-            ),
-        )
+    def dealt(self, result: VariantResult, split: str) -> list[Dealt]:
+        label = split_label(split, self.record(result))
+        return [dealt for dealt in result.by if dealt.rank == label]
 
     def clearly_apart(self, one: VariantResult, other: VariantResult) -> bool:
-        """Whether two mean lengths differ, allowing for every pair that could have been picked."""
-        pair = self.record(one), self.record(other)
-        a, b = (variant.tally.moments(LENGTH) for variant in pair)
-        gap = abs((a.mean or 0) - (b.mean or 0))
-        if self.exact:
-            return gap > 0
-        # The sum of two standard errors bounds that of a difference, however the two correlate.
-        error = (a.standard_error or 0) + (b.standard_error or 0)
-        all_finished = all(each.finished == each.games for each in (one, other, self.results[0]))
-        if all_finished and all(variant.paired for variant in pair):
-            via_baseline = (
-                v.tally.pairs.get("rounds", Pairs()).difference.standard_error or 0 for v in pair
-            )
-            error = min(error, sum(via_baseline))
-        choices = len(self.results) * (len(self.results) - 1) / 2
-        return gap > error * stats.critical_value(stats.ALPHA / choices, min(a.count, b.count) - 1)
+        return is_clear_gap(self.run, self.measure, self.record(one), self.record(other))
+
+
+def split_label(split: str, variant: VariantRecord) -> str:
+    return VALUE if split == VALUE else rank_label(parse_rank(split), variant.numbered)
+
+
+def summary_of(result: VariantResult, measure: Measure) -> Summary | None:
+    return result.counts.get(measure.label) if measure.is_count else getattr(result, measure.name)
+
+
+def change_of(result: VariantResult, measure: Measure) -> Change | None:
+    if (versus := result.vs_baseline) is None:
+        return None
+    return versus.counts.get(measure.label) if measure.is_count else getattr(versus, measure.name)

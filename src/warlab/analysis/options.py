@@ -2,19 +2,35 @@
 
 import re
 from fractions import Fraction
+from functools import partial
 
 import attrs
 
 from warlab.errors import InputError
-from warlab.game.cards import parse_rank
 from warlab.game.measures import MEASURES
 from warlab.plumbing.options import each_of, option, switch
 from warlab.plumbing.words import normal, whole_number
+from warlab.runs.splits import split_name, split_order
 
+LEADING = "measure"
+"""As a column, this stands for the mean of whichever measure leads."""
+
+_MEASURE_NAMES = ", ".join(normal(measure.name) for measure in MEASURES)
 _UNITS = {"s": 1, "m": 60, "h": 3600}
-_TIME = re.compile(
-    r"(\d{1,9}(?:\.\d{1,9})?) ?(?:(s)(?:ec(?:ond)?s?)?|(m)(?:in(?:ute)?s?)?|(h)(?:(?:ou)?rs?)?) ?"
-)
+_NUMBER = r"\d{1,9}(?:\.\d{1,9})?"
+_SECONDS, _MINUTES, _HOURS = "(s)(?:ec(?:ond)?s?)?", "(m)(?:in(?:ute)?s?)?", "(h)(?:(?:ou)?rs?)?"
+_TIME = re.compile(f"({_NUMBER}) ?(?:{_SECONDS}|{_MINUTES}|{_HOURS}) ?")
+
+
+def _seconds(text: str) -> Fraction:
+    """Of 90s, 1h30m or 1h30. Anything else gives 0."""
+    for unit, smaller in ((_HOURS, "m"), (_MINUTES, "s")):
+        if re.search(f"{unit} ?[0-5]?[0-9]$", text):
+            text += smaller
+    if _TIME.sub("", text):
+        return Fraction(0)
+    parts = (Fraction(number) * _UNITS["".join(unit)] for number, *unit in _TIME.findall(text))
+    return sum(parts, Fraction(0))
 
 
 @attrs.frozen
@@ -26,13 +42,10 @@ class Deadline:
     @classmethod
     def parse(cls, value: object) -> "Deadline":
         text = str(value).strip().lower()
-        if text and not _TIME.sub("", text):
-            parts = _TIME.findall(text)
-            seconds = sum(Fraction(number) * _UNITS["".join(unit)] for number, *unit in parts)
-            if seconds:
-                return cls(text, Fraction(seconds))
+        if seconds := _seconds(text):
+            return cls(text, seconds)
         try:
-            rounds = whole_number(text)
+            rounds = whole_number(re.sub("rounds?$", "", text))
         except InputError:
             rounds = 0
         if rounds < 1:
@@ -50,42 +63,46 @@ def _words(value: object) -> tuple[str, ...]:
     return tuple(filter(None, words))
 
 
-def _ranks(value: object) -> tuple[int, ...]:
-    return tuple(sorted({parse_rank(word) for word in _words(value)}))
+def _splits(value: object) -> tuple[str, ...]:
+    return tuple(sorted(set(map(split_name, _words(value))), key=split_order))
 
 
 def _sort_column(value: str | bool | None) -> str | None:
-    return "mean" if value is True else value or None
+    return LEADING if value is True else value or None
 
 
-def _pace(value: object) -> tuple[float, ...]:
+def _pace(flag: str, value: object) -> tuple[float, ...] | None:
+    if value is None:
+        return None
+    ends = re.split(r"(?<=\d) *(?:\.\.|-)", re.sub(f" ?{_SECONDS}", "", str(value).lower()))
     try:
-        pace = sorted({float(end) for end in re.split(r"(?<=\d)(?:\.\.|-)", str(value))})
+        pace = sorted(set(map(float, ends)))
     except ValueError:
         pace = []
     if not 1 <= len(pace) <= 2 or not all(1e-6 <= seconds < 1e6 for seconds in pace):
-        raise InputError(
-            f"--seconds-per-round takes a number above 0, or a range such as 1..2, not {value!r}."
-        )
+        raise InputError(f"{flag} takes a number above 0, or a range such as 1..2, not {value!r}.")
     return tuple(pace)
 
 
 @attrs.frozen(kw_only=True)
 class View:
+    measure: str | None = option(
+        "NAME",
+        "What the difference, the conclusion, plots, --sort and --precision are about: "
+        f"{_MEASURE_NAMES}, or a name that a rule counts.  [default: rounds]",
+    )
     columns: tuple[str, ...] = option(
         "NAMES",
         "Pick columns, or add to the usual ones with a leading +: mean, sd, median, min, max, "
-        f"tail (p90, p99, p99.9), minutes, {', '.join(normal(m.name) for m in MEASURES[1:])}, "
-        "wins, draws, cycles, cutoffs, diff, winner-changed, games, engine, all.",
+        "any percentile (p95), tail (p90, p99, p99.9), minutes, any measure, its difference "
+        "(wins-diff), draws, cycles, cutoffs, diff, winner-changed, differing, games, engine, all.",
         default=(),
         read=_words,
     )
     sort: str | None = option(
         "[COLUMN]",
-        "Order the rows by mean length, or by a column. --sort=-wins reverses the order.",
+        "Order the rows by the --measure, or by a column. --sort=-wins reverses the order.",
         read=_sort_column,
-        is_flag=False,
-        flag_value="mean",
     )
     within: tuple[Deadline, ...] = option(
         "LIMIT",
@@ -94,15 +111,34 @@ class View:
         read=_deadlines,
         multiple=True,
     )
-    seconds_per_round: tuple[float, ...] = option(
-        "S", "The pace of play.  [default: 1..2]", default="1..2", read=_pace
+    seconds_per_round: tuple[float, ...] | None = option(
+        "S", "The pace of play.  [default: 1..2]", read=partial(_pace, "--seconds-per-round")
     )
-    by: tuple[int, ...] = option(
-        "RANK",
-        "Split the games by how many of a rank seat 1 was dealt, as in --by aces.",
+    seconds_per_card: tuple[float, ...] | None = option(
+        "S",
+        "Time games by the cards laid instead, so that wars take longer.",
+        read=partial(_pace, "--seconds-per-card"),
+    )
+    by: tuple[str, ...] = option(
+        "RANK|value",
+        "Split the games by how many of a rank seat 1 was dealt (--by aces), or by the total "
+        "value of its hand (--by value).",
         default=(),
-        read=_ranks,
+        read=_splits,
         multiple=True,
     )
-    histogram: bool = switch("Draw the lengths in the terminal.")
+    histogram: bool = switch("Draw the --measure's spread in the terminal.")
     examples: bool = switch("Give the commands that show each variant's shortest and longest game.")
+
+    def __attrs_post_init__(self) -> None:
+        if self.seconds_per_round and self.seconds_per_card:
+            raise InputError("Give --seconds-per-round or --seconds-per-card, not both.")
+
+    @property
+    def pace(self) -> tuple[float, ...]:
+        """Seconds for each of `timed_by`: one number, or the quickest and the slowest."""
+        return self.seconds_per_card or self.seconds_per_round or (1.0, 2.0)
+
+    @property
+    def timed_by(self) -> str:
+        return "cards_laid" if self.seconds_per_card else "rounds"

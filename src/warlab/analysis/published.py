@@ -81,7 +81,7 @@ def _judge(finding: Finding, published: Published, tally: Tally) -> Finding:
     digits = -int(printed.as_tuple().exponent)
     rounding = 0.0 if published.games == "exact" and not digits else 10**-digits / 2
     gap = max(0.0, abs(ours - float(printed)) - rounding)
-    text = f"{ours:,}" if isinstance(ours, int) else f"{ours:,.2f}"
+    text = f"{ours:,}" if isinstance(ours, int) else f"{ours:,.{2 if ours >= 1 else 5}f}"
     finding = attrs.evolve(finding, ours=f"{text}%" if finding.published.endswith("%") else text)
     if finding.figure.startswith(("mean", "median", "sd")):
         finished = sum(tally.histogram("rounds").values())

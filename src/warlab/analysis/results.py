@@ -3,19 +3,27 @@
 A figure that does not exist is None. Exact figures have no interval.
 """
 
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from warlab.game.measures import MEASURES
+from warlab.game.measures import MEASURES, Measure
 from warlab.runs.stats import Interval
 
 
-def _with_every_measure(_class: type, fields: list[Any]) -> list[Any]:
+def _field_for_each(measures: Sequence[Measure]) -> Callable[[type, list[Any]], list[Any]]:
     """Give each measure a field like that of `rounds`."""
-    at = [field.name for field in fields].index("rounds")
-    measures = [fields[at].evolve(name=m.name, alias=m.name) for m in MEASURES]
-    return [*fields[:at], *measures, *fields[at + 1 :]]
+
+    def transform(_class: type, fields: list[Any]) -> list[Any]:
+        at = [field.name for field in fields].index("rounds")
+        others = [fields[at].evolve(name=m.name, alias=m.name, default=None) for m in measures[1:]]
+        return [*fields[: at + 1], *others, *fields[at + 1 :]]
+
+    return transform
+
+
+SUMMARISED = [measure for measure in MEASURES if not measure.is_share]
 
 
 @attrs.frozen(kw_only=True)
@@ -29,7 +37,7 @@ class Outcomes:
 
 @attrs.frozen(kw_only=True)
 class Summary:
-    """One measure, over the finished games."""
+    """One measure, over the finished games that have it."""
 
     mean: float | None
     ci95: Interval | None
@@ -40,6 +48,7 @@ class Summary:
     p90: int | None
     p99: int | None
     p999: int | None
+    games: int
 
 
 @attrs.frozen(kw_only=True)
@@ -59,15 +68,25 @@ class Change:
     """Wide enough that all of the run's differences hold together at 95%."""
     relative: float | None
     detectable: bool
+    differing: int | None
+    """The deals on which this measure is not the baseline's."""
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, field_transformer=_field_for_each(MEASURES))
 class Difference:
     paired: bool
     pairs: int | None
     """The deals that both variants finished."""
+    differing: int | None
+    """The deals whose outcome or any built-in measure is not the baseline's."""
     winner_changed: float | None
     rounds: Change
+    """Each other measure has a field too. It is None if the run did not tally it."""
+    counts: dict[str, Change]
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, measure: str) -> Change: ...
 
 
 @attrs.frozen(kw_only=True)
@@ -79,27 +98,33 @@ class Example:
 
 @attrs.frozen(kw_only=True)
 class Within:
-    """The share of all games that are over after so many rounds."""
+    """The share of all games that are over after so many rounds, or cards laid."""
 
     limit: str
-    rounds: int
-    seconds_per_round: float | None
+    rounds: int | None = None
+    seconds_per_round: float | None = None
+    cards_laid: int | None = None
+    seconds_per_card: float | None = None
     over: Share
 
 
 @attrs.frozen(kw_only=True)
 class Dealt:
-    """The games in which seat 1 was first dealt `count` cards of a rank."""
+    """The games in which seat 1 was first dealt `count` cards of a rank.
+
+    If `rank` is `value`, its cards were worth from `count` to `up_to` in all.
+    """
 
     rank: str
     count: int
+    up_to: int
     games: int
     wins: Share
     mean_rounds: float | None
     ci95: Interval | None
 
 
-@attrs.frozen(kw_only=True, field_transformer=_with_every_measure)
+@attrs.frozen(kw_only=True, field_transformer=_field_for_each(SUMMARISED))
 class VariantResult:
     name: str
     description: str
@@ -111,7 +136,9 @@ class VariantResult:
     win_shares: tuple[Share, ...]
     """Of all games, for each seat."""
     rounds: Summary
-    """Each other measure has a field too."""
+    """Each other measure has a field too. It is None if the run did not tally it."""
+    counts: dict[str, Summary] = attrs.Factory(dict)
+    """What its rules counted, by name."""
     periods: dict[int, int]
     """How many cycles had each period."""
     examples: dict[str, Example]

@@ -3,12 +3,15 @@ from typing import Any
 import click
 
 from warlab.cli import shared
-from warlab.cli.output import Output, output_options
-from warlab.plumbing.options import given_to
+from warlab.cli.output import Output, ReportCommand, output_options
 from warlab.runs.request import Request
 
 
-@click.command("compare", short_help="Play variants on the same deals, and show the difference.")
+@click.command(
+    "compare",
+    cls=ReportCommand,
+    short_help="Play variants on the same deals, and show the difference.",
+)
 @click.argument("variants", metavar="VARIANT...", nargs=-1)
 @shared.flags(Request)
 @output_options
@@ -23,19 +26,18 @@ def command(variants: tuple[str, ...], **options: Any) -> int:
       warlab compare immediate-loss last-card-up
       warlab compare classic jokers+face-down=1 --within 20m
       warlab compare face-down=0..5 --sort
+      warlab compare classic pickup=high-first/shuffled --measure wins
+      warlab compare classic --hand "A A 2 3" --hand "K K Q Q 4 5"
       warlab compare bataille+deck:ranks=3 --all-deals
     """
+    from warlab.comparison import make_request, showable
     from warlab.runs.execution import execute
 
     output = Output(options)
-    request = Request(
-        variants=variants,
-        by=output.view.by,
-        other_outputs=output.files,
-        **given_to(Request, options),
-    )
+    request = make_request(variants, options, output.files)
     finished = execute(request, shared.warn)
     if finished.run.played:
+        output.options = showable(finished.run, options, shared.warn)
         output.show(finished.run)
     else:
         shared.say("Stopped before any game was finished by every variant.", error=True)

@@ -1,10 +1,11 @@
 """The options that shape a report, which `compare` and `report` share."""
 
+import itertools
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from warlab.analysis.options import View
+from warlab.analysis.options import LEADING, View
 from warlab.cli.shared import flags, format_option, plot_option, results, warn
 from warlab.errors import WarlabError
 from warlab.plumbing import files
@@ -13,6 +14,18 @@ from warlab.render import formats
 
 if TYPE_CHECKING:
     from warlab.runs.record import Run
+
+
+class ReportCommand(click.Command):
+    """Click cannot give an option that may stand alone a value such as -wins."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for at, (word, following) in enumerate(itertools.pairwise([*args, "--"])):
+            if word == "--":
+                break
+            if word == "--sort" and (following.startswith("--") or following == "-h"):
+                args[at] = f"--sort={LEADING}"
+        return super().parse_args(ctx, args)
 
 
 def output_options(command: F) -> F:

@@ -2,11 +2,13 @@ from typing import Any
 
 import click
 
-from warlab.cli.output import Output, output_options
+from warlab.cli.output import Output, ReportCommand, output_options
 from warlab.plumbing import files
 
 
-@click.command("report", short_help="Show a saved run again, in any view or format.")
+@click.command(
+    "report", cls=ReportCommand, short_help="Show a saved run again, in any view or format."
+)
 @click.argument("file")
 @output_options
 def command(file: str, **options: Any) -> None:

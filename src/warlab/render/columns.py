@@ -1,36 +1,26 @@
-"""The columns of the comparison table: each one's name, heading, text and raw values."""
+"""The columns of the comparison table: each one's heading, text and raw values."""
 
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any
 
 import attrs
 
-from warlab.analysis.figures import Analysis
-from warlab.analysis.options import View
-from warlab.analysis.results import Share, Summary, VariantResult
-from warlab.errors import InputError, suggest
-from warlab.game.measures import LENGTH, MEASURES, Measure
+from warlab.analysis.differences import games_compared
+from warlab.analysis.figures import Analysis, change_of, summary_of
+from warlab.analysis.results import Share, VariantResult
+from warlab.game.measures import LENGTH, WINS, Measure
 from warlab.plumbing.words import normal
-from warlab.render import numbers
+from warlab.render import column_names, numbers
+from warlab.render.column_names import BY_NAME, NAMES, STATISTICS, UNWON, DifferenceIn, Name
+from warlab.runs import stats
 from warlab.runs.stats import ENOUGH_GAMES, Interval
 
-Fields = dict[str, object]
+__all__ = ["NAMES", "Column", "columns", "in_order"]
+
+Fields = dict[str, Any]
 
 NO_DIFFERENCE = "no detectable difference"
-
-_STATISTICS = ("sd", "median", "min", "max", "p90", "p99", "p99.9")
-_UNWON = {"draws": "draw", "cycles": "cycle", "cutoffs": "cutoff"}
-_MEANS = {normal(measure.name): measure for measure in MEASURES[1:]}
-NAMES = (
-    *("mean", *_STATISTICS, "minutes", *_MEANS, "within", "diff"),
-    *("wins", *_UNWON, "winner-changed", "games", "engine"),
-)
-_ALIASES = {
-    "rounds": ("mean",),
-    "mean-rounds": ("mean",),
-    "p999": ("p99.9",),
-    "tail": ("p90", "p99", "p99.9"),
-    "all": NAMES,
-}
 
 
 @attrs.frozen
@@ -42,92 +32,68 @@ class Column:
     about_outcomes: bool = False
 
 
-def expand(word: str) -> tuple[str, ...]:
-    name = normal(word.removeprefix("+"))
-    if name not in NAMES and name not in _ALIASES:
-        raise InputError(f"There is no column called {word!r}. {suggest(name, [*NAMES, 'tail'])}")
-    return _ALIASES.get(name, (name,))
-
-
-def check_view(view: View) -> None:
-    for word in view.columns:
-        expand(word)
-    if view.sort is not None:
-        _check_sort(view.sort)
-    if not view.within and "within" in (w.strip("+-") for w in (*view.columns, view.sort or "")):
-        raise InputError("The within column needs a limit. Add one, as in --within 20m.")
-
-
-def _check_sort(word: str) -> None:
-    name = word.removeprefix("-")
-    if normal(name) not in ("name", "variant"):
-        try:
-            expand(name)
-        except InputError as error:
-            raise InputError(
-                f"--sort: {error} For the mean length, put a bare --sort last."
-            ) from None
-
-
-def shown_names(analysis: Analysis) -> list[str]:
-    view, results = analysis.view, analysis.results
-    names = [name for word in view.columns for name in expand(word)]
-    if not names or view.columns[0].startswith("+"):
-        usual = ["mean", "median", "min", "max", "minutes", "wars"]
-        usual = ["mean", "median", "p90", "p99", "p99.9", "max"] if view.within else usual
-        if any(len(result.win_shares) > 2 for result in results):
-            usual.append("first-out")
-        if analysis.exact and len(results) > 1:
-            usual.insert(0, "games")
-        names = [*usual, *names, "within", "wins", *_occurring(results), "diff"]
-    return list(dict.fromkeys([*names, "within", *_occurring(results)]))
-
-
-def _occurring(results: Sequence[VariantResult]) -> list[str]:
-    return [name for name, key in _UNWON.items() if any(getattr(r.outcomes, key) for r in results)]
-
-
 def in_order(analysis: Analysis) -> list[VariantResult]:
-    word = analysis.view.sort
-    if word is None:
-        return analysis.results
-    name, descending = normal(word.removeprefix("-")), word.startswith("-")
-    if name in ("name", "variant"):
-        return sorted(analysis.results, key=lambda result: result.name, reverse=descending)
-    found = list(columns(analysis, expand(name)))
-    values = [
-        (next(iter(found[0].fields(r).values())) if found else 0, r) for r in analysis.results
-    ]
-    if name in ("diff", "winner-changed"):
-        values[0] = (0, values[0][1])
-    known = [pair for pair in values if pair[0] is not None]
-    known.sort(key=lambda pair: pair[0], reverse=descending)  # type: ignore[arg-type, return-value]
-    return [result for _, result in known] + [result for value, result in values if value is None]
+    results, sort = analysis.results, analysis.view.sort
+    if sort is None:
+        return results
+    word, descending = sort.removeprefix("-"), sort.startswith("-")
+    if normal(word) in BY_NAME:
+        return sorted(results, key=lambda result: result.name, reverse=descending)
+    names = column_names.expand(word, analysis.view, analysis.counted)
+    if (column := next(columns(analysis, names), None)) is None:
+        return results
+    keys = {result.name: next(iter(column.fields(result).values())) for result in results}
+    if isinstance(names[0], DifferenceIn) or names[0] in ("winner-changed", "differing"):
+        keys[results[0].name] = 0
+    known = [result for result in results if keys[result.name] is not None]
+    known.sort(key=lambda result: keys[result.name], reverse=descending)
+    return known + [result for result in results if keys[result.name] is None]
 
 
-def columns(analysis: Analysis, names: Sequence[str], every_seat: bool = False) -> Iterator[Column]:
-    seats = max(len(result.win_shares) for result in analysis.results)
+def columns(
+    analysis: Analysis, names: Sequence[Name], every_seat: bool = False
+) -> Iterator[Column]:
+    compares = len(analysis.results) > 1
     for name in names:
-        if name == "mean" or name in _MEANS:
-            yield _mean(analysis, _MEANS.get(name, LENGTH))
-        elif name in _STATISTICS:
+        if name == WINS:
+            seats = range(1, _seats_shown(analysis, every_seat) + 1)
+            yield from (_wins(analysis, seat) for seat in seats)
+        elif isinstance(name, Measure):
+            yield _mean(analysis, name)
+        elif isinstance(name, DifferenceIn):
+            yield from [_difference(analysis, name.measure)] if compares else []
+        elif name in STATISTICS:
             yield _statistic(name)
-        elif name in _UNWON:
+        elif (share := column_names.percentile(name)) is not None:
+            yield _percentile(analysis, name, share)
+        elif name in UNWON:
             yield _unwon(analysis, name)
-        elif name == "wins":
-            shown = seats if seats > 2 or every_seat or analysis.exact else 1
-            yield from (_wins(seat) for seat in range(1, shown + 1))
         elif name == "within":
             yield from (_within(analysis, at) for at in range(len(analysis.results[0].within)))
         elif name == "minutes":
-            yield _minutes(analysis.view.seconds_per_round)
+            yield _minutes(analysis)
         elif name == "engine":
             yield Column(name, lambda r: r.engine, lambda r: {"engine": r.engine}, True)
         elif name == "games":
             heading = "deals" if analysis.exact else "games"
             yield Column(heading, lambda r: numbers.whole(r.games), lambda r: {"games": r.games})
-        elif len(analysis.results) > 1:
-            yield _difference(analysis) if name == "diff" else _winner_changed()
+        elif compares and name == "differing":
+            yield _versus("deals that differ", "differing", numbers.whole)
+        elif compares:
+            yield _versus("winner changed", "winner_changed", numbers.percent)
+
+
+def label(measure: Measure) -> str:
+    """A rule's own name for a measure, marked as such if a built-in column has it too."""
+    taken = measure.is_count and column_names.is_built_in(measure.label)
+    return measure.name if taken else measure.label
+
+
+def _seats_shown(analysis: Analysis, every_seat: bool) -> int:
+    """Seat 1's wins imply the rest only if two seats share every game between them."""
+    seats = max(len(result.win_shares) for result in analysis.results)
+    all_won = all(sum(result.outcomes.wins) == result.games for result in analysis.results)
+    return 1 if seats == 2 and all_won and not (every_seat or analysis.exact) else seats
 
 
 def _bounds(prefix: str, interval: Interval | None) -> Fields:
@@ -146,44 +112,63 @@ def share_fields(prefix: str, figure: Share | None) -> Fields:
 
 
 def _statistic(name: str) -> Column:
-    key, write = name.replace(".", ""), numbers.plain if name == "sd" else numbers.whole
+    write = numbers.plain if name == "sd" else numbers.whole
     return Column(
         name,
-        lambda r: write(getattr(r.rounds, key)),
-        lambda r: {f"rounds_{key}": getattr(r.rounds, key)},
+        lambda r: write(getattr(r.rounds, name)),
+        lambda r: {f"rounds_{name}": getattr(r.rounds, name)},
     )
+
+
+def _percentile(analysis: Analysis, name: str, share: Fraction) -> Column:
+    def length(result: VariantResult) -> int | None:
+        return stats.quantile(analysis.histogram(result, LENGTH), share)
+
+    key = "rounds_p999" if name == "p99.9" else f"rounds_{name.replace('.', '_')}"
+    return Column(name, lambda r: numbers.whole(length(r)), lambda r: {key: length(r)})
 
 
 def _mean(analysis: Analysis, measure: Measure) -> Column:
     # The usual table gives wars in passing. Asked for by name, they get their interval.
-    in_passing = measure.name == "wars" and not any(
-        "wars" in expand(w) for w in analysis.view.columns
-    )
+    wanted = [analysis.measure, *column_names.asked_for(analysis)]
+    in_passing = measure.name == "wars" and measure not in wanted
 
     def text(result: VariantResult) -> str:
-        summary: Summary = getattr(result, measure.name)
-        if in_passing:
+        summary = summary_of(result, measure)
+        if summary is None or summary.mean is None:
+            return numbers.NOTHING
+        if in_passing or summary.min == summary.max == 0:
             return numbers.plain(summary.mean)
-        return numbers.estimate(summary.mean, summary.ci95, analysis.exact)
+        estimate = numbers.estimate(summary.mean, summary.ci95, analysis.exact)
+        if summary.games < result.finished:
+            return f"{estimate} (in {numbers.percent(summary.games / result.games)})"
+        return estimate
 
     def fields(result: VariantResult) -> Fields:
-        summary: Summary = getattr(result, measure.name)
-        return mean_fields(measure.name, summary.mean, summary.ci95)
+        values = mean_fields(measure.name, *analysis.mean(result, measure))
+        if measure.covers is not LENGTH.covers:
+            summary = summary_of(result, measure)
+            values[f"{measure.name}_games"] = summary and summary.games
+        return values
 
-    return Column(measure.label, text, fields)
+    return Column("mean rounds" if measure == LENGTH else label(measure), text, fields)
 
 
-def _minutes(pace: Sequence[float]) -> Column:
+def _minutes(analysis: Analysis) -> Column:
+    pace = analysis.view.pace
+
+    def steps(result: VariantResult) -> Any:
+        return getattr(result, analysis.view.timed_by).mean
+
     def fields(result: VariantResult) -> Fields:
-        mean = result.rounds.mean
-        return _bounds(
-            "minutes", None if mean is None else (mean * pace[0] / 60, mean * pace[-1] / 60)
-        )
+        if (mean := steps(result)) is None:
+            return _bounds("minutes", None)
+        return _bounds("minutes", (mean * pace[0] / 60, mean * pace[-1] / 60))
 
-    return Column("minutes", lambda r: numbers.minutes(r.rounds.mean, pace), fields)
+    return Column("minutes", lambda r: numbers.minutes(steps(r), pace), fields)
 
 
-def _wins(seat: int) -> Column:
+def _wins(analysis: Analysis, seat: int) -> Column:
     def share(result: VariantResult) -> Share | None:
         return result.win_shares[seat - 1] if seat <= len(result.win_shares) else None
 
@@ -191,12 +176,12 @@ def _wins(seat: int) -> Column:
         f"seat {seat} wins",
         lambda r: numbers.share(figure, r.games) if (figure := share(r)) else "",
         lambda r: share_fields(f"seat_{seat}_wins", share(r)),
-        about_outcomes=True,
+        about_outcomes=analysis.measure != WINS,
     )
 
 
 def _unwon(analysis: Analysis, name: str) -> Column:
-    key = _UNWON[name]
+    key = UNWON[name]
     return Column(
         name,
         lambda r: numbers.counted_share(getattr(r.outcomes, key), r.games, analysis.exact),
@@ -207,53 +192,69 @@ def _unwon(analysis: Analysis, name: str) -> Column:
 
 def _within(analysis: Analysis, at: int) -> Column:
     first = analysis.results[0].within[at]
-    pace = f" at {first.seconds_per_round:g} s" if first.seconds_per_round else ""
+    heading, key = f"over in {first.limit}", f"within_{first.rounds}_rounds"
+    if first.seconds_per_round:
+        heading += f" at {first.seconds_per_round:g} s"
+    if first.seconds_per_card:
+        heading += f" at {first.seconds_per_card:g} s a card"
+        key = f"within_{first.cards_laid}_cards"
     return Column(
-        f"over in {first.limit}{pace}",
+        heading,
         lambda r: numbers.share(r.within[at].over, r.games),
-        lambda r: share_fields(f"within_{first.rounds}_rounds", r.within[at].over),
+        lambda r: share_fields(key, r.within[at].over),
         about_outcomes=True,
     )
 
 
-def too_few(analysis: Analysis, result: VariantResult) -> bool:
-    """Whether too few games finished for a difference to be judged."""
-    pairs = result.vs_baseline.pairs if result.vs_baseline else None
-    games = min(result.finished, analysis.results[0].finished) if pairs is None else pairs
+def too_few_games(analysis: Analysis, result: VariantResult, measure: Measure) -> bool:
+    """Whether too few games have the measure for a difference to be judged."""
+    games = games_compared(analysis.run, analysis.record(result), measure)
     return games < ENOUGH_GAMES and not analysis.exact
 
 
-def _difference(analysis: Analysis) -> Column:
+def _difference(analysis: Analysis, measure: Measure) -> Column:
     def text(result: VariantResult) -> str:
         if result.vs_baseline is None:
             return "" if analysis.view.sort is None else "baseline"
-        change = result.vs_baseline.rounds
-        if change.detectable or change.diff is None or analysis.exact:
-            return numbers.estimate(change.diff, change.ci_adjusted, analysis.exact, sign="+")
+        if (change := change_of(result, measure)) is None or change.diff is None:
+            return numbers.NOTHING
         interval = change.ci_adjusted
-        holds_zero = interval is not None and interval[0] <= 0 <= interval[1]
-        return NO_DIFFERENCE if holds_zero else "too few games"
+        if change.detectable or analysis.exact:
+            return numbers.estimate(change.diff, interval, analysis.exact, "+", measure.scale)
+        if interval and interval[0] <= 0 <= interval[1]:
+            return NO_DIFFERENCE
+        if change.differing is None or too_few_games(analysis, result, measure):
+            return "too few games"
+        return "too few deals differ" if change.differing else "no deal differs"
 
     def fields(result: VariantResult) -> Fields:
-        versus = result.vs_baseline
-        return {
-            "diff": versus and versus.rounds.diff,
-            **_bounds("diff", versus.rounds.ci95 if versus else None),
-            **_bounds("diff_adjusted", versus.rounds.ci_adjusted if versus else None),
-            "detectable": versus and versus.rounds.detectable,
-            "paired": versus and versus.paired,
+        change = change_of(result, measure)
+        values = {
+            "diff": change and change.diff,
+            **_bounds("diff", change.ci95 if change else None),
+            **_bounds("diff_adjusted", change.ci_adjusted if change else None),
+            "detectable": change and change.detectable,
         }
+        named = {f"{measure.name}_{key}": value for key, value in values.items()}
+        if measure != analysis.measure:
+            return named
+        paired = result.vs_baseline and result.vs_baseline.paired
+        return values | {"paired": paired, "diff_measure": measure.name} | named
 
-    return Column("vs first" if analysis.view.sort is None else "vs baseline", text, fields)
+    subject = label(measure)
+    if measure.unit not in measure.label:
+        subject += f" ({measure.unit})"
+    other = "first" if analysis.view.sort is None else "baseline"
+    return Column(f"{subject} vs {other}", text, fields)
 
 
-def _winner_changed() -> Column:
-    def changed(result: VariantResult) -> float | None:
-        return result.vs_baseline.winner_changed if result.vs_baseline else None
+def _versus(heading: str, key: str, write: Callable[[Any], str]) -> Column:
+    def figure(result: VariantResult) -> Any:
+        return result.vs_baseline and getattr(result.vs_baseline, key)
 
     return Column(
-        "winner changed",
-        lambda r: "" if (share := changed(r)) is None else numbers.percent(share),
-        lambda r: {"winner_changed": changed(r)},
+        heading,
+        lambda r: "" if figure(r) is None else write(figure(r)),
+        lambda r: {key: figure(r)},
         about_outcomes=True,
     )

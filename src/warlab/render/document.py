@@ -5,10 +5,13 @@ from collections.abc import Iterator
 import attrs
 
 from warlab.analysis.figures import Analysis
-from warlab.game.cards import rank_label, rank_plural
+from warlab.analysis.results import Dealt
+from warlab.game.cards import parse_rank, rank_plural
 from warlab.plumbing.words import printable
-from warlab.render import columns, numbers, sentences
+from warlab.render import column_names, columns, numbers, sentences
+from warlab.render.caveats import caveats
 from warlab.render.sentences import Line
+from warlab.runs.splits import VALUE
 
 
 @attrs.frozen
@@ -35,7 +38,7 @@ def make_document(analysis: Analysis) -> Document:
     return Document(
         printable(sentences.heading(analysis)),
         [_main_grid(analysis), *_dealt_grids(analysis)],
-        [printable(caveat) for caveat in sentences.caveats(analysis)],
+        [printable(caveat) for caveat in caveats(analysis)],
         [
             Line(printable(line.text), line.command and printable(line.command))
             for line in sentences.conclusion(analysis)
@@ -44,9 +47,9 @@ def make_document(analysis: Analysis) -> Document:
 
 
 def _main_grid(analysis: Analysis) -> Grid:
-    shown = list(columns.columns(analysis, columns.shown_names(analysis)))
+    shown = list(columns.columns(analysis, column_names.shown_names(analysis)))
     return Grid(
-        ["variant", *(column.heading for column in shown)],
+        ["variant", *(printable(column.heading) for column in shown)],
         [
             [printable(text) for text in (result.name, *(column.text(result) for column in shown))]
             for result in columns.in_order(analysis)
@@ -56,18 +59,35 @@ def _main_grid(analysis: Analysis) -> Grid:
 
 
 def _dealt_grids(analysis: Analysis) -> Iterator[Grid]:
-    for rank in analysis.view.by:
+    for split in analysis.view.by:
         rows = [
             [
                 printable(result.name),
-                str(dealt.count),
+                _band(dealt),
                 numbers.whole(dealt.games),
                 numbers.share(dealt.wins, dealt.games),
                 numbers.estimate(dealt.mean_rounds, dealt.ci95, analysis.exact),
             ]
             for result in columns.in_order(analysis)
-            for dealt in result.by
-            if dealt.rank == rank_label(rank, analysis.record(result).numbered)
+            for dealt in analysis.dealt(result, split)
         ]
-        dealt_to = f"{rank_plural(rank, analysis.run.variants[0].numbered)} dealt to seat 1"
-        yield Grid(["variant", dealt_to, "games", "seat 1 wins", "mean rounds"], rows)
+        headings = [
+            "variant",
+            dealt_heading(analysis, split),
+            "games",
+            "seat 1 wins",
+            "mean rounds",
+        ]
+        yield Grid(headings, rows)
+
+
+def dealt_heading(analysis: Analysis, split: str) -> str:
+    if split == VALUE:
+        return "value dealt to seat 1"
+    return f"{rank_plural(parse_rank(split), analysis.run.variants[0].numbered)} dealt to seat 1"
+
+
+def _band(dealt: Dealt) -> str:
+    return (
+        f"{dealt.count:,} to {dealt.up_to:,}" if dealt.up_to > dealt.count else f"{dealt.count:,}"
+    )

@@ -24,13 +24,15 @@ def plain(number: float | None) -> str:
     return f"{number:,.{decimals(abs(number) / 2)}f}"
 
 
-def estimate(value: float | None, interval: Interval | None, exact: bool, sign: str = "") -> str:
+def estimate(
+    value: float | None, interval: Interval | None, exact: bool, sign: str = "", scale: int = 1
+) -> str:
     if value is None:
         return NOTHING
     if interval is None:
-        return f"{value:{sign},.{3 if exact else 1}f}"
-    half = (interval[1] - interval[0]) / 2
-    return f"{value:{sign},.{decimals(half)}f} ± {half:,.{decimals(half)}f}"
+        return f"{value * scale:{sign},.{3 if exact else 1}f}"
+    half = (interval[1] - interval[0]) / 2 * scale
+    return f"{value * scale:{sign},.{decimals(half)}f} ± {half:,.{decimals(half)}f}"
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -60,8 +62,9 @@ def share(figure: Share, games: int) -> str:
     return f"{value:.{digits}f}% ± {reach:.{digits}f}"
 
 
-def minutes(rounds: float | None, pace: Sequence[float]) -> str:
-    if rounds is None:
+def minutes(steps: float | None, pace: Sequence[float]) -> str:
+    """Of so many rounds or cards, at so many seconds for each."""
+    if steps is None:
         return NOTHING
-    ends = [rounds * seconds / 60 for seconds in pace]
+    ends = [steps * seconds / 60 for seconds in pace]
     return "-".join(f"{end:,.0f}" if ends[0] >= 10 else plain(end) for end in ends)

@@ -11,13 +11,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
-from warlab.analysis.figures import Analysis
-from warlab.analysis.results import VariantResult
-from warlab.game.cards import rank_label, rank_plural
-from warlab.game.measures import MEASURES
-from warlab.plumbing.words import normal, printable
-from warlab.render import columns, drawing, sentences
-from warlab.render.histogram import bin_width, binned
+from warlab.analysis.figures import Analysis, change_of
+from warlab.analysis.results import Dealt, VariantResult
+from warlab.game.cards import parse_rank, rank_plural
+from warlab.game.measures import LENGTH, WINS, Measure
+from warlab.plumbing.words import printable
+from warlab.render import column_names, columns, drawing, sentences
+from warlab.render.document import dealt_heading
+from warlab.render.histogram import Bins
+from warlab.runs.splits import VALUE
 from warlab.runs.stats import Interval
 
 _FEW = 4
@@ -44,22 +46,30 @@ class Panel:
 
 
 def panels(analysis: Analysis) -> list[Panel]:
-    chosen = [
-        Panel("How long a game lasts", _distributions),
-        Panel("Games still running", _running),
-    ]
+    measure, name = analysis.measure, drawing.label(columns.label(analysis.measure))
+    if measure == LENGTH:
+        name = "mean length"
+        chosen = [
+            Panel("How long a game lasts", _distributions),
+            Panel("Games still running", _running),
+        ]
+    else:
+        chosen = [Panel(f"Each variant's {name}", _means, len(analysis.results))]
+        if not measure.is_share:
+            chosen.append(Panel(f"The spread of {name}", _distributions))
     if (others := len(analysis.results) - 1) > 0:
-        chosen.append(Panel("Difference in mean length", _differences, others))
+        chosen.append(Panel(f"Difference in {name}", _differences, others))
     if sum(bool(variant.sweep) for variant in analysis.run.variants) > 1:
         chosen.append(Panel("The sweep", _sweep))
-    for rank in analysis.view.by:
-        chosen.append(Panel(f"Do {rank_plural(rank)} help?", functools.partial(_by_rank, rank)))
+    for split in analysis.view.by:
+        cards = "high cards" if split == VALUE else rank_plural(parse_rank(split))
+        chosen.append(Panel(f"Do {cards} help?", functools.partial(_by_deal, split)))
     return chosen
 
 
 def comparison_picture(analysis: Analysis, format: str) -> bytes:
     chosen = panels(analysis)
-    across = 3 if len(chosen) == 3 else 2
+    across = len(chosen) if len(chosen) <= 3 else 2
     rows = [chosen[start : start + across] for start in range(0, len(chosen), across)]
     heights = [max(panel.height for panel in row) for row in rows]
     with drawing.styled():
@@ -72,7 +82,9 @@ def comparison_picture(analysis: Analysis, format: str) -> bytes:
         heading = sentences.heading(analysis).replace(
             "± is a 95% interval", "Bars are 95% intervals"
         )
-        figure.suptitle(textwrap.fill(heading, 120), fontsize=10, x=0.005, ha="left")
+        figure.suptitle(
+            textwrap.fill(heading, 60 * min(2, across)), fontsize=10, x=0.005, ha="left"
+        )
         return drawing.to_bytes(figure, format)
 
 
@@ -100,22 +112,24 @@ def _style(analysis: Analysis, result: VariantResult) -> dict[str, Any]:
 
 
 def _distributions(analysis: Analysis, axes: Axes) -> None:
-    results = [result for result in analysis.results if result.finished]
-    lengths = [analysis.record(result).tally.histogram("rounds") for result in results]
-    width, bins = bin_width(lengths, 45)
-    edges = np.arange(bins + 1) * width + 0.5
+    measure = analysis.measure
+    results = [result for result in analysis.results if analysis.histogram(result, measure)]
+    values = [analysis.histogram(result, measure) for result in results]
+    bins = Bins.covering(values, 45)
+    width = bins.width
+    edges = np.arange(bins.count + 1) * width + bins.start - 0.5
     lines = []
-    for result, each in zip(results, lengths, strict=True):
-        shares, style = binned(each, width, bins)[:-1], _style(analysis, result)
+    for result, each in zip(results, values, strict=True):
+        shares, style = bins.shares(each)[:-1], _style(analysis, result)
         # Many staircases on top of each other cannot be followed, but plain lines can.
-        if len(results) > _FEW and bins > 1:
+        if len(results) > _FEW and bins.count > 1:
             lines += axes.plot(edges[:-1] + width / 2, shares, **style)
         else:
             lines += axes.plot(edges, [*shares, shares[-1]], drawstyle="steps-post", **style)
     if not results:
-        axes.text(0.5, 0.5, "No game finished", ha="center", transform=axes.transAxes)
-    axes.set(xlabel="length (rounds)", xlim=(0, None), ylim=(0, None))
-    axes.set_ylabel(f"share of finished games, per {f'{width:,} rounds' if width > 1 else 'round'}")
+        axes.text(0.5, 0.5, "No game to show", ha="center", transform=axes.transAxes)
+    axes.set(xlabel=_axis_name(measure), xlim=(min(0, edges[0]), None), ylim=(0, None))
+    axes.set_ylabel(f"share of finished games, in steps of {width:,}")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     _legend(axes, lines, [result.name for result in results], loc="upper right")
 
@@ -147,24 +161,51 @@ def _reach(value: float, interval: Interval | None) -> list[list[float]] | None:
     return [[max(0, value - interval[0])], [max(0, interval[1] - value)]] if interval else None
 
 
+def _axis_name(measure: Measure) -> str:
+    if measure == LENGTH:
+        return "length (rounds)"
+    if measure.is_share:
+        return f"{measure.label} (share of games)"
+    name = drawing.label(columns.label(measure))
+    return f"{name} (a game)" if measure.unit in measure.label else f"{name} ({measure.unit})"
+
+
+def _one_row_each(analysis: Analysis, axes: Axes, points: Sequence[Point]) -> None:
+    """Each point is a variant, with its value and interval."""
+    for row, (result, value, interval) in enumerate(points):
+        if value is not None:
+            reach, colour = _reach(value, interval), _style(analysis, result)["color"]
+            # With no interval, a sampled figure is hollow: it is not known to be that precise.
+            fill = colour if interval or analysis.exact else "none"
+            axes.errorbar(value, row, xerr=reach, fmt="o", ms=4, capsize=5, color=colour, mfc=fill)
+    names = [drawing.label(result.name) for result, _, _ in points]
+    if len(names) < 9:
+        names = [textwrap.fill(name, 20) for name in names]
+    axes.set_yticks(range(len(names)), names, fontsize=9)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+
+
+def _means(analysis: Analysis, axes: Axes) -> None:
+    measure = analysis.measure
+    points = [(result, *analysis.mean(result, measure)) for result in columns.in_order(analysis)]
+    _one_row_each(analysis, axes, points)
+    axes.set_xlabel(_axis_name(measure))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    if measure.is_share:
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+
+
 def _differences(analysis: Analysis, axes: Axes) -> None:
+    measure = analysis.measure
     results = [result for result in columns.in_order(analysis) if result.vs_baseline]
-    for row, result in enumerate(results):
-        change = result.vs_baseline.rounds if result.vs_baseline else None
-        if change and change.diff is not None:
-            reach, colour = (
-                _reach(change.diff, change.ci_adjusted),
-                _style(analysis, result)["color"],
-            )
-            axes.errorbar(change.diff, row, xerr=reach, fmt="o", ms=4, capsize=5, color=colour)
+    changes = [(result, change_of(result, measure)) for result in results]
+    points = [(r, c.diff, c.ci_adjusted) if c else (r, None, None) for r, c in changes]
+    _one_row_each(analysis, axes, points)
     axes.axvline(0, color="black", linewidth=0.8)
-    names = [
-        textwrap.fill(drawing.label(r.name), 20) if len(results) < 9 else drawing.label(r.name)
-        for r in results
-    ]
-    axes.set_yticks(range(len(results)), names, fontsize=9)
-    axes.set_ylim(len(results) - 0.5, -0.5)
-    label = textwrap.fill(f"rounds more than {drawing.label(analysis.results[0].name)}", 38)
+    if measure.is_share:
+        axes.xaxis.set_major_formatter(PercentFormatter(1, symbol=None))
+    unit, baseline = drawing.label(measure.unit), drawing.label(analysis.results[0].name)
+    label = textwrap.fill(f"{unit} more than {baseline}", 38)
     if len(results) > 1 and not analysis.exact:
         label += f"\n(intervals adjusted for {len(results)} comparisons)"
     axes.set_xlabel(label)
@@ -178,20 +219,10 @@ def _series(axes: Axes, points: Sequence[Point], style: dict[str, Any], joined: 
     return axes.plot([x for x, *_ in known], [y for _, y, _ in known], marker="o", ms=4, **style)[0]
 
 
-def _swept_measure(
-    analysis: Analysis, result: VariantResult
-) -> tuple[str, float | None, Interval | None]:
-    """The first measure among the columns asked for, or else the mean length."""
-    for name in (name for word in analysis.view.columns for name in columns.expand(word)):
-        measure = "rounds" if name == "mean" else name.replace("-", "_")
-        if measure in (each.name for each in MEASURES):
-            summary = getattr(result, measure)
-            unit = "round" if measure == "first_out" else "per game"
-            return f"mean {normal(measure).replace('-', ' ')} ({unit})", summary.mean, summary.ci95
-        if name == "wins":
-            wins = result.win_shares[0]
-            return "seat 1 wins (share of games)", wins.share, wins.ci95
-    return "mean length (rounds)", result.rounds.mean, result.rounds.ci95
+def _swept_measure(analysis: Analysis) -> Measure:
+    """The --measure or, failing that, the first among the columns asked for."""
+    asked = [name for name in column_names.asked_for(analysis) if isinstance(name, Measure)]
+    return asked[0] if asked and analysis.view.measure is None else analysis.measure
 
 
 def _sweep(analysis: Analysis, axes: Axes) -> None:
@@ -202,9 +233,10 @@ def _sweep(analysis: Analysis, axes: Axes) -> None:
     numeric = all(
         sweep[across].removeprefix("-").replace(".", "", 1).isdecimal() for _, sweep in swept
     )
+    measure = _swept_measure(analysis)
     series: dict[str, list[Point]] = {}
     for result, sweep in swept:
-        measure, value, interval = _swept_measure(analysis, result)
+        value, interval = analysis.mean(result, measure)
         option = across.rpartition(":")[2]
         name = result.name.replace(f"{option}={sweep[across]}", f"{option}=…", 1)
         x = float(sweep[across]) if numeric else drawing.label(sweep[across])
@@ -218,7 +250,9 @@ def _sweep(analysis: Analysis, axes: Axes) -> None:
         )
         for place, points in enumerate(series.values())
     ]
-    axes.set(xlabel=printable(across), ylabel=measure)
+    axes.set(xlabel=printable(across), ylabel=_axis_name(measure))
+    if measure.is_share:
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
     if numeric:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     else:
@@ -229,14 +263,22 @@ def _sweep(analysis: Analysis, axes: Axes) -> None:
         _legend(axes, lines, list(series))
 
 
-def _by_rank(rank: int, analysis: Analysis, axes: Axes) -> None:
+def _by_deal(split: str, analysis: Analysis, axes: Axes) -> None:
     lines = []
     for result in analysis.results:
-        name = rank_label(rank, analysis.record(result).numbered)
-        points = [(d.count, d.wins.share, d.wins.ci95) for d in result.by if d.rank == name]
+        groups = analysis.dealt(result, split)
+        points = [(_position(dealt, groups), dealt.wins.share, dealt.wins.ci95) for dealt in groups]
         lines.append(_series(axes, points, _style(analysis, result)))
-    axes.set(xlabel=f"{rank_plural(rank)} dealt to seat 1", ylabel="seat 1 wins (share of games)")
+    axes.set(xlabel=dealt_heading(analysis, split), ylabel=_axis_name(WINS))
     axes.set_ylim(0, 1)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     _legend(axes, lines, [result.name for result in analysis.results])
+
+
+def _position(dealt: Dealt, groups: Sequence[Dealt]) -> float:
+    """The middle of a band. The outer ones reach far, but their games lie at the inner end."""
+    if len(groups) > 2 and dealt in (groups[0], groups[-1]):
+        half = (groups[1].up_to - groups[1].count) / 2
+        return dealt.up_to - half if dealt == groups[0] else dealt.count + half
+    return (dealt.count + dealt.up_to) / 2

@@ -1,23 +1,26 @@
-"""The words around the table: what was run, the caveats, and the conclusion."""
+"""The words around the table: what was run, and the conclusion."""
 
 from collections.abc import Iterator, Sequence
 
 import attrs
 
-from warlab.analysis.figures import Analysis
-from warlab.analysis.results import VariantResult
+from warlab.analysis.differences import games_compared
+from warlab.analysis.figures import Analysis, change_of
+from warlab.analysis.results import Change, VariantResult
 from warlab.errors import listed
-from warlab.game.cards import rank_label
+from warlab.game.measures import LENGTH, WINS
 from warlab.limits import DEFAULT_MAX_ROUNDS
-from warlab.plumbing.words import counted
+from warlab.plumbing.words import counted, shell_word
 from warlab.render import numbers
-from warlab.render.columns import NO_DIFFERENCE, too_few
+from warlab.render.columns import NO_DIFFERENCE, label, too_few_games
 from warlab.runs import goal
-from warlab.runs.record import Run
+from warlab.runs.record import Run, hand_flags
 from warlab.runs.stats import ENOUGH_GAMES
 
 _MOST_NAMES = 3
 _MOST_PERIODS = 8
+# Unasked, a change in wins is told only if it is this large, and twice its margin of error.
+_NOTABLE_SHARE = 0.01
 
 
 @attrs.frozen
@@ -40,80 +43,55 @@ def heading(analysis: Analysis) -> str:
     if not run.complete:
         of = f" of {run.settings.games:,}" if not run.settings.precision else ""
         games = f"Partial: stopped after {run.played:,}{of} games"
-    same = ", on the same deals" if all(variant.paired for variant in run.variants) else ""
-    games += f" each{same}" if several else ""
+    if several:
+        games += " each"
+    if run.settings.hands:
+        games += ", from the hands given"
+    elif several and all(variant.paired for variant in run.variants):
+        games += ", on the same deals"
     return f"{games} (--seed {run.settings.seed}). ± is a 95% interval."
 
 
 def repeat_command(run: Run) -> str | None:
     if run.arguments is None:
         return None
-    settings, words = run.settings, ["warlab compare", run.arguments]
+    settings, words = (
+        run.settings,
+        ["warlab compare", run.arguments, *hand_flags(run.settings.hands)],
+    )
     games = settings.games if run.complete or settings.all_deals else run.played
     words += ["--all-deals"] if settings.all_deals else [f"--seed {settings.seed}"]
     if games:
         words.append(f"--games {games}")
     if settings.precision:
         words.append(f"--precision {settings.precision}")
+    if settings.precision and settings.precision.measure != LENGTH.name:
+        words.append(f"--measure {shell_word(settings.precision.measure)}")
     if settings.max_rounds != DEFAULT_MAX_ROUNDS:
         words.append(f"--max-rounds {settings.max_rounds}")
-    return " ".join(words + [f"--by {rank_label(rank)}" for rank in settings.by])
+    return " ".join(words + [f"--by {split}" for split in settings.by])
 
 
-def _names(results: Sequence[VariantResult]) -> str:
+def names_of(results: Sequence[VariantResult]) -> str:
     names = [result.name for result in results]
     if len(names) > _MOST_NAMES + 1:
         names[_MOST_NAMES:] = [f"{len(names) - _MOST_NAMES} others"]
     return listed(names)
 
 
-def caveats(analysis: Analysis) -> Iterator[str]:
-    run, results, baseline = analysis.run, analysis.results, analysis.results[0]
-    if unpaired := [r for r in results if r.vs_baseline and not r.vs_baseline.paired]:
-        why = "the distinct deals differ" if analysis.exact else "the deck or the deal differs"
-        yield f"Unpaired, as {why} from {baseline.name}: {_names(unpaired)}."
-    partly = [r for r in results if r.vs_baseline and (r.vs_baseline.pairs or r.games) < r.games]
-    if partly and len(results) > 2:
-        yield (
-            f"For {_names(partly)}, the difference covers only the deals that {baseline.name} "
-            "finished too, so it is not the gap between the two means."
-        )
-    if len(results) > 2 and not analysis.exact:
-        yield (
-            f"Differences are adjusted for {len(results) - 1} comparisons (Bonferroni), so that "
-            "all their intervals hold together at 95%."
-        )
-    yield from dict.fromkeys(note for variant in run.variants for note in variant.notes)
-    for reason in dict.fromkeys(r.engine_reason for r in results if r.engine == "reference"):
-        slow = [r for r in results if r.engine == "reference" and r.engine_reason == reason]
-        yield f"{_names(slow)} ran on the reference engine{f': {reason}' if reason else ''}."
-    if (precision := run.settings.precision) and run.complete:
-        target = f"± {precision}{'' if precision.relative else ' rounds'}"
-        if endless := [result for result in results if not result.finished]:
-            yield f"No game of {_names(endless)} finished, so there is no mean to pin down."
-        if goal.games_for_precision(run) <= run.played:
-            if len(endless) < len(results):
-                yield f"Played until every mean length was known to {target}."
-        else:
-            yield f"--games was reached before the precision: not every mean is known to {target}."
-    if not analysis.exact and any(0 < r.finished < 10 * ENOUGH_GAMES for r in results):
-        yield "With so few finished games, the intervals of lengths are rough. Try more --games."
-    if any(
-        w.rounds > run.settings.max_rounds and r.outcomes.cutoff for r in results for w in r.within
-    ):
-        yield "--within reaches past --max-rounds, so its shares are lower bounds."
-
-
 def conclusion(analysis: Analysis) -> Iterator[Line]:
     results = analysis.results
     finished = [result for result in results if result.finished]
+    measured = [r for r in results if analysis.mean(r, analysis.measure)[0] is not None]
     sentences = list(_unfinished(results))
-    if len(results) > 2 and len(finished) > 1:
-        sentences.append(_extremes(analysis, finished))
-    elif len(results) == 2 and len(finished) == 2:
+    if len(results) > 2 and len(measured) > 1:
+        sentences.append(_extremes(analysis, measured))
+    elif len(results) == 2 and len(measured) == 2:
         sentences.append(_versus(analysis, results[1]))
-    elif finished:
-        sentences.append(_alone(analysis, finished[0]))
+    elif measured:
+        sentences.append(_alone(analysis, measured[0]))
+    if analysis.measure != WINS:
+        sentences += _notable_wins(analysis)
     if sentences:
         yield Line(" ".join(sentences))
     if analysis.view.examples:
@@ -139,62 +117,140 @@ def _unfinished(results: Sequence[VariantResult]) -> Iterator[str]:
         share = numbers.percent((result.games - result.finished) / result.games)
         yield f"{share} of {result.name} games never finished ({kinds})."
     if len(endless) > _MOST_NAMES:
-        yield f"Nor did some games of {_names(endless[_MOST_NAMES:])}."
+        yield f"Nor did some games of {names_of(endless[_MOST_NAMES:])}."
     if endless:
         yield "Lengths cover finished games only."
 
 
-def _mean(result: VariantResult) -> str:
-    return f"{result.rounds.mean:,.1f} rounds"
+def _mean(analysis: Analysis, result: VariantResult) -> str:
+    measure = analysis.measure
+    mean = analysis.mean(result, measure)[0] or 0
+    if measure.is_share:
+        return numbers.percent(mean)
+    return f"{mean:,.1f} rounds" if measure == LENGTH else numbers.plain(mean)
 
 
 def _alone(analysis: Analysis, result: VariantResult) -> str:
-    minutes = numbers.minutes(result.rounds.mean, analysis.view.seconds_per_round)
-    return f"A game of {result.name} takes {_mean(result)} on average ({minutes} minutes)."
+    measure, view, mean = analysis.measure, analysis.view, _mean(analysis, result)
+    if measure == WINS:
+        return f"Seat 1 wins {mean} of {result.name} games."
+    if measure != LENGTH:
+        return f"The mean of {label(measure)} in a game of {result.name} is {mean}."
+    minutes = numbers.minutes(getattr(result, view.timed_by).mean, view.pace)
+    return f"A game of {result.name} takes {mean} on average ({minutes} minutes)."
+
+
+def _subject(analysis: Analysis) -> str:
+    return "length" if analysis.measure == LENGTH else label(analysis.measure)
+
+
+def _no_difference(analysis: Analysis) -> str:
+    return "no difference" if analysis.exact else NO_DIFFERENCE
 
 
 def _versus(analysis: Analysis, result: VariantResult) -> str:
-    baseline, versus = analysis.results[0], result.vs_baseline
+    measure, baseline, versus = analysis.measure, analysis.results[0], result.vs_baseline
     assert versus is not None
-    relative, changed = versus.rounds.relative, versus.winner_changed
-    if relative is None:
-        return "No deal was finished by both variants, so their lengths cannot be paired."
-    if versus.rounds.detectable:
-        size = numbers.percent(abs(relative), 0 if abs(relative) >= 0.095 else 1)
-        way = "longer" if relative > 0 else "shorter"
-        text = f"{result.name} makes a game {size} {way} than {baseline.name}"
-    elif too_few(analysis, result):
+    change, changed = change_of(result, measure), versus.winner_changed
+    games = games_compared(analysis.run, analysis.record(result), measure)
+    if change is None:
+        return " ".join(_alone(analysis, each) for each in analysis.results)
+    if change.diff is None:
+        what = "was finished by" if measure == LENGTH else f"has {label(measure)} in"
+        return f"No deal {what} both variants, so they cannot be paired."
+    if change.detectable:
+        text = _clear_change(analysis, result, change)
+    elif too_few_games(analysis, result, measure):
         text = f"Too few games finished to tell {result.name} from {baseline.name}"
         changed = None
+    elif change.ci95 is None and not analysis.exact:
+        text = _few_changes(analysis, result, change)
     else:
-        same = "no difference" if analysis.exact else NO_DIFFERENCE
-        text = f"{result.name} makes {same} to the length of {baseline.name}"
+        same = _no_difference(analysis)
+        subject = "the length of" if measure == LENGTH else f"{label(measure)}, against"
+        text = f"{result.name} makes {same} to {subject} {baseline.name}"
     if changed is not None:
         deals = f"changes the winner in {numbers.percent(changed)} of deals"
         text += f", and {deals if changed else 'changed no winner'}"
-    if versus.pairs is not None and versus.pairs < result.games:
-        text += f" (over the {counted(versus.pairs, 'deal')} that both finished)"
+    if versus.paired and games < result.games:
+        both = "finished" if measure.covers is LENGTH.covers else "have it in"
+        text += f" (over the {counted(games, 'deal')} that both {both})"
+    elif changed and versus.pairs != result.games:
+        text += " that both finished"
     return f"{text}."
 
 
-def _extremes(analysis: Analysis, finished: Sequence[VariantResult]) -> str:
-    scarce = [r for r in finished if r.finished < ENOUGH_GAMES and not analysis.exact]
-    ranked = sorted((r for r in finished if r not in scarce), key=lambda r: r.rounds.mean or 0)
+def _clear_change(analysis: Analysis, result: VariantResult, change: Change) -> str:
+    measure, baseline, diff = analysis.measure, analysis.results[0], change.diff or 0
+    if measure == WINS:
+        return _change_in_wins(result, baseline, diff)
+    relative = abs(change.relative or 0)
+    size = numbers.percent(relative, 0 if relative >= 0.095 else 1)
+    if measure == LENGTH:
+        way = "longer" if diff > 0 else "shorter"
+        return f"{result.name} makes a game {size} {way} than {baseline.name}"
+    amount = numbers.plain(abs(diff))
+    amount += " a game" if measure.unit in measure.label else f" {measure.unit}"
+    amount += f" ({size})" if relative else ""
+    way = "raises" if diff > 0 else "lowers"
+    return f"Against {baseline.name}, {result.name} {way} {label(measure)} by {amount}"
+
+
+def _few_changes(analysis: Analysis, result: VariantResult, change: Change) -> str:
+    subject, baseline = _subject(analysis), analysis.results[0].name
+    if change.differing is None:
+        return f"Too few games have any {subject} to tell {result.name} from {baseline}"
+    deals = f"only {counted(change.differing, 'deal')}" if change.differing else "no deal played"
+    return f"{result.name} differs from {baseline} in {subject} on {deals}"
+
+
+def _change_in_wins(result: VariantResult, baseline: VariantResult, diff: float) -> str:
+    own, other = (numbers.percent(each.win_shares[0].share or 0) for each in (result, baseline))
+    way, points = "raises" if diff > 0 else "lowers", numbers.plain(100 * abs(diff))
+    return (
+        f"{result.name} {way} seat 1's wins by {points} points, to {own} of games from "
+        f"{other} in {baseline.name}"
+    )
+
+
+def _notable_wins(analysis: Analysis) -> Iterator[str]:
+    baseline, notable = analysis.results[0], []
+    for result in analysis.results:
+        change = change_of(result, WINS)
+        # That more seats leave fewer wins for each is no news.
+        if change and change.detectable and len(result.win_shares) == len(baseline.win_shares):
+            diff, (low, high) = change.diff or 0, change.ci_adjusted or (0, 0)
+            if abs(diff) >= max(_NOTABLE_SHARE, high - low):
+                notable.append((diff, result))
+    if notable:
+        (diff, result), *rest = sorted(notable, key=lambda each: -abs(each[0]))
+        yield f"{_change_in_wins(result, baseline, diff)}."
+        if rest:
+            yield f"They also change in {names_of([result for _, result in rest])}."
+
+
+def _extremes(analysis: Analysis, measured: Sequence[VariantResult]) -> str:
+    measure = analysis.measure
+    games = {r.name: sum(analysis.histogram(r, measure).values()) for r in measured}
+    enough = 1 if analysis.exact else ENOUGH_GAMES
+    ranked = [result for result in measured if games[result.name] >= enough]
+    ranked.sort(key=lambda result: analysis.mean(result, measure)[0] or 0)
     if len(ranked) < 2:
         return "Too few games finished to rank the variants."
-    left_out = f" Too few games finished to rank {_names(scarce)}." if scarce else ""
+    scarce = [result for result in measured if games[result.name] < enough]
+    left_out = f" Too few games finished to rank {names_of(scarce)}." if scarce else ""
+    least, most = ("shortest", "longest") if measure == LENGTH else ("lowest", "highest")
     if not analysis.clearly_apart(ranked[0], ranked[-1]):
-        same = "no difference" if analysis.exact else NO_DIFFERENCE
-        return f"There is {same} in length between the shortest and the longest.{left_out}"
+        same, subject = _no_difference(analysis), _subject(analysis)
+        return f"There is {same} in {subject} between the {least} and the {most}.{left_out}"
     sentences = []
-    for word, end in (("shortest", ranked[0]), ("longest", ranked[-1])):
-        close = [r for r in ranked if r is not end and not analysis.clearly_apart(r, end)]
-        level = (
-            f", {'level with' if analysis.exact else 'too close to tell from'} {_names(close)}"
-            if close
-            else ""
-        )
-        sentences.append(f"The {word} is {end.name} ({_mean(end)}){level}.")
+    for word, end in ((least, ranked[0]), (most, ranked[-1])):
+        which = word if measure == LENGTH else f"{word} in {label(measure)}"
+        text = f"The {which} is {end.name} ({_mean(analysis, end)})"
+        if close := [r for r in ranked if r is not end and not analysis.clearly_apart(r, end)]:
+            level = "level with" if analysis.exact else "too close to tell from"
+            text += f", {level} {names_of(close)}"
+        sentences.append(f"{text}.")
     return " ".join(sentences) + left_out
 
 
@@ -204,12 +260,17 @@ def _example(analysis: Analysis, result: VariantResult, kind: str, named: bool) 
         text = f"The first {kind}{of}"
     else:
         rounds = (result.rounds.min if kind == "shortest" else result.rounds.max) or 0
-        minutes = numbers.minutes(rounds, analysis.view.seconds_per_round)
         game = " game" if named or len(analysis.results) > 2 else ""
-        text = f"The {kind}{game}{of} took {counted(rounds, 'round')} ({minutes} minutes)"
+        text = f"The {kind}{game}{of} took {counted(rounds, 'round')}"
+        if not analysis.view.seconds_per_card:
+            text += f" ({numbers.minutes(rounds, analysis.view.pace)} minutes)"
     if example.command:
         return Line(f"{text}:", example.command)
-    which = " against ".join(example.hands) if example.hands else f"game {example.game}"
+    which = (
+        " against ".join(example.hands)
+        if analysis.exact and example.hands
+        else f"game {example.game}"
+    )
     return Line(f"{text}: {which}{'' if named else f' of {result.name}'}.")
 
 

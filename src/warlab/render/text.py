@@ -18,17 +18,20 @@ def as_text(analysis: Analysis, encoding: str = "utf-8") -> str:
     document = make_document(analysis)
     plus_minus = "±" if _can_write("±", encoding) else "+/-"
 
-    def fitted(text: str) -> str:
+    def encodable(text: str) -> str:
         return text.replace("±", plus_minus).encode(encoding, "backslashreplace").decode(encoding)
 
-    blocks = [wrapped(fitted(document.heading))]
+    blocks = [wrapped(encodable(document.heading))]
     for grid in document.grids:
-        rows = [[fitted(cell) for cell in row] for row in grid.rows]
-        blocks += (table(g.headings, g.rows) for g in fitted_grids(attrs.evolve(grid, rows=rows)))
+        rows = [[encodable(cell) for cell in row] for row in grid.rows]
+        parts = fitted_grids(
+            attrs.evolve(grid, headings=list(map(encodable, grid.headings)), rows=rows)
+        )
+        blocks += (table(part.headings, part.rows) for part in parts)
     if analysis.view.histogram:
-        blocks += map(fitted, histogram(analysis, WIDTH, blocks=_can_write("█▌▏", encoding)))
-    blocks.append("\n".join(wrapped(fitted(caveat)) for caveat in document.caveats))
-    blocks.append("\n".join(fitted(_line(line)) for line in document.conclusion))
+        blocks += map(encodable, histogram(analysis, WIDTH, blocks=_can_write("█▌▏", encoding)))
+    blocks.append("\n".join(wrapped(encodable(caveat)) for caveat in document.caveats))
+    blocks.append("\n".join(encodable(_line(line)) for line in document.conclusion))
     return "\n\n".join(filter(None, blocks))
 
 
@@ -82,9 +85,8 @@ def as_markdown(analysis: Analysis) -> str:
     for grid in document.grids:
         rows = [[_escaped(cell) for cell in row] for row in grid.rows]
         aligned = ["left", *["right"] * (len(grid.headings) - 1)] if rows else None
-        blocks.append(
-            tabulate(rows, grid.headings, "pipe", disable_numparse=True, colalign=aligned)
-        )
+        headings = list(map(_escaped, grid.headings))
+        blocks.append(tabulate(rows, headings, "pipe", disable_numparse=True, colalign=aligned))
     if analysis.view.histogram:
         blocks += (textwrap.indent(block, "    ") for block in histogram(analysis, WIDTH, True))
     blocks += map(_paragraph, document.caveats)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from warlab.engines.batch import Array, Games
-from warlab.game.measures import MEASURES, ROWS, Measure, Rows, finished
+from warlab.game.measures import COUNTS, MEASURES, ROWS, Measure, Rows, count_measures, finished
 from warlab.game.outcomes import CUTOFF, CYCLE
 from warlab.runs.stats import Moments
 from warlab.runs.tally import Group, Pairs, Tally
@@ -14,26 +14,31 @@ _MOST_BINS = 1 << 18
 
 
 def rows_of(games: Games) -> Rows:
-    return dict(zip(ROWS, games.table, strict=True))
+    counts = {COUNTS + name: totals.astype(np.int64) for name, totals in games.counts.items()}
+    return dict(zip(ROWS, games.table, strict=True)) | counts
 
 
-def tally_games(rows: Rows, first: int, baseline: Rows | None, dealt: Mapping[int, Array]) -> Tally:
+def tally_games(rows: Rows, first: int, baseline: Rows | None, dealt: Mapping[str, Array]) -> Tally:
     """Tally games numbered from `first`.
 
-    `baseline` has the baseline's games, if they are on the same deals. `dealt` says, by rank,
-    how many seat 1 got in each game.
+    `baseline` has the baseline's games, if they are on the same deals. `dealt` has each game's
+    group, for each way of splitting them.
     """
     tally, ends = Tally(), rows["end"]
     tally.histograms["end"] = _histogram(ends)
     tally.histograms["period"] = _histogram(rows["period"][ends == CYCLE])
-    for measure in MEASURES:
+    for measure in (*MEASURES, *count_measures(rows)):
         values = _among(measure.values(rows), measure.covers(rows))
         tally.histograms[measure.name] = _histogram(values)
     tally.examples = {name: first + int(index) for name, index in _examples(rows).items()}
     if baseline is not None:
-        tally.pairs = {measure.name: _pairs(measure, rows, baseline) for measure in MEASURES}
-        changed = finished(rows) & finished(baseline) & (ends != baseline["end"])
-        tally.winner_changed = int(np.count_nonzero(changed))
+        measures = (*MEASURES, *count_measures({*rows, *baseline}))
+        tally.pairs = {measure.name: _pairs(measure, rows, baseline) for measure in measures}
+        both, other_end = finished(rows) & finished(baseline), ends != baseline["end"]
+        other_row = np.logical_or.reduce([rows[name] != baseline[name] for name in ROWS])
+        # An endless game's rows say only where play stopped.
+        tally.differing = int(np.count_nonzero(other_end | (both & other_row)))
+        tally.winner_changed = int(np.count_nonzero(both & other_end))
     for split, keys in dealt.items():
         tally.groups[split] = {key: _group(rows, keys == key) for key in _histogram(keys)}
     return tally
@@ -69,16 +74,26 @@ def _examples(rows: Rows) -> dict[str, int]:
     return found
 
 
+def _widened(values: Array, power: int) -> Array:
+    """As Python's integers, if a sum of this power of them could overflow NumPy's."""
+    largest = max(int(values.max(initial=0)), -int(values.min(initial=0)))
+    return values.astype(object) if len(values) * largest**power >= 2**63 else values
+
+
+def _total(values: Array) -> int:
+    return int(_widened(values, 1).sum())
+
+
 def _moments(values: Array) -> Moments:
-    if len(values) * int(np.abs(values).max(initial=0)) ** 2 >= 2**63:
-        values = values.astype(object)
+    values = _widened(values, 2)
     return Moments(len(values), int(values.sum()), int(values.dot(values)))
 
 
 def _pairs(measure: Measure, rows: Rows, baseline: Rows) -> Pairs:
     both = measure.covers(rows) & measure.covers(baseline)
     own, base = _among(measure.values(rows), both), _among(measure.values(baseline), both)
-    return Pairs(_moments(own - base), int(base.sum()))
+    difference = own - base
+    return Pairs(_moments(difference), _total(base), int(np.count_nonzero(difference)))
 
 
 def _group(rows: Rows, chosen: Array) -> Group:

@@ -2,13 +2,15 @@
 
 import math
 
-from warlab.game.measures import LENGTH
+from warlab.game.measures import Measure, find_measure
 from warlab.limits import MAX_GAMES
 from warlab.runs.record import Run
-from warlab.runs.stats import ENOUGH_GAMES
+from warlab.runs.settings import Precision
+from warlab.runs.stats import ENOUGH_GAMES, Interval, wilson
+from warlab.runs.tally import Tally
 
 _FIRST_CHECK = 1000
-# A variant that finishes none of this many games has no mean length to wait for.
+# A variant in which a measure shows in none of this many games has no mean to wait for.
 _GIVE_UP = 10_000
 
 
@@ -26,18 +28,39 @@ def next_pause(run: Run, after: int) -> int:
     return min(pause, most_games(run))
 
 
+def precision_measure(run: Run) -> Measure | None:
+    precision = run.settings.precision
+    return find_measure(precision.measure, run.counted) if precision else None
+
+
+def games_showing(tally: Tally, measure: Measure | None) -> int:
+    """The games in which it was not 0. Only they say how far its mean may be off."""
+    histogram = tally.histogram(measure.name) if measure else {}
+    return sum(times for value, times in histogram.items() if value)
+
+
 def games_for_precision(run: Run) -> float:
     """An estimate, which is no more than the games played once the precision is reached."""
-    precision, needed = run.settings.precision, 0.0
-    for variant in run.variants if precision else ():
-        moments = variant.tally.moments(LENGTH)
-        interval = moments.interval()
-        if precision and interval and moments.count >= ENOUGH_GAMES:
-            ratio = (interval[1] - interval[0]) / 2 / precision.half_width(sum(interval) / 2)
-            needed = max(needed, run.played * ratio**2)
-        elif moments.count or run.played < _GIVE_UP:
-            needed = max(needed, 2 * run.played + 1)
-    return needed
+    precision, measure = run.settings.precision, precision_measure(run)
+    if precision is None:
+        return 0
+    return max(_games_needed(v.tally, measure, precision, run.played) for v in run.variants)
+
+
+def _games_needed(
+    tally: Tally, measure: Measure | None, precision: Precision, played: int
+) -> float:
+    showing, twice_as_many = games_showing(tally, measure), 2 * played + 1
+    if measure and measure.is_share and played:
+        interval: Interval | None = wilson(showing, played)
+    elif measure and showing >= ENOUGH_GAMES:
+        interval = tally.moments(measure).interval()
+    else:
+        return twice_as_many if showing or played < _GIVE_UP else 0
+    assert interval is not None
+    low, high = (end * measure.scale for end in interval)
+    wanted = precision.half_width((low + high) / 2)
+    return played * ((high - low) / 2 / wanted) ** 2 if wanted else twice_as_many
 
 
 def expected_games(run: Run) -> int:

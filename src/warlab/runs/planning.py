@@ -12,7 +12,8 @@ from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Variant
 from warlab.engines.all_deals import AllDeals, chance_in
 from warlab.errors import InputError
-from warlab.game.cards import rank_plural
+from warlab.game.cards import parse_rank, rank_plural
+from warlab.game.hands import read_hands
 from warlab.limits import DEFAULT_MAX_DEALS, MAX_GAMES
 from warlab.plumbing.words import shell_word
 from warlab.rulebook.advice import implied_rules
@@ -20,11 +21,14 @@ from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
 from warlab.runs.record import RuleRecord, Run, VariantRecord
 from warlab.runs.request import Request
+from warlab.runs.sameness import differ_only_in_watchers
 from warlab.runs.settings import Settings, make_settings
+from warlab.runs.single import typed_deal
+from warlab.runs.splits import VALUE, card_weights, value_bands
 
 
 def given_settings(request: Request) -> dict[str, Any]:
-    return {field.name: getattr(request, field.name) for field in attrs.fields(Settings)}
+    return {name: getattr(request, name) for name in (*attrs.fields_dict(Settings), "measure")}
 
 
 def new_run(
@@ -33,17 +37,42 @@ def new_run(
     if not variants:
         raise InputError("Name at least one variant, as in: compare immediate-loss last-card-up")
     settings = make_settings(**given_settings(request))
-    books = [Rulebook(variant.rules) for variant in variants]
+    cards = settings.cards
+    if request.with_:
+        variants = resolver.many(request.variants, request.with_)
+    for variant in variants:
+        typed_deal(variant.rules, settings.hands)
+    books = [Rulebook(variant.rules, cards) for variant in variants]
     _check_ranks(books, settings)
     records = [
         describe_variant(variant, resolver.arguments(variant), book, books[0], settings)
         for variant, book in zip(variants, books, strict=True)
     ]
-    return Run(settings=settings, variants=records, arguments=_arguments(request)), books
+    for record, book in zip(records, books, strict=True):
+        record.same_game = record.fingerprint == records[0].fingerprint
+        record.same_game |= differ_only_in_watchers(book, books[0])
+        if settings.hands and not chance_in(book):
+            record.notes.append(
+                f"{record.name} leaves nothing to chance, so every game is the same."
+            )
+    records[0].notes += read_hands(request.hands or ()).notes
+    added = added_names(request, resolver)
+    return Run(
+        settings=settings, variants=records, arguments=_arguments(request), added=added
+    ), books
+
+
+def added_names(request: Request, resolver: Resolver) -> list[str]:
+    return [
+        os.fspath(each) if isinstance(each, str | os.PathLike) else resolver.one(each).name
+        for each in request.with_
+    ]
 
 
 def _arguments(request: Request) -> str | None:
-    words = [*request.variants, *(word for path in request.plugins for word in ("--plugin", path))]
+    words = list(request.variants)
+    for flag, values in (("--with", request.with_), ("--plugin", request.plugins)):
+        words += (word for value in values for word in (flag, value))
     paths = [os.fspath(word) for word in words if isinstance(word, str | os.PathLike)]
     return " ".join(map(shell_word, paths)) if len(paths) == len(words) else None
 
@@ -79,15 +108,20 @@ def describe_variant(
         deals=deals,
         fingerprint=fingerprint(book),
         notes=implied_rules(book),
+        may_count=may_count(book),
+        value_bands=value_bands(book.setup) if VALUE in settings.by else [],
     )
 
 
+def may_count(book: Rulebook) -> bool:
+    return bool(book.askers["warlab_after_round"])
+
+
 def _check_ranks(books: Sequence[Rulebook], settings: Settings) -> None:
-    for rank in settings.by:
-        if not any(card.rank == rank for book in books for card in book.setup.cards):
-            raise InputError(
-                f"--by: no deck here has {rank_plural(rank)}. Name a rank that one has."
-            )
+    for split in settings.by:
+        if split != VALUE and not any(any(card_weights(split, book.setup)) for book in books):
+            missing = rank_plural(parse_rank(split))
+            raise InputError(f"--by: no deck here has {missing}. Name a rank that one has.")
 
 
 def _count_deals(name: str, book: Rulebook, settings: Settings) -> int:
@@ -107,11 +141,12 @@ def _count_deals(name: str, book: Rulebook, settings: Settings) -> int:
             f"{name} has too many deals for --all-deals: {count}, and the limit is {cap:,}. "
             f"Use a smaller deck{allow}."
         )
-    cards = book.setup.cards
-    for rank in settings.by:
-        if any(len({cards[card].rank == rank for card in group}) > 1 for group in every.groups):
+    for split in settings.by:
+        weights = card_weights(split, book.setup)
+        if any(len({weights[card] for card in group}) > 1 for group in every.groups):
+            cards = "one value" if split == VALUE else rank_plural(parse_rank(split))
             raise InputError(
-                f"--by: the rules of {name} do not tell {rank_plural(rank)} from another rank, "
+                f"--by: the rules of {name} do not tell {cards} from another rank, "
                 "so --all-deals counts them as one. Leave out one of the two options."
             )
     return every.count

@@ -1,9 +1,13 @@
 """A run as plain data: all that a report needs, and all that a saved file holds."""
 
+from collections.abc import Sequence
+
 import attrs
 
+from warlab.game.measures import Measure, count_measures
 from warlab.game.streams import STREAM_VERSION
 from warlab.limits import DEFAULT_MAX_ROUNDS
+from warlab.plumbing.words import shell_word
 from warlab.runs.settings import Settings
 from warlab.runs.tally import Tally
 from warlab.version import VERSION
@@ -40,9 +44,15 @@ class VariantRecord:
     """How many there are, when every deal is played."""
     fingerprint: str
     notes: list[str]
+    same_game: bool = False
+    """Whether its rules are known to play as the baseline's do."""
+    may_count: bool = False
+    """Whether it has a rule that could count a measure of its own."""
+    value_bands: list[int] = attrs.Factory(list)
+    """For `--by value`: where each band starts, and where the one after the last would."""
     tally: Tally = attrs.Factory(Tally)
     hands: dict[str, list[str]] = attrs.Factory(dict)
-    """The deals of the tally's examples, when every deal is played."""
+    """A copy of the tally's, when every deal is played."""
 
 
 @attrs.define(kw_only=True)
@@ -51,11 +61,27 @@ class Run:
     variants: list[VariantRecord]
     arguments: str | None
     """The words that give these variants to `warlab compare`, if any do."""
+    added: list[str] = attrs.Factory(list)
+    """What `--with` put on the end of every variant."""
     played: int = 0
     """Every variant has finished games 1 to this, or all of its deals if it has fewer."""
     complete: bool = False
     warlab: str = VERSION
     stream: int = STREAM_VERSION
+
+    @property
+    def counted(self) -> list[Measure]:
+        """The measures that any variant's rules have counted."""
+        return count_measures({name for v in self.variants for name in v.tally.histograms})
+
+
+def hand_flags(hands: Sequence[str]) -> list[str]:
+    return [f"--hand {shell_word(hand)}" for hand in hands]
+
+
+def seeded_game(settings: Settings, game: int) -> str:
+    """The words that pick one game of a sampled run for `warlab play`."""
+    return " ".join([*hand_flags(settings.hands), f"--seed {settings.seed} --game {game}"])
 
 
 def play_command(arguments: str | None, settings: Settings, words: str) -> str | None:

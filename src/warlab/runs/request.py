@@ -3,7 +3,7 @@
 # ruff: noqa: RUF009 (`option` makes a field, not a shared default)
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -34,11 +34,27 @@ class Request:
     games: Any = option("N", f"Games of each variant.  [default: {DEFAULT_GAMES:,}]")
     seed: Any = option("N", "Repeat a run.  [default: chosen and shown]")
     precision: Any = option(
-        "X", "Play until each mean is known to X rounds (0.5), or per cent (0.1%). --games caps it."
+        "X",
+        "Play until each mean of the --measure is known to X (0.5), or per cent of itself (0.1%). "
+        "--games caps it.",
     )
     all_deals: bool = switch("Play every distinct deal once, for exact figures.")
     max_rounds: Any = option(
         "N", f"Stop a game here, and count it as a cutoff.  [default: {DEFAULT_MAX_ROUNDS:,}]"
+    )
+    hands: Any = option(
+        "CARDS",
+        "Start every game from these cards, top first. Give one for each seat.",
+        flag="--hand",
+        multiple=True,
+    )
+    with_: Sequence[object] = option(
+        "VARIANT",
+        "Add this to the end of every variant, and keep their names. May be repeated.",
+        default=(),
+        read=each_of,
+        flag="--with",
+        multiple=True,
     )
     plugins: Sequence[PathLike] = option(
         "PATH",
@@ -51,10 +67,14 @@ class Request:
     save: PathLike | None = option("FILE", "Keep the run for `warlab report`, and as a checkpoint.")
     resume: PathLike | None = option("FILE", "Go on with a saved run, or extend it with --games.")
     games_csv: PathLike | None = option("FILE", "Write one row for each game and variant.")
+    csv_deals: bool = switch("Give each row of --games-csv its first hands too.")
     jobs: Any = option("N", "Cores to use.  [default: all]")
     engine: str = option("NAME", "auto, fast or reference. All play the same games.", "auto")
     client: Any = option("ADDRESS", "Play on this Dask scheduler's workers.", flag="--cluster")
-    by: tuple[int, ...] = ()
+    by: tuple[str, ...] = ()
+    measure: str | None = None
+    check_names: Callable[[], None] = lambda: None
+    """Refuses unknown columns. It is called before play, unless a rule may yet count them."""
     other_outputs: Sequence[PathLike | None] = ()
     """Files that the caller will write, to be checked before play."""
 
@@ -69,5 +89,10 @@ def prepare(
     # These are slow to import, and `--help` needs this module.
     from warlab.runs import planning, resuming
 
+    if request.csv_deals and request.games_csv is None:
+        raise InputError("--csv-deals adds to the file of --games-csv. Add --games-csv FILE.")
     make_run = planning.new_run if request.resume is None else resuming.resumed_run
-    return make_run(request, resolver, variants)
+    run, books = make_run(request, resolver, variants)
+    if not any(variant.may_count for variant in run.variants):
+        request.check_names()
+    return run, books

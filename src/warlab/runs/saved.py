@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from warlab.errors import InputError
+from warlab.game.cards import rank_label
 from warlab.plumbing import files
 from warlab.plumbing.words import counted, shell_word
 from warlab.runs.record import Run
@@ -97,11 +98,19 @@ def _checksum(body: dict[str, Any]) -> str:
 
 
 def _upgrade_format_1(document: dict[str, Any]) -> None:
-    """Format 1 left out empty histograms, and paired only the rounds."""
+    """Format 1 left out empty histograms, paired only the rounds, and split only by rank."""
     tallied = ("end", "period", "rounds", "wars", "battles", "cards_laid", "replays", "first_out")
+    settings = document["settings"]
+    settings["by"] = [rank_label(rank) for rank in settings["by"]]
     for variant in document["variants"]:
         tally = variant["tally"]
         tally["histograms"] = {name: tally["counts"].get(name, {}) for name in tallied}
+        ends = tally["histograms"]["end"]
+        wins = {1: ends.get("1", 0), 0: sum(ends.values()) - ends.get("1", 0)}
+        tally["histograms"]["wins"] = {won: games for won, games in wins.items() if games}
+        tally["groups"] = {rank_label(int(rank)): each for rank, each in tally["groups"].items()}
+        tally["hands"] = variant["hands"]
+        variant["same_game"] = variant["fingerprint"] == document["variants"][0]["fingerprint"]
         pairs = tally.pop("pairs")
         if variant["paired"] and variant is not document["variants"][0]:
             tally["pairs"] = {"rounds": pairs | {"baseline_total": pairs["baseline_rounds"]}}

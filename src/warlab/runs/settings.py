@@ -2,11 +2,15 @@
 
 import math
 import secrets
+from collections.abc import Sequence
 from typing import Any
 
 import attrs
 
 from warlab.errors import InputError
+from warlab.game.cards import Card, card_label, is_numbered
+from warlab.game.hands import Hand, read_hands
+from warlab.game.measures import LENGTH, find_measure
 from warlab.limits import DEFAULT_GAMES, DEFAULT_MAX_ROUNDS, MAX_GAMES, MAX_ROUNDS, MAX_SEED
 from warlab.plumbing.words import whole_number
 
@@ -36,13 +40,15 @@ def checked_max_rounds(rounds: object) -> int:
 
 @attrs.frozen
 class Precision:
-    """How closely each mean length must be known: in rounds, or in per cent of the mean."""
+    """How closely each mean must be known: in its measure's unit, or in per cent of itself."""
 
     amount: float
     relative: bool
+    measure: str = LENGTH.name
+    """As typed, if it is one that a rule is yet to count."""
 
     @classmethod
-    def parse(cls, value: object) -> "Precision":
+    def parse(cls, value: object, measure: str) -> "Precision":
         text = str(value).strip()
         try:
             amount = float(text.removesuffix("%"))
@@ -52,10 +58,13 @@ class Precision:
             raise InputError(
                 f"--precision must be above 0, in rounds (0.5) or of the mean (0.1%), not {text!r}."
             )
-        return cls(amount, text.endswith("%"))
+        found = find_measure(measure)
+        # Of a share, 1% can only mean one point.
+        relative = text.endswith("%") and not (found and found.is_share)
+        return cls(amount, relative, found.name if found else measure)
 
     def half_width(self, mean: float) -> float:
-        return mean * self.amount / 100 if self.relative else self.amount
+        return abs(mean) * self.amount / 100 if self.relative else self.amount
 
     def __str__(self) -> str:
         return f"{self.amount:g}%" if self.relative else f"{self.amount:g}"
@@ -70,7 +79,14 @@ class Settings:
     max_rounds: int
     precision: Precision | None = None
     all_deals: bool = False
-    by: tuple[int, ...] = ()
+    by: tuple[str, ...] = ()
+    hands: tuple[str, ...] = ()
+    """The position that every game starts from, if one was typed."""
+    csv_deals: bool = False
+
+    @property
+    def cards(self) -> tuple[tuple[Card, ...], ...] | None:
+        return read_hands(self.hands).cards if self.hands else None
 
 
 def make_settings(**given: Any) -> Settings:
@@ -78,13 +94,25 @@ def make_settings(**given: Any) -> Settings:
     all_deals, precision = given.get("all_deals"), given.get("precision")
     if all_deals and precision is not None:
         raise InputError("--all-deals gives exact figures, so it takes no --precision. Drop one.")
+    hands = _hand_labels(given.get("hands") or ())
+    if all_deals and hands:
+        raise InputError("--hand gives one deal, so it cannot go with --all-deals. Drop one.")
+    measure = given.get("measure") or LENGTH.name
     seed = checked_seed(given.get("seed"))
     open_ended = all_deals or precision is not None
     return Settings(
         seed=None if all_deals else seed,
         games=checked_games(given.get("games")) or (None if open_ended else DEFAULT_GAMES),
         max_rounds=checked_max_rounds(given.get("max_rounds")),
-        precision=None if precision is None else Precision.parse(precision),
+        precision=None if precision is None else Precision.parse(precision, measure),
         all_deals=bool(all_deals),
         by=given.get("by", ()),
+        hands=hands,
+        csv_deals=bool(given.get("csv_deals")),
     )
+
+
+def _hand_labels(typed: Sequence[Hand]) -> tuple[str, ...]:
+    hands = read_hands(typed).cards
+    numbered = is_numbered([card for hand in hands for card in hand])
+    return tuple(" ".join(card_label(card, numbered) for card in hand) for hand in hands)

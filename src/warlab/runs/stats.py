@@ -1,5 +1,6 @@
 """The statistics behind every figure. docs/methods.md states them for users."""
 
+import functools
 import math
 import operator
 from collections.abc import Mapping
@@ -14,7 +15,7 @@ Histogram = Mapping[int, int]
 """How often each value occurred."""
 
 ALPHA = 0.05
-# With fewer games than this, the skew of game lengths makes an interval too rough to judge by.
+# With fewer games than this, or fewer deals that differ, skew makes an interval too rough.
 ENOUGH_GAMES = 30
 
 
@@ -70,7 +71,11 @@ def critical_value(alpha: float, freedom: float = math.inf) -> float:
     z = -NormalDist().inv_cdf(alpha / 2)
     if freedom > 200:
         return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-    whole = max(1, int(freedom))
+    return _exact_critical_value(alpha, max(1, int(freedom)))
+
+
+@functools.cache
+def _exact_critical_value(alpha: float, whole: int) -> float:
     low, high = 0.0, math.pi / 2
     for _ in range(60):
         middle = (low + high) / 2

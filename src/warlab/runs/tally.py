@@ -1,8 +1,11 @@
 """Exact counts of a variant's games. Their size depends on the values seen, not on how many."""
 
+from collections.abc import Collection
+
 import attrs
 
-from warlab.game.measures import LENGTH, Measure
+from warlab.game.measures import COUNTS, LENGTH, Measure
+from warlab.game.outcomes import DRAW
 from warlab.runs.stats import Moments, Sums
 
 
@@ -12,11 +15,12 @@ class Pairs(Sums):
 
     difference: Moments = attrs.Factory(Moments)
     baseline_total: int = 0
+    differing: int = 0
 
 
 @attrs.frozen
 class Group(Sums):
-    """The games in which seat 1 was dealt a certain number of some rank."""
+    """The games in which seat 1 was dealt a certain number of some rank, or a certain value."""
 
     games: int = 0
     first_seat_wins: int = 0
@@ -31,12 +35,18 @@ class Tally:
     """By measure, and also for `end` and `period`."""
     examples: dict[str, int] = attrs.Factory(dict)
     """The number of the first shortest, longest, cycle and cutoff game."""
+    hands: dict[str, list[str]] = attrs.Factory(dict)
+    """The deals of those games."""
     pairs: dict[str, Pairs] = attrs.Factory(dict)
     """By measure."""
     winner_changed: int = 0
     """Among the deals that the baseline finished too."""
-    groups: dict[int, dict[int, Group]] = attrs.Factory(dict)
-    """By rank, then by how many of it seat 1 was dealt."""
+    differing: int | None = None
+    """The deals whose outcome or any built-in measure is not the baseline's."""
+    groups: dict[str, dict[int, Group]] = attrs.Factory(dict)
+    """For each of the settings' `by`: by how many of the rank, or by the band of values."""
+    streams: dict[str, int] = attrs.Factory(dict)
+    """The random stream of each rule that has drawn from one, by the rule's label."""
 
     def histogram(self, name: str) -> dict[int, int]:
         return self.histograms.get(name, {})
@@ -55,16 +65,42 @@ class Tally:
         if not self.games:
             self.histograms = {name: {} for name in later.histograms}
             self.pairs = dict.fromkeys(later.pairs, Pairs())
+            self.differing = None if later.differing is None else 0
         self._add_examples(later)
-        for name, histogram in self.histograms.items():
-            for value, times in later.histogram(name).items():
-                histogram[value] = histogram.get(value, 0) + times
-        self.pairs = {name: self.pairs[name] + later.pairs[name] for name in self.pairs}
+        self._add_pairs(later)
+        self._add_histograms(later)
+        if self.differing is not None and later.differing is not None:
+            self.differing += later.differing
+        self.streams = dict(sorted((self.streams | later.streams).items()))
         self.winner_changed += later.winner_changed
         for split, groups in later.groups.items():
             own = self.groups.setdefault(split, {})
             for dealt, group in groups.items():
                 own[dealt] = own.get(dealt, Group()) + group
+
+    def _add_histograms(self, later: "Tally") -> None:
+        names = _with_new_counts(self.histograms, later.histograms)
+        mine, theirs = self._all_zero(), later._all_zero()
+        self.histograms = {name: self.histograms.get(name, dict(mine)) for name in names}
+        for name, histogram in self.histograms.items():
+            for value, times in later.histograms.get(name, theirs).items():
+                histogram[value] = histogram.get(value, 0) + times
+
+    def _add_pairs(self, later: "Tally") -> None:
+        mine, theirs = self._all_level(), later._all_level()
+        self.pairs = {
+            name: self.pairs.get(name, mine) + later.pairs.get(name, theirs)
+            for name in _with_new_counts(self.pairs, later.pairs)
+        }
+
+    def _all_zero(self) -> dict[int, int]:
+        """The histogram of a name that no rule counted in these games."""
+        games = sum(times for end, times in self.histogram("end").items() if end >= DRAW)
+        return {0: games} if games else {}
+
+    def _all_level(self) -> Pairs:
+        """The pairs of such a name."""
+        return Pairs(Moments(self.pairs.get(LENGTH.name, Pairs()).difference.count))
 
     def _add_examples(self, later: "Tally") -> None:
         mine, theirs = self.histogram(LENGTH.name), later.histogram(LENGTH.name)
@@ -72,4 +108,14 @@ class Tally:
             del self.examples["shortest"]
         if mine and theirs and max(theirs) > max(mine):
             del self.examples["longest"]
-        self.examples = dict(sorted((later.examples | self.examples).items()))
+        for name in later.examples.keys() - self.examples.keys():
+            self.examples[name] = later.examples[name]
+            if name in later.hands:
+                self.hands[name] = later.hands[name]
+        self.examples = dict(sorted(self.examples.items()))
+        self.hands = dict(sorted(self.hands.items()))
+
+
+def _with_new_counts(names: Collection[str], later: Collection[str]) -> list[str]:
+    """A rule's count can first show in later games. Any other measure is tallied from game 1."""
+    return sorted({*names, *(name for name in later if name.startswith(COUNTS))})

@@ -12,13 +12,18 @@ from warlab.engines.all_deals import AllDeals
 from warlab.engines.batch import Array, Engine, GameFailedError, Games, Stop
 from warlab.engines.reference.engine import ReferenceEngine
 from warlab.errors import ImpureRuleError, WarlabError, listed
+from warlab.game.measures import ROWS, Rows
 from warlab.game.streams import STREAM_VERSION
 from warlab.rulebook import purity
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
+from warlab.rulebook.setup import Setup
 from warlab.runs.counting import rows_of, tally_games
-from warlab.runs.record import play_command
+from warlab.runs.games_csv import KeptGames
+from warlab.runs.planning import may_count
+from warlab.runs.record import play_command, seeded_game
 from warlab.runs.settings import Settings
+from warlab.runs.splits import VALUE, card_weights, value_bands
 from warlab.runs.tally import Tally
 
 
@@ -47,8 +52,8 @@ class Job:
 class Chunk:
     tallies: list[Tally]
     deciders: list[frozenset[int]]
-    games: list[Array]
-    """Each variant's games, if the job keeps them."""
+    games: KeptGames
+    """Empty unless the job keeps them."""
     seconds: float
 
 
@@ -70,7 +75,7 @@ class Worker:
 
     @classmethod
     def rebuild(cls, job: Job, watchful: bool = True) -> "Worker":
-        books = [Rulebook(task.rules, vet=False) for task in job.tasks]
+        books = [Rulebook(task.rules, job.settings.cards, vet=False) for task in job.tasks]
         expected = [job.stream, *(task.fingerprint for task in job.tasks)]
         if [STREAM_VERSION, *map(fingerprint, books)] != expected:
             raise WarlabError(
@@ -91,43 +96,64 @@ class Worker:
     def play(self, start: int, size: int, stop: Stop) -> Chunk | None:
         """Play `size` games after the first `start`. Return None if stopped on the way."""
         began = time.perf_counter()
-        tallies, kept = [], []
+        tallies, kept = [], KeptGames(any(map(may_count, self.books)))
         baseline = None
         for place, task in enumerate(self.job.tasks):
-            every = self._deals[place]
-            count = min(size, every.count - start) if every else size
-            tally, table = Tally(), None
-            if count > 0:
-                games, dealt = self._play(place, start, count, stop)
-                if stop.is_set():
-                    return None
-                rows, table = rows_of(games), games.table
-                tally = tally_games(rows, start + 1, baseline if task.paired else None, dealt)
-                baseline = rows if place == 0 else baseline
-            tallies.append(tally)
+            games, deals = self._play(place, start, size, stop)
+            if stop.is_set():
+                return None
+            rows = rows_of(games)
+            tallies.append(
+                self._tally(place, start, rows, baseline if task.paired else None, deals)
+            )
+            if place == 0:
+                baseline = rows
             if self.job.keep_games:
-                kept.append(table)
+                kept.games.append(games)
+                kept.hands.append(self._labels(place, deals) if self.job.settings.csv_deals else [])
         deciders = [book.deciders for book in self.books]
         return Chunk(tallies, deciders, kept, time.perf_counter() - began)
 
     def hands(self, place: int, game: int) -> list[str]:
-        """A game's deal, in a job that plays every deal."""
-        every = self._deals[place]
-        return [every.setup.label(hand) for hand in every.hands(game - 1)] if every else []
+        """One game's deal. The reference engine finds it, so that no kernel is compiled for it."""
+        book, every = self.books[place], self._deals[place]
+        if every:
+            return [book.setup.label(hand) for hand in every.hands(game - 1)]
+        [deal] = ReferenceEngine(book).first_deals(self.job.settings.seed or 0, game, 1)
+        return [book.setup.label(hand) for hand in book.setup.split(deal.tolist())]
 
-    def _play(
-        self, place: int, start: int, games: int, stop: Stop
-    ) -> tuple[Games, dict[int, Array]]:
+    def _play(self, place: int, start: int, size: int, stop: Stop) -> tuple[Games, Array]:
+        """The games, and their deals if those are needed."""
         settings, engine, every = self.job.settings, self._engines[place], self._deals[place]
-        seed, setup = settings.seed or 0, self.books[place].setup
-        deals: Array = engine.list_deals(every, start, games) if every else None
-        results = self._play_checked(place, start + 1, games, settings.max_rounds, stop, deals)
-        if not settings.by:
-            return results, {}
-        deals = deals if every else engine.first_deals(seed, start + 1, games)
-        hands = deals[:, : setup.sizes[0]]
-        ranks = np.array([card.rank for card in setup.cards], np.uint16)[hands]
-        return results, {rank: np.count_nonzero(ranks == rank, axis=1) for rank in settings.by}
+        count, deals = size, None
+        if every and start >= every.count:
+            no_deals = np.zeros((0, sum(every.setup.sizes)), np.uint16)
+            return Games(np.zeros((len(ROWS), 0), np.int64)), no_deals
+        if every:
+            count = min(size, every.count - start)
+            deals = engine.list_deals(every, start, count)
+        games = self._play_checked(place, start + 1, count, settings.max_rounds, stop, deals)
+        if deals is None and (settings.by or settings.csv_deals):
+            deals = engine.first_deals(settings.seed or 0, start + 1, count)
+        return games, deals
+
+    def _tally(
+        self, place: int, start: int, rows: Rows, baseline: Rows | None, deals: Array
+    ) -> Tally:
+        if not len(rows["end"]):
+            return Tally()
+        book = self.books[place]
+        dealt = {split: _groups(split, book.setup, deals) for split in self.job.settings.by}
+        tally = tally_games(rows, start + 1, baseline, dealt)
+        tally.hands = {name: self.hands(place, game) for name, game in tally.examples.items()}
+        return tally
+
+    def _labels(self, place: int, deals: Array) -> list[list[str]]:
+        """For each seat, its first hand in each game."""
+        setup = self.books[place].setup
+        labels = np.array([setup.label([card]) for card in range(len(setup.cards))], object)
+        seats = np.split(labels[deals], np.cumsum(setup.sizes)[:-1], axis=1)
+        return [[" ".join(hand) for hand in hands.tolist()] for hands in seats]
 
     def _play_checked(
         self, place: int, first: int, games: int, max_rounds: int, stop: Stop, deals: Array = None
@@ -148,7 +174,7 @@ class Worker:
                     "not the game's, so no seed could repeat the run. Use game.rng."
                 )
         except GameFailedError as failure:
-            game = f"--seed {settings.seed} --game {failure.number}"
+            game = seeded_game(settings, failure.number)
             command = play_command(self.job.tasks[place].arguments, settings, game)
             command = command or f"warlab.play(..., seed={settings.seed}, game={failure.number})"
             raise type(failure.error)(f"{failure.error}\nTo watch that game: {command}") from None
@@ -169,6 +195,15 @@ class Worker:
                         f"The rule {_names(book)} played the same games differently the second "
                         "time. Keep what it remembers in game.scratch, and use game.rng for chance."
                     )
+
+
+def _groups(split: str, setup: Setup, deals: Array) -> Array:
+    """Each deal's group: how many of the rank seat 1 has, or the number of its band of values."""
+    hands, weights = deals[:, : setup.sizes[0]], card_weights(split, setup)
+    if split != VALUE:
+        return np.count_nonzero(np.array(weights, bool)[hands], axis=1)
+    totals = np.array(weights, float)[hands].sum(axis=1).round()
+    return np.searchsorted(value_bands(setup)[1:-1], totals, side="right")
 
 
 def _names(book: Rulebook) -> str:

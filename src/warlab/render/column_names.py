@@ -1,0 +1,126 @@
+"""The names that `--columns` and `--sort` take, and which columns a table shows."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+import attrs
+
+from warlab.analysis.figures import Analysis, leading_measure
+from warlab.analysis.options import LEADING, View
+from warlab.errors import InputError, suggest
+from warlab.game.measures import COUNTS, LENGTH, MEASURES, WINS, Measure, find_measure
+from warlab.plumbing.words import normal
+
+STATISTICS = ("sd", "median", "min", "max")
+TAIL = ("p90", "p99", "p99.9")
+UNWON = {"draws": "draw", "cycles": "cycle", "cutoffs": "cutoff"}
+BY_NAME = ("name", "variant")
+NAMES = (
+    *("mean", *STATISTICS, *TAIL, "minutes"),
+    *(normal(measure.name) for measure in MEASURES[1:] if not measure.is_share),
+    *("within", "diff", "wins", *UNWON, "winner-changed", "differing", "games", "engine"),
+)
+
+
+@attrs.frozen
+class DifferenceIn:
+    measure: Measure
+
+
+Name = str | Measure | DifferenceIn
+"""A measure stands for the column of its mean."""
+
+
+def percentile(name: str) -> Fraction | None:
+    """The share that a name such as p95 stands for."""
+    found = re.fullmatch(r"p(100|\d\d?(\.\d{1,9})?)", name)
+    return Fraction(found[1]) / 100 if found else None
+
+
+def expand(word: str, view: View, counted: Sequence[Measure]) -> list[Name]:
+    word = word.removeprefix("+")
+    name, leading = normal(word), leading_measure(view, counted)
+    if name == "all":
+        return [*(each for name in NAMES for each in expand(name, view, counted)), *counted]
+    aliases: dict[str, Sequence[Name]] = {
+        "tail": TAIL,
+        "p999": ["p99.9"],
+        "counts": counted,
+        "diff": [DifferenceIn(leading)],
+        LEADING: [leading],
+    }
+    if name in aliases:
+        return list(aliases[name])
+    if measure := find_measure(word):
+        return [measure]
+    if name in NAMES or percentile(name) is not None:
+        return [name]
+    if measure := find_measure(word, counted):
+        return [measure]
+    if name.endswith("-diff") and (measure := find_measure(word[: -len("-diff")], counted)):
+        return [DifferenceIn(measure)]
+    known = [*NAMES, "tail", *(measure.label for measure in counted)]
+    raise InputError(f"There is no column called {word!r}. {suggest(name, known)}")
+
+
+def is_built_in(word: str) -> bool:
+    """Whether a word names a column even when no rule counts anything."""
+    try:
+        expand(word, View(), ())
+    except InputError:
+        return normal(word) in BY_NAME or word.startswith(COUNTS)
+    return True
+
+
+def check_view(view: View, counted: Sequence[Measure]) -> None:
+    leading_measure(view, counted)
+    for word in view.columns:
+        expand(word, view, counted)
+    sort = (view.sort or "name").removeprefix("-")
+    if normal(sort) not in BY_NAME:
+        try:
+            expand(sort, view, counted)
+        except InputError as error:
+            raise InputError(f"--sort: {error} For the mean, put a bare --sort last.") from None
+    if not view.within and "within" in (word.strip("+-") for word in (*view.columns, sort)):
+        raise InputError("The within column needs a limit. Add one, as in --within 20m.")
+
+
+def asked_for(analysis: Analysis) -> list[Name]:
+    view = analysis.view
+    return [name for word in view.columns for name in expand(word, view, analysis.counted)]
+
+
+def shown_names(analysis: Analysis) -> list[Name]:
+    names, results = asked_for(analysis), analysis.results
+    # That some games were not won is never hidden.
+    unwon = [name for name, key in UNWON.items() if any(getattr(r.outcomes, key) for r in results)]
+    if not names or analysis.view.columns[0].startswith("+"):
+        names = [*_usual(analysis), *names, "within", WINS, *unwon, DifferenceIn(analysis.measure)]
+    return list(dict.fromkeys([*names, "within", *unwon]))
+
+
+def _usual(analysis: Analysis) -> list[Name]:
+    names: list[Name] = ["games"] if analysis.exact and len(analysis.results) > 1 else []
+    names += [analysis.measure, LENGTH, "median"]
+    if analysis.view.within:
+        names += [*TAIL, "max"]
+    elif analysis.measure == LENGTH:
+        names += ["min", "max", "minutes", _built_in("wars")]
+    else:
+        names.append("minutes")
+    if any(len(result.win_shares) > 2 for result in analysis.results):
+        names.append(_built_in("first_out"))
+    return [*names, *analysis.counted]
+
+
+def _built_in(name: str) -> Measure:
+    return next(measure for measure in MEASURES if measure.name == name)
+
+
+def every_name(analysis: Analysis) -> list[Name]:
+    """What a CSV has, unless columns are picked."""
+    measures = [*MEASURES, *analysis.counted]
+    everything = expand("all", analysis.view, analysis.counted)
+    return list(dict.fromkeys(["games", *everything, *map(DifferenceIn, measures)]))
