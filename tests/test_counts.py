@@ -13,7 +13,10 @@ from conftest import plugin
 import warlab
 from warlab.engines.batch import Games
 from warlab.game.measures import ROUNDS, ROWS
+from warlab.runs.counting import rows_of, tally_games
 from warlab.runs.games_csv import GamesCsv, KeptGames
+from warlab.runs.stats import Moments
+from warlab.runs.tally import Pairs
 from warlab.runs.worker import Worker
 
 pytestmark = pytest.mark.filterwarnings("ignore::warlab.RuleWarning")
@@ -99,6 +102,15 @@ def test_a_late_name_loses_no_row():
     in_file = [(row["counts:a"], row["counts:b"]) for row in written("xb")]
     assert in_file == [("0", "0"), ("0", "2"), ("-1", "0"), ("0", "0")]
     assert [json.loads(row["counts"]) for row in written("ab")] == [{}, {"b": 2}, {"a": -1}, {}]
+
+
+def test_huge_totals_stay_exact():
+    def games(*totals):
+        return rows_of(Games(np.ones((len(ROWS), 2), np.int64), {"x": np.array(totals)}))
+
+    tally = tally_games(games(2**62, 2**62), 1, games(-(2**62), -(2**62)), {})
+    assert tally.histograms["counts:x"] == {2**62: 2}
+    assert tally.pairs["counts:x"] == Pairs(Moments(2, 2**64, 2**127), -(2**63), 2)
 
 
 def test_a_count_can_lead():

@@ -125,13 +125,40 @@ class TestDifferences:
         assert (versus.differing, versus.rounds.ci95) == (0, interval)
 
 
+class TestShiftedStreams:
+    def assert_no_claim(self, cli):
+        text = prose(cli("report r.json"))
+        assert "name the added rule last" in text
+        assert "changes the winner" not in text
+        versus = cli("report r.json --format json").json["variants"][1]["vs_baseline"]
+        assert versus["winner_changed"] is None
+
+    def test_a_saved_run_keeps_the_streams_as_it_goes_on(self, cli):
+        cli("compare classic last-card-up --games 300 --seed 1 --save r.json")
+        run = saved.load("r.json")
+        run.variants[0].tally.streams, run.variants[1].tally.streams = {"dice": 0}, {"dice": 1}
+        saved.save(run, "r.json")
+        assert cli("compare --resume r.json --games 400").code == 0
+        self.assert_no_claim(cli)
+
+    def test_a_rule_named_first_shifts_the_dice(self, cli):
+        if not hasattr(rulebook("classic"), "drawing_streams"):
+            pytest.skip("the rulebook does not report its streams")
+        plugin("dice.py", "face_down(game)", "return game.rng.randint(1, 4)")
+        plugin("watcher.py", "after_round(game)", "return None")
+        cli("compare dice.py watcher.py+dice.py --games 60 --seed 1 --save r.json")
+        self.assert_no_claim(cli)
+        assert "changed no winner" in prose(cli("compare dice.py dice.py+watcher.py --games 60"))
+
+
 class TestLeading:
     def test_wins(self, cli):
         line = f"compare classic {FAVOURED} --games 20000 --seed 1"
         wins = cli(f"{line} --format json").json["variants"][1]["vs_baseline"]["wins"]
         assert wins["ci95"][0] < 0.128 < wins["ci95"][1]
         points = f"{100 * wins['diff']:.1f}"
-        assert "(points) vs first" in (led := prose(cli(f"{line} --measure wins")))
+        led = prose(cli(f"{line} --measure wins"))
+        assert "(points) vs first" in led
         assert f"+{points} ±" in led
         for text in (led, prose(cli(line))):
             assert f"raises seat 1's wins by {points} points" in text

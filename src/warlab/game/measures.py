@@ -43,7 +43,7 @@ def _has_a_seat_out(rows: Rows) -> Any:
 
 
 def _rounds_sat_out(rows: Rows) -> Any:
-    return (rows["rounds"] - rows["first_out"]).clip(0) * (rows["first_out"] > 0)
+    return (rows["rounds"] - rows["first_out"]) * (rows["first_out"] > 0)
 
 
 def _first_seat_wins(rows: Rows) -> Any:
@@ -72,7 +72,7 @@ class Measure:
         return 100 if self.is_share else 1
 
     def values(self, rows: Rows) -> Any:
-        return self.derive(rows) if self.derive else rows[self.name]
+        return rows[self.name] if self.name in rows or not self.derive else self.derive(rows)
 
 
 LENGTH: Final = Measure("rounds", "rounds", "rounds")
@@ -93,8 +93,7 @@ MEASURES: Final = (
 
 def count_measure(name: str) -> Measure:
     """The measure that a rule counts under this name. Games that lack its row counted 0."""
-    key = COUNTS + name
-    return Measure(key, name, name, derive=lambda rows: rows.get(key, 0 * rows["end"]))
+    return Measure(COUNTS + name, name, name, derive=lambda rows: 0 * rows["end"])
 
 
 def count_measures(names: Collection[str]) -> list[Measure]:

@@ -1,11 +1,12 @@
 """From an engine's games to a tally, with no Python work per game."""
 
+import functools
 from collections.abc import Mapping
 
 import numpy as np
 
 from warlab.engines.batch import Array, Games
-from warlab.game.measures import COUNTS, MEASURES, ROWS, Measure, Rows, count_measures, finished
+from warlab.game.measures import COUNTS, MEASURES, ROWS, Rows, count_measures, finished
 from warlab.game.outcomes import CUTOFF, CYCLE
 from warlab.runs.stats import Moments
 from warlab.runs.tally import Group, Pairs, Tally
@@ -14,8 +15,13 @@ _MOST_BINS = 1 << 18
 
 
 def rows_of(games: Games) -> Rows:
-    counts = {COUNTS + name: totals.astype(np.int64) for name, totals in games.counts.items()}
-    return dict(zip(ROWS, games.table, strict=True)) | counts
+    """The engine's rows, with what derives from them worked out once."""
+    rows = dict(zip(ROWS, games.table, strict=True))
+    rows |= {measure.name: measure.values(rows) for measure in MEASURES}
+    for name, totals in games.counts.items():
+        # Unlike a built-in measure, a rule's count can be so large that even its sum overflows.
+        rows[COUNTS + name] = _widened(totals.astype(np.int64))
+    return rows
 
 
 def tally_games(rows: Rows, first: int, baseline: Rows | None, dealt: Mapping[str, Array]) -> Tally:
@@ -25,15 +31,17 @@ def tally_games(rows: Rows, first: int, baseline: Rows | None, dealt: Mapping[st
     group, for each way of splitting them.
     """
     tally, ends = Tally(), rows["end"]
-    tally.histograms["end"] = _histogram(ends)
+    tally.histograms["end"] = {end + CUTOFF: n for end, n in _histogram(ends - CUTOFF).items()}
     tally.histograms["period"] = _histogram(rows["period"][ends == CYCLE])
+    covered = functools.cache(lambda covers: _chosen(covers(rows)))
     for measure in (*MEASURES, *count_measures(rows)):
-        values = _among(measure.values(rows), measure.covers(rows))
-        tally.histograms[measure.name] = _histogram(values)
+        tally.histograms[measure.name] = _histogram(measure.values(rows)[covered(measure.covers)])
     tally.examples = {name: first + int(index) for name, index in _examples(rows).items()}
     if baseline is not None:
-        measures = (*MEASURES, *count_measures({*rows, *baseline}))
-        tally.pairs = {measure.name: _pairs(measure, rows, baseline) for measure in measures}
+        shared = functools.cache(lambda covers: _chosen(covers(rows) & covers(baseline)))
+        for measure in (*MEASURES, *count_measures({*rows, *baseline})):
+            own, base = (measure.values(each)[shared(measure.covers)] for each in (rows, baseline))
+            tally.pairs[measure.name] = _pairs(own, base)
         both, other_end = finished(rows) & finished(baseline), ends != baseline["end"]
         other_row = np.logical_or.reduce([rows[name] != baseline[name] for name in ROWS])
         # An endless game's rows say only where play stopped.
@@ -44,8 +52,9 @@ def tally_games(rows: Rows, first: int, baseline: Rows | None, dealt: Mapping[st
     return tally
 
 
-def _among(values: Array, chosen: Array) -> Array:
-    return values if chosen.all() else values[chosen]
+def _chosen(mask: Array) -> Array:
+    """An index for the games in a mask. Taking them all copies nothing."""
+    return slice(None) if mask.all() else mask.nonzero()[0]
 
 
 def _histogram(values: Array) -> dict[int, int]:
@@ -54,12 +63,12 @@ def _histogram(values: Array) -> dict[int, int]:
     least, most = int(values.min()), int(values.max())
     if least == most:
         return {least: len(values)}
-    if most - least > _MOST_BINS:
+    if least < 0 or most > _MOST_BINS or values.dtype == object:
         seen, times = np.unique(values, return_counts=True)
     else:
-        bins = np.bincount(values - least if least else values)
-        filled = bins.nonzero()[0]
-        seen, times = filled + least, bins[filled]
+        bins = np.bincount(values)
+        seen = bins.nonzero()[0]
+        times = bins[seen]
     return dict(zip(seen.tolist(), times.tolist(), strict=True))
 
 
@@ -69,31 +78,27 @@ def _examples(rows: Rows) -> dict[str, int]:
         if (ended_so := rows["end"] == end).any():
             found[name] = ended_so.argmax()
     if len(indexes := finished(rows).nonzero()[0]):
-        lengths = _among(rows["rounds"], finished(rows))
+        lengths = rows["rounds"][_chosen(finished(rows))]
         found |= {"shortest": indexes[lengths.argmin()], "longest": indexes[lengths.argmax()]}
     return found
 
 
-def _widened(values: Array, power: int) -> Array:
-    """As Python's integers, if a sum of this power of them could overflow NumPy's."""
+def _widened(values: Array) -> Array:
+    """As Python's integers, if the sum of their squares could overflow NumPy's."""
     largest = max(int(values.max(initial=0)), -int(values.min(initial=0)))
-    return values.astype(object) if len(values) * largest**power >= 2**63 else values
-
-
-def _total(values: Array) -> int:
-    return int(_widened(values, 1).sum())
+    return values.astype(object) if len(values) * largest**2 >= 2**63 else values
 
 
 def _moments(values: Array) -> Moments:
-    values = _widened(values, 2)
+    values = _widened(values)
     return Moments(len(values), int(values.sum()), int(values.dot(values)))
 
 
-def _pairs(measure: Measure, rows: Rows, baseline: Rows) -> Pairs:
-    both = measure.covers(rows) & measure.covers(baseline)
-    own, base = _among(measure.values(rows), both), _among(measure.values(baseline), both)
-    difference = own - base
-    return Pairs(_moments(difference), _total(base), int(np.count_nonzero(difference)))
+def _pairs(own: Array, base: Array) -> Pairs:
+    differing = int(np.count_nonzero(own != base))
+    return Pairs(
+        _moments(own - base) if differing else Moments(len(own)), int(base.sum()), differing
+    )
 
 
 def _group(rows: Rows, chosen: Array) -> Group:

@@ -146,6 +146,7 @@ class Worker:
         dealt = {split: _groups(split, book.setup, deals) for split in self.job.settings.by}
         tally = tally_games(rows, start + 1, baseline, dealt)
         tally.hands = {name: self.hands(place, game) for name, game in tally.examples.items()}
+        tally.streams = dict(getattr(book, "drawing_streams", {}))
         return tally
 
     def _labels(self, place: int, deals: Array) -> list[list[str]]:
