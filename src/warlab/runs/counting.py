@@ -1,6 +1,5 @@
 """From an engine's games to a tally, with no Python work per game."""
 
-import functools
 from collections.abc import Mapping
 
 import numpy as np
@@ -12,6 +11,7 @@ from warlab.runs.stats import Moments
 from warlab.runs.tally import Group, Pairs, Tally
 
 _MOST_BINS = 1 << 18
+_COVERS = {measure.covers for measure in MEASURES}
 
 
 def rows_of(games: Games) -> Rows:
@@ -33,14 +33,14 @@ def tally_games(rows: Rows, first: int, baseline: Rows | None, dealt: Mapping[st
     tally, ends = Tally(), rows["end"]
     tally.histograms["end"] = {end + CUTOFF: n for end, n in _histogram(ends - CUTOFF).items()}
     tally.histograms["period"] = _histogram(rows["period"][ends == CYCLE])
-    covered = functools.cache(lambda covers: _chosen(covers(rows)))
+    covered = {covers: _chosen(covers(rows)) for covers in _COVERS}
     for measure in (*MEASURES, *count_measures(rows)):
-        tally.histograms[measure.name] = _histogram(measure.values(rows)[covered(measure.covers)])
+        tally.histograms[measure.name] = _histogram(measure.values(rows)[covered[measure.covers]])
     tally.examples = {name: first + int(index) for name, index in _examples(rows).items()}
     if baseline is not None:
-        shared = functools.cache(lambda covers: _chosen(covers(rows) & covers(baseline)))
+        shared = {covers: _chosen(covers(rows) & covers(baseline)) for covers in _COVERS}
         for measure in (*MEASURES, *count_measures({*rows, *baseline})):
-            own, base = (measure.values(each)[shared(measure.covers)] for each in (rows, baseline))
+            own, base = (measure.values(each)[shared[measure.covers]] for each in (rows, baseline))
             tally.pairs[measure.name] = _pairs(own, base)
         both, other_end = finished(rows) & finished(baseline), ends != baseline["end"]
         other_row = np.logical_or.reduce([rows[name] != baseline[name] for name in ROWS])

@@ -72,6 +72,7 @@ class Worker:
         self.job, self.books, self._watchful = job, books, watchful
         self._engines = [make_engine(b, t.engine) for b, t in zip(books, job.tasks, strict=True)]
         self._deals = [AllDeals(book) if job.settings.all_deals else None for book in books]
+        self._best_examples: dict[tuple[int, str], tuple[int, int]] = {}
 
     @classmethod
     def rebuild(cls, job: Job, watchful: bool = True) -> "Worker":
@@ -145,9 +146,20 @@ class Worker:
         book = self.books[place]
         dealt = {split: _groups(split, book.setup, deals) for split in self.job.settings.by}
         tally = tally_games(rows, start + 1, baseline, dealt)
-        tally.hands = {name: self.hands(place, game) for name, game in tally.examples.items()}
+        for name, game in tally.examples.items():
+            if self._may_be_the_example(place, name, game, int(rows["rounds"][game - start - 1])):
+                tally.hands[name] = self.hands(place, game)
         tally.streams = dict(getattr(book, "drawing_streams", {}))
         return tally
+
+    def _may_be_the_example(self, place: int, name: str, game: int, rounds: int) -> bool:
+        """False if this worker has seen an earlier game that is as good. That saves dealing it."""
+        score = {"shortest": -rounds, "longest": rounds}.get(name, 0)
+        best_score, best_game = self._best_examples.get((place, name), (score, game))
+        if best_game < game and best_score >= score:
+            return False
+        self._best_examples[place, name] = score, game
+        return True
 
     def _labels(self, place: int, deals: Array) -> list[list[str]]:
         """For each seat, its first hand in each game."""
