@@ -2,9 +2,10 @@
 
 from warlab import hookimpl
 
-from . import collection, deck, ending, resolution, running_out
+from . import collection, deck, ending, fortune, laying, resolution, running_out
 
 
 @hookimpl
 def warlab_rules() -> list[type]:
-    return [*running_out.RULES, *collection.RULES, *deck.RULES, *resolution.RULES, *ending.RULES]
+    topics = (running_out, collection, deck, laying, resolution, fortune, ending)
+    return [rule for topic in topics for rule in topic.RULES]

@@ -1,6 +1,6 @@
 """The cards, the seats and the deal."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from itertools import cycle, islice
 from typing import Literal
 
@@ -58,6 +58,20 @@ class Deck:
         return [Card(rank, suit) for rank in self._ranks() for suit in suits] * self.copies
 
 
+@rule(topic=TOPIC, source=sources.PAGAT_VARIANTS, repeatable=True)
+class Without:
+    """These cards are taken out of the deck. A card with no suit means every card of that rank."""
+
+    cards: tuple[Card, ...] = option(help="the cards to take out")
+
+    def describe(self) -> str:
+        return f"The deck is without {_in_words(self.cards)}."
+
+    @hookimpl
+    def warlab_remove_card(self, card: Card) -> bool | None:
+        return any(_matches(card, wanted) for wanted in self.cards) or None
+
+
 @rule(topic=TOPIC, source=sources.CARD_WARS)
 class HeadStart:
     """Seat 1 is promised these cards.
@@ -70,8 +84,9 @@ class HeadStart:
     only: bool = option(default=False, help="whether seat 1 gets nothing else")
 
     def describe(self) -> str:
-        cards = " and ".join(f"the {card}" if card.suit else f"every {card}" for card in self.cards)
-        return f"Seat 1 is dealt {cards}{', and nothing else' if self.only else ''}."
+        return (
+            f"Seat 1 is dealt {_in_words(self.cards)}{', and nothing else' if self.only else ''}."
+        )
 
     @hookimpl
     def warlab_deal(self, deck: Sequence[Card], seats: int) -> Deal:
@@ -87,6 +102,10 @@ class HeadStart:
         return Deal(promised={1: promised}, sizes=[len(promised)] + [share] * (seats - 1))
 
 
+def _in_words(cards: Sequence[Card]) -> str:
+    return " and ".join(f"the {card}" if card.suit else f"every {card}" for card in cards)
+
+
 def _matches(card: Card, wanted: Card) -> bool:
     return card.rank == wanted.rank and wanted.suit in (None, card.suit)
 
@@ -95,16 +114,22 @@ def _matches(card: Card, wanted: Card) -> bool:
 class Players:
     """This many seats play.
 
-    Cards that do not divide evenly among three or more are set aside unseen. A war is fought by
-    the leaders of the battle (`tied`), or by every seat that turned a card (`everyone`).
+    Cards that do not divide evenly among three or more are set aside unseen, or with `deal=all`
+    dealt round the table from seat 1. A war is fought by the leaders of the battle (`tied`), or by
+    every seat that turned a card (`everyone`).
     """
 
     count: int = option(main=True, minimum=2, maximum=8, help="how many seats")
     war: Literal["tied", "everyone"] = option(default="tied", help="who fights a war")
+    deal: Literal["even", "all"] = option(default="even", help="whether every card is dealt")
 
     def describe(self) -> str:
         fighters = "Everyone fights" if self.war == "everyone" else "Only the tied seats fight"
-        return f"{self.count} seats play. {fighters} a war."
+        dealt = ", and every card is dealt" if self.deal == "all" else ""
+        return f"{self.count} seats play{dealt}. {fighters} a war."
+
+    def parts(self) -> list[object]:
+        return [_deal_the_rest] if self.deal == "all" else []
 
     @hookimpl
     def warlab_seats(self) -> int:
@@ -115,4 +140,15 @@ class Players:
         return is_leader or self.war == "everyone"
 
 
-RULES = (Jokers, Deck, HeadStart, Players)
+@hookimpl(specname="warlab_deal", wrapper=True)
+def _deal_the_rest(deck: Sequence[Card], seats: int) -> Generator[None, Deal, Deal]:
+    """Where another rule has settled a seat's hand, the rest go round the other seats."""
+    deal = yield
+    sizes = list(deal.sizes or [len(deck) // seats] * seats)
+    takers = [seat for seat in range(seats) if not (deal.sizes and seat + 1 in deal.promised)]
+    for seat in islice(cycle(takers or range(seats)), len(deck) - sum(sizes)):
+        sizes[seat] += 1
+    return Deal(promised=deal.promised, sizes=sizes)
+
+
+RULES = (Jokers, Deck, Without, HeadStart, Players)

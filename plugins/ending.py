@@ -41,4 +41,13 @@ class RoundLimit:
         return Limit(rounds=self.rounds)
 
 
-RULES = (FirstToWars, RoundLimit)
+@rule(topic=TOPIC, source=sources.HOUSE_RULE)
+class EndAtFirstOut:
+    """The game ends when the first seat goes out. Most cards wins, and a tie is a draw."""
+
+    @hookimpl
+    def warlab_limits(self) -> Limit:
+        return Limit(seats_out=1)
+
+
+RULES = (FirstToWars, RoundLimit, EndAtFirstOut)

@@ -4,6 +4,7 @@ STUDY = "Daniel Rogers, Gambling and Statistics (github.com/bodhi-root/gambling-
 WIKIPEDIA = "Wikipedia, War (card game)"
 VERSIONS = "War (card game), Versions (liquisearch.com/war_card_game/versions)"
 PAGAT = "pagat.com/war/war.html"
+PAGAT_VARIANTS = "pagat.com/invented/war_vars.html"
 KBWAR = "github.com/kevinabrandon/kbWar"
 CODINGAME = "CodinGame, the War puzzle"
 BATAILLE = "Delahaye and Mathieu (github.com/cristal-smac/bataille)"

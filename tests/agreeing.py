@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from warlab.authoring.checks import cards_in_play
 from warlab.catalogue.resolve import Resolver
 from warlab.engines.batch import Stop
 from warlab.engines.fast.engine import FastEngine
 from warlab.engines.reference.engine import ReferenceEngine
-from warlab.engines.reference.play import Play
+from warlab.engines.reference.game import ReferenceGame
 from warlab.game import streams
 from warlab.game.measures import END, PERIOD
 from warlab.game.outcomes import CUTOFF, CYCLE
@@ -22,13 +21,27 @@ def reference_games(book, games=20, seed=1, max_rounds=300):
     return ReferenceEngine(book).play(seed, 1, games, max_rounds, Stop()).table
 
 
-def assert_engines_agree(book, games=20, seed=1, max_rounds=300):
-    expected = reference_games(book, games, seed, max_rounds)
-    for vectorised in (False, True):
-        played = FastEngine(book, vectorised).play(seed, 1, games, max_rounds, Stop()).table
-        np.testing.assert_array_equal(played, expected)
+def assert_engines_agree(book, games=20, seed=1, max_rounds=300, **options):
+    """The fast engine plays twice, so that the second time it goes by what it has learnt."""
+    reference = ReferenceEngine(book).play(seed, 1, games, max_rounds, Stop())
+    expected = reference.table
+    for vectorised in (False, True) if book.is_tabled else (False,):
+        engine = FastEngine(book, vectorised, **options)
+        for _ in range(1 if book.is_tabled else 2):
+            played = engine.play(seed, 1, games, max_rounds, Stop())
+            np.testing.assert_array_equal(played.table, expected)
+            np.testing.assert_equal(dict(played.counts), reference.counts)
+            assert book.is_tabled or played.chance == reference.chance
     assert set(expected[END]) <= set(range(CUTOFF, book.setup.seats + 1))
     assert ((expected[END] == CYCLE) == (expected[PERIOD] > 0)).all()
+
+
+def cards_in_play(state):
+    """Every card, wherever it is, at the end of a round."""
+    cards = [card for seat in state.seats for card in (*seat.hand, *seat.won, *seat.score)]
+    unclaimed = state.winner is None and state.pot[-1] not in state.carried[-1:]
+    on_table = state.carried + state.pot if unclaimed else state.carried
+    return sorted([*cards, *state.gone, *(entry.card for entry in on_table)])
 
 
 def assert_no_card_is_lost(book, games=5, seed=1, max_rounds=200):
@@ -40,5 +53,5 @@ def assert_no_card_is_lost(book, games=5, seed=1, max_rounds=200):
             rounds.append(state.rounds)
 
     for game in range(games):
-        Play(book, streams.game_key(seed, game), watch=count).run(max_rounds)
+        ReferenceGame(book, streams.game_key(seed, game), watch=count).run(max_rounds)
     assert len(rounds) >= games

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import attrs
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from warlab.cli import main
 
@@ -16,6 +16,8 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
+    # Shrinking a variant takes minutes.
+    phases=[Phase.explicit, Phase.generate],
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

@@ -41,7 +41,7 @@ class TestEveryRule:
 
     def test_plays_alike_on_every_kernel_and_keeps_its_cards(self, term):
         book = rulebook(term)
-        assert not book.slow
+        assert book.outside.reason is None
         assert_engines_agree(book, games=70, max_rounds=600)
         assert_no_card_is_lost(book)
 

@@ -178,7 +178,7 @@ class TestLiveHooks:
     )
     def test_play_the_games_of_their_pure_twins(self, name, live, built_in, rest):
         book = rulebook([rest, hook(name, live)])
-        assert book.slow
+        assert not book.is_tabled
         twin = f"{rest}+{built_in}"
         assert (reference_games(book) == reference_games(rulebook(twin))).all()
 

@@ -1,6 +1,7 @@
 """Random combinations of rules, built in and made up, on small decks."""
 
 import hashlib
+import inspect
 
 import attrs
 import numpy as np
@@ -8,13 +9,14 @@ import pytest
 from agreeing import assert_engines_agree, assert_no_card_is_lost, reference_games, rulebook
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
+from made_up import as_rule, scripts
 
 import warlab
 from warlab import hookimpl
-from warlab.engines.fast import layout
 from warlab.engines.fast.engine import FastEngine
+from warlab.engines.fast.packing import pack
 from warlab.game.measures import END, ROUNDS
-from warlab.game.outcomes import CYCLE
+from warlab.game.outcomes import CUTOFF, CYCLE
 
 ORDERS = (
     "shuffled winner-first loser-first seat-order play-order last-pair-first high-first low-first"
@@ -28,6 +30,17 @@ FAMILIES = [
     "underdog=K honorable honorable+underdog=Q",
     "first-to-wars=2 round-limit=9 first-to-wars=40",
 ]
+# Each of these is drawn less often, as most take a variant off the tables.
+RARER = [
+    "face-up=2 face-up=3:score=difference face-up=2:score=product without=Ks end-at-first-out",
+    "strategy=thrifty strategy=random:cards=2 strategy=lowest:cards=4 strategy=highest@2",
+    "streak=2 steal=K:count=2 catch-up slap=K slap=A:chance=0.8 streak=2@1 catch-up@2 steal=A@2",
+    "ace-low@2 low-wins@1 upset:card=Q:beats=A@1 face-down=1@1 face-down=pips@2 honorable@1",
+    "last-card-up@1 short-war@2 replay@1 underdog=K@2 pickup=high-first@1 reshuffle@2",
+]
+
+
+one_in_five = st.sampled_from([False] * 4 + [True])
 
 
 @st.composite
@@ -36,11 +49,13 @@ def variants(draw, seats=st.sampled_from([2, 2, 2, 3, 4, 5, 8])):  # noqa: B008
     ranks, suits = draw(st.integers(1, 6)), draw(st.integers(1, 5))
     terms = [f"deck:ranks={ranks}:suits={suits}:copies={draw(st.sampled_from([1, 1, 1, 2, 4]))}"]
     terms.append(f"players={count}:war={draw(st.sampled_from(['tied', 'everyone']))}")
+    terms[-1] += draw(st.sampled_from(["", ":deal=all"]))
     orders = st.sampled_from(ORDERS.split())
     each_seat = st.lists(orders, min_size=count, max_size=count).map("/".join)
     pickups = st.one_of(orders, each_seat).map("pickup={}".format)
     terms.append(draw(st.one_of(st.sampled_from(["reshuffle", "reshuffle", "one-pass"]), pickups)))
     terms += [draw(st.sampled_from(family.split())) for family in FAMILIES if draw(st.booleans())]
+    terms += [draw(st.sampled_from(family.split())) for family in RARER if draw(one_in_five)]
     return "+".join(draw(st.permutations(terms)))
 
 
@@ -48,7 +63,7 @@ def playable(variant):
     try:
         return rulebook(variant, vet=False)
     except warlab.InputError as error:
-        if "card" not in str(error):
+        if "card" not in str(error) and "score pile" not in str(error):
             raise
         reject()
 
@@ -68,8 +83,8 @@ class Odd:
         options = [None, None, None, card, other, warlab.WAR]
         return self.pick(options, card, other, seat, min(depth, 2)) if seat < other_seat else None
 
-    def face_down(self, card, depth):
-        return self.pick([0, 1, 2, 5], card, depth)
+    def face_down(self, card, depth, seat):
+        return self.pick([0, 1, 2, 5], card, depth, seat * (self.salt % 2))
 
     def joins_war(self, is_leader):
         return self.pick([True, True, True, False], is_leader)
@@ -93,7 +108,7 @@ class Odd:
         """A rule with the chosen hooks. If `live`, each names `game` too."""
         hooks = {}
         for name in sorted(self.hooks):
-            arguments = ", ".join(warlab.catalogue.hooks.ARGUMENTS[f"warlab_{name}"][:-1])
+            arguments = ", ".join(inspect.signature(getattr(self, name)).parameters)
             source = f"lambda self, {arguments}{', game' * live}: answer({arguments})"
             hooks[f"warlab_{name}"] = hookimpl(eval(source, {"answer": getattr(self, name)}))
         return type("OddRule", (), hooks)()
@@ -106,7 +121,7 @@ odd_rules = st.builds(
 seeds = st.integers(0, 2**64 - 1)
 
 
-@settings(max_examples=300)
+@settings(max_examples=400)
 @given(variants(), seeds)
 def test_the_engines_agree_and_no_card_is_lost(variant, seed):
     book = playable(variant)
@@ -123,9 +138,41 @@ def test_any_plugin_plays_alike_pure_and_live(variant, odd, seed):
     assert_engines_agree(pure, games=10, seed=seed, max_rounds=100)
     assert_no_card_is_lost(pure, games=2, seed=seed, max_rounds=60)
     expected, played = (reference_games(book, 10, seed, 100) for book in (pure, live))
+    # The made-up live rule reaches hashlib, which cannot be watched, so it proves no cycle.
     ended = expected[END] != CYCLE
     np.testing.assert_array_equal(played[:, ended], expected[:, ended])
-    assert (played[END, ~ended] == warlab.game.outcomes.CUTOFF).all()
+    assert (played[END, ~ended] == CUTOFF).all()
+
+
+@settings(max_examples=500)
+@given(variants(), st.lists(scripts(), min_size=1, max_size=2), seeds, one_in_five)
+def test_the_engines_agree_on_any_live_rules(variant, rules, seed, little_room):
+    variant = variant.replace("one-pass", "reshuffle") if "winnings" in str(rules) else variant
+    book = playable([variant, *map(as_rule, rules)])
+    assert book.outside.reason is None
+    assert_engines_agree(
+        book, games=6, seed=seed, max_rounds=60, budget=2000 if little_room else 10**7
+    )
+    assert_no_card_is_lost(book, games=1, seed=seed, max_rounds=40)
+    assert book.outside.reason is None
+
+
+STEADY = ("holds", "winner", "peek", "pot", "ranks", "scratch", "list", "hand", "kept card", "set")
+
+
+@pytest.mark.parametrize("budget", [0, 10**7])
+def test_the_engines_prove_the_same_cycles_of_live_rules(budget):
+    cycles = []
+
+    @settings(max_examples=60)
+    @given(scripts(("battle", "after_round", "face_down", "pickup_key"), STEADY), seeds)
+    def agree(rule, seed):
+        book = rulebook(["deck:ranks=3:suits=2+pickup=seat-order", as_rule(rule)], vet=False)
+        assert_engines_agree(book, games=8, seed=seed, max_rounds=150, budget=budget)
+        cycles.extend(reference_games(book, 8, seed, 150)[END] == CYCLE)
+
+    agree()
+    assert sum(cycles) > 20
 
 
 @attrs.frozen
@@ -177,7 +224,7 @@ def test_the_vectorised_kernel_handles_any_shortage_and_claim(odd, rules, seed):
 )
 def test_the_short_cut_through_plain_wars_plays_the_same_games(rules, face_down):
     book = rulebook([f"deck:ranks=7+face-down={face_down}", *rules], vet=False)
-    assert bool(layout.pack(book).books[0]["plain_war"]) == (face_down < 7)
+    assert bool(pack(book, 0).books[0]["plain_war"]) == (face_down < 7)
     assert_engines_agree(book, games=30, max_rounds=600)
 
 

@@ -181,7 +181,7 @@ def test_suits_must_be_typed_when_they_matter():
         ("honorable", "9", "8", "9"),
         ("honorable", "9", "7", "9 7"),
         ("honorable+ace-low", "2", "A", "2"),
-        ("honorable", "JK", "9999", "JK 9999"),
+        ("honorable", "JK", 9999, "JK 9999"),
         ("honorable+face-down=0", "5 9", "5 8", "5 5 9"),
         ("honorable+underdog+face-down=1", "5 6 8", "5 2 9", "5 5 6 2 9"),
     ],

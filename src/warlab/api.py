@@ -16,7 +16,7 @@ from warlab.errors import RuleWarning
 from warlab.game.outcomes import GameResult
 from warlab.plumbing.files import PathLike
 from warlab.plumbing.options import taking
-from warlab.rulebook.advice import idle_rules
+from warlab.rulebook.advice import warnings_before_play
 from warlab.runs import saved
 from warlab.runs.request import Request, plugin_paths
 from warlab.runs.single import Hand, SingleGame
@@ -49,14 +49,16 @@ def play(
     variant: object,
     *,
     hands: Sequence[Hand] | None = None,
+    deck: Hand | None = None,
     seed: int | None = None,
     game: int | None = None,
     max_rounds: int | None = None,
     plugins: PathLike | Sequence[PathLike] = (),
 ) -> GameResult:
     """Play one game: from typed `hands`, top card first, or game number `game` of a seed."""
-    single = SingleGame(Resolver(plugin_paths(plugins)).one(variant), hands, seed, game, max_rounds)
-    for text in idle_rules(single.book):
+    resolver = Resolver(plugin_paths(plugins))
+    single = SingleGame(resolver.one(variant), hands, seed, game, max_rounds, deck=deck)
+    for text in [*resolver.warnings(), *warnings_before_play(single.book)]:
         warnings.warn(text, RuleWarning, stacklevel=2)
     return single.finish(single.start())
 

@@ -28,6 +28,10 @@ class ImpureRuleError(BadRuleError):
     check = "purity"
 
 
+class EnginesDifferError(BadRuleError):
+    check = "engines agree"
+
+
 class RuleError(WarlabError):
     """A rule's own code raised an exception."""
 

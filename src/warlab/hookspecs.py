@@ -1,35 +1,38 @@
-"""Every question that warlab asks a rule.
+"""Every question that warlab asks a rule, each with all that warlab knows about it.
 
-Mark an implementation with `@hookimpl`, and name only the arguments that it needs. `None` means
-"no opinion". The last rule in a variant that has an opinion wins, unless a hook says that every
-answer counts. Where no rule has one, the default applies.
-
-A hook that does not name `game` must be pure: the same question always gets the same answer.
-It is asked before play, for every value of its arguments, and runs on the fast engine. That
-includes values that no game reaches in practice, such as a war twenty steps deep.
-
-A hook that names `game` is asked live, during play, on the slower reference engine. It may use
-the piles, the counters, `game.rng` and `game.scratch`.
-
-Any hook but `warlab_after_round` may be asked any number of times. Seats are numbered from 1.
+The docstrings are the hooks' contracts, and docs/hooks.md is checked against them.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 
 import pluggy
 
-from warlab.game.answers import Deal, Draw, Limit, Marker, Move, Shortage, SortKey, Win, Winnings
+from warlab.game import faults, plain
+from warlab.game.answers import (
+    Deal,
+    Draw,
+    Limit,
+    Marker,
+    Move,
+    Shortage,
+    SortKey,
+    UnderHand,
+    Win,
+    Winnings,
+    WonPile,
+)
 from warlab.game.cards import Card
+from warlab.game.hook import HOOKS as HOOKS
+from warlab.game.hook import Stage, hook
 from warlab.game.view import Game
 
-hookspec = pluggy.HookspecMarker("warlab")
 hookimpl = pluggy.HookimplMarker("warlab")
 
 # The catalogue
 
 
-@hookspec
+@hook(Stage.CATALOGUE)
 def warlab_rules() -> Iterable[type] | None:
     """Return the rule classes that this plugin offers.
 
@@ -38,7 +41,7 @@ def warlab_rules() -> Iterable[type] | None:
     """
 
 
-@hookspec
+@hook(Stage.CATALOGUE)
 def warlab_variant_dirs() -> Iterable[str | PathLike[str]] | None:
     """Return folders of YAML files. Each file becomes a variant, named after the file.
 
@@ -46,20 +49,20 @@ def warlab_variant_dirs() -> Iterable[str | PathLike[str]] | None:
     """
 
 
-# Deck composition
+# The deck and the deal
 
 
-@hookspec
+@hook(Stage.DECK, topic="base deck", default="2 to ace in four suits", fault=faults.cards)
 def warlab_deck() -> Iterable[Card] | None:
     """Return the base deck, in any order. Default: ranks 2 to ace in four suits."""
 
 
-@hookspec
+@hook(Stage.DECK, topic="extra cards", fault=faults.cards, every_answer_counts=True)
 def warlab_extra_cards() -> Iterable[Card] | None:
     """Return cards to add to the base deck. Every answer counts."""
 
 
-@hookspec
+@hook(Stage.DECK, topic="cards taken out", fault=faults.flag, every_answer_counts=True)
 def warlab_remove_card(card: Card) -> bool | None:
     """Return true to take every copy of `card` out of the deck. Every answer counts.
 
@@ -67,67 +70,225 @@ def warlab_remove_card(card: Card) -> bool | None:
     """
 
 
-@hookspec
+@hook(Stage.SEATING, topic="seats", default="two", fault=faults.seats, plain=plain.whole)
 def warlab_seats() -> int | None:
     """Return the number of seats, from 2 to 8. Default: 2."""
 
 
-@hookspec
+@hook(Stage.DECK, topic="deal", default="even hands, at random", fault=faults.deal)
 def warlab_deal(deck: Sequence[Card], seats: int) -> Deal | None:
-    """Return a `Deal`: the cards promised to each seat, and the size of each hand.
+    """Return `Deal(promised={seat: cards}, sizes=[...])`: what each seat is sure to get.
 
-    `deck` is sorted, and `seats` is how many there are. Default: equal hands. Between two seats
-    an odd card goes to seat 1; among more, the cards left over are set aside.
+    `deck` is sorted, and `seats` is how many there are. Hands are filled at random from the other
+    cards and shuffled, and what is left is set aside. Default: equal hands. Between two seats an
+    odd card goes to seat 1.
     """
 
 
-# War resolution
+# Laying cards
 
 
-@hookspec
-def warlab_value(card: Card, game: Game) -> float | None:
-    """Return the number that `card` counts as: `card.value` in all later hooks.
+@hook(
+    Stage.PLAY,
+    topic="face-up cards",
+    fault=faults.positive_count,
+    plain=plain.whole,
+    only_with="warlab_face_up",
+)
+def warlab_face_up(depth: int, game: Game) -> int | None:
+    """Return how many cards each seat turns up in this battle. Default: 1.
 
-    Default: its rank. Cards read from `game` keep the value that the pure rules give them.
+    `depth` is 0 in a round's first battle, where a seat with fewer turns up what it holds. In a
+    war, a seat is short unless it holds its face-down cards and these too.
     """
 
 
-@hookspec
-def warlab_strength(card: Card, game: Game) -> float | None:
-    """Return the number that battles compare: the higher wins. Default: `card.value`."""
+@hook(
+    Stage.PLAY,
+    topic="cards to choose among",
+    fault=faults.positive_count,
+    plain=plain.whole,
+    own_seat="seat",
+    only_with="warlab_open_cards",
+)
+def warlab_open_cards(seat: int, game: Game) -> int | None:
+    """Return among how many of its top cards `seat` chooses. Default: 1.
+
+    Asked before each card that the seat lays. If its hand has fewer, its won pile is first
+    shuffled and put under the hand.
+    """
 
 
-@hookspec
+@hook(
+    Stage.PLAY,
+    topic="choosing a card",
+    fault=faults.choice,
+    plain=plain.place,
+    laid_by={"cards": "seat"},
+    own_seat="seat",
+    fed_by=("warlab_value",),
+    only_with="warlab_open_cards",
+    unasked="no rule answers warlab_open_cards, so no seat has a choice",
+)
+def warlab_choose(
+    cards: Sequence[Card], seat: int, face_up: bool, depth: int, game: Game
+) -> Card | None:
+    """Return the card, one of `cards`, that `seat` lays now. Default: the top one.
+
+    `cards` are its open cards, top first, and the others keep their order. Asked only when there
+    are two or more. Seats lay in turn, from seat 1, each its face-down cards first.
+    """
+
+
+# Battles
+
+
+@hook(
+    Stage.CARD,
+    topic="card values",
+    default="the rank, with aces high",
+    fault=faults.number,
+    laid_by={"card": "seat"},
+    own_seat="seat",
+    added=("seat",),
+    knows_winner=True,
+)
+def warlab_value(card: Card, seat: int, game: Game) -> float | None:
+    """Return the number that `card` counts as when `seat` lays it. Default: its rank.
+
+    That is `card.value` in all later hooks. Cards read from `game` keep the value that the pure
+    rules give them.
+    """
+
+
+@hook(
+    Stage.PLAY,
+    topic="scoring a play",
+    fault=faults.number,
+    laid_by={"cards": "seat"},
+    own_seat="seat",
+    fed_by=("warlab_value",),
+    only_with="warlab_face_up",
+    unasked="no rule answers warlab_face_up, so no play has several cards",
+)
+def warlab_score(cards: Sequence[Card], seat: int, game: Game) -> float | None:
+    """Return what a seat's face-up `cards` count as together. Default: the sum of their values.
+
+    Asked once all seats have laid, if `warlab_face_up` gave more than 1: so also of a seat that
+    had only one card to turn up. Each hook that takes a seat's card in a battle then gets its
+    highest, with the score as its `value`.
+    """
+
+
+@hook(
+    Stage.PLAY,
+    topic="taking a battle",
+    fault=faults.taker,
+    plain=plain.taker,
+    fed_by=("warlab_value",),
+    only_with="warlab_takes_battle",
+)
+def warlab_takes_battle(
+    plays: Mapping[int, Sequence[Card]], depth: int, game: Game
+) -> int | Marker | None:
+    """Return the seat that wins this battle whatever the cards, or `WAR` to make them all tie.
+
+    Asked once a battle, before the cards are compared. `plays` maps each seat in the battle to its
+    face-up cards. Default: the cards decide.
+    """
+
+
+@hook(
+    Stage.CARD,
+    topic="battles",
+    default="the higher value wins",
+    fault=faults.number,
+    laid_by={"card": "seat"},
+    own_seat="seat",
+    added=("seat",),
+    fed_by=("warlab_value", "warlab_score"),
+)
+def warlab_strength(card: Card, seat: int, game: Game) -> float | None:
+    """Return the number that battles compare for the `card` of `seat`. Default: `card.value`.
+
+    The higher wins.
+    """
+
+
+@hook(
+    Stage.PLAY,
+    topic="exceptions in battle",
+    fault=faults.battle,
+    plain=plain.verdict,
+    laid_by={"card": "seat", "other": "other_seat"},
+    own_seat="seat",
+    always_read=("card", "other"),
+    fed_by=("warlab_value", "warlab_score", "warlab_strength"),
+)
 def warlab_battle(
     card: Card, other: Card, seat: int, other_seat: int, depth: int, game: Game
 ) -> Card | Marker | None:
-    """Make an exception to strength: return the winning card, or `WAR` for a tie.
+    """Return the card that wins, or `WAR` for a tie. Default: the stronger card.
 
-    `seat` laid `card` and `other_seat` laid `other`. `depth` is 0 in a round's first battle.
-    A rule is asked both ways round before an earlier rule is, and one answer holds for both.
-    The two cards are distinct objects even when they are equal, so the answer names one seat.
-    With more than two seats, every pair of face-up cards is asked about.
+    `seat` laid `card` and `other_seat` laid `other`. `depth` is 0 in a round's first battle. A
+    rule is asked both ways round before an earlier rule is, and one answer holds for both. The
+    two cards are distinct objects even when they are equal, so the answer names one seat. With
+    more than two seats, every pair of face-up cards is asked about.
     """
 
 
-@hookspec
-def warlab_face_down(card: Card, depth: int, game: Game) -> int | None:
-    """Return how many cards each seat lays face down in this step of a war. Default: 3.
+# Wars
 
-    `card` is the tied card of highest value. The first step has `depth` 1.
+
+@hook(
+    Stage.PLAY,
+    topic="face-down cards",
+    default="three a step",
+    fault=faults.any_count,
+    plain=plain.whole,
+    hidden=("other_seat",),
+    laid_by={"card": "other_seat"},
+    own_seat="seat",
+    added=("seat",),
+    first_depth=1,
+    fed_by=("warlab_value", "warlab_score"),
+)
+def warlab_face_down(card: Card, depth: int, seat: int, game: Game) -> int | None:
+    """Return how many cards `seat` lays face down in this step of a war. Default: 3.
+
+    `card` is the tied card of highest value, and the first step has `depth` 1. A rule that does
+    not name `seat` is asked once a step, and its answer holds for every seat.
     """
 
 
-@hookspec
+@hook(
+    Stage.PLAY,
+    topic="who fights a war",
+    default="the tied seats",
+    fault=faults.flag,
+    plain=plain.flag,
+    hidden=("seat",),
+    own_seat="seat",
+    always_read=("is_leader",),
+)
 def warlab_joins_war(is_leader: bool, game: Game) -> bool | None:
     """Return whether a seat in a tied battle fights the next step. Default: the leaders do.
 
-    A leader's card is beaten by no other. If every card is beaten, all count as leaders.
-    A lone fighter takes the pot; with none, the pot goes to the next round's winner.
+    A leader's card is beaten by no other. If every card is beaten, all count as leaders. A lone
+    fighter takes the pot; with none, the pot goes to the next round's winner.
     """
 
 
-@hookspec
+@hook(
+    Stage.PLAY,
+    topic="a loser's claim",
+    fault=faults.flag,
+    plain=plain.flag,
+    hidden=("seat",),
+    laid_by={"card": "seat"},
+    own_seat="seat",
+    fed_by=("warlab_value",),
+)
 def warlab_claims_pot(card: Card, face_up: bool, last_step: bool, game: Game) -> bool | None:
     """Return true to give the pot, and the war, to the loser that laid `card`. Default: false.
 
@@ -137,17 +298,30 @@ def warlab_claims_pot(card: Card, face_up: bool, last_step: bool, game: Game) ->
     """
 
 
-# Running out of cards
-
-
-@hookspec
+@hook(
+    Stage.PLAY,
+    topic="running out",
+    default="a seat with too few cards for a war loses",
+    fault=faults.shortage,
+    plain=plain.shortage,
+    own_seat="seat",
+    always_read=("cards_left",),
+    first_depth=1,
+    possible=lambda question: question["cards_left"] < question["cards_needed"],
+    fed_by=("warlab_value", "warlab_face_down", "warlab_score"),
+    pots=(WonPile, UnderHand),
+    unasked="the pot goes to a score pile, so shortage rules are not asked",
+)
 def warlab_out_of_cards(
     cards_left: int, cards_needed: int, seat: int, depth: int, game: Game
 ) -> Shortage | None:
     """Say what a seat does when it holds fewer cards than the next step of a war needs.
 
-    Return `Lose()`, `Draw()`, `Redeal(same=)`, `Lay(face_down=, others_match=)` or `Stand()`.
-    Default: `Lose()`. `cards_needed` counts the face-up card too.
+    `Lose()`, the default, puts it out, and its cards join the pot. `Draw()` ends the game.
+    `Redeal()` starts it over, with `same=True` from the first deal. `Stand()` lays nothing, and
+    fights on with the card that is face up. `Lay(face_down=k)` lays k cards and turns up as many
+    of the usual ones as are left; with `others_match=True`, no seat lays more. `cards_needed`
+    counts the face-up cards too.
 
     Asked of each short seat. Any `Draw` comes first, then the lowest seat's `Redeal`. If every
     seat in the war would lose, the one that holds most takes the pot, unless that is tied too.
@@ -158,28 +332,67 @@ def warlab_out_of_cards(
 # Collecting the pot
 
 
-@hookspec
+@hook(
+    Stage.PLAY,
+    topic="pickup order",
+    default="seat by seat",
+    fault=faults.sort_key,
+    laid_by={"card": "seat"},
+    own_seat="winner",
+    added=("depth",),
+    always_read=("winner",),
+    possible=lambda question: question["position"] > 1 or question["face_up"],
+    fed_by=("warlab_value",),
+    knows_winner=True,
+    pots=(UnderHand,),
+    unasked="the pot does not go under the hand, so its order is never asked for",
+)
 def warlab_pickup_key(
-    card: Card, seat: int, winner: int, position: int, face_up: bool, game: Game
+    card: Card, seat: int, winner: int, position: int, face_up: bool, depth: int, game: Game
 ) -> SortKey | Marker | None:
     """Return a sort key for a card that goes under the hand of `winner`, or `SHUFFLED`.
 
     The lowest key comes up first. A key is a number, a string or a tuple of them. `seat` laid
-    the card, and `position` counts that seat's cards this round, from 1. Equal keys go by seat,
-    then position, which is also the default. A rule keys a whole pot or none of it.
+    the card in step `depth`, and `position` counts that seat's cards this round, from 1. Equal
+    keys go by seat, then position, which is also the default. A rule keys a whole pot or none of
+    it.
     """
 
 
-@hookspec
-def warlab_winnings(game: Game) -> Winnings | None:
-    """Say where a pot goes: `UnderHand()`, `WonPile()` or `ScorePile()`.
+@hook(
+    Stage.ROUND,
+    topic="winnings",
+    default="a won pile, shuffled when the hand runs out",
+    fault=faults.winnings,
+    plain=plain.winnings,
+    own_seat="seat",
+    added=("seat",),
+)
+def warlab_winnings(seat: int, game: Game) -> Winnings | None:
+    """Say where a pot goes if `seat` takes it.
 
-    Default: `WonPile()`, or `UnderHand()` if a rule orders the pot. A live answer is asked for
-    as each round starts, and holds for that round.
+    `UnderHand()` puts it there, in the order of `warlab_pickup_key`. `WonPile()` is shuffled and
+    played when the hand is empty. `ScorePile()` is never played again, and holds for all seats or
+    none: when one has no card to lay, the largest pile wins. Default: `WonPile()`, or
+    `UnderHand()` if a rule orders the pot.
+
+    A live rule is asked as each round starts, when `game.winner` is not yet known: once, or for
+    each seat if it names `seat`.
     """
 
 
-@hookspec
+@hook(
+    Stage.PLAY,
+    topic="cards that leave",
+    fault=faults.flag,
+    plain=plain.flag,
+    hidden=("seat", "other_seat"),
+    laid_by={"card": "seat", "beaten_by": "other_seat"},
+    own_seat="seat",
+    always_read=("card", "beaten_by"),
+    fed_by=("warlab_value", "warlab_score"),
+    only_with="warlab_leaves_game",
+)
 def warlab_leaves_game(card: Card, beaten_by: Card, game: Game) -> bool | None:
     """Return true to take a losing card out of the game. Default: false.
 
@@ -187,22 +400,38 @@ def warlab_leaves_game(card: Card, beaten_by: Card, game: Game) -> bool | None:
     """
 
 
-# Ending
+# Between rounds
 
 
-@hookspec
+@hook(Stage.ROUND, topic="early end", fault=faults.limits, every_answer_counts=True)
 def warlab_limits(game: Game) -> Limit | Iterable[Limit] | None:
-    """End games early: return `Limit(rounds=)` or `Limit(wars_won=)`. Every answer counts.
+    """End games early: return a `Limit`, or several. Every answer counts.
 
-    Limits start again after a redeal. A live answer is asked for as each round starts.
+    Most cards wins after `Limit(rounds=n)`, or once `Limit(seats_out=n)` are out, and a tie is a
+    draw. The first seat to `Limit(wars_won=n)` wins. Limits start again after a redeal. A live
+    rule is asked as each round starts.
     """
 
 
-@hookspec
+@hook(
+    Stage.AFTER,
+    topic="after each round",
+    fault=faults.after_round,
+    hidden=("winner",),
+    own_seat="winner",
+    knows_winner=True,
+)
 def warlab_after_round(game: Game) -> Move | Iterable[Move] | Win | Draw | None:
-    """Keep counts, move cards with `Move(...)`, or end the game with `Win(seat=)` or `Draw()`.
+    """Keep counts, move cards, or end the game with `Win(seat=)` or `Draw()`.
 
     Always live, and asked of every rule exactly once a round, in the order named: after the pot
-    is taken, and before anyone has lost for holding nothing. The last outcome given stands.
-    A move to a seat that is already out does nothing.
+    is taken, and before anyone has lost for holding nothing. Each rule's moves are made before
+    the next rule is asked, and the last outcome given stands. It takes no wrapper.
+
+    `Move(from_seat=, to_seat=, count=1)` takes the top cards of a hand, as if they were laid: so
+    the won pile is shuffled if the hand runs out, and a seat with too few gives all it holds.
+    `Move(from_seat=, to_seat=, cards=[...])` takes those very cards, or else equal ones, from its
+    hand, won pile or score pile; it is an error if it has not got them. The cards go, in that
+    order, to the end of wherever the pots of `to_seat` go. `to_seat=None` takes them out of the
+    game. A move to a seat that is already out does nothing.
     """

@@ -19,3 +19,11 @@ MAX_EXTENDS = 30
 DEFAULT_GAMES = 100_000
 DEFAULT_MAX_ROUNDS = 1_000_000
 DEFAULT_MAX_DEALS = 10**10
+
+MAX_COUNT_NAMES = 16
+MAX_COUNT_AMOUNT = 10**6
+MAX_NAME_LENGTH = 60
+
+# For what one process remembers of live hooks: in each variant, and in all of a run's.
+TREE_BYTES = 64 * 2**20
+RUN_TREE_BYTES = 512 * 2**20

@@ -1,11 +1,10 @@
 """From a rule that a variant names to hooks that can be asked."""
 
 import inspect
-from collections.abc import Mapping
 
 import attrs
 
-from warlab.catalogue.hooks import CATALOGUE_HOOKS, Hook, find_hooks, named_arguments
+from warlab.catalogue.hooks import CATALOGUE_HOOKS, Function, find_hooks, named_arguments
 from warlab.catalogue.options import check_values
 from warlab.catalogue.rules import HOW_TO_WRITE_A_HOOK, RuleUse
 from warlab.errors import BadRuleError, rule_failure
@@ -18,12 +17,9 @@ class Rule:
     label: str
     description: str
     source: str
-    hooks: Mapping[str, Hook]
-
-
-def play_hooks(holder: object, owner: str) -> dict[str, Hook]:
-    found = find_hooks(holder, owner)
-    return {name: hook for name, hook in found.items() if name not in CATALOGUE_HOOKS}
+    seat: int | None
+    hooks: tuple[tuple[str, Function], ...]
+    """Each hook's name and function. Several of a rule's parts may have the same hook."""
 
 
 def build_rule(use: RuleUse) -> Rule:
@@ -38,11 +34,14 @@ def build_rule(use: RuleUse) -> Rule:
                 description = str(describe())
         except Exception as error:
             raise rule_failure(f"The rule {use} could not be set up", error) from None
-    hooks: dict[str, Hook] = {}
-    for holder in holders:
-        hooks |= play_hooks(holder, label)
+    hooks = tuple(
+        (name, function)
+        for holder in holders
+        for name, function in find_hooks(holder, label).items()
+        if name not in CATALOGUE_HOOKS
+    )
     if not hooks:
         raise BadRuleError(f"{label} has no hook. {HOW_TO_WRITE_A_HOOK}")
-    for name, hook in hooks.items():
-        named_arguments(name, hook, label)
-    return Rule(label, description, use.type.source, hooks)
+    for name, function in hooks:
+        named_arguments(name, function, label)
+    return Rule(label, description, use.type.source, use.seat, hooks)

@@ -76,9 +76,6 @@ class Resolver:
                 )
         return found
 
-    def unused_plugins(self) -> list[str]:
-        return self.warnings()
-
     def arguments(self, variant: Variant) -> str | None:
         """The words that give this variant to another command."""
         if variant.spec is None:

@@ -13,7 +13,7 @@ import click
 from warlab.cli import check, compare, list_all, new, play, report, reproduce, show
 from warlab.cli.shared import INTERRUPTED, printing_to_stderr, say, warn
 from warlab.errors import InputError, WarlabError
-from warlab.plumbing import signals
+from warlab.plumbing import signals, stalls
 from warlab.version import VERSION
 
 
@@ -42,6 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _check_installation()
         with (
             warnings.catch_warnings(),
+            stalls.named(),
             warlab.make_context("warlab", words, obj=sys.stdout) as context,
         ):
             warnings.showwarning = lambda message, *_where: warn(str(message))

@@ -7,6 +7,7 @@ import click
 from warlab.cli import shared
 from warlab.errors import InputError, WarlabError
 from warlab.plumbing import files
+from warlab.plumbing.words import printable
 from warlab.render.formats import picture_format
 
 
@@ -52,7 +53,7 @@ def command(
     from warlab.catalogue.resolve import Resolver
     from warlab.engines.reference.events import Watcher, to_all
     from warlab.render.transcript import LONGEST_WHOLE_GAME, Excerpt, Transcript, ending
-    from warlab.rulebook.advice import idle_rules
+    from warlab.rulebook.advice import warnings_before_play
     from warlab.runs.single import SingleGame
 
     resolver = Resolver(plugins)
@@ -75,7 +76,7 @@ def command(
         from warlab.render.game_plot import GamePlot
 
         watchers.append(game_plot := GamePlot())
-    for text in [*resolver.warnings(), *idle_rules(single.book)]:
+    for text in [*resolver.warnings(), *warnings_before_play(single.book)]:
         shared.warn(text)
 
     if transcript:
@@ -91,6 +92,8 @@ def command(
         excerpt.finish()
     if transcript:
         write(f"\n{ending(result)}")
+        for name, total in result.counts.items():
+            shared.say(f"{printable(name)}: {total:,}")
     else:
         write(json.dumps({"variant": chosen.name, **attrs.asdict(result)}, indent=2))
     if plot is not None:

@@ -17,7 +17,7 @@ def command(words: tuple[str, ...], plugins: tuple[str, ...], format: str | None
     from warlab.catalogue.resolve import Resolver
     from warlab.catalogue.yaml_out import to_yaml
     from warlab.render import showing
-    from warlab.rulebook.advice import idle_rules
+    from warlab.rulebook.advice import warnings_before_play
     from warlab.rulebook.book import Rulebook
 
     resolver = Resolver(plugins)
@@ -26,7 +26,7 @@ def command(words: tuple[str, ...], plugins: tuple[str, ...], format: str | None
         shared.say("\n".join(showing.rule_lines(rule, rule.name, rule.summary)))
         return
     books = [Rulebook(each.rules) for each in variants]
-    idle = [text for book in books for text in idle_rules(book)]
+    idle = [text for book in books for text in warnings_before_play(book)]
     for text in [*resolver.warnings(), *idle]:
         shared.warn(text)
     pairs = list(zip(variants, books, strict=True))

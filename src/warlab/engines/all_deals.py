@@ -12,29 +12,46 @@ from typing import Any
 
 import numpy as np
 
+from warlab.errors import listed
 from warlab.game.answers import SHUFFLED, Redeal, WonPile
+from warlab.game.streams import Chance
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.setup import Hands
 
 Array = Any
 
 
+_CHANCES = {
+    Chance.RESHUFFLE: (
+        "won cards are reshuffled (give the pot a fixed order, as pickup=winner-first does)"
+    ),
+    Chance.POT: "the pot is shuffled",
+    Chance.DEAL: "a shortage leads to a fresh deal",
+}
+
+
+def chance_in_words(chance: Chance, book: Rulebook) -> str:
+    if Chance.RULE in chance:
+        return f"{listed(book.drawing_streams)} draws from game.rng"
+    return next(words for kind, words in _CHANCES.items() if kind in chance)
+
+
 def chance_in(book: Rulebook) -> str | None:
-    """Why a deal does not settle the game, if it does not."""
-    if book.slow:
-        return f"{next(iter(book.slow.values()))}, and so may use chance"
+    """Why a deal does not settle the game, as far as that is known before play."""
+    if book.outside.reason:
+        return book.outside.reason
     cells = [cell for table in book.tables.values() for cell in set(table.cells)]
-    if book.terms and isinstance(book.terms.winnings, WonPile):
-        return "won cards are reshuffled (give the pot a fixed order, as pickup=winner-first does)"
+    if book.round_rules and WonPile() in book.round_rules.winnings:
+        return _CHANCES[Chance.RESHUFFLE]
     if SHUFFLED in cells:
-        return "the pot is shuffled"
-    return "a shortage leads to a fresh deal" if Redeal() in cells else None
+        return _CHANCES[Chance.POT]
+    return _CHANCES[Chance.DEAL] if Redeal() in cells else None
 
 
 class AllDeals:
     def __init__(self, book: Rulebook) -> None:
         self.setup = setup = book.setup
-        likeness = range(len(setup.cards)) if book.slow else book.likeness
+        likeness = book.likeness
         self.groups: list[list[int]] = []
         """Alike cards. A symbol in an arrangement is a group's number, or -1 for "any other"."""
 

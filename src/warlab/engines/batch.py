@@ -9,6 +9,7 @@ import numpy as np
 
 from warlab.engines.all_deals import AllDeals
 from warlab.errors import WarlabError
+from warlab.game.streams import Chance
 
 Array = Any
 
@@ -40,6 +41,10 @@ class Games:
     """One row for each of `measures.ROWS`, and one column for each game."""
     counts: Mapping[str, Array] = attrs.Factory(dict)
     """Each game's total for the names that rules count. A name may be missing if all are 0."""
+    chance: Chance = attrs.Factory(lambda: Chance(0))
+    """How chance came into them after the deal. Only variants that ask during play say."""
+    hint: str | None = None
+    """What made them slow, if a rule did, and the quicker way to write it."""
 
 
 class Engine(Protocol):

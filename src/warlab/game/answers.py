@@ -18,7 +18,7 @@ class Marker(enum.Enum):
 
 
 WAR: Final = Marker.WAR
-"""An answer to `warlab_battle`: the two cards tie."""
+"""An answer to `warlab_battle` or `warlab_takes_battle`: the cards tie."""
 
 SHUFFLED: Final = Marker.SHUFFLED
 """An answer to `warlab_pickup_key`: the pot is picked up in random order."""
@@ -55,7 +55,7 @@ class Redeal:
 
 @attrs.frozen(kw_only=True)
 class Lay:
-    """The short seat lays `face_down` cards and then one face up.
+    """The short seat lays `face_down` cards, and turns up as many of the usual ones as it can.
 
     With `others_match`, no seat lays more than that.
     """
@@ -86,19 +86,29 @@ class ScorePile:
 
 @attrs.frozen(kw_only=True)
 class Limit:
-    """An early end: most cards after so many `rounds`, or the first to so many `wars_won`."""
+    """An early end.
+
+    Most cards wins after so many `rounds`, or with so many `seats_out`. The first seat to so many
+    `wars_won` wins.
+    """
 
     rounds: int | None = None
     wars_won: int | None = None
+    seats_out: int | None = None
 
 
 @attrs.frozen(kw_only=True)
 class Move:
-    """The top `count` cards of one seat, or all it holds, go to another seat's winnings."""
+    """Cards go from one seat to another's winnings or, with `to_seat=None`, out of the game.
+
+    They are its top `count` cards, or all it holds. Or they are these very `cards`, wherever the
+    seat has them.
+    """
 
     from_seat: int
-    to_seat: int
+    to_seat: int | None
     count: int = 1
+    cards: Sequence[Card] | None = None
 
 
 @attrs.frozen(kw_only=True)
@@ -111,3 +121,8 @@ class Win:
 Shortage = Lose | Draw | Redeal | Lay | Stand
 Winnings = UnderHand | WonPile | ScorePile
 SortKey = float | str | tuple["SortKey", ...]
+
+# Which of two cards wins a battle, as the engines are told.
+FIRST: Final = 0
+SECOND: Final = 1
+TIE: Final = 2

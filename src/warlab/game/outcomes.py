@@ -41,3 +41,7 @@ class GameResult:
     game: int
     deal: tuple[str, ...] = ()
     """The cards that each seat was first dealt, from the top."""
+    cycle_start: int | None = None
+    """In a cycle, the round after which a position first stands that will return."""
+    counts: dict[str, int] = attrs.field(factory=dict, hash=False)
+    """What the rules counted with `game.count`."""

@@ -4,8 +4,9 @@ The generator is SplitMix64 (Steele, Lea and Flood, 2014). Every seat, the deale
 each live rule have a stream of their own, so one's draws never shift another's.
 """
 
+import enum
 import struct
-from collections.abc import Iterator, MutableSequence, Sequence
+from collections.abc import Callable, Iterator, MutableSequence
 from itertools import chain, repeat
 from operator import mul, rshift
 from typing import Final, TypeVar
@@ -26,6 +27,16 @@ DEALER: Final = 8
 POT: Final = 9
 RULE: Final = 10
 PURPOSES: Final = 16
+
+
+class Chance(enum.IntFlag):
+    """The ways in which chance comes into a game after its first deal."""
+
+    RULE = enum.auto()
+    RESHUFFLE = enum.auto()
+    POT = enum.auto()
+    DEAL = enum.auto()
+
 
 _WORD = 2**64 - 1
 _BLOCK = 64
@@ -83,32 +94,13 @@ def take_at_random(cards: list[int], count: int, stream: Iterator[int], deck: in
     return taken
 
 
-class Random:
-    """Chance for a live rule, repeatable by seed: `game.rng`."""
+def below(draw: int, bound: int) -> int:
+    """A draw as a whole number from 0 up to, but not including, `bound`."""
+    return draw * bound >> FRACTION_BITS
 
-    __slots__ = ("_stream",)
 
-    def __init__(self, stream: Iterator[int]) -> None:
-        self._stream = stream
-
-    def random(self) -> float:
-        """A number from 0 up to, but not including, 1."""
-        return next(self._stream) / (1 << FRACTION_BITS)
-
-    def randint(self, low: int, high: int) -> int:
-        """A whole number from `low` to `high`, both included."""
-        if not 0 <= high - low < 2**32:
-            raise ValueError(f"randint needs low <= high < low + 2**32, not {low} and {high}")
-        return low + (next(self._stream) * (high - low + 1) >> FRACTION_BITS)
-
-    def choice(self, items: Sequence[T]) -> T:
-        """One of the items."""
-        if not items:
-            raise ValueError("choice needs at least one item")
-        return items[self.randint(0, len(items) - 1)]
-
-    def shuffle(self, items: MutableSequence[T]) -> None:
-        """Put a list in random order."""
-        for place in range(1, len(items)):
-            other = next(self._stream) * (place + 1) >> FRACTION_BITS
-            items[place], items[other] = items[other], items[place]
+def shuffle(items: MutableSequence[T], choose: Callable[[int], int]) -> None:
+    """`choose` gives a random whole number below its argument."""
+    for place in range(1, len(items)):
+        other = choose(place + 1)
+        items[place], items[other] = items[other], items[place]

@@ -1,13 +1,23 @@
 """What a live hook sees of a game."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+import math
+import operator
+from collections.abc import MutableSequence, Sequence
+from typing import Any, Literal, Protocol, TypeVar
 
 import attrs
 
 from warlab.game import streams
 from warlab.game.cards import Card
-from warlab.game.state import Entry, Seat, State
+from warlab.game.faults import is_whole
+from warlab.game.hook import Hook, Stage
+from warlab.limits import MAX_COUNT_AMOUNT, MAX_NAME_LENGTH
+
+T = TypeVar("T")
+
+Pile = Literal["hand", "won", "score"]
+
+_WHOLE = 1 << streams.FRACTION_BITS
 
 
 @attrs.frozen(kw_only=True)
@@ -21,116 +31,207 @@ class Laid:
     depth: int
 
 
+class Sight(Protocol):
+    """How an engine shows its game. A `rule` is a `LiveRule.number`."""
+
+    seats: int
+
+    def counter(self, name: str) -> int: ...
+    def wars_won(self, seat: int) -> int: ...
+    def depth(self) -> int: ...
+    def winner(self) -> int | None: ...
+    def previous_winner(self) -> int | None: ...
+    def holds(self, seat: int) -> int: ...
+    def face_up(self, seat: int) -> Card | None: ...
+    def peek(self, seat: int, count: int) -> tuple[Card, ...]: ...
+    def pile(self, seat: int, pile: Pile) -> tuple[Card, ...]: ...
+    def pot(self) -> tuple[Laid, ...]: ...
+    def carried(self) -> tuple[Laid, ...]: ...
+    def scratch(self, rule: int) -> dict[Any, Any]: ...
+    def count(self, name: str, amount: int) -> None: ...
+    def draw(self, rule: int) -> int: ...
+    def draw_below(self, rule: int, bound: int) -> int: ...
+    def draw_is_under(self, rule: int, threshold: int) -> bool: ...
+
+
+@attrs.define(eq=False)
+class LiveRule:
+    """A rule that is asked during play, and what it has been seen to do with its `game`."""
+
+    number: int
+    """Its place among the variant's live rules, which is also its random stream."""
+    game: "Game" = attrs.field(init=False)
+    asked: Hook = attrs.field(init=False)
+    """The hook that it is answering now."""
+    drew: bool = False
+    counted: bool = False
+    read_winner_in: set[str] = attrs.Factory(set)
+    """The hooks in which it read a winner that cannot be known there."""
+
+
+class Random:
+    """Chance for a live rule, repeatable by seed: `game.rng`."""
+
+    __slots__ = ("_rule", "_sight")
+
+    def __init__(self, sight: Sight, rule: LiveRule) -> None:
+        self._sight, self._rule = sight, rule
+
+    def chance(self, p: float) -> bool:
+        """True with chance `p`: the same as `random() < p`, and far quicker."""
+        self._rule.drew = True
+        threshold = math.ceil(min(p, 1) * _WHOLE) if p > 0 else 0
+        return self._sight.draw_is_under(self._rule.number, threshold)
+
+    def random(self) -> float:
+        """A number from 0 up to, but not including, 1."""
+        self._rule.drew = True
+        return self._sight.draw(self._rule.number) / _WHOLE
+
+    def randint(self, low: int, high: int) -> int:
+        """A whole number from `low` to `high`, both included."""
+        if not 0 <= high - low < 2**32:
+            raise ValueError(f"randint needs low <= high < low + 2**32, not {low} and {high}")
+        return low + self._below(operator.index(high - low + 1))
+
+    def choice(self, items: Sequence[T]) -> T:
+        """One of the items."""
+        if not items:
+            raise ValueError("choice needs at least one item")
+        return items[self._below(len(items))]
+
+    def shuffle(self, items: MutableSequence[T]) -> None:
+        """Put a list in random order."""
+        streams.shuffle(items, self._below)
+
+    def _below(self, bound: int) -> int:
+        self._rule.drew = True
+        return self._sight.draw_below(self._rule.number, bound)
+
+
 class Game:
     """A read-only view of the game in progress, for hooks that name `game`."""
 
-    __slots__ = ("_cards", "_rng", "_scratch", "_state")
+    __slots__ = ("_rng", "_rule", "_sight")
 
-    def __init__(self, state: State, cards: Sequence[Card], stream: int) -> None:
-        self._state = state
-        self._cards = cards
-        self._rng = streams.Random(streams.draws(state.key, stream, streams.RULE))
-        self._scratch: dict[Any, Any] = {}
+    def __init__(self, sight: Sight, rule: LiveRule) -> None:
+        self._sight, self._rule = sight, rule
+        self._rng = Random(sight, rule)
 
     @property
-    def rng(self) -> streams.Random:
+    def rng(self) -> Random:
         """This rule's own source of chance."""
         return self._rng
 
     @property
     def scratch(self) -> dict[Any, Any]:
         """A dictionary private to this rule. It starts empty and lasts one game."""
-        return self._scratch
+        return self._sight.scratch(self._rule.number)
 
     @property
     def seats(self) -> range:
         """The seat numbers, from 1, those that are out included."""
-        return range(1, len(self._state.seats) + 1)
+        return range(1, self._sight.seats + 1)
 
     @property
     def rounds(self) -> int:
         """Rounds started, this one included."""
-        return self._state.rounds
+        return self._sight.counter("rounds")
 
     @property
     def wars(self) -> int:
         """Rounds that held a tie so far."""
-        return self._state.wars
+        return self._sight.counter("wars")
 
     @property
     def battles(self) -> int:
         """Face-up comparisons so far."""
-        return self._state.battles
+        return self._sight.counter("battles")
 
     @property
     def cards_laid(self) -> int:
         """Per step so far, the most cards that any one seat laid, summed."""
-        return self._state.cards_laid
+        return self._sight.counter("cards_laid")
 
     @property
     def replays(self) -> int:
         """Attempts abandoned so far."""
-        return self._state.replays
+        return self._sight.counter("replays")
 
     @property
     def depth(self) -> int:
         """The present step of this round's war, from 1, or 0 if there is no war."""
-        return self._state.depth
+        return self._sight.depth()
 
     @property
     def winner(self) -> int | None:
         """The seat that takes this round's pot, once that is settled."""
-        return self._state.winner
+        if not self._rule.asked.knows_winner:
+            self._rule.read_winner_in.add(self._rule.asked.name)
+        return self._sight.winner()
+
+    @property
+    def previous_winner(self) -> int | None:
+        """The seat that took the pot of the round before this one, if any did."""
+        return self._sight.previous_winner()
 
     @property
     def pot(self) -> tuple[Laid, ...]:
         """This round's cards in the order laid. `warlab_after_round` still sees them."""
-        return self._laid(self._state.pot)
+        return self._sight.pot()
 
     @property
     def carried(self) -> tuple[Laid, ...]:
         """The cards of earlier pots that nobody won, which go to the next winner."""
-        return self._laid(self._state.carried)
+        return self._sight.carried()
 
     def face_up(self, seat: int) -> Card | None:
         """The last card that a seat turned up this round, if any."""
-        self._seat(seat)
-        for card, owner, _, face_up, _ in reversed(self._state.pot):
-            if face_up and owner == seat:
-                return self._cards[card]
-        return None
+        return self._sight.face_up(self._seat(seat))
+
+    def peek(self, seat: int, count: int) -> tuple[Card, ...]:
+        """The top `count` cards of a seat's hand, or all of a hand that has fewer."""
+        if not is_whole(count, 0):
+            raise ValueError(f"peek needs a whole number of cards, 0 or more, not {count!r}")
+        return self._sight.peek(self._seat(seat), int(count))
 
     def hand(self, seat: int) -> tuple[Card, ...]:
         """A seat's hand, top card first."""
-        return self._pile(self._seat(seat).hand)
+        return self._sight.pile(self._seat(seat), "hand")
 
     def won_pile(self, seat: int) -> tuple[Card, ...]:
         """The cards that a seat will shuffle when its hand is empty."""
-        return self._pile(self._seat(seat).won)
+        return self._sight.pile(self._seat(seat), "won")
 
     def score_pile(self, seat: int) -> tuple[Card, ...]:
         """The cards that a seat has won and will never play."""
-        return self._pile(self._seat(seat).score)
+        return self._sight.pile(self._seat(seat), "score")
 
     def holds(self, seat: int) -> int:
         """How many cards a seat has in its hand and won pile."""
-        return self._seat(seat).holds
+        return self._sight.holds(self._seat(seat))
 
     def wars_won(self, seat: int) -> int:
         """How many wars a seat has won in this attempt."""
-        return self._seat(seat).wars_won
+        return self._sight.wars_won(self._seat(seat))
 
-    def _seat(self, number: int) -> Seat:
-        seats = self._state.seats
-        if number is None or not 1 <= number <= len(seats):
-            raise ValueError(f"seats are numbered from 1 to {len(seats)}, not {number!r}")
-        return seats[number - 1]
+    def count(self, name: str, amount: int = 1) -> None:
+        """Add to a measure of the rule's own. Only `warlab_after_round` may."""
+        if self._rule.asked.stage is not Stage.AFTER:
+            raise ValueError(
+                "game.count works only in warlab_after_round, which alone is asked exactly once "
+                "a round. Note what happened in game.scratch, and count it there"
+            )
+        if not (isinstance(name, str) and name.strip() and len(name) <= MAX_NAME_LENGTH):
+            raise ValueError(f"a count's name is 1 to {MAX_NAME_LENGTH} characters, not {name!r}")
+        if not (isinstance(amount, bool) or is_whole(amount, -MAX_COUNT_AMOUNT, MAX_COUNT_AMOUNT)):
+            raise ValueError(
+                f"an amount is a whole number within ±{MAX_COUNT_AMOUNT:,}, not {amount!r}"
+            )
+        self._rule.counted = True
+        self._sight.count(str(name), int(amount))
 
-    def _pile(self, cards: Iterable[int]) -> tuple[Card, ...]:
-        return tuple(map(self._cards.__getitem__, cards))
-
-    def _laid(self, pot: list[Entry]) -> tuple[Laid, ...]:
-        return tuple(
-            Laid(card=self._cards[card], seat=seat, position=position, face_up=up, depth=depth)
-            for card, seat, position, up, depth in pot
-        )
+    def _seat(self, number: int) -> int:
+        if number is None or not 1 <= number <= self._sight.seats:
+            raise ValueError(f"seats are numbered from 1 to {self._sight.seats}, not {number!r}")
+        return operator.index(number)

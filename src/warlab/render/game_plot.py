@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from warlab.engines.reference.events import Event
-from warlab.game.state import State
+from warlab.engines.reference.state import State
 from warlab.plumbing.words import printable
 from warlab.render import drawing
 

@@ -29,8 +29,8 @@ def variant_facts(variant: Variant, book: Rulebook) -> dict[str, Any]:
         "cards": len(book.setup.cards),
         "seats": book.setup.seats,
         "decided_by": explain.who_decides(book),
-        "engine": "reference" if book.slow else "fast",
-        "engine_reason": "; ".join(book.slow.values()) or None,
+        "engine": "reference" if book.outside.reason else "fast",
+        "engine_reason": book.outside.reason,
         "notes": implied_rules(book),
     }
 
@@ -53,7 +53,7 @@ def variant_lines(variant: Variant, book: Rulebook) -> Iterator[str]:
     yield ""
     yield from map(wrapped, facts["notes"])
     yield wrapped(f"Deck: {explain.deck_in_words(book)}")
-    reason = f", because {facts['engine_reason']}" if book.slow else ""
+    reason = f", because {facts['engine_reason']}" if book.outside.reason else ""
     yield wrapped(f"Engine: {facts['engine']}{reason}.")
 
 

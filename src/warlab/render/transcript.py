@@ -2,12 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 from warlab.engines.reference.events import Event
+from warlab.engines.reference.state import Entry, State
 from warlab.game.answers import Draw, Lay, Lose, Redeal
 from warlab.game.outcomes import GameResult
-from warlab.game.state import Entry, State
 from warlab.plumbing.words import counted
 from warlab.rulebook.setup import Setup
 
@@ -46,6 +46,8 @@ class Transcript:
         self._setup, self._excerpt = setup, excerpt
         self._width = max(7, min(19, (72 - 3 * setup.seats) // setup.seats - 1))
         self._notes: list[str] = []
+        self._scores: dict[tuple[int, int], float] = {}
+        self._choices: dict[int, list[str]] = {}
         self._round = 0
 
     def _write(self, line: str) -> None:
@@ -57,6 +59,14 @@ class Transcript:
             self._dealt(state)
         elif event.kind == "round":
             self.round(state)
+        elif event.kind == "scored":
+            self._scores[event.seat, state.depth] = float(cast("float", event.detail))
+        elif event.kind == "chose":
+            card, cards = cast("tuple[int, Sequence[int]]", event.detail)
+            choice = f"{self._setup.label([card])} from {self._setup.label(cards)}"
+            self._choices.setdefault(event.seat, []).append(choice)
+        elif event.kind == "seized" and not event.seat:
+            self._notes.append(f"{'':7}A rule calls a war, whatever the cards.")
         elif event.kind == "out":
             self._write(f"{'':7}Seat {event.seat} is out.")
         elif event.kind == "reshuffled" and not state.depth and state.winner is None:
@@ -74,7 +84,7 @@ class Transcript:
         self._row("round", [f"seat {seat.number}" for seat in state.seats], "pot", "cards held")
 
     def round(self, state: State, finished: bool = True) -> None:
-        depths = sorted({depth for *_, depth in state.pot})
+        depths = sorted({entry.depth for entry in state.pot})
         for depth in depths:
             cells = [self._cell(state.pot, seat.number, depth) for seat in state.seats]
             result, held = "war" if depth < state.depth else "", ""
@@ -82,18 +92,22 @@ class Transcript:
                 result = f"to seat {state.winner}" if state.winner else "to nobody"
                 held = " ".join(f"{seat.holds + len(seat.score):2}" for seat in state.seats)
             self._row("" if depth else f"{state.rounds:,}", cells, result, held)
+        for seat, choices in self._choices.items():
+            self._write(f"{'':7}Seat {seat} chooses {', then '.join(choices)}.")
         for note in self._notes:
             self._write(note)
-        self._notes = []
+        self._notes, self._scores, self._choices = [], {}, {}
 
     def _row(self, number: str, cells: Sequence[str], result: str, held: str) -> None:
         seats = " ".join(cell.ljust(self._width) for cell in cells)
         self._write(f"{number:>5}  {seats} {result:9}  {held}".rstrip())
 
     def _cell(self, pot: Sequence[Entry], seat: int, depth: int) -> str:
-        laid = [(card, up) for card, owner, _, up, step in pot if (owner, step) == (seat, depth)]
-        down = [card for card, face_up in laid if not face_up]
-        up = self._setup.label(card for card, face_up in laid if face_up)
+        laid = [entry for entry in pot if (entry.seat, entry.depth) == (seat, depth)]
+        down = [entry.card for entry in laid if not entry.face_up]
+        up = self._setup.label(entry.card for entry in laid if entry.face_up)
+        if (seat, depth) in self._scores:
+            up += f" = {self._scores[seat, depth]:g}"
         if not down:
             return up
         forms = (
@@ -114,14 +128,19 @@ class Transcript:
                 return "lost the war, but claims the pot"
             case "moved":
                 cards, to_seat = detail
+                if to_seat is None:
+                    return f"puts {self._setup.label(cards)} out of the game"
                 return f"gives {self._setup.label(cards)} to seat {to_seat}"
-        return f"is short of cards{_shortage(detail)}"
+            case "seized":
+                return "takes the battle by a rule, whatever the cards"
+        return f"is short of cards{_shortage(detail, several_up=bool(self._scores))}"
 
 
-def _shortage(action: object) -> str:
+def _shortage(action: object, several_up: bool) -> str:
     if isinstance(action, Lay):
         others = ", and no seat lays more" if action.others_match else ""
-        return f": it lays {action.face_down} down and one up{others}"
+        up = "what it can" if several_up else "one"
+        return f": it lays {action.face_down} down and {up} up{others}"
     words = {Lose: ", which loses", Draw: ", which makes a draw", Redeal: ": the game starts over"}
     return words.get(type(action), ": its face-up card stays")
 
@@ -130,10 +149,12 @@ def ending(result: GameResult) -> str:
     played = f"{counted(result.rounds, 'round')} and {counted(result.wars, 'war')}"
     if result.replays:
         played += f", with {counted(result.replays, 'replay')}"
-    if result.period:
+    if result.period and result.cycle_start is not None:
+        start = f"after round {result.cycle_start:,}" if result.cycle_start else "at the deal"
+        again = result.cycle_start + result.period
         return (
-            f"A cycle: the position after round {result.rounds:,} is the one after round "
-            f"{result.rounds - result.period:,}. The game never ends (period {result.period:,})."
+            f"A cycle: the position {start} returns after round {again:,}. "
+            f"The game never ends (period {result.period:,})."
         )
     if result.outcome == "cutoff":
         return f"Cutoff: stopped by --max-rounds after {played}, with nothing proven."

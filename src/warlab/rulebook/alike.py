@@ -3,26 +3,25 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from warlab.rulebook.questions import PAIR_HOOKS
+from warlab.hookspecs import HOOKS
 from warlab.rulebook.setup import Setup
 from warlab.rulebook.tables import Table
-
-_CARD_HOOKS = ("warlab_face_down", "warlab_claims_pot", "warlab_pickup_key")
 
 
 def likeness(setup: Setup, tables: Mapping[str, Table]) -> tuple[int, ...]:
     """A number for each card, equal for cards that can be swapped without changing any game."""
     kinds = len(setup.copies)
-    grids = [_grid(tables[hook], kinds) for hook in PAIR_HOOKS if hook in tables]
+    grids = [_grid(table, kinds) for name, table in tables.items() if len(HOOKS[name].laid_by) == 2]
+    about_one_card = [table for name, table in tables.items() if len(HOOKS[name].laid_by) == 1]
     stakes = tables["warlab_face_down"]
     stake_varies = any(stakes.row(kind) != stakes.row(0) for kind in range(kinds))
     numbers = []
     groups: dict[object, list[int]] = {}
     for kind, copies in enumerate(setup.copies):
-        rows = tuple(tuple(tables[hook].row(kind)) for hook in _CARD_HOOKS if hook in tables)
+        rows = tuple(tuple(table.row(kind)) for table in about_one_card)
         # Of the tied cards, the one with the highest value sets the stake.
-        value = setup.cards[copies[0]].value if stake_varies else None
-        firsts = groups.setdefault((rows, value), [])
+        values = tuple(deck[copies[0]].value for deck in setup.decks) if stake_varies else None
+        firsts = groups.setdefault((rows, values), [])
         twins = (first for first in firsts if all(_swappable(g, kind, first) for g in grids))
         numbers.append(next(twins, kind))
         if numbers[-1] == kind:

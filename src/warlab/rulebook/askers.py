@@ -1,169 +1,215 @@
 """Calling one rule's implementation of one hook, and blaming it precisely when it goes wrong."""
 
 import inspect
-import math
-import numbers
+import itertools
 import reprlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
-import attrs
-
 from warlab.catalogue.building import Rule
-from warlab.catalogue.hooks import ARGUMENTS, CATALOGUE_HOOKS, Hook, Manager, named_arguments
+from warlab.catalogue.hooks import Function, marks_of, named_arguments
 from warlab.errors import BadAnswerError, InputError, WarlabError, rule_failure
-from warlab.game.view import Game
+from warlab.game.answers import WAR
+from warlab.game.cards import Card
+from warlab.game.faults import Question
+from warlab.game.hook import Hook, Stage
+from warlab.game.view import LiveRule
+from warlab.hookspecs import HOOKS
+from warlab.plumbing import stalls
 
-Question = tuple[Any, ...]
-
-QUESTION_NAMES = {
-    hook: tuple(name for name in arguments if name != "game")
-    for hook, arguments in ARGUMENTS.items()
-    if hook not in CATALOGUE_HOOKS
-}
-
-_ADAPTER = """
-def ask({names}):
-    try:
-        return function({passed})
-    except (Exception, SystemExit) as error:
-        raise asker.failure(error, ({names})) from None
-"""
-
-# A battle is asked about both ways round. This gives the two answers, or None if both are None.
-_BOTH_WAYS = """
-def both_ways({names}):
-    try:
-        answer = function({passed})
-        card, other = other, card
-        seat, other_seat = other_seat, seat
-        mirrored = function({passed})
-    except (Exception, SystemExit) as error:
-        raise asker.failure(error, ({names})) from None
-    return None if answer is None and mirrored is None else (answer, mirrored)
-"""
-
+_MOST_ITEMS = 100_000
 _SHORT = reprlib.Repr()
 _SHORT.maxother = _SHORT.maxstring = 80
-
-
-@attrs.define(eq=False)
-class Asker:
-    rule: str
-    place: int
-    """The rule's place in its variant."""
-    hook: str
-    function: Hook
-    named: tuple[str, ...] = attrs.field(init=False)
-    live: bool = attrs.field(init=False)
-    ask: Callable[..., Any] = attrs.field(init=False)
-    """Takes all of the hook's arguments but `game`, and passes on those that the rule names."""
-    both_ways: Callable[..., Any] = attrs.field(init=False)
-    game: Game | None = None
-    has_opinion: bool = False
-    decided: bool = False
-    """Whether one of its answers was used."""
-
-    def __attrs_post_init__(self) -> None:
-        parameters = named_arguments(self.hook, self.function, self.rule)
-        self.named = tuple(parameter.name for parameter in parameters)
-        self.live = "game" in self.named or self.hook == "warlab_after_round"
-        # Generated, because a general dispatcher would cost more than most live hooks do.
-        source = (_ADAPTER + _BOTH_WAYS).format(
-            names="".join(f"{name}, " for name in QUESTION_NAMES[self.hook]),
-            passed=", ".join(_passing(parameters, self.function)),
-        )
-        scope: dict[str, Any] = {"function": self.function, "asker": self}
-        exec(compile(source, "<warlab adapter>", "exec"), scope)
-        self.ask, self.both_ways = scope["ask"], scope["both_ways"]
-
-    def settled(self, *question: object) -> Any:
-        return self.exhausted(self.ask(*question), question)
-
-    def exhausted(self, answer: Any, question: Question) -> Any:
-        """An answer, as a list if the hook is a generator."""
-        if not isinstance(answer, Iterator):
-            return answer
-        try:
-            return [item for item, _ in zip(answer, range(100_000), strict=False)]
-        except Exception as error:
-            raise self.failure(error, question) from None
-
-    def asked(self, question: Question, also: Sequence[str] = ()) -> str:
-        pairs = zip(QUESTION_NAMES[self.hook], question, strict=True)
-        shown = [f"{name}={show(value)}" for name, value in pairs if name in (*self.named, *also)]
-        return f"{self.hook}({', '.join(shown + ['game'] * ('game' in self.named))})"
-
-    def failure(self, error: BaseException, question: Question) -> WarlabError:
-        if isinstance(error, InputError):
-            return InputError(f"{self.rule}: {error}")
-        return rule_failure(f"The rule {self.rule} failed in {self.asked(question)}", error)
-
-    def refusal(
-        self, question: Question, answer: object, fix: str, also: Sequence[str] = ()
-    ) -> InputError:
-        asked = self.asked(question, also)
-        return BadAnswerError(f"The rule {self.rule} answered {asked} with {show(answer)}. {fix}")
-
-
-def _passing(named: Sequence[inspect.Parameter], function: Hook) -> Iterator[str]:
-    """By position, which is quicker, as far as the signature allows."""
-    every = inspect.signature(function).parameters.values()
-    for parameter, in_its_place in zip(named, every, strict=False):
-        value = "asker.game" if parameter.name == "game" else parameter.name
-        by_position = parameter == in_its_place and parameter.kind is not parameter.KEYWORD_ONLY
-        yield value if by_position else f"{parameter.name}={value}"
 
 
 def show(value: object) -> str:
     return _SHORT.repr(value)
 
 
-Askers = Mapping[str, Sequence[Asker]]
-"""Each hook's askers, the rule named last first."""
+class Asker:
+    """What pluggy calls in place of a rule's own function."""
+
+    def __init__(self, rule: Rule, place: int, hook: Hook, function: Function) -> None:
+        self.rule, self.seat = rule.label, rule.seat
+        self.place = place
+        """The rule's place in its variant."""
+        self.hook, self.function, self.marks = hook, function, marks_of(function)
+        self.wraps = bool(self.marks.get("wrapper"))
+        self.parameters = tuple(inspect.signature(function).parameters)
+        parameters = named_arguments(hook.name, function, rule.label)
+        self.named = tuple(parameter.name for parameter in parameters)
+        self._in_order = _positional(parameters, self.parameters)
+        self._by_name = self.named[len(self._in_order) :]
+        self.live = "game" in self.named or hook.stage is Stage.AFTER
+        self.live_rule: LiveRule | None = None
+        self.has_opinion = self.wraps
+        self.decided = False
+        """Whether one of its answers was used."""
+
+    def __str__(self) -> str:
+        return f"{self.hook.name} of the rule {self.rule}"
+
+    def applies(self, question: Question) -> bool:
+        if self.seat is None or self.hook.own_seat is None:
+            return True
+        return bool(question[self.hook.own_seat] == self.seat)
+
+    def answer(self, question: Question) -> Any:
+        """The rule's opinion, checked."""
+        if not self.applies(question):
+            return None
+        # Where one question is put for each seat, these answers are shared among them.
+        earlier = None if "seat" in self.named else question.get("shared")
+        if earlier is None:
+            answer = self.call(question)
+        elif self in earlier:
+            answer = earlier[self]
+        else:
+            answer = earlier[self] = self.call(question)
+        if answer is not None:
+            self.check(question, answer)
+            self.decided, question["answered_by"] = True, self
+        return answer
+
+    def wrap(self, question: Question) -> Generator[None, Any, Any]:
+        """Run a wrapper around the other rules. If it returns None, their answer stands."""
+        if not self.applies(question):
+            return (yield)
+        steps = self._start(question)
+        if self._resume(steps, None, question) is not steps:
+            return (yield)
+        inner = yield
+        answer = self._resume(steps, inner, question)
+        if answer is steps:
+            raise BadAnswerError(
+                f"The rule {self.rule} yields twice in {self.hook.name}. Keep one."
+            )
+        if answer is None:
+            return inner
+        if self.hook.every_answer_counts and not isinstance(answer, list):
+            raise self.refusal(question, answer, "Return a list of answers, as `yield` gives.")
+        for each in answer if self.hook.every_answer_counts else [answer]:
+            self.check(question, each)
+        self.decided |= isinstance(answer, list) or not _is_same(answer, inner)
+        return answer
+
+    def call(self, question: Question) -> Any:
+        """Just what the rule says, with a generator's items as a list."""
+        answer = self._start(question)
+        if answer is None or not isinstance(answer, Iterator):
+            return answer
+        try:
+            return list(itertools.islice(answer, _MOST_ITEMS))
+        except (Exception, SystemExit) as error:
+            raise self.failure(error, question) from None
+
+    @stalls.watched
+    def _start(self, question: Question) -> Any:
+        if self.live_rule:
+            self.live_rule.asked, question["game"] = self.hook, self.live_rule.game
+        arguments = map(question.__getitem__, self._in_order)
+        try:
+            if not self._by_name:
+                return self.function(*arguments)
+            return self.function(*arguments, **{name: question[name] for name in self._by_name})
+        except (Exception, SystemExit) as error:
+            raise self.failure(error, question) from None
+
+    @stalls.watched
+    def _resume(self, steps: Generator[Any, Any, Any], sent: object, question: Question) -> Any:
+        """What a wrapper returns, or `steps` itself if it yields."""
+        try:
+            steps.send(sent)
+        except StopIteration as done:
+            return done.value
+        except (Exception, SystemExit) as error:
+            raise self.failure(error, question) from None
+        return steps
+
+    def check(self, question: Question, answer: object) -> None:
+        if self.seat is not None and self.hook.own_seat is None:
+            raise InputError(
+                f"{self.rule} answers {self.hook.name}, which is about the whole table and cannot "
+                f"hold for one seat alone. Leave out @{self.seat}."
+            )
+        if fix := self.hook.fault(answer, question):
+            raise self.refusal(question, answer, fix)
+
+    def asked(self, question: Question, also: Sequence[str] = ()) -> str:
+        names = [name for name in self.hook.arguments if name in (*self.named, *also)]
+        shown = [name if name == "game" else f"{name}={show(question[name])}" for name in names]
+        return f"{self.hook.name}({', '.join(shown)})"
+
+    def failure(self, error: BaseException, question: Question) -> WarlabError:
+        if isinstance(error, InputError):
+            return InputError(f"{self.rule}: {error}")
+        return rule_failure(f"The rule {self.rule} failed in {self.asked(question)}", error)
+
+    def refusal(self, question: Question, answer: object, fix: str) -> InputError:
+        asked = self.asked(question, also=self.hook.always_read)
+        return BadAnswerError(f"The rule {self.rule} answered {asked} with {show(answer)}. {fix}")
 
 
-def make_askers(rules: Sequence[Rule]) -> Askers:
-    manager = Manager(rule.hooks for rule in rules)
-    return {
-        hook: [
-            Asker(rules[place].label, place, hook, function)
-            for place, function in manager.implementations(hook)
-        ]
-        for hook in QUESTION_NAMES
-    }
+class BattleAsker(Asker):
+    """Asks both ways round, and makes one answer of the two."""
+
+    def applies(self, question: Question) -> bool:
+        return self.seat in (None, question["seat"], question["other_seat"])
+
+    def answer(self, question: Question) -> Any:
+        mirrored = {
+            "card": question["other"],
+            "other": question["card"],
+            "seat": question["other_seat"],
+            "other_seat": question["seat"],
+            "depth": question["depth"],
+        }
+        one_way = self.call(question) if self.seat in (None, question["seat"]) else None
+        other_way = self.call(mirrored) if self.seat in (None, mirrored["seat"]) else None
+        if one_way is None and other_way is None:
+            return None
+        verdicts = set()
+        for asked, answer in ((question, one_way), (mirrored, other_way)):
+            if answer is not None:
+                self.check(asked, answer)
+                verdicts.add(self.hook.plain(answer, question))
+        if len(verdicts) > 1:
+            raise self._contradiction(question, one_way, other_way)
+        self.decided = True
+        return (question["card"], question["other"], WAR)[verdicts.pop()]
+
+    def _contradiction(self, question: Question, one_way: object, other_way: object) -> InputError:
+        fix = (
+            f"Asked the other way round, it answered {show(other_way)}: a different winner each "
+            "way. Return a card only where it wins, and None otherwise."
+        )
+        if self.live:
+            fix += " To use chance once a battle, answer only when seat < other_seat."
+        return self.refusal(question, one_way, fix)
 
 
-def decide(
-    askers: Sequence[Asker], question: Question, fault: Callable[[Any], str | None], default: Any
-) -> Any:
-    """The first opinion. `fault` says what is wrong with an answer, if anything is."""
-    for asker in askers:
-        if (answer := asker.settled(*question)) is not None:
-            return _accept(asker, question, answer, fault)
-    return default
+def _is_same(answer: object, other: object) -> bool:
+    return answer is other or (not isinstance(answer, Card) and answer == other)
 
 
-def gather(
-    askers: Sequence[Asker], question: Question, fault: Callable[[Any], str | None]
-) -> list[Any]:
-    """Every opinion, in the order that the rules were named."""
-    answers = [(asker, asker.settled(*question)) for asker in reversed(askers)]
-    return [_accept(a, question, answer, fault) for a, answer in answers if answer is not None]
+def _positional(named: Sequence[inspect.Parameter], every: Sequence[str]) -> tuple[str, ...]:
+    """The arguments that can go by position, which is quicker and suits every signature."""
+    names = []
+    for parameter, in_its_place in zip(named, every, strict=False):
+        if parameter.name != in_its_place or parameter.kind is parameter.KEYWORD_ONLY:
+            break
+        names.append(parameter.name)
+    return tuple(names)
 
 
-def _accept(
-    asker: Asker, question: Question, answer: Any, fault: Callable[[Any], str | None]
-) -> Any:
-    if fix := fault(answer):
-        raise asker.refusal(question, answer, fix, also=["cards_left"])
-    asker.decided = True
-    return answer
-
-
-def is_whole(number: Any, lowest: float, highest: float = math.inf) -> bool:
-    if type(number) is not int and (
-        isinstance(number, bool) or not isinstance(number, numbers.Integral)
-    ):
-        return False
-    return lowest <= int(number) <= highest
+def make_askers(rules: Sequence[Rule]) -> list[Asker]:
+    """In the order named. The live hooks of one rule share its `game`."""
+    askers: list[Asker] = []
+    live_rules: dict[int, LiveRule] = {}
+    for place, rule in enumerate(rules):
+        for name, function in rule.hooks:
+            kind = BattleAsker if name == "warlab_battle" else Asker
+            askers.append(asker := kind(rule, place, HOOKS[name], function))
+            if asker.live:
+                asker.live_rule = live_rules.setdefault(place, LiveRule(len(live_rules)))
+    return askers

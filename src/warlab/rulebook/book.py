@@ -6,28 +6,25 @@ from collections.abc import Sequence
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.rules import RuleUse
 from warlab.errors import InputError
-from warlab.game.answers import ScorePile, UnderHand
 from warlab.game.cards import Card
-from warlab.limits import MAX_TABLE
+from warlab.game.hook import Hook, Stage
+from warlab.game.view import Game, Sight
+from warlab.hookspecs import HOOKS
+from warlab.limits import MAX_COUNT_NAMES, MAX_TABLE
 from warlab.rulebook.alike import likeness
 from warlab.rulebook.askers import make_askers
+from warlab.rulebook.calls import Calls
+from warlab.rulebook.outside import OutsideState
 from warlab.rulebook.purity import check_pure
-from warlab.rulebook.questions import space
-from warlab.rulebook.referee import Referee, Terms
-from warlab.rulebook.setup import make_setup
+from warlab.rulebook.questions import Space, can_be_listed, space
+from warlab.rulebook.referee import NO_LIMIT, RememberingReferee, RoundRules
+from warlab.rulebook.setup import Dealer
 from warlab.rulebook.tables import Table, tabulate
 
-# Face-down counts come first, because they settle what a short seat can be asked.
-TABLE_HOOKS = (
-    "warlab_face_down",
-    "warlab_battle",
-    "warlab_joins_war",
-    "warlab_claims_pot",
-    "warlab_leaves_game",
-    "warlab_out_of_cards",
-    "warlab_pickup_key",
-)
 _SAMPLE = 20_000
+# A larger table takes longer to fill than a tree does to learn the part that games reach. Tables
+# of a hook's original arguments go up to MAX_TABLE all the same, as saved runs fingerprint them.
+_QUICK_TABLE = 50_000
 
 
 class Rulebook:
@@ -39,80 +36,151 @@ class Rulebook:
         hands: Sequence[Sequence[Card]] | None = None,
         vet: bool = True,
     ) -> None:
-        self.uses = uses
+        self.uses, self._vet = uses, vet
         self.rules = [build_rule(use) for use in uses]
         self.askers = make_askers(self.rules)
-        self.setup = make_setup(self.askers, hands, vet)
-        self.referee = Referee(self.askers, self.setup)
-        self.tables: dict[str, Table] = {}
-        self.stakes: Sequence[int] = range(1, len(self.setup.cards) + 1)
-        """The numbers of cards that a step of a war can need, in rising order."""
-        self.slow = {
-            asker: f"{asker.rule} is asked live in {asker.hook}" for asker in self.referee.live
-        }
-        """The hooks that keep this variant off the fast engine, and why."""
+        self.live_rules = {a.place: a.live_rule for a in self.askers if a.live_rule}
+        """By their place in the variant."""
+        self.calls = Calls(self.askers)
+        pure = Calls([a for a in self.askers if not a.live]) if self.live_rules else self.calls
+
+        dealer = Dealer(pure, vet)
+        seats = dealer.seats()
+        _check_seats(uses, seats)
+        self.setup = dealer.random_deal(seats) if hands is None else dealer.typed_deal(seats, hands)
         if hands is None and self.setup.numbered:
             _refuse_face_cards(uses)
-        for hook in ("warlab_strength", "warlab_winnings", "warlab_limits", "warlab_pickup_key"):
-            self._survey(hook, vet)
-        self.referee.settle_strengths()
-        live_terms = any(map(self.referee.is_live, ("warlab_winnings", "warlab_limits")))
-        self.terms: Terms | None = None if live_terms else self.referee.terms()
+
+        listed = [name for name, hook in HOOKS.items() if can_be_listed(hook)]
+        steady = {name for name in listed if not self.calls.varies(name)}
+        self.referee = RememberingReferee(self.calls, self.setup.decks, steady)
+        self._pure_referee = RememberingReferee(pure, self.setup.decks, listed)
+        self.stakes: Sequence[int] = range(1, len(self.setup.cards) + 1)
+        """The numbers of cards that a step of a war can need, in rising order."""
+        first = ("warlab_strength", "warlab_winnings", "warlab_limits", "warlab_pickup_key")
+        for name in first:
+            self._survey(HOOKS[name])
+        self.round_rules: RoundRules | None = None
         """None if they are asked for each round."""
-        for hook in TABLE_HOOKS:
-            if vet and hook != "warlab_pickup_key":
-                self._survey(hook, vet)
-            if self.is_asked(hook) and not self.referee.is_live(hook):
-                self._tabulate(hook)
+        if {"warlab_winnings", "warlab_limits"} <= steady:
+            self.round_rules = self.referee.round_rules()
+        self.tables: dict[str, Table] = {}
+        for hook in HOOKS.values():
+            if hook.stage is Stage.PLAY and can_be_listed(hook):
+                if vet and hook.name not in first:
+                    self._survey(hook)
+                if hook.name in steady and self.is_asked(hook):
+                    self._tabulate(hook)
 
-    def is_asked(self, hook: str) -> bool:
+        self.has_choices = self.is_asked(HOOKS["warlab_choose"])
+        self.unvetted = [a for a in self.askers if a.live or not can_be_listed(a.hook)]
+        """The hooks that show only in play what they do."""
+        self.outside = OutsideState(self.unvetted)
+        self.count_names: dict[str, int] = {}
+        """The rules' own measures so far, numbered as they first came."""
+
+    def is_asked(self, hook: Hook) -> bool:
         """Whether a game can come to a hook at all."""
-        if hook == "warlab_leaves_game":
-            return bool(self.askers[hook])
-        if self.terms and hook == "warlab_pickup_key":
-            return isinstance(self.terms.winnings, UnderHand)
-        if self.terms and hook == "warlab_out_of_cards":
-            return not isinstance(self.terms.winnings, ScorePile)
-        return True
+        if hook.only_with and not self.calls.askers[hook.only_with]:
+            return False
+        rules = self.round_rules
+        return rules is None or any(isinstance(each, hook.pots) for each in rules.winnings)
 
-    def _survey(self, hook: str, vet: bool) -> None:
-        """Find out which pure rules ever have an opinion."""
-        for asker in self.askers[hook]:
-            if asker.live:
-                continue
-            every = space(hook, asker.named, self.setup, self.stakes)
-            asked = every.with_cards(
-                iter(every) if every.size <= MAX_TABLE else every.sample(_SAMPLE)
-            )
-            if vet:
-                check_pure(asker, asked)
-            else:
-                asker.has_opinion = any(asker.ask(*question) is not None for question in asked)
+    def is_asked_in_play(self, hook: Hook) -> bool:
+        """Whether games come to a hook whose answers were not all known beforehand."""
+        if hook.stage is Stage.PLAY:
+            return self.is_asked(hook) and hook.name not in self.tables
+        if hook.stage is Stage.CARD:
+            fed = [other for other in HOOKS.values() if hook.name in other.fed_by]
+            return bool(self.calls.askers[hook.name]) and any(map(self.is_asked_in_play, fed))
+        return self.calls.varies(hook.name)
 
-    def _tabulate(self, hook: str) -> None:
-        askers = self.askers[hook]
-        named = {name for asker in askers for name in asker.named}
-        every = space(hook, named, self.setup, self.stakes)
-        if every.size > MAX_TABLE:
-            widest = max(askers, key=lambda asker: len(asker.named))
-            self.slow[widest] = (
-                f"{widest.rule} is asked live in {hook}, whose table would hold "
-                f"{every.size:,} answers (the limit is {MAX_TABLE:,})"
-            )
-            return
-        self.tables[hook] = tabulate(self.referee, every)
-        if hook == "warlab_face_down":
-            self.stakes = sorted({face_down + 1 for face_down in self.tables[hook].cells})
+    @functools.cached_property
+    def is_tabled(self) -> bool:
+        """Whether every answer is known before play."""
+        return not self.live_rules and not any(map(self.is_asked_in_play, HOOKS.values()))
 
     @functools.cached_property
     def likeness(self) -> tuple[int, ...]:
-        """Equal for cards that no rule tells apart. Only a book with nothing slow has it."""
-        return likeness(self.setup, self.tables)
+        """Equal for cards that no rule tells apart. Without every answer, only copies are."""
+        return likeness(self.setup, self.tables) if self.is_tabled else self.setup.kinds
 
     @property
-    def deciders(self) -> frozenset[int]:
-        """The places of the rules that have had an answer used so far."""
-        return frozenset(a.place for found in self.askers.values() for a in found if a.decided)
+    def limits_rounds(self) -> bool:
+        """Whether a position must include how long the attempt has lasted."""
+        return self.round_rules is not None and self.round_rules.round_limit != NO_LIMIT
+
+    @property
+    def limits_wars(self) -> bool:
+        """Whether a position must include the wars that each seat has won."""
+        return self.round_rules is not None and self.round_rules.wars_limit != NO_LIMIT
+
+    @property
+    def drawing_streams(self) -> dict[str, int]:
+        """The random stream of each rule that has drawn from one so far, by its label."""
+        live = self.live_rules.items()
+        return {self.rules[place].label: rule.number for place, rule in live if rule.drew}
+
+    def show(self, sight: Sight) -> None:
+        """Give each live rule its view of a game."""
+        for rule in self.live_rules.values():
+            rule.game = Game(sight, rule)
+
+    def count_number(self, name: str) -> int:
+        if name not in self.count_names and len(self.count_names) == MAX_COUNT_NAMES:
+            raise InputError(
+                f"{name!r} is one name too many for game.count: a variant has at most "
+                f"{MAX_COUNT_NAMES}. Count fewer things at a time."
+            )
+        return self.count_names.setdefault(name, len(self.count_names))
+
+    def _space(self, hook: Hook, read: frozenset[str]) -> Space:
+        return space(hook, read, self.setup, self.stakes)
+
+    def _fits_a_table(self, every: Space) -> bool:
+        later = {*every.hook.added, *every.hook.hidden}
+        uses_later = any(
+            n > 1 for part, n in zip(every.hook.parts, every.shape, strict=True) if part in later
+        )
+        return every.size <= (_QUICK_TABLE if uses_later else MAX_TABLE)
+
+    def _survey(self, hook: Hook) -> None:
+        """Find out which pure rules ever have an opinion, and vet them."""
+        referee = self._pure_referee
+        for asker in referee.calls.askers[hook.name]:
+            read = {*asker.named, *hook.always_read}
+            if asker.seat and hook.own_seat:
+                read.add(hook.own_seat)
+            seats = set(hook.laid_by.values())
+            every = self._space(hook, frozenset(read | seats if read & seats else read))
+            asked = iter(every) if self._fits_a_table(every) else every.sample(_SAMPLE)
+            questions = [referee.question(hook.name, parts) for parts in asked if parts is not None]
+            for question in questions:
+                question["orders_pot"] = referee.orders_pot
+            if self._vet:
+                check_pure(asker, referee.calls, questions)
+            elif not asker.wraps:
+                own = filter(asker.applies, questions)
+                asker.has_opinion = any(asker.call(question) is not None for question in own)
+
+    def _tabulate(self, hook: Hook) -> None:
+        every = self._space(hook, self.calls.parts_read[hook.name])
+        # A score can be any number, so the cards that carry one cannot be listed.
+        scored = "warlab_score" in hook.fed_by and self.is_asked(HOOKS["warlab_score"])
+        if scored or not self._fits_a_table(every):
+            return
+        self.tables[hook.name] = table = tabulate(self.referee, every)
+        if hook.name == "warlab_face_down":
+            self.stakes = sorted({face_down + 1 for face_down in table.cells})
+
+
+def _check_seats(uses: Sequence[RuleUse], seats: int) -> None:
+    for use in uses:
+        if use.seat is not None and use.seat > seats:
+            raise InputError(
+                f"{use} is for seat {use.seat}, but this game has {seats} seats. Name one of "
+                "those, or add seats."
+            )
 
 
 def _refuse_face_cards(uses: Sequence[RuleUse]) -> None:

@@ -1,9 +1,12 @@
 """A rulebook in plain English: which rule decides what."""
 
 from warlab.errors import listed
-from warlab.game.answers import ScorePile, UnderHand
+from warlab.game.answers import UnderHand
 from warlab.game.cards import JOKER, rank_label
+from warlab.game.hook import Hook
+from warlab.hookspecs import HOOKS
 from warlab.plumbing.words import counted
+from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
 
 CLASSIC = (
@@ -13,48 +16,37 @@ CLASSIC = (
     "shuffled when the hand runs out."
 )
 
-# For each hook: what it settles, and what happens if no rule answers.
-_TOPICS = {
-    "warlab_deck": ("base deck", "2 to ace in four suits"),
-    "warlab_extra_cards": ("extra cards", None),
-    "warlab_remove_card": ("cards taken out", None),
-    "warlab_seats": ("seats", "two"),
-    "warlab_deal": ("deal", "even hands, at random"),
-    "warlab_value": ("card values", "the rank, with aces high"),
-    "warlab_strength": ("battles", "the higher value wins"),
-    "warlab_battle": ("exceptions in battle", None),
-    "warlab_face_down": ("face-down cards", "three a step"),
-    "warlab_joins_war": ("who fights a war", "the tied seats"),
-    "warlab_claims_pot": ("a loser's claim", None),
-    "warlab_out_of_cards": ("running out", "a seat with too few cards for a war loses"),
-    "warlab_winnings": ("winnings", "a won pile, shuffled when the hand runs out"),
-    "warlab_pickup_key": ("pickup order", "seat by seat"),
-    "warlab_leaves_game": ("cards that leave", None),
-    "warlab_limits": ("early end", None),
-    "warlab_after_round": ("after each round", None),
-}
-
 
 def who_decides(book: Rulebook) -> dict[str, str]:
     decisions = {}
-    for hook, (topic, default) in _TOPICS.items():
-        if not book.is_asked(hook):
+    for hook in HOOKS.values():
+        if not hook.topic or not book.is_asked(hook):
             continue
-        unknown = book.referee.is_live(hook) or any(asker.hook == hook for asker in book.slow)
-        rules = [a.rule + " (live)" * a.live for a in book.askers[hook] if a.decided or unknown]
-        if hook == "warlab_winnings" and book.terms:
-            places = {UnderHand: "under the hand", ScorePile: "a score pile"}
-            default = places.get(type(book.terms.winnings), default)
-        if rules or default:
-            decisions[topic] = listed(rules) if rules else f"default: {default}"
+        unknown, askers = book.is_asked_in_play(hook), book.calls.askers[hook.name]
+        deciders = [_name(a) for a in askers if not a.wraps and (a.decided or unknown)]
+        wrappers = [_name(asker) for asker in askers if asker.wraps]
+        default = _default(book, hook)
+        if deciders or default or wrappers:
+            inner = listed(deciders) if deciders else f"default: {default or 'none'}"
+            decisions[hook.topic] = ", wrapped by ".join([inner, *reversed(wrappers)])
     return decisions
+
+
+def _name(asker: Asker) -> str:
+    return f"{asker.rule} (live)" if asker.live else asker.rule
+
+
+def _default(book: Rulebook, hook: Hook) -> str | None:
+    if hook.name != "warlab_winnings" or book.round_rules is None:
+        return hook.default
+    return "under the hand" if UnderHand() in book.round_rules.winnings else hook.default
 
 
 def deck_in_words(book: Rulebook) -> str:
     setup = book.setup
     ranks = [card.rank for card in setup.cards if card.rank != JOKER]
     ends = dict.fromkeys(rank_label(rank, setup.numbered) for rank in ranks[:1] + ranks[-1:])
-    parts = [" to ".join(ends)] * bool(ranks)
+    parts = [" to ".join(ends)] if ranks else []
     parts += [counted(jokers, "joker")] if (jokers := len(setup.cards) - len(ranks)) else []
     aside = len(setup.cards) - sum(setup.sizes)
     return (

@@ -6,23 +6,52 @@ import inspect
 
 from warlab.catalogue.names import is_built_in
 from warlab.catalogue.plugins import File
+from warlab.game.hook import Stage
+from warlab.hookspecs import HOOKS
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.purity import values_in_reach
-from warlab.rulebook.setup import DECK_HOOKS
+from warlab.rulebook.referee import NO_LIMIT, RoundRules
+from warlab.rulebook.setup import Deck
+
+# Saved runs hold the digest, so this order is fixed. Any other hook follows.
+_TABLE_ORDER = "face_down battle joins_war claims_pot leaves_game out_of_cards pickup_key"
 
 
 def fingerprint(book: Rulebook) -> str:
     """It covers the deck and the tables, and the code of the hooks that have no table."""
-    tables = [(hook, table.shape, table.cells) for hook, table in book.tables.items()]
-    facts = (book.setup.deal_key, [card.value for card in book.setup.cards], book.terms)
+    setup = book.setup
+    values = [card.value for deck in _distinct(setup.decks) for card in deck]
+    facts = f"({setup.deal_key}, {values}, {_round_rules(book.round_rules)})"
+    names = dict.fromkeys([*(f"warlab_{name}" for name in _TABLE_ORDER.split()), *book.tables])
+    tables = [_table(book, name) for name in names if name in book.tables]
     code = [
-        (asker.rule, hook, _code(book, asker))
-        for hook, askers in book.askers.items()
+        (asker.rule, name, _code(book, asker))
+        for name, askers in book.calls.askers.items()
         for asker in askers
-        if book.slow and hook not in (*book.tables, *DECK_HOOKS)
+        if not book.is_tabled and name not in book.tables and asker.hook.stage is not Stage.DECK
     ]
-    return hashlib.sha256(repr((facts, tables, code)).encode()).hexdigest()[:32]
+    return hashlib.sha256(f"({facts}, {tables}, {code})".encode()).hexdigest()[:32]
+
+
+def _distinct(decks: tuple[Deck, ...]) -> tuple[Deck, ...]:
+    return decks[:1] if decks[0] is decks[-1] else decks
+
+
+def _round_rules(rules: RoundRules | None) -> str:
+    if rules is None:
+        return "None"
+    winnings = rules.winnings[0] if len(set(rules.winnings)) == 1 else rules.winnings
+    seats_out = "" if rules.seats_out_limit == NO_LIMIT else f", {rules.seats_out_limit}"
+    limits = f"round_limit={rules.round_limit}, wars_limit={rules.wars_limit}{seats_out}"
+    return f"Terms(winnings={winnings}, {limits})"
+
+
+def _table(book: Rulebook, name: str) -> object:
+    hook, table = HOOKS[name], book.tables[name]
+    original = len(hook.parts) - len(hook.added) - len(hook.hidden)
+    unchanged = set(table.shape[original:]) <= {1}
+    return name, table.shape[:original] if unchanged else table.shape, table.cells
 
 
 def _code(book: Rulebook, asker: Asker) -> object:

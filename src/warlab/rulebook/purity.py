@@ -4,6 +4,7 @@ Putting such a hook in a table would freeze one random answer, and every figure 
 """
 
 import contextlib
+import functools
 import inspect
 import io
 import itertools
@@ -13,23 +14,26 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from warlab.catalogue.hooks import ARGUMENTS
 from warlab.errors import ImpureRuleError
-from warlab.rulebook.askers import Asker, Question, show
+from warlab.game.faults import Question
+from warlab.game.hook import Stage
+from warlab.rulebook.askers import Asker, show
+from warlab.rulebook.calls import Calls
 
 _MOST_PASSES = 300
 _QUESTIONS_PER_HOOK = 12_000
+# An answer that holds a whole deck takes long to make and to compare.
 _WHOLE_DECK_PASSES = 50
-_WHOLE_DECK_HOOKS = ("warlab_deck", "warlab_extra_cards", "warlab_deal")
 
 
-def _ask_repeatedly(asker: Asker, questions: Sequence[Question]) -> None:
+def _ask_repeatedly(
+    asker: Asker, ask: Callable[[Question], object], questions: Sequence[Question]
+) -> None:
+    first = [ask(question) for question in questions]
+    asker.has_opinion = asker.wraps or any(answer is not None for answer in first)
     passes = min(_MOST_PASSES, max(2, _QUESTIONS_PER_HOOK // max(1, len(questions))))
-    ask = asker.ask if questions and questions[0] else asker.settled
-    first = list(itertools.starmap(ask, questions))
-    asker.has_opinion = any(answer is not None for answer in first)
-    if asker.hook in _WHOLE_DECK_HOOKS:
-        passes = _WHOLE_DECK_PASSES
+    if asker.hook.stage is Stage.DECK:
+        passes = min(passes, _WHOLE_DECK_PASSES)
     order = list(range(len(questions)))
     shuffler = random.Random(0)
     for turn in range(passes - 1):
@@ -39,7 +43,7 @@ def _ask_repeatedly(asker: Asker, questions: Sequence[Question]) -> None:
             order.reverse()
         # An author who prints to debug has seen every question once already.
         with contextlib.redirect_stdout(io.StringIO()):
-            answers = [ask(*questions[place]) for place in order]
+            answers = [ask(questions[place]) for place in order]
         for place, answer in zip(order, answers, strict=True):
             if answer is not first[place] and _differ(answer, first[place]):
                 raise ImpureRuleError(
@@ -48,11 +52,15 @@ def _ask_repeatedly(asker: Asker, questions: Sequence[Question]) -> None:
                 )
 
 
-def check_pure(asker: Asker, questions: Sequence[Question]) -> None:
+def check_pure(asker: Asker, calls: Calls, questions: Sequence[Question]) -> None:
     """Ask every question again and again, in different orders, watching for chance."""
-    if draws([asker], lambda: _ask_repeatedly(asker, questions)):
+    # A wrapper has no answer of its own, so it is asked with the pure rules inside it.
+    ask = functools.partial(calls.ask, asker.hook) if asker.wraps else asker.call
+    own = [question for question in questions if asker.applies(question)]
+    if draws([asker], lambda: _ask_repeatedly(asker, ask, own)):
         raise ImpureRuleError(
-            f"The rule {asker.rule} draws from a random generator in {asker.hook}. {_fix(asker)}"
+            f"The rule {asker.rule} draws from a random generator in {asker.hook.name}. "
+            f"{_fix(asker)}"
         )
 
 
@@ -115,7 +123,7 @@ def _differ(one: Any, other: Any) -> bool:
 
 
 def _fix(asker: Asker) -> str:
-    if "game" not in ARGUMENTS[asker.hook]:
+    if "game" not in asker.hook.arguments:
         return "This hook must always give the same answer: warlab shuffles and deals by itself."
     return (
         "A hook without `game` is asked before play, so one answer would stand for every game. "

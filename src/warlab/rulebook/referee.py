@@ -1,193 +1,197 @@
 """One answer to each question of play, from all of a variant's rules and the defaults."""
 
 import functools
-from collections.abc import Callable, Sequence
-from typing import Any, Final, Generic, Protocol, TypeVar
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, Final, NamedTuple
 
 import attrs
 
-from warlab.game.answers import (
-    SHUFFLED,
-    Draw,
-    Lose,
-    Marker,
-    Move,
-    Shortage,
-    SortKey,
-    UnderHand,
-    Win,
-    Winnings,
-    WonPile,
-)
+from warlab.errors import InputError
+from warlab.game.answers import Draw, Move, ScorePile, Win, Winnings
 from warlab.game.cards import Card
-from warlab.game.state import Entry, State
-from warlab.game.view import Game
-from warlab.rulebook import faults
-from warlab.rulebook.askers import Asker, Askers, decide, gather
-from warlab.rulebook.setup import Setup
-from warlab.rulebook.verdicts import FIRST, SECOND, TIE, keys_of, verdict_of
-
-F = TypeVar("F", bound=Callable[..., Any])
-T_co = TypeVar("T_co", covariant=True)
+from warlab.game.faults import Question, as_list
+from warlab.hookspecs import HOOKS
+from warlab.rulebook.askers import Asker
+from warlab.rulebook.calls import Calls
+from warlab.rulebook.pickup import Key
+from warlab.rulebook.setup import Deck
 
 NO_LIMIT: Final = 2**62
-DEFAULT_FACE_DOWN: Final = 3
 
-# The hooks whose answers go into each hook's questions, or into its default.
-_FEEDS = {
-    "warlab_strength": ("warlab_value",),
-    "warlab_battle": ("warlab_value", "warlab_strength"),
-    "warlab_face_down": ("warlab_value",),
-    "warlab_claims_pot": ("warlab_value",),
-    "warlab_leaves_game": ("warlab_value",),
-    "warlab_pickup_key": ("warlab_value",),
-    "warlab_out_of_cards": ("warlab_value", "warlab_face_down"),
-}
+
+class Valued(NamedTuple):
+    """A card whose value is settled for now: by its play's score, or by a live rule."""
+
+    card: int
+    value: float
+
+
+class Place(NamedTuple):
+    """Where a card object is: in which seat's deck, and at which place."""
+
+    seat: int
+    card: int
+
+
+Face = int | Valued
+"""A card in a question."""
 
 
 @attrs.frozen
-class Terms:
+class RoundRules:
     """What holds for a whole round."""
 
-    winnings: Winnings
+    winnings: tuple[Winnings, ...]
+    """For each seat."""
     round_limit: int
     wars_limit: int
+    seats_out_limit: int
+
+    @property
+    def scoring(self) -> bool:
+        return isinstance(self.winnings[0], ScorePile)
 
 
-class _ByCard(Protocol[T_co]):
-    def __getitem__(self, card: int, /) -> T_co: ...
-
-
-@attrs.frozen
-class _Asked(Generic[T_co]):
-    """Looks like a list with an item for each card, but asks anew each time."""
-
-    ask: Callable[[int], T_co]
-
-    def __getitem__(self, card: int) -> T_co:
-        return self.ask(card)
+def _with_value(card: Card, value: float) -> Card:
+    return Card(card.rank, card.suit, value=value)
 
 
 class Referee:
-    """Cards are passed as places in the deck. Answers that cannot change are remembered."""
+    """Asks anew each time. It learns about a card only through the `Card` that `decks` has."""
 
-    def __init__(self, askers: Askers, setup: Setup) -> None:
-        self.askers = askers
-        self.setup = setup
-        self.live = [asker for found in askers.values() for asker in found if asker.live]
-        self.battle_askers = askers["warlab_battle"]
-        self.round_askers = askers["warlab_after_round"][::-1]
-        self.cards: _ByCard[Card] = setup.cards
-        """Each card with the value that it has now."""
-        if self.is_live("warlab_value"):
-            self.cards = _Asked(self._valued_card)
-        self.strengths: _ByCard[float] = _Asked(self._strength)
-        self.battle = self._remembered("warlab_battle", self._battle)
-        self.face_down = self._remembered("warlab_face_down", self._face_down)
-        self.joins_war = self._remembered("warlab_joins_war", self._joins_war)
-        self.claims_pot = self._remembered("warlab_claims_pot", self._claims_pot)
-        self.leaves_game = self._remembered("warlab_leaves_game", self._leaves_game)
-        self.out_of_cards = self._remembered("warlab_out_of_cards", self._out_of_cards)
-        self.pair_order = self._remembered("warlab_pickup_key", self._pair_order)
+    def __init__(
+        self,
+        calls: Calls,
+        decks: Sequence[Deck],
+        with_value: Callable[[Card, float], Card] = _with_value,
+    ) -> None:
+        self.calls, self.decks, self._with_value = calls, decks, with_value
+        self._values_are_live = any(asker.live for asker in calls.askers["warlab_value"])
 
-    def is_live(self, hook: str) -> bool:
-        """Whether a hook's answers can depend on the game, by itself or through earlier hooks."""
-        hooks = (hook, *_FEEDS.get(hook, ()))
-        return any(asker.hook in hooks for asker in self.live)
+    def ask(self, name: str, /, **parts: Any) -> Any:
+        """The plain answer to one question, whose cards are given as faces."""
+        return self.calls.ask(HOOKS[name], self.question(name, parts))
 
-    def _remembered(self, hook: str, method: F) -> F:
-        return method if self.is_live(hook) else functools.lru_cache(1 << 16)(method)  # type: ignore[return-value]
+    def question(self, name: str, parts: Question) -> Question:
+        """With cards as hooks see them."""
+        question = parts.copy()
+        for part, seat in HOOKS[name].laid_by.items():
+            convert = self._cards if part == "cards" else self.card
+            question[part] = convert(parts[part], parts[seat])
+        if "plays" in parts:
+            question["plays"] = {seat: self._cards(cards, seat) for seat, cards in parts["plays"]}
+        if name == "warlab_battle":
+            question["strengths"] = functools.partial(self._strengths, parts)
+        return question
 
-    def settle_strengths(self) -> None:
-        """Ask for each card's strength once and for all, unless it can change in play."""
-        if not self.is_live("warlab_strength"):
-            self.strengths = [*map(self._strength, range(len(self.setup.cards)))]
+    def card(self, face: Face, seat: int) -> Card:
+        """With the value that it has now."""
+        if isinstance(face, Valued):
+            return self._with_value(self.decks[seat - 1][face.card], face.value)
+        card = self.decks[seat - 1][face]
+        if not self._values_are_live:
+            return card
+        question = {"card": self._with_value(card, card.rank), "seat": seat}
+        return self._with_value(card, self.calls.ask(HOOKS["warlab_value"], question))
 
-    def begin(self, state: State) -> None:
-        """Give each live rule its view of a new game."""
-        views: dict[int, Game] = {}
-        for asker in sorted(self.live, key=lambda asker: asker.place):
-            if asker.place not in views:
-                views[asker.place] = Game(state, self.setup.cards, stream=len(views))
-            asker.game = views[asker.place]
+    def settled(self, card: int, seat: int) -> Face:
+        """A face whose value will not be asked for again."""
+        return Valued(card, self.card(card, seat).value) if self._values_are_live else card
 
-    def terms(self) -> Terms:
-        keys = self.askers["warlab_pickup_key"]
-        ordered = any(asker.live or asker.has_opinion for asker in keys)
-        default = UnderHand() if ordered else WonPile()
-        answers = gather(self.askers["warlab_limits"], (), faults.limits)
-        limits = [limit for answer in answers for limit in faults.as_list(answer)]
-        return Terms(
-            decide(self.askers["warlab_winnings"], (), faults.winnings, default),
-            round_limit=min([NO_LIMIT, *(int(x.rounds) for x in limits if x.rounds)]),
-            wars_limit=min([NO_LIMIT, *(int(x.wars_won) for x in limits if x.wars_won)]),
+    def place_of(self, card: Card) -> Place | None:
+        """None for a card that a rule has made, or given another value."""
+        return self._places.get(id(card))
+
+    @functools.cached_property
+    def _places(self) -> dict[int, Place]:
+        decks = reversed(list(enumerate(self.decks, 1)))
+        return {id(c): Place(seat, n) for seat, deck in decks for n, c in enumerate(deck)}
+
+    def _cards(self, faces: Any, seat: int) -> tuple[Card, ...]:
+        return tuple([self.card(face, seat) for face in faces])
+
+    def _strengths(self, battle: Question) -> tuple[float, float]:
+        return (
+            self.strength(battle["card"], battle["seat"]),
+            self.strength(battle["other"], battle["other_seat"]),
         )
 
-    def _valued_card(self, place: int) -> Card:
-        card = self.setup.cards[place]
-        plain = Card(card.rank, card.suit)
-        value = decide(self.askers["warlab_value"], (plain,), faults.number, card.rank)
-        return Card(card.rank, card.suit, value=value)
-
-    def _strength(self, place: int) -> float:
-        card = self.cards[place]
-        strength: float = decide(self.askers["warlab_strength"], (card,), faults.number, card.value)
+    def strength(self, face: Face, seat: int) -> float:
+        strength: float = self.ask("warlab_strength", card=face, seat=seat)
         return strength
 
-    def _battle(self, first: int, second: int, seat: int, other_seat: int, depth: int) -> int:
-        card, other = self.cards[first], self.cards[second]
-        for asker in self.battle_askers:
-            if answers := asker.both_ways(card, other, seat, other_seat, depth):
-                return verdict_of(asker, (card, other, seat, other_seat, depth), *answers)
-        strength, other_strength = self.strengths[first], self.strengths[second]
-        return FIRST if strength > other_strength else SECOND if strength < other_strength else TIE
+    def score(self, cards: Sequence[int], seat: int) -> tuple[int, float]:
+        """Which of a seat's face-up cards is its highest, and what they count as together."""
+        question = self.question("warlab_score", {"cards": cards, "seat": seat})
+        values = [card.value for card in question["cards"]]
+        return values.index(max(values)), self.calls.ask(HOOKS["warlab_score"], question)
 
-    def _face_down(self, card: int, depth: int) -> int:
-        askers, question = self.askers["warlab_face_down"], (self.cards[card], depth)
-        return int(decide(askers, question, faults.face_down, DEFAULT_FACE_DOWN))
-
-    def _joins_war(self, is_leader: bool) -> bool:
-        return bool(decide(self.askers["warlab_joins_war"], (is_leader,), faults.flag, is_leader))
-
-    def _claims_pot(self, card: int, face_up: bool, last_step: bool) -> bool:
-        question = (self.cards[card], face_up, last_step)
-        return bool(decide(self.askers["warlab_claims_pot"], question, faults.flag, False))
-
-    def _leaves_game(self, card: int, beaten_by: int) -> bool:
-        question = (self.cards[card], self.cards[beaten_by])
-        return bool(decide(self.askers["warlab_leaves_game"], question, faults.flag, False))
-
-    def _out_of_cards(self, cards_left: int, cards_needed: int, seat: int, depth: int) -> Shortage:
-        action: Shortage = decide(
-            self.askers["warlab_out_of_cards"],
-            (cards_left, cards_needed, seat, depth),
-            lambda answer: faults.shortage(answer, cards_left),
-            Lose(),
+    def stakes(self, card: Face, laid_by: int, depth: int, fighters: Sequence[int]) -> list[int]:
+        """How many cards each fighter lays face down."""
+        parts = {"card": card, "other_seat": laid_by, "depth": depth}
+        return self._for_each_seat(
+            "warlab_face_down", self.question("warlab_face_down", parts), fighters
         )
-        return action
 
-    def pickup_keys(self, pot: Sequence[Entry], winner: int) -> list[SortKey] | Marker:
-        """A sort key for each card of a pot, or SHUFFLED."""
-        questions = [(self.cards[card], seat, winner, at, up) for card, seat, at, up, _ in pot]
-        for asker in self.askers["warlab_pickup_key"]:
-            answers = [asker.ask(*question) for question in questions]
-            if any(answer is not None for answer in answers):
-                asker.decided = True
-                return keys_of(asker, questions, answers)
-        return [0] * len(pot)
+    def round_rules(self) -> RoundRules:
+        answers = self.calls.ask(HOOKS["warlab_limits"], {})
+        limits = [limit for answer in answers for limit in as_list(answer)]
+        seats = range(1, len(self.decks) + 1)
+        winnings = self._for_each_seat("warlab_winnings", {"orders_pot": self.orders_pot}, seats)
+        if len({isinstance(each, ScorePile) for each in winnings}) > 1:
+            raise InputError(
+                "Some seats' pots go to a score pile and others' do not. Score piles change how "
+                "the whole game ends, so give them to every seat or to none."
+            )
+        return RoundRules(
+            tuple(winnings),
+            round_limit=_lowest([limit.rounds for limit in limits]),
+            wars_limit=_lowest([limit.wars_won for limit in limits]),
+            seats_out_limit=_lowest([limit.seats_out for limit in limits]),
+        )
 
-    def _pair_order(self, first: int, second: int, winner: int) -> tuple[int, int] | None:
-        """The pickup order of a two-seat pot with no war, or None if it is shuffled."""
-        keys: Any = self.pickup_keys([(first, 1, 1, True, 0), (second, 2, 1, True, 0)], winner)
-        if keys is SHUFFLED:
-            return None
-        return (second, first) if keys[1] < keys[0] else (first, second)
+    def orders_pot(self, seat: int) -> bool:
+        askers = self.calls.askers["warlab_pickup_key"]
+        return any((a.live or a.has_opinion) and a.seat in (None, seat) for a in askers)
 
-    def after_round(self, asker: Asker, answer: Any) -> list[Move | Win | Draw]:
-        """The actions in a rule's answer to `warlab_after_round`."""
-        answer = asker.exhausted(answer, ())
-        if fix := faults.after_round(answer, self.setup.seats):
-            raise asker.refusal((), answer, fix)
-        actions = faults.as_list(answer)
+    def _for_each_seat(self, name: str, question: Question, seats: Sequence[int]) -> list[Any]:
+        """A rule that does not name `seat` is asked once, and its answer holds for all."""
+        hook, shared = HOOKS[name], dict[Asker, object]()
+        if not self.calls.goes_by_seat(name):
+            return [self.calls.ask(hook, {**question, "seat": 1})] * len(seats)
+        return [self.calls.ask(hook, {**question, "seat": s, "shared": shared}) for s in seats]
+
+    def pickup_key(self, **parts: Any) -> Key:
+        question = self.question("warlab_pickup_key", parts)
+        key = self.calls.ask(HOOKS["warlab_pickup_key"], question)
+        return Key(key, question.get("answered_by"), question)
+
+    def after_round(self, asker: Asker, winner: int | None) -> list[Move | Win | Draw]:
+        question = {"winner": winner, "seats": len(self.decks)}
+        answer = asker.call(question) if asker.applies(question) else None
+        if answer is None:
+            return []
+        asker.check(question, answer)
+        actions = as_list(answer)
         asker.decided |= bool(actions)
         return actions
+
+
+class RememberingReferee(Referee):
+    """Asks only once what cannot vary: the questions of the `steady` hooks."""
+
+    def __init__(self, calls: Calls, decks: Sequence[Deck], steady: Collection[str]) -> None:
+        super().__init__(calls, decks)
+        self._steady = steady
+        self._answers = functools.lru_cache(1 << 16)(super().ask)
+        self._keys = functools.lru_cache(1 << 16)(super().pickup_key)
+
+    def ask(self, name: str, /, **parts: Any) -> Any:
+        return (self._answers if name in self._steady else super().ask)(name, **parts)
+
+    def pickup_key(self, **parts: Any) -> Key:
+        return (self._keys if "warlab_pickup_key" in self._steady else super().pickup_key)(**parts)
+
+
+def _lowest(limits: Sequence[int | None]) -> int:
+    return min([NO_LIMIT, *(int(limit) for limit in limits if limit)])

@@ -5,32 +5,40 @@ import hashlib
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import attrs
 
 from warlab.errors import InputError
-from warlab.game.answers import Deal
-from warlab.game.cards import Card, card_label, deck_order, is_numbered, standard_deck
+from warlab.game.cards import Card, card_label, deck_order, is_numbered
+from warlab.game.faults import Question
+from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_CARDS, MAX_DISTINCT_CARDS
 from warlab.plumbing.words import counted
-from warlab.rulebook import faults
-from warlab.rulebook.askers import Askers, Question, decide, gather
+from warlab.rulebook.calls import Calls
 from warlab.rulebook.purity import check_pure
 
 Hands = tuple[tuple[int, ...], ...]
-
-DECK_HOOKS = ("warlab_deck", "warlab_extra_cards", "warlab_remove_card", "warlab_deal")
-"""The hooks that typed hands replace."""
+Deck = tuple[Card, ...]
 
 
 @attrs.frozen(slots=False)
 class Setup:
-    cards: tuple[Card, ...]
-    """Sorted. Copies of a card are equal, but each is an object of its own."""
+    decks: tuple[Deck, ...]
+    """For each seat, the sorted deck with the values that the cards have when it lays them.
+
+    Copies of a card are equal, but each is an object of its own. Seats whose values are the same
+    share one deck.
+    """
     sizes: tuple[int, ...]
     promised: Hands
     hands: Hands | None = None
     """The first deal, top card first, if the user typed one."""
+
+    @property
+    def cards(self) -> Deck:
+        """Seat 1's deck."""
+        return self.decks[0]
 
     @property
     def seats(self) -> int:
@@ -71,46 +79,65 @@ class Setup:
         return " ".join(card_label(self.cards[card], self.numbered) for card in cards)
 
 
-def make_setup(askers: Askers, hands: Sequence[Sequence[Card]] | None, vet: bool) -> Setup:
-    """Ask the deck hooks. Typed `hands` replace the deck, and `vet` checks for purity."""
+@attrs.frozen
+class Dealer:
+    """Asks the pure rules about the deck. With `vet`, it checks first that they are pure."""
 
-    def vetted(hook: str, questions: Sequence[Question]) -> str:
-        for asker in askers[hook]:
-            if vet and not asker.live:
-                check_pure(asker, questions)
-        return hook
+    calls: Calls
+    vet: bool
 
-    seats = int(decide(askers[vetted("warlab_seats", [()])], (), faults.seats, 2))
-    if hands is None:
-        deck = list(decide(askers[vetted("warlab_deck", [()])], (), faults.cards, standard_deck()))
-        for extra in gather(askers[vetted("warlab_extra_cards", [()])], (), faults.cards):
-            deck += extra
-        deck = _sorted_deck(deck)
-        removers = askers[vetted("warlab_remove_card", [(card,) for card in _places(deck)])]
-        deck = [card for card in deck if not any(gather(removers, (card,), faults.flag))]
-    else:
+    def seats(self) -> int:
+        seats: int = self._ask("warlab_seats")
+        return seats
+
+    def random_deal(self, seats: int) -> Setup:
+        deck = self._deck()
+        _check_deck(deck, seats)
+        cards = len(deck)
+        usual = [cards - cards // 2, cards // 2] if seats == 2 else [cards // seats] * seats
+        deal = self._ask("warlab_deal", deck=tuple(deck), seats=seats, usual_sizes=usual)
+        promised = _find(deck, [deal.promised.get(seat, ()) for seat in range(1, seats + 1)])
+        return Setup(
+            decks=self._valued(deck, seats),
+            sizes=tuple(map(int, deal.sizes or usual)),
+            promised=tuple(tuple(sorted(hand)) for hand in promised),
+        )
+
+    def typed_deal(self, seats: int, hands: Sequence[Sequence[Card]]) -> Setup:
         _check_hands(hands, seats)
         deck = _sorted_deck([card for hand in hands for card in hand])
-    _check_deck(deck, seats)
+        _check_deck(deck, seats)
+        sizes = tuple(map(len, hands))
+        return Setup(self._valued(deck, seats), sizes, ((),) * seats, _find(deck, hands))
 
-    if hands is None:
-        usual, question = _usual_sizes(len(deck), seats), (tuple(deck), seats)
-        dealers = askers[vetted("warlab_deal", [question])]
-        deal = decide(dealers, question, lambda answer: faults.deal(answer, deck, usual), Deal())
-        sizes = tuple(map(int, deal.sizes or usual))
-        promised = _find(deck, [deal.promised.get(seat, ()) for seat in range(1, seats + 1)])
-    else:
-        sizes, promised = tuple(map(len, hands)), ((),) * seats
+    def _deck(self) -> list[Card]:
+        extras = itertools.chain.from_iterable(self._ask("warlab_extra_cards"))
+        deck = _sorted_deck([*self._ask("warlab_deck"), *extras])
+        distinct = list(_places(deck))
+        answers = self._ask_each("warlab_remove_card", [{"card": card} for card in distinct])
+        removed = {card for card, said in zip(distinct, answers, strict=True) if any(said)}
+        return [card for card in deck if card not in removed]
 
-    valuers = askers[vetted("warlab_value", [(card,) for card in _places(deck)])]
-    pure = [asker for asker in valuers if not asker.live]
-    values = {card: decide(pure, (card,), faults.number, card.rank) for card in _places(deck)}
-    return Setup(
-        cards=tuple(attrs.evolve(card, value=values[card]) for card in deck),
-        sizes=sizes,
-        promised=tuple(tuple(sorted(hand)) for hand in promised),
-        hands=None if hands is None else _find(deck, hands),
-    )
+    def _valued(self, deck: Sequence[Card], seats: int) -> tuple[Deck, ...]:
+        distinct = list(_places(deck))
+
+        def valued(seat: int) -> Deck:
+            questions = [{"card": card, "seat": seat} for card in distinct]
+            values = dict(zip(distinct, self._ask_each("warlab_value", questions), strict=True))
+            return tuple(attrs.evolve(card, value=values[card]) for card in deck)
+
+        if self.calls.goes_by_seat("warlab_value"):
+            return tuple(valued(seat) for seat in range(1, seats + 1))
+        return (valued(1),) * seats
+
+    def _ask(self, name: str, **question: object) -> Any:
+        return self._ask_each(name, [question])[0]
+
+    def _ask_each(self, name: str, questions: Sequence[Question]) -> list[Any]:
+        if self.vet:
+            for asker in self.calls.askers[name]:
+                check_pure(asker, self.calls, questions)
+        return [self.calls.ask(HOOKS[name], question) for question in questions]
 
 
 def _sorted_deck(cards: Iterable[Card]) -> list[Card]:
@@ -127,10 +154,6 @@ def _places(deck: Sequence[Card]) -> dict[Card, list[int]]:
 def _find(deck: Sequence[Card], hands: Iterable[Iterable[Card]]) -> Hands:
     places = _places(deck)
     return tuple(tuple(places[card].pop(0) for card in hand) for hand in hands)
-
-
-def _usual_sizes(cards: int, seats: int) -> list[int]:
-    return [cards - cards // 2, cards // 2] if seats == 2 else [cards // seats] * seats
 
 
 def _check_hands(hands: Sequence[Sequence[Card]], seats: int) -> None:

@@ -11,7 +11,7 @@ _MOST_CARDS = 1 << 22
 _MOST_ROWS = 1 << 14
 
 # Starting a variant and tallying it has a fixed cost in each chunk. These keep its share small.
-_SECONDS_PER_VARIANT = 0.005
+_SECONDS_PER_VARIANT = 0.03
 _FEWEST_ROWS_PER_VARIANT = 256
 
 _FASTEST_GROWTH = 32

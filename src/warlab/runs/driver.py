@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from warlab.errors import WarlabError
 from warlab.plumbing import files
+from warlab.rulebook.advice import Seen
 from warlab.runs import goal, saved
 from warlab.runs.chunk_sizes import ChunkSizes
 from warlab.runs.games_csv import GamesCsv
+from warlab.runs.guarded import StartAgainError
 from warlab.runs.pools import Pool
 from warlab.runs.progress import Progress
 from warlab.runs.record import Run
@@ -38,7 +40,7 @@ class Driver:
     ) -> None:
         self.run, self.worker, self.progress = run, worker, progress
         self.checkpoint, self.rows = checkpoint, rows
-        self.deciders: list[set[int]] = [set() for _ in run.variants]
+        self.seen = [Seen() for _ in run.variants]
         self._next_save = time.monotonic() + CHECKPOINT_SECONDS / 2
         self._save_failed = False
 
@@ -54,7 +56,6 @@ class Driver:
             raise type(error)(f"{error}\n{saved.resume_hint(self.run, self.checkpoint)}") from None
         finally:
             self.progress.end()
-            self._find_hands()
 
     def _wait_for_start(self, pool: Pool, interrupted: Callable[[], bool]) -> None:
         """A chunk of no games comes back as soon as one worker is ready."""
@@ -95,16 +96,10 @@ class Driver:
             self.rows.add(run.played + 1, chunk.games)
         for variant, tally in zip(run.variants, chunk.tallies, strict=True):
             variant.tally.add(tally)
-        for known, deciders in zip(self.deciders, chunk.deciders, strict=True):
-            known |= deciders
+        self.seen = [known | seen for known, seen in zip(self.seen, chunk.seen, strict=True)]
+        self.progress.hints = chunk.hints
         run.played += games
         run.complete = goal.is_reached(run)
-
-    def _find_hands(self) -> None:
-        for place, variant in enumerate(self.run.variants):
-            if variant.deals:
-                examples = variant.tally.examples.items()
-                variant.hands = {name: self.worker.hands(place, game) for name, game in examples}
 
     def _checkpoint_is_due(self) -> bool:
         if self.checkpoint is None or time.monotonic() < self._next_save:
@@ -116,7 +111,6 @@ class Driver:
         """A failed checkpoint is no reason to stop: the games are still here in memory."""
         assert self.checkpoint is not None
         began = time.monotonic()
-        self._find_hands()
         try:
             saved.save(self.run, self.checkpoint)
             self._save_failed = False
@@ -138,7 +132,7 @@ def _result_if_ready(future: Future[Chunk | None]) -> Chunk | None:
 def _reporting_lost_workers() -> Iterator[None]:
     try:
         yield
-    except WarlabError:
+    except (WarlabError, StartAgainError):
         raise
     except BrokenExecutor:
         raise WarlabError(

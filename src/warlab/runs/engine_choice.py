@@ -7,8 +7,9 @@ from concurrent.futures import Future
 
 from warlab.errors import InputError, WarlabError, suggest
 from warlab.rulebook.book import Rulebook
+from warlab.runs.guarded import StartAgainError, Task
 from warlab.runs.record import Run
-from warlab.runs.worker import Job, Task, Worker
+from warlab.runs.worker import Job, Worker
 
 ENGINES = ("auto", "fast", "reference")
 
@@ -20,7 +21,7 @@ def make_worker(
     if engine not in ENGINES:
         raise InputError(f"There is no engine called {engine!r}. {suggest(engine, ENGINES)}")
     for record, book in zip(run.variants, books, strict=True):
-        reason = "; ".join(book.slow.values()) or None
+        reason = record.outside_reason = book.outside.reason
         if reason and engine == "fast":
             raise InputError(
                 f"{record.name} cannot run on the fast engine: {reason}. Leave out --engine fast."
@@ -45,11 +46,14 @@ def make_worker(
 def _job(run: Run, books: Sequence[Rulebook], keep_games: bool) -> Job:
     tasks = (
         Task(
+            name=record.name,
             rules=tuple(book.uses),
             engine=record.engine,
             paired=record.paired,
             arguments=record.arguments,
             fingerprint=record.fingerprint,
+            is_tabled=book.is_tabled,
+            outside_reason=book.outside.reason,
         )
         for record, book in zip(run.variants, books, strict=True)
     )
@@ -73,7 +77,7 @@ def _warm_worker(job: Job, books: Sequence[Rulebook], note: Callable[[str], None
         with on_first_compile(lambda: note(notice)):
             worker = Worker(job, books)
             worker.warm_up()
-    except WarlabError:
+    except (WarlabError, StartAgainError):
         raise
     except Exception as error:
         raise WarlabError(

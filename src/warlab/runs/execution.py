@@ -1,6 +1,8 @@
 """A comparison from start to finish, for the command line and for Python alike."""
 
 import contextlib
+import copy
+import itertools
 import os
 from collections.abc import Callable, Iterator, Sequence
 
@@ -8,12 +10,13 @@ import attrs
 
 from warlab.catalogue.resolve import Resolver
 from warlab.errors import InputError, WarlabError
-from warlab.plumbing import files, signals
-from warlab.rulebook.advice import idle_rules
+from warlab.plumbing import files, signals, stalls
+from warlab.rulebook.advice import Seen, warnings_after_play, warnings_before_play
 from warlab.rulebook.book import Rulebook
 from warlab.runs import engine_choice, saved
 from warlab.runs.driver import Driver
 from warlab.runs.games_csv import GamesCsv
+from warlab.runs.guarded import StartAgainError
 from warlab.runs.pools import available_cores, local_pool
 from warlab.runs.progress import Progress
 from warlab.runs.record import Run
@@ -33,25 +36,45 @@ def execute(request: Request, warn: Callable[[str], None]) -> Finished:
     jobs = available_cores() if request.jobs is None else checked("--jobs", request.jobs, 1, 1024)
     resolver = Resolver(request.plugins)
     variants = resolver.many(request.variants)
-    with signals.terminations_postponed(), _claiming_outputs(request, resolver):
+    with signals.terminations_postponed(), stalls.named(), _claiming_outputs(request, resolver):
         run, books = prepare(request, resolver, variants)
-        unused = resolver.unused_plugins() if request.resume is None else []
-        for text in dict.fromkeys([*unused, *(t for book in books for t in idle_rules(book))]):
+        unused = resolver.warnings() if request.resume is None else []
+        for text in dict.fromkeys(
+            [*unused, *(t for book in books for t in warnings_before_play(book))]
+        ):
             warn(text)
         from_the_start = run.played == 0
-        deciders, error = _play(request, run, books, jobs)
+        run, seen, error = _play_until_done(request, run, books, jobs)
 
     if run.complete and from_the_start:
-        seen = zip(books, deciders, strict=True)
-        for text in dict.fromkeys(t for book, rules in seen for t in idle_rules(book, rules)):
+        late = map(warnings_after_play, books, seen)
+        for text in dict.fromkeys(itertools.chain.from_iterable(late)):
             warn(text)
     return Finished(run, error)
 
 
+def _play_until_done(
+    request: Request, start: Run, books: Sequence[Rulebook], jobs: int
+) -> tuple[Run, list[Seen], WarlabError | None]:
+    """A variant that changes state outside the game starts the run again, on the other engine."""
+    while True:
+        run = copy.deepcopy(start)
+        try:
+            return run, *_play(request, run, books, jobs)
+        except StartAgainError as stop:
+            names = [variant.name for variant in run.variants]
+            books[names.index(stop.name)].outside.reason = stop.reason
+            if run.played and request.games_csv is not None and files.is_stream(request.games_csv):
+                raise InputError(
+                    f"The run must start again, because {stop.reason}. But rows have already gone "
+                    f"to {request.games_csv}. Give --games-csv a file."
+                ) from None
+
+
 def _play(
     request: Request, run: Run, books: Sequence[Rulebook], jobs: int
-) -> tuple[list[set[int]], WarlabError | None]:
-    """Return the rules that decided something in each variant, and any failure to save."""
+) -> tuple[list[Seen], WarlabError | None]:
+    """Return what each variant's rules were seen to do, and any failure to save."""
     progress = Progress()
     with contextlib.ExitStack() as stack:
         if request.client is not None:
@@ -60,7 +83,7 @@ def _play(
             client = stack.enter_context(cluster.connected(request.client))
         keep_games = request.games_csv is not None
         worker = engine_choice.make_worker(run, books, request.engine, keep_games, progress.note)
-        worker.check_repeatable()
+        worker.try_out()
         if request.client is None:
             pool = stack.enter_context(local_pool(worker, jobs))
         else:
@@ -73,7 +96,7 @@ def _play(
         # Ctrl-C must not land in the middle of adding a chunk, or of saving and closing files.
         with signals.ctrl_c_noted() as pressed, stack.pop_all():
             driver.drive(pool, interrupted=lambda: bool(pressed))
-            return driver.deciders, _save(run, request.checkpoint, progress)
+            return driver.seen, _save(run, request.checkpoint, progress)
 
 
 @contextlib.contextmanager

@@ -51,7 +51,7 @@ def new_run(
     for record, book in zip(records, books, strict=True):
         record.same_game = record.fingerprint == records[0].fingerprint
         record.same_game |= differ_only_in_watchers(book, books[0])
-        if settings.hands and not chance_in(book):
+        if settings.hands and book.is_tabled and not chance_in(book):
             record.notes.append(
                 f"{record.name} leaves nothing to chance, so every game is the same."
             )
@@ -114,7 +114,7 @@ def describe_variant(
 
 
 def may_count(book: Rulebook) -> bool:
-    return bool(book.askers["warlab_after_round"])
+    return bool(book.calls.askers["warlab_after_round"])
 
 
 def _check_ranks(books: Sequence[Rulebook], settings: Settings) -> None:

@@ -15,6 +15,7 @@ import attrs
 import loky
 
 from warlab.engines.batch import Stop
+from warlab.plumbing import stalls
 from warlab.plumbing.signals import TERMINATIONS
 from warlab.runs.worker import Chunk, Job, Worker
 
@@ -49,7 +50,7 @@ def local_pool(worker: Worker, jobs: int) -> contextlib.AbstractContextManager[P
 
 def _runs_python(job: Job) -> bool:
     """Whether the games need the interpreter, which only one thread can have at a time."""
-    return any(task.engine != "fast" for task in job.tasks)
+    return any(task.engine != "fast" or not task.is_tabled for task in job.tasks)
 
 
 @contextlib.contextmanager
@@ -91,7 +92,8 @@ def _start_worker(worker: Worker, dismissal: Any) -> None:
 
     def leave_when_unwanted() -> None:
         # A worker must neither finish a long game after Ctrl-C, nor outlive a killed parent.
-        multiprocessing.connection.wait([dismissal, parent.sentinel])
+        with stalls.named():
+            multiprocessing.connection.wait([dismissal, parent.sentinel])
         os._exit(0)
 
     threading.Thread(target=leave_when_unwanted, daemon=True).start()

@@ -19,6 +19,8 @@ _LONG_WAIT_SECONDS = 10
 
 class Progress:
     def __init__(self) -> None:
+        self.hints: list[str] = []
+        """What in the rules made the last chunk slow."""
         self._bar: Any = None
         self._said: set[str] = set()
         self._began = self._refreshed = 0.0
@@ -75,7 +77,7 @@ class Progress:
     def _forecast(self, run: Run, seconds_left: float) -> None:
         wait = f"This will take about {duration(seconds_left)} more."
         endless = [v.name for v in run.variants if CUTOFF in v.tally.histogram("end")]
-        reasons = dict.fromkeys(v.engine_reason for v in run.variants if v.engine_reason)
+        reasons = dict.fromkeys(filter(None, [v.engine_reason for v in run.variants] + self.hints))
         if endless and seconds_left > _QUIET_SECONDS:
             self._once(
                 "cutoff",
@@ -85,7 +87,8 @@ class Progress:
             )
         elif reasons and seconds_left > _QUIET_SECONDS:
             self._once(
-                "slow", f"{wait} It is slow because {'; '.join(reasons)}. Try fewer --games."
+                "slow",
+                f"{wait} It is slow because {'; and '.join(reasons)}. Or try fewer --games.",
             )
         elif seconds_left > _LONG_WAIT_SECONDS:
             self._once("slow", f"{wait} Ctrl-C stops it and shows the figures so far.")

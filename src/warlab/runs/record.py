@@ -36,6 +36,8 @@ class VariantRecord:
     sweep: dict[str, str]
     engine: str = ""
     engine_reason: str | None = None
+    outside_reason: str | None = None
+    """How its rules use state outside the game, if they do."""
     seats: int
     numbered: bool
     paired: bool
@@ -51,8 +53,6 @@ class VariantRecord:
     value_bands: list[int] = attrs.Factory(list)
     """For `--by value`: where each band starts, and where the one after the last would."""
     tally: Tally = attrs.Factory(Tally)
-    hands: dict[str, list[str]] = attrs.Factory(dict)
-    """A copy of the tally's, when every deal is played."""
 
 
 @attrs.define(kw_only=True)

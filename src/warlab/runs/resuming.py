@@ -11,7 +11,7 @@ from warlab.catalogue.plugins import File
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.rules import RuleType, RuleUse
 from warlab.catalogue.variant import Rules, Variant
-from warlab.engines.reference.play import Play
+from warlab.engines.reference.game import ReferenceGame
 from warlab.errors import InputError
 from warlab.game import streams
 from warlab.game.outcomes import DRAW
@@ -86,6 +86,7 @@ def _rebuild_books(
     ]
     books = [Rulebook(uses, run.settings.cards) for uses in rules]
     for variant, book in zip(run.variants, books, strict=True):
+        book.outside.reason = book.outside.reason or variant.outside_reason
         if fingerprint(book) != variant.fingerprint or not _replays(book, variant, run.settings):
             raise InputError(
                 f"The rules of {variant.name} have changed since {path} was saved, so the games "
@@ -97,11 +98,11 @@ def _rebuild_books(
 def _replays(book: Rulebook, variant: VariantRecord, settings: Settings) -> bool:
     """Whether two of the saved games still come out the same. A live rule can read anything."""
     lengths = variant.tally.histogram("rounds")
-    if not book.slow or not lengths:
+    if book.is_tabled or not lengths:
         return True
     key = streams.run_key(settings.seed or 0, book.setup.deal_key)
     for name, rounds in (("shortest", min(lengths)), ("longest", max(lengths))):
-        game = Play(book, streams.game_key(key, variant.tally.examples[name]))
+        game = ReferenceGame(book, streams.game_key(key, variant.tally.examples[name]))
         if game.run(rounds) < DRAW or game.state.rounds != rounds:
             return False
     return True

@@ -5,6 +5,7 @@ import inspect
 import textwrap
 from collections.abc import Callable
 
+from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
 
 
@@ -14,13 +15,17 @@ def differ_only_in_watchers(one: Rulebook, other: Rulebook) -> bool:
 
 
 def _acting_rules(book: Rulebook) -> list[object]:
-    askers = [asker for found in book.askers.values() for asker in found]
-    acting = {asker.place for asker in askers if not asker.live or _can_answer(asker.function)}
+    acting = {asker.place for asker in book.askers if not _only_watches(asker)}
     return [
         (id(use.type.holder), dict(use.options), use.seat)
         for place, use in enumerate(book.uses)
         if place in acting
     ]
+
+
+def _only_watches(asker: Asker) -> bool:
+    # A live key sends the pot under the hand even if it never answers.
+    return asker.live and asker.hook.name != "warlab_pickup_key" and not _can_answer(asker.function)
 
 
 def _can_answer(hook: Callable[..., object]) -> bool:

@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.variant import Rules, Variant
 from warlab.engines.reference.events import Watcher
-from warlab.engines.reference.play import Play
+from warlab.engines.reference.game import ReferenceGame
 from warlab.errors import InputError, RuleWarning
 from warlab.game import streams
 from warlab.game.hands import Hand, TypedHands, read_deck, read_hands
 from warlab.game.outcomes import DRAW, GameResult, outcome_name
 from warlab.limits import MAX_GAMES
+from warlab.rulebook.advice import Seen, winner_warnings
 from warlab.rulebook.book import Rulebook
 from warlab.runs.settings import checked, checked_max_rounds, checked_seed
 
@@ -20,7 +21,7 @@ __all__ = ["Hand", "SingleGame", "count_seats", "typed_deal"]
 
 def count_seats(rules: Rules) -> int:
     """The other rules are left out: they may refuse a deck that typed cards will replace."""
-    seating = [use for use in rules if "warlab_seats" in build_rule(use).hooks]
+    seating = [use for use in rules if "warlab_seats" in dict(build_rule(use).hooks)]
     return Rulebook(seating).setup.seats if seating else 2
 
 
@@ -58,17 +59,20 @@ class SingleGame:
             raise InputError("--game picks a game from a run, so it needs that run's --seed too.")
         self.seed, self.max_rounds = checked_seed(seed), checked_max_rounds(max_rounds)
         self.number = 1 if number is None else checked("--game", number, 1, MAX_GAMES)
+        self._warn = warn
         typed = typed_deal(variant.rules, hands, deck)
         for note in typed.notes:
             warn(note)
         self.book = Rulebook(variant.rules, typed.cards or None)
 
-    def start(self, watch: Watcher | None = None) -> Play:
+    def start(self, watch: Watcher | None = None) -> ReferenceGame:
         run = streams.run_key(self.seed, self.book.setup.deal_key)
-        return Play(self.book, streams.game_key(run, self.number), watch=watch)
+        return ReferenceGame(self.book, streams.game_key(run, self.number), watch=watch)
 
-    def finish(self, play: Play) -> GameResult:
-        end, state = play.run(self.max_rounds), play.state
+    def finish(self, game: ReferenceGame) -> GameResult:
+        end, state = game.run(self.max_rounds), game.state
+        for text in winner_warnings(self.book, Seen.of(self.book)):
+            self._warn(text)
         return GameResult(
             outcome=outcome_name(end),
             winner=end if end > DRAW else None,
@@ -83,5 +87,7 @@ class SingleGame:
             hands=tuple(self.book.setup.label([*seat.hand, *seat.won]) for seat in state.seats),
             seed=self.seed,
             game=self.number,
-            deal=tuple(map(self.book.setup.label, play.first_deal)),
+            deal=tuple(map(self.book.setup.label, game.first_deal)),
+            cycle_start=self.start().cycle_start(state.period) if state.period else None,
+            counts=dict(sorted(state.counts.items())),
         )

@@ -22,13 +22,22 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _INTERNAL = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
+def _once_for_each_type(compiled: Any) -> Any:
+    """Numba would compile a function anew for each constant that it is called with."""
+    template_for = compiled.get_call_template
+    compiled.get_call_template = lambda arguments, keywords: template_for(
+        tuple(map(numba.types.unliteral, arguments)), keywords
+    )
+    return compiled
+
+
 def helper(function: F) -> F:
     """Compile a function that only other compiled functions call."""
-    return cast("F", numba.njit(forceinline=False, **_INTERNAL)(function))
+    return cast("F", _once_for_each_type(numba.njit(forceinline=False, **_INTERNAL)(function)))
 
 
 def inlined(function: F) -> F:
-    return cast("F", numba.njit(forceinline=True, **_INTERNAL)(function))
+    return cast("F", _once_for_each_type(numba.njit(forceinline=True, **_INTERNAL)(function)))
 
 
 def merged(function: F) -> F:

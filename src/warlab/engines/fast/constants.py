@@ -6,20 +6,24 @@ Kernels import such values from here alone, so that the cache notices when one c
 from typing import Final
 
 from warlab import limits
-from warlab.game import measures, outcomes, streams
-from warlab.rulebook import referee, verdicts
+from warlab.game import answers, measures, outcomes, streams
+from warlab.game.hook import Stage
+from warlab.hookspecs import HOOKS
+from warlab.rulebook import referee
 
 MAX_CARDS: Final = limits.MAX_CARDS
 MAX_SEATS: Final = limits.MAX_SEATS
+MAX_RULES: Final = limits.MAX_RULES
+MAX_COUNT_NAMES: Final = limits.MAX_COUNT_NAMES
 NO_LIMIT: Final = referee.NO_LIMIT
 
 DRAW: Final = outcomes.DRAW
 CYCLE: Final = outcomes.CYCLE
 CUTOFF: Final = outcomes.CUTOFF
 
-FIRST: Final = verdicts.FIRST
-SECOND: Final = verdicts.SECOND
-TIE: Final = verdicts.TIE
+FIRST: Final = answers.FIRST
+SECOND: Final = answers.SECOND
+TIE: Final = answers.TIE
 
 GAMMA: Final = streams.GAMMA
 FIRST_MULTIPLIER: Final = streams.FIRST_MULTIPLIER
@@ -41,3 +45,12 @@ FIRST_OUT: Final = measures.ROWS.index("first_out")
 PERIOD: Final = measures.ROWS.index("period")
 DOUBLE_WARS: Final = measures.ROWS.index("double_wars")
 TRIPLE_WARS: Final = measures.ROWS.index("triple_wars")
+ROWS: Final = len(measures.ROWS)
+
+BY_RULE: Final = int(streams.Chance.RULE)
+BY_RESHUFFLE: Final = int(streams.Chance.RESHUFFLE)
+BY_POT: Final = int(streams.Chance.POT)
+BY_DEAL: Final = int(streams.Chance.DEAL)
+
+PLAY_HOOKS: Final = tuple(name for name, hook in HOOKS.items() if hook.stage is Stage.PLAY)
+PLAY_PARTS: Final = tuple(HOOKS[name].parts for name in PLAY_HOOKS)

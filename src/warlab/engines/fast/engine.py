@@ -1,4 +1,4 @@
-"""The fast engine as the runner sees it: it picks a kernel, and hands it memory."""
+"""The fast engine as a run sees it: it picks a kernel, and hands it memory."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -9,38 +9,52 @@ from numba.core import event
 
 from warlab.engines.all_deals import AllDeals, fill_deals
 from warlab.engines.batch import Games, Stop
-from warlab.engines.fast import games, lanes, layout
+from warlab.engines.fast import games, lane_layout, lanes, layout
 from warlab.engines.fast.compiling import Array, kernel
+from warlab.engines.fast.learner import Learner, tree_cells
+from warlab.engines.fast.packing import pack
+from warlab.engines.reference.engine import ReferenceEngine
+from warlab.errors import listed
 from warlab.game import streams
-from warlab.game.measures import ROWS
+from warlab.game.measures import ROUNDS, ROWS
+from warlab.limits import MAX_COUNT_NAMES, TREE_BYTES
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.outside import OutsideStateError
 
 _fill_deals = kernel(fill_deals)
 _NO_DEALS = np.zeros((0, 0), np.uint16)
 
 
 class FastEngine:
-    def __init__(self, book: Rulebook, vectorised: bool = True) -> None:
-        self._setup = book.setup
-        self._packed = layout.pack(book)
+    """Threads may share one whose rulebook is tabled. `budget` is in bytes, for the trees."""
+
+    def __init__(self, book: Rulebook, vectorised: bool = True, budget: int = TREE_BYTES) -> None:
+        self._book, self._setup = book, book.setup
+        self._packed = packed = pack(book, tree_cells(book, budget))
         self._game_type = layout.game_type(book.setup.seats)
-        self.vectorised = vectorised and lanes.fits(self._packed)
-        self._table = lanes.new_table(self._packed) if self.vectorised else None
+        self._learner = None if book.is_tabled else Learner(book, packed)
+        self.vectorised = vectorised and lane_layout.fits(packed)
+        self._lanes = lane_layout.new_table(packed) if self.vectorised else None
 
     def play(
         self, seed: int, first: int, count: int, max_rounds: int, stop: Stop, deals: Array = None
     ) -> Games:
         if self._setup.hands and deals is None:
             deals = self.first_deals(seed, first, count)
-        results = np.empty((len(ROWS), count), np.int64)
-        tables, run = (self._packed.books, self._packed.answers), self._run_key(seed)
+        if self._learner:
+            return self._play_and_learn(self._learner, seed, first, count, max_rounds, stop, deals)
+        table = np.empty((len(ROWS), count), np.int64)
         if self.vectorised and deals is None:
-            memory = lanes.working_copy(self._table)
-            lanes.play_games(*tables, memory, run, first, max_rounds, stop.cell, results)
+            memory, packed = lane_layout.working_copy(self._lanes), self._packed
+            run = self._run_key(seed)
+            lanes.play_games(
+                packed.books, packed.answers, memory, run, first, max_rounds, stop.cell, table
+            )
         else:
-            memory, deals = np.zeros(1, self._game_type), _NO_DEALS if deals is None else deals
-            games.play_games(*tables, memory, run, first, deals, max_rounds, stop.cell, results)
-        return Games(results)
+            self._play_in_turn(
+                np.zeros(1, self._game_type), seed, first, max_rounds, stop, deals, table
+            )
+        return Games(table)
 
     def first_deals(self, seed: int, first: int, count: int) -> Array:
         if typed := self._setup.hands:
@@ -55,6 +69,71 @@ class FastEngine:
 
     def _run_key(self, seed: int) -> np.uint64:
         return np.uint64(streams.run_key(seed, self._setup.deal_key))
+
+    def _play_in_turn(
+        self,
+        memory: Array,
+        seed: int,
+        first: int,
+        max_rounds: int,
+        stop: Stop,
+        deals: Array,
+        results: Array,
+    ) -> int:
+        books, answers, run = self._packed.books, self._packed.answers, self._run_key(seed)
+        quiet, deals = True if books[0]["quiet"] else None, _NO_DEALS if deals is None else deals
+        return games.play_games(
+            books, answers, memory, quiet, run, first, deals, max_rounds, stop.cell, results
+        )
+
+    def _play_and_learn(
+        self,
+        learner: Learner,
+        seed: int,
+        first: int,
+        count: int,
+        max_rounds: int,
+        stop: Stop,
+        deals: Array,
+    ) -> Games:
+        book, game = self._book, learner.memory.games[0]
+        book.outside.check()
+        book.show(learner.sight)
+        game["halted"], game["chance"], game["counts"], learner.failure = False, 0, 0, None
+        counting = MAX_COUNT_NAMES if book.calls.askers["warlab_after_round"] else 0
+        results = np.zeros((len(ROWS) + counting, count), np.int64)
+        played = self._play_in_turn(
+            learner.memory.games, seed, first, max_rounds, stop, deals, results
+        )
+        if game["halted"] and not stop.is_set():
+            deal = None if deals is None else deals[played : played + 1]
+            self._explain_halt(learner.failure, seed, first + played, max_rounds, stop, deal)
+        counts = {name: results[len(ROWS) + row] for name, row in book.count_names.items()}
+        chance, hint = streams.Chance(int(game["chance"])), learner.hint(int(results[ROUNDS].sum()))
+        return Games(results[: len(ROWS)], counts, chance, hint)
+
+    def _explain_halt(
+        self,
+        failure: BaseException | None,
+        seed: int,
+        number: int,
+        max_rounds: int,
+        stop: Stop,
+        deal: Array,
+    ) -> None:
+        """The reference engine plays the game again, and says what is wrong with it."""
+        if isinstance(failure, OutsideStateError | KeyboardInterrupt):
+            raise failure
+        self._book.outside.check_own_calls()
+        ReferenceEngine(self._book).play(seed, number, 1, max_rounds, stop, deal)
+        if stop.is_set():
+            return
+        rules = listed(
+            dict.fromkeys(a.rule for a in self._book.unvetted or self._book.askers), "or"
+        )
+        self._book.outside.give_up(
+            f"the answers of {rules} do not follow from what is read of the game"
+        )
 
 
 @contextlib.contextmanager

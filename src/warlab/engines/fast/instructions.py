@@ -112,6 +112,17 @@ def _bits_of(_context: Any, array: Any, _start: Any, _count: Any) -> Any:
     return uint64(array, int64, int64), generate
 
 
+def _call_address(_context: Any, _address: Any, _argument: Any) -> Any:
+    """Call a C function of one integer. A kernel that is handed the address can be cached."""
+
+    def emit(builder: Any, address: Any, argument: Any) -> Any:
+        kind = ir.FunctionType(argument.type, [argument.type])
+        return builder.call(builder.inttoptr(address, kind.as_pointer()), [argument])
+
+    return int64(int64, int64), _plainly(emit)
+
+
+call_address = intrinsic(_call_address)
 count_bits = intrinsic(_count_bits)
 lowest_bit = intrinsic(_lowest_bit)
 deposit = intrinsic(_deposit)

@@ -7,9 +7,6 @@ so the compiler turns them into whatever vector instructions the processor has. 
 short, ends its game, or starts a war whose outcome needs more thought, is attended to alone.
 """
 
-from typing import Final
-
-import numpy as np
 from numba import int16, uint64
 
 from warlab.engines.fast import constants, layout
@@ -25,7 +22,7 @@ from warlab.engines.fast.compiling import (
     merged,
     signed,
 )
-from warlab.engines.fast.constants import DEALER, NO_LIMIT, SMALL_DECK
+from warlab.engines.fast.constants import DEALER
 from warlab.engines.fast.instructions import (
     BLOCK,
     count_bits,
@@ -34,119 +31,10 @@ from warlab.engines.fast.instructions import (
     select,
     which_below,
 )
-from warlab.engines.fast.layout import (
-    ACTION,
-    ACTION_BITS,
-    FIRST_GAIN,
-    GAIN_MASK,
-    SECOND_GAIN,
-    Packed,
-    as_bits,
-    cells,
-    look_up,
-)
+from warlab.engines.fast.lane_layout import LANES, LEAVES, LONGEST_STRETCH, WAR
+from warlab.engines.fast.layout import ACTION, ACTION_BITS, look_up
 from warlab.engines.fast.piles import pick_from_set
-from warlab.engines.fast.rounds import GOING_ON
-
-LANES: Final = 64
-
-# A battle's cell is the winning seat, 0 or 1, or else this plus the number of cards face down.
-_WAR: Final = 2
-# Added to a cell whose losing card leaves the game.
-_LEAVES: Final = 1 << 14
-# A lane's counts are added to its totals after this many rounds, before they can overflow.
-_LONGEST_STRETCH: Final = 1000
-
-TABLE = np.dtype(
-    [
-        # For each seat of each lane. `shown` is the card laid last.
-        *((name, "u8", (2, LANES)) for name in ("hand", "won", "stream", "choice", "shown")),
-        ("wars_won", "i8", (2, LANES)),
-        # For each lane. A game's cards laid are the steps taken since its `start_step`.
-        *((name, "u8", LANES) for name in ("pot", "key")),
-        *((name, "i8", LANES) for name in ("index", "start_step", "limit_round")),
-        *((name, "i8", LANES) for name in ("rounds", "wars", "ties", "replays")),
-        *((name, "i8", LANES) for name in ("doubles", "triples")),
-        *((name, "i2", LANES) for name in ("battle", "face_down", "pot_size", "depth")),
-        # Counted since the lane was last attended to. That is due again when `new_rounds` reaches
-        # `pause`, or when a seat has no `spare` card to turn up.
-        *((name, "i2", LANES) for name in ("new_rounds", "new_wars", "new_ties", "pause", "spare")),
-        *((name, "i2", LANES) for name in ("new_doubles", "new_triples")),
-        # How many cards a seat can play, and among how many its next one is chosen.
-        ("held", "i2", (2, LANES)),
-        ("choices", "u2", (2, LANES)),
-        # For the lane that is being attended to: its laid cards that would claim the pot.
-        *((name, "u8", 2) for name in ("claiming_now", "claiming_later")),
-        ("draws", "u8", LANES + BLOCK),
-        *((name, "i8") for name in ("steps", "max_rounds")),
-        # The rules. An idle lane has no cards, and so reads `battles` one past each end.
-        ("battles", "u2", (LANES + 1) * LANES + 1),
-        ("claims", "u8", (2, 2)),  # The cards that claim, by face up and by last step
-        ("playable", "u8"),  # Masks the won piles: all of them, or none if they are score piles
-        ("rank_tops", "u8"),  # The last card of each run of cards that tie
-        *((name, "i8") for name in ("usual_war", "lower_wins", "wars_alone", "cards_leave")),
-    ],
-    align=True,
-)
-
-
-def fits(packed: Packed) -> bool:
-    """Whether this kernel can play a rulebook."""
-    book, tables = packed.books[0], packed.tables
-    actions = tables[layout.SHORTAGE] & ACTION
-    by_depth = tables[layout.BATTLE].shape[4], tables[layout.FACE_DOWN].shape[1], actions.shape[3]
-    return bool(
-        book["seats"] == 2
-        and book["winnings"] != layout.UNDER
-        and book["cards"] <= SMALL_DECK
-        and by_depth == (1, 1, 1)
-        and tables[layout.JOINS][1]
-        and not (actions == layout.REDEAL_SAME).any()
-        # Seats that stand while holding cards could carry a pot over to the next round.
-        and not (actions[1:] == layout.STAND).any()
-    )
-
-
-def working_copy(tables: Array) -> Array:
-    """Aligned for the widest vectors."""
-    memory = np.empty(TABLE.itemsize + 64, np.uint8)
-    memory = memory[-memory.ctypes.data % 64 :][: TABLE.itemsize]
-    memory[:] = tables.view(np.uint8)
-    return memory.view(TABLE)
-
-
-def new_table(packed: Packed) -> Array:
-    tables = np.zeros(1, TABLE)
-    table, book, openings = tables[0], packed.books[0], packed.tables[layout.OPENING]
-    cards = book["cards"]
-    kinds, values = book["kind"][:cards], book["value"][:cards]
-    highest = np.where(values[None, :] > values[:, None], kinds[None, :], kinds[:, None])
-    wars = _WAR + cells(packed.tables[layout.FACE_DOWN], highest, 0)
-    gains = [openings >> int(at) & int(GAIN_MASK) for at in (FIRST_GAIN, SECOND_GAIN)]
-    battles = table["battles"][: LANES * LANES].reshape(LANES, LANES)[:cards, :cards]
-    battles[:] = np.where(openings == 0, wars, (gains[1] > 0) + _LEAVES * (sum(gains) == 1))
-    _note_order(table, battles)
-    for when in np.ndindex(2, 2):
-        claiming = np.flatnonzero(cells(packed.tables[layout.CLAIMS], kinds, *when))
-        table["claims"][when] = as_bits(claiming.tolist())
-    table["playable"] = as_bits(range(LANES)) if book["winnings"] == layout.WON else 0
-    table["cards_leave"] = book["cards_can_leave"]
-    table["wars_alone"] = book["pots_can_be_claimed"] or book["wars_limit"] != NO_LIMIT
-    return tables
-
-
-def _note_order(table: Record, battles: Array) -> None:
-    """Spare the look-up where the deck's order settles every battle and all wars are alike."""
-    if (battles >= _LEAVES).any():
-        return
-    neighbours = np.diagonal(battles, 1)
-    ranks = np.cumsum([0, *(neighbours < _WAR)])
-    war, first, second = max(_WAR, neighbours.max()), ranks[:, None], ranks[None, :]
-    for lower_wins in (0, 1):
-        expected = np.where(first == second, war, (second > first) ^ lower_wins)
-        if ((battles == expected) | np.eye(len(ranks), dtype=bool)).all():
-            table["usual_war"], table["lower_wins"] = war, lower_wins
-            table["rank_tops"] = as_bits(np.flatnonzero(neighbours < _WAR).tolist())
+from warlab.engines.fast.wars import GOING_ON
 
 
 @kernel
@@ -265,21 +153,21 @@ def _count(table: Record) -> None:
     for lane in range(LANES):
         # A step that lays cards face down goes on as a war with one card fewer to lay.
         face_up = table.face_down[lane] == 0
-        cell = int16(select(face_up, table.battle[lane], table.face_down[lane] + _WAR - 1))
-        battle, opens = int16(cell & ~_LEAVES), table.pot_size[lane] == 0
-        pot_size = int16(table.pot_size[lane] + 2 - (cell >= _LEAVES))
+        cell = int16(select(face_up, table.battle[lane], table.face_down[lane] + WAR - 1))
+        battle, opens = int16(cell & ~LEAVES), table.pot_size[lane] == 0
+        pot_size = int16(table.pot_size[lane] + 2 - (cell >= LEAVES))
         held = _count_cards(table, 0, lane, select(battle == 0, pot_size & playable, 0))
         other_held = _count_cards(table, 1, lane, select(battle == 1, pot_size & playable, 0))
-        tie, face_down = face_up & (battle >= _WAR), int16(select(battle >= _WAR, battle - _WAR, 0))
+        tie, face_down = face_up & (battle >= WAR), int16(select(battle >= WAR, battle - WAR, 0))
         table.battle[lane], table.face_down[lane] = cell, face_down
-        table.pot_size[lane] = select(battle >= _WAR, pot_size, 0)
+        table.pot_size[lane] = select(battle >= WAR, pot_size, 0)
         table.new_rounds[lane] += opens
         table.new_wars[lane] += tie & opens
         table.new_ties[lane] += tie
         depth = table.depth[lane] = int16(select(opens, 0, table.depth[lane]) + tie)
-        table.new_doubles[lane] += (battle < _WAR) & (depth == 2)
-        table.new_triples[lane] += (battle < _WAR) & (depth == 3)
-        pauses = (table.new_rounds[lane] == table.pause[lane]) & (battle < _WAR)
+        table.new_doubles[lane] += (battle < WAR) & (depth == 2)
+        table.new_triples[lane] += (battle < WAR) & (depth == 3)
+        pauses = (table.new_rounds[lane] == table.pause[lane]) & (battle < WAR)
         table.spare[lane] = select(pauses | tie & wars_alone, 0, min(held, other_held) - face_down)
 
 
@@ -293,7 +181,7 @@ def _count_cards(table: Record, seat: int, lane: int, gain: int) -> Word:
 
 @inlined
 def _leaving(battle: int, first: Word, second: Word) -> Word:
-    return select(battle == _LEAVES, second, select(battle == _LEAVES + 1, first, ZERO))
+    return select(battle == LEAVES, second, select(battle == LEAVES + 1, first, ZERO))
 
 
 @inlined
@@ -302,7 +190,7 @@ def _move_cards(table: Record, cards_leave: bool) -> None:
         first, second, battle = table.shown[0, lane], table.shown[1, lane], table.battle[lane]
         pot = table.pot[lane] | first | second
         if cards_leave:
-            battle, pot = int16(battle & ~_LEAVES), pot ^ _leaving(battle, first, second)
+            battle, pot = int16(battle & ~LEAVES), pot ^ _leaving(battle, first, second)
         gain, other_gain = select(battle == 0, pot, ZERO), select(battle == 1, pot, ZERO)
         table.hand[0, lane] ^= first
         table.hand[1, lane] ^= second
@@ -344,7 +232,7 @@ def _rejoin(table: Record, lane: Word) -> None:
     table.new_rounds[lane] = table.new_wars[lane] = table.new_ties[lane] = 0
     table.new_doubles[lane] = table.new_triples[lane] = 0
     rounds_left = min(table.max_rounds, table.limit_round[lane]) - table.rounds[lane]
-    table.pause[lane] = min(rounds_left, _LONGEST_STRETCH)
+    table.pause[lane] = min(rounds_left, LONGEST_STRETCH)
 
 
 @helper
@@ -398,7 +286,7 @@ def _fewest(table: Record, lane: Word) -> int:
 def _seat_with_most(table: Record, lane: Word) -> int:
     first = count_bits(table.won[0, lane] | table.hand[0, lane] & table.playable)
     second = count_bits(table.won[1, lane] | table.hand[1, lane] & table.playable)
-    return signed(first > second) + 2 * signed(second > first)
+    return signed(select(first > second, 1, select(second > first, 2, constants.DRAW)))
 
 
 @inlined
@@ -421,9 +309,14 @@ def _action(book: Record, answers: Array, table: Record, lane: Word, seat: int) 
     if left > face_down:
         return signed(layout.LAY | face_down << ACTION_BITS)
     first, second = lowest_bit(table.shown[0, lane]), lowest_bit(table.shown[1, lane])
-    highest = book.kind[second if book.value[second] > book.value[first] else first]
-    stake = look_up(book, answers, layout.STAKE, highest, 0, 0, 0, 0)
-    return look_up(book, answers, layout.SHORTAGE, left, stake, seat, 0, 0)
+    highest = book.kind[second if book.value[1, second] > book.value[0, first] else first]
+    stake = look_up(book, answers, layout.STAKE, (signed(highest),))
+    return look_up(book, answers, layout.SHORTAGE, (left, stake, seat))
+
+
+@inlined
+def _gives_up(action: int) -> bool:
+    return action in (layout.LOSE, layout.TIE_GAME, layout.REDEAL)
 
 
 @merged
@@ -431,7 +324,8 @@ def _war_step(book: Record, answers: Array, table: Record, lane: Word) -> bool:
     """A whole step of a war. Return true if the rules call it a draw."""
     actions = _action(book, answers, table, lane, 0), _action(book, answers, table, lane, 1)
     held = _holds(table, 0, lane), _holds(table, 1, lane)
-    if min(actions[0], actions[1]) < layout.STAND or max(actions[0], actions[1]) == layout.STAND:
+    both_stand = actions[0] == layout.STAND and actions[1] == layout.STAND
+    if both_stand or _gives_up(actions[0]) or _gives_up(actions[1]):
         _break_off_war(table, lane)
         if layout.TIE_GAME in actions:
             return True
@@ -484,9 +378,9 @@ def _lay_alone(table: Record, seat: int, lane: Word, count: int) -> None:
 def _decide(table: Record, lane: Word) -> None:
     first, second = table.shown[0, lane], table.shown[1, lane]
     battle = _battle(table, first, second)
-    pot, battle = table.pot[lane] ^ _leaving(battle, first, second), battle & ~_LEAVES
-    table.face_down[lane] = max(battle - _WAR, 0)
-    if battle >= _WAR:
+    pot, battle = table.pot[lane] ^ _leaving(battle, first, second), battle & ~LEAVES
+    table.face_down[lane] = max(battle - WAR, 0)
+    if battle >= WAR:
         table.ties[lane] += 1
         table.depth[lane] += 1
         return

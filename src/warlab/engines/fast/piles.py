@@ -5,7 +5,7 @@ from numba import uint64
 from warlab.engines.fast.bits import ZERO, without_nth
 from warlab.engines.fast.chance import GAMMA, fraction, scaled, stream_start
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
-from warlab.engines.fast.constants import DEALER, POT, SMALL_DECK
+from warlab.engines.fast.constants import BY_RESHUFFLE, DEALER, POT, SMALL_DECK
 from warlab.engines.fast.instructions import (
     BLOCK,
     bits_of,
@@ -31,6 +31,18 @@ def holds(game: Record, seat: int) -> int:
 
 
 @inlined
+def in_hand(game: Record, seat: int) -> int:
+    return signed(game.mark[seat] - game.head[seat])
+
+
+@inlined
+def note_chance(game: Record, chance: int) -> None:
+    """A position that returns after a random draw proves nothing."""
+    game.chance |= chance
+    game.has_snapshot = False
+
+
+@inlined
 def _draw_ahead(draws: Array, stream: Word, count: int) -> Word:
     """Make the next `count` draws, a whole vector at a time. Return the stream."""
     state = stream
@@ -52,14 +64,14 @@ def pick_from_set(
 
 
 @inlined
-def _shuffle_set(game: Record, seat: int, cards: Word, size: int) -> None:
-    """Make a set of a small deck's cards a seat's hand, in random order."""
+def _shuffle_set(game: Record, seat: int, cards: Word, size: int, kept: int) -> None:
+    """Put a set of a small deck's cards, in random order, under the first `kept` of a pile."""
     game.stream[seat] = _draw_ahead(game.draws, game.stream[seat], size)
     for taken in range(size):
         keep_scalar()
         rest = without_nth(cards, scaled(game.draws[taken], size - taken))
-        game.pile[seat, taken], cards = lowest_bit(cards ^ rest), rest
-    game.head[seat], game.mark[seat], game.tail[seat] = 0, size, size
+        game.pile[seat, uint64(kept + taken)], cards = lowest_bit(cards ^ rest), rest
+    game.head[seat], game.mark[seat], game.tail[seat] = 0, kept + size, kept + size
 
 
 @helper
@@ -76,11 +88,11 @@ def _take_from_list(
 
 
 @inlined
-def _shuffle_list(game: Record, seat: int, size: int) -> None:
-    """Make the `chosen` cards of a large deck a seat's hand, in random order."""
-    stream = game.stream[seat]
-    game.stream[seat] = _take_from_list(game, game.chosen[:], size, size, stream, game.pile[seat])
-    game.head[seat], game.mark[seat], game.tail[seat] = 0, size, size
+def _shuffle_list(game: Record, seat: int, size: int, kept: int) -> None:
+    """The same for the `chosen` cards of a large deck."""
+    stream, under = game.stream[seat], game.pile[seat, uint64(kept) :]
+    game.stream[seat] = _take_from_list(game, game.chosen[:], size, size, stream, under)
+    game.head[seat], game.mark[seat], game.tail[seat] = 0, kept + size, kept + size
 
 
 @inlined
@@ -105,17 +117,25 @@ def _as_set(cards: Array, size: int) -> Word:
 
 @helper
 def reshuffle(book: Record, game: Record, seat: int) -> None:
-    """Make a seat's won pile its hand."""
+    """Put a seat's won pile under its hand, in random order."""
     keep_apart()
     seat &= 7
-    start, size, pile = uint64(game.mark[seat]), holds(game, seat), game.pile[seat]
-    game.has_snapshot &= size < 2
+    head, start, pile = game.head[seat], game.mark[seat], game.pile[seat]
+    size, kept, cards = game.tail[seat] - start, start - head, ZERO
+    if size > 1:
+        note_chance(game, BY_RESHUFFLE)
     if book.cards > SMALL_DECK:
         for place in range(size):
-            game.chosen[place] = pile[start + uint64(place)]
-        _shuffle_list(game, seat, size)
-        return
-    _shuffle_set(game, seat, _as_set(pile[start:], size), size)
+            game.chosen[place] = pile[uint64(start + place)]
+    else:
+        cards = _as_set(pile[uint64(start) :], size)
+    for place in range(kept):
+        keep_scalar()
+        pile[place] = pile[uint64(head + place)]
+    if book.cards > SMALL_DECK:
+        _shuffle_list(game, seat, size, kept)
+    else:
+        _shuffle_set(game, seat, cards, size, kept)
 
 
 @helper
@@ -131,7 +151,6 @@ def deal(book: Record, game: Record, at_random: bool) -> None:
         game.stream[seat] = stream_start(game.key, game.replays, seat)
         game.score[seat] = game.wars_won[seat] = 0
     if at_random:
-        game.has_snapshot = False
         dealer = stream_start(game.key, game.replays, DEALER)
         if book.cards > SMALL_DECK:
             _deal_large_deck(book, game, dealer)
@@ -154,7 +173,7 @@ def _deal_small_deck(book: Record, game: Record, dealer: Word) -> None:
         wanted, rest = book.wanted[seat], ZERO
         if wanted < left:
             rest, dealer = pick_from_set(pool, left, wanted, dealer, game.draws)
-        _shuffle_set(game, seat, pool ^ rest | book.promised_set[seat], book.size[seat])
+        _shuffle_set(game, seat, pool ^ rest | book.promised_set[seat], book.size[seat], 0)
         pool, left = rest, left - wanted
 
 
@@ -173,7 +192,7 @@ def _deal_large_deck(book: Record, game: Record, dealer: Word) -> None:
         else:
             for place in range(left):
                 drawn[place] = game.pool[place]
-        _shuffle_list(game, seat, book.size[seat])
+        _shuffle_list(game, seat, book.size[seat], 0)
         left, start = left - wanted, start + promised
 
 

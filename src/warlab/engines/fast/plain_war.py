@@ -1,15 +1,15 @@
 """Collecting a plain war: one tie between two seats that have the cards for it.
 
-`layout` works out whether a rulebook has such wars, and the order of their pots.
+`packing` works out whether a rulebook has such wars, and the order of their pots.
 """
 
 from numba import uint64
 
 from warlab.engines.fast.bits import count_below
+from warlab.engines.fast.collecting import shuffle
 from warlab.engines.fast.compiling import Array, Record, Word, helper, merged, signed
 from warlab.engines.fast.instructions import BLOCK, keep_apart, keep_scalar
 from warlab.engines.fast.layout import UNDER, WAR_ORDER
-from warlab.engines.fast.pot import shuffle
 
 
 @helper
@@ -25,7 +25,7 @@ def collect_plain_war(
     """Copy the cards from both heads to the winner's tail. Return the pot's stream."""
     keep_apart()
     one, two, end = game.pile[0, heads[0] :], game.pile[1, heads[1] :], game.pile[winner, tail:]
-    if book.winnings == UNDER and not book.shuffles[winner]:
+    if book.winnings[0] == UNDER and not book.shuffles[winner]:
         _sort(book, answers, game, one, two, winner, end)
         return stream
     each = book.plain_war
@@ -33,7 +33,7 @@ def collect_plain_war(
     for place in range(1, each):
         keep_scalar()
         end[uint64(place + 1)], end[uint64(each + place)] = one[uint64(place)], two[uint64(place)]
-    return shuffle(end, 2 * each, stream, end) if book.winnings == UNDER else stream
+    return shuffle(end, 2 * each, stream, end) if book.winnings[0] == UNDER else stream
 
 
 @merged

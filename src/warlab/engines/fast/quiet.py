@@ -19,7 +19,7 @@ from warlab.engines.fast.layout import (
     UNDER,
     UNDER_CARD,
 )
-from warlab.engines.fast.piles import holds, reshuffle
+from warlab.engines.fast.piles import holds, in_hand, reshuffle
 from warlab.engines.fast.plain_war import collect_plain_war
 
 _Loop = Callable[[Record, Array, Record, int], bool]
@@ -107,31 +107,26 @@ def play_quiet_rounds(book: Record, answers: Array, game: Record, most: int) -> 
 
     Otherwise the game may have ended, or come back to the kept position.
     """
-    if book.winnings == SCORE:
+    if book.winnings[0] == SCORE:
         tied = _to_won_pile(book, answers, game, min(most, holds(game, 0), holds(game, 1)))
         for seat in range(2):
             game.score[seat] += game.tail[seat] - game.mark[seat]
             game.tail[seat] = game.mark[seat]
         return tied
-    if book.winnings == UNDER and not (book.shuffles[0] or book.shuffles[1]):
+    if book.winnings[0] == UNDER and not (book.shuffles[0] or book.shuffles[1]):
         return _under_in_order(book, answers, game, most)
-    if book.winnings == UNDER:
+    if book.winnings[0] == UNDER:
         # With shuffles about, a kept position rarely lasts a round, so it needs no short cut.
         return game.has_snapshot or _under_shuffled(book, answers, game, most)
     last = game.cards_laid + most
     while game.cards_laid < last and holds(game, 0) and holds(game, 1):
-        in_hand = min(_in_hand(game, 0), _in_hand(game, 1))
-        if in_hand == 0:
-            reshuffle(book, game, signed(_in_hand(game, 0) != 0))
-            in_hand = min(_in_hand(game, 0), _in_hand(game, 1))
+        both = min(in_hand(game, 0), in_hand(game, 1))
+        if both == 0:
+            reshuffle(book, game, signed(in_hand(game, 0) != 0))
+            both = min(in_hand(game, 0), in_hand(game, 1))
         # A hand only shrinks in the loop, so it can come to a kept position only from above.
-        if game.has_snapshot and _in_hand(game, 0) > game.snapshot_counts[0, 1]:
+        if game.has_snapshot and in_hand(game, 0) > game.snapshot_counts[0, 1]:
             return True
-        if _to_won_pile(book, answers, game, min(in_hand, last - game.cards_laid)):
+        if _to_won_pile(book, answers, game, min(both, last - game.cards_laid)):
             return True
     return False
-
-
-@inlined
-def _in_hand(game: Record, seat: int) -> int:
-    return signed(game.mark[seat] - game.head[seat])

@@ -1,213 +1,98 @@
-"""One round for any number of seats. Each function mirrors its namesake in the reference engine."""
-
-from typing import Final
+"""Round after round, for any rules and any number of seats."""
 
 from numba import uint64
 
+from warlab.engines.fast import layout
+from warlab.engines.fast.asking import walk
+from warlab.engines.fast.battles import battle, lowest_seat, several
+from warlab.engines.fast.collecting import collect
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
-from warlab.engines.fast.constants import DRAW, FIRST, MAX_CARDS, SECOND
-from warlab.engines.fast.instructions import keep_apart, keep_scalar, lowest_bit
-from warlab.engines.fast.layout import (
-    ACTION,
-    ACTION_BITS,
-    BATTLE,
-    CLAIMS,
-    FACE_DOWN,
-    JOINS,
-    LAY,
-    LAY_MATCHED,
-    LEAVES,
-    LOSE,
-    REDEAL,
-    REDEAL_SAME,
-    SCORE,
-    SHORTAGE,
-    STAKE,
-    STAND,
-    TIE_GAME,
-    look_up,
-)
+from warlab.engines.fast.constants import NO_LIMIT
+from warlab.engines.fast.instructions import keep_apart
+from warlab.engines.fast.laying import face_up_cards, lay_stakes, turn_up_one_each
+from warlab.engines.fast.moves import obey
 from warlab.engines.fast.piles import holds, seat_count
-from warlab.engines.fast.pot import (
-    card_of,
-    collect,
-    depth_of,
-    face_up_of,
-    lay,
-    lay_face_down,
-    remove,
-    seat_of,
-)
-
-# What a round can come to, besides the end of the game.
-GOING_ON: Final = -10
-DEAL_AFRESH: Final = -11
-DEAL_THE_SAME: Final = -12
-_BATTLE_FOLLOWS: Final = -13
-
-
-@inlined
-def several(seats: int) -> bool:
-    return seats & (seats - 1) != 0
-
-
-@inlined
-def lowest_seat(seats: int) -> int:
-    return signed(lowest_bit(uint64(seats)) & uint64(7))
+from warlab.engines.fast.wars import GOING_ON, settle
 
 
 @helper
-def play_round(book: Record, answers: Array, game: Record) -> int:
+def play_rounds(book: Record, answers: Array, game: Record, last: int) -> int:
+    """Play at least one round, and on to round `last` unless the game may have ended or cycled."""
     keep_apart()
-    game.rounds += 1
-    game.depth = game.fought = 0
-    game.pot_size = game.carried
-    game.showing = game.playing
-    for seat in range(seat_count(book, game)):
-        game.laid[seat] = 0
-        if game.playing >> seat & 1:
-            lay(book, game, seat, 1)
-    game.cards_laid += 1
+    lays_one_each = not (book.asks[layout.FACE_UP] or book.asks[layout.CHOOSE])
     while True:
+        game.rounds += 1
         game.battles += 1
-        leaders = _leaders(book, answers, game, game.showing)
-        if not several(leaders):
-            _decide(book, answers, game, lowest_seat(leaders))
-            return GOING_ON
-        game.wars += game.depth == 0
-        game.depth += 1
-        result = _war_step(book, answers, game, leaders)
-        if result != _BATTLE_FOLLOWS:
+        game.cards_laid += 1
+        game.previous_winner, game.winner, game.depth = game.winner, 0, 0
+        game.pot_start = game.pot_size = game.carried
+        game.showing = game.playing
+        if book.round_rules_vary and _ask_round_rules(book, answers, game):
+            last = 0
+        if lays_one_each:
+            turn_up_one_each(book, game)
+        else:
+            _lay_first_plays(book, answers, game)
+
+        leaders, result = battle(book, answers, game), GOING_ON
+        if several(leaders) or book.asks[layout.LEAVES]:
+            result = settle(book, answers, game, leaders)
+            # A war can put a seat out, or be the last that a limit allows.
+            last = 0 if game.depth else last
+        else:
+            collect(book, answers, game, lowest_seat(leaders), game.pot[:], game.pot_size)
+
+        for rule in range(book.after_rounds):
+            actions = walk(book, answers, game, layout.AFTER_ROUND + rule)
+            if actions:
+                result = obey(book, answers, game, actions, result)
+        if result != GOING_ON or game.rounds >= last or _needs_a_look(book, game):
             return result
-        game.fought |= game.showing
 
 
 @inlined
-def _shown(book: Record, game: Record, seat: int) -> int:
-    """Which distinct card a seat has face up."""
-    return signed(book.kind[card_of(game.face_up[seat])])
+def _needs_a_look(book: Record, game: Record) -> bool:
+    found = False
+    for seat in range(seat_count(book, game)):
+        if game.playing >> seat & 1:
+            found |= (game.head[seat] == game.tail[seat]) | (game.head[seat] > layout.SLACK)
+    return found or may_have_returned(game)
 
 
 @inlined
-def _leaders(book: Record, answers: Array, game: Record, among: int) -> int:
-    seats, beaten = seat_count(book, game), 0
-    for one in range(seats):
-        for two in range(one + 1, seats):
-            if among >> one & among >> two & 1:
-                first, second = _shown(book, game, one), _shown(book, game, two)
-                verdict = look_up(book, answers, BATTLE, first, second, one, two, game.depth)
-                beaten |= (verdict == FIRST) << two | (verdict == SECOND) << one
-    return among if beaten == among else among & ~beaten
+def may_have_returned(game: Record) -> bool:
+    seat = lowest_seat(game.playing)
+    return bool(game.has_snapshot and holds(game, seat) == game.snapshot_counts[seat, 0])
+
+
+@inlined
+def _clear_plays(book: Record, game: Record) -> None:
+    for seat in range(seat_count(book, game)):
+        game.face[seat] = game.turned[seat] = game.laid[seat] = 0
 
 
 @merged
-def _war_step(book: Record, answers: Array, game: Record, leaders: int) -> int:
-    seats = seat_count(book, game)
-    highest, top_value, fighters, fewest = 0, -1, 0, MAX_CARDS
-    for seat in range(seats):
-        if game.showing >> seat & 1:
-            leads, card = leaders >> seat & 1, card_of(game.face_up[seat])
-            if leads and book.value[card] > top_value:
-                highest, top_value = book.kind[card], book.value[card]
-            if look_up(book, answers, JOINS, leads, 0, 0, 0, 0):
-                fighters |= 1 << seat
-                fewest = min(fewest, holds(game, seat))
-    face_down = look_up(book, answers, FACE_DOWN, highest, game.depth - 1, 0, 0, 0)
-    for seat in range(seats):
-        game.action[seat] = LAY | face_down << ACTION_BITS
-    game.showing = fighters
-    if several(fighters) and fewest <= face_down:
-        stake = look_up(book, answers, STAKE, highest, game.depth - 1, 0, 0, 0)
-        result = _shortage(book, answers, game, face_down, stake)
-        fighters = game.showing = fighters & game.playing
-        if result != GOING_ON or not several(fighters):
-            game.cards_laid += fewest
-        if result != GOING_ON:
-            return result
-        for seat in range(seats):
-            if game.action[seat] & ACTION == LAY_MATCHED:
-                face_down = min(face_down, game.action[seat] >> ACTION_BITS)
-    if fighters and not several(fighters):
-        game.wars_won[lowest_seat(fighters)] += 1
-        collect(book, answers, game, lowest_seat(fighters))
-        return GOING_ON
-    most = 0
-    for seat in range(seats):
-        if fighters >> seat & 1 and game.action[seat] != STAND:
-            count = min(game.action[seat] >> ACTION_BITS, face_down) + 1
-            lay(book, game, seat, count)
-            most = max(most, count)
-    game.cards_laid += most
-    if most == 0:
-        game.carried = game.pot_size
-        return GOING_ON
-    return _BATTLE_FOLLOWS
-
-
-@helper
-def _shortage(book: Record, answers: Array, game: Record, face_down: int, stake: int) -> int:
-    keep_apart()
-    if book.winnings == SCORE:
-        return seat_with_most(book, game, game.playing)
-    result, losers = GOING_ON, 0
+def _lay_first_plays(book: Record, answers: Array, game: Record) -> None:
+    _clear_plays(book, game)
+    face_up = face_up_cards(book, answers, game)
     for seat in range(seat_count(book, game)):
-        left = holds(game, seat)
-        if game.showing >> seat & 1 and left <= face_down:
-            action = look_up(book, answers, SHORTAGE, left, stake, seat, game.depth - 1, 0)
-            game.action[seat] = action
-            if action == TIE_GAME:
-                return DRAW
-            if result == GOING_ON and action in (REDEAL, REDEAL_SAME):
-                result = DEAL_AFRESH if action == REDEAL else DEAL_THE_SAME
-            losers |= (action == LOSE) << seat
-    if result != GOING_ON:
-        return result
-    if losers == game.showing:
-        losers &= ~(1 << seat_with_most(book, game, losers) >> 1)
-    for seat in range(seat_count(book, game)):
-        if losers >> seat & 1:
-            lay_face_down(game, seat, holds(game, seat))
-            game.mark[seat] = game.tail[seat]
-    game.playing &= ~losers
-    return GOING_ON
-
-
-@helper
-def seat_with_most(book: Record, game: Record, among: int) -> int:
-    """A seat's number, from 1, or DRAW."""
-    most, winner = -1, DRAW
-    for seat in range(seat_count(book, game)):
-        count = game.score[seat] if book.winnings == SCORE else holds(game, seat)
-        if among >> seat & 1 and count >= most:
-            most, winner = count, seat + 1 if count > most else DRAW
-    return winner
+        game.face_down[seat], game.face_up[seat] = 0, min(face_up, holds(game, seat))
+    # The first card was counted as the round began.
+    most = lay_stakes(book, answers, game, game.playing, face_up > 1)
+    game.cards_laid += most - 1
 
 
 @merged
-def _decide(book: Record, answers: Array, game: Record, best: int) -> None:
-    winner = best
-    if book.cards_can_leave or book.pots_can_be_claimed:
-        winner = _apply_exceptions(book, answers, game, best)
-    game.wars_won[winner] += game.fought != 0
-    collect(book, answers, game, winner)
-
-
-@helper
-def _apply_exceptions(book: Record, answers: Array, game: Record, best: int) -> int:
-    """Take out the cards that leave the game, and return the seat that gets the rest."""
-    for seat in range(seat_count(book, game) if book.cards_can_leave else 0):
-        if seat != best and game.showing >> seat & 1:
-            card, beaten_by = _shown(book, game, seat), _shown(book, game, best)
-            if look_up(book, answers, LEAVES, card, beaten_by, 0, 0, 0):
-                remove(game, game.face_up[seat])
-    losers = game.fought & game.playing & ~(1 << best)
-    if not (book.pots_can_be_claimed and losers):
-        return best
-    claimants = 0
-    for at in range(game.carried, game.pot_size):
-        keep_scalar()
-        entry = game.pot[uint64(at)]
-        card, last_step = book.kind[card_of(entry)], depth_of(entry) == game.depth
-        claims = look_up(book, answers, CLAIMS, card, face_up_of(entry), last_step, 0, 0)
-        claimants |= claims << seat_of(entry) & losers
-    return lowest_seat(_leaders(book, answers, game, claimants)) if claimants else best
+def _ask_round_rules(book: Record, answers: Array, game: Record) -> bool:
+    """Return whether they set a limit."""
+    _clear_plays(book, game)
+    said = answers[uint64(walk(book, answers, game, layout.ROUND_RULES)) :]
+    book.round_limit = signed(said[0]) << layout.HALF_BITS | said[1] or NO_LIMIT
+    book.wars_limit = signed(said[2]) << layout.HALF_BITS | said[3] or NO_LIMIT
+    book.seats_out_limit = said[4] or NO_LIMIT
+    for seat in range(seat_count(book, game)):
+        book.winnings[seat] = said[5 + seat]
+    if min(book.round_limit, book.wars_limit) != NO_LIMIT:
+        # Such a limit reads a counter that grows.
+        game.has_snapshot = False
+    return bool(min(book.round_limit, book.wars_limit, book.seats_out_limit) != NO_LIMIT)

@@ -1,39 +1,49 @@
 """Proving a game endless in constant memory, by Brent's method."""
 
-from warlab.game.state import State
+from warlab.engines.reference.sight import StateSight
+from warlab.engines.reference.state import State
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.referee import NO_LIMIT, Terms
+from warlab.rulebook.scratch import Freezer
 
 
 class CycleWatch:
     """Compares each position with one kept position, which is replaced after ever longer waits."""
 
-    def __init__(self, book: Rulebook, terms: Terms) -> None:
-        self._book, self._terms = book, terms
+    def __init__(self, book: Rulebook, state: State, sight: StateSight) -> None:
+        self._book, self._state, self._sight = book, state, sight
+        self._freezer = Freezer(book.referee.place_of, book.outside.container_ids)
         self._kept: object = None
         self._kept_after = 0
 
-    def note_chance(self) -> None:
-        """A position that returns after a random draw proves nothing."""
-        self._kept = None
-
-    def period(self, state: State) -> int:
-        """The rounds since this position was last seen, or 0.
+    def period(self) -> int:
+        """After a round: the rounds since this position was last seen, or 0.
 
         A position with a carried pot is passed over. Every cycle has others.
         """
+        state = self._state
+        if state.unrepeatable:
+            self._kept, state.unrepeatable = None, False
         due = state.rounds >= (2 * self._kept_after or len(self._book.setup.cards))
-        if state.carried or (self._kept is None and not due):
+        if state.carried or self._book.outside.reason or (self._kept is None and not due):
             return 0
-        position = self._position(state)
-        if position == self._kept:
+        position = self.position()
+        if position is not None and position == self._kept and self._book.outside.is_unchanged():
             return state.rounds - self._kept_after
         if due:
             self._kept, self._kept_after = position, state.rounds
         return 0
 
-    def _position(self, state: State) -> object:
-        terms, like = self._terms, self._book.likeness.__getitem__
-        counters = [state.rounds - state.attempt_start] * (terms.round_limit != NO_LIMIT)
-        counters += [seat.wars_won for seat in state.seats] * (terms.wars_limit != NO_LIMIT)
-        return counters, [([*map(like, s.hand)], [*map(like, s.won)]) for s in state.seats]
+    def position(self) -> object:
+        """All that the rest of the game depends on, or None if a scratch cannot be compared."""
+        book, state = self._book, self._state
+        scratches = [self._freezer.freeze(scratch) for scratch in self._sight.scratches]
+        if None in scratches:
+            return None
+        like = book.likeness.__getitem__
+        return (
+            [([*map(like, s.hand)], [*map(like, s.won)], len(s.score)) for s in state.seats],
+            state.rounds - state.attempt_start if book.limits_rounds else None,
+            [seat.wars_won for seat in state.seats] if book.limits_wars else None,
+            state.winner if book.live_rules else None,
+            scratches,
+        )

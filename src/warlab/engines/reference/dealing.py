@@ -2,8 +2,8 @@
 
 from collections import deque
 
+from warlab.engines.reference.state import Seat
 from warlab.game import streams
-from warlab.game.state import Seat
 from warlab.rulebook.setup import Hands, Setup
 
 

@@ -1,11 +1,13 @@
 """The reference engine as a run sees it: many games, one after another."""
 
+import itertools
+
 import numpy as np
 
 from warlab.engines.all_deals import AllDeals
 from warlab.engines.batch import Array, GameFailedError, Games, Stop
 from warlab.engines.reference.dealing import deal
-from warlab.engines.reference.play import Play
+from warlab.engines.reference.game import ReferenceGame
 from warlab.errors import WarlabError
 from warlab.game import streams
 from warlab.game.measures import ROWS
@@ -19,32 +21,36 @@ class ReferenceEngine:
     def play(
         self, seed: int, first: int, count: int, max_rounds: int, stop: Stop, deals: Array = None
     ) -> Games:
-        setup = self._book.setup
+        book, setup = self._book, self._book.setup
         run = streams.run_key(seed, setup.deal_key)
-        results = np.zeros((len(ROWS), count), np.int64)
+        table, chance = np.zeros((len(ROWS), count), np.int64), 0
+        counts: dict[str, Array] = {}
+        book.outside.check()
         for index in range(count):
             if stop.is_set():
                 break
             hands = None if deals is None else setup.split(deals[index].tolist())
-            game = Play(self._book, streams.game_key(run, first + index), hands)
+            game = ReferenceGame(book, streams.game_key(run, first + index), hands)
             try:
                 end = game.run(max_rounds, stop.is_set)
             except WarlabError as error:
                 raise GameFailedError(first + index, error) from None
-            results[:, index] = end, *(getattr(game.state, m) for m in ROWS[1:])
-        return Games(results)
+            book.outside.check_own_calls()
+            table[:, index] = end, *(getattr(game.state, row) for row in ROWS[1:])
+            chance |= game.state.chance
+            for name, total in game.state.counts.items():
+                if name not in counts:
+                    counts[name] = np.zeros(count, np.int64)
+                counts[name][index] = total
+        return Games(table, counts, streams.Chance(chance))
 
     def first_deals(self, seed: int, first: int, count: int) -> Array:
         setup = self._book.setup
         run = streams.run_key(seed, setup.deal_key)
         keys = (streams.game_key(run, game) for game in range(first, first + count))
-        return np.array(
-            [
-                [card for seat in deal(setup, key, 0, setup.hands) for card in seat.hand]
-                for key in keys
-            ],
-            np.uint16,
-        )
+        deals = (deal(setup, key, 0, setup.hands) for key in keys)
+        rows = [[*itertools.chain.from_iterable(seat.hand for seat in seats)] for seats in deals]
+        return np.array(rows, np.uint16).reshape(count, sum(setup.sizes))
 
     def list_deals(self, every: AllDeals, start: int, count: int) -> Array:
         return every.deals(start, count)

@@ -5,12 +5,17 @@ from typing import Literal
 
 import attrs
 
-from warlab.game.state import State
+from warlab.engines.reference.state import State
+
+Kind = Literal[
+    "dealt", "reshuffled", "chose", "scored", "seized", "short", "left", "claimed", "moved", "out",
+    "round",
+]  # fmt: skip
 
 
 @attrs.frozen
 class Event:
-    kind: Literal["dealt", "reshuffled", "short", "left", "claimed", "moved", "out", "round"]
+    kind: Kind
     seat: int = 0
     detail: object = None
 

@@ -2,11 +2,19 @@
 
 from collections import deque
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import attrs
 
-# One card in a pot: card, seat, position, face up, depth. A plain tuple is far quicker to make.
-Entry = tuple[int, int, int, bool, int]
+
+class Entry(NamedTuple):
+    """One card in a pot."""
+
+    card: int
+    seat: int
+    position: int
+    face_up: bool
+    depth: int
 
 
 @attrs.define(eq=False)
@@ -20,7 +28,7 @@ class Seat:
     wars_won: int = 0
     out: bool = False
     laid: int = 0
-    """How many cards it has in the pot, during a war."""
+    """How many cards it has in this round's pot."""
 
     @property
     def holds(self) -> int:
@@ -40,23 +48,30 @@ class State:
     """Cards set aside at the deal, and cards that left the game."""
     winner: int | None = None
     """The seat that took this round's pot."""
+    previous_winner: int | None = None
     depth: int = 0
+    attempt_start: int = 0
+    """The rounds played before the last deal."""
+    chance: int = 0
+    """Each `Chance` that has come into the game."""
+    unrepeatable: bool = False
+    """Whether something has just happened that the same position need not lead to again."""
+
     rounds: int = 0
     wars: int = 0
     double_wars: int = 0
     triple_wars: int = 0
-    battles_in_wars: int = 0
-    cards_laid_in_wars: int = 0
+    battles: int = 0
+    cards_laid: int = 0
     replays: int = 0
-    attempt_start: int = 0
-    """The rounds played before the last deal."""
     first_out: int = 0
     period: int = 0
+    counts: dict[str, int] = attrs.Factory(dict)
+    """The rules' own measures."""
 
-    @property
-    def battles(self) -> int:
-        return self.rounds + self.battles_in_wars
+    def seat(self, number: int) -> Seat:
+        return self.seats[number - 1]
 
-    @property
-    def cards_laid(self) -> int:
-        return self.rounds + self.cards_laid_in_wars
+    def note_chance(self, chance: int) -> None:
+        self.chance |= chance
+        self.unrepeatable = True

@@ -1,0 +1,107 @@
+"""Rules that go by history, hand sizes or chance."""
+
+from collections.abc import Mapping, Sequence
+
+from warlab import Card, Game, Move, Rank, hookimpl, option, rule
+
+from . import sources
+
+TOPIC = "history and chance"
+
+
+def _from_each_other_seat(game: Game, taker: int, count: int) -> list[Move]:
+    return [
+        Move(from_seat=seat, to_seat=taker, count=count) for seat in game.seats if seat != taker
+    ]
+
+
+@rule(topic=TOPIC, source=sources.HOUSE_RULE)
+class Streak:
+    """A seat that takes this many pots in a row also takes the top card of each other seat.
+
+    Its count then starts again, as it does after a pot that nobody wins.
+    """
+
+    pots: int = option(default=5, minimum=1, help="how many in a row")
+
+    def describe(self) -> str:
+        pots = "a pot" if self.pots == 1 else f"{self.pots} pots in a row"
+        return f"A seat that takes {pots} also takes the top card of each other seat."
+
+    @hookimpl
+    def warlab_after_round(self, game: Game) -> list[Move] | None:
+        winner = game.winner
+        if winner is None:
+            return None
+        pots = game.scratch.get("pots", 0) + 1 if winner == game.previous_winner else 1
+        game.scratch["pots"] = pots % self.pots
+        return _from_each_other_seat(game, winner, 1) if pots == self.pots else None
+
+
+@rule(topic=TOPIC, source=sources.HOUSE_RULE)
+class Steal:
+    """A seat that takes a pot, with this rank as its last face-up card, steals more cards.
+
+    It takes that many top cards from each other seat.
+    """
+
+    rank: Rank = option(main=True, help="the rank that steals")
+    count: int = option(default=1, minimum=1, help="cards from each other seat")
+
+    def describe(self) -> str:
+        cards = "the top card" if self.count == 1 else f"the top {self.count} cards"
+        return f"A seat that wins with any {Card(self.rank)} also takes {cards} of each other seat."
+
+    @hookimpl
+    def warlab_after_round(self, game: Game) -> list[Move] | None:
+        winner = game.winner
+        if winner and (card := game.face_up(winner)) and card.rank == self.rank:
+            return _from_each_other_seat(game, winner, self.count)
+        return None
+
+
+@rule(topic=TOPIC, source=sources.HOUSE_RULE)
+class CatchUp:
+    """Of cards of equal value, the one whose seat holds fewer cards wins.
+
+    Cards are counted after laying. If the seats hold equally many, it is war.
+    """
+
+    @hookimpl
+    def warlab_battle(
+        self, card: Card, other: Card, seat: int, other_seat: int, game: Game
+    ) -> Card | None:
+        if card.value == other.value and game.holds(seat) < game.holds(other_seat):
+            return card
+        return None
+
+
+@rule(topic=TOPIC, source=f"Slap War ({sources.WIKIPEDIA})")
+class Slap:
+    """When this rank is face up in any battle, the seat that slaps first takes the pot.
+
+    That is seat 1 with this `chance`, and otherwise another seat in the battle, each as likely.
+    With no `chance`, or with seat 1 not in the battle, all in it are equally quick.
+    """
+
+    rank: Rank = option(default=5, main=True, help="the rank to slap")
+    chance: float | None = option(default=None, minimum=0, maximum=1, help="that seat 1 is first")
+
+    def describe(self) -> str:
+        quick = (
+            "any seat may be"
+            if self.chance is None
+            else f"{100 * self.chance:g}% of the time seat 1 is"
+        )
+        return f"The first to slap any {Card(self.rank)} takes the pot, and {quick} first."
+
+    @hookimpl
+    def warlab_takes_battle(self, plays: Mapping[int, Sequence[Card]], game: Game) -> int | None:
+        if not any(card.rank == self.rank for cards in plays.values() for card in cards):
+            return None
+        if self.chance is None or 1 not in plays:
+            return game.rng.choice(list(plays))
+        return 1 if game.rng.chance(self.chance) else game.rng.choice(list(plays)[1:])
+
+
+RULES = (Streak, Steal, CatchUp, Slap)

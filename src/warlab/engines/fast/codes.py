@@ -1,0 +1,43 @@
+"""Answers as the numbers that kernels act on. `layout` says what the numbers mean."""
+
+from typing import Any
+
+from warlab.engines.fast import layout
+from warlab.game.answers import (
+    SHUFFLED,
+    WAR,
+    Draw,
+    Lay,
+    Lose,
+    Redeal,
+    ScorePile,
+    Stand,
+    UnderHand,
+    WonPile,
+)
+
+WINNINGS = {WonPile(): layout.WON, UnderHand(): layout.UNDER, ScorePile(): layout.SCORE}
+
+# Any count above the deck's size plays alike, and two of these still fit a cell.
+_LARGEST = 2**30 - 1
+_ACTIONS = {Lose: layout.LOSE, Draw: layout.TIE_GAME, Stand: layout.STAND}
+
+
+def code_of(question: int, answer: Any) -> int:
+    """Of a plain answer. None, which also marks what no game asks, is 0."""
+    if answer is None:
+        return 0
+    if answer is WAR:
+        return layout.ALL_TIE
+    if answer is SHUFFLED:
+        return -1
+    if isinstance(answer, Lay):
+        action = layout.LAY_MATCHED if answer.others_match else layout.LAY
+        return action | int(answer.face_down) << layout.ACTION_BITS
+    if isinstance(answer, Redeal):
+        return layout.REDEAL_SAME if answer.same else layout.REDEAL
+    if type(answer) in _ACTIONS:
+        return _ACTIONS[type(answer)]
+    # These are at least 1, and 0 must be safe for a halted kernel to act on.
+    least = 1 if question in (layout.FACE_UP, layout.OPEN_CARDS) else 0
+    return min(int(answer), _LARGEST) - least

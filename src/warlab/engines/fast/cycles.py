@@ -1,0 +1,84 @@
+"""Proving a game endless by Brent's method, on the reference engine's schedule."""
+
+from numba import uint64
+
+from warlab.engines.fast.asking import ask_python
+from warlab.engines.fast.compiling import Record, helper, inlined, signed
+from warlab.engines.fast.instructions import keep_apart, keep_scalar
+from warlab.engines.fast.layout import KEEP_SCRATCH, SAME_SCRATCH
+from warlab.engines.fast.piles import holds, in_hand, seat_count
+from warlab.engines.fast.quiet import signature
+
+
+@helper
+def has_returned(book: Record, game: Record) -> bool:
+    keep_apart()
+    if game.has_snapshot and _cards_match(book, game) and _rest_matches(book, game):
+        game.period = game.rounds - game.snapshot_round
+        return True
+    if game.rounds >= game.next_snapshot:
+        game.snapshot_round, game.next_snapshot = game.rounds, 2 * game.rounds
+        game.has_snapshot = True
+        _take_snapshot(book, game)
+    return False
+
+
+@inlined
+def _counts(book: Record, game: Record, seat: int) -> tuple[int, int, int, int]:
+    wars_won = game.wars_won[seat] if book.limits_wars else 0
+    return holds(game, seat), in_hand(game, seat), wars_won, game.score[seat]
+
+
+@inlined
+def _age(book: Record, game: Record) -> int:
+    return signed(game.rounds - game.attempt_start) if book.limits_rounds else 0
+
+
+@inlined
+def _take_snapshot(book: Record, game: Record) -> None:
+    game.snapshot_age, game.snapshot_winner, start = _age(book, game), game.winner, 0
+    for seat in range(seat_count(book, game)):
+        kept = game.snapshot_counts[seat]
+        kept[0], kept[1], kept[2], kept[3] = _counts(book, game, seat)
+        for place in range(holds(game, seat)):
+            card = game.pile[seat, uint64(game.head[seat] + place)]
+            game.snapshot[uint64(start + place)] = book.likeness[card]
+        start += holds(game, seat)
+    game.signature = signature(book, holds(game, 0), game.pile[0, game.head[0]])
+    game.second_top = book.likeness[game.pile[1, game.head[1]]]
+    unnumbered = False
+    for rule in range(book.live_rules):
+        keep_scalar()
+        game.snapshot_scratch[rule] = game.scratch[rule]
+        unnumbered |= game.scratch[rule] < 0
+    if unnumbered:
+        ask_python(book, game, KEEP_SCRATCH)
+
+
+@inlined
+def _cards_match(book: Record, game: Record) -> bool:
+    start = 0
+    for seat in range(seat_count(book, game)):
+        kept = game.snapshot_counts[seat]
+        if (kept[0], kept[1], kept[2], kept[3]) != _counts(book, game, seat):
+            return False
+        for place in range(holds(game, seat)):
+            card = game.pile[seat, uint64(game.head[seat] + place)]
+            if game.snapshot[uint64(start + place)] != book.likeness[card]:
+                return False
+        start += holds(game, seat)
+    return True
+
+
+@inlined
+def _rest_matches(book: Record, game: Record) -> bool:
+    if game.snapshot_age != _age(book, game):
+        return False
+    if book.live_rules and game.snapshot_winner != game.winner:
+        return False
+    for rule in range(book.live_rules):
+        if min(game.scratch[rule], game.snapshot_scratch[rule]) < 0:
+            return ask_python(book, game, SAME_SCRATCH) != 0
+        if game.scratch[rule] != game.snapshot_scratch[rule]:
+            return False
+    return True

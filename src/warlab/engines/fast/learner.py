@@ -1,0 +1,138 @@
+"""What a kernel calls where a tree has no branch: it runs the hooks, and adds the path."""
+
+import ctypes
+from collections import Counter
+from typing import Final
+
+import attrs
+
+from warlab.engines.fast import asking, layout
+from warlab.engines.fast.answering import Answerer
+from warlab.engines.fast.constants import PLAY_HOOKS
+from warlab.engines.fast.memory import Memory
+from warlab.engines.fast.packing import Packed
+from warlab.engines.fast.scratches import Scratches
+from warlab.engines.fast.sight import KernelSight
+from warlab.engines.fast.tree import Answer, Forest
+from warlab.errors import listed
+from warlab.hookspecs import HOOKS
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.referee import Referee
+
+# Noting a path costs several times what a bare call does. After this many, a tree gets one more
+# for every so many rounds played, so that one whose situations never repeat wastes little.
+_FREE_PATHS, _ROUNDS_PER_PATH = 50_000, 20
+# With fewer calls than this for each round, Python is not what a run waits for.
+_SLOW_SHARE: Final = 0.02
+_TOO_VARIED: Final = (
+    "meets more situations than can be remembered. Reading less of the game is far quicker"
+)
+_BEFORE_LAYING: Final = (layout.ROUND_RULES, layout.FACE_UP, layout.OPEN_CARDS, layout.CHOOSE)
+
+_Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)
+
+
+def tree_cells(book: Rulebook, budget: int) -> int:
+    return 0 if book.is_tabled else Forest.cells_for(_question_count(book), budget)
+
+
+def _question_count(book: Rulebook) -> int:
+    return layout.AFTER_ROUND + len(book.calls.askers["warlab_after_round"])
+
+
+class Learner:
+    """One variant's trees. They last one run, in one thread at a time."""
+
+    def __init__(self, book: Rulebook, packed: Packed) -> None:
+        self._book, self._outside = book, book.outside
+        self.memory = memory = Memory(packed.books[0])
+        self._words, self._recorder = memory.words, memory.recorder
+        self._forest = Forest(packed.answers, int(packed.books[0]["roots"]), _question_count(book))
+        # Cards of its own, since their class changes while their reads are noted.
+        copies = {id(deck): tuple(map(attrs.evolve, deck)) for deck in book.setup.decks}
+        decks = [copies[id(deck)] for deck in book.setup.decks]
+        referee = Referee(book.calls, decks, self._recorder.with_value)
+        self._scratches = Scratches(book, referee, memory, self._recorder, self._forest)
+        self.sight = KernelSight(book, decks, memory, self._scratches)
+        self._questions = Answerer(book, referee, memory, self.sight, self._forest).questions
+
+        self._paths: Counter[int] = Counter()
+        self._reasons = [_TOO_VARIED]
+        self._bare_calls: Counter[tuple[int, int]] = Counter()
+        self.failure: BaseException | None = None
+        """Why the kernel was halted, if by an exception."""
+        self._callback = _Callback(self._on_call)
+        packed.books[0]["python"] = ctypes.cast(self._callback, ctypes.c_void_p).value
+
+    def hint(self, rounds: int) -> str | None:
+        """What took the time in the last `rounds`, if Python did, and the quicker way."""
+        calls, self._bare_calls = self._bare_calls, Counter()
+        if calls.total() < _SLOW_SHARE * rounds or not calls:
+            return None
+        [((question, reason), _)] = calls.most_common(1)
+        return f"{self.who_answers(question)} {self._reasons[reason]}"
+
+    def who_answers(self, question: int) -> str:
+        askers = self._book.unvetted or self._book.askers
+        if question >= layout.AFTER_ROUND:
+            askers = [self._book.calls.askers["warlab_after_round"][question - layout.AFTER_ROUND]]
+        elif question < len(PLAY_HOOKS):
+            names = PLAY_HOOKS[question], *HOOKS[PLAY_HOOKS[question]].fed_by
+            askers = [asker for asker in askers if asker.hook.name in names] or askers
+        return listed(dict.fromkeys(asker.rule for asker in askers), "or")
+
+    def _on_call(self, question: int) -> int:
+        try:
+            answer = self._forest.passed(self._answer(question))
+            if self._outside.can_change:
+                self._outside.check_own_calls()
+        except BaseException as error:
+            # It cannot pass through the kernel, which stays halted.
+            self.failure = error
+            return 0
+        self._words[self.memory.halted] = False
+        return answer
+
+    def _answer(self, question: int) -> Answer:
+        memory, cells = self.memory, self._forest.cells
+        if question == layout.KEEP_SCRATCH:
+            return self._scratches.keep()
+        if question == layout.SAME_SCRATCH:
+            return self._scratches.are_as_kept()
+        node, reason = self._words[memory.missed], 0
+        if cells[node] == asking.CALL:
+            reason = cells[node + asking.A]
+        elif self._may_learn(question):
+            return self._learn(question)
+        self._bare_calls[question, reason] += 1
+        self.sight.all_have_laid = False
+        answer = self._questions[question]()
+        if self._scratches.opened:
+            self._scratches.close()
+        memory.effects.clear()
+        return answer
+
+    def _may_learn(self, question: int) -> bool:
+        rounds = self._words[self.memory.earlier_rounds] + self._words[self.memory.rounds]
+        allowed = _FREE_PATHS + rounds // _ROUNDS_PER_PATH
+        return not self._forest.is_full and self._paths[question] < allowed
+
+    def _learn(self, question: int) -> Answer:
+        recorder, effects = self._recorder, self.memory.effects
+        self._paths[question] += 1
+        self.sight.all_have_laid = self.sight.seats == 2 and question not in _BEFORE_LAYING
+        recorder.start()
+        try:
+            answer = self._questions[question]()
+            self._scratches.close()
+        finally:
+            recorder.finish()
+        if recorder.cut:
+            after, why = recorder.cut
+            if why not in self._reasons:
+                self._reasons.append(why)
+            self._forest.add_call(question, recorder.path, after, self._reasons.index(why))
+        elif not recorder.is_lost:
+            self._forest.add(question, [*recorder.path, *((step, 0) for step in effects)], answer)
+        effects.clear()
+        return answer

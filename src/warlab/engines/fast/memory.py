@@ -1,0 +1,55 @@
+"""A kernel's game, as Python reads it while the kernel waits."""
+
+from typing import Any, Final
+
+import numpy as np
+
+from warlab.engines.fast import asking, layout
+from warlab.engines.fast.compiling import Record
+from warlab.engines.fast.recorder import Recorder
+from warlab.engines.fast.tree import Step
+
+ZERO: Final = 0
+"""The word that always holds 0."""
+_UNCAPPED: Final = 2**31 - 1
+
+
+class Memory:
+    """Each of the game's 64-bit fields is an attribute, which gives its place in `words`."""
+
+    def __init__(self, book: Record) -> None:
+        kind: Any = layout.game_type(book["seats"])
+        self.games = np.zeros(1, kind)
+        game = self.games[0]
+        game["numbers"] = range(len(game["numbers"]))
+        self.words = memoryview(game["words"])
+        self.unsigned = memoryview(game["words"].view(np.uint64))
+        self.piles = [memoryview(pile) for pile in game["pile"]]
+        self.score_piles = [memoryview(pile) for pile in game["score_pile"]]
+        places = {name: offset // 8 for name, (_, offset) in kind.fields.items()}
+        vars(self).update(
+            {name: at for name, at in places.items() if at < len(self.words)} | vars(self)
+        )
+        self.recorder = Recorder(book, self.words)
+        self.effects: list[Step] = []
+        """What this call has changed, as steps that do the same."""
+
+    def __getattr__(self, name: str) -> int:
+        raise AttributeError(name)
+
+    def read(self, word: int, less: int = ZERO, most: int = _UNCAPPED) -> int:
+        value: int = min(self.words[word] - self.words[less], most)
+        if self.recorder.active:
+            self.recorder.read((asking.READ, word, less, most), value)
+        return value
+
+    def read_bits(self, word: int, bits: int) -> int:
+        value: int = self.words[word] >> (bits & 63) & (1 << (bits >> 6)) - 1
+        self.recorder.read((asking.READ_BITS, word, ZERO, bits), value)
+        return value
+
+    def read_counter(self, word: int) -> int:
+        value: int = self.words[word]
+        self.words[self.has_snapshot] = False
+        self.recorder.read((asking.READ_COUNTER, word, 0, 0), value)
+        return value

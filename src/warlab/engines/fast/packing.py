@@ -1,0 +1,235 @@
+"""From a rulebook to the memory that kernels play by."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+import attrs
+import numpy as np
+
+from warlab.engines.fast import layout
+from warlab.engines.fast.codes import WINNINGS, code_of
+from warlab.engines.fast.compiling import Array, Record
+from warlab.engines.fast.constants import FIRST, NO_LIMIT, PLAY_HOOKS, SECOND, SMALL_DECK, TIE
+from warlab.engines.fast.instructions import BLOCK
+from warlab.engines.fast.layout import BATTLE, CLAIMS, FACE_DOWN, JOINS, LEAVES, PICKUP, SHORTAGE
+from warlab.hookspecs import HOOKS
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.setup import Setup
+
+_BLANK = np.zeros((1,) * layout.AXES, np.int32)
+
+# What the short cut through two-seat rounds can play: these hooks, reading these parts.
+_QUIET = {
+    BATTLE: "card other seat other_seat depth",
+    FACE_DOWN: "card depth seat other_seat",
+    JOINS: "is_leader seat",
+    CLAIMS: "card face_up last_step seat",
+    SHORTAGE: "cards_left cards_needed seat depth",
+    PICKUP: "card seat winner position face_up",
+    LEAVES: "card beaten_by seat other_seat",
+}
+
+
+@attrs.frozen(eq=False)
+class Packed:
+    books: Array
+    """An array of one BOOK."""
+    answers: Array
+    """Every table, end to end, and then the room for trees."""
+    tables: dict[int, Array]
+    is_tabled: bool
+
+    def table(self, question: int) -> Array:
+        return self.tables.get(question, _BLANK)
+
+    def is_within(self, allowed: Mapping[int, str]) -> bool:
+        """Whether two seats with one kind of winnings play by such tables alone."""
+        book = self.books[0]
+        if not self.is_tabled or book["seats"] != 2 or book["winnings"][0] != book["winnings"][1]:
+            return False
+        return all(
+            question in allowed and _parts_read(question, table) <= set(allowed[question].split())
+            for question, table in self.tables.items()
+            if question < len(PLAY_HOOKS)
+        )
+
+
+def pack(rulebook: Rulebook, tree_cells: int) -> Packed:
+    books = np.zeros(1, layout.BOOK)
+    book, tables = books[0], _tables(rulebook)
+    packed = Packed(books, None, tables, rulebook.is_tabled)
+    _note_cards(book, rulebook.setup)
+    _note_rules(book, rulebook, packed)
+    kinds = np.array(rulebook.setup.kinds)
+    if BATTLE in tables:
+        _note_strengths(book, tables[BATTLE], kinds)
+    book["quiet"] = packed.is_within(_QUIET)
+    if book["quiet"]:
+        book["plain_war"] = each = _plain_war(book, packed)
+        tables[layout.OPENING] = _openings(packed, kinds)
+        tables[layout.WAR_ORDER] = _war_order(packed, kinds, each)
+
+    # The first cells stay 0: they are the list that an answer of 0 stands for.
+    offset = 2 * BLOCK
+    answers = np.zeros(offset + sum(table.size for table in tables.values()) + tree_cells, np.int32)
+    for number, table in tables.items():
+        steps = np.cumprod([1, *table.shape[:0:-1]])[::-1]
+        book["tabled"][number], book["offset"][number] = True, offset
+        book["stride"][number][: table.ndim] = steps * (np.array(table.shape) > 1)
+        answers[offset : offset + table.size] = table.ravel()
+        offset += table.size
+    book["roots"] = offset
+    return attrs.evolve(packed, answers=answers)
+
+
+def as_bits(cards: Iterable[int]) -> int:
+    return sum(1 << card for card in cards if card < SMALL_DECK)
+
+
+def cells(table: Array, *place: Any) -> Array:
+    """Index a table whose unread axes have length 1."""
+    return table[
+        tuple(i * (n > 1) for i, n in zip([*place, *[0] * layout.AXES], table.shape, strict=False))
+    ]
+
+
+def _parts_read(question: int, table: Array) -> set[str]:
+    parts = HOOKS[PLAY_HOOKS[question]].parts
+    return {part for part, size in zip(parts, table.shape, strict=False) if size > 1}
+
+
+def _tables(rulebook: Rulebook) -> dict[int, Array]:
+    def array(name: str, codes: Mapping[Any, int]) -> Array:
+        hook, table = HOOKS[name], rulebook.tables[name]
+        shape = table.shape + (1,) * (layout.AXES - len(table.shape))
+        found = np.array([codes[cell] for cell in table.cells], np.int32).reshape(shape)
+        for axis, part in enumerate(hook.parts):
+            first = found.take([0], axis)
+            if part not in hook.always_read and (found == first).all():
+                found = first
+        return found
+
+    tables = {}
+    for name, table in rulebook.tables.items():
+        number = PLAY_HOOKS.index(name)
+        tables[number] = array(name, {cell: code_of(number, cell) for cell in set(table.cells)})
+    if FACE_DOWN in tables:
+        # For each face-down count, its place on the shortage table's axis of cards needed.
+        places = {needed - 1: place for place, needed in enumerate(rulebook.stakes)}
+        tables[layout.STAKE] = array("warlab_face_down", places)
+    else:
+        tables.pop(SHORTAGE, None)
+    return tables
+
+
+def _numbered(values: Iterable[Hashable]) -> list[int]:
+    numbers: dict[Hashable, int] = {}
+    return [numbers.setdefault(value, len(numbers)) for value in values]
+
+
+def _note_cards(book: Record, setup: Setup) -> None:
+    cards = len(setup.cards)
+    book["seats"], book["cards"], book["pool_size"] = setup.seats, cards, len(setup.pool)
+    book["pool_set"], book["pool"][: len(setup.pool)] = as_bits(setup.pool), setup.pool
+    book["promised"][: cards - len(setup.pool)] = [c for hand in setup.promised for c in hand]
+    for seat, (size, promised) in enumerate(zip(setup.sizes, setup.promised, strict=True)):
+        book["size"][seat], book["wanted"][seat] = size, size - len(promised)
+        book["promised_set"][seat] = as_bits(promised)
+    book["kind"][:cards] = setup.kinds
+    every = [card for deck in setup.decks for card in deck]
+    places = {value: place for place, value in enumerate(sorted({card.value for card in every}))}
+    book["value"][: setup.seats, :cards].flat = [places[card.value] for card in every]
+    for trait, values in (
+        (layout.RANK, (card.rank for card in every)),
+        (layout.SUIT, (card.suit for card in every)),
+        (layout.WORTH, (repr(card.value) for card in every)),
+        (layout.EXACT, map(id, every)),
+    ):
+        book["traits"][trait, : setup.seats, :cards].flat = _numbered(values)
+
+
+def _note_rules(book: Record, rulebook: Rulebook, packed: Packed) -> None:
+    calls, rules, seats = rulebook.calls, rulebook.round_rules, rulebook.setup.seats
+    book["likeness"][: book["cards"]] = rulebook.likeness
+    book["round_rules_vary"], book["values_vary"] = rules is None, calls.varies("warlab_value")
+    book["round_limit"] = rules.round_limit if rules else NO_LIMIT
+    book["wars_limit"] = rules.wars_limit if rules else NO_LIMIT
+    book["seats_out_limit"] = rules.seats_out_limit if rules else NO_LIMIT
+    book["limits_rounds"], book["limits_wars"] = rulebook.limits_rounds, rulebook.limits_wars
+    if rules:
+        book["winnings"][:seats] = [WINNINGS[each] for each in rules.winnings]
+    book["live_rules"] = len(rulebook.live_rules)
+    book["after_rounds"] = len(calls.askers["warlab_after_round"])
+    for number, name in enumerate(PLAY_HOOKS):
+        book["asks"][number] = rulebook.is_asked(HOOKS[name])
+        book["card_axes"][number] = len(HOOKS[name].laid_by)
+    for number in (CLAIMS, LEAVES):
+        never = number in packed.tables and not packed.tables[number].any()
+        book["asks"][number] = bool(calls.askers[PLAY_HOOKS[number]]) and not never
+
+    book["shuffles"][:seats] = (packed.table(PICKUP) < 0).any(axis=(0, 1, 3, 4, 5))
+    in_order = (book["winnings"] == layout.UNDER) & (book["shuffles"] == 0)
+    repeats = (packed.table(SHORTAGE) == layout.REDEAL_SAME).any()
+    book["can_repeat"] = repeats or SHORTAGE not in packed.tables
+    can_cycle = in_order.any() or repeats or not rulebook.is_tabled
+    book["first_snapshot"] = book["cards"] if can_cycle else NO_LIMIT
+
+
+def _note_strengths(book: Record, battles: Array, kinds: Array) -> None:
+    """Spare the look-up of each pair where one order of the cards settles every battle."""
+    if _parts_read(BATTLE, battles) - {"card", "other"}:
+        return
+    verdicts = cells(battles, kinds[:, None], kinds[None, :]).copy()
+    np.fill_diagonal(verdicts, TIE)
+    wins = (verdicts == FIRST).sum(axis=1)
+    first, second = wins[:, None], wins[None, :]
+    expected = np.select([first > second, first < second], [FIRST, SECOND], TIE)
+    book["by_strength"], book["strength"][: len(kinds)] = (verdicts == expected).all(), wins
+
+
+def _openings(packed: Packed, kinds: Array) -> Array:
+    def at(number: int, *place: Any) -> Array:
+        return cells(packed.table(number), *place)
+
+    cards = np.arange(len(kinds), dtype=np.int32)
+    first, second = kinds[:, None], kinds[None, :]
+    verdict = at(BATTLE, first, second, 0, 1, 0)
+    winner = (verdict == SECOND).astype(np.int32)
+    leaves: Array = np.where(
+        winner, at(LEAVES, first, second, 0, 1), at(LEAVES, second, first, 1, 0)
+    )
+    keys = at(PICKUP, first, 0, winner, 0, 1), at(PICKUP, second, 1, winner, 0, 1)
+    second_on_top = np.where(leaves, winner, keys[1] < keys[0])
+    cell = (2 - leaves) << np.where(winner, int(layout.SECOND_GAIN), int(layout.FIRST_GAIN))
+    cell |= np.where((keys[0] < 0) & (leaves == 0), int(layout.SHUFFLE), 0)
+    cell |= np.where(second_on_top, cards[None, :], cards[:, None])
+    cell |= np.where(second_on_top, cards[:, None], cards[None, :]) << int(layout.UNDER_CARD)
+    return np.where(verdict == TIE, 0, cell)
+
+
+def _plain_war(book: Record, packed: Packed) -> int:
+    """How many cards each of two seats lays in a round with one tie, if that is all there is to it.
+
+    It is 0 where such rounds differ from each other, or do more than move a small pot.
+    """
+    face_down = packed.table(FACE_DOWN)[:, 0]
+    each = int(face_down.flat[0]) + 2
+    plain = (
+        2 * each <= min(BLOCK, book["cards"])
+        and (face_down == each - 2).all()
+        and "depth" not in _parts_read(BATTLE, packed.table(BATTLE))
+        and packed.table(JOINS)[1].all()
+        and not (book["asks"][LEAVES] or book["asks"][CLAIMS] or book["limits_wars"])
+    )
+    return each if plain else 0
+
+
+def _war_order(packed: Packed, kinds: Array, each: int) -> Array:
+    """For each winner, place in a plain war's pot and card: a pickup key that no other has."""
+    seats, positions = np.divmod(np.arange(2 * each), max(each, 1))
+    winners, places, kinds = np.ix_(range(2), range(2 * each), kinds)
+    face_up = np.isin(positions, (0, each - 1)).astype(int)
+    place = kinds, seats[places], winners, positions[places], face_up[places]
+    keys = cells(packed.table(PICKUP), *place)
+    order = np.argsort(keys.reshape(2, -1), kind="stable")
+    return np.argsort(order).reshape(keys.shape).astype(np.int32)

@@ -1,0 +1,173 @@
+"""Noting what a hook reads in one call, as a path for a tree."""
+
+from typing import Any, Final, NamedTuple, TypeVar
+
+from warlab.engines.fast import asking, entries, layout
+from warlab.engines.fast.compiling import Record
+from warlab.engines.fast.tree import Step
+from warlab.game.cards import Card
+from warlab.game.view import Laid
+
+T = TypeVar("T", Card, Laid)
+
+_LONGEST_PATH: Final = 100
+# A path that tells apart more ways for cards to lie than this would hardly ever come again. It is
+# kept only as far as it tells few apart, where other paths may part from it.
+_MANY_WAYS, _FEW_WAYS = 10**7, 100
+_WAYS: Final = {layout.RANK: 13, layout.SUIT: 4, layout.WORTH: 13, layout.EXACT: 52}
+
+_set_class = vars(object)["__class__"].__set__
+
+
+class Source(NamedTuple):
+    """Where a kernel finds a card, as the first three cells of a node, and what is there now."""
+
+    step: int
+    a: int
+    b: int
+    seat: int
+    card: int
+
+
+def bits(shift: int, width: int) -> int:
+    """The C of a READ_BITS node."""
+    return width << 6 | shift
+
+
+_LAID_BITS = {
+    "seat": bits(entries.SEAT, 3),
+    "position": bits(entries.POSITION, 12),
+    "face_up": bits(entries.FACE_UP, 1),
+    "depth": bits(entries.DEPTH, 12),
+}
+
+
+class Recorder:
+    """Cards are handed to a hook as the objects that they always are, so that `is` works.
+
+    For one call, each has a class that reports which of its fields are read.
+    """
+
+    def __init__(self, book: Record, words: memoryview) -> None:
+        self.active = False
+        self.path: list[tuple[Step, int]] = []
+        self.cut: tuple[int, str] | None = None
+        """After how many steps Python must always be asked, and why."""
+        self.is_lost = False
+        """Whether the path means nothing beyond this call."""
+        self._traits, self._words = book["traits"], words
+        self._card_class, self._laid_class = self._reporting(Card), self._reporting(Laid)
+
+    def start(self) -> None:
+        self.active, self.path, self.cut, self.is_lost = True, [], None, False
+        self._steps: set[Step] = set()
+        self._reported: dict[int, tuple[Any, Source, bool]] = {}
+        self._sources: list[Source] = []
+        self._families: set[str] = set()
+        self._ways, self._few_ways_end = 1, 0
+
+    def finish(self) -> None:
+        self.active = False
+        for item, _, _ in self._reported.values():
+            _set_class(item, item.__class__)
+
+    def read(self, step: Step, value: int) -> None:
+        """Note a read, unless its value is known from before."""
+        if self.active and step not in self._steps:
+            self._steps.add(step)
+            self.take(step, value)
+
+    def take(self, step: Step, value: int) -> None:
+        self.path.append((step, value))
+        if len(self.path) > _LONGEST_PATH:
+            self.give_up("does too much in one call", after=self._few_ways_end)
+
+    def give_up(self, why: str, after: int | None = None) -> None:
+        if self.active:
+            self.active, self.cut = False, (len(self.path) if after is None else after, why)
+
+    def lose(self) -> None:
+        self.active, self.is_lost = False, True
+
+    def hand_out(self, card: Card, source: Source, family: str) -> None:
+        """Cards of one family are never the same card, unless they have the same source."""
+        self._report(card, self._card_class, source, has_own_value=False)
+        self._sources.append(source)
+        self.meet(family)
+
+    def hand_out_laid(self, laid: Laid, source: Source) -> None:
+        self._report(laid, self._laid_class, source, has_own_value=False)
+
+    def meet(self, family: str) -> None:
+        """No read shows whether two cards `is` each other, so then all of each must be known."""
+        self._families.add(family)
+        if len(self._families) > 1:
+            while self._sources:
+                self._read_trait(self._sources.pop(), layout.EXACT)
+
+    def pin(self, card: Card) -> None:
+        """Note exactly which card this is, since the answer or the scratch holds it."""
+        if self.active and id(card) in self._reported:
+            self._read_trait(self._reported[id(card)][1], layout.EXACT)
+
+    def with_value(self, card: Card, value: float) -> Card:
+        rank, suit = _field(Card, "rank", card), _field(Card, "suit", card)
+        valued = Card(rank, suit, value=value)
+        if self.active and id(card) in self._reported:
+            self._report(valued, self._card_class, self._reported[id(card)][1], has_own_value=True)
+        return valued
+
+    def _report(self, item: Any, cls: type, source: Source, has_own_value: bool) -> None:
+        if id(item) not in self._reported:
+            self._reported[id(item)] = item, source, has_own_value
+            _set_class(item, cls)
+
+    def _reporting(self, cls: type[T]) -> type[T]:
+        on_read = self._read_card if cls is Card else self._read_laid
+
+        def reporter(name: str) -> property:
+            def read(item: T) -> Any:
+                value = _field(cls, name, item)
+                if self.active:
+                    on_read(item, name, value)
+                return value
+
+            return property(read)
+
+        members = {field.name: reporter(field.name) for field in cls.__attrs_attrs__}
+        # Equality, copying and patterns all go by `__class__`.
+        members["__class__"] = property(lambda _item: cls)
+        return type(cls.__name__, (cls,), {"__slots__": (), **members})
+
+    def _read_card(self, card: Any, name: str, _value: Any) -> None:
+        _, source, has_own_value = self._reported[id(card)]
+        if name != "value":
+            self._read_trait(source, layout.RANK if name == "rank" else layout.SUIT)
+        elif not has_own_value:
+            self._read_trait(source, layout.WORTH)
+
+    def _read_laid(self, laid: Any, name: str, value: Any) -> None:
+        _, source, _ = self._reported[id(laid)]
+        if name == "card":
+            # The carried pot and this round's can hold the same cards, at the same places.
+            self.hand_out(value, source, "pot")
+        else:
+            number = value - 1 if name == "seat" else int(value)
+            self.read((asking.READ_BITS, source.a, source.b, _LAID_BITS[name]), number)
+
+    def _read_trait(self, source: Source, trait: int) -> None:
+        step = source.step, source.a, source.b, trait
+        if not self.active or step in self._steps or (*step[:3], layout.EXACT) in self._steps:
+            return
+        self.read(step, self._traits.item(trait, source.seat, source.card))
+        if self._ways < _FEW_WAYS:
+            self._few_ways_end = len(self.path)
+        self._ways *= _WAYS[trait]
+        if self._ways > _MANY_WAYS:
+            why = "looks at many cards at once. Looking at fewer is far quicker"
+            self.give_up(why, after=self._few_ways_end)
+
+
+def _field(cls: type, name: str, item: object) -> Any:
+    """A field's value, with no report."""
+    return vars(cls)[name].__get__(item)

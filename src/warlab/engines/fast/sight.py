@@ -1,0 +1,170 @@
+"""A kernel's game as live rules see it, with every read noted for the trees."""
+
+import operator
+from collections.abc import Sequence
+from typing import Final
+
+from warlab.engines.fast import asking, entries
+from warlab.engines.fast.memory import ZERO, Memory
+from warlab.engines.fast.recorder import Source, bits
+from warlab.engines.fast.scratches import Scratches
+from warlab.game import streams
+from warlab.game.cards import Card
+from warlab.game.view import Laid, Pile
+from warlab.hookspecs import HOOKS
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.setup import Deck
+
+_MOST_OUTCOMES: Final = 1024
+_WORD: Final = 2**64 - 1
+_WHOLE_PILE: Final = {
+    "hand": "reads game.hand. game.holds(seat) and game.peek(seat, count) are far quicker",
+    "won": "reads game.won_pile. game.holds(seat) is far quicker",
+    "score": "reads game.score_pile",
+}
+
+
+class KernelSight:
+    def __init__(
+        self, book: Rulebook, decks: Sequence[Deck], memory: Memory, scratches: Scratches
+    ) -> None:
+        self.seats, self._book, self._decks = book.setup.seats, book, decks
+        self._memory, self._words, self._recorder = memory, memory.words, memory.recorder
+        self.scratch = scratches.open
+        # A kernel that lays one card at a time has only the face.
+        several = book.has_choices or book.is_asked(HOOKS["warlab_face_up"])
+        self._turned = memory.turned if several else memory.face
+        self.all_have_laid = False
+        """Whether this question comes only when every seat has a card face up."""
+
+    def counter(self, name: str) -> int:
+        return self._memory.read_counter(getattr(self._memory, name))
+
+    def wars_won(self, seat: int) -> int:
+        return self._memory.read_counter(self._memory.wars_won + seat - 1)
+
+    def depth(self) -> int:
+        return self._memory.read(self._memory.depth)
+
+    def winner(self) -> int | None:
+        return self._memory.read(self._memory.winner) or None
+
+    def previous_winner(self) -> int | None:
+        return self._memory.read(self._memory.previous_winner) or None
+
+    def holds(self, seat: int) -> int:
+        return self._memory.read(self._memory.tail + seat - 1, self._memory.head + seat - 1)
+
+    def face_up(self, seat: int) -> Card | None:
+        word = self._turned + seat - 1
+        if not (self.all_have_laid or self._memory.read_bits(word, bits(entries.FACE_UP, 1))):
+            return None
+        return self._decks[seat - 1][self.card_in(word, ZERO, "face up")]
+
+    def card_in(self, word: int, offset: int, family: str) -> int:
+        """Hand out the card of the entry that lies `words[offset]` past a word."""
+        source = self._source(word, offset)
+        if self._recorder.active:
+            self._recorder.hand_out(self._decks[source.seat][source.card], source, family)
+        return source.card
+
+    def peek(self, seat: int, count: int) -> tuple[Card, ...]:
+        memory = self._memory
+        count = memory.read(memory.mark + seat - 1, memory.head + seat - 1, min(count, 2**30))
+        cards = self.top_cards(memory.numbers + seat - 1, count, "hand")
+        return tuple([self._decks[seat - 1][card] for card in cards])
+
+    def top_cards(self, seat_word: int, count: int, family: str) -> Sequence[int]:
+        """Hand out the top cards of the seat that a word holds."""
+        seat = self._words[seat_word]
+        head = self._words[self._memory.head + seat]
+        cards = self._memory.piles[seat][head : head + count].tolist()
+        for place, card in enumerate(cards):
+            if self._recorder.active:
+                source = Source(asking.PEEK, place, seat_word, seat, card)
+                self._recorder.hand_out(self._decks[seat][card], source, family)
+        return cards
+
+    def pile(self, seat: int, pile: Pile) -> tuple[Card, ...]:
+        memory, words, seat = self._memory, self._words, seat - 1
+        if self._recorder.active:
+            self._recorder.give_up(_WHOLE_PILE[pile])
+        if pile == "hand":
+            cards = memory.piles[seat][words[memory.head + seat] : words[memory.mark + seat]]
+        elif pile == "won":
+            cards = memory.piles[seat][words[memory.mark + seat] : words[memory.tail + seat]]
+        else:
+            # A position has only the size of a score pile.
+            words[memory.has_snapshot] = False
+            cards = memory.score_piles[seat][: words[memory.score + seat]]
+        if len(cards) < 2:
+            return tuple([self._decks[seat][card] for card in cards])
+        found: tuple[Card, ...] = operator.itemgetter(*cards.tolist())(self._decks[seat])
+        return found
+
+    def pot(self) -> tuple[Laid, ...]:
+        memory = self._memory
+        return self._laid(memory.pot_start, memory.read(memory.pot_size, memory.pot_start))
+
+    def carried(self) -> tuple[Laid, ...]:
+        count = self._memory.read(self._memory.carried)
+        if count:
+            # With this known, a carried card and one of the pot are the same card or surely not.
+            self._memory.read(self._memory.pot_start)
+        return self._laid(ZERO, count)
+
+    def count(self, name: str, amount: int) -> None:
+        word = self._memory.counts + self._book.count_number(name)
+        self._words[word] += amount
+        if amount:
+            self._memory.effects.append((asking.ADD, word, amount, 0))
+
+    def draw(self, rule: int) -> int:
+        self._recorder.give_up(
+            "calls game.rng.random(). game.rng.chance(p) and game.rng.randint are far quicker"
+        )
+        return self._draw(rule)
+
+    def draw_below(self, rule: int, bound: int) -> int:
+        if bound > _MOST_OUTCOMES:
+            self._recorder.give_up(f"draws among more than {_MOST_OUTCOMES:,} things")
+        number = streams.below(self._draw(rule), bound)
+        if self._recorder.active:
+            self._recorder.take((asking.DRAW_BELOW, rule, bound, 0), number)
+        return number
+
+    def draw_is_under(self, rule: int, threshold: int) -> bool:
+        is_under = self._draw(rule) < threshold
+        if self._recorder.active:
+            high, low = divmod(threshold, 1 << asking.THRESHOLD_BITS)
+            self._recorder.take((asking.DRAW_UNDER, rule, high, low), int(is_under))
+        return is_under
+
+    def _draw(self, rule: int) -> int:
+        memory, word = self._memory, self._memory.rule_stream + rule
+        self._words[memory.chance] |= int(streams.Chance.RULE)
+        self._words[memory.has_snapshot] = False
+        state = memory.unsigned[word] = memory.unsigned[word] + streams.GAMMA & _WORD
+        return streams.mix(state) >> 64 - streams.FRACTION_BITS
+
+    def _source(self, word: int, offset: int) -> Source:
+        entry = self._words[word + self._words[offset]]
+        return Source(
+            asking.READ_CARD, word, offset, entry >> entries.SEAT & 7, entry & entries.FIELD
+        )
+
+    def _laid(self, start: int, count: int) -> tuple[Laid, ...]:
+        pot = []
+        for word in range(self._memory.pot, self._memory.pot + count):
+            entry, source = self._words[word + self._words[start]], self._source(word, start)
+            laid = Laid(
+                card=self._decks[source.seat][source.card],
+                seat=source.seat + 1,
+                position=entry >> entries.POSITION & entries.FIELD,
+                face_up=bool(entry >> entries.FACE_UP & 1),
+                depth=entry >> entries.DEPTH,
+            )
+            if self._recorder.active:
+                self._recorder.hand_out_laid(laid, source)
+            pot.append(laid)
+        return tuple(pot)

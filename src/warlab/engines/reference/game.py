@@ -1,0 +1,126 @@
+"""One game, round after round, until it ends."""
+
+import collections
+from collections.abc import Callable
+
+from warlab.engines.reference.cycles import CycleWatch
+from warlab.engines.reference.events import Watcher
+from warlab.engines.reference.rounds import Round, seat_with_most
+from warlab.engines.reference.sight import StateSight
+from warlab.engines.reference.state import State
+from warlab.engines.reference.table import Table
+from warlab.game.answers import Move, Win
+from warlab.game.outcomes import CUTOFF, CYCLE, DRAW
+from warlab.game.streams import Chance
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.referee import NO_LIMIT, RoundRules
+from warlab.rulebook.setup import Hands
+
+
+class ReferenceGame:
+    """`hands` is a first deal to use instead of a random one."""
+
+    def __init__(
+        self, book: Rulebook, key: int, hands: Hands | None = None, watch: Watcher | None = None
+    ) -> None:
+        self.book, self.state = book, State(key)
+        self._table = Table(book, self.state, watch)
+        sight = StateSight(book, self.state)
+        self._cycles = CycleWatch(book, self.state, sight)
+        book.show(sight)
+        self._deal(hands or book.setup.hands)
+        self.first_deal = tuple(tuple(seat.hand) for seat in self.state.seats)
+
+    def run(self, max_rounds: int, stopped: Callable[[], bool] = bool) -> int:
+        """Play to the end. Return the winning seat, DRAW, CYCLE or CUTOFF."""
+        state = self.state
+        while state.rounds < max_rounds and not stopped():
+            if (end := self._play_round()) is not None:
+                return end
+            state.period = self._cycles.period()
+            if state.period:
+                return CYCLE
+        return CUTOFF
+
+    def cycle_start(self, period: int) -> int:
+        """In a game known to cycle: after how many rounds a position first stands that returns."""
+        state, lap = self.state, collections.deque[int | None](maxlen=period)
+        while True:
+            if state.unrepeatable:
+                lap.clear()
+                state.unrepeatable = False
+            position = None if state.carried else self._cycles.position()
+            digest = None if position is None else hash(repr(position))
+            if digest is not None and len(lap) == period and lap[0] == digest:
+                return state.rounds - period
+            lap.append(digest)
+            self._play_round()
+
+    def _deal(self, hands: Hands | None) -> None:
+        self._table.deal(hands)
+        self._playing = list(self.state.seats)
+
+    def _play_round(self) -> int | None:
+        """Return how the game has ended, if it has."""
+        state = self.state
+        state.rounds += 1
+        state.battles += 1
+        state.cards_laid += 1
+        state.depth, state.pot = 0, []
+        state.previous_winner, state.winner = state.winner, None
+        for seat in state.seats:
+            seat.laid = 0
+
+        this_round = Round(self._table, self._round_rules())
+        this_round.play(self._playing)
+        state.double_wars += state.depth == 2
+        state.triple_wars += state.depth == 3
+        self._after_round(this_round)
+        self._table.tell("round")
+
+        if this_round.verdict is not None:
+            return this_round.verdict
+        if this_round.redeal:
+            state.replays += 1
+            if not this_round.redeal.same:
+                state.note_chance(Chance.DEAL)
+            self._deal(self.first_deal if this_round.redeal.same else None)
+        return self._ending(this_round.rules)
+
+    def _round_rules(self) -> RoundRules:
+        if self.book.round_rules:
+            return self.book.round_rules
+        rules = self.book.referee.round_rules()
+        # Such a limit reads a counter that grows.
+        self.state.unrepeatable |= min(rules.round_limit, rules.wars_limit) != NO_LIMIT
+        return rules
+
+    def _after_round(self, this_round: Round) -> None:
+        for asker in self.book.calls.askers["warlab_after_round"]:
+            for action in self.book.referee.after_round(asker, self.state.winner):
+                if isinstance(action, Move):
+                    self._table.move(action, asker, this_round.rules.winnings)
+                else:
+                    this_round.verdict = int(action.seat) if isinstance(action, Win) else DRAW
+
+    def _ending(self, rules: RoundRules) -> int | None:
+        state = self.state
+        empty = [seat for seat in self._playing if not seat.holds]
+        if empty and not rules.scoring:
+            for seat in empty:
+                seat.out = True
+                self._playing.remove(seat)
+                self._table.tell("out", seat.number)
+            state.first_out = state.first_out or state.rounds
+            if len(self._playing) < 2:
+                return self._playing[0].number if self._playing else DRAW
+        for seat in self._playing:
+            if seat.wars_won >= rules.wars_limit:
+                return seat.number
+        if (
+            (empty and rules.scoring)
+            or state.rounds - state.attempt_start >= rules.round_limit
+            or len(state.seats) - len(self._playing) >= rules.seats_out_limit
+        ):
+            return seat_with_most(state, rules)
+        return None

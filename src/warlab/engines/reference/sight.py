@@ -1,0 +1,85 @@
+"""A reference game as live rules see it."""
+
+import itertools
+from collections.abc import Iterable
+from typing import Any
+
+from warlab.engines.reference.state import Entry, State
+from warlab.game import streams
+from warlab.game.cards import Card
+from warlab.game.view import Laid, Pile
+from warlab.rulebook.book import Rulebook
+
+
+class StateSight:
+    def __init__(self, book: Rulebook, state: State) -> None:
+        self.seats = book.setup.seats
+        self._book, self._decks, self._state = book, book.setup.decks, state
+        rules = range(len(book.live_rules))
+        self.scratches: list[dict[Any, Any]] = [{} for _ in rules]
+        self._streams = [streams.draws(state.key, rule, streams.RULE) for rule in rules]
+
+    def counter(self, name: str) -> int:
+        self._state.unrepeatable = True
+        count: int = getattr(self._state, name)
+        return count
+
+    def wars_won(self, seat: int) -> int:
+        self._state.unrepeatable = True
+        return self._state.seat(seat).wars_won
+
+    def depth(self) -> int:
+        return self._state.depth
+
+    def winner(self) -> int | None:
+        return self._state.winner
+
+    def previous_winner(self) -> int | None:
+        return self._state.previous_winner
+
+    def holds(self, seat: int) -> int:
+        return self._state.seat(seat).holds
+
+    def face_up(self, seat: int) -> Card | None:
+        for entry in reversed(self._state.pot):
+            if entry.face_up and entry.seat == seat:
+                return self._decks[seat - 1][entry.card]
+        return None
+
+    def peek(self, seat: int, count: int) -> tuple[Card, ...]:
+        hand = self._state.seat(seat).hand
+        return self._cards(seat, itertools.islice(hand, min(count, len(hand))))
+
+    def pile(self, seat: int, pile: Pile) -> tuple[Card, ...]:
+        # A position has only the size of a score pile.
+        self._state.unrepeatable |= pile == "score"
+        return self._cards(seat, getattr(self._state.seat(seat), pile))
+
+    def pot(self) -> tuple[Laid, ...]:
+        return tuple(map(self._laid, self._state.pot))
+
+    def carried(self) -> tuple[Laid, ...]:
+        return tuple(map(self._laid, self._state.carried))
+
+    def scratch(self, rule: int) -> dict[Any, Any]:
+        return self.scratches[rule]
+
+    def count(self, name: str, amount: int) -> None:
+        self._book.count_number(name)
+        self._state.counts[name] = self._state.counts.get(name, 0) + amount
+
+    def draw(self, rule: int) -> int:
+        self._state.note_chance(streams.Chance.RULE)
+        return next(self._streams[rule])
+
+    def draw_below(self, rule: int, bound: int) -> int:
+        return streams.below(self.draw(rule), bound)
+
+    def draw_is_under(self, rule: int, threshold: int) -> bool:
+        return self.draw(rule) < threshold
+
+    def _cards(self, seat: int, cards: Iterable[int]) -> tuple[Card, ...]:
+        return tuple(map(self._decks[seat - 1].__getitem__, cards))
+
+    def _laid(self, entry: Entry) -> Laid:
+        return Laid(**{**entry._asdict(), "card": self._decks[entry.seat - 1][entry.card]})

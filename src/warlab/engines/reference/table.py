@@ -1,0 +1,144 @@
+"""Moving cards: from the deal to the hands, from a hand to the pot, and from there to a winner."""
+
+import itertools
+from collections import deque
+from collections.abc import Sequence
+
+from warlab.engines.reference.dealing import deal
+from warlab.engines.reference.events import Event, Kind, Watcher
+from warlab.engines.reference.state import Entry, Seat, State
+from warlab.game import streams
+from warlab.game.answers import Move, ScorePile, UnderHand, Winnings
+from warlab.game.cards import Card
+from warlab.game.streams import Chance
+from warlab.rulebook.askers import Asker
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.pickup import sort_keys
+from warlab.rulebook.setup import Hands
+
+
+class Table:
+    def __init__(self, book: Rulebook, state: State, watch: Watcher | None) -> None:
+        self.book, self.referee, self.state, self._watch = book, book.referee, state, watch
+        self._deck_size = len(book.setup.cards)
+
+    def tell(self, kind: Kind, seat: int = 0, detail: object = None) -> None:
+        if self._watch:
+            self._watch(self.state, Event(kind, seat, detail))
+
+    def deal(self, hands: Hands | None) -> None:
+        """Start an attempt, with these hands or else at random."""
+        state = self.state
+        state.seats = deal(self.book.setup, state.key, state.replays, hands)
+        dealt = {card for seat in state.seats for card in seat.hand}
+        state.gone = [card for card in range(self._deck_size) if card not in dealt]
+        state.pot, state.carried, state.first_out = [], [], 0
+        state.attempt_start = state.rounds
+        self._pot_stream = streams.draws(state.key, state.replays, streams.POT)
+        self.tell("dealt")
+
+    # Laying
+
+    def lay(self, seat: Seat, face_up: bool) -> Entry:
+        state = self.state
+        card = self._chosen_card(seat, face_up) if self.book.has_choices else self._top_card(seat)
+        seat.laid += 1
+        state.pot.append(Entry(card, seat.number, seat.laid, face_up, state.depth))
+        return state.pot[-1]
+
+    def give_up(self, seat: Seat) -> None:
+        """The seat is out, and all that it holds joins the pot."""
+        for position, card in enumerate([*seat.hand, *seat.won], seat.laid + 1):
+            self.state.pot.append(Entry(card, seat.number, position, False, self.state.depth))
+        seat.hand, seat.won, seat.out = deque(), [], True
+
+    def _top_card(self, seat: Seat) -> int:
+        if not seat.hand:
+            self._reshuffle(seat)
+        return seat.hand.popleft()
+
+    def _chosen_card(self, seat: Seat, face_up: bool) -> int:
+        count = min(self.referee.ask("warlab_open_cards", seat=seat.number), seat.holds)
+        if len(seat.hand) < count:
+            self._reshuffle(seat)
+        if count == 1:
+            return seat.hand.popleft()
+        cards = tuple(itertools.islice(seat.hand, count))
+        place: int = self.referee.ask(
+            "warlab_choose", cards=cards, seat=seat.number, face_up=face_up, depth=self.state.depth
+        )
+        self.tell("chose", seat.number, (cards[place], cards))
+        del seat.hand[place]
+        return cards[place]
+
+    def _reshuffle(self, seat: Seat) -> None:
+        if len(seat.won) > 1:
+            self.state.note_chance(Chance.RESHUFFLE)
+            self.tell("reshuffled", seat.number)
+        seat.hand += streams.take_at_random(seat.won, len(seat.won), seat.stream, self._deck_size)
+
+    # Collecting
+
+    def collect(self, winner: Seat, pot: Sequence[Entry], winnings: Winnings) -> None:
+        """A pot that nobody won is picked up first, as a pot of its own."""
+        state = self.state
+        state.winner = winner.number
+        carried, state.carried = state.carried, []
+        for entries in filter(None, (carried, pot)):
+            cards = [entry.card for entry in entries]
+            if isinstance(winnings, UnderHand):
+                cards = self._in_pickup_order(entries, winner.number)
+            _pile_for(winner, winnings).extend(cards)
+
+    def _in_pickup_order(self, pot: Sequence[Entry], winner: int) -> list[int]:
+        faces = [self.referee.settled(entry.card, entry.seat) for entry in pot]
+        answers = [
+            self.referee.pickup_key(**{**entry._asdict(), "card": face}, winner=winner)
+            for entry, face in zip(pot, faces, strict=True)
+        ]
+        keys = sort_keys(answers, self.book.calls.askers["warlab_pickup_key"])
+        if keys is not None:
+            order = sorted(range(len(pot)), key=lambda n: (keys[n], pot[n].seat, pot[n].position))
+            return [pot[n].card for n in order]
+        cards = [entry.card for entry in pot]
+        if len(cards) > 1:
+            self.state.note_chance(Chance.POT)
+            streams.shuffle(cards, lambda bound: streams.below(next(self._pot_stream), bound))
+        return cards
+
+    # A rule's moves
+
+    def move(self, move: Move, asker: Asker, winnings: Sequence[Winnings]) -> None:
+        state, giver = self.state, self.state.seat(move.from_seat)
+        if move.to_seat is not None and state.seat(move.to_seat).out:
+            return
+        if move.cards is None:
+            cards = [self._top_card(giver) for _ in range(min(move.count, giver.holds))]
+        else:
+            cards = [self._find(giver, card, move, asker) for card in move.cards]
+        if move.to_seat is None:
+            state.gone += cards
+        else:
+            _pile_for(state.seat(move.to_seat), winnings[move.to_seat - 1]).extend(cards)
+        if cards:
+            self.tell("moved", giver.number, (cards, move.to_seat))
+
+    def _find(self, seat: Seat, wanted: Card, move: Move, asker: Asker) -> int:
+        """Take out that very card, or else the first that equals it."""
+        had = [*seat.hand, *seat.won, *seat.score]
+        found = self.referee.place_of(wanted)
+        equal = [card for card in had if self.book.setup.cards[card] == wanted]
+        if not equal:
+            fix = f"Seat {seat.number} has not got {wanted!r}. Move only cards that it has."
+            raise asker.refusal({}, move, fix)
+        card = found.card if found and found.card in equal else equal[0]
+        # A position has only the size of a score pile.
+        self.state.unrepeatable |= bool(seat.score)
+        next(pile for pile in (seat.hand, seat.won, seat.score) if card in pile).remove(card)
+        return card
+
+
+def _pile_for(seat: Seat, winnings: Winnings) -> deque[int] | list[int]:
+    if isinstance(winnings, UnderHand):
+        return seat.hand
+    return seat.score if isinstance(winnings, ScorePile) else seat.won

@@ -1,0 +1,200 @@
+"""What can be wrong with a hook's answer. Each check returns the fix, or None if all is well."""
+
+import math
+import numbers
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from warlab.game.answers import (
+    SHUFFLED,
+    WAR,
+    Deal,
+    Draw,
+    Lay,
+    Limit,
+    Move,
+    Redeal,
+    Shortage,
+    Win,
+    Winnings,
+)
+from warlab.game.cards import Card
+from warlab.limits import MAX_SEATS
+
+Question = dict[str, Any]
+"""A hook's arguments by name, and whatever else its answer is judged by."""
+
+
+def is_whole(number: Any, lowest: float, highest: float = math.inf) -> bool:
+    if isinstance(number, bool) or not isinstance(number, int | numbers.Integral):
+        return False
+    return lowest <= int(number) <= highest
+
+
+def as_list(answer: Any) -> list[Any]:
+    return list(answer) if isinstance(answer, list | tuple | set | frozenset) else [answer]
+
+
+def place_among(answer: object, cards: Sequence[Card]) -> int | None:
+    """Where that very card is, or else the first one equal to it."""
+    for place, card in enumerate(cards):
+        if card is answer:
+            return place
+    return cards.index(answer) if isinstance(answer, Card) and answer in cards else None
+
+
+def _is_flag(answer: Any) -> bool:
+    # NumPy's bool is no Integral, and NumPy is not imported to find that out.
+    whole = isinstance(answer, numbers.Integral)
+    return answer in (0, 1) if whole else type(answer).__name__ in ("bool", "bool_")
+
+
+def _are_cards(answer: Any) -> bool:
+    return isinstance(answer, Collection) and all(isinstance(card, Card) for card in answer)
+
+
+def _is_number(answer: Any) -> bool:
+    return isinstance(answer, numbers.Real) and not isinstance(answer, bool) and answer == answer
+
+
+def _is_sort_key(answer: Any) -> bool:
+    if isinstance(answer, tuple):
+        return all(map(_is_sort_key, answer))
+    return isinstance(answer, str | int) or _is_number(answer)
+
+
+def cards(answer: Any, _question: Question) -> str | None:
+    if _are_cards(answer):
+        return None
+    return "Return a list of cards, such as [Card(ACE, Suit.SPADES), Card(JOKER)]."
+
+
+def flag(answer: Any, _question: Question) -> str | None:
+    return None if _is_flag(answer) else "Return True, False or None."
+
+
+def number(answer: Any, _question: Question) -> str | None:
+    return None if _is_number(answer) else "Return a number, or None."
+
+
+def seats(answer: Any, _question: Question) -> str | None:
+    return None if is_whole(answer, 2, MAX_SEATS) else f"A game has 2 to {MAX_SEATS} seats."
+
+
+def any_count(answer: Any, _question: Question) -> str | None:
+    return None if is_whole(answer, 0) else "Return a whole number of cards, 0 or more."
+
+
+def positive_count(answer: Any, _question: Question) -> str | None:
+    return None if is_whole(answer, 1) else "Return a whole number of cards, 1 or more."
+
+
+def battle(answer: Any, question: Question) -> str | None:
+    card, other = question["card"], question["other"]
+    if answer is WAR or answer is card or answer is other:
+        return None
+    if isinstance(answer, Card) and card != other and answer in (card, other):
+        return None
+    return "Return one of the two cards in the battle (`card` or `other`), WAR or None."
+
+
+def taker(answer: Any, question: Question) -> str | None:
+    if answer is WAR or (is_whole(answer, 1) and answer in question["plays"]):
+        return None
+    return "Return a seat that is in this battle (a key of `plays`), WAR or None."
+
+
+def choice(answer: Any, question: Question) -> str | None:
+    if place_among(answer, question["cards"]) is None:
+        return "Return one of `cards`, or None."
+    return None
+
+
+def winnings(answer: Any, _question: Question) -> str | None:
+    if isinstance(answer, Winnings):
+        return None
+    return "Return UnderHand(), WonPile() or ScorePile(), with the brackets."
+
+
+def shortage(answer: Any, question: Question) -> str | None:
+    cards_left = question["cards_left"]
+    if not isinstance(answer, Shortage):
+        return "Return Lose(), Draw(), Redeal(), Lay(face_down=...) or Stand(), with the brackets."
+    if isinstance(answer, Redeal) and not _is_flag(answer.same):
+        return "same must be True or False."
+    if isinstance(answer, Lay):
+        if not cards_left:
+            return "A seat with no cards cannot lay one. Return Stand() or Lose() for that case."
+        if not is_whole(answer.face_down, 0, cards_left - 1):
+            return f"One card goes face up, so face_down must be from 0 to {cards_left - 1}."
+        if not _is_flag(answer.others_match):
+            return "others_match must be True or False."
+    return None
+
+
+def sort_key(answer: Any, _question: Question) -> str | None:
+    if answer is SHUFFLED or _is_sort_key(answer):
+        return None
+    return "Return a number, a string or a tuple of them to sort by, or SHUFFLED."
+
+
+def limits(answer: Any, _question: Question) -> str | None:
+    for limit in as_list(answer):
+        ends = (limit.rounds, limit.wars_won, limit.seats_out) if isinstance(limit, Limit) else ()
+        given = [end for end in ends if end is not None]
+        if not given:
+            return "Return Limit(rounds=...), Limit(wars_won=...) or Limit(seats_out=...)."
+        if not all(is_whole(end, 1) for end in given):
+            return "A limit is a whole number, 1 or more."
+    return None
+
+
+def after_round(answer: Any, question: Question) -> str | None:
+    for action in as_list(answer):
+        if isinstance(action, Move):
+            if fix := _move(action):
+                return fix
+            named = [action.from_seat, action.to_seat or action.from_seat]
+        elif isinstance(action, Win | Draw):
+            named = [action.seat] if isinstance(action, Win) else []
+        else:
+            return "Return Move(...), a list of moves, Win(seat=...), Draw() or None."
+        if not all(is_whole(seat, 1, question["seats"]) for seat in named):
+            return f"Seats are numbered from 1 to {question['seats']}."
+    return None
+
+
+def _move(move: Move) -> str | None:
+    if not is_whole(move.count, 0):
+        return "count must be a whole number, 0 or more."
+    if move.from_seat == move.to_seat:
+        return "A move needs two different seats."
+    if move.to_seat is not None and not move.to_seat:
+        return "Seats are numbered from 1. to_seat=None takes the cards out of the game."
+    if move.cards is not None and not (isinstance(move.cards, Sequence) and _are_cards(move.cards)):
+        return "cards must be a list of cards, such as [laid.card] for a card of game.pot."
+    if move.cards is not None and move.count != 1:
+        return "Give count or cards, not both."
+    return None
+
+
+def deal(answer: Any, question: Question) -> str | None:
+    deck, usual = question["deck"], question["usual_sizes"]
+    if not isinstance(answer, Deal) or not isinstance(answer.promised, Mapping):
+        return "Return Deal(promised={seat: cards}, sizes=[...])."
+    sizes = usual if answer.sizes is None else answer.sizes
+    if not isinstance(sizes, Sequence) or len(sizes) != len(usual):
+        return f"sizes needs one number for each of the {len(usual)} seats."
+    if not all(is_whole(size, 1) for size in sizes) or sum(sizes) > len(deck):
+        return f"Each hand needs at least 1 card, and there are {len(deck)} in all."
+    spare = Counter[Card](deck)
+    for seat, promised in answer.promised.items():
+        if not is_whole(seat, 1, len(sizes)) or not _are_cards(promised):
+            return f"promised maps a seat, from 1 to {len(sizes)}, to a list of cards."
+        if len(promised) > sizes[seat - 1]:
+            return f"Seat {seat} is promised more than its {sizes[seat - 1]} cards. Give sizes too."
+        spare.subtract(promised)
+    if missing := list(-spare):
+        return f"The deck has too few of {missing[0]!r}. Promise cards from `deck`."
+    return None

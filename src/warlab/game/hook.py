@@ -1,0 +1,93 @@
+"""The record that describes a hook. `warlab.hookspecs` has one for each."""
+
+import enum
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import attrs
+
+from warlab.game.answers import ScorePile, UnderHand, WonPile
+from warlab.game.faults import Question
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Stage(enum.Enum):
+    """When a hook's answer is needed."""
+
+    CATALOGUE = "as a plugin loads"
+    SEATING = "before the deal"
+    DECK = "before the deal, unless hands are typed"
+    CARD = "within another question about a card"
+    ROUND = "as a round starts"
+    PLAY = "within a round"
+    AFTER = "as a round ends"
+
+
+@attrs.frozen(kw_only=True, slots=False, eq=False)
+class Hook:
+    spec: Callable[..., Any]
+    stage: Stage
+    topic: str = ""
+    default: str | None = None
+    """What happens if no rule answers, in words, where `show` should say so."""
+
+    # Answers
+    fault: Callable[[Any, Question], str | None] = lambda _answer, _question: None
+    plain: Callable[[Any, Question], Any] = lambda answer, _question: answer
+    """The deciding answer in the one form that tables and engines use."""
+    every_answer_counts: bool = False
+
+    # Questions
+    hidden: tuple[str, ...] = ()
+    """Parts of a question that no rule is given, such as whose card it is about."""
+    laid_by: Mapping[str, str] = attrs.Factory(dict)
+    """For each argument that holds cards, the part of the question that has their seat."""
+    own_seat: str | None = None
+    """The part that `RULE@SEAT` goes by. A hook with none is about the whole table."""
+    added: tuple[str, ...] = ()
+    """Arguments that came after the hook itself. A rule's own default for one of them stands."""
+    always_read: tuple[str, ...] = ()
+    """What the default or `fault` reads, even if no rule names it."""
+    first_depth: int = 0
+    possible: Callable[[Question], bool] = lambda _question: True
+    """Whether a game could ask this combination of arguments."""
+    fed_by: tuple[str, ...] = ()
+    """The hooks whose answers go into this one's questions or its default."""
+    knows_winner: bool = False
+
+    # When it is asked at all
+    only_with: str | None = None
+    """A hook, perhaps this one, that some rule must implement."""
+    pots: tuple[type, ...] = (WonPile, UnderHand, ScorePile)
+    """Where a pot must be able to go."""
+    unasked: str = ""
+    """What to tell a rule's author if those do not hold."""
+
+    @functools.cached_property
+    def name(self) -> str:
+        return self.spec.__name__
+
+    @functools.cached_property
+    def arguments(self) -> tuple[str, ...]:
+        return tuple(inspect.signature(self.spec).parameters)
+
+    @functools.cached_property
+    def parts(self) -> tuple[str, ...]:
+        """All that makes up a question, in the order of a table's axes."""
+        return (*(name for name in self.arguments if name != "game"), *self.hidden)
+
+
+HOOKS: dict[str, Hook] = {}
+
+
+def hook(stage: Stage, **facts: Any) -> Callable[[F], F]:
+    """Declare a hook. The function gives its name, its arguments and its contract."""
+
+    def declare(spec: F) -> F:
+        HOOKS[spec.__name__] = Hook(spec=spec, stage=stage, **facts)
+        return spec
+
+    return declare

@@ -1,0 +1,56 @@
+"""Valid answers in the one form that tables and engines use."""
+
+from typing import Any
+
+from warlab.game.answers import (
+    FIRST,
+    SECOND,
+    TIE,
+    WAR,
+    Draw,
+    Lay,
+    Lose,
+    Redeal,
+    ScorePile,
+    Shortage,
+    Stand,
+    UnderHand,
+    Winnings,
+    WonPile,
+)
+from warlab.game.faults import Question, place_among
+
+
+def whole(answer: Any, _question: Question) -> int:
+    return int(answer)
+
+
+def flag(answer: Any, _question: Question) -> bool:
+    return bool(answer)
+
+
+def verdict(answer: Any, question: Question) -> int:
+    if answer is WAR:
+        return TIE
+    return SECOND if place_among(answer, (question["card"], question["other"])) else FIRST
+
+
+def taker(answer: Any, _question: Question) -> Any:
+    return answer if answer is None or answer is WAR else int(answer)
+
+
+def place(answer: Any, question: Question) -> int | None:
+    return place_among(answer, question["cards"])
+
+
+def shortage(answer: Any, _question: Question) -> Shortage:
+    """A subclass of an answer means what that answer means."""
+    if isinstance(answer, Lay):
+        return Lay(face_down=answer.face_down, others_match=answer.others_match)
+    if isinstance(answer, Redeal):
+        return Redeal(same=answer.same)
+    return next(kind() for kind in (Lose, Draw, Stand) if isinstance(answer, kind))
+
+
+def winnings(answer: Any, _question: Question) -> Winnings:
+    return next(kind() for kind in (WonPile, UnderHand, ScorePile) if isinstance(answer, kind))

@@ -1,0 +1,73 @@
+"""Naming a call that does not return, from a thread that looks at the others' stacks."""
+
+import contextlib
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from types import CodeType, FrameType
+from typing import Any, TypeVar
+
+from warlab.plumbing.words import printable
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PATIENCE_SECONDS = 3.0
+_LOOK_SECONDS = 0.2
+
+_watched: set[CodeType] = set()
+_watching: set[int] = set()
+
+
+def watched(method: F) -> F:
+    """Mark a method that should return at once. If it does not, `str(self)` says what is stuck."""
+    _watched.add(method.__code__)
+    return method
+
+
+class _Watch:
+    def __init__(self) -> None:
+        self.done = threading.Event()
+        self._since: dict[FrameType, float] = {}
+        self._last_look = 0.0
+        self._said: set[str] = set()
+
+    def keep_looking(self) -> None:
+        while not self.done.wait(_LOOK_SECONDS):
+            now = self._last_look = time.monotonic()
+            self._since = {call: self._since.get(call, now) for call in _calls()}
+            self.report(PATIENCE_SECONDS, "{} has not returned for some seconds.")
+
+    def report(self, seconds: float, sentence: str) -> None:
+        for call, since in self._since.items():
+            text = sentence.format(call.f_locals["self"])
+            if self._last_look - since >= seconds and text not in self._said:
+                self._said.add(text)
+                print(printable(f"{text} Does it loop for ever?"), file=sys.stderr, flush=True)
+
+
+def _calls() -> Iterator[FrameType]:
+    for innermost in sys._current_frames().values():
+        frame: FrameType | None = innermost
+        while frame and frame.f_code not in _watched:
+            frame = frame.f_back
+        if frame:
+            yield frame
+
+
+@contextlib.contextmanager
+def named() -> Iterator[None]:
+    """Name on stderr any call that stalls in this block, and any that is stalled as it ends."""
+    if os.getpid() in _watching:
+        yield
+        return
+    _watching.add(os.getpid())
+    watch = _Watch()
+    threading.Thread(target=watch.keep_looking, daemon=True).start()
+    try:
+        yield
+    finally:
+        watch.done.set()
+        _watching.discard(os.getpid())
+        watch.report(_LOOK_SECONDS, "{} was still running when the command stopped.")

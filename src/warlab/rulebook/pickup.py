@@ -1,0 +1,54 @@
+"""Making one order out of the keys of a whole pot."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from warlab.errors import InputError
+from warlab.game.answers import SHUFFLED
+from warlab.game.faults import Question
+from warlab.rulebook.askers import Asker, show
+
+
+@attrs.frozen(eq=False)
+class Key:
+    """One card's answer to `warlab_pickup_key`."""
+
+    value: Any
+    asker: Asker | None
+    """Who gave it, if not the default."""
+    question: Question
+
+
+def sort_keys(keys: Sequence[Key], askers: Sequence[Asker]) -> list[Any] | None:
+    """A pot's keys, checked to go together, or None if it is shuffled."""
+    answered = {key.asker for key in keys}
+    if len(answered) > 1:
+        asker = next(asker for asker in askers if asker in answered)
+        own = next(key for key in keys if key.asker is asker)
+        passed = next(key for key in keys if key.asker is not asker)
+        raise _partly_keyed(asker, own, attrs.evolve(passed, value=None))
+    shuffled = [key for key in keys if key.value is SHUFFLED]
+    if len(shuffled) == len(keys):
+        return None
+    keyed = next(key for key in keys if key.value is not SHUFFLED)
+    blamed = askers[0] if askers and askers[0].wraps else keyed.asker
+    values = [key.value for key in keys]
+    if blamed and shuffled:
+        raise _partly_keyed(blamed, keyed, shuffled[0])
+    try:
+        sorted(values)
+    except TypeError as error:
+        assert blamed is not None
+        fix = f"Its keys for one pot cannot be sorted together ({error}). Use one type of key."
+        raise blamed.refusal(keyed.question, keyed.value, fix) from None
+    return values
+
+
+def _partly_keyed(asker: Asker, keyed: Key, other: Key) -> InputError:
+    fix = (
+        f"But it answered {asker.asked(keyed.question)} with {show(keyed.value)}. "
+        "A rule keys a whole pot or none of it: return a key for every card."
+    )
+    return asker.refusal(other.question, other.value, fix)

@@ -1,0 +1,3 @@
+description: Two cards a play, and the higher sum wins.
+rules:
+  - face-up: 2

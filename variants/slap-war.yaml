@@ -1,0 +1,3 @@
+description: When a five is turned up, the first to slap it takes the pot.
+rules:
+  - slap
