@@ -5,10 +5,9 @@ Kernels import such values from here alone, so that the cache notices when one c
 
 from typing import Final
 
-from warlab import limits
+from warlab import hookspecs, limits
 from warlab.game import answers, measures, outcomes, streams
 from warlab.game.hook import Stage
-from warlab.hookspecs import HOOKS
 from warlab.rulebook import referee
 
 MAX_CARDS: Final = limits.MAX_CARDS
@@ -52,5 +51,7 @@ BY_RESHUFFLE: Final = int(streams.Chance.RESHUFFLE)
 BY_POT: Final = int(streams.Chance.POT)
 BY_DEAL: Final = int(streams.Chance.DEAL)
 
-PLAY_HOOKS: Final = tuple(name for name, hook in HOOKS.items() if hook.stage is Stage.PLAY)
-PLAY_PARTS: Final = tuple(HOOKS[name].parts for name in PLAY_HOOKS)
+PLAY_HOOKS: Final = tuple(
+    name for name, hook in hookspecs.HOOKS.items() if hook.stage is Stage.PLAY
+)
+PLAY_PARTS: Final = tuple(hookspecs.HOOKS[name].parts for name in PLAY_HOOKS)
