@@ -22,6 +22,9 @@ WITH_OPTIONS = {
     "round-limit": "round-limit=30",
     "deck": "deck:ranks=5:suits=3:copies=2",
     "face-down": "face-down=pips",
+    "without": "without=J/Ks",
+    "strategy": "strategy=thrifty",
+    "steal": "steal=Q:count=2",
 }
 DEFAULTS = ("immediate-loss", "reshuffle")
 
@@ -46,7 +49,8 @@ class TestEveryRule:
         assert_no_card_is_lost(book)
 
     def test_changes_the_game_unless_it_is_a_default(self, rule, term):
-        same = (reference_games(rulebook(term)) == reference_games(rulebook("classic"))).all()
+        rest = "players=3" if rule.name == "end-at-first-out" else "classic"
+        same = (reference_games(rulebook([rest, term])) == reference_games(rulebook(rest))).all()
         assert same == (rule.name in DEFAULTS)
 
     def test_reads_back_from_yaml(self, term, cli):
