@@ -79,11 +79,6 @@ def test_the_links_of_a_page(path):
 
 def contract(hook):
     text = f"### `{hook.name}({', '.join(hook.arguments)})`\n\n{inspect.getdoc(hook.spec)}\n"
-    for name in hook.added:
-        text += (
-            f"\nIf a rule gives `{name}` a default of its own, that is kept, with a warning: the "
-            "argument\nis newer than the hook.\n"
-        )
     if hook.unasked:
         text += f"\nNot asked if {hook.unasked.partition(', so ')[0]}.\n"
     return text
@@ -107,6 +102,16 @@ def test_the_hook_tables_have_every_hook_that_they_concern():
     assert named_under("Rules for one seat") == sorted(n for n, h in HOOKS.items() if h.own_seat)
     live = [name for name, hook in HOOKS.items() if "game" in hook.arguments]
     assert named_under("What `game` shows when") == sorted(live)
+
+
+def test_the_hook_reference_names_each_argument_that_came_later():
+    text = section(page("hooks"), "Arguments with a default")
+    stated = {
+        (name, argument)
+        for argument, names in re.findall(r"^\| `(\w+)` \| (.*) \|$", text, re.MULTILINE)
+        for name in re.findall(r"warlab_\w+", names)
+    }
+    assert stated == {(name, added) for name, hook in HOOKS.items() for added in hook.added}
 
 
 def test_the_hook_reference_has_the_limits():

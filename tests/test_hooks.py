@@ -470,6 +470,7 @@ class TestLiveHooks:
         # A few trial games come first.
         assert seen[-sum(lengths) :] == [n for rounds in lengths for n in range(1, rounds + 1)]
 
+    @pytest.mark.filterwarnings("ignore:.*reads game.winner")
     def test_see_the_same_game_in_a_run_as_in_play(self):
         seen = []
 
