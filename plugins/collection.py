@@ -44,7 +44,7 @@ _IN_WORDS = {
 }
 
 
-@rule(topic=TOPIC, source=sources.STUDY)
+@rule(topic=TOPIC, source=sources.STUDY, try_for="everyone")
 class Reshuffle:
     """Won cards go to a pile, which is shuffled when the seat must lay a card and has no hand."""
 
@@ -53,7 +53,7 @@ class Reshuffle:
         return WonPile()
 
 
-@rule(topic=TOPIC, source=f"Tod und Leben ({sources.PAGAT})")
+@rule(topic=TOPIC, source=f"Tod und Leben ({sources.PAGAT})", try_for="everyone")
 class OnePass:
     """Won cards are never played again. When a seat has no card to lay, the larger pile wins.
 
@@ -66,7 +66,7 @@ class OnePass:
         return ScorePile()
 
 
-@rule(topic=TOPIC, source=f"{sources.BATAILLE}; {sources.OEIS}")
+@rule(topic=TOPIC, source=f"{sources.BATAILLE}; {sources.OEIS}", try_for="one-seat")
 class Pickup:
     """The pot goes under the winner's hand, in this order.
 
@@ -75,7 +75,9 @@ class Pickup:
     so only `shuffled` involves chance. Several losers follow seat order.
     """
 
-    order: tuple[Order, ...] = option(help="the order in which the cards come up again")
+    order: tuple[Order, ...] = option(
+        help="the order in which the cards come up again", worth_trying=["high-first", "shuffled"]
+    )
 
     def describe(self) -> str:
         if len(self.order) == 1:

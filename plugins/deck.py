@@ -11,7 +11,7 @@ from . import sources
 TOPIC = "the deck and the seats"
 
 
-@rule(topic=TOPIC, source=sources.STUDY)
+@rule(topic=TOPIC, source=sources.STUDY, try_for="everyone")
 class Jokers:
     """Jokers are added. They beat every other card, and tie with each other."""
 
@@ -26,7 +26,7 @@ class Jokers:
         return [Card(JOKER)] * self.count
 
 
-@rule(topic=TOPIC, source=sources.BATAILLE)
+@rule(topic=TOPIC, source=sources.BATAILLE, try_for="everyone")
 class Deck:
     """The deck has this many ranks and suits, this many times over.
 
@@ -34,8 +34,12 @@ class Deck:
     and an option that names a face card is then refused. After four suits, they repeat.
     """
 
-    ranks: int = option(default=13, minimum=1, maximum=1024, help="how many ranks")
-    suits: int = option(default=4, minimum=1, maximum=2048, help="cards of each rank")
+    ranks: int = option(
+        default=13, minimum=1, maximum=1024, help="how many ranks", worth_trying=[13, 10, 8, 6]
+    )
+    suits: int = option(
+        default=4, minimum=1, maximum=2048, help="cards of each rank", worth_trying=[4, 2]
+    )
     copies: int = option(default=1, minimum=1, maximum=2048, help="how many such decks")
 
     def __attrs_post_init__(self) -> None:
@@ -58,7 +62,7 @@ class Deck:
         return [Card(rank, suit) for rank in self._ranks() for suit in suits] * self.copies
 
 
-@rule(topic=TOPIC, source=sources.PAGAT_VARIANTS, repeatable=True)
+@rule(topic=TOPIC, source=sources.PAGAT_VARIANTS, repeatable=True, try_for="nobody")
 class Without:
     """These cards are taken out of the deck. A card with no suit means every card of that rank."""
 
@@ -72,7 +76,7 @@ class Without:
         return any(_matches(card, wanted) for wanted in self.cards) or None
 
 
-@rule(topic=TOPIC, source=sources.CARD_WARS)
+@rule(topic=TOPIC, source=sources.CARD_WARS, try_for="everyone")
 class HeadStart:
     """Seat 1 is promised these cards.
 
@@ -80,7 +84,11 @@ class HeadStart:
     hands, or with `only` to the other seats alone. Each hand is then shuffled.
     """
 
-    cards: tuple[Card, ...] = option(main=True, help="the promised cards")
+    cards: tuple[Card, ...] = option(
+        main=True,
+        help="the promised cards",
+        worth_trying=["As", "As/Ah", "As/Ah/Ad", "A", "K", "Q", "As/Ks"],
+    )
     only: bool = option(default=False, help="whether seat 1 gets nothing else")
 
     def describe(self) -> str:
@@ -110,7 +118,7 @@ def _matches(card: Card, wanted: Card) -> bool:
     return card.rank == wanted.rank and wanted.suit in (None, card.suit)
 
 
-@rule(topic=TOPIC, source=sources.PAGAT)
+@rule(topic=TOPIC, source=sources.PAGAT, try_for="nobody")
 class Players:
     """This many seats play.
 

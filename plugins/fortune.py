@@ -22,7 +22,7 @@ class Streak:
     Its count then starts again, as it does after a pot that nobody wins.
     """
 
-    pots: int = option(default=5, minimum=1, help="how many in a row")
+    pots: int = option(default=5, minimum=1, help="how many in a row", worth_trying=[3, 5])
 
     def describe(self) -> str:
         pots = "a pot" if self.pots == 1 else f"{self.pots} pots in a row"
@@ -45,7 +45,7 @@ class Steal:
     It takes that many top cards from each other seat.
     """
 
-    rank: Rank = option(main=True, help="the rank that steals")
+    rank: Rank = option(main=True, help="the rank that steals", worth_trying=["J"])
     count: int = option(default=1, minimum=1, help="cards from each other seat")
 
     def describe(self) -> str:
@@ -60,7 +60,7 @@ class Steal:
         return None
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE)
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
 class CatchUp:
     """Of cards of equal value, the one whose seat holds fewer cards wins.
 
@@ -76,7 +76,7 @@ class CatchUp:
         return None
 
 
-@rule(topic=TOPIC, source=f"Slap War ({sources.WIKIPEDIA})")
+@rule(topic=TOPIC, source=f"Slap War ({sources.WIKIPEDIA})", try_for="everyone")
 class Slap:
     """When this rank is face up in any battle, the seat that slaps first takes the pot.
 

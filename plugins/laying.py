@@ -11,7 +11,7 @@ from . import sources
 TOPIC = "laying cards"
 
 
-@rule(topic=TOPIC, source=sources.PAGAT_VARIANTS)
+@rule(topic=TOPIC, source=sources.PAGAT_VARIANTS, try_for="everyone")
 class FaceUp:
     """Each seat turns up this many cards in every battle, and their values are scored together.
 
@@ -20,7 +20,7 @@ class FaceUp:
     value.
     """
 
-    cards: int = option(default=2, main=True, minimum=1, help="how many")
+    cards: int = option(default=2, main=True, minimum=1, help="how many", worth_trying=[2, 3])
     score: Literal["sum", "difference", "product"] = option(default="sum", help="how they count")
 
     def describe(self) -> str:
@@ -59,7 +59,9 @@ class Strategy:
     shuffled and put under it.
     """
 
-    pick: Literal["highest", "lowest", "random", "thrifty"] = option(main=True, help="which card")
+    pick: Literal["highest", "lowest", "random", "thrifty"] = option(
+        main=True, help="which card", worth_trying=["thrifty"]
+    )
     cards: int = option(default=3, minimum=1, help="how many it looks at")
 
     def describe(self) -> str:

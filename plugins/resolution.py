@@ -17,7 +17,9 @@ class FaceDown:
     whatever value another rule gives the card.
     """
 
-    cards: int | Literal["pips"] = option(default=3, minimum=0, help="how many")
+    cards: int | Literal["pips"] = option(
+        default=3, minimum=0, help="how many", worth_trying=[1, 2, 3, 5, 7]
+    )
 
     def describe(self) -> str:
         if self.cards == "pips":
@@ -33,7 +35,7 @@ class FaceDown:
         return min(card.rank, 10) if card.rank < ACE else card.rank
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE)
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="one-seat")
 class AceLow:
     """An ace has the value 1."""
 
@@ -42,7 +44,7 @@ class AceLow:
         return 1 if card.rank == ACE else None
 
 
-@rule(topic=TOPIC, source=sources.VERSIONS)
+@rule(topic=TOPIC, source=sources.VERSIONS, try_for="nobody")
 class LowWins:
     """The lower value wins, but jokers still beat everything.
 
@@ -54,7 +56,7 @@ class LowWins:
         return JOKER if card.rank == JOKER else -card.value
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE)
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
 class SuitsBreakTies:
     """Between equal values the suit decides: spades, hearts, diamonds, clubs, best first.
 
@@ -70,15 +72,15 @@ class SuitsBreakTies:
         return card if list(Suit).index(card.suit) < list(Suit).index(other.suit) else None
 
 
-@rule(topic=TOPIC, source=sources.VERSIONS, repeatable=True)
+@rule(topic=TOPIC, source=sources.VERSIONS, repeatable=True, try_for="one-seat")
 class Upset:
     """One rank beats certain others, and all else is unchanged.
 
     It may be named more than once. Where two disagree, the later one holds.
     """
 
-    card: Rank = option(help="the rank that wins")
-    beats: tuple[Rank, ...] = option(help="the ranks that it beats")
+    card: Rank = option(help="the rank that wins", worth_trying=[2])
+    beats: tuple[Rank, ...] = option(help="the ranks that it beats", worth_trying=["J", "K", "A"])
 
     def __attrs_post_init__(self) -> None:
         if self.card in self.beats:
@@ -92,7 +94,7 @@ class Upset:
         return card if card.rank == self.card and other.rank in self.beats else None
 
 
-@rule(topic=TOPIC, source=sources.VERSIONS)
+@rule(topic=TOPIC, source=sources.VERSIONS, try_for="everyone")
 class AutomaticWar:
     """This rank ties with any card, in any battle."""
 
@@ -106,7 +108,7 @@ class AutomaticWar:
         return WAR if card.rank == self.rank else None
 
 
-@rule(topic=TOPIC, source=sources.VERSIONS)
+@rule(topic=TOPIC, source=sources.VERSIONS, try_for="one-seat")
 class Underdog:
     """A war's loser takes the pot if this rank is among its face-down cards of the last step.
 
@@ -124,7 +126,7 @@ class Underdog:
         return True if card.rank == self.rank and last_step and not face_up else None
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE)
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
 class Honorable:
     """A card that loses the deciding battle to a value exactly one away leaves the game.
 

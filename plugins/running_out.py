@@ -9,7 +9,7 @@ from . import sources
 TOPIC = "running out of cards"
 
 
-@rule(topic=TOPIC, source=sources.STUDY)
+@rule(topic=TOPIC, source=sources.STUDY, try_for="everyone")
 class ImmediateLoss:
     """A seat with too few cards for a war loses.
 
@@ -34,7 +34,7 @@ class LastCardUp:
         return Lay(face_down=cards_left - 1) if cards_left else Stand()
 
 
-@rule(topic=TOPIC, source=sources.WIKIPEDIA)
+@rule(topic=TOPIC, source=sources.WIKIPEDIA, try_for="nobody")
 class Replay:
     """When a seat is short, the cards are dealt again and the game starts over.
 
@@ -53,7 +53,7 @@ class Replay:
         return Redeal(same=self.deal == "same")
 
 
-@rule(topic=TOPIC, source=sources.KBWAR)
+@rule(topic=TOPIC, source=sources.KBWAR, try_for="nobody")
 class LayFewer:
     """A short seat lays all it holds, the last card face up. With nothing left it loses.
 
@@ -65,7 +65,7 @@ class LayFewer:
         return Lay(face_down=cards_left - 1) if cards_left else Lose()
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE)
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")
 class ShortWar:
     """Every seat lays only as many cards as the shortest holds. With nothing left a seat loses.
 
@@ -77,7 +77,7 @@ class ShortWar:
         return Lay(face_down=cards_left - 1, others_match=True) if cards_left else Lose()
 
 
-@rule(topic=TOPIC, source=sources.CODINGAME)
+@rule(topic=TOPIC, source=sources.CODINGAME, try_for="nobody")
 class DrawWhenShort:
     """The game is a draw as soon as a seat has too few cards for a war."""
 

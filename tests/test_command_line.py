@@ -64,10 +64,10 @@ def test_the_json_has_the_promised_keys(cli):
 
 def test_the_public_names_are_these():
     names = """
-        ACE JACK JOKER KING QUEEN SHUFFLED WAR Card Comparison Deal Draw Game GameResult InputError
-        Interrupted Laid Lay Limit Lose Move Rank Redeal RuleError RuleWarning ScorePile Stand Suit
-        UnderHand VariantResult WarlabError Win WonPile __version__ compare hookimpl load option
-        play rule
+        ACE JACK JOKER KING QUEEN SHUFFLED WAR Card Comparison Deal Draw Findings Game GameResult
+        InputError Interrupted Laid Lay Limit Lose Move Rank Redeal RuleError RuleWarning ScorePile
+        Stand Suggestion Suit UnderHand VariantResult WarlabError Win WonPile __version__ compare
+        find hookimpl load option play rule
     """
     assert warlab.__all__ == names.split()
     assert all(hasattr(warlab, name) for name in warlab.__all__)

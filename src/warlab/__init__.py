@@ -32,8 +32,10 @@ from warlab.hookspecs import hookimpl
 
 if TYPE_CHECKING:
     from warlab.analysis.results import VariantResult
-    from warlab.api import compare, load, play
+    from warlab.analysis.search_results import Suggestion
+    from warlab.api import compare, find, load, play
     from warlab.comparison import Comparison, Interrupted
+    from warlab.render.findings import Findings
 
 __all__ = [
     "ACE",
@@ -47,6 +49,7 @@ __all__ = [
     "Comparison",
     "Deal",
     "Draw",
+    "Findings",
     "Game",
     "GameResult",
     "InputError",
@@ -62,6 +65,7 @@ __all__ = [
     "RuleWarning",
     "ScorePile",
     "Stand",
+    "Suggestion",
     "Suit",
     "UnderHand",
     "VariantResult",
@@ -70,6 +74,7 @@ __all__ = [
     "WonPile",
     "__version__",
     "compare",
+    "find",
     "hookimpl",
     "load",
     "option",
@@ -81,9 +86,11 @@ __version__ = version.VERSION
 
 # Every plugin imports this package, so what only a run needs is loaded on first use.
 _ON_FIRST_USE = {
-    **dict.fromkeys(("compare", "load", "play"), "warlab.api"),
+    **dict.fromkeys(("compare", "find", "load", "play"), "warlab.api"),
     **dict.fromkeys(("Comparison", "Interrupted"), "warlab.comparison"),
     "VariantResult": "warlab.analysis.results",
+    "Findings": "warlab.render.findings",
+    "Suggestion": "warlab.analysis.search_results",
 }
 
 if not TYPE_CHECKING:

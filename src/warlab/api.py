@@ -10,12 +10,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from warlab.analysis.options import View
+from warlab.analysis.search_options import SearchOptions
 from warlab.catalogue.resolve import Resolver
 from warlab.comparison import Comparison, Interrupted, make_request, showable
 from warlab.errors import RuleWarning
 from warlab.game.outcomes import GameResult
 from warlab.plumbing.files import PathLike
-from warlab.plumbing.options import taking
+from warlab.plumbing.options import given_to, taking
+from warlab.render.findings import Findings
 from warlab.rulebook.advice import warnings_before_play
 from warlab.runs import saved
 from warlab.runs.request import Request, plugin_paths
@@ -43,6 +45,22 @@ def compare(*variants: object, **options: Any) -> Comparison:
     if result.partial:
         raise Interrupted(result)
     return result
+
+
+@taking(SearchOptions)
+def find(**options: Any) -> Findings:
+    """Search the rules for the simplest changes that meet a goal.
+
+    The options are those of `warlab find`, with `from_` for the starting game.
+    """
+    from warlab.analysis.search import search
+
+    inspect.signature(find).bind(**options)
+    warned: list[str] = []
+    result = search(SearchOptions(**given_to(SearchOptions, options)), warned.append)
+    for text in warned:
+        warnings.warn(text, RuleWarning, stacklevel=2)
+    return Findings(result)
 
 
 def play(

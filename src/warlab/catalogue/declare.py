@@ -1,12 +1,13 @@
 """The decorator and the field helper with which an author declares a rule class."""
 
 import inspect
-from collections.abc import Callable
-from typing import Any, TypeVar, dataclass_transform, overload
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, TypeVar, dataclass_transform, get_args, overload
 
 import attrs
 
 T = TypeVar("T")
+TryFor = Literal["everyone", "one-seat", "both", "nobody"]
 
 _MARK = "__warlab_rule__"
 
@@ -17,6 +18,7 @@ class Declaration:
     source: str = ""
     repeatable: bool = False
     topic: str = ""
+    try_for: TryFor = "both"
 
 
 def option(
@@ -26,8 +28,17 @@ def option(
     main: bool = False,
     minimum: float | None = None,
     maximum: float | None = None,
+    worth_trying: Iterable[object] = (),
 ) -> Any:
-    """Declare an option of a rule class. The `main` one takes the value in `name=VALUE`."""
+    """Declare an option of a rule class. The `main` one takes the value in `name=VALUE`.
+
+    `warlab find` tries the values in `worth_trying` or, with none, the default.
+    """
+    if isinstance(worth_trying, str) or not isinstance(worth_trying, Iterable):
+        raise TypeError(f"worth_trying takes a list of values, as in [{worth_trying!r}]")
+    # A set has no order of its own, and a seed must repeat a search.
+    unordered = isinstance(worth_trying, set | frozenset)
+    values = tuple(sorted(worth_trying, key=str) if unordered else worth_trying)
 
     def in_range(_rule: object, field: "attrs.Attribute[Any]", value: object) -> None:
         for number in value if isinstance(value, tuple) else (value,):
@@ -38,14 +49,20 @@ def option(
             if maximum is not None and number > maximum:
                 raise ValueError(f"{field.name} must be at most {maximum:,}, not {number:,}")
 
-    return attrs.field(default=default, validator=in_range, metadata={"help": help, "main": main})
+    metadata = {"help": help, "main": main, "worth_trying": values}
+    return attrs.field(default=default, validator=in_range, metadata=metadata)
 
 
 @overload
 def rule(cls: type[T], /) -> type[T]: ...
 @overload
 def rule(
-    *, name: str | None = None, source: str = "", repeatable: bool = False, topic: str = ""
+    *,
+    name: str | None = None,
+    source: str = "",
+    repeatable: bool = False,
+    topic: str = "",
+    try_for: TryFor = "both",
 ) -> Callable[[type[T]], type[T]]: ...
 @dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(option,))
 def rule(
@@ -56,13 +73,17 @@ def rule(
     source: str = "",
     repeatable: bool = False,
     topic: str = "",
+    try_for: TryFor = "both",
 ) -> type[T] | Callable[[type[T]], type[T]]:
     """Make a class a rule: a frozen attrs class whose fields are its options.
 
     `name` defaults to the class's name with hyphens, and `source` says where the rule is from.
     Naming a `repeatable` rule again adds another copy; naming any other updates its options.
-    `warlab list` shows the rules of one `topic` together.
+    `warlab list` shows the rules of one `topic` together. `try_for` says whom `warlab find` gives
+    the rule to: `everyone` at once, `one-seat` at a time, `both` or `nobody`.
     """
+    if try_for not in get_args(TryFor):
+        raise TypeError(f"try_for is one of {get_args(TryFor)}, not {try_for!r}")
 
     def declare(cls: type[T]) -> type[T]:
         if not isinstance(cls, type):
@@ -75,7 +96,7 @@ def rule(
                 raise TypeError(
                     "every option needs a type, as in `cards: int = option()`"
                 ) from None
-        setattr(cls, _MARK, Declaration(name, source, repeatable, topic))
+        setattr(cls, _MARK, Declaration(name, source, repeatable, topic, try_for))
         return cls
 
     return declare if cls is None else declare(cls)

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import attrs
 
-from warlab.catalogue.declare import Declaration, declaration
+from warlab.catalogue.declare import Declaration, TryFor, declaration
 from warlab.catalogue.options import Option, options_of
 from warlab.errors import InputError, rule_failure, suggest
 from warlab.plumbing.words import NO, YES, normal
@@ -41,6 +41,7 @@ class RuleType:
     topic: str = ""
     repeatable: bool = False
     options: Mapping[str, Option] = attrs.Factory(dict)
+    try_for: TryFor = "both"
 
     @property
     def summary(self) -> str:
@@ -100,6 +101,7 @@ def rule_type(holder: Any, origin: Origin | None, name: str | None = None) -> Ru
         topic=declared.topic,
         repeatable=declared.repeatable,
         options=options_of(holder) if inspect.isclass(holder) else {},
+        try_for=declared.try_for,
     )
 
 

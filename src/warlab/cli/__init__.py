@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import click
 
-from warlab.cli import check, compare, list_all, new, play, report, reproduce, show
+from warlab.cli import check, compare, find, list_all, new, play, report, reproduce, show
 from warlab.cli.shared import INTERRUPTED, printing_to_stderr, say, warn
 from warlab.errors import InputError, WarlabError
 from warlab.plumbing import signals, stalls
@@ -25,11 +25,12 @@ def warlab() -> None:
     \b
     Start with:
       warlab compare immediate-loss last-card-up
+      warlab find --within 15m
       warlab list
     """
 
 
-for _module in (compare, play, list_all, show, new, check, report, reproduce):
+for _module in (compare, find, play, list_all, show, new, check, report, reproduce):
     assert _module.command.callback is not None
     _module.command.callback = printing_to_stderr(_module.command.callback)
     warlab.add_command(_module.command)

@@ -1,0 +1,130 @@
+"""Which mixes of changes to play next, and which of those played to offer."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from warlab.analysis.search_changes import Change
+from warlab.analysis.search_goal import Goal, Profile, Verdict
+from warlab.analysis.search_screening import Trial
+
+Mix = tuple[Change, ...]
+"""Changes to different rules, in order. The starting game has none."""
+Trials = Mapping[Mix, Trial]
+
+MOST_ANSWERS = 5
+FEW_ANSWERS = 3
+_MOST_PARENTS = 150
+
+# These are in the units of `Goal.distance`.
+_ENDLESS = 1.5
+_NO_BETTER = 1.0
+_SAME_RULES_AGAIN = 0.25
+_CLEARLY_NEARER = 0.15
+
+
+def promising(goal: Goal, trials: Trials, size: int) -> list[Mix]:
+    """Mixes of this size, likeliest first. Each adds one change to a mix that missed."""
+    missed = [mix for mix, trial in trials.items() if trial.verdict is Verdict.MISSES]
+    singles = [mix for mix in missed if len(mix) == 1]
+    parents = sorted(
+        (mix for mix in missed if len(mix) == size - 1), key=lambda mix: _gap(goal, trials[mix])
+    )
+    guesses: dict[Mix, float] = {}
+    for parent, single in itertools.product(parents[:_MOST_PARENTS], singles):
+        mix = tuple(sorted(parent + single))
+        if mix not in guesses and len(_rules(mix)) == size and _needs_every_change(mix, trials):
+            guesses[mix] = _guess(goal, trials[()], trials[parent], trials[single])
+    # A guess is rough, so other rules get a turn before more values of the same ones.
+    turns: Counter[frozenset[str]] = Counter()
+    for mix in sorted(guesses, key=guesses.__getitem__):
+        guesses[mix] += _SAME_RULES_AGAIN * turns[_rules(mix)]
+        turns[_rules(mix)] += 1
+    return sorted(guesses, key=guesses.__getitem__)
+
+
+def _guess(goal: Goal, start: Trial, one: Trial, other: Trial) -> float:
+    """The distance of both together, if each multiplies lengths and odds as it does alone."""
+    base, first, second = (trial.sample.profile for trial in (start, one, other))
+    odds = _odds(first.wins) * _odds(second.wins) / _odds(base.wins)
+    both = Profile(
+        wins=odds / (1 + odds),
+        mean_rounds=first.mean_rounds * second.mean_rounds / base.mean_rounds,
+        long_game=first.long_game * second.long_game / base.long_game,
+    )
+    distance = goal.distance(both)
+    if distance + _CLEARLY_NEARER > min(_gap(goal, one), _gap(goal, other)):
+        distance += _NO_BETTER
+    # Where the start has endless games, one change that ends them is likely to be enough.
+    endless = [trial.sample.endless for trial in (one, other)]
+    stays_endless = all(endless) if start.sample.endless else any(endless)
+    return distance + _ENDLESS if stays_endless else distance
+
+
+def _odds(share: float) -> float:
+    return share / (1 - share)
+
+
+def _gap(goal: Goal, trial: Trial) -> float:
+    distance = goal.distance(trial.sample.profile)
+    return distance + _ENDLESS if trial.sample.endless else distance
+
+
+def _rules(mix: Mix) -> frozenset[str]:
+    return frozenset(change.rule for change in mix)
+
+
+def _parts(mix: Mix, trials: Trials) -> list[Mix]:
+    """The smaller mixes within it that were played, the starting game among them."""
+    parts = (part for size in range(len(mix)) for part in itertools.combinations(mix, size))
+    return [part for part in parts if part in trials]
+
+
+def _needs_every_change(mix: Mix, trials: Trials) -> bool:
+    return all(trials[part].verdict is Verdict.MISSES for part in _parts(mix, trials) if part)
+
+
+def best(goal: Goal, trials: Trials) -> list[Mix]:
+    """Of those that meet the goal: the fewest changes first, and then the gentlest."""
+    meeting = [mix for mix, trial in trials.items() if mix and trial.verdict is Verdict.MEETS]
+    return sorted(meeting, key=lambda mix: (len(mix), _upheaval(goal, trials[()], trials[mix])))
+
+
+def _upheaval(goal: Goal, start: Trial, trial: Trial) -> float:
+    """A parent wants the game they know, with a winner, and the wins that they asked for."""
+    sample = trial.sample
+    length = abs(math.log(sample.profile.mean_rounds / start.sample.profile.mean_rounds))
+    off_centre = abs(sample.profile.wins - sum(goal.wins) / 2) if goal.wins else 0
+    return length + 5 * sample.draws / sample.games + 10 * off_centre
+
+
+def nearest(goal: Goal, trials: Trials) -> list[Mix]:
+    """Of those that always end, and that each of their changes brings nearer to the goal."""
+
+    def gains(mix: Mix) -> bool:
+        others = [trials[part] for part in _parts(mix, trials) if not trials[part].sample.endless]
+        margin = _CLEARLY_NEARER if len(mix) > 1 else 0
+        return all(_gap(goal, trials[mix]) + margin < _gap(goal, other) for other in others)
+
+    ending = (m for m, trial in trials.items() if trial.sample.decided and not trial.sample.endless)
+    near = [mix for mix in ending if mix and gains(mix)]
+    return sorted(near, key=lambda mix: _gap(goal, trials[mix]) + _CLEARLY_NEARER * len(mix))
+
+
+def unlike(ranked: Iterable[Mix]) -> list[Mix]:
+    """The first of them that have no rule in common."""
+    chosen: list[Mix] = []
+    for mix in ranked:
+        if not any(_rules(mix) & _rules(other) for other in chosen):
+            chosen.append(mix)
+    return chosen[:MOST_ANSWERS]
+
+
+def varied(ranked: list[Mix]) -> list[Mix]:
+    """Those with no rule in common or, if they are too few, some that only differ in a rule."""
+    chosen = unlike(ranked)
+    for mix in ranked:
+        if len(chosen) < FEW_ANSWERS and not any(_rules(other) <= _rules(mix) for other in chosen):
+            chosen.append(mix)
+    return sorted(chosen, key=ranked.index)
