@@ -22,7 +22,7 @@ WITH_OPTIONS = {
     "round-limit": "round-limit=30",
     "deck": "deck:ranks=5:suits=3:copies=2",
     "face-down": "face-down=pips",
-    "without": "without=J/Ks",
+    "without": "without=J/Qh",
     "strategy": "strategy=thrifty",
     "steal": "steal=Q:count=2",
 }
