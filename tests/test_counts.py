@@ -5,45 +5,40 @@ import io
 import json
 from pathlib import Path
 
-import attrs
 import numpy as np
 import pytest
 from conftest import plugin
 
 import warlab
 from warlab.engines.batch import Games
-from warlab.game.measures import ROUNDS, ROWS
+from warlab.game.measures import ROWS
 from warlab.runs.counting import rows_of, tally_games
 from warlab.runs.games_csv import GamesCsv, KeptGames
 from warlab.runs.stats import Moments
 from warlab.runs.tally import Pairs
-from warlab.runs.worker import Worker
 
 pytestmark = pytest.mark.filterwarnings("ignore::warlab.RuleWarning")
 
 ODD = "=1+1|<b>*x*</b>\x1b[31m"
 
 
-def totals(number, rounds):
-    """`late` first shows in game 70, and `wars` has a built-in measure's name."""
-    return {"swing": 100 - rounds, "late": 3 * (number % 70 == 0), "wars": 1, ODD: number % 2}
+def totals(rounds):
+    """Few games have any `late`, and `wars` has a built-in measure's name."""
+    return {"swing": 100 - rounds, "late": 3 * (rounds >= 550), "wars": 1}
 
 
 @pytest.fixture(autouse=True)
-def _counting(monkeypatch):
-    """Variants with tally.py count `totals`. As an engine may, this leaves out a name of zeros."""
-    plugin("tally.py", "after_round(game)", "return None")
-    play = Worker._play_checked
-
-    def play_and_count(self, place, first, count, *rest):
-        games = play(self, place, first, count, *rest)
-        if not any(use.type.name == "tally" for use in self.books[place].uses):
-            return games
-        each = totals(np.arange(first, first + count), games.table[ROUNDS])
-        counts = {name: np.broadcast_to(values, count) for name, values in each.items()}
-        return attrs.evolve(games, counts={n: v for n, v in counts.items() if v.any()})
-
-    monkeypatch.setattr(Worker, "_play_checked", play_and_count)
+def _a_rule_that_counts_the_totals():
+    body = f"""
+        game.count("swing", -1)
+        if game.rounds == 1:
+            game.count("swing", 100)
+            game.count("wars")
+            game.count({ODD!r}, game.winner == 1)
+        if game.rounds == 550:
+            game.count("late", 3)
+    """
+    plugin("tally.py", "after_round(game)", body)
 
 
 def compare(**options):
@@ -61,7 +56,7 @@ def test_means_differences_and_rows_agree_with_the_totals():
     for name in ("swing", "late", "wars"):
         column = f"counts:{name}"
         for row in (*base, *own):
-            assert int(row[column]) == totals(int(row["game"]), int(row["rounds"]))[name]
+            assert int(row[column]) == totals(int(row["rounds"]))[name]
         finished = [at for at, row in enumerate(own) if row["outcome"] == "win"]
         values = [int(own[at][column]) for at in finished]
         both = [at for at in finished if base[at]["outcome"] == "win"]
@@ -81,8 +76,11 @@ def test_means_differences_and_rows_agree_with_the_totals():
 
 def test_nothing_depends_on_which_chunk_first_shows_a_name():
     whole = compare(save="whole.json", games_csv="one.csv")
-    compare(games=20, save="r.json")
-    for games in (69, 70, 71, 150):
+    compare(jobs=2, games_csv="two.csv")
+    assert Path("two.csv").read_bytes() == Path("one.csv").read_bytes()
+    assert "late" not in compare(games=1, save="r.json")[0].counts
+    assert "late" in whole[0].counts
+    for games in (2, 70, 150):
         resumed = warlab.compare(resume="r.json", games=games, plugins="tally.py", jobs=1)
     assert json.dumps(resumed.to_dict()) == json.dumps(whole.to_dict())
     assert str(warlab.load("r.json")) == str(whole)
@@ -119,10 +117,10 @@ def test_a_count_can_lead():
     assert [record["variant"] for record in run.to_records()][1:] == ["tally", "last-card-up"]
     run.plot("a.svg")
     assert "The spread of swing" in Path("a.svg").read_text()
-    precise = warlab.compare("tally.py", measure="late", precision=0.025, seed=1, max_rounds=200)
+    precise = warlab.compare("tally.py", measure="late", precision=0.04, seed=1, max_rounds=600)
     low, high = precise[0].counts["late"].ci95
     assert precise[0].games > 1000
-    assert (high - low) / 2 <= 0.025
+    assert (high - low) / 2 <= 0.04
 
 
 def test_a_name_stays_text_and_takes_no_built_in_column():

@@ -142,8 +142,6 @@ class TestShiftedStreams:
         self.assert_no_claim(cli)
 
     def test_a_rule_named_first_shifts_the_dice(self, cli):
-        if not hasattr(rulebook("classic"), "drawing_streams"):
-            pytest.skip("the rulebook does not report its streams")
         plugin("dice.py", "face_down(game)", "return game.rng.randint(1, 4)")
         plugin("watcher.py", "after_round(game)", "return None")
         cli("compare dice.py watcher.py+dice.py --games 60 --seed 1 --save r.json")

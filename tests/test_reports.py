@@ -173,7 +173,8 @@ class TestSeeing:
         flags += (
             " --disable-background-networking --disable-component-update --user-data-dir=profile"
         )
-        flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            flags += " --no-sandbox"
         dom = subprocess.run(
             [browser, *flags.split(), Path("frame.html").resolve().as_uri()],
             capture_output=True,
@@ -181,7 +182,7 @@ class TestSeeing:
             timeout=100,
         ).stdout.decode()
         seen = json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.DOTALL)[1]))
-        assert (seen["overflow"], seen["fetched"], len(seen["pictures"])) == (0, 0, 3)
+        assert (seen["overflow"], seen["fetched"], len(seen["pictures"])) == (0, 0, 4)
         assert min(seen["pictures"]) > 300
         assert not seen["clipped"] or width < 500
         assert "its last card stays face up" in seen["text"]

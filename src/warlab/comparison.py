@@ -5,12 +5,13 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+from warlab.analysis.experiment import experiment_settings
 from warlab.analysis.figures import Analysis
 from warlab.analysis.options import View
 from warlab.analysis.results import VariantResult
 from warlab.errors import InputError, suggest
 from warlab.plumbing import files
-from warlab.plumbing.options import given_to, taking
+from warlab.plumbing.options import given_to, overridden, taking
 from warlab.render import data, formats, notebook
 from warlab.render.column_names import check_view
 from warlab.runs import saved
@@ -18,7 +19,6 @@ from warlab.runs.record import Run
 from warlab.runs.request import Request
 
 _NAMING_OPTIONS = ("measure", "columns", "sort")
-_PACES = {"seconds_per_round": None, "seconds_per_card": None}
 
 
 def make_view(options: Mapping[str, Any]) -> View:
@@ -28,20 +28,35 @@ def make_view(options: Mapping[str, Any]) -> View:
 def make_request(
     variants: Sequence[object], options: Mapping[str, Any], outputs: Sequence[Any] = ()
 ) -> Request:
-    """A request for a run that tallies what the options are to show."""
-    view = make_view(options)
+    """A request for a run that tallies what the options are to show.
+
+    An experiment file among the variants sets the options that are not given.
+    """
+    given = given_to(Request, options) | given_to(View, options)
+    settings = experiment_settings(variants, given)
+    from_files = {name: setting.value for name, setting in settings.items()}
+    view = make_view(from_files | given)
+
+    def check_names() -> None:
+        for name in settings.keys() & _NAMING_OPTIONS:
+            with settings[name].file.at(settings[name].node):
+                check_view(make_view({name: from_files[name], "within": view.within}), counted=())
+        check_view(view, counted=())
+
     return Request(
         variants=variants,
         by=view.by,
         measure=view.measure,
-        check_names=lambda: check_view(view, counted=()),
+        view=given_to(View, from_files),
+        check_names=check_names,
         other_outputs=outputs,
-        **given_to(Request, options),
+        **given_to(Request, from_files | given),
     )
 
 
 def showable(run: Run, options: Mapping[str, Any], warn: Callable[[str], None]) -> dict[str, Any]:
     """The options, less any that names what no rule counted: that must not cost the figures."""
+    options = overridden(run.view, given_to(View, options))
     kept = {name: value for name, value in options.items() if name not in _NAMING_OPTIONS}
     for name in _NAMING_OPTIONS:
         try:
@@ -56,8 +71,9 @@ class Comparison:
     """The figures of one run. It prints as the table, and shows as one in a notebook."""
 
     def __init__(self, run: Run, options: Mapping[str, Any]) -> None:
-        self._options = given_to(View, options)
-        view = make_view(options)
+        of_experiment = showable(run, {}, warn=lambda _text: None)
+        self._options = overridden(of_experiment, given_to(View, options))
+        view = make_view(self._options)
         check_view(view, run.counted)
         self._analysis = Analysis(run, view)
 
@@ -98,10 +114,7 @@ class Comparison:
     def view(self, **options: Any) -> "Comparison":
         """The same run shown another way. Each option is as on the command line."""
         inspect.signature(self.view).bind(**options)
-        given = given_to(View, options)
-        if given.keys() & _PACES:
-            given = _PACES | given
-        return Comparison(self._analysis.run, self._options | given)
+        return Comparison(self._analysis.run, overridden(self._options, given_to(View, options)))
 
     def render(self, format: str = "table", *, encoding: str = "utf-8") -> str:
         """As table, markdown, csv, json or html. A table keeps to what `encoding` can write."""

@@ -39,6 +39,9 @@ class Deadline:
     seconds: Fraction | None = None
     rounds: int = 0
 
+    def __str__(self) -> str:
+        return self.label
+
     @classmethod
     def parse(cls, value: object) -> "Deadline":
         text = str(value).strip().lower()
@@ -84,6 +87,14 @@ def _pace(flag: str, value: object) -> tuple[float, ...] | None:
     return tuple(pace)
 
 
+def _typed_pace(pace: tuple[float, ...]) -> str:
+    return "..".join(str(seconds).removesuffix(".0") for seconds in pace)
+
+
+def _one_line(text: object) -> str | None:
+    return None if text is None else " ".join(str(text).split()) or None
+
+
 @attrs.frozen(kw_only=True)
 class View:
     measure: str | None = option(
@@ -98,6 +109,7 @@ class View:
         "(wins-diff), draws, cycles, cutoffs, diff, winner-changed, differing, games, engine, all.",
         default=(),
         read=_words,
+        write=",".join,
     )
     sort: str | None = option(
         "[COLUMN]",
@@ -112,12 +124,16 @@ class View:
         multiple=True,
     )
     seconds_per_round: tuple[float, ...] | None = option(
-        "S", "The pace of play.  [default: 1..2]", read=partial(_pace, "--seconds-per-round")
+        "S",
+        "The pace of play.  [default: 1..2]",
+        read=partial(_pace, "--seconds-per-round"),
+        write=_typed_pace,
     )
     seconds_per_card: tuple[float, ...] | None = option(
         "S",
         "Time games by the cards laid instead, so that wars take longer.",
         read=partial(_pace, "--seconds-per-card"),
+        write=_typed_pace,
     )
     by: tuple[str, ...] = option(
         "RANK|value",
@@ -129,6 +145,7 @@ class View:
     )
     histogram: bool = switch("Draw the --measure's spread in the terminal.")
     examples: bool = switch("Give the commands that show each variant's shortest and longest game.")
+    title: str | None = option("TEXT", "A heading for the report and its plot.", read=_one_line)
 
     def __attrs_post_init__(self) -> None:
         if self.seconds_per_round and self.seconds_per_card:

@@ -38,6 +38,7 @@ class Resolver:
     def __init__(self, plugins: PathLike | Iterable[PathLike] = ()) -> None:
         self.catalogue = Catalogue(plugins)
         self._files: dict[str, list[Variant]] = {}
+        self._experiments: set[Path] = set()
         self._reading: dict[str, Path] = {}
         self._used: set[Origin | None] = set()
         self._warnings: list[str] = []
@@ -106,20 +107,41 @@ class Resolver:
                 return earlier[normal(spec)].rules
             return _only(self._expand(spec, path.parent, earlier), spec, self._warnings).rules
 
+        def expand(spec: str, earlier: Mapping[str, Variant]) -> list[Variant]:
+            try:
+                return self._expand(spec, path.parent, earlier)
+            except InputError:
+                refuse_misspelling([spec], 0, lambda text: self._expand(text, path.parent, earlier))
+                raise
+
         if key not in self._files:
             self._reading[key] = path
+            file = VariantFile(path, self.catalogue, extend, expand)
             try:
-                self._files[key] = VariantFile(path, self.catalogue, extend).read()
+                self._files[key] = file.read()
             finally:
                 del self._reading[key]
+            if file.is_experiment:
+                self._experiments.add(path)
         return self._files[key]
+
+    def experiment_warnings(self) -> list[str]:
+        """For a command that takes an experiment's variants, and none of its options."""
+        paths = sorted(self._experiments)
+        return [
+            f"Only the variants of {path} count here. Its options are for compare."
+            for path in paths
+        ]
 
     def files_read(self) -> list[PathLike]:
         origins = [plugin.origin for plugin in self.catalogue.plugins]
         return [*self._files, *(origin.path for origin in origins if isinstance(origin, File))]
 
     def spelt_out(self, rules: Rules) -> str:
-        return "+".join(use.term(self.catalogue.name_of(use.type)) for use in rules) or "classic"
+        return "+".join(self.terms(rules)) or "classic"
+
+    def terms(self, rules: Rules) -> list[str]:
+        return [use.term(self.catalogue.name_of(use.type)) for use in rules]
 
     def _lost_its_name(self, rule: RuleType) -> bool:
         """Whether a plugin has a built-in's bare name, perhaps only since that name was read."""
@@ -202,11 +224,12 @@ class Resolver:
     def _variant_parts(self, variants: Sequence[Variant], term: Term) -> list[Part]:
         """The variants that a file or a name gives, for each seat that the term names."""
         parts: list[Part] = []
+        is_whole_file = len(variants) == 1 and Path(term.name) not in self._experiments
         for variant, (one, swept) in itertools.product(variants, sweep(term)):
             seat = read_seat(one)
             seated = for_seat(variant, seat) if seat else variant
-            spec = str(one) if len(variants) == 1 else self.spelt_out(seated.rules)
-            parts.append(attrs.evolve(seated, spec=spec, sweep=swept))
+            spec = str(one) if is_whole_file else self.spelt_out(seated.rules)
+            parts.append(attrs.evolve(seated, spec=spec, sweep={**variant.sweep, **swept}))
         return parts
 
     def _python_file(self, path: str) -> Variant:

@@ -60,6 +60,16 @@ def split_terms(spec: str, folder: Path) -> list[str]:
     return terms
 
 
+def yaml_paths(argument: object) -> list[Path]:
+    """The YAML files that a variant argument names and that exist."""
+    items = argument if isinstance(argument, list | tuple) else [argument]
+    specs = [os.fspath(item) for item in items if isinstance(item, str | os.PathLike)]
+    specs = [spec for spec in specs if any(suffix in spec.lower() for suffix in YAML_SUFFIXES)]
+    names = [split_seat(term)[0] for spec in specs for term in split_terms(spec, Path())]
+    paths = [os.path.expanduser(name) for name in names if name.lower().endswith(YAML_SUFFIXES)]  # noqa: PTH111
+    return [Path(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113
+
+
 def parse_term(text: str, names: Container[str]) -> Term:
     """`names` are the known ones, in which an @ is no seat.
 

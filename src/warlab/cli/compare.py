@@ -19,7 +19,8 @@ def command(variants: tuple[str, ...], **options: Any) -> int:
     """Play variants on the same deals, and show how each differs from the first.
 
     A VARIANT is a name from `warlab list`, a .yaml or .py file, or several of these joined with
-    +. Options follow a name: face-down=1, or deck:ranks=8:suits=2.
+    +. Options follow a name: face-down=1, or deck:ranks=8:suits=2. A .yaml file can also be a
+    whole experiment, whose options these flags override.
 
     \b
     Examples:
@@ -34,10 +35,10 @@ def command(variants: tuple[str, ...], **options: Any) -> int:
     from warlab.runs.execution import execute
 
     output = Output(options)
-    request = make_request(variants, options, output.files)
+    request = make_request(variants, output.options, output.files)
     finished = execute(request, shared.warn)
     if finished.run.played:
-        output.options = showable(finished.run, options, shared.warn)
+        output.options = showable(finished.run, output.options, shared.warn)
         output.show(finished.run)
     else:
         shared.say("Stopped before any game was finished by every variant.", error=True)

@@ -76,7 +76,11 @@ def command(
         from warlab.render.game_plot import GamePlot
 
         watchers.append(game_plot := GamePlot())
-    for text in [*resolver.warnings(), *warnings_before_play(single.book)]:
+    for text in [
+        *resolver.warnings(),
+        *resolver.experiment_warnings(),
+        *warnings_before_play(single.book),
+    ]:
         shared.warn(text)
 
     if transcript:

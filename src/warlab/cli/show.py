@@ -27,7 +27,7 @@ def command(words: tuple[str, ...], plugins: tuple[str, ...], format: str | None
         return
     books = [Rulebook(each.rules) for each in variants]
     idle = [text for book in books for text in warnings_before_play(book)]
-    for text in [*resolver.warnings(), *idle]:
+    for text in [*resolver.warnings(), *resolver.experiment_warnings(), *idle]:
         shared.warn(text)
     pairs = list(zip(variants, books, strict=True))
     if format == "yaml":

@@ -1,26 +1,68 @@
 """Options that are declared once, as the fields of a class, for the command line and Python."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 import attrs
 
+from warlab.plumbing.words import normal, shell_word
+
 F = TypeVar("F", bound=Callable[..., Any])
 
+WRITES_A_FILE = "names a file to write"
+_EITHER_OR = ({"seconds_per_round", "seconds_per_card"}, {"all_deals", "precision"})
 
-def option(metavar: str, help: str, default: object = None, read: Any = None, **more: Any) -> Any:
-    """`read` checks and converts the value. `more` goes to Click, and `flag` renames it there."""
-    metadata = {"metavar": metavar, "help": help, **more}
+
+def option(
+    metavar: str,
+    help: str,
+    default: object = None,
+    read: Any = None,
+    write: Callable[[Any], str] = str,
+    never: str | None = None,
+    **more: Any,
+) -> Any:
+    """`read` checks and converts the value, and `write` turns it back into what is typed.
+
+    `never` keeps the option out of experiment files, and ends "An experiment never...".
+    `more` goes to Click, and `flag` renames it there.
+    """
+    metadata = {"click": {"metavar": metavar, "help": help, **more}, "write": write, "never": never}
     return attrs.field(default=default, converter=read, metadata=metadata)
 
 
-def switch(help: str) -> Any:
-    return attrs.field(default=False, metadata={"help": help, "is_flag": True})
+def switch(help: str, never: str | None = None) -> Any:
+    metadata = {"click": {"help": help, "is_flag": True}, "never": never}
+    return attrs.field(default=False, metadata=metadata)
 
 
 def options_of(holder: type) -> dict[str, Mapping[str, Any]]:
-    return {field.name: field.metadata for field in attrs.fields(holder) if field.metadata}
+    return {field.name: field.metadata["click"] for field in attrs.fields(holder) if field.metadata}
+
+
+def flag_of(field: "attrs.Attribute[Any]") -> str:
+    return str(field.metadata["click"].get("flag", f"--{normal(field.name)}"))
+
+
+def as_flags(options: Any) -> Iterator[str]:
+    """What to type for each of an instance's options that is set."""
+    for field in attrs.fields(type(options)):
+        value = getattr(options, field.name)
+        if not value or not field.metadata:
+            continue
+        if field.metadata["click"].get("is_flag"):
+            yield flag_of(field)
+            continue
+        for each in value if field.metadata["click"].get("multiple") else [value]:
+            text = field.metadata["write"](each)
+            yield f"{flag_of(field)}{'=' if text.startswith('-') else ' '}{shell_word(text)}"
+
+
+def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The given options, and each default that is neither given nor ruled out by one that is."""
+    ruled_out = {name for pair in _EITHER_OR if any(map(given.get, pair)) for name in pair}
+    return {name: value for name, value in defaults.items() if name not in ruled_out} | dict(given)
 
 
 def given_to(holder: type, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -19,14 +19,25 @@ from warlab.runs.tally import Pairs
 _MANY_CARDS_A_ROUND = 1.5
 
 
-def caveats(analysis: Analysis) -> Iterator[str]:
-    run, results = analysis.run, analysis.results
-    shown = column_names.shown_names(analysis)
-    differences = [name.measure for name in shown if isinstance(name, DifferenceIn)]
+def about_the_game(analysis: Analysis) -> list[str]:
+    """The caveats that are about what was played and timed, and not about statistics."""
+    notes = dict.fromkeys(note for variant in analysis.run.variants for note in variant.notes)
+    return [*_setting(analysis), *notes, *_timing(analysis, column_names.shown_names(analysis))]
+
+
+def _setting(analysis: Analysis) -> Iterator[str]:
+    run = analysis.run
     if run.added:
         yield f"Every variant is played with {listed(run.added)}."
     if run.settings.hands:
         yield f"These hands replace the deck and the deal: {' / '.join(run.settings.hands)}."
+
+
+def caveats(analysis: Analysis) -> Iterator[str]:
+    run, results = analysis.run, analysis.results
+    shown = column_names.shown_names(analysis)
+    differences = [name.measure for name in shown if isinstance(name, DifferenceIn)]
+    yield from _setting(analysis)
     if len(results) == 2:
         # The conclusion gives this one, whatever the columns are.
         differences = list(dict.fromkeys([*differences, analysis.measure]))

@@ -27,6 +27,7 @@ def as_json(analysis: Analysis) -> str:
         "seed": run.settings.seed,
         "max_rounds": run.settings.max_rounds,
         "all_deals": run.settings.all_deals,
+        "title": analysis.view.title,
         "hands": run.settings.hands or None,
         "with": run.added,
         "measure": analysis.measure.name,

@@ -28,6 +28,7 @@ class Grid:
 class Document:
     """All its text is printable, but not yet escaped for any markup."""
 
+    title: str | None
     heading: str
     grids: list[Grid]
     caveats: list[str]
@@ -36,6 +37,7 @@ class Document:
 
 def make_document(analysis: Analysis) -> Document:
     return Document(
+        analysis.view.title and printable(analysis.view.title),
         printable(sentences.heading(analysis)),
         [_main_grid(analysis), *_dealt_grids(analysis)],
         [printable(caveat) for caveat in caveats(analysis)],

@@ -4,20 +4,30 @@ import contextlib
 import io
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib as mpl
 import matplotlib.style
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.transforms import ScaledTranslation
 
 from warlab.plumbing.words import printable
+from warlab.runs.stats import Interval
+
+# Where a point goes across, its value, and its interval.
+Point = tuple[float, float | None, Interval | None]
 
 # Okabe and Ito's palette for colour-blind readers, without its pale yellow.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
 _DASHES = ("-", "--", "-.", ":")
 _LONGEST_LABEL = 40
+_LEGEND_WIDTH = 58
+_WIDE_RANGE = 20
 _MISSING_GLYPH = r"Glyph (\d+) .*missing"
 
 _STYLE: Any = {
@@ -32,6 +42,7 @@ _STYLE: Any = {
     "axes.axisbelow": True,
     "legend.frameon": False,
     "legend.fontsize": 9,
+    "legend.title_fontsize": 9,
     "figure.constrained_layout.use": True,
     "svg.fonttype": "none",
     "svg.hashsalt": "warlab",
@@ -62,11 +73,133 @@ def label(name: str) -> str:
     return name if len(name) <= _LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
 
 
+def labels(names: Sequence[str]) -> dict[str, str]:
+    """Each name's label. No two are the same."""
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(label(name), []).append(name)
+    cut: dict[str, str] = {}
+    for short, group in alike.items():
+        cut |= _where_they_differ(group) if len(group) > 1 else {group[0]: short}
+    times = Counter(cut.values())
+    return {
+        name: cut[name] if times[cut[name]] == 1 else f"{cut[name]} [{place}]"
+        for place, name in enumerate(names, 1)
+    }
+
+
+def _where_they_differ(names: Sequence[str]) -> dict[str, str]:
+    """Each name without the terms, or else the words, that all of them start and end with."""
+    for pattern in (r"[^+]+|\+", r"\w{1,12}|\W"):
+        split = [re.findall(pattern, printable(name)) for name in names]
+        start = _shared_length(split)
+        end = _shared_length([pieces[start:][::-1] for pieces in split])
+        before, after = "…" if start else "", "…" if end else ""
+        cut = [label(f"{before}{''.join(each[start : len(each) - end])}{after}") for each in split]
+        if len(set(cut)) == len(cut):
+            break
+    return dict(zip(names, cut, strict=True))
+
+
+def _shared_length(sequences: Sequence[Sequence[str]]) -> int:
+    places = enumerate(zip(*sequences, strict=False))
+    return next((at for at, items in places if len(set(items)) > 1), min(map(len, sequences)))
+
+
 def legend(axes: Axes, lines: Sequence[Any], names: Sequence[str], **options: Any) -> None:
     # Matplotlib drops an entry whose label starts with an underscore, so labels are set afterwards.
     box = axes.legend(lines, ["name"] * len(lines), **options)
     for text, name in zip(box.get_texts(), names, strict=True):
-        text.set_text(label(name))
+        text.set_text(name)
+
+
+def legend_below(
+    axes: Axes,
+    lines: Sequence[Any],
+    names: Sequence[str],
+    title: str | None = None,
+    most_columns: int = 4,
+) -> None:
+    """Under the axis and its label, where it covers nothing. So it is added last."""
+    if not lines:
+        return
+    below = ScaledTranslation(0, -_depth_of_axis(axes), axes.figure.dpi_scale_trans)
+    legend(
+        axes,
+        lines,
+        names,
+        title=title,
+        ncols=max(1, min(most_columns, _LEGEND_WIDTH // (max(map(len, names)) + 6))),
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=axes.transAxes + below,
+        columnspacing=1,
+    )
+
+
+def _depth_of_axis(axes: Axes) -> float:
+    """How many inches the ticks and the label reach below the axes."""
+    box = axes.xaxis.get_tightbbox()
+    return (axes.bbox.y0 - box.y0) / axes.figure.dpi if box else 0
+
+
+def extra_height(axes: Axes) -> float:
+    """The inches that a legend, slanted ticks and a second axis need."""
+    box = axes.get_legend()
+    inches = box.get_window_extent().height / axes.figure.dpi if box else 0
+    return inches + max(0, _depth_of_axis(axes) - 0.45) + (0.4 if axes.child_axes else 0)
+
+
+def is_wide(values: Sequence[float]) -> bool:
+    """Whether they need a log scale."""
+    return bool(values) and 0 < min(values) <= max(values) / _WIDE_RANGE
+
+
+def log_scale(axes: Axes, which: Literal["x", "y"]) -> None:
+    axis = axes.xaxis if which == "x" else axes.yaxis
+    axes.set(**{f"{which}scale": "log"})
+    axis.set_label_text(f"{axis.get_label_text()}, log scale")
+    _log_ticks(axis)
+
+
+def _log_ticks(axis: Axis) -> None:
+    low, high = axis.get_view_interval()
+    axis.set_major_locator(LogLocator(subs=(1,) if high > 300 * low else (1, 3)))
+    axis.set_major_formatter("{x:,.10g}")
+    axis.set_minor_formatter(NullFormatter())
+
+
+def plain_ticks(axis: Axis, integer: bool = False, scale: int = 1) -> None:
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=integer))
+    axis.set_major_formatter(
+        FuncFormatter(lambda value, _: f"{round(value * scale, 12) + 0:,.10g}")
+    )
+
+
+def minutes_axis(axes: Axes, side: Literal["top", "right"], pace: float, name: str) -> None:
+    """A second scale for an axis whose every step takes `pace` seconds."""
+    functions: Any = (lambda steps: steps * pace / 60, lambda minutes: minutes * 60 / pace)
+    if side == "top":
+        axis: Axis = axes.secondary_xaxis(side, functions=functions).xaxis
+    else:
+        axis = axes.secondary_yaxis(side, functions=functions).yaxis
+    axis.set_label_text(name)
+    axis.set_major_formatter("{x:,.10g}")
+    axis.set_minor_formatter(NullFormatter())
+
+
+def reach(value: float, interval: Interval | None) -> list[list[float]] | None:
+    """An error bar's length on each side."""
+    return [[max(0, value - interval[0])], [max(0, interval[1] - value)]] if interval else None
+
+
+def series(axes: Axes, points: Sequence[Point], style: dict[str, Any], marked: bool = True) -> Any:
+    known = [(x, y, interval) for x, y, interval in points if y is not None]
+    for x, y, interval in known:
+        bar = {"capsize": 4} if marked else {"alpha": 0.3}
+        axes.errorbar([x], [y], yerr=reach(y, interval), color=style["color"], **bar)
+    across, up = [x for x, _, _ in known], [y for _, y, _ in known]
+    return axes.plot(across, up, marker="o" if marked else "", ms=4, **style)[0]
 
 
 def to_bytes(figure: Figure, format: str) -> bytes:

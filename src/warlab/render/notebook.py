@@ -10,7 +10,8 @@ from warlab.render.document import make_document
 
 def as_fragment(analysis: Analysis) -> str:
     document = make_document(analysis)
-    parts = [f"<p>{escape(document.heading)}</p>"]
+    parts = [f"<h3>{escape(document.title)}</h3>"] if document.title else []
+    parts.append(f"<p>{escape(document.heading)}</p>")
     parts += (tabulate(g.rows, g.headings, "html", disable_numparse=True) for g in document.grids)
     parts += (f"<p><small>{escape(caveat)}</small></p>" for caveat in document.caveats)
     for line in document.conclusion:

@@ -7,7 +7,9 @@ import jinja2
 from warlab.analysis.figures import Analysis
 from warlab.errors import listed
 from warlab.plumbing.words import printable
-from warlab.render import plots, sentences
+from warlab.render import plots, repeating
+from warlab.render.answer import answer
+from warlab.render.caveats import about_the_game
 from warlab.render.document import make_document
 from warlab.render.text import fitted_grids
 from warlab.rulebook.explain import CLASSIC
@@ -18,15 +20,24 @@ def as_html(analysis: Analysis) -> str:
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     environment.filters["printable"] = printable
-    names = [result.name for result in analysis.results]
+    notes = [printable(note) for note in about_the_game(analysis)]
     document = make_document(analysis)
     template = Path(__file__).with_name("page.html.jinja").read_text("utf-8")
     return environment.from_string(template).render(
-        title=listed(names, "vs") if len(names) < 3 else f"{len(names)} variants of War",
+        title=document.title or _title(analysis),
+        answer=answer(analysis),
+        notes=notes,
+        methods=[caveat for caveat in document.caveats if caveat not in notes],
         document=document,
         grids=[part for grid in document.grids for part in fitted_grids(grid)],
         pictures=plots.panel_svgs(analysis),
         run=analysis.run,
         classic=CLASSIC,
-        command=sentences.repeat_command(analysis.run),
+        recipe=repeating.recipe(analysis),
+        variants_file=repeating.VARIANTS_FILE,
     )
+
+
+def _title(analysis: Analysis) -> str:
+    names = [result.name for result in analysis.results]
+    return listed(names, "vs") if len(names) < 3 else f"{len(names)} variants of War"

@@ -9,12 +9,10 @@ from warlab.analysis.figures import Analysis, change_of
 from warlab.analysis.results import Change, VariantResult
 from warlab.errors import listed
 from warlab.game.measures import LENGTH, WINS
-from warlab.limits import DEFAULT_MAX_ROUNDS
-from warlab.plumbing.words import counted, shell_word
+from warlab.plumbing.words import counted
 from warlab.render import numbers
 from warlab.render.columns import NO_DIFFERENCE, label, too_few_games
 from warlab.runs import goal
-from warlab.runs.record import Run, hand_flags
 from warlab.runs.stats import ENOUGH_GAMES
 
 _MOST_NAMES = 3
@@ -50,26 +48,6 @@ def heading(analysis: Analysis) -> str:
     elif several and all(variant.paired for variant in run.variants):
         games += ", on the same deals"
     return f"{games} (--seed {run.settings.seed}). ± is a 95% interval."
-
-
-def repeat_command(run: Run) -> str | None:
-    if run.arguments is None:
-        return None
-    settings, words = (
-        run.settings,
-        ["warlab compare", run.arguments, *hand_flags(run.settings.hands)],
-    )
-    games = settings.games if run.complete or settings.all_deals else run.played
-    words += ["--all-deals"] if settings.all_deals else [f"--seed {settings.seed}"]
-    if games:
-        words.append(f"--games {games}")
-    if settings.precision:
-        words.append(f"--precision {settings.precision}")
-    if settings.precision and settings.precision.measure != LENGTH.name:
-        words.append(f"--measure {shell_word(settings.precision.measure)}")
-    if settings.max_rounds != DEFAULT_MAX_ROUNDS:
-        words.append(f"--max-rounds {settings.max_rounds}")
-    return " ".join(words + [f"--by {split}" for split in settings.by])
 
 
 def names_of(results: Sequence[VariantResult]) -> str:
@@ -213,7 +191,8 @@ def _change_in_wins(result: VariantResult, baseline: VariantResult, diff: float)
     )
 
 
-def _notable_wins(analysis: Analysis) -> Iterator[str]:
+def notable_wins(analysis: Analysis) -> list[tuple[float, VariantResult]]:
+    """The changes in seat 1's wins that are worth telling unasked, the largest first."""
     baseline, notable = analysis.results[0], []
     for result in analysis.results:
         change = change_of(result, WINS)
@@ -222,9 +201,13 @@ def _notable_wins(analysis: Analysis) -> Iterator[str]:
             diff, (low, high) = change.diff or 0, change.ci_adjusted or (0, 0)
             if abs(diff) >= max(_NOTABLE_SHARE, high - low):
                 notable.append((diff, result))
-    if notable:
-        (diff, result), *rest = sorted(notable, key=lambda each: -abs(each[0]))
-        yield f"{_change_in_wins(result, baseline, diff)}."
+    return sorted(notable, key=lambda each: -abs(each[0]))
+
+
+def _notable_wins(analysis: Analysis) -> Iterator[str]:
+    if notable := notable_wins(analysis):
+        (diff, result), *rest = notable
+        yield f"{_change_in_wins(result, analysis.results[0], diff)}."
         if rest:
             yield f"They also change in {names_of([result for _, result in rest])}."
 

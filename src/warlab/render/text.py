@@ -21,7 +21,7 @@ def as_text(analysis: Analysis, encoding: str = "utf-8") -> str:
     def encodable(text: str) -> str:
         return text.replace("±", plus_minus).encode(encoding, "backslashreplace").decode(encoding)
 
-    blocks = [wrapped(encodable(document.heading))]
+    blocks = [wrapped(encodable(text)) for text in (document.title, document.heading) if text]
     for grid in document.grids:
         rows = [[encodable(cell) for cell in row] for row in grid.rows]
         parts = fitted_grids(
@@ -81,7 +81,8 @@ def fitted_grids(grid: Grid) -> Iterator[Grid]:
 
 def as_markdown(analysis: Analysis) -> str:
     document = make_document(analysis)
-    blocks = [_escaped(document.heading)]
+    blocks = [f"# {_escaped(document.title)}"] if document.title else []
+    blocks.append(_escaped(document.heading))
     for grid in document.grids:
         rows = [[_escaped(cell) for cell in row] for row in grid.rows]
         aligned = ["left", *["right"] * (len(grid.headings) - 1)] if rows else None

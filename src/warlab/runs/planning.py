@@ -3,12 +3,14 @@
 import math
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import attrs
 
 from warlab.catalogue.plugins import File
 from warlab.catalogue.resolve import Resolver
+from warlab.catalogue.terms import split_terms, yaml_paths
 from warlab.catalogue.variant import Variant
 from warlab.engines.all_deals import AllDeals, chance_in
 from warlab.errors import InputError
@@ -19,7 +21,7 @@ from warlab.plumbing.words import shell_word
 from warlab.rulebook.advice import implied_rules
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
-from warlab.runs.record import RuleRecord, Run, VariantRecord
+from warlab.runs.record import RuleRecord, Run, SpeltOut, VariantRecord
 from warlab.runs.request import Request
 from warlab.runs.sameness import differ_only_in_watchers
 from warlab.runs.settings import Settings, make_settings
@@ -37,7 +39,7 @@ def new_run(
     if not variants:
         raise InputError("Name at least one variant, as in: compare immediate-loss last-card-up")
     settings = make_settings(**given_settings(request))
-    cards = settings.cards
+    cards, spelt_out = settings.cards, _spelt_out(request, resolver, variants)
     if request.with_:
         variants = resolver.many(request.variants, request.with_)
     for variant in variants:
@@ -56,10 +58,14 @@ def new_run(
                 f"{record.name} leaves nothing to chance, so every game is the same."
             )
     records[0].notes += read_hands(request.hands or ()).notes
-    added = added_names(request, resolver)
-    return Run(
-        settings=settings, variants=records, arguments=_arguments(request), added=added
-    ), books
+    run = Run(
+        settings=settings,
+        variants=records,
+        arguments=_arguments(request),
+        added=added_names(request, resolver),
+        spelt_out=spelt_out,
+    )
+    return run, books
 
 
 def added_names(request: Request, resolver: Resolver) -> list[str]:
@@ -75,6 +81,31 @@ def _arguments(request: Request) -> str | None:
         words += (word for value in values for word in (flag, value))
     paths = [os.fspath(word) for word in words if isinstance(word, str | os.PathLike)]
     return " ".join(map(shell_word, paths)) if len(paths) == len(words) else None
+
+
+def _spelt_out(
+    request: Request, resolver: Resolver, variants: Sequence[Variant]
+) -> SpeltOut | None:
+    if _arguments(request) is None or not any(map(yaml_paths, [*request.variants, *request.with_])):
+        return None
+    uses = [use for variant in variants for use in variant.rules]
+    added = []
+    for argument in request.with_:
+        terms = split_terms(str(argument), Path())
+        in_files = {term: resolver.one(term).rules for term in terms if yaml_paths(term)}
+        uses += (use for rules in in_files.values() for use in rules)
+        added.append(
+            "+".join(resolver.spelt_out(in_files[t]) if t in in_files else t for t in terms)
+        )
+    paths = [use.type.origin.path for use in uses if isinstance(use.type.origin, File)]
+    plugins = dict.fromkeys([*map(str, request.plugins), *paths])
+    return SpeltOut(
+        [resolver.terms(variant.rules) for variant in variants],
+        [
+            *(f"--with {shell_word(spec)}" for spec in added),
+            *(f"--plugin {shell_word(path)}" for path in plugins),
+        ],
+    )
 
 
 def describe_variant(

@@ -1,6 +1,7 @@
 """A run as plain data: all that a report needs, and all that a saved file holds."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import attrs
 
@@ -55,6 +56,16 @@ class VariantRecord:
     tally: Tally = attrs.Factory(Tally)
 
 
+@attrs.frozen
+class SpeltOut:
+    """A run's variants without the YAML files that they came from."""
+
+    rules: list[list[str]]
+    """Each variant's terms, before what `--with` adds."""
+    flags: list[str]
+    """Each `--with` and `--plugin`, as it is typed."""
+
+
 @attrs.define(kw_only=True)
 class Run:
     settings: Settings
@@ -63,6 +74,10 @@ class Run:
     """The words that give these variants to `warlab compare`, if any do."""
     added: list[str] = attrs.Factory(list)
     """What `--with` put on the end of every variant."""
+    spelt_out: SpeltOut | None = None
+    """None if no YAML file was named."""
+    view: dict[str, Any] = attrs.Factory(dict)
+    """The view options of its experiment file. They hold wherever no others are given."""
     played: int = 0
     """Every variant has finished games 1 to this, or all of its deals if it has fewer."""
     complete: bool = False

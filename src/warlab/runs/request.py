@@ -3,7 +3,7 @@
 # ruff: noqa: RUF009 (`option` makes a field, not a shared default)
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -11,7 +11,7 @@ import attrs
 from warlab.errors import InputError
 from warlab.limits import DEFAULT_GAMES, DEFAULT_MAX_ROUNDS
 from warlab.plumbing.files import PathLike
-from warlab.plumbing.options import each_of, option, switch
+from warlab.plumbing.options import WRITES_A_FILE, each_of, option, switch
 
 if TYPE_CHECKING:
     from warlab.catalogue.resolve import Resolver
@@ -61,18 +61,34 @@ class Request:
         "Load the rules in a .py file, or in a folder of them. May be repeated.",
         default=(),
         read=plugin_paths,
+        never="loads code",
         flag="--plugin",
         multiple=True,
     )
-    save: PathLike | None = option("FILE", "Keep the run for `warlab report`, and as a checkpoint.")
-    resume: PathLike | None = option("FILE", "Go on with a saved run, or extend it with --games.")
-    games_csv: PathLike | None = option("FILE", "Write one row for each game and variant.")
-    csv_deals: bool = switch("Give each row of --games-csv its first hands too.")
+    save: PathLike | None = option(
+        "FILE", "Keep the run for `warlab report`, and as a checkpoint.", never=WRITES_A_FILE
+    )
+    resume: PathLike | None = option(
+        "FILE", "Go on with a saved run, or extend it with --games.", never=WRITES_A_FILE
+    )
+    games_csv: PathLike | None = option(
+        "FILE", "Write one row for each game and variant.", never=WRITES_A_FILE
+    )
+    csv_deals: bool = switch(
+        "Give each row of --games-csv its first hands too.", never=WRITES_A_FILE
+    )
     jobs: Any = option("N", "Cores to use.  [default: all]")
     engine: str = option("NAME", "auto, fast or reference. All play the same games.", "auto")
-    client: Any = option("ADDRESS", "Play on this Dask scheduler's workers.", flag="--cluster")
+    client: Any = option(
+        "ADDRESS",
+        "Play on this Dask scheduler's workers.",
+        never="names a cluster",
+        flag="--cluster",
+    )
     by: tuple[str, ...] = ()
     measure: str | None = None
+    view: Mapping[str, Any] = attrs.Factory(dict)
+    """The view options that an experiment file sets."""
     check_names: Callable[[], None] = lambda: None
     """Refuses unknown columns. It is called before play, unless a rule may yet count them."""
     other_outputs: Sequence[PathLike | None] = ()
@@ -93,6 +109,7 @@ def prepare(
         raise InputError("--csv-deals adds to the file of --games-csv. Add --games-csv FILE.")
     make_run = planning.new_run if request.resume is None else resuming.resumed_run
     run, books = make_run(request, resolver, variants)
+    run.view |= request.view
     if not any(variant.may_count for variant in run.variants):
         request.check_names()
     return run, books

@@ -1,0 +1,128 @@
+"""The options of an experiment file. Its keys are the options that `Request` and `View` declare."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import attrs
+from yaml import Node, SequenceNode
+
+from warlab.analysis.options import View
+from warlab.catalogue.terms import is_path, split_seat, split_terms, yaml_paths
+from warlab.catalogue.yaml_nodes import YamlFile, items_of
+from warlab.catalogue.yaml_text import read_text
+from warlab.errors import InputError, suggest
+from warlab.plumbing.options import WRITES_A_FILE, flag_of, given_to, options_of, overridden
+from warlab.plumbing.words import NO, YES, normal
+from warlab.runs.engine_choice import ENGINES
+from warlab.runs.request import Request
+from warlab.runs.settings import Settings, checked, make_settings
+
+_DECLARED = {field.name: field for each in (Request, View) for field in attrs.fields(each)}
+_OPTIONS = options_of(Request) | options_of(View)
+_SPELLINGS = {
+    spelling: name
+    for name in _OPTIONS
+    for spelling in (flag_of(_DECLARED[name]).lstrip("-"), normal(name.rstrip("_")))
+}
+_REFUSED = {"output": WRITES_A_FILE, "plot": WRITES_A_FILE} | {
+    key: reason for key, name in _SPELLINGS.items() if (reason := _DECLARED[name].metadata["never"])
+}
+KEYS = tuple(normal(name.rstrip("_")) for name in _OPTIONS if not _DECLARED[name].metadata["never"])
+
+
+@attrs.frozen
+class Setting:
+    """One option's value, and where the file gives it."""
+
+    value: Any
+    file: YamlFile
+    node: Node
+
+
+def experiment_settings(
+    arguments: Sequence[object], given: Mapping[str, Any]
+) -> dict[str, Setting]:
+    """What the experiments among the variant arguments set, and the `given` options do not."""
+    settings: dict[str, Setting] = {}
+    for path in (path for argument in arguments for path in yaml_paths(argument)):
+        file = ExperimentFile(path)
+        own = file.interpret(read_text(path), file.settings)
+        for name in overridden(own, given).keys() - given.keys():
+            other = settings.setdefault(name, own[name])
+            if other.value != own[name].value:
+                with file.at(own[name].node):
+                    flag = flag_of(_DECLARED[name])
+                    raise InputError(f"{other.file.path} sets this too. Choose with {flag}.")
+    return settings
+
+
+class ExperimentFile(YamlFile):
+    def settings(self, documents: list[Node]) -> dict[str, Setting]:
+        settings: dict[str, Setting] = {}
+        for word, (key, node) in self.experiment(documents).items():
+            if word in ("variants", "format"):
+                continue
+            with self.at(key):
+                name = _option_called(word)
+                if name in settings:
+                    raise InputError(f"{word} is given twice, under two spellings. Keep one.")
+                settings[name] = Setting(self._value(name, node), self, key)
+                _check({name: setting.value for name, setting in settings.items()})
+        return settings
+
+    def _value(self, name: str, node: Node) -> object:
+        word, declared = normal(name.rstrip("_")), _OPTIONS[name]
+        if name == "hands":
+            return [self._hand(item) for item in items_of(node)]
+        if isinstance(node, SequenceNode) and (declared.get("multiple") or name == "columns"):
+            texts = [self.string(item, f"each item of {word}") for item in items_of(node)]
+        else:
+            texts = [self.string(node, word)]
+        if not texts or not all(texts):
+            raise InputError(f"{word} has no value. Give it one, or remove the line.")
+        if name == "with_":
+            return [self._addition(text) for text in texts]
+        if declared.get("multiple") or name == "columns":
+            return texts
+        [text] = texts
+        if (declared.get("is_flag") or name == "sort") and text.lower() in (*YES, *NO):
+            return text.lower() in YES
+        if declared.get("is_flag"):
+            raise InputError(f"{word} takes yes or no, not {text!r}.")
+        return text
+
+    def _hand(self, node: Node) -> str:
+        return " ".join(self.string(card, "a card") for card in items_of(node))
+
+    def _addition(self, spec: str) -> str:
+        """The argument for --with, with each path as seen from the working folder."""
+        if ".py" in spec.lower():
+            raise InputError("an experiment never loads code. Give that file with --with instead.")
+        folder = self.path.parent
+        return "+".join(
+            str(folder / os.path.expanduser(term)) if is_path(split_seat(term)[0]) else term  # noqa: PTH111
+            for term in split_terms(spec, folder)
+        )
+
+
+def _option_called(word: str) -> str:
+    if word in _REFUSED:
+        flag = flag_of(_DECLARED[_SPELLINGS[word]]) if word in _SPELLINGS else f"--{word}"
+        raise InputError(f"an experiment never {_REFUSED[word]}. Give {flag} to the command.")
+    if word not in _SPELLINGS:
+        fix = suggest(word, ("variants", *KEYS))
+        if word in ("name", "description", "extends", "rules"):
+            fix = "It belongs to one item of `variants`. The whole has a `title`."
+        raise InputError(f"an experiment has no key called {word!r}. {fix}")
+    return _SPELLINGS[word]
+
+
+def _check(options: Mapping[str, Any]) -> None:
+    """Read the values as the run will, while their line is known."""
+    view = View(**given_to(View, options))
+    run = {name: options.get(name) for name in attrs.fields_dict(Settings)}
+    make_settings(**run | {"by": view.by, "measure": view.measure})
+    checked("--jobs", options.get("jobs", 1), 1, 1024)
+    if (engine := options.get("engine", "auto")) not in ENGINES:
+        raise InputError(f"There is no engine called {engine!r}. {suggest(engine, ENGINES)}")
