@@ -12,6 +12,7 @@ from conftest import plugin
 import warlab
 from warlab.engines.batch import Games
 from warlab.game.measures import ROWS
+from warlab.runs import saved
 from warlab.runs.counting import rows_of, tally_games
 from warlab.runs.games_csv import GamesCsv, KeptGames
 from warlab.runs.stats import Moments
@@ -78,8 +79,9 @@ def test_nothing_depends_on_which_chunk_first_shows_a_name():
     whole = compare(save="whole.json", games_csv="one.csv")
     compare(jobs=2, games_csv="two.csv")
     assert Path("two.csv").read_bytes() == Path("one.csv").read_bytes()
-    assert "late" not in compare(games=1, save="r.json")[0].counts
-    assert "late" in whole[0].counts
+    compare(games=1, save="r.json")
+    assert "counts:late" not in saved.load("r.json").variants[0].tally.histograms
+    assert whole[0].counts["late"].max == 3
     for games in (2, 70, 150):
         resumed = warlab.compare(resume="r.json", games=games, plugins="tally.py", jobs=1)
     assert json.dumps(resumed.to_dict()) == json.dumps(whole.to_dict())
@@ -142,3 +144,18 @@ def test_a_misspelt_name_does_not_cost_the_figures(cli):
     assert (ran.code, ran.out[:8]) == (0, "20 games")
     assert "Did you mean swing?" in ran.err
     cli("report r.json --measure swign").refused("Did you mean swing?")
+
+
+def test_a_rule_that_finds_nothing_to_count_gives_zero():
+    plugin("ties.py", "after_round(game)", "if game.depth: game.count('ties')")
+    no_ties = "deck:suits=1", "deck:suits=1+ace-low"
+    run = warlab.compare("classic", *no_ties, with_="ties.py", games=60, seed=1, jobs=1)
+    assert (run[1].counts["ties"].mean, run[1].counts["ties"].games) == (0, 60)
+    assert run[1].vs_baseline.counts["ties"].diff == -run[0].counts["ties"].mean < 0
+    run = warlab.compare(*no_ties, "classic", with_="ties.py", games=60, seed=1, jobs=1)
+    assert run[1].vs_baseline.counts["ties"].diff == 0
+
+
+def test_a_variant_without_the_rule_is_pointed_to_with():
+    assert "No rule of last-card-up counts swing. --with" in str(compare(measure="swing"))
+    assert "No rule of" not in str(compare())

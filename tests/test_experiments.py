@@ -59,6 +59,7 @@ def test_hands_and_additions(cli):
     write("in/e.yaml", "variants: classic\nwith: add.yaml\nhands: [[A, A], 2 3]\ngames: 5")
     [result] = cli("compare in/e.yaml --format json").json["variants"]
     assert (result["name"], result["outcomes"]["wins"]) == ("classic", [0, 5])
+    assert "From these hands, seat 1 wins 0.0% of games" in cli("compare in/e.yaml").out
     assert "Only the variants of" in cli("play in/e.yaml").err
 
 

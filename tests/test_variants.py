@@ -361,3 +361,8 @@ def test_added_terms_change_the_rules_and_not_the_names():
 def test_added_terms_take_no_sweep():
     with pytest.raises(warlab.InputError, match="stands for 2 variants"):
         Resolver().many(["classic"], added=["players=3,4"])
+
+
+def test_check_gives_the_right_spelling(cli):
+    cli("check face-down 1").refused("Write face-down=1")
+    cli("check classic jokers").refused("one variant")

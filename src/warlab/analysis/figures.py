@@ -19,6 +19,7 @@ from warlab.analysis.results import (
     VariantResult,
     Within,
 )
+from warlab.analysis.zero_counts import with_zero_counts
 from warlab.errors import InputError, suggest
 from warlab.game.cards import parse_rank, rank_label, rank_plural
 from warlab.game.measures import LENGTH, MEASURES, Measure, count_measures, find_measure
@@ -41,7 +42,7 @@ def leading_measure(view: View, counted: Sequence[Measure]) -> Measure:
 
 @attrs.frozen(slots=False)
 class Analysis:
-    run: Run
+    run: Run = attrs.field(converter=with_zero_counts)
     view: View
     results: list[VariantResult] = attrs.field(init=False)
     """In the order named: the baseline is first."""

@@ -31,8 +31,8 @@ def answer(analysis: Analysis) -> list[str]:
         paragraphs.insert(0, _mean(analysis, analysis.measure))
     paragraphs += (_by_deal(analysis, split) for split in view.by)
     paragraphs.append(_length(analysis))
-    if not about_wins and sentences.notable_wins(analysis):
-        paragraphs.append(_wins(analysis))
+    if not about_wins:
+        paragraphs.append(_changed_wins(analysis))
     paragraphs.append(" ".join(_unfinished(results)))
     if not analysis.run.complete:
         paragraphs.append(sentences.heading(analysis))
@@ -105,9 +105,27 @@ def _wins(analysis: Analysis) -> str:
     return " ".join(filter(None, parts))
 
 
+def _changed_wins(analysis: Analysis) -> str:
+    """Unasked, only the clear changes are told."""
+    if not (changed := [result for _, result in sentences.notable_wins(analysis)]):
+        return ""
+    told = [*changed[: _MOST_NAMED - 1], analysis.results[0]]
+    shares = _each({r.name: r.win_shares[0].share or 0 for r in told}, _percent, " of games")
+    return f"The rules also change who wins: the first player wins {shares}."
+
+
+def meanings(analysis: Analysis) -> dict[str, str]:
+    """What each name in the answer stands for, if they are few."""
+    variants = analysis.run.variants
+    return {
+        v.name: v.description or " ".join(r.description for r in v.rules) or "The classic game."
+        for v in (variants if len(variants) <= _MOST_NAMED else ())
+    }
+
+
 def _mean(analysis: Analysis, measure: Measure) -> str:
     if not (means := _means(analysis, measure)):
-        return f"No game has a figure for {columns.label(measure)}."
+        return f"This run has no figure for {columns.label(measure)}."
     text = f"In an average game, “{columns.label(measure)}” comes to"
     return f"{text} {_each(means, numbers.plain)}. {_doubt(analysis, measure)}".strip()
 

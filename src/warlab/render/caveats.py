@@ -22,7 +22,8 @@ _MANY_CARDS_A_ROUND = 1.5
 def about_the_game(analysis: Analysis) -> list[str]:
     """The caveats that are about what was played and timed, and not about statistics."""
     notes = dict.fromkeys(note for variant in analysis.run.variants for note in variant.notes)
-    return [*_setting(analysis), *notes, *_timing(analysis, column_names.shown_names(analysis))]
+    shown = column_names.shown_names(analysis)
+    return [*_setting(analysis), *notes, *_untallied(analysis, shown), *_timing(analysis, shown)]
 
 
 def _setting(analysis: Analysis) -> Iterator[str]:
@@ -50,6 +51,7 @@ def caveats(analysis: Analysis) -> Iterator[str]:
         slow = [r for r in results if r.engine == "reference" and r.engine_reason == reason]
         yield f"{names_of(slow)} ran on the reference engine{f': {reason}' if reason else ''}."
     yield from _untallied(analysis, shown)
+    yield from _uncounted(analysis, differences)
     yield from _precision(analysis)
     has_means = differences or any(isinstance(n, Measure) and not n.is_share for n in shown)
     if (
@@ -139,6 +141,16 @@ def _untallied(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
             lacking.append(f"the difference in {measure.label}")
     if lacking:
         yield f"This run began before warlab tallied {listed(lacking)}. A new run would have it."
+
+
+def _uncounted(analysis: Analysis, differences: Sequence[Measure]) -> Iterator[str]:
+    for measure in differences if len(analysis.results) > 1 else ():
+        lacking = [r for r in analysis.results if measure.label not in r.counts]
+        if measure.is_count and lacking:
+            yield (
+                f"No rule of {names_of(lacking)} counts {columns.label(measure)}. --with adds a "
+                "rule to every variant."
+            )
 
 
 def _precision(analysis: Analysis) -> Iterator[str]:

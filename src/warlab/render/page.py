@@ -8,7 +8,7 @@ from warlab.analysis.figures import Analysis
 from warlab.errors import listed
 from warlab.plumbing.words import printable
 from warlab.render import plots, repeating
-from warlab.render.answer import answer
+from warlab.render.answer import answer, meanings
 from warlab.render.caveats import about_the_game
 from warlab.render.document import make_document
 from warlab.render.text import fitted_grids
@@ -26,6 +26,7 @@ def as_html(analysis: Analysis) -> str:
     return environment.from_string(template).render(
         title=document.title or _title(analysis),
         answer=answer(analysis),
+        meanings=meanings(analysis),
         notes=notes,
         methods=[caveat for caveat in document.caveats if caveat not in notes],
         document=document,

@@ -117,9 +117,10 @@ def _add_headings(analysis: Analysis, figure: Figure, width: int) -> float:
 
 def panel_svgs(analysis: Analysis) -> list[tuple[str, str]]:
     """Each panel's title and SVG element, so that a page can stack them on a narrow screen."""
-    pictures = []
+    pictures, chosen = [], panels(analysis, always_wins=True)
     with drawing.styled():
-        for panel in panels(analysis, always_wins=True):
+        # Panels of one height go together, so that they leave no gaps side by side.
+        for panel in sorted(chosen, key=lambda panel: panel.height != chosen[0].height):
             figure = Figure(figsize=(_WIDTH * 0.95, _HEIGHT + _MARGINS))
             figure.set_figheight(panel.onto(analysis, figure.add_subplot()))
             svg = drawing.to_bytes(figure, "svg").decode()

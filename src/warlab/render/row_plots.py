@@ -88,7 +88,7 @@ def differences(analysis: Analysis, axes: Axes) -> None:
         analysis.results[0].name
     ]
     label = f"{drawing.label(measure.unit)} more than {baseline}"
-    label = textwrap.fill(label, 34, break_on_hyphens=False)
+    label = textwrap.fill(label, 34, break_on_hyphens=False, break_long_words=False)
     if len(results) > 1 and not analysis.exact:
         label += f"\n(intervals adjusted for {len(results)} comparisons)"
     axes.set_xlabel(label, fontsize=9)

@@ -68,7 +68,9 @@ def conclusion(analysis: Analysis) -> Iterator[Line]:
         sentences.append(_versus(analysis, results[1]))
     elif measured:
         sentences.append(_alone(analysis, measured[0]))
-    if analysis.measure != WINS:
+    if analysis.measure != WINS and analysis.run.settings.hands and len(results) == 1:
+        sentences.insert(0, _chances(results[0]))
+    elif analysis.measure != WINS:
         sentences += _notable_wins(analysis)
     if sentences:
         yield Line(" ".join(sentences))
@@ -116,6 +118,11 @@ def _alone(analysis: Analysis, result: VariantResult) -> str:
         return f"The mean of {label(measure)} in a game of {result.name} is {mean}."
     minutes = numbers.minutes(getattr(result, view.timed_by).mean, view.pace)
     return f"A game of {result.name} takes {mean} on average ({minutes} minutes)."
+
+
+def _chances(result: VariantResult) -> str:
+    share = numbers.percent(result.win_shares[0].share or 0)
+    return f"From these hands, seat 1 wins {share} of games."
 
 
 def _subject(analysis: Analysis) -> str:

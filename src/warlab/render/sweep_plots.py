@@ -115,11 +115,26 @@ def _lines(sweep: Sweep, quantity: Quantity, analysis: Analysis, axes: Axes) -> 
         drawing.log_scale(axes, "x")
     else:
         drawing.plain_ticks(axes.xaxis, integer=all(float(x).is_integer() for x in across))
-    view = analysis.view
-    if view.within and quantity.measure and quantity.measure.name == view.timed_by:
-        drawing.minutes_axis(axes, "right", view.pace[-1], f"minutes, {pace_in_words(analysis)}")
+    if (
+        analysis.view.within
+        and quantity.measure
+        and quantity.measure.name == analysis.view.timed_by
+    ):
+        _mark_limits(analysis, axes)
     if len(lines) > 1:
         drawing.legend_below(axes, lines, list(drawing.labels(list(sweep.rows)).values()))
+
+
+def _mark_limits(analysis: Analysis, axes: Axes) -> None:
+    """Minutes up the side, and a line at each limit that lies among the means."""
+    view, (low, high) = analysis.view, axes.get_ylim()
+    for deadline in view.within:
+        at = float(deadline.seconds) / view.pace[-1] if deadline.seconds else deadline.rounds
+        if low < at < high and (deadline.seconds or not view.seconds_per_card):
+            axes.axhline(at, color="#444444", linewidth=1)
+            where = axes.get_yaxis_transform()
+            axes.text(0.99, at, deadline.label, transform=where, ha="right", va="bottom", size=9)
+    drawing.minutes_axis(axes, "right", view.pace[-1], f"minutes, {pace_in_words(analysis)}")
 
 
 def _name_columns(axes: Axes, values: list[str]) -> None:

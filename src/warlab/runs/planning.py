@@ -140,6 +140,7 @@ def describe_variant(
         fingerprint=fingerprint(book),
         notes=implied_rules(book),
         may_count=may_count(book),
+        counters=[asker.rule for asker in book.calls.askers["warlab_after_round"]],
         value_bands=value_bands(book.setup) if VALUE in settings.by else [],
     )
 

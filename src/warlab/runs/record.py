@@ -51,6 +51,8 @@ class VariantRecord:
     """Whether its rules are known to play as the baseline's do."""
     may_count: bool = False
     """Whether it has a rule that could count a measure of its own."""
+    counters: list[str] = attrs.Factory(list)
+    """The labels of those rules."""
     value_bands: list[int] = attrs.Factory(list)
     """For `--by value`: where each band starts, and where the one after the last would."""
     tally: Tally = attrs.Factory(Tally)
