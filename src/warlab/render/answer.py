@@ -99,10 +99,13 @@ def _means(analysis: Analysis, measure: Measure) -> dict[str, float]:
 def _wins(analysis: Analysis) -> str:
     who = "The first hand" if analysis.run.settings.hands else "The first player"
     shares = _each(_means(analysis, WINS), _percent, " of games")
-    parts = [f"{who} wins {shares}.", _doubt(analysis, WINS)]
-    if draws := {r.name: r.outcomes.draw / r.games for r in analysis.results if r.outcomes.draw}:
-        parts.append(f"Some games are drawn: {_named_shares(draws)}.")
+    parts = [f"{who} wins {shares}.", _doubt(analysis, WINS), _draws(analysis.results)]
     return " ".join(filter(None, parts))
+
+
+def _draws(results: Sequence[VariantResult]) -> str:
+    draws = {r.name: r.outcomes.draw / r.games for r in results if r.outcomes.draw}
+    return f"Some games are drawn: {_named_shares(draws)}." if draws else ""
 
 
 def _changed_wins(analysis: Analysis) -> str:
@@ -111,7 +114,7 @@ def _changed_wins(analysis: Analysis) -> str:
         return ""
     told = [*changed[: _MOST_NAMED - 1], analysis.results[0]]
     shares = _each({r.name: r.win_shares[0].share or 0 for r in told}, _percent, " of games")
-    return f"The rules also change who wins: the first player wins {shares}."
+    return f"The rules also change who wins: the first player wins {shares}. {_draws(told)}".strip()
 
 
 def meanings(analysis: Analysis) -> dict[str, str]:
