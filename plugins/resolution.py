@@ -18,7 +18,7 @@ class FaceDown:
     """
 
     cards: int | Literal["pips"] = option(
-        default=3, minimum=0, help="how many", worth_trying=[1, 2, 3, 5, 7]
+        default=3, minimum=0, help="how many", worth_trying=[1, 2, 3, 4, 5, 7]
     )
 
     def describe(self) -> str:
@@ -80,7 +80,7 @@ class Upset:
     """
 
     card: Rank = option(help="the rank that wins", worth_trying=[2])
-    beats: tuple[Rank, ...] = option(help="the ranks that it beats", worth_trying=["J", "K", "A"])
+    beats: tuple[Rank, ...] = option(help="the ranks that it beats", worth_trying=["K", "Q/K", "A"])
 
     def __attrs_post_init__(self) -> None:
         if self.card in self.beats:

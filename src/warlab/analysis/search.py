@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 
@@ -17,6 +18,7 @@ from warlab.analysis.search_ranking import Mix
 from warlab.analysis.search_results import SearchResult, Suggestion
 from warlab.analysis.search_screening import FIRST_GAME, Screening, Trial
 from warlab.catalogue.names import is_built_in
+from warlab.catalogue.plugins import BUILT_IN
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Variant
 from warlab.errors import InputError, WarlabError, listed
@@ -28,17 +30,22 @@ from warlab.rulebook.book import Rulebook
 from warlab.runs import saved
 from warlab.runs.execution import execute
 from warlab.runs.pools import available_cores
-from warlab.runs.record import Run
+from warlab.runs.record import RuleRecord, Run
 from warlab.runs.request import Request
 from warlab.runs.settings import Settings, checked, checked_max_rounds, checked_seed
 
 MOST_RULES = 5
 # Counts of mixes, and never seconds, so that a seed repeats a search on any machine.
-_BATCH, _BATCHES = 100, 4
+_BATCH, _BATCHES = 40, 5
 _SECOND_LOOKS = 24
 _CONFIRMATIONS = 3
 # Hardly a game of War lasts this many times the mean.
 _LONGEST_OVER_MEAN = 30
+
+# At a kitchen table, "the As and the Ks" would be taken for eight cards.
+_CARD = re.compile(r"(?<=[a-z] )(?P<rank>[2-9JQKA]|10)(?P<suit>[shdc]?)\b")
+_FACES = {"J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+_SUITS = {"s": "spades", "h": "hearts", "d": "diamonds", "c": "clubs"}
 
 
 def search(
@@ -104,20 +111,22 @@ class _Searcher:
     def _screen_mixes(self, size: int) -> None:
         if self._has_answers(ranking.FEW_ANSWERS):
             return
-        mixes = ranking.promising(self._goal, self._trials, size)[: _BATCH * _BATCHES]
-        if mixes:
-            _note(f"Trying up to {len(mixes)} likely mixes of {size} changes.")
-        for first in range(0, len(mixes), _BATCH):
-            self._screen(mixes[first : first + _BATCH], closely=False, jobs=self._jobs)
-            if self._has_answers(ranking.MOST_ANSWERS):
+        for batch in range(_BATCHES):
+            mixes = ranking.promising(self._goal, self._trials, size, self._tried)[:_BATCH]
+            if not mixes or self._has_answers(ranking.MOST_ANSWERS):
                 return
+            if not batch:
+                _note(f"Trying the likeliest mixes of {size} changes.")
+            self._screen(mixes, closely=False, jobs=self._jobs)
 
     def _has_answers(self, count: int) -> bool:
         return len(ranking.unlike(ranking.best(self._goal, self._trials))) >= count
 
     def _screen(self, mixes: Sequence[Mix], closely: bool, jobs: int) -> dict[Mix, WarlabError]:
         """Add to the trials. Return why any mix could not be played."""
-        variants, failures = {}, dict[Mix, WarlabError]()
+        self._tried.update(mixes)
+        variants: dict[Mix, Variant] = {}
+        failures: dict[Mix, WarlabError] = {}
         for mix in mixes:
             try:
                 variants[mix] = self._variant(mix)
@@ -132,7 +141,6 @@ class _Searcher:
                 bar.update()
                 if isinstance(trial, Trial):
                     self._trials[mix] = trial
-                    self._tried.add(mix)
                 else:
                     failures[mix] = trial
         for mix, failure in failures.items():
@@ -239,7 +247,7 @@ class _Searcher:
         added = record.rules[len(record.rules) - len(mix) :]
         return Suggestion(
             name=record.name,
-            changes=tuple(_sentence(rule.description or rule.label, rule.seat) for rule in added),
+            changes=tuple(map(_sentence, added)),
             meets_goal=self._goal.verdict(sample) is Verdict.MEETS,
             decided_wins=analysis.share(sample.first_seat_wins, sample.decided),
             command=self._command(mix, analysis),
@@ -287,9 +295,18 @@ def _settings(options: SearchOptions, goal: Goal) -> Settings:
     )
 
 
-def _sentence(description: str, seat: int | None) -> str:
-    text = description if description.endswith((".", "!", "?")) else f"{description}."
-    return f"For seat {seat} only: {text}" if seat else text
+def _sentence(rule: RuleRecord) -> str:
+    text = rule.description or f"Play with {rule.label}."
+    if rule.package == BUILT_IN:
+        text = _CARD.sub(_card_in_words, text)
+    if not text.endswith((".", "!", "?")):
+        text += "."
+    return f"For seat {rule.seat} only: {text}" if rule.seat else text
+
+
+def _card_in_words(card: re.Match[str]) -> str:
+    rank = _FACES.get(card["rank"], card["rank"])
+    return f"{rank} of {_SUITS[card['suit']]}" if card["suit"] else rank
 
 
 def _note(text: str) -> None:

@@ -189,7 +189,7 @@ def _longest(view: View) -> int:
     if deadline.seconds is None:
         return deadline.rounds
     longest = deadline.seconds // Fraction(str(view.pace[-1]))
-    if longest < (2 if view.seconds_per_card else 1):
+    if longest < 1:
         raise InputError(
             f"At this pace not one round fits in {deadline.label}. Give a longer --within, or a "
             "quicker pace."
@@ -200,12 +200,11 @@ def _longest(view: View) -> int:
 def _refuse_contradiction(goal: Goal) -> None:
     if not (goal.mean and goal.longest and goal.share >= _DEFAULT_SHARE):
         return
-    # Every round lays at least two cards.
-    rounds = goal.longest if goal.timed_by == "rounds" else goal.longest // 2
-    if goal.mean[0] > rounds:
+    # A game never has more rounds than cards laid, so this holds for either clock.
+    if goal.mean[0] > goal.longest:
         raise InputError(
             f"The goals pull against each other: --within has nearly every game over by round "
-            f"{rounds:,}, but --mean has them average at least {goal.mean[0]:,}. Ease one of them."
+            f"{goal.longest:,}, but --mean has them average at least {goal.mean[0]:,}. Ease one."
         )
 
 

@@ -3,10 +3,11 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from warlab.analysis.search_changes import Change
 from warlab.analysis.search_goal import Goal, Profile, Verdict
+from warlab.analysis.search_guessing import Guesser
 from warlab.analysis.search_screening import Trial
 
 Mix = tuple[Change, ...]
@@ -22,48 +23,53 @@ _ENDLESS = 1.5
 _NO_BETTER = 1.0
 _SAME_RULES_AGAIN = 0.25
 _CLEARLY_NEARER = 0.15
+_ALREADY_OFFERED = 0.4
+_SLOW_TO_PLAY = 0.2
 
 
-def promising(goal: Goal, trials: Trials, size: int) -> list[Mix]:
-    """Mixes of this size, likeliest first. Each adds one change to a mix that missed."""
+def promising(goal: Goal, trials: Trials, size: int, tried: Container[Mix]) -> list[Mix]:
+    """New mixes of this size, likeliest first. Each adds one change to a mix that missed."""
     missed = [mix for mix, trial in trials.items() if trial.verdict is Verdict.MISSES]
     singles = [mix for mix in missed if len(mix) == 1]
     parents = sorted(
         (mix for mix in missed if len(mix) == size - 1), key=lambda mix: _gap(goal, trials[mix])
     )
-    guesses: dict[Mix, float] = {}
+    halves: dict[Mix, tuple[Trial, Trial]] = {}
     for parent, single in itertools.product(parents[:_MOST_PARENTS], singles):
         mix = tuple(sorted(parent + single))
-        if mix not in guesses and len(_rules(mix)) == size and _needs_every_change(mix, trials):
-            guesses[mix] = _guess(goal, trials[()], trials[parent], trials[single])
+        if mix not in halves and len(_rules(mix)) == size and _needs_every_change(mix, trials):
+            halves[mix] = trials[parent], trials[single]
+
+    guesser = Guesser(trials[()].sample.profile)
+    for mix, (one, other) in halves.items():
+        if mix in trials:
+            guesser.learn(_rules(mix), one.sample.profile, other.sample.profile, trials[mix].sample)
+    in_answers = {rule for mix in unlike(best(goal, trials)) for rule in _rules(mix)}
+    scores: dict[Mix, float] = {}
+    for mix, (one, other) in halves.items():
+        if mix not in tried:
+            guess = guesser.guess(_rules(mix), one.sample.profile, other.sample.profile)
+            scores[mix] = _score(goal, guess, trials[()], one, other)
+            scores[mix] += _ALREADY_OFFERED * len(_rules(mix) & in_answers)
     # A guess is rough, so other rules get a turn before more values of the same ones.
     turns: Counter[frozenset[str]] = Counter()
-    for mix in sorted(guesses, key=guesses.__getitem__):
-        guesses[mix] += _SAME_RULES_AGAIN * turns[_rules(mix)]
+    for mix in sorted(scores, key=scores.__getitem__):
+        scores[mix] += _SAME_RULES_AGAIN * turns[_rules(mix)]
         turns[_rules(mix)] += 1
-    return sorted(guesses, key=guesses.__getitem__)
+    return sorted(scores, key=scores.__getitem__)
 
 
-def _guess(goal: Goal, start: Trial, one: Trial, other: Trial) -> float:
-    """The distance of both together, if each multiplies lengths and odds as it does alone."""
-    base, first, second = (trial.sample.profile for trial in (start, one, other))
-    odds = _odds(first.wins) * _odds(second.wins) / _odds(base.wins)
-    both = Profile(
-        wins=odds / (1 + odds),
-        mean_rounds=first.mean_rounds * second.mean_rounds / base.mean_rounds,
-        long_game=first.long_game * second.long_game / base.long_game,
-    )
-    distance = goal.distance(both)
-    if distance + _CLEARLY_NEARER > min(_gap(goal, one), _gap(goal, other)):
-        distance += _NO_BETTER
+def _score(goal: Goal, guess: Profile, start: Trial, one: Trial, other: Trial) -> float:
+    """The lower it is, the more two halves are worth playing together."""
+    score = goal.distance(guess)
+    if score + _CLEARLY_NEARER > min(_gap(goal, one), _gap(goal, other)):
+        score += _NO_BETTER
     # Where the start has endless games, one change that ends them is likely to be enough.
     endless = [trial.sample.endless for trial in (one, other)]
     stays_endless = all(endless) if start.sample.endless else any(endless)
-    return distance + _ENDLESS if stays_endless else distance
-
-
-def _odds(share: float) -> float:
-    return share / (1 - share)
+    if stays_endless:
+        score += _ENDLESS
+    return score + _SLOW_TO_PLAY * sum(not trial.is_tabled for trial in (one, other))
 
 
 def _gap(goal: Goal, trial: Trial) -> float:

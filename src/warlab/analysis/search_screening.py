@@ -13,6 +13,7 @@ import attrs
 import numpy as np
 
 from warlab.analysis.search_goal import Goal, Sample, Verdict
+from warlab.catalogue.names import is_built_in
 from warlab.catalogue.variant import Variant
 from warlab.engines.batch import Games, Stop
 from warlab.errors import BadRuleError, WarlabError
@@ -27,7 +28,7 @@ from warlab.runs.settings import Settings
 # Far beyond the games of any confirmation, which therefore has deals of its own.
 FIRST_GAME = 10**12
 # The games played in all at each look.
-_LOOKS = (128, 1024, 4096, 16_384, 49_152)
+_LOOKS = (128, 1024, 4096, 16_384, 32_768)
 _CLOSE_LOOK = 4096
 # Looking many times at many candidates needs wider intervals than 95%: about 3 standard errors.
 _CAUTION = 1.5
@@ -38,6 +39,7 @@ _MOST_PROCESSES = 32
 class Trial:
     sample: Sample
     verdict: Verdict
+    is_tabled: bool
     digest: int
     """Equal for candidates whose first games went alike."""
 
@@ -51,7 +53,7 @@ class Screening:
     settings: Settings
     seats: int
     closely: bool
-    """Whether to vet the rules, and measure even a candidate that clearly misses."""
+    """Whether to vet a plugin's rule, and measure even a candidate that clearly misses."""
 
     def trials(self, jobs: int) -> Generator[Trial | WarlabError, None, None]:
         """One for each variant, in order."""
@@ -76,14 +78,13 @@ class Screening:
 
     def play(self, place: int, _count: int, stop: Stop) -> Trial | WarlabError | None:
         try:
-            return self._trial(self._engine(self.variants[place]), stop)
+            return self._trial(self.variants[place], stop)
         except StartAgainError as error:
             return _too_slow(error.reason)
         except WarlabError as error:
             return error
 
-    def _engine(self, variant: Variant) -> GuardedEngine:
-        book = Rulebook(variant.rules, vet=self.closely)
+    def _engine(self, variant: Variant, book: Rulebook) -> GuardedEngine:
         if book.outside.reason:
             raise _too_slow(book.outside.reason)
         if book.setup.seats != self.seats:
@@ -98,12 +99,15 @@ class Screening:
             is_tabled=book.is_tabled,
             outside_reason=None,
         )
-        engine = GuardedEngine(task, book, self.settings, TREE_BYTES, owns_process=True)
-        if self.closely:
-            engine.try_out()
-        return engine
+        return GuardedEngine(task, book, self.settings, TREE_BYTES, owns_process=True)
 
-    def _trial(self, engine: GuardedEngine, stop: Stop) -> Trial | None:
+    def _trial(self, variant: Variant, stop: Stop) -> Trial | None:
+        # The last rule is the new one. Whatever is offered is vetted in full when it is confirmed.
+        vet = self.closely and not all(is_built_in(use.type.origin) for use in variant.rules[-1:])
+        book = Rulebook(variant.rules, vet=vet)
+        engine = self._engine(variant, book)
+        if vet:
+            engine.try_out()
         histograms: dict[str, Counter[int]] = {
             name: Counter() for name in ("end", "rounds", self.goal.timed_by)
         }
@@ -120,8 +124,10 @@ class Screening:
             is_measured = played >= _CLOSE_LOOK
             is_hopeless = verdict is Verdict.MISSES and not self.closely
             if sample.endless or is_hopeless or (is_measured and verdict is not Verdict.TOO_CLOSE):
-                return Trial(sample=sample, verdict=verdict, digest=digest)
-        return Trial(sample=sample, verdict=self.goal.verdict(sample), digest=digest)
+                break
+        else:
+            verdict = self.goal.verdict(sample)
+        return Trial(sample=sample, verdict=verdict, is_tabled=book.is_tabled, digest=digest)
 
 
 def _add(games: Games, histograms: dict[str, Counter[int]]) -> None:

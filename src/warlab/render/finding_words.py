@@ -42,10 +42,7 @@ class Account:
 
 def make_account(result: SearchResult) -> Account:
     start = result.start
-    if start.meets_goal:
-        start_text = ""
-    else:
-        start_text = f"As it is, in {start.name}: {'; '.join(_figures(result, start))}."
+    start_text = f"With {start.name} as it is: {'; '.join(_figures(result, start))}."
     return Account(
         goal=f"Goal: {goal_in_words(result.goal)}.",
         start=printable(start_text) if result.suggestions[0] is not start else "",
@@ -96,7 +93,7 @@ def _lead(result: SearchResult) -> str:
     if result.met and count == 1:
         return f"This change to {name} meets the goal."
     if result.met:
-        return f"Each of these {count} changes to {name} meets the goal. The simplest come first."
+        return f"Here are {count} ways to change {name} that meet the goal, best first."
     if result.suggestions[0] is result.start:
         return f"Nothing that was tried meets the goal, or comes nearer to it than {name}."
     nearest = "This comes" if count == 1 else "These come"
@@ -117,10 +114,11 @@ def _figures(result: SearchResult, suggestion: Suggestion) -> Iterator[str]:
     goal, sample, figures = result.goal, result.sample(suggestion), suggestion.figures
     if goal.longest:
         yield f"{_share(sample.in_time, sample.games)} over in time"
+    has_draws = sample.draws * 200 >= sample.games
     if sample.decided:
         wins = f"seat 1 wins {_share(sample.first_seat_wins, sample.decided)}"
-        yield wins if sample.decided == sample.games else f"{wins} of decided games"
-    if sample.draws * 200 >= sample.games:
+        yield f"{wins} of decided games" if has_draws or sample.endless else wins
+    if has_draws:
         yield f"{_share(sample.draws, sample.games)} drawn"
     if sample.cycles:
         yield f"{_share(sample.cycles, sample.games)} never end"
