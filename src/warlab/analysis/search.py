@@ -129,7 +129,8 @@ class _Searcher:
         failures: dict[Mix, WarlabError] = {}
         for mix in mixes:
             try:
-                variants[mix] = self._variant(mix)
+                variant = self._variant(mix)
+                variants[mix] = attrs.evolve(variant, spec=self._resolver.arguments(variant))
             except InputError as error:
                 failures[mix] = error
         screening = Screening(

@@ -49,6 +49,7 @@ class Screening:
     """Some candidates, as the work of a pool."""
 
     variants: Sequence[Variant]
+    """Each one's `spec` has all the words that give it to `warlab play`."""
     goal: Goal
     settings: Settings
     seats: int

@@ -13,11 +13,12 @@ import attrs
 from warlab.analysis.search_results import SearchResult, Suggestion
 from warlab.plumbing.words import spreadsheet_text, wrapped
 from warlab.render import data, formats
-from warlab.render.finding_words import Account, Entry, goal_in_words, make_account
+from warlab.render.finding_words import Account, goal_in_words, make_account
 from warlab.render.text import _code, _paragraph
 from warlab.rulebook.explain import CLASSIC
 
 _OWN_KEYS = ("changes", "meets_goal", "decided_wins", "command")
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 class Findings:
@@ -106,8 +107,8 @@ class Findings:
         return self.render()
 
 
-def _figures_sentence(entry: Entry) -> str:
-    text = "; ".join(entry.figures)
+def _figures_sentence(figures: list[str]) -> str:
+    text = "; ".join(figures)
     return f"{text[:1].upper()}{text[1:]}."
 
 
@@ -118,8 +119,12 @@ def _as_text(account: Account) -> str:
     for number, entry in enumerate(account.entries, 1):
         first, *others = entry.changes
         lines = [wrapped(first, f"{number}. ", indent)]
-        for text in filter(None, [*others, _figures_sentence(entry), entry.shortfall]):
-            lines.append(wrapped(text, indent))
+        lines += (wrapped(change, indent) for change in others)
+        # A long line breaks between figures, and never inside one.
+        whole = [figure.replace(" ", _NO_BREAK) for figure in entry.figures]
+        lines.append(wrapped(_figures_sentence(whole), indent).replace(_NO_BREAK, " "))
+        if entry.shortfall:
+            lines.append(wrapped(entry.shortfall, indent))
         if entry.command:
             lines.append(f"{indent}  {entry.command}")
         blocks.append("\n".join(lines))
@@ -131,7 +136,7 @@ def _as_markdown(account: Account) -> str:
     blocks = [_paragraph(text) for text in (account.goal, account.start, account.lead) if text]
     for number, entry in enumerate(account.entries, 1):
         lines = [f"{number}. **{_paragraph(' '.join(entry.changes))}**"]
-        for text in filter(None, [_figures_sentence(entry), entry.shortfall]):
+        for text in filter(None, [_figures_sentence(entry.figures), entry.shortfall]):
             lines.append(f"   - {_paragraph(text)}")
         if entry.command:
             lines.append(f"   - {_code(entry.command)}")
