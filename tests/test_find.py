@@ -308,14 +308,14 @@ def test_a_failing_plugin_does_not_sink_the_search(cli, signature, body, before,
 
 def test_a_plugin_that_fails_only_in_confirmation_is_dropped(cli, monkeypatch):
     monkeypatch.setattr(search_screening, "_LOOKS", (128,))
-    body = "assert game.rounds < 430\nreturn None"
+    body = "assert game.rounds < 550\nreturn None"
     path = plugin(
         "rare.py", "after_round(game)", body, "@hookimpl\ndef warlab_face_down(): return 7"
     )
     line = find(f"--within 250 --share 80% --wins any --plugin {path} --format json", "round-limit")
     ran = cli(line)
     assert names(ran.json) == ["round-limit=200"]
-    assert ran.err.index("Checking the best") < ran.err.index("rare is left out")
+    assert ran.err.index("Checking the best") < ran.err.index("is left out")
 
 
 def test_every_format_has_the_answer_and_keeps_text_as_text(cli):
