@@ -125,7 +125,7 @@ class TestWith:
         assert game["rounds"] == run["variants"][1]["rounds"]["max"]
         page = cli(f"{self.LINE} --games 99 --format html").out
         repeat = re.search("warlab (compare .*)</code>", page)[1]
-        assert cli(f"{repeat} --format json").json == run
+        assert cli(repeat.replace("--output report.html", "--format json")).json == run
 
     @pytest.mark.parametrize(
         "again",
