@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shlex
+import types
 from pathlib import Path
 
 import pytest
@@ -308,14 +309,26 @@ def test_a_failing_plugin_does_not_sink_the_search(cli, signature, body, before,
 
 def test_a_plugin_that_fails_only_in_confirmation_is_dropped(cli, monkeypatch):
     monkeypatch.setattr(search_screening, "_LOOKS", (128,))
-    body = "assert game.rounds < 550\nreturn None"
-    path = plugin(
-        "rare.py", "after_round(game)", body, "@hookimpl\ndef warlab_face_down(): return 7"
+    path = write(
+        "rare.py",
+        """
+        from warlab import hookimpl, rule
+
+        @rule(try_for="everyone")
+        class Rare:
+            @hookimpl
+            def warlab_face_down(self):
+                return 7
+
+            @hookimpl
+            def warlab_after_round(self, game):
+                assert game.rounds < 600
+        """,
     )
     line = find(f"--within 250 --share 80% --wins any --plugin {path} --format json", "round-limit")
     ran = cli(line)
     assert names(ran.json) == ["round-limit=200"]
-    assert ran.err.index("Checking the best") < ran.err.index("is left out")
+    assert ran.err.index("Checking the best") < ran.err.index("rare is left out")
 
 
 def test_every_format_has_the_answer_and_keeps_text_as_text(cli):
@@ -354,3 +367,12 @@ def test_a_search_can_start_from_a_python_object():
     assert found.met
     assert found[0].command is None
     assert len(found[0].figures.rules) == 2
+
+
+def test_spawned_workers_find_the_same(cli, monkeypatch):
+    path = plugin("quick.py", "face_down()", "return 9")
+    line = find(f"--within 200 --wins 75..85 --plugin {path} --format json", "head-start")
+    alone = cli(f"{line} --jobs 1 --max-rules 2")
+    assert "mixes of 2" in alone.err
+    monkeypatch.setattr(search_screening, "sys", types.SimpleNamespace(platform="darwin"))
+    assert cli(f"{line} --jobs 2").out == alone.out

@@ -172,11 +172,11 @@ class _Searcher:
             chosen = ranking.varied(ranking.best(self._goal, self._trials))
             if not chosen:
                 return None
-            result, chosen = self._confirm_playable(chosen)
-            borne_out = self._meeting(chosen, result)
-            if chosen and borne_out == chosen:
+            result, playable = self._confirm_playable(chosen)
+            borne_out = self._meeting(playable, result)
+            if borne_out == chosen:
                 return result
-            for mix in set(chosen) - set(borne_out):
+            for mix in set(playable) - set(borne_out):
                 self._trials[mix] = attrs.evolve(self._trials[mix], verdict=Verdict.TOO_CLOSE)
         return self._confirm(borne_out) if borne_out else None
 
