@@ -34,6 +34,7 @@ def assert_engines_agree(book, games=20, seed=1, max_rounds=300, **options):
             assert book.is_tabled or played.chance == reference.chance
     assert set(expected[END]) <= set(range(CUTOFF, book.setup.seats + 1))
     assert ((expected[END] == CYCLE) == (expected[PERIOD] > 0)).all()
+    return expected
 
 
 def cards_in_play(state):

@@ -178,10 +178,10 @@ def test_bad_input_gets_one_message_and_exit_2(cli, line, words):
     assert not list(Path().iterdir())
 
 
-def test_the_fast_engine_refuses_a_live_rule(cli):
-    plugin("r.py", "face_down(game)", "return 1")
-    cli("compare r.py --engine fast").refused("r is asked live in warlab_face_down")
-    assert "Engine: reference, because r is asked live" in cli("show r.py").out
+def test_the_fast_engine_refuses_a_rule_that_prints(cli):
+    plugin("r.py", "face_down(game)", "print('asked')")
+    cli("compare r.py --engine fast").refused("r uses `print` in warlab_face_down")
+    assert "Engine: reference, because r uses `print`" in cli("show r.py").out
 
 
 @pytest.mark.parametrize("line", ["--help", "compare --help", "list", "show peace", "play classic"])

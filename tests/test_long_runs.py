@@ -147,9 +147,11 @@ def test_endless_games_are_announced_and_can_be_interrupted(options):
 
 @posix
 def test_a_long_wait_is_explained():
-    plugin("r.py", "face_down(game)", "return 3")
+    plugin("r.py", "face_down(game)", "return 3 + int(time.time() < 0)", "import time")
+    plugin("whole.py", "after_round(game)", "sum(card.rank for card in game.hand(1))")
     for variant, words in (
-        ("r.py", "slow because r is asked live"),
+        ("r.py", "slow because r uses `time`"),
+        ("whole.py", "whole reads game.hand. game.holds(seat) and game.peek(seat, count) are far"),
         ("replay+deck:ranks=1", "reaching the cutoff"),
     ):
         with running(f"compare {variant} --games 1e7 --max-rounds 20000") as process:

@@ -186,7 +186,14 @@ def test_a_live_hook_must_repeat_by_seed(cli, before, answer, fix):
             ["needs @rule"],
         ),
         ("answer = 42", ["has no hook", "warlab new"]),
-        ("import warlab\n@warlab.hookimpl(tryfirst=True)\ndef warlab_battle(): pass", ["tryfirst"]),
+        (
+            "import warlab\n@warlab.hookimpl(wrapper=True)\ndef warlab_battle(): pass",
+            ["must yield"],
+        ),
+        (
+            "import warlab\n@warlab.hookimpl(hookwrapper=True)\ndef warlab_battle(): yield",
+            ["wrapper=True"],
+        ),
     ],
 )
 def test_a_file_without_a_proper_hook_is_refused(cli, source, words):
@@ -272,7 +279,7 @@ def test_python_callers_get_a_warning_too():
 def test_check_says_whether_a_rule_changed_any_game(cli):
     assert "changed no game" in cli("check underdog+face-down=0 --games 30").out
     ran = cli("check --games 30", plugin("r.py", "battle(card, other)", UPSET))
-    assert (ran.code, ran.out.count("ok ")) == (0, 6)
+    assert (ran.code, ran.out.count("ok ")) == (0, 5)
 
 
 def test_check_catches_engines_that_disagree(cli):

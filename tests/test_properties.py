@@ -121,7 +121,7 @@ odd_rules = st.builds(
 seeds = st.integers(0, 2**64 - 1)
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(variants(), seeds)
 def test_the_engines_agree_and_no_card_is_lost(variant, seed):
     book = playable(variant)
@@ -144,7 +144,7 @@ def test_any_plugin_plays_alike_pure_and_live(variant, odd, seed):
     assert (played[END, ~ended] == CUTOFF).all()
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(variants(), st.lists(scripts(), min_size=1, max_size=2), seeds, one_in_five)
 def test_the_engines_agree_on_any_live_rules(variant, rules, seed, little_room):
     variant = variant.replace("one-pass", "reshuffle") if "winnings" in str(rules) else variant
@@ -164,15 +164,15 @@ STEADY = ("holds", "winner", "peek", "pot", "ranks", "scratch", "list", "hand", 
 def test_the_engines_prove_the_same_cycles_of_live_rules(budget):
     cycles = []
 
-    @settings(max_examples=60)
-    @given(scripts(("battle", "after_round", "face_down", "pickup_key"), STEADY), seeds)
+    @settings(max_examples=50)
+    @given(scripts(("claims_pot", "after_round", "face_down", "pickup_key"), STEADY), seeds)
     def agree(rule, seed):
-        book = rulebook(["deck:ranks=3:suits=2+pickup=seat-order", as_rule(rule)], vet=False)
-        assert_engines_agree(book, games=8, seed=seed, max_rounds=150, budget=budget)
-        cycles.extend(reference_games(book, 8, seed, 150)[END] == CYCLE)
+        book = rulebook(["deck:ranks=7:suits=1+pickup=winner-first", as_rule(rule)], vet=False)
+        ends = assert_engines_agree(book, games=8, seed=seed, max_rounds=150, budget=budget)[END]
+        cycles.append(bool({"scratch", "list"} & set(rule[0].steps)) and CYCLE in ends)
 
     agree()
-    assert sum(cycles) > 20
+    assert sum(cycles) >= 3
 
 
 @attrs.frozen

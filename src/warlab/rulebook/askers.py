@@ -40,6 +40,7 @@ class Asker:
         self.named = tuple(parameter.name for parameter in parameters)
         self._in_order = _positional(parameters, self.parameters)
         self._by_name = self.named[len(self._in_order) :]
+        self._sole = self._in_order[0] if len(self._in_order) == len(self.named) == 1 else None
         self.live = "game" in self.named or hook.stage is Stage.AFTER
         self.live_rule: LiveRule | None = None
         self.has_opinion = self.wraps
@@ -107,8 +108,10 @@ class Asker:
     def _start(self, question: Question) -> Any:
         if self.live_rule:
             self.live_rule.asked, question["game"] = self.hook, self.live_rule.game
-        arguments = map(question.__getitem__, self._in_order)
         try:
+            if self._sole:
+                return self.function(question[self._sole])
+            arguments = [question[name] for name in self._in_order]
             if not self._by_name:
                 return self.function(*arguments)
             return self.function(*arguments, **{name: question[name] for name in self._by_name})

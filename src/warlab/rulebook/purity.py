@@ -36,20 +36,20 @@ def _ask_repeatedly(
         passes = min(passes, _WHOLE_DECK_PASSES)
     order = list(range(len(questions)))
     shuffler = random.Random(0)
-    for turn in range(passes - 1):
-        if turn % 8 == 1:
-            shuffler.shuffle(order)
-        else:
-            order.reverse()
-        # An author who prints to debug has seen every question once already.
-        with contextlib.redirect_stdout(io.StringIO()):
-            answers = [ask(questions[place]) for place in order]
-        for place, answer in zip(order, answers, strict=True):
-            if answer is not first[place] and _differ(answer, first[place]):
-                raise ImpureRuleError(
-                    f"The rule {asker.rule} answered {asker.asked(questions[place])} with "
-                    f"{show(first[place])}, and then with {show(answer)}. {_fix(asker)}"
-                )
+    # An author who prints to debug has seen every question once already.
+    with contextlib.redirect_stdout(io.StringIO()):
+        for turn in range(passes - 1):
+            if turn % 8 == 1:
+                shuffler.shuffle(order)
+            else:
+                order.reverse()
+            for place in order:
+                answer = ask(questions[place])
+                if answer is not first[place] and _differ(answer, first[place]):
+                    raise ImpureRuleError(
+                        f"The rule {asker.rule} answered {asker.asked(questions[place])} with "
+                        f"{show(first[place])}, and then with {show(answer)}. {_fix(asker)}"
+                    )
 
 
 def check_pure(asker: Asker, calls: Calls, questions: Sequence[Question]) -> None:

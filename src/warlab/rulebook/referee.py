@@ -168,7 +168,7 @@ class Referee:
 
     def after_round(self, asker: Asker, winner: int | None) -> list[Move | Win | Draw]:
         question = {"winner": winner, "seats": len(self.decks)}
-        answer = asker.call(question) if asker.applies(question) else None
+        answer = asker.call(question) if asker.seat in (None, winner) else None
         if answer is None:
             return []
         asker.check(question, answer)

@@ -1,14 +1,20 @@
 """Asking every question once, before play."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
 import attrs
 
 from warlab.game.answers import SHUFFLED
+from warlab.game.cards import Card
+from warlab.game.hook import Hook
+from warlab.hookspecs import HOOKS
+from warlab.rulebook.calls import Calls
 from warlab.rulebook.pickup import sort_keys
 from warlab.rulebook.questions import Space
-from warlab.rulebook.referee import Referee
+from warlab.rulebook.referee import Referee, RememberingReferee
+from warlab.rulebook.setup import Deck, Setup
 
 
 @attrs.frozen
@@ -30,6 +36,24 @@ class Table:
 
 
 def tabulate(referee: Referee, space: Space) -> Table:
+    hook, askers = space.hook, referee.calls.askers
+    if any(askers[name] for name in (hook.name, *hook.fed_by)):
+        return _ask_all(referee, space)
+    plain = tuple(Card(card.rank, card.suit) for card in space.setup.cards)
+    return _classic_table(hook, tuple(map(tuple, space.domains)), plain, space.setup.seats)
+
+
+@functools.lru_cache(maxsize=16)
+def _classic_table(
+    hook: Hook, domains: tuple[Sequence[Any], ...], cards: Deck, seats: int
+) -> Table:
+    """The variants of a run share the tables that none of their rules has a say in."""
+    setup = Setup((cards,) * seats, (), ())
+    referee = RememberingReferee(Calls([]), setup.decks, HOOKS)
+    return _ask_all(referee, Space(hook, setup, domains))
+
+
+def _ask_all(referee: Referee, space: Space) -> Table:
     name = space.hook.name
     if name == "warlab_pickup_key":
         return Table(space.shape, _pickup_cells(referee, space))

@@ -13,6 +13,7 @@ _MOST_ROWS = 1 << 14
 # Starting a variant and tallying it has a fixed cost in each chunk. These keep its share small.
 _SECONDS_PER_VARIANT = 0.03
 _FEWEST_ROWS_PER_VARIANT = 256
+_FEWEST_QUICK_GAMES = 2500
 
 _FASTEST_GROWTH = 32
 _CHUNKS_PER_WORKER = 4
@@ -41,8 +42,12 @@ class ChunkSizes:
         # The last chunks shrink, down to an eighth, so that the workers finish together.
         share_of_rest = (goal.most_games(self._run) - handed_out) // (2 * workers - 1)
         if share_of_rest < size:
-            size = max(share_of_rest, math.ceil(size / 8))
+            size = max(share_of_rest, math.ceil(size / 8), min(size, _FEWEST_QUICK_GAMES))
         return min(size, goal.next_pause(self._run, handed_out) - handed_out)
+
+    def most_pending(self, workers: int) -> int:
+        """A chunk for each worker and, once chunks have stopped growing, one to go on with."""
+        return 2 * workers + 1 if self._timed_games else workers
 
     def record(self, games: int, seconds: float, workers: int) -> None:
         """Learn from how long a chunk took."""
@@ -63,4 +68,6 @@ class ChunkSizes:
         return workers * self._timed_games / self._timed_seconds
 
     def _limit(self, workers: int) -> int:
-        return min(self._largest, math.ceil(self._games_to_play / (_CHUNKS_PER_WORKER * workers)))
+        share = math.ceil(self._games_to_play / workers)
+        fair = max(math.ceil(share / _CHUNKS_PER_WORKER), min(share, _FEWEST_QUICK_GAMES))
+        return min(self._largest, fair)

@@ -76,8 +76,7 @@ class Driver:
         while not run.complete and not interrupted():
             workers = pool.workers()
             with _reporting_lost_workers():
-                # Each worker has a chunk to play and one to go on with.
-                while len(pending) <= 2 * workers and handed_out < total:
+                while len(pending) < sizes.most_pending(workers) and handed_out < total:
                     games = sizes.next_size(handed_out, workers)
                     pending.append(_Pending(games, pool.submit(handed_out, games)))
                     handed_out += games

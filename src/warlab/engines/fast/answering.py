@@ -1,10 +1,12 @@
 """Each question that a kernel puts to Python: reading it, and turning the answer into numbers."""
 
 import functools
+import itertools
 from collections.abc import Callable
 from typing import Any, Final
 
 from warlab.engines.fast import entries, layout
+from warlab.engines.fast.asking import MANY
 from warlab.engines.fast.codes import WINNINGS, code_of
 from warlab.engines.fast.constants import PLAY_HOOKS
 from warlab.engines.fast.memory import ZERO, Memory
@@ -61,6 +63,7 @@ class Answerer:
         self, book: Rulebook, referee: Referee, memory: Memory, sight: KernelSight, forest: Forest
     ) -> None:
         self._book, self._referee, self._memory, self._sight = book, referee, memory, sight
+        self._words, self._recorder = memory.words, memory.recorder
         self._values = _Values(memory, forest)
         self._scored = book.is_asked(HOOKS["warlab_score"])
         self._faces_have_values = self._scored or book.calls.varies("warlab_value")
@@ -86,14 +89,16 @@ class Answerer:
         memory, read = self._memory, self._book.calls.parts_read[hook.name]
         # Between two seats, a battle is always put the same way round.
         fixed = SEATS if hook.name == "warlab_battle" and self._sight.seats == 2 else ()
+        faces = [part for part in hook.laid_by if part != "cards"]
+        cards = self._sight.cards_in(memory.arguments, ZERO, len(faces), "question")
         parts: Question = {}
         for word, part in enumerate(hook.parts, memory.arguments):
             if part == "plays":
                 parts[part] = self._plays()
             elif part == "cards":
-                parts[part] = self._cards(hook, memory.read(word))
+                parts[part] = self._cards(hook, word)
             elif part in hook.laid_by:
-                parts[part] = self._face(word)
+                parts[part] = self._face(cards[faces.index(part)], word)
             else:
                 number = (
                     memory.read(word) if part in read and part not in fixed else memory.words[word]
@@ -102,32 +107,37 @@ class Answerer:
                 parts[part] = bool(number) if part in FLAGS else first + number
         return parts
 
-    def _face(self, word: int) -> Face:
-        card = self._sight.card_in(word, ZERO, "question")
+    def _face(self, card: int, word: int) -> Face:
         value = self._memory.read_bits(word, _VALUE_BITS) if self._faces_have_values else 0
         return Valued(card, self._values[value]) if value else card
 
-    def _cards(self, hook: Hook, count: int) -> Any:
+    def _cards(self, hook: Hook, count_word: int) -> Any:
         """Those of the seat that is the next part. A score's start in the pot follows that."""
         seat, start = self._memory.arguments + 1, self._memory.arguments + 2
+        if self._memory.words[count_word] < MANY:
+            self._memory.assume(count_word)
+        count = self._memory.read(count_word)
         if hook.name == "warlab_choose":
+            self._memory.assume(self._memory.arguments + hook.parts.index("face_up"))
             return self._sight.top_cards(seat, count, "question")
         return self._from_pot(start, count)
 
     def _from_pot(self, start: int, count: int) -> list[int]:
-        return [self._sight.card_in(self._memory.pot + n, start, "question") for n in range(count)]
+        return self._sight.cards_in(self._memory.pot, start, count, "question")
 
     def _plays(self) -> list[tuple[int, list[int]]]:
-        memory, plays = self._memory, []
-        for seat in self._seats_in(memory.showing) if self._sight.seats > 2 else (1, 2):
-            if self._scored:
-                count = memory.read(memory.play_size + seat - 1)
-                plays.append((seat, self._from_pot(memory.play_start + seat - 1, count)))
-            else:
-                plays.append(
-                    (seat, [self._sight.card_in(memory.face + seat - 1, ZERO, "question")])
-                )
-        return plays
+        memory = self._memory
+        seats = self._seats_in(memory.showing) if self._sight.seats > 2 else [1, 2]
+        if self._scored:
+            sizes = [memory.read(memory.play_size + seat - 1) for seat in seats]
+            starts = [memory.play_start + seat - 1 for seat in seats]
+            return list(zip(seats, map(self._from_pot, starts, sizes), strict=True))
+        # The faces of neighbouring seats lie side by side.
+        cards: list[int] = []
+        for _, run in itertools.groupby(enumerate(seats), lambda pair: pair[1] - pair[0]):
+            first, *rest = [seat for _, seat in run]
+            cards += self._sight.cards_in(memory.face + first - 1, ZERO, 1 + len(rest), "question")
+        return [(seat, [card]) for seat, card in zip(seats, cards, strict=True)]
 
     def _seats_in(self, word: int) -> list[int]:
         seats = self._memory.read(word)
@@ -177,7 +187,9 @@ class Answerer:
         )
 
     def _after_round(self, asker: Asker) -> Answer:
-        actions = self._referee.after_round(asker, self._sight.winner() if asker.seat else None)
+        if self._recorder.active:
+            self._memory.assume(self._memory.winner)
+        actions = self._referee.after_round(asker, self._words[self._memory.winner])
         if not actions:
             return 0
         numbers: list[int] = []

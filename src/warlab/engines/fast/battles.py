@@ -2,13 +2,13 @@
 
 from numba import uint64
 
-from warlab.engines.fast.asking import ask, ask_tree
+from warlab.engines.fast.asking import pose, walk
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.constants import DRAW, FIRST, SECOND
 from warlab.engines.fast.entries import card_of
-from warlab.engines.fast.instructions import lowest_bit, select
-from warlab.engines.fast.layout import ALL_TIE, BATTLE, SCORE, TAKES_BATTLE
-from warlab.engines.fast.piles import holds, seat_count
+from warlab.engines.fast.instructions import keep_apart, lowest_bit, select
+from warlab.engines.fast.layout import ALL_TIE, BATTLE, SCORE, TAKES_BATTLE, look_up
+from warlab.engines.fast.piles import has_seat, holds, seat_count
 
 
 @inlined
@@ -22,23 +22,31 @@ def lowest_seat(seats: int) -> int:
 
 
 @inlined
-def battle(book: Record, answers: Array, game: Record) -> int:
-    """The leaders: one wins, and several go to war."""
-    if book.asks[TAKES_BATTLE]:
-        taker = ask_tree(book, answers, game, TAKES_BATTLE, (0, game.depth))
+def battle(book: Record, answers: Array, game: Record, among: int, is_new: bool) -> int:
+    """The leaders: one wins, and several go to war. Only a new battle can be seized."""
+    if is_new and book.asks[TAKES_BATTLE]:
+        pose(game, (0, game.depth))
+        taker = walk(book, answers, game, TAKES_BATTLE, 0)
         if taker:
-            return signed(game.showing) if taker == ALL_TIE else 1 << taker - 1
-    return unbeaten(book, answers, game, game.showing)
+            return among if taker == ALL_TIE else 1 << taker - 1
+    return _unbeaten(book, answers, game, among)
+
+
+@helper
+def battle_in_war(book: Record, answers: Array, game: Record, among: int, is_new: bool) -> int:
+    """The same, with one copy of the code for all that is not in every round."""
+    keep_apart()
+    return battle(book, answers, game, among, is_new)
 
 
 @inlined
-def unbeaten(book: Record, answers: Array, game: Record, among: int) -> int:
-    """The seats whose plays no other beats, or all of them if each is beaten."""
+def _unbeaten(book: Record, answers: Array, game: Record, among: int) -> int:
+    """Of two or more seats, those whose plays no other beats, or all if each is beaten."""
     seats = seat_count(book, game)
     if book.by_strength:
         best, leaders = -1, 0
         for seat in range(seats):
-            if among >> seat & 1:
+            if has_seat(game, among, seat):
                 strength = signed(book.strength[uint64(card_of(game.face[seat]))])
                 leaders = select(strength > best, 0, leaders) | signed(strength >= best) << seat
                 best = max(best, strength)
@@ -46,11 +54,17 @@ def unbeaten(book: Record, answers: Array, game: Record, among: int) -> int:
     beaten = 0
     for one in range(seats):
         for other in range(one + 1, seats):
-            if among >> one & among >> other & 1:
-                parts = game.face[one], game.face[other], one, other, game.depth
-                verdict = ask(book, answers, game, BATTLE, parts)
+            if has_seat(game, among, one) and has_seat(game, among, other):
+                face, other_face = game.face[one], game.face[other]
+                if book.tabled[BATTLE]:
+                    kind, other_kind = book.kind[card_of(face)], book.kind[card_of(other_face)]
+                    place = signed(kind), signed(other_kind), one, other, game.depth
+                    verdict = look_up(book, answers, BATTLE, place)
+                else:
+                    pose(game, (face, other_face, one, other, game.depth))
+                    verdict = walk(book, answers, game, BATTLE, 0)
                 beaten |= signed(verdict == FIRST) << other | signed(verdict == SECOND) << one
-    return among if beaten == among else among & ~beaten
+    return select(beaten == among, among, among & ~beaten)
 
 
 @helper

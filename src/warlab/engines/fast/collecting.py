@@ -3,7 +3,7 @@
 from numba import uint64
 
 from warlab.engines.fast import entries
-from warlab.engines.fast.asking import ask_tree
+from warlab.engines.fast.asking import ask
 from warlab.engines.fast.bits import count_below
 from warlab.engines.fast.chance import GAMMA, below
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
@@ -24,7 +24,10 @@ def collect(book: Record, answers: Array, game: Record, winner: int, pot: Array,
     carried, game.carried, game.winner = game.carried, 0, winner + 1
     if book.winnings[winner] == WON:
         tail = game.tail[winner]
-        for at in range(size):
+        # Most pots have two cards. A pot of one leaves a stray card past the pile's end.
+        game.pile[winner, uint64(tail)] = card_of(pot[0])
+        game.pile[winner, uint64(tail + 1)] = card_of(pot[1])
+        for at in range(2, size):
             keep_scalar()
             game.pile[winner, uint64(tail + at)] = card_of(pot[at])
         game.tail[winner] = tail + size
@@ -135,13 +138,13 @@ def _ask_for_order(
         keep_scalar()
         order[at] = entries.face_of(pot[at], 0)
         if book.values_vary:
-            value = ask_tree(book, answers, game, VALUE, (order[at], seat_of(pot[at])))
+            value = ask(book, answers, game, VALUE, (order[at], seat_of(pot[at])))
             order[at] = entries.face_of(pot[at], value)
     for at in range(size):
         entry = pot[at]
         where = position_of(entry) - 1, face_up_of(entry), depth_of(entry)
         parts = order[at], seat_of(entry), winner, where[0], where[1], where[2]
-        keys[at] = ask_tree(book, answers, game, PICKUP, parts)
+        keys[at] = ask(book, answers, game, PICKUP, parts)
         if (keys[at] | keys[0]) & 1 and keys[at] != keys[0]:
             game.halted = 1
     if keys[0] & 1:
@@ -151,7 +154,7 @@ def _ask_for_order(
         while to:
             verdict = TIE
             if key != keys[to - 1]:
-                verdict = ask_tree(book, answers, game, COMPARE, (keys[to - 1] >> 1, key >> 1))
+                verdict = ask(book, answers, game, COMPARE, (keys[to - 1] >> 1, key >> 1))
             is_earlier = face & _TIE_BREAK < order[to - 1] & _TIE_BREAK
             if not (is_earlier if verdict == TIE else verdict == FIRST):
                 break

@@ -87,6 +87,8 @@ BOOK = np.dtype(
         ("stride", "u4", (TABLES, AXES)),
         *((name, "i8") for name in ("live_rules", "after_rounds", "roots", "python")),
         *((name, "i8", MAX_SEATS) for name in ("size", "wanted")),
+        # 0 where it must be asked for.
+        ("open_cards", "i8", MAX_SEATS),
         # The cards to deal at random and those promised: as sets for a small deck, and as lists.
         ("pool_set", "u8"),
         ("promised_set", "u8", MAX_SEATS),
@@ -119,8 +121,8 @@ def game_type(seats: int) -> np.dtype[Any]:
         *((name, "i8") for name in ("playing", "showing", "fought")),
         # The pot's first `carried` cards are those of earlier rounds, until they are picked up.
         *((name, "i8") for name in ("pot_start", "pot_size", "carried")),
-        # The node at which a tree had no branch, and whether Python has asked for a halt.
-        *((name, "i8") for name in ("missed", "halted")),
+        # The tree and the node that had no branch, and whether Python has asked for a halt.
+        *((name, "i8") for name in ("root", "missed", "halted")),
         *((name, "i8") for name in ("has_snapshot", "snapshot_round", "next_snapshot")),
         *((name, "i8") for name in ("snapshot_age", "snapshot_winner", "signature", "second_top")),
         ("snapshot_counts", "i8", (room, 4)),

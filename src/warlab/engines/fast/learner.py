@@ -2,6 +2,7 @@
 
 import ctypes
 from collections import Counter
+from collections.abc import Callable
 from typing import Final
 
 import attrs
@@ -58,7 +59,13 @@ class Learner:
 
         self._paths: Counter[int] = Counter()
         self._reasons = [_TOO_VARIED]
-        self._bare_calls: Counter[tuple[int, int]] = Counter()
+        self._bare_calls = [0] * _question_count(book)
+        self._last_call = [0] * _question_count(book)
+        self._cells = self._forest.cells
+        self._about_scratch: dict[int, Callable[[], Answer]] = {
+            layout.KEEP_SCRATCH: self._scratches.keep,
+            layout.SAME_SCRATCH: self._scratches.are_as_kept,
+        }
         self.failure: BaseException | None = None
         """Why the kernel was halted, if by an exception."""
         self._callback = _Callback(self._on_call)
@@ -66,13 +73,15 @@ class Learner:
 
     def hint(self, rounds: int) -> str | None:
         """What took the time in the last `rounds`, if Python did, and the quicker way."""
-        calls, self._bare_calls = self._bare_calls, Counter()
-        if calls.total() < _SLOW_SHARE * rounds or not calls:
+        calls, self._bare_calls = self._bare_calls, [0] * len(self._bare_calls)
+        if sum(calls) <= _SLOW_SHARE * rounds:
             return None
-        [((question, reason), _)] = calls.most_common(1)
-        return f"{self.who_answers(question)} {self._reasons[reason]}"
+        question = calls.index(max(calls))
+        node = self._last_call[question]
+        reason = self._cells[node + asking.A] if self._cells[node] == asking.CALL else 0
+        return f"{self._who_answers(question)} {self._reasons[reason]}"
 
-    def who_answers(self, question: int) -> str:
+    def _who_answers(self, question: int) -> str:
         askers = self._book.unvetted or self._book.askers
         if question >= layout.AFTER_ROUND:
             askers = [self._book.calls.askers["warlab_after_round"][question - layout.AFTER_ROUND]]
@@ -82,35 +91,30 @@ class Learner:
         return listed(dict.fromkeys(asker.rule for asker in askers), "or")
 
     def _on_call(self, question: int) -> int:
+        """Kept flat, since a hook that cannot be remembered comes through here every time."""
+        words, memory = self._words, self.memory
         try:
-            answer = self._forest.passed(self._answer(question))
+            node = words[memory.missed]
+            always = self._cells[node] == asking.CALL
+            if question in self._about_scratch:
+                answer = self._about_scratch[question]()
+            elif not always and self._may_learn(question):
+                answer = self._learn(question)
+            else:
+                self._bare_calls[question] += 1
+                self._last_call[question] = node
+                answer = self._questions[question]()
+                if self._scratches.opened:
+                    self._scratches.close()
             if self._outside.can_change:
                 self._outside.check_own_calls()
+            number = self._forest.passed(answer) if answer else 0
         except BaseException as error:
             # It cannot pass through the kernel, which stays halted.
             self.failure = error
             return 0
-        self._words[self.memory.halted] = False
-        return answer
-
-    def _answer(self, question: int) -> Answer:
-        memory, cells = self.memory, self._forest.cells
-        if question == layout.KEEP_SCRATCH:
-            return self._scratches.keep()
-        if question == layout.SAME_SCRATCH:
-            return self._scratches.are_as_kept()
-        node, reason = self._words[memory.missed], 0
-        if cells[node] == asking.CALL:
-            reason = cells[node + asking.A]
-        elif self._may_learn(question):
-            return self._learn(question)
-        self._bare_calls[question, reason] += 1
-        self.sight.all_have_laid = False
-        answer = self._questions[question]()
-        if self._scratches.opened:
-            self._scratches.close()
-        memory.effects.clear()
-        return answer
+        words[memory.halted] = False
+        return number
 
     def _may_learn(self, question: int) -> bool:
         rounds = self._words[self.memory.earlier_rounds] + self._words[self.memory.rounds]
@@ -118,7 +122,7 @@ class Learner:
         return not self._forest.is_full and self._paths[question] < allowed
 
     def _learn(self, question: int) -> Answer:
-        recorder, effects = self._recorder, self.memory.effects
+        recorder, root = self._recorder, self._words[self.memory.root]
         self._paths[question] += 1
         self.sight.all_have_laid = self.sight.seats == 2 and question not in _BEFORE_LAYING
         recorder.start()
@@ -127,12 +131,12 @@ class Learner:
             self._scratches.close()
         finally:
             recorder.finish()
+            self.sight.all_have_laid = False
         if recorder.cut:
             after, why = recorder.cut
             if why not in self._reasons:
                 self._reasons.append(why)
-            self._forest.add_call(question, recorder.path, after, self._reasons.index(why))
+            self._forest.add_call(root, recorder.path, after, self._reasons.index(why))
         elif not recorder.is_lost:
-            self._forest.add(question, [*recorder.path, *((step, 0) for step in effects)], answer)
-        effects.clear()
+            self._forest.add(root, [*recorder.path, *recorder.effects], answer)
         return answer

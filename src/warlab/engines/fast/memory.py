@@ -1,13 +1,12 @@
 """A kernel's game, as Python reads it while the kernel waits."""
 
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
 
 from warlab.engines.fast import asking, layout
 from warlab.engines.fast.compiling import Record
 from warlab.engines.fast.recorder import Recorder
-from warlab.engines.fast.tree import Step
 
 ZERO: Final = 0
 """The word that always holds 0."""
@@ -26,22 +25,23 @@ class Memory:
         self.unsigned = memoryview(game["words"].view(np.uint64))
         self.piles = [memoryview(pile) for pile in game["pile"]]
         self.score_piles = [memoryview(pile) for pile in game["score_pile"]]
-        places = {name: offset // 8 for name, (_, offset) in kind.fields.items()}
-        vars(self).update(
-            {name: at for name, at in places.items() if at < len(self.words)} | vars(self)
-        )
-        self.recorder = Recorder(book, self.words)
-        self.effects: list[Step] = []
-        """What this call has changed, as steps that do the same."""
+        for name, (_, offset) in kind.fields.items():
+            if name != "words" and offset < self.words.nbytes:
+                setattr(self, name, offset // 8)
+        self.recorder = Recorder(book)
 
-    def __getattr__(self, name: str) -> int:
-        raise AttributeError(name)
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> int: ...
 
     def read(self, word: int, less: int = ZERO, most: int = _UNCAPPED) -> int:
         value: int = min(self.words[word] - self.words[less], most)
         if self.recorder.active:
             self.recorder.read((asking.READ, word, less, most), value)
         return value
+
+    def assume(self, word: int) -> None:
+        self.recorder.assume((asking.READ, word, ZERO, _UNCAPPED))
 
     def read_bits(self, word: int, bits: int) -> int:
         value: int = self.words[word] >> (bits & 63) & (1 << (bits >> 6)) - 1

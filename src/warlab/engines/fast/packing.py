@@ -167,6 +167,11 @@ def _note_rules(book: Record, rulebook: Rulebook, packed: Packed) -> None:
         never = number in packed.tables and not packed.tables[number].any()
         book["asks"][number] = bool(calls.askers[PLAY_HOOKS[number]]) and not never
 
+    if layout.OPEN_CARDS in packed.tables:
+        book["open_cards"][:seats] = packed.tables[layout.OPEN_CARDS].ravel() + 1
+    leaders_fight = JOINS in packed.tables and packed.tables[JOINS].ravel().tolist() == [0, 1]
+    book["asks"][JOINS] = not leaders_fight
+
     book["shuffles"][:seats] = (packed.table(PICKUP) < 0).any(axis=(0, 1, 3, 4, 5))
     in_order = (book["winnings"] == layout.UNDER) & (book["shuffles"] == 0)
     repeats = (packed.table(SHORTAGE) == layout.REDEAL_SAME).any()

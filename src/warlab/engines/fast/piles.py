@@ -26,6 +26,12 @@ def seat_count(book: Record, game: Record) -> int:
 
 
 @inlined
+def has_seat(game: Record, seats: int, seat: int) -> bool:
+    """For a set that has at least two seats in it. Of two in all, the compiler then knows both."""
+    return len(game.head) == 2 or seats >> seat & 1 != 0
+
+
+@inlined
 def holds(game: Record, seat: int) -> int:
     return signed(game.tail[seat] - game.head[seat])
 

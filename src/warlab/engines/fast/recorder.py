@@ -1,5 +1,7 @@
 """Noting what a hook reads in one call, as a path for a tree."""
 
+import operator
+from collections.abc import Sequence
 from typing import Any, Final, NamedTuple, TypeVar
 
 from warlab.engines.fast import asking, entries, layout
@@ -14,19 +16,24 @@ _LONGEST_PATH: Final = 100
 # A path that tells apart more ways for cards to lie than this would hardly ever come again. It is
 # kept only as far as it tells few apart, where other paths may part from it.
 _MANY_WAYS, _FEW_WAYS = 10**7, 100
-_WAYS: Final = {layout.RANK: 13, layout.SUIT: 4, layout.WORTH: 13, layout.EXACT: 52}
+_WIDEST_READ: Final = 4096
 
 _set_class = vars(object)["__class__"].__set__
 
 
-class Source(NamedTuple):
-    """Where a kernel finds a card, as the first three cells of a node, and what is there now."""
+class Group(NamedTuple):
+    """Cards that lie side by side: where a kernel finds them, as a node's first three cells."""
 
     step: int
     a: int
     b: int
-    seat: int
-    card: int
+    cards: Sequence[tuple[int, int]]
+    """The seat, from 0, and the place in the deck of each that is there now."""
+
+
+class Source(NamedTuple):
+    group: Group
+    offset: int
 
 
 def bits(shift: int, width: int) -> int:
@@ -48,18 +55,22 @@ class Recorder:
     For one call, each has a class that reports which of its fields are read.
     """
 
-    def __init__(self, book: Record, words: memoryview) -> None:
+    def __init__(self, book: Record) -> None:
         self.active = False
         self.path: list[tuple[Step, int]] = []
+        self.effects: list[tuple[Step, int]] = []
+        """What the call has changed, as steps to follow the path."""
         self.cut: tuple[int, str] | None = None
         """After how many steps Python must always be asked, and why."""
         self.is_lost = False
         """Whether the path means nothing beyond this call."""
-        self._traits, self._words = book["traits"], words
+        self._traits = book["traits"][:, : book["seats"], : book["cards"]].tolist()
+        self._bases = [1 + max(map(max, trait)) for trait in self._traits]
         self._card_class, self._laid_class = self._reporting(Card), self._reporting(Laid)
 
     def start(self) -> None:
         self.active, self.path, self.cut, self.is_lost = True, [], None, False
+        self.effects = []
         self._steps: set[Step] = set()
         self._reported: dict[int, tuple[Any, Source, bool]] = {}
         self._sources: list[Source] = []
@@ -77,10 +88,19 @@ class Recorder:
             self._steps.add(step)
             self.take(step, value)
 
+    def assume(self, step: Step) -> None:
+        """The kernel has read this already, in picking the tree."""
+        if self.active:
+            self._steps.add(step)
+
     def take(self, step: Step, value: int) -> None:
         self.path.append((step, value))
         if len(self.path) > _LONGEST_PATH:
             self.give_up("does too much in one call", after=self._few_ways_end)
+
+    def change(self, step: Step) -> None:
+        if self.active:
+            self.effects.append((step, 0))
 
     def give_up(self, why: str, after: int | None = None) -> None:
         if self.active:
@@ -153,16 +173,28 @@ class Recorder:
             self.hand_out(value, source, "pot")
         else:
             number = value - 1 if name == "seat" else int(value)
-            self.read((asking.READ_BITS, source.a, source.b, _LAID_BITS[name]), number)
+            self.read((asking.READ_BITS, source.group.a, source.group.b, _LAID_BITS[name]), number)
 
     def _read_trait(self, source: Source, trait: int) -> None:
-        step = source.step, source.a, source.b, trait
-        if not self.active or step in self._steps or (*step[:3], layout.EXACT) in self._steps:
+        """Reading a card's neighbours too is harmless: it only tells more situations apart."""
+        group, base = source.group, self._bases[trait]
+        if not self.active or base == 1:
             return
-        self.read(step, self._traits.item(trait, source.seat, source.card))
+        width = asking.MOST_CARDS
+        while width > 1 and base**width > _WIDEST_READ:
+            width -= 1
+        start = source.offset - source.offset % width
+        cards = group.cards[start : start + width]
+        weights = [base**n if n < len(cards) else 0 for n in range(asking.MOST_CARDS)]
+        form = weights[2] << asking.THIRD_WEIGHT | weights[1] << asking.SECOND_WEIGHT | trait
+        step = group.step, group.a + start, group.b, form
+        if step in self._steps:
+            return
+        digits = [self._traits[trait][seat][card] for seat, card in cards]
+        self.read(step, sum(map(operator.mul, digits, weights)))
         if self._ways < _FEW_WAYS:
             self._few_ways_end = len(self.path)
-        self._ways *= _WAYS[trait]
+        self._ways *= base ** len(cards)
         if self._ways > _MANY_WAYS:
             why = "looks at many cards at once. Looking at fewer is far quicker"
             self.give_up(why, after=self._few_ways_end)

@@ -3,7 +3,7 @@
 from numba import uint64
 
 from warlab.engines.fast import layout
-from warlab.engines.fast.asking import walk
+from warlab.engines.fast.asking import ask, walk
 from warlab.engines.fast.battles import battle, lowest_seat, several
 from warlab.engines.fast.collecting import collect
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
@@ -11,7 +11,7 @@ from warlab.engines.fast.constants import NO_LIMIT
 from warlab.engines.fast.instructions import keep_apart
 from warlab.engines.fast.laying import face_up_cards, lay_stakes, turn_up_one_each
 from warlab.engines.fast.moves import obey
-from warlab.engines.fast.piles import holds, seat_count
+from warlab.engines.fast.piles import has_seat, holds, seat_count
 from warlab.engines.fast.wars import GOING_ON, settle
 
 
@@ -19,31 +19,31 @@ from warlab.engines.fast.wars import GOING_ON, settle
 def play_rounds(book: Record, answers: Array, game: Record, last: int) -> int:
     """Play at least one round, and on to round `last` unless the game may have ended or cycled."""
     keep_apart()
-    lays_one_each = not (book.asks[layout.FACE_UP] or book.asks[layout.CHOOSE])
+    playing = game.playing
     while True:
         game.rounds += 1
         game.battles += 1
         game.cards_laid += 1
         game.previous_winner, game.winner, game.depth = game.winner, 0, 0
         game.pot_start = game.pot_size = game.carried
-        game.showing = game.playing
+        game.showing = playing
         if book.round_rules_vary and _ask_round_rules(book, answers, game):
             last = 0
-        if lays_one_each:
-            turn_up_one_each(book, game)
-        else:
+        if book.asks[layout.FACE_UP]:
             _lay_first_plays(book, answers, game)
+        else:
+            turn_up_one_each(book, answers, game)
 
-        leaders, result = battle(book, answers, game), GOING_ON
+        leaders, result = battle(book, answers, game, playing, True), GOING_ON
         if several(leaders) or book.asks[layout.LEAVES]:
             result = settle(book, answers, game, leaders)
             # A war can put a seat out, or be the last that a limit allows.
-            last = 0 if game.depth else last
+            last = 0 if book.limits_wars or game.playing != playing else last
         else:
             collect(book, answers, game, lowest_seat(leaders), game.pot[:], game.pot_size)
 
         for rule in range(book.after_rounds):
-            actions = walk(book, answers, game, layout.AFTER_ROUND + rule)
+            actions = walk(book, answers, game, layout.AFTER_ROUND + rule, game.winner)
             if actions:
                 result = obey(book, answers, game, actions, result)
         if result != GOING_ON or game.rounds >= last or _needs_a_look(book, game):
@@ -54,7 +54,7 @@ def play_rounds(book: Record, answers: Array, game: Record, last: int) -> int:
 def _needs_a_look(book: Record, game: Record) -> bool:
     found = False
     for seat in range(seat_count(book, game)):
-        if game.playing >> seat & 1:
+        if has_seat(game, game.playing, seat):
             found |= (game.head[seat] == game.tail[seat]) | (game.head[seat] > layout.SLACK)
     return found or may_have_returned(game)
 
@@ -86,7 +86,7 @@ def _lay_first_plays(book: Record, answers: Array, game: Record) -> None:
 def _ask_round_rules(book: Record, answers: Array, game: Record) -> bool:
     """Return whether they set a limit."""
     _clear_plays(book, game)
-    said = answers[uint64(walk(book, answers, game, layout.ROUND_RULES)) :]
+    said = answers[uint64(ask(book, answers, game, layout.ROUND_RULES, (0,))) :]
     book.round_limit = signed(said[0]) << layout.HALF_BITS | said[1] or NO_LIMIT
     book.wars_limit = signed(said[2]) << layout.HALF_BITS | said[3] or NO_LIMIT
     book.seats_out_limit = said[4] or NO_LIMIT

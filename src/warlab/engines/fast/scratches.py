@@ -54,9 +54,9 @@ class Scratches:
             number = self._number(rule, self._freezer.freeze(self._dictionaries[rule]))
             if number == _UNNUMBERED:
                 self._recorder.give_up("keeps something large, or not plain data, in game.scratch")
-            if number != self._memory.words[word]:
-                self._memory.words[word] = number
-                self._memory.effects.append((asking.STORE, word, number, 0))
+            self._memory.words[word] = number
+            # Even if it is the same: a walk is quicker where all paths have the same steps.
+            self._recorder.change((asking.STORE, word, number, 0))
         self.opened.clear()
 
     def keep(self) -> int:

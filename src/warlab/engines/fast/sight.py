@@ -6,7 +6,7 @@ from typing import Final
 
 from warlab.engines.fast import asking, entries
 from warlab.engines.fast.memory import ZERO, Memory
-from warlab.engines.fast.recorder import Source, bits
+from warlab.engines.fast.recorder import Group, Source, bits
 from warlab.engines.fast.scratches import Scratches
 from warlab.game import streams
 from warlab.game.cards import Card
@@ -31,9 +31,8 @@ class KernelSight:
         self.seats, self._book, self._decks = book.setup.seats, book, decks
         self._memory, self._words, self._recorder = memory, memory.words, memory.recorder
         self.scratch = scratches.open
-        # A kernel that lays one card at a time has only the face.
-        several = book.has_choices or book.is_asked(HOOKS["warlab_face_up"])
-        self._turned = memory.turned if several else memory.face
+        # Where a play is one card, that card is its face.
+        self._turned = memory.turned if book.is_asked(HOOKS["warlab_face_up"]) else memory.face
         self.all_have_laid = False
         """Whether this question comes only when every seat has a card face up."""
 
@@ -59,14 +58,17 @@ class KernelSight:
         word = self._turned + seat - 1
         if not (self.all_have_laid or self._memory.read_bits(word, bits(entries.FACE_UP, 1))):
             return None
-        return self._decks[seat - 1][self.card_in(word, ZERO, "face up")]
+        return self._decks[seat - 1][self.cards_in(word, ZERO, 1, "face up")[0]]
 
-    def card_in(self, word: int, offset: int, family: str) -> int:
-        """Hand out the card of the entry that lies `words[offset]` past a word."""
-        source = self._source(word, offset)
-        if self._recorder.active:
-            self._recorder.hand_out(self._decks[source.seat][source.card], source, family)
-        return source.card
+    def cards_in(self, word: int, offset: int, count: int, family: str) -> list[int]:
+        """Hand out the cards of the entries that start `words[offset]` past a word."""
+        return self._hand_out(self._entries(word, offset, count), family)
+
+    def _hand_out(self, group: Group, family: str) -> list[int]:
+        for offset, (seat, card) in enumerate(group.cards):
+            if self._recorder.active:
+                self._recorder.hand_out(self._decks[seat][card], Source(group, offset), family)
+        return [card for _, card in group.cards]
 
     def peek(self, seat: int, count: int) -> tuple[Card, ...]:
         memory = self._memory
@@ -78,12 +80,8 @@ class KernelSight:
         """Hand out the top cards of the seat that a word holds."""
         seat = self._words[seat_word]
         head = self._words[self._memory.head + seat]
-        cards = self._memory.piles[seat][head : head + count].tolist()
-        for place, card in enumerate(cards):
-            if self._recorder.active:
-                source = Source(asking.PEEK, place, seat_word, seat, card)
-                self._recorder.hand_out(self._decks[seat][card], source, family)
-        return cards
+        cards = [(seat, card) for card in self._memory.piles[seat][head : head + count]]
+        return self._hand_out(Group(asking.PEEK, 0, seat_word, cards), family)
 
     def pile(self, seat: int, pile: Pile) -> tuple[Card, ...]:
         memory, words, seat = self._memory, self._words, seat - 1
@@ -99,7 +97,7 @@ class KernelSight:
             cards = memory.score_piles[seat][: words[memory.score + seat]]
         if len(cards) < 2:
             return tuple([self._decks[seat][card] for card in cards])
-        found: tuple[Card, ...] = operator.itemgetter(*cards.tolist())(self._decks[seat])
+        found: tuple[Card, ...] = operator.itemgetter(*cards)(self._decks[seat])
         return found
 
     def pot(self) -> tuple[Laid, ...]:
@@ -117,7 +115,7 @@ class KernelSight:
         word = self._memory.counts + self._book.count_number(name)
         self._words[word] += amount
         if amount:
-            self._memory.effects.append((asking.ADD, word, amount, 0))
+            self._recorder.change((asking.ADD, word, amount, 0))
 
     def draw(self, rule: int) -> int:
         self._recorder.give_up(
@@ -147,24 +145,25 @@ class KernelSight:
         state = memory.unsigned[word] = memory.unsigned[word] + streams.GAMMA & _WORD
         return streams.mix(state) >> 64 - streams.FRACTION_BITS
 
-    def _source(self, word: int, offset: int) -> Source:
-        entry = self._words[word + self._words[offset]]
-        return Source(
-            asking.READ_CARD, word, offset, entry >> entries.SEAT & 7, entry & entries.FIELD
-        )
+    def _entries(self, word: int, offset: int, count: int) -> Group:
+        start = word + self._words[offset]
+        found = self._words[start : start + count]
+        cards = [(entry >> entries.SEAT & 7, entry & entries.FIELD) for entry in found]
+        return Group(asking.READ_CARDS, word, offset, cards)
 
     def _laid(self, start: int, count: int) -> tuple[Laid, ...]:
         pot = []
         for word in range(self._memory.pot, self._memory.pot + count):
-            entry, source = self._words[word + self._words[start]], self._source(word, start)
+            entry, group = self._words[word + self._words[start]], self._entries(word, start, 1)
+            [(seat, card)] = group.cards
             laid = Laid(
-                card=self._decks[source.seat][source.card],
-                seat=source.seat + 1,
+                card=self._decks[seat][card],
+                seat=seat + 1,
                 position=entry >> entries.POSITION & entries.FIELD,
                 face_up=bool(entry >> entries.FACE_UP & 1),
                 depth=entry >> entries.DEPTH,
             )
             if self._recorder.active:
-                self._recorder.hand_out_laid(laid, source)
+                self._recorder.hand_out_laid(laid, Source(group, 0))
             pot.append(laid)
         return tuple(pot)

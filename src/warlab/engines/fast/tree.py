@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final
 
-from warlab.engines.fast.asking import CALL, HEADER, LOW, SIZE
+from warlab.engines.fast.asking import CALL, HEADER, LOW, SIZE, TREES
 from warlab.engines.fast.compiling import Array
 
 Step = tuple[int, int, int, int]
@@ -25,14 +25,14 @@ class InconsistentError(Exception):
 class Forest:
     def __init__(self, answers: Array, roots: int, questions: int) -> None:
         self.cells = memoryview(answers)
-        self._roots, self._passing = roots, roots + questions
+        self._passing = roots + questions * TREES
         self._free, self._end = self._passing + _PASSING_CELLS, len(answers)
         self._lists: dict[tuple[int, ...], int] = {}
         self.is_full = False
 
     @staticmethod
     def cells_for(questions: int, budget: int) -> int:
-        return questions + _PASSING_CELLS + budget // 4
+        return questions * TREES + _PASSING_CELLS + budget // 4
 
     def spend(self, size: int) -> bool:
         """Take bytes out of the budget, for something that is kept elsewhere."""
@@ -53,9 +53,9 @@ class Forest:
         self._write(self._passing, answer)
         return self._passing
 
-    def add(self, question: int, path: Sequence[tuple[Step, int]], answer: Answer) -> None:
+    def add(self, root: int, path: Sequence[tuple[Step, int]], answer: Answer) -> None:
         """Remember that these steps, with these values, lead to this answer."""
-        if link := self._follow(self._roots + question, path):
+        if link := self._follow(root, path):
             if self.cells[link]:
                 raise InconsistentError
             if isinstance(answer, int):
@@ -63,9 +63,9 @@ class Forest:
             elif place := self._kept_list(answer):
                 self.cells[link] = ~place
 
-    def add_call(self, question: int, path: Sequence[tuple[Step, int]], cut: int, why: int) -> None:
+    def add_call(self, root: int, path: Sequence[tuple[Step, int]], cut: int, why: int) -> None:
         """Python is always to be asked after `cut` steps, or where the path is new after that."""
-        link = self._follow(self._roots + question, path[:cut])
+        link = self._follow(root, path[:cut])
         for step in path[cut:]:
             if not link or not self.cells[link]:
                 break

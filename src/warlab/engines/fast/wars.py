@@ -5,8 +5,8 @@ from typing import Final
 from numba import uint64
 
 from warlab.engines.fast import entries, layout
-from warlab.engines.fast.asking import ask, ask_tree
-from warlab.engines.fast.battles import battle, lowest_seat, seat_with_most, several, unbeaten
+from warlab.engines.fast.asking import ask
+from warlab.engines.fast.battles import battle_in_war, lowest_seat, seat_with_most, several
 from warlab.engines.fast.collecting import collect
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
 from warlab.engines.fast.constants import DRAW, FIRST, MAX_CARDS
@@ -35,7 +35,7 @@ def settle(book: Record, answers: Array, game: Record, leaders: int) -> int:
         if result == _BATTLE_FOLLOWS:
             game.fought |= game.showing
             game.battles += 1
-            leaders = battle(book, answers, game)
+            leaders = battle_in_war(book, answers, game, game.showing, True)
     game.double_wars += game.depth == 2
     game.triple_wars += game.depth == 3
     pot, size = game.pot[:], game.pot_size
@@ -60,10 +60,10 @@ def _war_step(book: Record, answers: Array, game: Record, leaders: int) -> int:
     """Lay the cards of one step, and leave its fighters in `game.showing`."""
     seats = seat_count(book, game)
     highest, fighters = _highest(book, answers, game, leaders), 0
-    for seat in range(seats):
+    for seat in range(seats if book.asks[layout.JOINS] else 0):
         if game.showing >> seat & 1:
             fighters |= ask(book, answers, game, layout.JOINS, (leaders >> seat & 1, seat)) << seat
-    game.showing = fighters
+    fighters = game.showing = fighters if book.asks[layout.JOINS] else leaders
     _set_stakes(book, answers, game, highest)
     face_up, short, fewest = face_up_cards(book, answers, game), 0, MAX_CARDS
     for seat in range(seats):
@@ -96,9 +96,7 @@ def _highest(book: Record, answers: Array, game: Record, leaders: int) -> int:
             if book.values_vary or book.asks[layout.PLAY_SCORE]:
                 value = _value(book, answers, game, face)
                 other_value = _value(book, answers, game, highest)
-                higher = (
-                    ask_tree(book, answers, game, layout.COMPARE, (value, other_value)) == FIRST
-                )
+                higher = ask(book, answers, game, layout.COMPARE, (value, other_value)) == FIRST
             else:
                 value = signed(book.value[seat, card_of(face)])
                 higher = value > book.value[seat_of(highest), card_of(highest)]
@@ -109,7 +107,7 @@ def _highest(book: Record, answers: Array, game: Record, leaders: int) -> int:
 @inlined
 def _value(book: Record, answers: Array, game: Record, face: int) -> int:
     settled = entries.value_of(face)
-    return settled or ask_tree(book, answers, game, layout.VALUE, (face, seat_of(face)))
+    return settled or ask(book, answers, game, layout.VALUE, (face, seat_of(face)))
 
 
 @inlined
@@ -125,7 +123,7 @@ def _set_stakes(book: Record, answers: Array, game: Record, highest: int) -> Non
             game.face_down[seat] = look_up(book, answers, layout.FACE_DOWN, place)
         return
     parts = highest, game.depth - 1, game.showing, seat_of(highest)
-    stakes = ask_tree(book, answers, game, layout.FACE_DOWN, parts)
+    stakes = ask(book, answers, game, layout.FACE_DOWN, parts)
     for seat in range(seat_count(book, game)):
         game.face_down[seat] = answers[uint64(stakes + seat)]
 
@@ -221,4 +219,6 @@ def _claimant(book: Record, answers: Array, game: Record, best: int, size: int) 
                 if ask(book, answers, game, layout.CLAIMS, parts):
                     claimants |= 1 << seat
                     break
-    return lowest_seat(unbeaten(book, answers, game, claimants)) if claimants else best
+    if several(claimants):
+        claimants = battle_in_war(book, answers, game, claimants, False)
+    return lowest_seat(claimants) if claimants else best
