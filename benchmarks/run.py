@@ -2,6 +2,7 @@
 
 Each ratio comes from two runs made one straight after the other, and is shown as the median and
 range of several such pairs. warlab is timed through `warlab.compare`, with set-up and tallying.
+With --release, it is also set against another installed warlab.
 It needs a C compiler called `cc`, and a Unix system for the memory figure.
 """
 
@@ -14,9 +15,11 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import baseline
+import live_rules
 
 import warlab
 from warlab import ACE, hookimpl
@@ -25,38 +28,29 @@ from warlab.engines.batch import Stop
 from warlab.engines.fast.engine import FastEngine
 from warlab.game.measures import ROWS
 from warlab.rulebook.book import Rulebook
-from warlab.runs.worker import make_engine
 
-SECONDS = 1.0
+SECONDS = 0.6
 MEAN_ROUNDS, SD_ROUNDS = 233.6, 187
 WARLAB = [sys.executable, "-m", "warlab"]
 HEADLINE = ["compare", "immediate-loss", "last-card-up"]
-VARIANTS = """
-    immediate-loss last-card-up replay replay=same lay-fewer short-war draw-when-short
-    pickup=shuffled pickup=winner-first pickup=loser-first pickup=seat-order pickup=play-order
-    pickup=last-pair-first pickup=high-first pickup=low-first pickup=high-first/shuffled one-pass
-    jokers deck:ranks=8 deck:copies=2 head-start=A face-down=0 face-down=pips ace-low low-wins
-    suits-break-ties automatic-war underdog honorable first-to-wars round-limit=100 peace
-    threes-beat-faces fours-beat-aces drunkard tod-und-leben bataille bicycle codingame four-aces
+LIVE_RULES = Path(__file__).with_name("live_rules.py")
+# One for each kind of game that tables play.
+PURE = """
+    classic threes-beat-faces underdog one-pass pickup=shuffled pickup=seat-order pickup=high-first
+    bataille deck:copies=2 replay=same
 """
+NEW = """
+    without=J/Q/K ace-low@2 face-down=1@1 pickup=high-first@1 addition-war multiplication-war
+    strategy-war strategy=random streak steal=J catch-up slap-war
+    players=3:deal=all+end-at-first-out
+"""
+LIVE = "JackSteals ThreeInARow LeadChanges EveryTenth LuckyTies BehindWinsTies HoldsFirst"
 
 
 class PureUpset:
     @hookimpl
     def warlab_battle(self, card, other):
         return card if card.rank == 2 and other.rank == ACE else None
-
-
-class LiveUpset:
-    @hookimpl
-    def warlab_battle(self, card, other, game):
-        return card if card.rank == 2 and other.rank == ACE else None
-
-
-class LiveCount:
-    @hookimpl
-    def warlab_after_round(self, game):
-        return warlab.Draw() if game.rounds == 500 else None
 
 
 def simulator(variant, measure="rounds", **options):
@@ -79,9 +73,7 @@ def simulator(variant, measure="rounds", **options):
 def work_done(variant, games):
     """A comparison's figures leave out the games that cycle, but those take time to play too."""
     book = Rulebook(Resolver().one(variant).rules)
-    played = make_engine(book, "reference" if book.slow else "fast").play(
-        1, 1, games, 10**6, Stop()
-    )
+    played = FastEngine(book).play(1, 1, games, 10**6, Stop()).table
     return dict(zip(ROWS, played.sum(axis=1).tolist(), strict=True))
 
 
@@ -113,26 +105,32 @@ def twice(speed):
     return both
 
 
-def peak_memory(games):
-    """Measured by a small go-between: a child's peak starts from its parent's size."""
+def peak_memory(*words):
+    """In MiB. Measured by a small go-between: a child's peak starts from its parent's size."""
     code = (
         "import resource, subprocess, sys;"
         "subprocess.run(sys.argv[1:], capture_output=True, check=True);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    words = [sys.executable, "-c", code, *WARLAB, *HEADLINE, "--games", games]
-    return int(subprocess.check_output(words))
+    return int(subprocess.check_output([sys.executable, "-c", code, *words])) / 1024
 
 
-def seconds_of(*arguments, env=None):
+def seconds_of(*arguments, python=sys.executable, env=None):
     began = time.perf_counter()
-    subprocess.run([*WARLAB, *arguments], capture_output=True, check=True, env=env)
+    subprocess.run([python, "-m", "warlab", *arguments], capture_output=True, check=True, env=env)
     return time.perf_counter() - began
 
 
-def first_run(variant):
+def first_run(variant, python=sys.executable):
     with tempfile.TemporaryDirectory() as cache:
-        return seconds_of("compare", variant, env={**os.environ, "NUMBA_CACHE_DIR": cache})
+        env = {**os.environ, "NUMBA_CACHE_DIR": cache}
+        return seconds_of("compare", variant, "--games", "100", python=python, env=env)
+
+
+def seconds_a_game(python, variant, games):
+    """In a process of its own, so that any installed warlab can be timed."""
+    words = [python, "-W", "ignore", LIVE_RULES, variant, str(games)]
+    return float(subprocess.run(words, capture_output=True, check=True).stdout) / games
 
 
 def kernel(vectorised, games=200_000):
@@ -148,67 +146,94 @@ def kernel(vectorised, games=200_000):
     return speed
 
 
-def measures(run_c):
-    """Each measure's name, unit, and a function that gives the two things to divide."""
-    c_rounds, c_cards = (checked(run_c, 300_000, what) for what in ("rounds", "cards_laid"))
-    python = checked(lambda games: baseline.run(games, 1), 4000, "rounds")
-    upset = "upset:card=2:beats=A"
+def ratio(prepare_top, prepare_bottom):
+    """Each prepares a function that measures once. So does the result."""
 
-    def one():
-        return 1
+    def prepare():
+        top, bottom = prepare_top(), prepare_bottom()
+        return lambda: top() / bottom()
 
-    yield "classic against C, per round", "x", lambda: (simulator("classic"), c_rounds)
-    yield "C baseline, a round", "ns", lambda: (lambda: 1e9, c_rounds)
-    yield "Python baseline, a round", "ns", lambda: (lambda: 1e9, python)
-    yield (
-        "kernel against the reference engine",
-        "x",
-        lambda: (simulator("classic"), simulator("classic", engine="reference")),
-    )
-    yield "vector kernel against the general one", "x", lambda: (kernel(True), kernel(False))
-    yield "pure plugin against built-in", "x", lambda: (simulator(PureUpset), simulator(upset))
-    yield (
-        "two cores against one",
-        "x",
-        lambda: (simulator("classic", jobs=2), simulator("classic")),
-    )
-    yield "two cores against one, for the C baseline", "x", lambda: (twice(c_rounds), c_rounds)
-    yield "live battle hook against Python", "x", lambda: (simulator(LiveUpset), python)
-    yield "live after-round hook against Python", "x", lambda: (simulator(LiveCount), python)
+    return prepare
+
+
+def ready(function, *arguments, **options):
+    """For a measurement that needs no preparing."""
+    return lambda: partial(function, *arguments, **options)
+
+
+def against_c(run_c):
+    """Each measure's name, its unit, and a function that prepares it."""
+    c_rounds, c_cards = (partial(checked, run_c, 150_000, x) for x in ("rounds", "cards_laid"))
+    python = partial(checked, lambda games: baseline.run(games, 1), 4000, "rounds")
+    yield "C baseline, a round", "ns", ratio(ready(float, 1e9), c_rounds)
+    yield "Python baseline, a round", "ns", ratio(ready(float, 1e9), python)
+    yield "two cores against one, for C", "x", ratio(lambda: twice(c_rounds()), c_rounds)
+    for name in (*PURE.split(), *NEW.split()):
+        speed = partial(simulator, name, "cards_laid")
+        yield f"{name} against C, per card", "x", ratio(speed, c_cards)
+    for name in LIVE.split():
+        speed = partial(simulator, live_rules.named(name))
+        yield f"{name} against C, per round", "x", ratio(speed, c_rounds)
+
+
+def against_itself():
+    classic, upset = partial(simulator, "classic"), partial(simulator, "upset:card=2:beats=A")
+    vector, general = partial(kernel, True), partial(kernel, False)
+    yield "fast engine against reference", "x", ratio(classic, partial(classic, engine="reference"))
+    yield "vector kernel against general", "x", ratio(vector, general)
+    yield "pure plugin against built-in", "x", ratio(partial(simulator, PureUpset), upset)
+    yield "two cores against one", "x", ratio(partial(classic, jobs=2), classic)
+    streak = partial(simulator, "streak")
+    yield "two cores against one, for streak", "x", ratio(partial(streak, jobs=2), streak)
     for words in (HEADLINE, ["--help"], ["list"]):
-        yield f"warlab {' '.join(words)}", "s", lambda w=words: (lambda: seconds_of(*w), one)
-    for name in ("classic", "bataille", "players=3"):
-        yield (
-            f"first run of {name}, with its compile",
-            "s",
-            lambda n=name: (lambda: first_run(n), one),
-        )
-    yield (
-        "peak memory, 5e6 games against 5e5",
-        "x",
-        lambda: (lambda: peak_memory("5e6"), lambda: peak_memory("5e5")),
-    )
-    for name in VARIANTS.split():
-        yield (
-            f"{name} against C, per card",
-            "x",
-            lambda n=name: (simulator(n, "cards_laid"), c_cards),
-        )
+        yield f"warlab {' '.join(words)}", "s", ready(seconds_of, *words)
+    for name in ("classic", "bataille", "streak", "players=3"):
+        yield f"first run of {name}, with its compile", "s", ready(first_run, name)
+    more, fewer = (ready(peak_memory, *WARLAB, *HEADLINE, "--games", n) for n in ("5e6", "5e5"))
+    yield "peak memory, 5e6 games against 5e5", "x", ratio(more, fewer)
+    for games in ("1", "1000", "10000"):
+        words = sys.executable, LIVE_RULES, "NeverRepeats", games
+        yield f"peak memory, {games} games of NeverRepeats", "MiB", ready(peak_memory, *words)
+
+
+def against_release(release):
+    """The release plays fewer games of a live rule: its time for each game is always the same."""
+
+    def speed_up(variant, games, old_games):
+        before = f"{variant}Before" if hasattr(live_rules, f"{variant}Before") else variant
+        old = ready(seconds_a_game, release, before, old_games)
+        return ratio(old, ready(seconds_a_game, sys.executable, variant, games))
+
+    for name in LIVE.split():
+        yield f"{name} against the release", "x", speed_up(name, 100_000, 500)
+    yield "SumsAHand against the release", "x", speed_up("SumsAHand", 1500, 1500)
+    for name in ("players=3", "players=5", "players=8"):
+        yield f"{name} against the release", "x", speed_up(name, 60_000, 60_000)
+    for name in PURE.split():
+        games = 3_000_000 if name == "one-pass" else 300_000
+        yield f"{name} against the release", "x", speed_up(name, games, games)
+    old, new = (ready(seconds_of, *HEADLINE, python=each) for each in (release, sys.executable))
+    yield "the headline command against the release", "x", ratio(old, new)
+    old, new = (ready(first_run, "classic", python=each) for each in (release, sys.executable))
+    yield "its first compile against the release", "x", ratio(old, new)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("only", nargs="*", help="run only the measures whose names hold a word")
     parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--release", metavar="PYTHON", help="a Python that has warlab 0.1.0")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        for name, unit, prepare in measures(c_baseline(folder)):
+        measures = [*against_c(c_baseline(folder)), *against_itself()]
+        measures += against_release(options.release) if options.release else []
+        for name, unit, prepare in measures:
             if options.only and not any(word in name for word in options.only):
                 continue
-            top, bottom = prepare()
-            ratios = [top() / bottom() for _ in range(options.repeats)]
-            spread = f"({min(ratios):.2f} to {max(ratios):.2f})"
-            print(f"{name:52}{statistics.median(ratios):8.2f} {unit:3}{spread}", flush=True)
+            measure = prepare()
+            figures = [measure() for _ in range(options.repeats)]
+            spread = f"({min(figures):.2f} to {max(figures):.2f})"
+            print(f"{name:58}{statistics.median(figures):8.2f} {unit:4}{spread}", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import os
 import signal
 import textwrap
 import tracemalloc
+from pathlib import Path
 
 import pytest
 from agreeing import assert_engines_agree, rulebook
@@ -15,7 +16,10 @@ from warlab import Move, hookimpl
 from warlab.engines.batch import Stop
 from warlab.engines.fast.engine import FastEngine
 from warlab.plumbing import stalls
+from warlab.rulebook.outside import OutsideStateError
 from warlab.testing import play
+
+pytestmark = pytest.mark.filterwarnings("ignore:.* never answered in these games")
 
 LOOP = "pickup=winner-first"
 FIVE = f"deck:ranks=5:suits=1+{LOOP}"
@@ -118,7 +122,13 @@ STATEFUL = {
     "a function": ("def note(): pass", f"{RARE}note.seen = True", "changes `seen`"),
     "a class": ("class Log: seen = 0", f"{RARE}Log.seen += 1", "changes `seen`"),
     "a bound method": ("note = [].append", f"{RARE}note(1)", "changes `note`"),
-    "through scratch": ("log = []", f"game.scratch.setdefault('l', log)\n{RARE}game.scratch['l'].append(1)", "changes `log`"),
+    "through scratch": (
+        "log = []",
+        f"game.scratch.setdefault('l', log)\n{RARE}game.scratch['l'].append(1)",
+        "changes `log`",
+    ),
+    "an array": ("import numpy\nlog = numpy.zeros(1)", f"{RARE}log[0] += 1", "uses `log`"),
+    "an error": ("class Odd(ValueError): seen = 0", f"{RARE}Odd.seen += 1", "changes `seen`"),
     "a closure": (
         "def make():\n n = 0\n def note():\n  nonlocal n\n  n += 1\n return note\nnote = make()",
         f"{RARE}note()",
@@ -138,7 +148,7 @@ class TestStateOutsideTheGame:
         before, body, reason = STATEFUL[kind]
         book = rulebook(["face-down=0", plugin("r.py", "after_round(game)", body, before)])
         if not book.outside.reason:
-            with pytest.raises(warlab.rulebook.outside.OutsideStateError):
+            with pytest.raises(OutsideStateError):
                 FastEngine(book).play(1, 1, 500, 10**6, Stop())
         assert reason in book.outside.reason
 
@@ -151,7 +161,7 @@ class TestStateOutsideTheGame:
         assert "r changes `log`" in mine["engine_reason"]
         assert mine["rounds"] == classic["rounds"]
         assert classic["rounds"]["max"] >= 700
-        assert len(open("g.csv").readlines()) == 1 + 2 * 60  # noqa: PTH123, SIM115
+        assert Path("g.csv").read_text().count("\n") == 1 + 2 * 60
 
     def test_after_round_is_then_called_every_round_and_no_change_is_made_twice(self):
         class Diary:
@@ -222,7 +232,10 @@ class TestCycles:
         assert outcomes.cycle == 0 < outcomes.cutoff
 
     def test_a_late_verdict_is_not_taken_for_a_cycle(self):
-        body = "game.scratch['n'] = game.scratch.get('n', 0) + 1\nif game.scratch['n'] == 90: return Draw()"
+        body = """
+            game.scratch["n"] = game.scratch.get("n", 0) + 1
+            return Draw() if game.scratch["n"] == 90 else None
+        """
         plugin("r.py", "after_round(game)", body)
         outcomes = warlab.compare(f"{FIVE}+r.py", all_deals=True)[0].outcomes
         assert (outcomes.draw, outcomes.cycle) == (30, 0)
@@ -275,7 +288,7 @@ class TestFaults:
             ),
             (
                 "after_round(game)",
-                "return Move(from_seat=1, to_seat=2, cards=[Card(JOKER)]) if game.depth == 3 else None",
+                "if game.depth == 3: return Move(from_seat=1, to_seat=2, cards=[Card(JOKER)])",
                 "has not got <JK>",
             ),
         ],

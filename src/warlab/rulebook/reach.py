@@ -36,14 +36,23 @@ _CONSTANTS = (
     *(types.NoneType, bool, int, float, complex, str, bytes, range, slice),
     *(Card, fractions.Fraction, re.Pattern, types.EllipsisType, types.NotImplementedType),
 )
+_BUILT_IN_ERRORS = frozenset(
+    x for x in vars(builtins).values() if isinstance(x, type) and issubclass(x, BaseException)
+)
 CONTAINERS = (
     *(tuple, frozenset, list, set, dict, types.MappingProxyType),
     *(collections.deque, collections.Counter, collections.OrderedDict, collections.defaultdict),
 )
-# These run as an object is made or copied, which a hook that has only the object does not do.
+# These run as an object is made, which a hook that has only the object does not do.
 _MAKING = ("__init__", "__new__", "__attrs_post_init__", "__attrs_pre_init__", "__post_init__")
-_MAKING_TOO = ("__getstate__", "__setstate__", "__getnewargs__", "__replace__", "__annotate_func__")
+# These run as it is copied or inspected.
+_COPYING = ("__getstate__", "__setstate__", "__getnewargs__", "__replace__", "__annotate_func__")
 _GENERATED = ("__eq__", "__ne__", "__hash__", "__repr__", "__setattr__", "__delattr__")
+_COMPILED_METHODS = (
+    types.WrapperDescriptorType,
+    types.MethodDescriptorType,
+    types.BuiltinMethodType,
+)
 _REBINDING = ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR")
 _MOST_OBJECTS = 100_000
 
@@ -123,14 +132,14 @@ class Reach:
             self._holders.append((name, module, set()))
 
     def _class(self, name: str, cls: type) -> None:
-        if issubclass(cls, BaseException):
+        if cls in _BUILT_IN_ERRORS:
             return
         if _is_library(cls.__module__):
             _require_pure(name, cls.__module__)
         elif issubclass(cls, enum.Enum):
             self._add(name, list(cls))
         else:
-            self._members(name, cls, skipped=_MAKING_TOO)
+            self._members(name, cls, skipped=_COPYING)
 
     def _object(self, name: str, value: object) -> None:
         cls = type(value)
@@ -142,7 +151,7 @@ class Reach:
             if attrs.has(cls):
                 self._add(name, attrs.astuple(value, recurse=False))  # type: ignore[arg-type]
         else:
-            self._members(name, cls, skipped=_MAKING + _MAKING_TOO)
+            self._members(name, cls, skipped=_MAKING + _COPYING)
         if isinstance(value, CONTAINERS):
             self._container(name, value)
         if hasattr(value, "__dict__") and not isinstance(value, enum.Enum):
@@ -152,11 +161,13 @@ class Reach:
     def _members(self, name: str, cls: type, skipped: tuple[str, ...]) -> None:
         """Special methods are called without being named. The rest wait to be."""
         for base in cls.__mro__:
-            if base in (object, *_CONSTANTS, *CONTAINERS):
+            if base in (object, *_CONSTANTS, *CONTAINERS, *_BUILT_IN_ERRORS):
                 continue
             if _is_library(base.__module__):
                 _require_pure(name, base.__module__)
                 continue
+            if _is_compiled(base):
+                raise UnwatchableError(name)
             self._holders.append((name, base, set()))
             generated = {"__attrs_attrs__", "__dataclass_fields__", "_fields"} & set(vars(base))
             for key, member in vars(base).items():
@@ -251,6 +262,15 @@ def contents(container: Any) -> list[Any]:
 
 def _owner(method: Any) -> Any:
     return None if isinstance(method.__self__, types.ModuleType) else method.__self__
+
+
+def _is_compiled(cls: type) -> bool:
+    """Such a class, as a NumPy array's is, can keep what it likes out of sight."""
+    return any(
+        cls in (getattr(member, "__objclass__", None), getattr(member, "__self__", None))
+        for member in vars(cls).values()
+        if isinstance(member, _COMPILED_METHODS)
+    )
 
 
 def _is_library(module: str) -> bool:
