@@ -224,9 +224,10 @@ def test_a_larger_games_extends_a_stored_run_on_this_stream_version(cli):
     shutil.copy(ROOT / "tests/data/run-format-1.json", "r.json")
     extended = warlab.compare(resume="r.json", games=500)
     names = [result.name for result in extended.variants]
-    assert (
-        extended.to_records() == warlab.compare(*names, games=500, seed=extended.seed).to_records()
-    )
+    fresh = warlab.compare(*names, games=500, seed=extended.seed)
+    # The stored run did not tally the newer measures.
+    tallied = "mean,sd,max,wars,cards-laid,wins,diff"
+    assert extended.view(columns=tallied).to_records() == fresh.view(columns=tallied).to_records()
 
 
 @pytest.mark.parametrize("signature", ["face_down()", "face_down(game)"])

@@ -64,7 +64,7 @@ def _unbeaten(book: Record, answers: Array, game: Record, among: int) -> int:
                     pose(game, (face, other_face, one, other, game.depth))
                     verdict = walk(book, answers, game, BATTLE, 0)
                 beaten |= signed(verdict == FIRST) << other | signed(verdict == SECOND) << one
-    return select(beaten == among, among, among & ~beaten)
+    return signed(select(beaten == among, among, among & ~beaten))
 
 
 @helper
