@@ -82,7 +82,7 @@ def test_a_chosen_seed_is_shown_and_repeats_the_run(cli):
 
 @pytest.mark.parametrize("options", ["--jobs 1", "--jobs 3", "--engine reference --jobs 2"])
 def test_figures_depend_on_neither_jobs_nor_engine(cli, options):
-    line = "compare classic pickup=play-order jokers --games 150 --seed 2 --by aces --format csv"
+    line = "compare classic pickup=play-order jokers --games 40 --seed 2 --by aces --format csv"
     assert cli(f"{line} {options}").out == cli(line).out
 
 

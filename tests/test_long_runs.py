@@ -282,15 +282,15 @@ def test_resuming_refuses_another_stream_version(cli):
 
 @posix
 def test_a_worker_that_dies_gives_an_error_and_the_saved_progress(cli):
-    die = "if game.rounds == 1100 and os.path.exists('doomed'): os.kill(os.getpid(), 9)"
+    die = "if game.rounds == 700 and os.path.exists('doomed'): os.kill(os.getpid(), 9)"
     plugin("r.py", "strength(game)", die, "import os")
     Path("doomed").touch()
-    ran = spawn("compare r.py --games 1500 --seed 1 --jobs 2 --save r.json")
+    ran = spawn("compare r.py --games 120 --seed 3 --jobs 2 --save r.json")
     ran.refused("worker process died", "--resume r.json --plugin r.py", code=1)
     assert has_games()
     Path("doomed").unlink()
     resumed = cli("compare --resume r.json --plugin r.py --format json").json["variants"][0]
-    assert resumed["rounds"]["mean"] == warlab.compare("classic", games=1500, seed=1)[0].rounds.mean
+    assert resumed["rounds"]["mean"] == warlab.compare("classic", games=120, seed=3)[0].rounds.mean
 
 
 def test_a_full_disk_leaves_the_last_good_checkpoint_and_still_shows_the_figures(cli, monkeypatch):

@@ -14,7 +14,7 @@ from warlab.analysis.search_results import SearchResult, Suggestion
 from warlab.plumbing.words import spreadsheet_text, wrapped
 from warlab.render import data, formats
 from warlab.render.finding_words import Account, goal_in_words, make_account
-from warlab.render.text import _code, _paragraph
+from warlab.render.text import markdown_code, markdown_paragraph
 from warlab.rulebook.explain import CLASSIC
 
 _OWN_KEYS = ("changes", "meets_goal", "decided_wins", "command")
@@ -133,15 +133,17 @@ def _as_text(account: Account) -> str:
 
 
 def _as_markdown(account: Account) -> str:
-    blocks = [_paragraph(text) for text in (account.goal, account.start, account.lead) if text]
+    blocks = [
+        markdown_paragraph(text) for text in (account.goal, account.start, account.lead) if text
+    ]
     for number, entry in enumerate(account.entries, 1):
-        lines = [f"{number}. **{_paragraph(' '.join(entry.changes))}**"]
+        lines = [f"{number}. **{markdown_paragraph(' '.join(entry.changes))}**"]
         for text in filter(None, [_figures_sentence(entry.figures), entry.shortfall]):
-            lines.append(f"   - {_paragraph(text)}")
+            lines.append(f"   - {markdown_paragraph(text)}")
         if entry.command:
-            lines.append(f"   - {_code(entry.command)}")
+            lines.append(f"   - {markdown_code(entry.command)}")
         blocks.append("\n".join(lines))
-    return "\n\n".join([*blocks, *map(_paragraph, account.notes)])
+    return "\n\n".join([*blocks, *map(markdown_paragraph, account.notes)])
 
 
 def _as_html(result: SearchResult) -> str:

@@ -90,9 +90,12 @@ def as_markdown(analysis: Analysis) -> str:
         blocks.append(tabulate(rows, headings, "pipe", disable_numparse=True, colalign=aligned))
     if analysis.view.histogram:
         blocks += (textwrap.indent(block, "    ") for block in histogram(analysis, WIDTH, True))
-    blocks += map(_paragraph, document.caveats)
+    blocks += map(markdown_paragraph, document.caveats)
     for line in document.conclusion:
-        blocks.append(_paragraph(line.text) + (f" {_code(line.command)}" if line.command else ""))
+        blocks.append(
+            markdown_paragraph(line.text)
+            + (f" {markdown_code(line.command)}" if line.command else "")
+        )
     return "\n\n".join(blocks)
 
 
@@ -101,11 +104,11 @@ def _escaped(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _paragraph(text: str) -> str:
+def markdown_paragraph(text: str) -> str:
     """A name at the start of a line must not open a list either."""
     return re.sub(r"^(\d*)([-+]|[.)](?= ))", r"\1\\\2", _escaped(text.lstrip()))
 
 
-def _code(text: str) -> str:
+def markdown_code(text: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"`{text}`" if fence == "`" else f"{fence} {text} {fence}"

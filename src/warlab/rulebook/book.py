@@ -72,6 +72,7 @@ class Rulebook:
                 if hook.name in steady and self.is_asked(hook):
                     self._tabulate(hook)
 
+        self.has_several_up = self.is_asked(HOOKS["warlab_face_up"])
         self.has_choices = self.is_asked(HOOKS["warlab_choose"])
         self.unvetted = [a for a in self.askers if a.live or not can_be_listed(a.hook)]
         """The hooks that show only in play what they do."""

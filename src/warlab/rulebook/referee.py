@@ -187,7 +187,9 @@ class RememberingReferee(Referee):
         self._keys = functools.lru_cache(1 << 16)(super().pickup_key)
 
     def ask(self, name: str, /, **parts: Any) -> Any:
-        return (self._answers if name in self._steady else super().ask)(name, **parts)
+        if name in self._steady:
+            return self._answers(name, **parts)
+        return super().ask(name, **parts)
 
     def pickup_key(self, **parts: Any) -> Key:
         return (self._keys if "warlab_pickup_key" in self._steady else super().pickup_key)(**parts)

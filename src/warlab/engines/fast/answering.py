@@ -65,7 +65,7 @@ class Answerer:
         self._book, self._referee, self._memory, self._sight = book, referee, memory, sight
         self._words, self._recorder = memory.words, memory.recorder
         self._values = _Values(memory, forest)
-        self._scored = book.is_asked(HOOKS["warlab_score"])
+        self._scored = book.has_several_up
         self._faces_have_values = self._scored or book.calls.varies("warlab_value")
         self._kinds = dict(zip(book.setup.cards, book.setup.kinds, strict=True))
         self.questions: dict[int, Callable[[], Answer]] = {

@@ -11,7 +11,6 @@ from warlab.engines.fast.scratches import Scratches
 from warlab.game import streams
 from warlab.game.cards import Card
 from warlab.game.view import Laid, Pile
-from warlab.hookspecs import HOOKS
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.setup import Deck
 
@@ -32,7 +31,7 @@ class KernelSight:
         self._memory, self._words, self._recorder = memory, memory.words, memory.recorder
         self.scratch = scratches.open
         # Where a play is one card, that card is its face.
-        self._turned = memory.turned if book.is_asked(HOOKS["warlab_face_up"]) else memory.face
+        self._turned = memory.turned if book.has_several_up else memory.face
         self.all_have_laid = False
         """Whether this question comes only when every seat has a card face up."""
 

@@ -13,7 +13,7 @@ from warlab.game.outcomes import DRAW
 from warlab.rulebook.referee import Face, RoundRules, Valued
 
 
-@attrs.frozen(eq=False)
+@attrs.define(eq=False)
 class Play:
     """The cards that a seat has face up in a battle."""
 
@@ -54,10 +54,16 @@ class Round:
         """The last play of each seat that has fought in this round's war."""
 
     def play(self, seats: Sequence[Seat]) -> None:
-        state, face_up = self.state, self._face_up_cards()
-        stakes = {seat: Stake(0, min(face_up, seat.holds)) for seat in seats}
-        # The first card was counted as the round began.
-        state.cards_laid += self._lay(stakes, scored=face_up > 1) - 1
+        state = self.state
+        if self.book.has_several_up:
+            face_up = self._face_up_cards()
+            stakes = {seat: Stake(0, min(face_up, seat.holds)) for seat in seats}
+            # The first card was counted as the round began.
+            state.cards_laid += self._lay(stakes, scored=face_up > 1) - 1
+        else:
+            for seat in seats:
+                entry = self.table.lay(seat, face_up=True)
+                self._plays[seat] = Play(seat, (entry.card,), entry, entry.card)
         leaders = self._battle()
         if len(leaders) > 1:
             state.wars += 1

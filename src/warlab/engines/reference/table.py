@@ -83,17 +83,25 @@ class Table:
         """A pot that nobody won is picked up first, as a pot of its own."""
         state = self.state
         state.winner = winner.number
-        carried, state.carried = state.carried, []
-        for entries in filter(None, (carried, pot)):
-            cards = [entry.card for entry in entries]
-            if isinstance(winnings, UnderHand):
-                cards = self._in_pickup_order(entries, winner.number)
-            _pile_for(winner, winnings).extend(cards)
+        if state.carried:
+            carried, state.carried = state.carried, []
+            self.collect(winner, carried, winnings)
+        if isinstance(winnings, UnderHand):
+            winner.hand += self._in_pickup_order(pot, winner.number)
+        else:
+            _pile_for(winner, winnings).extend([entry.card for entry in pot])
 
     def _in_pickup_order(self, pot: Sequence[Entry], winner: int) -> list[int]:
         faces = [self.referee.settled(entry.card, entry.seat) for entry in pot]
         answers = [
-            self.referee.pickup_key(**{**entry._asdict(), "card": face}, winner=winner)
+            self.referee.pickup_key(
+                card=face,
+                seat=entry.seat,
+                winner=winner,
+                position=entry.position,
+                face_up=entry.face_up,
+                depth=entry.depth,
+            )
             for entry, face in zip(pot, faces, strict=True)
         ]
         keys = sort_keys(answers, self.book.calls.askers["warlab_pickup_key"])
