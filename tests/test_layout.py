@@ -6,6 +6,7 @@ from conftest import ROOT
 from test_catalogue import RULES
 
 import warlab
+from warlab.engines.fast import questions
 
 SOURCE = ROOT / "src" / "warlab"
 LAYERS = """
@@ -48,3 +49,13 @@ def test_imports_run_one_way():
             if package == "warlab":
                 layer = inner[0] if inner[0] in layers else "__init__"
                 assert layers.index(layer) <= own, f"{path} imports {layer}"
+
+
+def test_a_hook_that_no_kernel_asks_is_played_by_the_reference_engine(cli, monkeypatch):
+    line = "compare honorable --games 20 --seed 1 --format json"
+    [fast] = cli(line).json["variants"]
+    monkeypatch.setattr(questions, "PLAY_HOOKS", questions.PLAY_HOOKS[:-1])
+    [slow] = cli(line).json["variants"]
+    assert (fast["engine"], slow["engine"]) == ("fast", "reference")
+    assert "warlab_leaves_game" in slow["engine_reason"]
+    assert slow["rounds"] == fast["rounds"]

@@ -1,4 +1,4 @@
-"""What `play` shows of a very long game."""
+"""What `play` shows of a very long game, or a very wide round."""
 
 import re
 
@@ -24,3 +24,18 @@ def test_any_other_is_shown_whole(cli, words, rounds):
     out = cli(f"{ENDLESS} {words}").out
     assert rounds_shown(out) == list(range(1, rounds + 1))
     assert "left out" not in out
+
+
+@pytest.mark.parametrize("variant", ["face-up=3+players=5", "face-up=6", "strategy-war"])
+def test_wide_rounds_keep_their_columns(cli, variant):
+    table = cli(f"play {variant} --seed 1").out.split("\nround")[1]
+    heading, *lines = f"round{table}".splitlines()
+    assert {line.index(" to seat") + 1 for line in lines if " to seat" in line} == {
+        heading.index("pot")
+    }
+    assert max(map(len, lines)) <= 100
+
+
+def test_a_large_score_is_shown_in_full(cli):
+    hands = "--hand", "A A A A A A A", "--hand", "K K K K K K K"
+    assert f"= {14**7}" in cli("play face-up=7:score=product", *hands).out

@@ -127,7 +127,12 @@ def test_a_rule_for_each_seat_is_the_rule_for_all(term):
     ],
 )
 def test_a_rule_about_the_whole_table_is_refused(cli, term, hook):
-    cli(f"compare {term}@1 --games 50 --seed 1").refused(hook, "whole table", "Leave out @1")
+    for command in ("compare", "show"):
+        cli(f"{command} {term}@1").refused(hook, "whole table", "Leave out @1")
+
+
+def test_score_piles_for_one_seat_are_refused_by_name(cli):
+    cli("compare one-pass@1").refused("one-pass@1", "every seat or to none")
 
 
 def test_score_piles_are_for_all_seats_or_none(cli):

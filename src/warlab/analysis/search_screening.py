@@ -7,7 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor
-from typing import Any, cast
+from typing import cast
 
 import attrs
 import numpy as np
@@ -16,6 +16,7 @@ from warlab.analysis.search_goal import Goal, Sample, Verdict
 from warlab.catalogue.names import is_built_in
 from warlab.catalogue.variant import Variant
 from warlab.engines.batch import Games, Stop
+from warlab.engines.choice import why_not_fast
 from warlab.errors import BadRuleError, WarlabError
 from warlab.game.measures import END, ROWS
 from warlab.game.outcomes import DRAW
@@ -65,14 +66,15 @@ class Screening:
             except BrokenExecutor:
                 raise WarlabError("A worker process died. Try again with --jobs 1.") from None
 
-    def _pool(self, jobs: int) -> contextlib.AbstractContextManager[pools.Pool]:
+    def _pool(
+        self, jobs: int
+    ) -> contextlib.AbstractContextManager[pools.Pool[Trial | WarlabError]]:
         # Making a rulebook is most of the work, and it is Python, so threads would not help.
-        worker: Any = self
         has_objects = any(use.type.origin is None for each in self.variants for use in each.rules)
         method = "fork" if sys.platform == "linux" or has_objects else "spawn"
         if jobs <= 1 or method not in multiprocessing.get_all_start_methods():
-            return pools.threads(worker, 1)
-        return pools.processes(worker, jobs, method)
+            return pools.threads(self, 1)
+        return pools.processes(self, jobs, method)
 
     def warm_up(self) -> None:
         """A pool asks for this. Each kernel is loaded when a candidate first needs it."""
@@ -86,8 +88,8 @@ class Screening:
             return error
 
     def _engine(self, variant: Variant, book: Rulebook) -> GuardedEngine:
-        if book.outside.reason:
-            raise _too_slow(book.outside.reason)
+        if reason := why_not_fast(book):
+            raise _too_slow(reason)
         if book.setup.seats != self.seats:
             raise BadRuleError("It changes the number of seats, which only --from may do.")
         task = Task(

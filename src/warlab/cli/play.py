@@ -68,7 +68,7 @@ def command(
     title = f"{chosen.name}, --seed {single.seed} --game {single.number}"
     write = functools.partial(print, file=shared.results())
     excerpt = Excerpt(write, None if all_rounds else LONGEST_WHOLE_GAME)
-    transcript = None if format == "json" else Transcript(single.book.setup, excerpt)
+    transcript = None if format == "json" else Transcript(single.book, excerpt)
     watchers: list[Watcher] = [transcript] if transcript else []
     if plot is not None:
         picture = picture_format(plot)

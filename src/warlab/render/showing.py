@@ -5,6 +5,7 @@ from typing import Any
 
 from warlab.catalogue.rules import RuleType
 from warlab.catalogue.variant import Variant
+from warlab.engines.choice import why_not_fast
 from warlab.plumbing.words import wrapped
 from warlab.render.listing import labelled_line, option_lines
 from warlab.rulebook import explain
@@ -29,8 +30,8 @@ def variant_facts(variant: Variant, book: Rulebook) -> dict[str, Any]:
         "cards": len(book.setup.cards),
         "seats": book.setup.seats,
         "decided_by": explain.who_decides(book),
-        "engine": "reference" if book.outside.reason else "fast",
-        "engine_reason": book.outside.reason,
+        "engine": "reference" if why_not_fast(book) else "fast",
+        "engine_reason": why_not_fast(book),
         "notes": implied_rules(book),
     }
 
@@ -53,7 +54,7 @@ def variant_lines(variant: Variant, book: Rulebook) -> Iterator[str]:
     yield ""
     yield from map(wrapped, facts["notes"])
     yield wrapped(f"Deck: {explain.deck_in_words(book)}")
-    reason = f", because {facts['engine_reason']}" if book.outside.reason else ""
+    reason = f", because {facts['engine_reason']}" if facts["engine_reason"] else ""
     yield wrapped(f"Engine: {facts['engine']}{reason}.")
 
 

@@ -1,5 +1,7 @@
 """One game, written out round by round as it is played."""
 
+import itertools
+import textwrap
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any, cast
@@ -9,10 +11,13 @@ from warlab.engines.reference.state import Entry, State
 from warlab.game.answers import Draw, Lay, Lose, Redeal
 from warlab.game.outcomes import GameResult
 from warlab.plumbing.words import counted
-from warlab.rulebook.setup import Setup
+from warlab.rulebook.book import Rulebook
 
 LONGEST_WHOLE_GAME = 5000
 ROUNDS_AT_EACH_END = 50
+
+_LINE = 100
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 class Excerpt:
@@ -42,9 +47,10 @@ class Excerpt:
 
 
 class Transcript:
-    def __init__(self, setup: Setup, excerpt: Excerpt) -> None:
-        self._setup, self._excerpt = setup, excerpt
-        self._width = max(7, min(19, (72 - 3 * setup.seats) // setup.seats - 1))
+    def __init__(self, book: Rulebook, excerpt: Excerpt) -> None:
+        self._setup, self._excerpt, self._several_up = book.setup, excerpt, book.has_several_up
+        room, widest = (80, 29) if book.has_several_up else (72, 19)
+        self._width = max(7, min(widest, room // book.setup.seats - 4))
         self._notes: list[str] = []
         self._scores: dict[tuple[int, int], float] = {}
         self._choices: dict[int, list[str]] = {}
@@ -93,29 +99,34 @@ class Transcript:
                 held = " ".join(f"{seat.holds + len(seat.score):2}" for seat in state.seats)
             self._row("" if depth else f"{state.rounds:,}", cells, result, held)
         for seat, choices in self._choices.items():
-            self._write(f"{'':7}Seat {seat} chooses {', then '.join(choices)}.")
+            sentence = f"{'':7}Seat {seat} chooses {', then '.join(choices)}."
+            for line in textwrap.wrap(sentence, _LINE, subsequent_indent=" " * 9):
+                self._write(line)
         for note in self._notes:
             self._write(note)
         self._notes, self._scores, self._choices = [], {}, {}
 
     def _row(self, number: str, cells: Sequence[str], result: str, held: str) -> None:
-        seats = " ".join(cell.ljust(self._width) for cell in cells)
-        self._write(f"{number:>5}  {seats} {result:9}  {held}".rstrip())
+        """A cell that is too wide goes on in the next line."""
+        wrapped = [textwrap.wrap(cell, self._width, break_long_words=False) for cell in cells]
+        for parts in list(itertools.zip_longest(*wrapped, fillvalue="")) or [tuple(cells)]:
+            seats = " ".join(part.ljust(self._width) for part in parts).replace(_NO_BREAK, " ")
+            self._write(f"{number:>5}  {seats} {result:9}  {held}".rstrip())
+            number = result = held = ""
 
     def _cell(self, pot: Sequence[Entry], seat: int, depth: int) -> str:
         laid = [entry for entry in pot if (entry.seat, entry.depth) == (seat, depth)]
         down = [entry.card for entry in laid if not entry.face_up]
         up = self._setup.label(entry.card for entry in laid if entry.face_up)
         if (seat, depth) in self._scores:
-            up += f" = {self._scores[seat, depth]:g}"
+            up += f" ={_NO_BREAK}{self._scores[seat, depth]:.15g}"
         if not down:
             return up
-        forms = (
-            f"({self._setup.label(down)}) {up}",
-            f"{'#' * len(down)} {up}",
-            f"#x{len(down)} {up}",
-        )
-        return next((form for form in forms if len(form) <= self._width), forms[-1])
+        whole = f"({self._setup.label(down)}) {up}"
+        if self._several_up or len(whole) <= self._width:
+            return whole
+        hidden = f"{'#' * len(down)} {up}"
+        return hidden if len(hidden) <= self._width else f"#x{len(down)} {up}"
 
     def _happening(self, event: Event) -> str:
         detail: Any = event.detail
@@ -133,14 +144,14 @@ class Transcript:
                 return f"gives {self._setup.label(cards)} to seat {to_seat}"
             case "seized":
                 return "takes the battle by a rule, whatever the cards"
-        return f"is short of cards{_shortage(detail, several_up=bool(self._scores))}"
+        return f"is short of cards{_shortage(detail, self._several_up)}"
 
 
 def _shortage(action: object, several_up: bool) -> str:
     if isinstance(action, Lay):
         others = ", and no seat lays more" if action.others_match else ""
-        up = "what it can" if several_up else "one"
-        return f": it lays {action.face_down} down and {up} up{others}"
+        up = "" if several_up else " and one up"
+        return f": it lays {action.face_down} down{up}{others}"
     words = {Lose: ", which loses", Draw: ", which makes a draw", Redeal: ": the game starts over"}
     return words.get(type(action), ": its face-up card stays")
 

@@ -129,12 +129,15 @@ class Asker:
             raise self.failure(error, question) from None
         return steps
 
-    def check(self, question: Question, answer: object) -> None:
+    def check_seat(self) -> None:
         if self.seat is not None and self.hook.own_seat is None:
             raise InputError(
                 f"{self.rule} answers {self.hook.name}, which is about the whole table and cannot "
                 f"hold for one seat alone. Leave out @{self.seat}."
             )
+
+    def check(self, question: Question, answer: object) -> None:
+        self.check_seat()
         if fix := self.hook.fault(answer, question):
             raise self.refusal(question, answer, fix)
 

@@ -76,6 +76,8 @@ class Rulebook:
         self.has_choices = self.is_asked(HOOKS["warlab_choose"])
         self.unvetted = [a for a in self.askers if a.live or not can_be_listed(a.hook)]
         """The hooks that show only in play what they do."""
+        for asker in self.unvetted:
+            asker.check_seat()
         self.outside = OutsideState(self.unvetted)
         self.count_names: dict[str, int] = {}
         """The rules' own measures so far, numbered as they first came."""

@@ -6,7 +6,7 @@ from typing import Any, Final, NamedTuple
 
 import attrs
 
-from warlab.errors import InputError
+from warlab.errors import InputError, listed
 from warlab.game.answers import Draw, Move, ScorePile, Win, Winnings
 from warlab.game.cards import Card
 from warlab.game.faults import Question, as_list
@@ -139,8 +139,9 @@ class Referee:
         seats = range(1, len(self.decks) + 1)
         winnings = self._for_each_seat("warlab_winnings", {"orders_pot": self.orders_pot}, seats)
         if len({isinstance(each, ScorePile) for each in winnings}) > 1:
+            rules = listed(dict.fromkeys(a.rule for a in self.calls.askers["warlab_winnings"]))
             raise InputError(
-                "Some seats' pots go to a score pile and others' do not. Score piles change how "
+                f"With {rules}, only some seats' pots go to a score pile. Score piles change how "
                 "the whole game ends, so give them to every seat or to none."
             )
         return RoundRules(

@@ -54,7 +54,7 @@ def connected(client: Any) -> Iterator[Any]:
 
 
 @contextlib.contextmanager
-def cluster_pool(client: Any, job: Job) -> Iterator[Pool]:
+def cluster_pool(client: Any, job: Job) -> Iterator[Pool[Chunk]]:
     import cloudpickle
 
     task, payload = _version_checked_task(VERSION), cloudpickle.dumps(job)

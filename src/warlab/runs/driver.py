@@ -44,7 +44,7 @@ class Driver:
         self._next_save = time.monotonic() + CHECKPOINT_SECONDS / 2
         self._save_failed = False
 
-    def drive(self, pool: Pool, interrupted: Callable[[], bool]) -> None:
+    def drive(self, pool: Pool[Chunk], interrupted: Callable[[], bool]) -> None:
         """Play until the run is complete, or an interruption leaves it partial."""
         self.run.complete = goal.is_reached(self.run)
         try:
@@ -57,7 +57,7 @@ class Driver:
         finally:
             self.progress.end()
 
-    def _wait_for_start(self, pool: Pool, interrupted: Callable[[], bool]) -> None:
+    def _wait_for_start(self, pool: Pool[Chunk], interrupted: Callable[[], bool]) -> None:
         """A chunk of no games comes back as soon as one worker is ready."""
         began = time.monotonic()
         with _reporting_lost_workers():
@@ -66,7 +66,7 @@ class Driver:
                 pool.workers()
                 self.progress.waiting(time.monotonic() - began)
 
-    def _play(self, pool: Pool, interrupted: Callable[[], bool]) -> None:
+    def _play(self, pool: Pool[Chunk], interrupted: Callable[[], bool]) -> None:
         run = self.run
         cards = max(len(book.setup.cards) for book in self.worker.books)
         sizes = ChunkSizes(run, cards, self.rows is not None, pool.chunk_seconds)

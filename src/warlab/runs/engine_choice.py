@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 
+from warlab.engines.choice import why_not_fast
 from warlab.errors import InputError, WarlabError, suggest
 from warlab.rulebook.book import Rulebook
 from warlab.runs.guarded import StartAgainError, Task
@@ -21,7 +22,7 @@ def make_worker(
     if engine not in ENGINES:
         raise InputError(f"There is no engine called {engine!r}. {suggest(engine, ENGINES)}")
     for record, book in zip(run.variants, books, strict=True):
-        reason = record.outside_reason = book.outside.reason
+        reason, record.outside_reason = why_not_fast(book), book.outside.reason
         if reason and engine == "fast":
             raise InputError(
                 f"{record.name} cannot run on the fast engine: {reason}. Leave out --engine fast."

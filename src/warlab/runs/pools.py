@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
 import attrs
 import loky
@@ -22,9 +22,19 @@ from warlab.runs.worker import Chunk, Job, Worker
 _MOST_PROCESSES_ON_WINDOWS = 61
 
 
+Result = TypeVar("Result", covariant=True)
+
+
+class Work(Protocol[Result]):
+    """A `Worker`, or anything else whose work comes in numbered chunks."""
+
+    def warm_up(self) -> None: ...
+    def play(self, start: int, size: int, stop: Stop, /) -> Result | None: ...
+
+
 @attrs.frozen
-class Pool:
-    submit: Callable[[int, int], Future[Chunk | None]]
+class Pool(Generic[Result]):
+    submit: Callable[[int, int], Future[Result | None]]
     workers: Callable[[], int]
     """How many there are now. It raises if the pool can no longer finish the work."""
     chunk_seconds: float = 0.2
@@ -35,7 +45,7 @@ def available_cores() -> int:
     return int(loky.cpu_count())
 
 
-def local_pool(worker: Worker, jobs: int) -> contextlib.AbstractContextManager[Pool]:
+def local_pool(worker: Worker, jobs: int) -> contextlib.AbstractContextManager[Pool[Chunk]]:
     if not _runs_python(worker.job):
         return threads(worker, jobs)
     # Only a forked worker can have an object that was made in a script or a notebook.
@@ -54,7 +64,7 @@ def _runs_python(job: Job) -> bool:
 
 
 @contextlib.contextmanager
-def threads(worker: Worker, jobs: int) -> Iterator[Pool]:
+def threads(worker: Work[Result], jobs: int) -> Iterator[Pool[Result]]:
     stop, executor = Stop(), ThreadPoolExecutor(jobs)
     try:
         yield Pool(
@@ -66,7 +76,7 @@ def threads(worker: Worker, jobs: int) -> Iterator[Pool]:
 
 
 @contextlib.contextmanager
-def processes(worker: Worker, jobs: int, method: str) -> Iterator[Pool]:
+def processes(worker: Work[Result], jobs: int, method: str) -> Iterator[Pool[Result]]:
     """Each process keeps its own copy of `worker`, and so its engines, from chunk to chunk."""
     context = multiprocessing.get_context(method)
     dismissal, dismiss = context.Pipe(duplex=False)
@@ -78,10 +88,10 @@ def processes(worker: Worker, jobs: int, method: str) -> Iterator[Pool]:
         dismiss.send_bytes(b"")
 
 
-_worker: Worker
+_worker: Work[Any]
 
 
-def _start_worker(worker: Worker, dismissal: Any) -> None:
+def _start_worker(worker: Work[Any], dismissal: Any) -> None:
     global _worker
     _worker = worker
     # These often go to the whole process group, and it is for the parent to act on them.
@@ -100,5 +110,5 @@ def _start_worker(worker: Worker, dismissal: Any) -> None:
     worker.warm_up()
 
 
-def _play(start: int, size: int) -> Chunk | None:
+def _play(start: int, size: int) -> Any:
     return _worker.play(start, size, Stop())

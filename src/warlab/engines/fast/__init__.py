@@ -1,1 +1,1 @@
-"""The fast engine. It knows a rulebook's tables only, and importing any part of it loads Numba."""
+"""The fast engine. Importing any part of it but `questions` loads Numba."""

@@ -5,11 +5,11 @@ import itertools
 from collections.abc import Callable
 from typing import Any, Final
 
-from warlab.engines.fast import entries, layout
+from warlab.engines.fast import entries, layout, questions
 from warlab.engines.fast.asking import MANY
 from warlab.engines.fast.codes import WINNINGS, code_of
-from warlab.engines.fast.constants import PLAY_HOOKS
 from warlab.engines.fast.memory import ZERO, Memory
+from warlab.engines.fast.questions import PLAY_HOOKS
 from warlab.engines.fast.recorder import bits
 from warlab.engines.fast.sight import KernelSight
 from warlab.engines.fast.tree import Answer, Forest
@@ -70,14 +70,16 @@ class Answerer:
         self._kinds = dict(zip(book.setup.cards, book.setup.kinds, strict=True))
         self.questions: dict[int, Callable[[], Answer]] = {
             **{n: functools.partial(self._any_hook, n) for n in range(len(PLAY_HOOKS))},
-            layout.FACE_DOWN: self._stakes,
-            layout.PLAY_SCORE: self._score,
-            layout.PICKUP: self._pickup_key,
-            layout.VALUE: self._value,
-            layout.COMPARE: self._compare,
-            layout.ROUND_RULES: self._round_rules,
+            questions.FACE_DOWN: self._stakes,
+            questions.PLAY_SCORE: self._score,
+            questions.PICKUP: self._pickup_key,
+            questions.VALUE: self._value,
+            questions.COMPARE: self._compare,
+            questions.ROUND_RULES: self._round_rules,
         }
-        for number, asker in enumerate(book.calls.askers["warlab_after_round"], layout.AFTER_ROUND):
+        for number, asker in enumerate(
+            book.calls.askers["warlab_after_round"], questions.AFTER_ROUND
+        ):
             self.questions[number] = functools.partial(self._after_round, asker)
 
     def _any_hook(self, number: int) -> int:
@@ -151,7 +153,7 @@ class Answerer:
             fighters = self._seats_in(self._memory.arguments + hook.parts.index("seat"))
         answers = self._referee.stakes(parts["card"], parts["other_seat"], parts["depth"], fighters)
         stakes = dict(zip(fighters, answers, strict=True))
-        return tuple(code_of(layout.FACE_DOWN, stakes.get(seat)) for seat in seats)
+        return tuple(code_of(questions.FACE_DOWN, stakes.get(seat)) for seat in seats)
 
     def _score(self) -> Answer:
         highest, score = self._referee.score(**self._parts(HOOKS["warlab_score"]))

@@ -14,10 +14,10 @@ from warlab.engines.fast import entries
 from warlab.engines.fast.bits import ONE
 from warlab.engines.fast.chance import GAMMA, below, fraction
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, signed
-from warlab.engines.fast.constants import BY_RULE, MAX_CARDS
+from warlab.engines.fast.constants import AXES, BY_RULE, MAX_CARDS
 from warlab.engines.fast.instructions import call_address, keep_apart, keep_scalar
-from warlab.engines.fast.layout import AXES, TABLES
 from warlab.engines.fast.piles import note_chance
+from warlab.engines.fast.questions import TABLES
 
 STEP, A, B, C, LOW, SIZE, HEADER = range(7)
 

@@ -7,8 +7,9 @@ from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.constants import DRAW, FIRST, SECOND
 from warlab.engines.fast.entries import card_of
 from warlab.engines.fast.instructions import keep_apart, lowest_bit, select
-from warlab.engines.fast.layout import ALL_TIE, BATTLE, SCORE, TAKES_BATTLE, look_up
+from warlab.engines.fast.layout import ALL_TIE, SCORE, look_up
 from warlab.engines.fast.piles import has_seat, holds, seat_count
+from warlab.engines.fast.questions import BATTLE, TAKES_BATTLE
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from warlab.engines.fast import layout
+from warlab.engines.fast import layout, questions
 from warlab.game.answers import (
     SHUFFLED,
     WAR,
@@ -39,5 +39,5 @@ def code_of(question: int, answer: Any) -> int:
     if type(answer) in _ACTIONS:
         return _ACTIONS[type(answer)]
     # These are at least 1, and 0 must be safe for a halted kernel to act on.
-    least = 1 if question in (layout.FACE_UP, layout.OPEN_CARDS) else 0
+    least = 1 if question in (questions.FACE_UP, questions.OPEN_CARDS) else 0
     return min(int(answer), _LARGEST) - least

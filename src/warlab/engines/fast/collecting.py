@@ -10,8 +10,9 @@ from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, 
 from warlab.engines.fast.constants import BY_POT, FIRST, TIE
 from warlab.engines.fast.entries import card_of, depth_of, face_up_of, position_of, seat_of
 from warlab.engines.fast.instructions import BLOCK, keep_apart, keep_scalar
-from warlab.engines.fast.layout import COMPARE, PICKUP, SCORE, UNDER, VALUE, WON
+from warlab.engines.fast.layout import SCORE, UNDER, WON
 from warlab.engines.fast.piles import note_chance
+from warlab.engines.fast.questions import COMPARE, PICKUP, VALUE
 
 # The bits of an entry by which equal keys go: its seat, position and place.
 _TIE_BREAK = (1 << entries.FACE_UP) - 1

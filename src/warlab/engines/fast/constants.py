@@ -7,7 +7,6 @@ from typing import Final
 
 from warlab import hookspecs, limits
 from warlab.game import answers, measures, outcomes, streams
-from warlab.game.hook import Stage
 from warlab.rulebook import referee
 
 MAX_CARDS: Final = limits.MAX_CARDS
@@ -51,7 +50,4 @@ BY_RESHUFFLE: Final = int(streams.Chance.RESHUFFLE)
 BY_POT: Final = int(streams.Chance.POT)
 BY_DEAL: Final = int(streams.Chance.DEAL)
 
-PLAY_HOOKS: Final = tuple(
-    name for name, hook in hookspecs.HOOKS.items() if hook.stage is Stage.PLAY
-)
-PLAY_PARTS: Final = tuple(hookspecs.HOOKS[name].parts for name in PLAY_HOOKS)
+AXES: Final = max(len(hook.parts) for hook in hookspecs.HOOKS.values())

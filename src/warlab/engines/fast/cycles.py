@@ -5,8 +5,8 @@ from numba import uint64
 from warlab.engines.fast.asking import ask_python
 from warlab.engines.fast.compiling import Record, helper, inlined, signed
 from warlab.engines.fast.instructions import keep_apart, keep_scalar
-from warlab.engines.fast.layout import KEEP_SCRATCH, SAME_SCRATCH
 from warlab.engines.fast.piles import holds, in_hand, seat_count
+from warlab.engines.fast.questions import KEEP_SCRATCH, SAME_SCRATCH
 from warlab.engines.fast.quiet import signature
 
 

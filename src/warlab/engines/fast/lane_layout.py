@@ -4,7 +4,7 @@ from typing import Final
 
 import numpy as np
 
-from warlab.engines.fast import layout
+from warlab.engines.fast import layout, questions
 from warlab.engines.fast.compiling import Array, Record
 from warlab.engines.fast.constants import SMALL_DECK
 from warlab.engines.fast.instructions import BLOCK
@@ -55,23 +55,23 @@ TABLE = np.dtype(
 
 # What this kernel can play: these hooks, reading these parts, with these answers to a shortage.
 _TABLES = {
-    layout.BATTLE: "card other seat other_seat",
-    layout.FACE_DOWN: "card",
-    layout.JOINS: "is_leader",
-    layout.CLAIMS: "card face_up last_step",
-    layout.SHORTAGE: "cards_left cards_needed seat",
-    layout.LEAVES: "card beaten_by seat other_seat",
+    questions.BATTLE: "card other seat other_seat",
+    questions.FACE_DOWN: "card",
+    questions.JOINS: "is_leader",
+    questions.CLAIMS: "card face_up last_step",
+    questions.SHORTAGE: "cards_left cards_needed seat",
+    questions.LEAVES: "card beaten_by seat other_seat",
 }
 _ACTIONS = [layout.LOSE, layout.TIE_GAME, layout.REDEAL, layout.LAY, layout.LAY_MATCHED]
 
 
 def fits(packed: Packed) -> bool:
-    book, actions = packed.books[0], packed.table(layout.SHORTAGE) & ACTION
+    book, actions = packed.books[0], packed.table(questions.SHORTAGE) & ACTION
     return bool(
         packed.is_within(_TABLES)
         and book["winnings"][0] in (layout.WON, layout.SCORE)
         and book["cards"] <= SMALL_DECK
-        and packed.table(layout.JOINS)[1].all()
+        and packed.table(questions.JOINS)[1].all()
         # Only an empty seat may stand: others could carry a pot over to the next round.
         and np.isin(actions[0], [*_ACTIONS, layout.STAND]).all()
         and np.isin(actions[1:], _ACTIONS).all()
@@ -88,21 +88,21 @@ def working_copy(tables: Array) -> Array:
 
 def new_table(packed: Packed) -> Array:
     tables = np.zeros(1, TABLE)
-    table, book, openings = tables[0], packed.books[0], packed.tables[layout.OPENING]
+    table, book, openings = tables[0], packed.books[0], packed.tables[questions.OPENING]
     cards = book["cards"]
     kinds, values = book["kind"][:cards], book["value"][:, :cards]
     highest = np.where(values[1, None, :] > values[0, :, None], kinds[None, :], kinds[:, None])
-    wars = WAR + cells(packed.tables[layout.FACE_DOWN], highest, 0)
+    wars = WAR + cells(packed.tables[questions.FACE_DOWN], highest, 0)
     gains = [openings >> int(at) & int(GAIN_MASK) for at in (FIRST_GAIN, SECOND_GAIN)]
     battles = table["battles"][: LANES * LANES].reshape(LANES, LANES)[:cards, :cards]
     battles[:] = np.where(openings == 0, wars, (gains[1] > 0) + LEAVES * (sum(gains) == 1))
     _note_order(table, battles)
     for when in np.ndindex(2, 2):
-        claiming = np.flatnonzero(cells(packed.tables[layout.CLAIMS], kinds, *when))
+        claiming = np.flatnonzero(cells(packed.tables[questions.CLAIMS], kinds, *when))
         table["claims"][when] = as_bits(claiming.tolist())
     table["playable"] = as_bits(range(LANES)) if book["winnings"][0] == layout.WON else 0
-    table["cards_leave"] = book["asks"][layout.LEAVES]
-    table["wars_alone"] = book["asks"][layout.CLAIMS] or book["limits_wars"]
+    table["cards_leave"] = book["asks"][questions.LEAVES]
+    table["wars_alone"] = book["asks"][questions.CLAIMS] or book["limits_wars"]
     return tables
 
 

@@ -9,7 +9,7 @@ short, ends its game, or starts a war whose outcome needs more thought, is atten
 
 from numba import int16, uint64
 
-from warlab.engines.fast import constants, layout
+from warlab.engines.fast import constants, layout, questions
 from warlab.engines.fast.bits import ONE, ZERO, selected, selector
 from warlab.engines.fast.chance import GAMMA, fraction, game_key, scaled, stream_start
 from warlab.engines.fast.compiling import (
@@ -310,8 +310,8 @@ def _action(book: Record, answers: Array, table: Record, lane: Word, seat: int) 
         return signed(layout.LAY | face_down << ACTION_BITS)
     first, second = lowest_bit(table.shown[0, lane]), lowest_bit(table.shown[1, lane])
     highest = book.kind[second if book.value[1, second] > book.value[0, first] else first]
-    stake = look_up(book, answers, layout.STAKE, (signed(highest),))
-    return look_up(book, answers, layout.SHORTAGE, (left, stake, seat))
+    stake = look_up(book, answers, questions.STAKE, (signed(highest),))
+    return look_up(book, answers, questions.SHORTAGE, (left, stake, seat))
 
 
 @inlined

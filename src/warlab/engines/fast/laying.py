@@ -6,8 +6,9 @@ from warlab.engines.fast import entries
 from warlab.engines.fast.asking import MANY, ask, pose, walk
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.instructions import keep_apart, keep_scalar, select
-from warlab.engines.fast.layout import CHOOSE, FACE_UP, OPEN_CARDS, PLAY_SCORE, look_up
+from warlab.engines.fast.layout import look_up
 from warlab.engines.fast.piles import has_seat, holds, in_hand, reshuffle, seat_count
+from warlab.engines.fast.questions import CHOOSE, FACE_UP, OPEN_CARDS, PLAY_SCORE
 
 
 @inlined

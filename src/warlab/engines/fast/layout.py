@@ -8,15 +8,9 @@ from typing import Any, Final
 import numpy as np
 
 from warlab.engines.fast.compiling import Array, Record, inlined, signed
-from warlab.engines.fast.constants import (
-    MAX_CARDS,
-    MAX_COUNT_NAMES,
-    MAX_RULES,
-    MAX_SEATS,
-    PLAY_HOOKS,
-    PLAY_PARTS,
-)
+from warlab.engines.fast.constants import AXES, MAX_CARDS, MAX_COUNT_NAMES, MAX_RULES, MAX_SEATS
 from warlab.engines.fast.instructions import BLOCK
+from warlab.engines.fast.questions import TABLES
 
 # A seat's cards creep along its pile as they are played and won, and are moved back to the start
 # once SLACK places before them are empty. Between two checks they creep by at most SLACK and one
@@ -25,27 +19,6 @@ SLACK: Final = 256
 _PILE: Final = 2 * SLACK + 2 * MAX_CARDS + 96
 
 WON, UNDER, SCORE = range(3)
-
-# Each question has a number. First come the hooks that are asked within a round.
-FACE_UP: Final = PLAY_HOOKS.index("warlab_face_up")
-OPEN_CARDS: Final = PLAY_HOOKS.index("warlab_open_cards")
-CHOOSE: Final = PLAY_HOOKS.index("warlab_choose")
-PLAY_SCORE: Final = PLAY_HOOKS.index("warlab_score")
-TAKES_BATTLE: Final = PLAY_HOOKS.index("warlab_takes_battle")
-BATTLE: Final = PLAY_HOOKS.index("warlab_battle")
-FACE_DOWN: Final = PLAY_HOOKS.index("warlab_face_down")
-JOINS: Final = PLAY_HOOKS.index("warlab_joins_war")
-CLAIMS: Final = PLAY_HOOKS.index("warlab_claims_pot")
-SHORTAGE: Final = PLAY_HOOKS.index("warlab_out_of_cards")
-PICKUP: Final = PLAY_HOOKS.index("warlab_pickup_key")
-LEAVES: Final = PLAY_HOOKS.index("warlab_leaves_game")
-# Then tables that are worked out from those: see `packing`.
-STAKE, OPENING, WAR_ORDER, TABLES = range(len(PLAY_HOOKS), len(PLAY_HOOKS) + 4)
-# Then what only trees and Python answer: see `answering`. Each `warlab_after_round` has a number
-# from AFTER_ROUND on.
-VALUE, COMPARE, ROUND_RULES, KEEP_SCRATCH, SAME_SCRATCH, AFTER_ROUND = range(TABLES, TABLES + 6)
-
-AXES: Final = max(map(len, PLAY_PARTS))
 
 # A SHORTAGE answer has the action in its low bits, and above them how many cards go face down.
 LOSE, TIE_GAME, REDEAL, REDEAL_SAME, STAND, LAY, LAY_MATCHED = range(7)

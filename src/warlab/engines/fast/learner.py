@@ -7,11 +7,11 @@ from typing import Final
 
 import attrs
 
-from warlab.engines.fast import asking, layout
+from warlab.engines.fast import asking, questions
 from warlab.engines.fast.answering import Answerer
-from warlab.engines.fast.constants import PLAY_HOOKS
 from warlab.engines.fast.memory import Memory
 from warlab.engines.fast.packing import Packed
+from warlab.engines.fast.questions import PLAY_HOOKS
 from warlab.engines.fast.scratches import Scratches
 from warlab.engines.fast.sight import KernelSight
 from warlab.engines.fast.tree import Answer, Forest
@@ -28,7 +28,12 @@ _SLOW_SHARE: Final = 0.02
 _TOO_VARIED: Final = (
     "meets more situations than can be remembered. Reading less of the game is far quicker"
 )
-_BEFORE_LAYING: Final = (layout.ROUND_RULES, layout.FACE_UP, layout.OPEN_CARDS, layout.CHOOSE)
+_BEFORE_LAYING: Final = (
+    questions.ROUND_RULES,
+    questions.FACE_UP,
+    questions.OPEN_CARDS,
+    questions.CHOOSE,
+)
 
 _Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)
 
@@ -38,7 +43,7 @@ def tree_cells(book: Rulebook, budget: int) -> int:
 
 
 def _question_count(book: Rulebook) -> int:
-    return layout.AFTER_ROUND + len(book.calls.askers["warlab_after_round"])
+    return questions.AFTER_ROUND + len(book.calls.askers["warlab_after_round"])
 
 
 class Learner:
@@ -63,8 +68,8 @@ class Learner:
         self._last_call = [0] * _question_count(book)
         self._cells = self._forest.cells
         self._about_scratch: dict[int, Callable[[], Answer]] = {
-            layout.KEEP_SCRATCH: self._scratches.keep,
-            layout.SAME_SCRATCH: self._scratches.are_as_kept,
+            questions.KEEP_SCRATCH: self._scratches.keep,
+            questions.SAME_SCRATCH: self._scratches.are_as_kept,
         }
         self.failure: BaseException | None = None
         """Why the kernel was halted, if by an exception."""
@@ -83,8 +88,10 @@ class Learner:
 
     def _who_answers(self, question: int) -> str:
         askers = self._book.unvetted or self._book.askers
-        if question >= layout.AFTER_ROUND:
-            askers = [self._book.calls.askers["warlab_after_round"][question - layout.AFTER_ROUND]]
+        if question >= questions.AFTER_ROUND:
+            askers = [
+                self._book.calls.askers["warlab_after_round"][question - questions.AFTER_ROUND]
+            ]
         elif question < len(PLAY_HOOKS):
             names = PLAY_HOOKS[question], *HOOKS[PLAY_HOOKS[question]].fed_by
             askers = [asker for asker in askers if asker.hook.name in names] or askers

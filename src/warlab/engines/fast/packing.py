@@ -6,17 +6,26 @@ from typing import Any
 import attrs
 import numpy as np
 
-from warlab.engines.fast import layout
+from warlab.engines.fast import layout, questions
 from warlab.engines.fast.codes import WINNINGS, code_of
 from warlab.engines.fast.compiling import Array, Record
-from warlab.engines.fast.constants import FIRST, NO_LIMIT, PLAY_HOOKS, SECOND, SMALL_DECK, TIE
+from warlab.engines.fast.constants import AXES, FIRST, NO_LIMIT, SECOND, SMALL_DECK, TIE
 from warlab.engines.fast.instructions import BLOCK
-from warlab.engines.fast.layout import BATTLE, CLAIMS, FACE_DOWN, JOINS, LEAVES, PICKUP, SHORTAGE
+from warlab.engines.fast.questions import (
+    BATTLE,
+    CLAIMS,
+    FACE_DOWN,
+    JOINS,
+    LEAVES,
+    PICKUP,
+    PLAY_HOOKS,
+    SHORTAGE,
+)
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.setup import Setup
 
-_BLANK = np.zeros((1,) * layout.AXES, np.int32)
+_BLANK = np.zeros((1,) * AXES, np.int32)
 
 # What the short cut through two-seat rounds can play: these hooks, reading these parts.
 _QUIET = {
@@ -66,8 +75,8 @@ def pack(rulebook: Rulebook, tree_cells: int) -> Packed:
     book["quiet"] = packed.is_within(_QUIET)
     if book["quiet"]:
         book["plain_war"] = each = _plain_war(book, packed)
-        tables[layout.OPENING] = _openings(packed, kinds)
-        tables[layout.WAR_ORDER] = _war_order(packed, kinds, each)
+        tables[questions.OPENING] = _openings(packed, kinds)
+        tables[questions.WAR_ORDER] = _war_order(packed, kinds, each)
 
     # The first cells stay 0: they are the list that an answer of 0 stands for.
     offset = 2 * BLOCK
@@ -89,7 +98,7 @@ def as_bits(cards: Iterable[int]) -> int:
 def cells(table: Array, *place: Any) -> Array:
     """Index a table whose unread axes have length 1."""
     return table[
-        tuple(i * (n > 1) for i, n in zip([*place, *[0] * layout.AXES], table.shape, strict=False))
+        tuple(i * (n > 1) for i, n in zip([*place, *[0] * AXES], table.shape, strict=False))
     ]
 
 
@@ -101,7 +110,7 @@ def _parts_read(question: int, table: Array) -> set[str]:
 def _tables(rulebook: Rulebook) -> dict[int, Array]:
     def array(name: str, codes: Mapping[Any, int]) -> Array:
         hook, table = HOOKS[name], rulebook.tables[name]
-        shape = table.shape + (1,) * (layout.AXES - len(table.shape))
+        shape = table.shape + (1,) * (AXES - len(table.shape))
         found = np.array([codes[cell] for cell in table.cells], np.int32).reshape(shape)
         for axis, part in enumerate(hook.parts):
             first = found.take([0], axis)
@@ -110,13 +119,13 @@ def _tables(rulebook: Rulebook) -> dict[int, Array]:
         return found
 
     tables = {}
-    for name, table in rulebook.tables.items():
-        number = PLAY_HOOKS.index(name)
-        tables[number] = array(name, {cell: code_of(number, cell) for cell in set(table.cells)})
+    for number, name in enumerate(PLAY_HOOKS):
+        if table := rulebook.tables.get(name):
+            tables[number] = array(name, {cell: code_of(number, cell) for cell in set(table.cells)})
     if FACE_DOWN in tables:
         # For each face-down count, its place on the shortage table's axis of cards needed.
         places = {needed - 1: place for place, needed in enumerate(rulebook.stakes)}
-        tables[layout.STAKE] = array("warlab_face_down", places)
+        tables[questions.STAKE] = array("warlab_face_down", places)
     else:
         tables.pop(SHORTAGE, None)
     return tables
@@ -167,8 +176,8 @@ def _note_rules(book: Record, rulebook: Rulebook, packed: Packed) -> None:
         never = number in packed.tables and not packed.tables[number].any()
         book["asks"][number] = bool(calls.askers[PLAY_HOOKS[number]]) and not never
 
-    if layout.OPEN_CARDS in packed.tables:
-        book["open_cards"][:seats] = packed.tables[layout.OPEN_CARDS].ravel() + 1
+    if questions.OPEN_CARDS in packed.tables:
+        book["open_cards"][:seats] = packed.tables[questions.OPEN_CARDS].ravel() + 1
     leaders_fight = JOINS in packed.tables and packed.tables[JOINS].ravel().tolist() == [0, 1]
     book["asks"][JOINS] = not leaders_fight
 

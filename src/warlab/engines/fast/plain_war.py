@@ -9,7 +9,8 @@ from warlab.engines.fast.bits import count_below
 from warlab.engines.fast.collecting import shuffle
 from warlab.engines.fast.compiling import Array, Record, Word, helper, merged, signed
 from warlab.engines.fast.instructions import BLOCK, keep_apart, keep_scalar
-from warlab.engines.fast.layout import UNDER, WAR_ORDER
+from warlab.engines.fast.layout import UNDER
+from warlab.engines.fast.questions import WAR_ORDER
 
 
 @helper

@@ -12,7 +12,6 @@ from warlab.engines.fast.layout import (
     BOTH_CARDS,
     FIRST_GAIN,
     GAIN_MASK,
-    OPENING,
     SCORE,
     SECOND_GAIN,
     SHUFFLE,
@@ -21,6 +20,7 @@ from warlab.engines.fast.layout import (
 )
 from warlab.engines.fast.piles import holds, in_hand, reshuffle
 from warlab.engines.fast.plain_war import collect_plain_war
+from warlab.engines.fast.questions import OPENING
 
 _Loop = Callable[[Record, Array, Record, int], bool]
 

@@ -2,7 +2,7 @@
 
 from numba import uint64
 
-from warlab.engines.fast import layout
+from warlab.engines.fast import layout, questions
 from warlab.engines.fast.asking import ask, walk
 from warlab.engines.fast.battles import battle, lowest_seat, several
 from warlab.engines.fast.collecting import collect
@@ -29,13 +29,13 @@ def play_rounds(book: Record, answers: Array, game: Record, last: int) -> int:
         game.showing = playing
         if book.round_rules_vary and _ask_round_rules(book, answers, game):
             last = 0
-        if book.asks[layout.FACE_UP]:
+        if book.asks[questions.FACE_UP]:
             _lay_first_plays(book, answers, game)
         else:
             turn_up_one_each(book, answers, game)
 
         leaders, result = battle(book, answers, game, playing, True), GOING_ON
-        if several(leaders) or book.asks[layout.LEAVES]:
+        if several(leaders) or book.asks[questions.LEAVES]:
             result = settle(book, answers, game, leaders)
             # A war can put a seat out, or be the last that a limit allows.
             last = 0 if book.limits_wars or game.playing != playing else last
@@ -43,7 +43,7 @@ def play_rounds(book: Record, answers: Array, game: Record, last: int) -> int:
             collect(book, answers, game, lowest_seat(leaders), game.pot[:], game.pot_size)
 
         for rule in range(book.after_rounds):
-            actions = walk(book, answers, game, layout.AFTER_ROUND + rule, game.winner)
+            actions = walk(book, answers, game, questions.AFTER_ROUND + rule, game.winner)
             if actions:
                 result = obey(book, answers, game, actions, result)
         if result != GOING_ON or game.rounds >= last or _needs_a_look(book, game):
@@ -86,7 +86,7 @@ def _lay_first_plays(book: Record, answers: Array, game: Record) -> None:
 def _ask_round_rules(book: Record, answers: Array, game: Record) -> bool:
     """Return whether they set a limit."""
     _clear_plays(book, game)
-    said = answers[uint64(ask(book, answers, game, layout.ROUND_RULES, (0,))) :]
+    said = answers[uint64(ask(book, answers, game, questions.ROUND_RULES, (0,))) :]
     book.round_limit = signed(said[0]) << layout.HALF_BITS | said[1] or NO_LIMIT
     book.wars_limit = signed(said[2]) << layout.HALF_BITS | said[3] or NO_LIMIT
     book.seats_out_limit = said[4] or NO_LIMIT

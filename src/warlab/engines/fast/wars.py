@@ -4,7 +4,7 @@ from typing import Final
 
 from numba import uint64
 
-from warlab.engines.fast import entries, layout
+from warlab.engines.fast import entries, layout, questions
 from warlab.engines.fast.asking import ask
 from warlab.engines.fast.battles import battle_in_war, lowest_seat, seat_with_most, several
 from warlab.engines.fast.collecting import collect
@@ -41,7 +41,7 @@ def settle(book: Record, answers: Array, game: Record, leaders: int) -> int:
     pot, size = game.pot[:], game.pot_size
     if result == _BATTLE_FOLLOWS:
         winner = lowest_seat(leaders)
-        if book.asks[layout.LEAVES] or book.asks[layout.CLAIMS]:
+        if book.asks[questions.LEAVES] or book.asks[questions.CLAIMS]:
             pot, size = game.taken[:], _take_out_leavers(book, answers, game, winner)
             winner = _claimant(book, answers, game, winner, size)
     elif result == GOING_ON and game.showing and not several(game.showing):
@@ -60,10 +60,12 @@ def _war_step(book: Record, answers: Array, game: Record, leaders: int) -> int:
     """Lay the cards of one step, and leave its fighters in `game.showing`."""
     seats = seat_count(book, game)
     highest, fighters = _highest(book, answers, game, leaders), 0
-    for seat in range(seats if book.asks[layout.JOINS] else 0):
+    for seat in range(seats if book.asks[questions.JOINS] else 0):
         if game.showing >> seat & 1:
-            fighters |= ask(book, answers, game, layout.JOINS, (leaders >> seat & 1, seat)) << seat
-    fighters = game.showing = fighters if book.asks[layout.JOINS] else leaders
+            fighters |= (
+                ask(book, answers, game, questions.JOINS, (leaders >> seat & 1, seat)) << seat
+            )
+    fighters = game.showing = fighters if book.asks[questions.JOINS] else leaders
     _set_stakes(book, answers, game, highest)
     face_up, short, fewest = face_up_cards(book, answers, game), 0, MAX_CARDS
     for seat in range(seats):
@@ -93,10 +95,10 @@ def _highest(book: Record, answers: Array, game: Record, leaders: int) -> int:
     for seat in range(lowest_seat(leaders) + 1, seat_count(book, game)):
         if leaders >> seat & 1:
             face = game.face[seat]
-            if book.values_vary or book.asks[layout.PLAY_SCORE]:
+            if book.values_vary or book.asks[questions.PLAY_SCORE]:
                 value = _value(book, answers, game, face)
                 other_value = _value(book, answers, game, highest)
-                higher = ask(book, answers, game, layout.COMPARE, (value, other_value)) == FIRST
+                higher = ask(book, answers, game, questions.COMPARE, (value, other_value)) == FIRST
             else:
                 value = signed(book.value[seat, card_of(face)])
                 higher = value > book.value[seat_of(highest), card_of(highest)]
@@ -107,7 +109,7 @@ def _highest(book: Record, answers: Array, game: Record, leaders: int) -> int:
 @inlined
 def _value(book: Record, answers: Array, game: Record, face: int) -> int:
     settled = entries.value_of(face)
-    return settled or ask(book, answers, game, layout.VALUE, (face, seat_of(face)))
+    return settled or ask(book, answers, game, questions.VALUE, (face, seat_of(face)))
 
 
 @inlined
@@ -117,13 +119,13 @@ def _stake_place(book: Record, game: Record, highest: int, seat: int) -> tuple[i
 
 @merged
 def _set_stakes(book: Record, answers: Array, game: Record, highest: int) -> None:
-    if book.tabled[layout.FACE_DOWN]:
+    if book.tabled[questions.FACE_DOWN]:
         for seat in range(seat_count(book, game)):
             place = _stake_place(book, game, highest, seat)
-            game.face_down[seat] = look_up(book, answers, layout.FACE_DOWN, place)
+            game.face_down[seat] = look_up(book, answers, questions.FACE_DOWN, place)
         return
     parts = highest, game.depth - 1, game.showing, seat_of(highest)
-    stakes = ask(book, answers, game, layout.FACE_DOWN, parts)
+    stakes = ask(book, answers, game, questions.FACE_DOWN, parts)
     for seat in range(seat_count(book, game)):
         game.face_down[seat] = answers[uint64(stakes + seat)]
 
@@ -138,12 +140,12 @@ def _shortage(book: Record, answers: Array, game: Record, short: int, highest: i
     for seat in range(seat_count(book, game)):
         if short >> seat & 1:
             needed = game.face_down[seat] + game.face_up[seat]
-            if book.tabled[layout.SHORTAGE]:
+            if book.tabled[questions.SHORTAGE]:
                 needed = look_up(
-                    book, answers, layout.STAKE, _stake_place(book, game, highest, seat)
+                    book, answers, questions.STAKE, _stake_place(book, game, highest, seat)
                 )
             parts = holds(game, seat), needed, seat, game.depth - 1
-            action = game.action[seat] = ask(book, answers, game, layout.SHORTAGE, parts)
+            action = game.action[seat] = ask(book, answers, game, questions.SHORTAGE, parts)
             if action == layout.TIE_GAME:
                 result = DRAW
             elif result == GOING_ON and action in (layout.REDEAL, layout.REDEAL_SAME):
@@ -192,10 +194,10 @@ def _take_out_leavers(book: Record, answers: Array, game: Record, best: int) -> 
     for at in range(game.pot_size):
         keep_scalar()
         game.taken[at] = game.pot[at]
-    for seat in range(seat_count(book, game) if book.asks[layout.LEAVES] else 0):
+    for seat in range(seat_count(book, game) if book.asks[questions.LEAVES] else 0):
         if seat != best and game.showing >> seat & 1:
             parts = game.face[seat], game.face[best], seat, best
-            if ask(book, answers, game, layout.LEAVES, parts):
+            if ask(book, answers, game, questions.LEAVES, parts):
                 game.taken[game.face[seat] >> entries.PLACE & entries.FIELD] = -1
     size = 0
     for at in range(game.pot_size):
@@ -210,13 +212,13 @@ def _claimant(book: Record, answers: Array, game: Record, best: int, size: int) 
     """The seat that takes the pot: the best of the losers that claim it, or else the winner."""
     keep_apart()
     losers, claimants = game.fought & game.playing & ~(1 << best), 0
-    for seat in range(seat_count(book, game) if book.asks[layout.CLAIMS] else 0):
+    for seat in range(seat_count(book, game) if book.asks[questions.CLAIMS] else 0):
         for at in range(game.carried, size if losers >> seat & 1 else 0):
             entry = game.taken[uint64(at)]
             if seat_of(entry) == seat:
                 last_step = signed(entries.depth_of(entry) == game.depth)
                 parts = entries.face_of(entry, 0), entries.face_up_of(entry), last_step, seat
-                if ask(book, answers, game, layout.CLAIMS, parts):
+                if ask(book, answers, game, questions.CLAIMS, parts):
                     claimants |= 1 << seat
                     break
     if several(claimants):
