@@ -50,6 +50,8 @@ def test_flags_override_it(cli):
     assert plain.startswith("100 games")
     assert "over in" not in plain
     assert "█" not in plain
+    assert "█" in cli("compare e.yaml").out
+    assert "█" not in cli("compare e.yaml --no-histogram").out
     write("p.yaml", "variants: [bataille+deck:ranks=2]\nprecision: 1")
     assert warlab.compare("p.yaml", all_deals=True)[0].games == 70
 

@@ -1,8 +1,10 @@
 """`warlab find`: its goals, its answers, and what a rule declares to it."""
 
 import csv
+import html
 import io
 import json
+import re
 import shlex
 import types
 from pathlib import Path
@@ -376,3 +378,24 @@ def test_spawned_workers_find_the_same(cli, monkeypatch):
     assert "mixes of 2" in alone.err
     monkeypatch.setattr(search_screening, "sys", types.SimpleNamespace(platform="darwin"))
     assert cli(f"{line} --jobs 2").out == alone.out
+
+
+def test_a_page_has_its_title_and_repeats_without_the_starting_games_file(cli):
+    start = write("ours.yaml", "rules: [jokers]")
+    found = warlab.find(
+        mean=(None, 100),
+        from_=start,
+        title="Tea <time>",
+        games="10k",
+        seed=3,
+        exclude=all_but("round-limit"),
+    )
+    page = found.render("html")
+    assert "<h1>Tea &lt;time&gt;</h1>" in page
+    Path(start).unlink()
+    _, *words = shlex.split(html.unescape(re.search('"command">(.*?)<', page)[1]))
+    assert cli("", *words).code == 0
+    figures = (
+        re.findall('class="figures".*', each) for each in (page, Path(words[-1]).read_text())
+    )
+    assert next(figures) == next(figures) != []

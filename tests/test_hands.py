@@ -73,6 +73,7 @@ def test_what_is_no_card_is_refused(cli, typed):
         (["3J6 245 7", "2 4"], "2 4 5"),
         (["3 AD KC QC", "KH QS JC"], "The 3 before AD is played as a card"),
         (["1 AD", "KH"], "The 1 before AD"),
+        (["4 aces", "K K"], "as in A A"),
         (["23456", "2"], "read as 5 cards"),
         (["3JK6", "2"], "a jack and a king"),
     ],

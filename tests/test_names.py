@@ -56,7 +56,7 @@ class TestALaterBuiltIn:
         assert packages(Resolver(path).one(spec)) == packages(variant) == ["warlab", "low-wins"]
 
     def test_may_name_a_new_rule(self, cli):
-        assert cli("new bicycle").code == 0
+        assert cli("new streak").code == 0
 
 
 def test_list_groups_the_rules_by_topic(cli):

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import attrs
 
-from warlab.analysis.differences import difference, is_clear_gap
+from warlab.analysis.differences import difference, games_compared, is_clear_gap
 from warlab.analysis.options import View
 from warlab.analysis.results import (
     SUMMARISED,
@@ -33,7 +33,7 @@ from warlab.runs.stats import Interval, Moments
 
 def leading_measure(view: View, counted: Sequence[Measure]) -> Measure:
     if view.measure is None:
-        return LENGTH
+        return view.timed_measure
     if measure := find_measure(view.measure, counted):
         return measure
     names = [*(normal(m.name) for m in MEASURES), *(m.label for m in counted)]
@@ -69,6 +69,10 @@ class Analysis:
     def measure(self) -> Measure:
         """The one that leads."""
         return leading_measure(self.view, self.counted)
+
+    @property
+    def is_about_length(self) -> bool:
+        return self.measure in (LENGTH, self.view.timed_measure)
 
     @functools.cached_property
     def _places(self) -> dict[str, int]:
@@ -189,6 +193,11 @@ class Analysis:
     def dealt(self, result: VariantResult, split: str) -> list[Dealt]:
         label = split_label(split, self.record(result))
         return [dealt for dealt in result.by if dealt.rank == label]
+
+    def covers_some_deals(self, result: VariantResult, measure: Measure) -> bool:
+        """Whether a paired difference leaves deals out, and so is not the gap between the means."""
+        record = self.record(result)
+        return record.paired and 0 < games_compared(self.run, record, measure) < result.games
 
     def clearly_apart(self, one: VariantResult, other: VariantResult) -> bool:
         return is_clear_gap(self.run, self.measure, self.record(one), self.record(other))

@@ -7,7 +7,7 @@ from functools import partial
 import attrs
 
 from warlab.errors import InputError
-from warlab.game.measures import MEASURES
+from warlab.game.measures import CARDS_LAID, LENGTH, MEASURES, Measure
 from warlab.plumbing.options import each_of, option, switch
 from warlab.plumbing.words import normal, whole_number
 from warlab.runs.splits import split_name, split_order
@@ -157,5 +157,9 @@ class View:
         return self.seconds_per_card or self.seconds_per_round or (1.0, 2.0)
 
     @property
+    def timed_measure(self) -> Measure:
+        return CARDS_LAID if self.seconds_per_card else LENGTH
+
+    @property
     def timed_by(self) -> str:
-        return "cards_laid" if self.seconds_per_card else "rounds"
+        return self.timed_measure.name

@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from warlab.analysis import search_ranking as ranking
 from warlab.analysis.figures import Analysis
+from warlab.analysis.options import View
 from warlab.analysis.search_changes import changes_worth_trying
 from warlab.analysis.search_goal import Goal, Verdict, read_goal
 from warlab.analysis.search_options import DEFAULT_MAX_RULES, ENDLESS_ROUNDS, SearchOptions
@@ -24,6 +25,7 @@ from warlab.catalogue.variant import Variant
 from warlab.errors import InputError, WarlabError, listed
 from warlab.limits import DEFAULT_GAMES, MAX_ROUNDS
 from warlab.plumbing import files, stalls
+from warlab.plumbing.options import as_flags
 from warlab.plumbing.words import counted, printable, shell_word
 from warlab.rulebook.advice import warnings_before_play
 from warlab.rulebook.book import Rulebook
@@ -240,7 +242,20 @@ class _Searcher:
             suggestions=tuple(others or [start]),
             tried=len(self._tried - {()}),
             max_rules=self._max_rules,
+            title=View(title=self._options.title).title,
+            command=self._own_command(analysis.run.variants[0].rules),
         )
+
+    def _own_command(self, rules: Sequence[RuleRecord]) -> str | None:
+        if any(rule.package is None for rule in rules):
+            return None
+        options = self._options
+        # With its rules spelt out, the starting game needs no YAML file.
+        start = options.from_ and self._resolver.spelt_out(self._start.rules)
+        paths = [*map(str, options.plugins), *(rule.file for rule in rules if rule.file)]
+        plugins = list(dict.fromkeys(paths))
+        same = attrs.evolve(options, from_=start, plugins=plugins, seed=None, jobs=None)
+        return " ".join(["warlab find", *as_flags(same), f"--seed {self._settings.seed}"])
 
     def _suggestion(self, mix: Mix, analysis: Analysis, place: int) -> Suggestion:
         record, figures = analysis.run.variants[place], analysis.results[place]
@@ -297,12 +312,7 @@ def _settings(options: SearchOptions, goal: Goal) -> Settings:
 
 
 def _sentence(rule: RuleRecord) -> str:
-    text = rule.description or f"Play with {rule.label}."
-    if rule.package == BUILT_IN:
-        text = _CARD.sub(_card_in_words, text)
-    if not text.endswith((".", "!", "?")):
-        text += "."
-    return f"For seat {rule.seat} only: {text}" if rule.seat else text
+    return _CARD.sub(_card_in_words, rule.in_words) if rule.package == BUILT_IN else rule.in_words
 
 
 def _card_in_words(card: re.Match[str]) -> str:

@@ -33,6 +33,9 @@ class SearchResult:
     """Best first. It is the starting game alone, if nothing is better."""
     tried: int
     max_rules: int
+    title: str | None
+    command: str | None
+    """The `warlab find` that repeats it, unless a rule was a Python object."""
 
     @property
     def met(self) -> bool:

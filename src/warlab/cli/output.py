@@ -39,8 +39,8 @@ class Output:
     def __init__(self, options: dict[str, Any]) -> None:
         from warlab.comparison import make_view
 
-        # Click gives these for a flag that was not typed, which must not override an experiment.
-        self.options = {name: value for name, value in options.items() if value not in ((), False)}
+        # Click gives this for a flag that was not typed, which must not override an experiment.
+        self.options = {name: value for name, value in options.items() if value != ()}
         self.view = make_view(options)
         self.files = self.path, self.plot = options["output"], options["plot"]
         if self.plot is not None:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, TextIO
 
+import attrs
 import click
 
 from warlab.plumbing.options import F, options_of
@@ -22,6 +23,9 @@ def flags(holder: type, *names: str) -> Callable[[F], F]:
         for name in reversed(names or options):
             settings = dict(options[name])
             flag = settings.pop("flag", f"--{normal(name)}")
+            if settings.get("is_flag") and not attrs.fields_dict(holder)[name].metadata["never"]:
+                # So that a command can switch off what an experiment file switches on.
+                flag += f"/--no-{normal(name)}"
             command = click.option(flag, name, **settings)(command)
         return command
 

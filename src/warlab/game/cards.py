@@ -116,6 +116,10 @@ def parse_rank(text: str) -> int:
     raise InputError(f"{text!r} is not a rank. Write a number, J, Q, K, A or JK.")
 
 
+def is_plural(text: str) -> bool:
+    return text.lower() in _PLURALS
+
+
 def parse_card(text: str) -> Card:
     """Read Q, queens, Qh, HQ or queen of hearts. With no suit named, the card has none."""
     word = re.sub("[\ufe0e\ufe0f]", "", text.strip().lower())

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from warlab.errors import InputError
-from warlab.game.cards import ACE, JACK, SUIT_SIGN, Card, parse_card
+from warlab.game.cards import ACE, JACK, SUIT_SIGN, Card, is_plural, parse_card
 from warlab.limits import MAX_SEATS
 from warlab.plumbing.words import counted
 
@@ -146,6 +146,12 @@ def _suited_cards_after(hand: Sequence[_Word], place: int) -> int:
 
 def _spelling_notes(word: _Word, among_faces: bool) -> Iterator[str]:
     ranks = {card.rank for card in word.cards}
+    if is_plural(word.text):
+        [card] = word.cards
+        yield (
+            f"{word.text} is played as one card, and a number before it as another. Write each "
+            f"card, as in {card} {card}."
+        )
     if among_faces and 1 in ranks:
         yield "The 1 plays low, below the 2. The ace is A."
     if among_faces and 0 in ranks:

@@ -76,12 +76,13 @@ class Measure:
 
 
 LENGTH: Final = Measure("rounds", "rounds", "rounds")
+CARDS_LAID: Final = Measure("cards_laid", "cards laid", "cards")
 WINS: Final = Measure("wins", "seat 1 wins", "points", _any_game, _first_seat_wins, is_share=True)
 MEASURES: Final = (
     LENGTH,
     Measure("wars", "wars", "wars"),
     Measure("battles", "battles", "battles"),
-    Measure("cards_laid", "cards laid", "cards"),
+    CARDS_LAID,
     Measure("replays", "replays", "replays"),
     Measure("first_out", "first out", "rounds", covers=_has_a_seat_out),
     Measure("double_wars", "double wars", "wars"),

@@ -33,7 +33,7 @@ def option(
 
 
 def switch(help: str, never: str | None = None) -> Any:
-    metadata = {"click": {"help": help, "is_flag": True}, "never": never}
+    metadata = {"click": {"help": help, "is_flag": True, "default": None}, "never": never}
     return attrs.field(default=False, metadata=metadata)
 
 

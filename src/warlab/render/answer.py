@@ -9,9 +9,10 @@ from warlab.analysis.options import Deadline
 from warlab.analysis.results import Dealt, VariantResult, Within
 from warlab.errors import listed
 from warlab.game.cards import parse_rank, rank_plural
-from warlab.game.measures import LENGTH, WINS, Measure
+from warlab.game.measures import WINS, Measure
 from warlab.plumbing.words import counted
 from warlab.render import columns, numbers, sentences
+from warlab.runs.record import VariantRecord
 from warlab.runs.splits import VALUE
 from warlab.runs.stats import ENOUGH_GAMES
 
@@ -27,7 +28,7 @@ def answer(analysis: Analysis) -> list[str]:
     paragraphs = [_in_time(analysis, deadline) for deadline in view.within]
     if about_wins:
         paragraphs.insert(0, _wins(analysis))
-    elif analysis.measure != LENGTH:
+    elif not analysis.is_about_length:
         paragraphs.insert(0, _mean(analysis, analysis.measure))
     paragraphs += (_by_deal(analysis, split) for split in view.by)
     paragraphs.append(_length(analysis))
@@ -99,8 +100,16 @@ def _means(analysis: Analysis, measure: Measure) -> dict[str, float]:
 def _wins(analysis: Analysis) -> str:
     who = "The first hand" if analysis.run.settings.hands else "The first player"
     shares = _each(_means(analysis, WINS), _percent, " of games")
-    parts = [f"{who} wins {shares}.", _doubt(analysis, WINS), _draws(analysis.results)]
+    parts = [f"{who} wins {shares}.", _doubt(analysis, WINS), _the_rest(analysis.results)]
     return " ".join(filter(None, parts))
+
+
+def _the_rest(results: Sequence[VariantResult]) -> str:
+    """What becomes of the games that the first player does not win."""
+    told = results if len(results) <= _MOST_NAMED else ()
+    others = {result.name: sentences.other_seats(result, digits=0) for result in told}
+    parts = [f"With {name}, {wins}." for name, wins in others.items() if wins]
+    return " ".join([*parts, _draws(results)]).strip()
 
 
 def _draws(results: Sequence[VariantResult]) -> str:
@@ -114,23 +123,34 @@ def _changed_wins(analysis: Analysis) -> str:
         return ""
     told = [*changed[: _MOST_NAMED - 1], analysis.results[0]]
     shares = _each({r.name: r.win_shares[0].share or 0 for r in told}, _percent, " of games")
-    return f"The rules also change who wins: the first player wins {shares}. {_draws(told)}".strip()
+    text = f"The rules also change how games end: the first player wins {shares}."
+    return f"{text} {_the_rest(told)}".strip()
 
 
 def meanings(analysis: Analysis) -> dict[str, str]:
     """What each name in the answer stands for, if they are few."""
-    variants = analysis.run.variants
-    return {
-        v.name: v.description or " ".join(r.description for r in v.rules) or "The classic game."
-        for v in (variants if len(variants) <= _MOST_NAMED else ())
-    }
+    run = analysis.run
+
+    def meaning(variant: VariantRecord) -> str:
+        # What --with adds may override what a variant says of itself.
+        if variant.description and not run.added:
+            return variant.description
+        rules = (rule.in_words for rule in variant.rules)
+        return " ".join(rules) or "The classic game."
+
+    return {v.name: meaning(v) for v in run.variants} if len(run.variants) <= _MOST_NAMED else {}
 
 
 def _mean(analysis: Analysis, measure: Measure) -> str:
     if not (means := _means(analysis, measure)):
         return f"This run has no figure for {columns.label(measure)}."
-    text = f"In an average game, “{columns.label(measure)}” comes to"
-    return f"{text} {_each(means, numbers.plain)}. {_doubt(analysis, measure)}".strip()
+    values = _each(means, lambda mean: sentences.in_its_unit(mean, measure))
+    parts = [f"In an average game, “{columns.label(measure)}” comes to {values}."]
+    covered = [(r, sum(analysis.histogram(r, measure).values())) for r in analysis.results]
+    if shares := {r.name: games / r.games for r, games in covered if 0 < games < r.finished}:
+        parts.append(f"That counts only the games that have it: {_named_shares(shares)}.")
+    parts.append(_doubt(analysis, measure))
+    return " ".join(filter(None, parts))
 
 
 def _length(analysis: Analysis) -> str:
@@ -149,16 +169,16 @@ def _length(analysis: Analysis) -> str:
     game = "game" if all(r.finished == r.games for r in results) else "game that ends"
     text = f"At {_seconds(pace)} {_step(analysis)}, an average {game} takes"
     text += f" {_each(steps, time)}."
-    if view.seconds_per_card:
-        return text
-    return " ".join(filter(None, [_longer_or_shorter(results), text, _doubt(analysis, LENGTH)]))
+    measure = view.timed_measure
+    parts = [_longer_or_shorter(results, measure), text, _doubt(analysis, measure)]
+    return " ".join(filter(None, parts))
 
 
-def _longer_or_shorter(results: Sequence[VariantResult]) -> str:
+def _longer_or_shorter(results: Sequence[VariantResult], measure: Measure) -> str:
     if len(results) != 2 or any(result.finished < result.games for result in results):
         return ""
     baseline, other = results
-    change = change_of(other, LENGTH)
+    change = change_of(other, measure)
     if not change or not change.detectable or not change.relative:
         return ""
     way = "longer" if change.relative > 0 else "shorter"
@@ -178,8 +198,7 @@ def _doubt(analysis: Analysis, measure: Measure) -> str:
         ends = (analysis.record(result) for result in (ranked[0], ranked[-1]))
         return "" if is_clear_gap(analysis.run, measure, *ends) else "Any gap could be luck."
     baseline, *others = analysis.results
-    changes = [(result, change_of(result, measure)) for result in others]
-    unclear = [result for result, change in changes if change and not change.detectable]
+    unclear = [r for r in others if r.name in measured and not _is_clear(analysis, r, measure)]
     if not unclear:
         return ""
     if len(others) == 1:
@@ -187,14 +206,27 @@ def _doubt(analysis: Analysis, measure: Measure) -> str:
     return f"For {sentences.names_of(unclear)}, any gap from {baseline.name} could be luck."
 
 
+def _is_clear(analysis: Analysis, result: VariantResult, measure: Measure) -> bool:
+    """Whether its mean is clearly not the baseline's."""
+    change = change_of(result, measure)
+    if change and change.diff is not None and not analysis.covers_some_deals(result, measure):
+        return change.detectable
+    return is_clear_gap(analysis.run, measure, analysis.record(result), analysis.run.variants[0])
+
+
 def _by_deal(analysis: Analysis, split: str) -> str:
+    told = (_wins_by_deal(analysis, result, split) for result in analysis.results[:_MOST_NAMED])
+    return " ".join(filter(None, told))
+
+
+def _wins_by_deal(analysis: Analysis, result: VariantResult, split: str) -> str:
     def held(dealt: Dealt) -> str:
         if split == VALUE:
             return f"a hand worth {dealt.count:,} to {dealt.up_to:,}"
-        cards = rank_plural(parse_rank(split), analysis.run.variants[0].numbered)
+        cards = rank_plural(parse_rank(split), analysis.record(result).numbered)
         return f"{dealt.count or 'none'} of the {cards}"
 
-    result, enough = analysis.results[0], 1 if analysis.exact else ENOUGH_GAMES
+    enough = 1 if analysis.exact else ENOUGH_GAMES
     groups = [dealt for dealt in analysis.dealt(result, split) if dealt.games >= enough]
     if len(groups) < 2:
         return ""

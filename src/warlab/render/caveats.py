@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from warlab.analysis.differences import games_compared, shifted_rules
+from warlab.analysis.differences import shifted_rules
 from warlab.analysis.figures import Analysis, change_of
 from warlab.analysis.results import VariantResult
 from warlab.errors import listed
@@ -70,7 +70,7 @@ def _pairing(analysis: Analysis, measures: Sequence[Measure]) -> Iterator[str]:
     if unpaired := [result for result in others if not analysis.record(result).paired]:
         why = "the distinct deals differ" if analysis.exact else "the deck or the deal differs"
         yield f"Unpaired, as {why} from {baseline.name}: {names_of(unpaired)}."
-    partly = [r for r in paired if any(_covers_some_deals(analysis, r, m) for m in measures)]
+    partly = [r for r in paired if any(analysis.covers_some_deals(r, m) for m in measures)]
     if partly and len(others) > 1:
         yield (
             f"For {names_of(partly)}, the difference covers only the deals that {baseline.name} "
@@ -87,10 +87,6 @@ def _pairing(analysis: Analysis, measures: Sequence[Measure]) -> Iterator[str]:
         yield from _few_differ(analysis, paired, measure)
 
 
-def _covers_some_deals(analysis: Analysis, result: VariantResult, measure: Measure) -> bool:
-    return 0 < games_compared(analysis.run, analysis.record(result), measure) < result.games
-
-
 def _few_differ(
     analysis: Analysis, paired: Sequence[VariantResult], measure: Measure
 ) -> Iterator[str]:
@@ -98,6 +94,8 @@ def _few_differ(
     for result in paired:
         change, tally = change_of(result, measure), analysis.record(result).tally
         if change is None or columns.too_few_games(analysis, result, measure):
+            continue
+        if change.differing == 0 and analysis.covers_some_deals(result, measure):
             continue
         if change.ci95 is None:
             few.append(result)
@@ -139,6 +137,8 @@ def _untallied(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
             lacking.append(measure.label)
         if DifferenceIn(measure) in shown and any(measure.name not in t.pairs for t in paired):
             lacking.append(f"the difference in {measure.label}")
+    if "differing" in shown and any(tally.differing is None for tally in paired):
+        lacking.append("the number of deals that differ")
     if lacking:
         yield f"This run began before warlab tallied {listed(lacking)}. A new run would have it."
 
@@ -171,7 +171,8 @@ def _precision(analysis: Analysis) -> Iterator[str]:
     if goal.games_for_precision(run) > run.played:
         yield f"--games was reached before the precision: not every mean is known to {target}."
     elif len(absent) < len(results):
-        what = "mean length" if measure == LENGTH else f"figure for {columns.label(measure)}"
+        what = f"{'share' if measure.is_share else 'mean'} of {columns.label(measure)}"
+        what = "mean length" if measure == LENGTH else what
         yield f"Played until every {what} was known to {target}."
 
 

@@ -225,7 +225,10 @@ def _difference(analysis: Analysis, measure: Measure) -> Column:
             return NO_DIFFERENCE
         if change.differing is None or too_few_games(analysis, result, measure):
             return "too few games"
-        return "too few deals differ" if change.differing else "no deal differs"
+        if change.differing:
+            return "too few deals differ"
+        partly = analysis.covers_some_deals(result, measure)
+        return "same where both have it" if partly else "no deal differs"
 
     def fields(result: VariantResult) -> Fields:
         change = change_of(result, measure)
@@ -252,9 +255,9 @@ def _versus(heading: str, key: str, write: Callable[[Any], str]) -> Column:
     def figure(result: VariantResult) -> Any:
         return result.vs_baseline and getattr(result.vs_baseline, key)
 
-    return Column(
-        heading,
-        lambda r: "" if figure(r) is None else write(figure(r)),
-        lambda r: {key: figure(r)},
-        about_outcomes=True,
-    )
+    def text(result: VariantResult) -> str:
+        if figure(result) is not None:
+            return write(figure(result))
+        return numbers.NOTHING if result.vs_baseline and result.vs_baseline.paired else ""
+
+    return Column(heading, text, lambda r: {key: figure(r)}, about_outcomes=True)

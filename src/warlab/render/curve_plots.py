@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, Percent
 
 from warlab.analysis.figures import Analysis
 from warlab.analysis.results import Dealt, VariantResult
-from warlab.game.measures import LENGTH, MEASURES, WINS, Measure
+from warlab.game.measures import LENGTH, WINS, Measure
 from warlab.render import drawing
 from warlab.render.document import dealt_heading
 from warlab.render.histogram import Bins
@@ -49,9 +49,9 @@ def _legend(analysis: Analysis, axes: Axes, lines: dict[str, Any]) -> None:
 
 def _timed(analysis: Analysis) -> Measure:
     """What a game's length is drawn in: that which a limit in minutes counts."""
-    by_cards = any(deadline.seconds for deadline in analysis.view.within)
-    name = analysis.view.timed_by if by_cards else LENGTH.name
-    return next(measure for measure in MEASURES if measure.name == name)
+    view = analysis.view
+    by_the_clock = any(deadline.seconds for deadline in view.within)
+    return view.timed_measure if by_the_clock or analysis.measure == view.timed_measure else LENGTH
 
 
 def _is_wide(histograms: Sequence[stats.Histogram]) -> bool:
@@ -60,7 +60,7 @@ def _is_wide(histograms: Sequence[stats.Histogram]) -> bool:
 
 
 def distributions(analysis: Analysis, axes: Axes) -> None:
-    measure = _timed(analysis) if analysis.measure == LENGTH else analysis.measure
+    measure = _timed(analysis) if analysis.is_about_length else analysis.measure
     curves = [(r, style) for r, style in _styled(analysis) if analysis.histogram(r, measure)]
     histograms = [analysis.histogram(result, measure) for result, _ in curves]
     shares: list[Any]

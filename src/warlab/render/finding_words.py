@@ -33,6 +33,7 @@ class Entry:
 class Account:
     """All its text is printable, but not yet escaped for any markup."""
 
+    title: str | None
     goal: str
     start: str
     lead: str
@@ -44,6 +45,7 @@ def make_account(result: SearchResult) -> Account:
     start = result.start
     start_text = f"With {start.name} as it is: {'; '.join(_figures(result, start))}."
     return Account(
+        title=result.title and printable(result.title),
         goal=f"Goal: {goal_in_words(result.goal)}.",
         start=printable(start_text) if result.suggestions[0] is not start else "",
         lead=printable(_lead(result)),
@@ -59,7 +61,7 @@ def goal_in_words(goal: Goal) -> str:
     if goal.mean:
         parts.append(f"games average {_range_of_rounds(goal.mean)}")
     if goal.wins:
-        low, high = map(_percent, goal.wins)
+        low, high = (_percent(round(end, 3)) for end in goal.wins)
         wins = f"seat 1 wins {low} to {high} of decided games"
         parts.append(f"it is fair ({wins})" if goal.is_fair else wins)
     return listed(parts or ["every game ends"])
@@ -157,7 +159,7 @@ def _notes(result: SearchResult) -> Iterator[str]:
     tried = f"Tried {counted(result.tried, 'variant')}. " if result.tried else ""
     yield (
         f"{tried}The figures are from {settings.games:,} fresh games each (--seed "
-        f"{settings.seed}), and percentages are good to {points:g} points."
+        f"{settings.seed}), and percentages are good to {points:.1f} points."
     )
     if not result.met:
         more = f", or allow --max-rules {result.max_rules + 1}" if result.max_rules < 3 else ""

@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 
 from warlab.analysis.search_results import SearchResult, Suggestion
-from warlab.plumbing.words import spreadsheet_text, wrapped
+from warlab.plumbing.words import printable, spreadsheet_text, wrapped
 from warlab.render import data, formats
 from warlab.render.finding_words import Account, goal_in_words, make_account
 from warlab.render.text import markdown_code, markdown_paragraph
@@ -114,7 +114,8 @@ def _figures_sentence(figures: list[str]) -> str:
 
 def _as_text(account: Account) -> str:
     indent = "   "
-    blocks = ["\n".join(wrapped(text) for text in (account.goal, account.start) if text)]
+    blocks = [wrapped(account.title)] if account.title else []
+    blocks.append("\n".join(wrapped(text) for text in (account.goal, account.start) if text))
     blocks.append(wrapped(account.lead))
     for number, entry in enumerate(account.entries, 1):
         first, *others = entry.changes
@@ -133,9 +134,8 @@ def _as_text(account: Account) -> str:
 
 
 def _as_markdown(account: Account) -> str:
-    blocks = [
-        markdown_paragraph(text) for text in (account.goal, account.start, account.lead) if text
-    ]
+    blocks = [f"# {markdown_paragraph(account.title)}"] if account.title else []
+    blocks += map(markdown_paragraph, filter(None, [account.goal, account.start, account.lead]))
     for number, entry in enumerate(account.entries, 1):
         lines = [f"{number}. **{markdown_paragraph(' '.join(entry.changes))}**"]
         for text in filter(None, [_figures_sentence(entry.figures), entry.shortfall]):
@@ -154,7 +154,10 @@ def _as_html(result: SearchResult) -> str:
     )
     template = Path(__file__).with_name("findings.html.jinja").read_text("utf-8")
     return environment.from_string(template).render(
-        account=make_account(result), start=result.analysis.run.variants[0], classic=CLASSIC
+        account=make_account(result),
+        start=result.analysis.run.variants[0],
+        classic=CLASSIC,
+        command=result.command and printable(result.command),
     )
 
 

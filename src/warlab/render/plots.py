@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from warlab.analysis.figures import Analysis
 from warlab.game.cards import parse_rank, rank_plural
-from warlab.game.measures import LENGTH, WINS, Measure
+from warlab.game.measures import WINS, Measure
 from warlab.plumbing.words import printable
 from warlab.render import column_names, curve_plots, drawing, row_plots, sentences, sweep_plots
 from warlab.render.quantities import Quantity, mean_of, over_within
@@ -56,13 +56,13 @@ def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
             chosen.append(Panel(quantity.title, partial(row_plots.values, quantity), height))
     leading = mean_of(measure)
     chosen += swept(mean_of(_swept_measure(analysis)))
-    if measure not in (LENGTH, WINS):
+    if measure != WINS and not analysis.is_about_length:
         if has_rows and in_sweeps < len(results):
             chosen.append(Panel(leading.title, partial(row_plots.values, leading), height))
         chosen.append(Panel(f"The spread of {leading.name}", curve_plots.distributions))
-    if measure == LENGTH:
+    if analysis.is_about_length:
         chosen.append(Panel("How long a game lasts", curve_plots.distributions))
-    if measure == LENGTH or analysis.view.within:
+    if analysis.is_about_length or analysis.view.within:
         chosen.append(Panel("Games still running", curve_plots.running))
     if has_rows and len(results) > 1:
         chosen.append(Panel(f"Difference in {leading.name}", row_plots.differences, height))

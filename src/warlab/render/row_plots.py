@@ -89,6 +89,8 @@ def differences(analysis: Analysis, axes: Axes) -> None:
     ]
     label = f"{drawing.label(measure.unit)} more than {baseline}"
     label = textwrap.fill(label, 34, break_on_hyphens=False, break_long_words=False)
+    if any(analysis.covers_some_deals(result, measure) for result in results):
+        label += "\n(only on deals where both have a figure)"
     if len(results) > 1 and not analysis.exact:
         label += f"\n(intervals adjusted for {len(results)} comparisons)"
     axes.set_xlabel(label, fontsize=9)

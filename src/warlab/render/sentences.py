@@ -8,7 +8,7 @@ from warlab.analysis.differences import games_compared
 from warlab.analysis.figures import Analysis, change_of
 from warlab.analysis.results import Change, VariantResult
 from warlab.errors import listed
-from warlab.game.measures import LENGTH, WINS
+from warlab.game.measures import LENGTH, WINS, Measure
 from warlab.plumbing.words import counted
 from warlab.render import numbers
 from warlab.render.columns import NO_DIFFERENCE, label, too_few_games
@@ -107,14 +107,21 @@ def _mean(analysis: Analysis, result: VariantResult) -> str:
     mean = analysis.mean(result, measure)[0] or 0
     if measure.is_share:
         return numbers.percent(mean)
-    return f"{mean:,.1f} rounds" if measure == LENGTH else numbers.plain(mean)
+    if analysis.is_about_length:
+        return f"{mean:,.1f} {measure.label}"
+    return in_its_unit(mean, measure)
+
+
+def in_its_unit(value: float, measure: Measure) -> str:
+    unit = "" if measure.unit in measure.label else f" {measure.unit}"
+    return numbers.plain(value) + unit
 
 
 def _alone(analysis: Analysis, result: VariantResult) -> str:
     measure, view, mean = analysis.measure, analysis.view, _mean(analysis, result)
     if measure == WINS:
-        return f"Seat 1 wins {mean} of {result.name} games."
-    if measure != LENGTH:
+        return f"Seat 1 wins {mean} of {result.name} games{_rest(result)}."
+    if not analysis.is_about_length:
         return f"The mean of {label(measure)} in a game of {result.name} is {mean}."
     minutes = numbers.minutes(getattr(result, view.timed_by).mean, view.pace)
     return f"A game of {result.name} takes {mean} on average ({minutes} minutes)."
@@ -122,7 +129,19 @@ def _alone(analysis: Analysis, result: VariantResult) -> str:
 
 def _chances(result: VariantResult) -> str:
     share = numbers.percent(result.win_shares[0].share or 0)
-    return f"From these hands, seat 1 wins {share} of games."
+    return f"From these hands, seat 1 wins {share} of games{_rest(result)}."
+
+
+def other_seats(result: VariantResult, digits: int = 1) -> str:
+    """What they win, unless seat 1's wins imply it."""
+    shares = [numbers.percent(each.share or 0, digits) for each in result.win_shares[1:]]
+    if len(shares) > 1:
+        return f"the other seats win {listed(shares)}"
+    return f"seat 2 wins {shares[0]}" if sum(result.outcomes.wins) < result.games else ""
+
+
+def _rest(result: VariantResult) -> str:
+    return f" ({others})" if (others := other_seats(result)) else ""
 
 
 def _subject(analysis: Analysis) -> str:
@@ -154,12 +173,16 @@ def _versus(analysis: Analysis, result: VariantResult) -> str:
         same = _no_difference(analysis)
         subject = "the length of" if measure == LENGTH else f"{label(measure)}, against"
         text = f"{result.name} makes {same} to {subject} {baseline.name}"
+    over = f" (over the {counted(games, 'deal')} that both {{}})"
+    is_partial = versus.paired and games < result.games
+    covers_the_finished = measure.covers is LENGTH.covers
+    if is_partial and not covers_the_finished:
+        text += over.format("have it in")
     if changed is not None:
         deals = f"changes the winner in {numbers.percent(changed)} of deals"
         text += f", and {deals if changed else 'changed no winner'}"
-    if versus.paired and games < result.games:
-        both = "finished" if measure.covers is LENGTH.covers else "have it in"
-        text += f" (over the {counted(games, 'deal')} that both {both})"
+    if is_partial and covers_the_finished:
+        text += over.format("finished")
     elif changed and versus.pairs != result.games:
         text += " that both finished"
     return f"{text}."
@@ -171,9 +194,10 @@ def _clear_change(analysis: Analysis, result: VariantResult, change: Change) -> 
         return _change_in_wins(result, baseline, diff)
     relative = abs(change.relative or 0)
     size = numbers.percent(relative, 0 if relative >= 0.095 else 1)
-    if measure == LENGTH:
+    if analysis.is_about_length:
         way = "longer" if diff > 0 else "shorter"
-        return f"{result.name} makes a game {size} {way} than {baseline.name}"
+        by = "" if measure == LENGTH else f" by the {measure.label}"
+        return f"{result.name} makes a game {size} {way} than {baseline.name}{by}"
     amount = numbers.plain(abs(diff))
     amount += " a game" if measure.unit in measure.label else f" {measure.unit}"
     amount += f" ({size})" if relative else ""
@@ -193,8 +217,8 @@ def _change_in_wins(result: VariantResult, baseline: VariantResult, diff: float)
     own, other = (numbers.percent(each.win_shares[0].share or 0) for each in (result, baseline))
     way, points = "raises" if diff > 0 else "lowers", numbers.plain(100 * abs(diff))
     return (
-        f"{result.name} {way} seat 1's wins by {points} points, to {own} of games from "
-        f"{other} in {baseline.name}"
+        f"{result.name} {way} seat 1's wins by {points} points, to {own} of games"
+        f"{_rest(result)} from {other} in {baseline.name}{_rest(baseline)}"
     )
 
 
@@ -229,13 +253,13 @@ def _extremes(analysis: Analysis, measured: Sequence[VariantResult]) -> str:
         return "Too few games finished to rank the variants."
     scarce = [result for result in measured if games[result.name] < enough]
     left_out = f" Too few games finished to rank {names_of(scarce)}." if scarce else ""
-    least, most = ("shortest", "longest") if measure == LENGTH else ("lowest", "highest")
+    least, most = ("shortest", "longest") if analysis.is_about_length else ("lowest", "highest")
     if not analysis.clearly_apart(ranked[0], ranked[-1]):
         same, subject = _no_difference(analysis), _subject(analysis)
         return f"There is {same} in {subject} between the {least} and the {most}.{left_out}"
     sentences = []
     for word, end in ((least, ranked[0]), (most, ranked[-1])):
-        which = word if measure == LENGTH else f"{word} in {label(measure)}"
+        which = word if analysis.is_about_length else f"{word} in {label(measure)}"
         text = f"The {which} is {end.name} ({_mean(analysis, end)})"
         if close := [r for r in ranked if r is not end and not analysis.clearly_apart(r, end)]:
             level = "level with" if analysis.exact else "too close to tell from"

@@ -26,6 +26,13 @@ class RuleRecord:
     source: str
     seat: int | None = None
 
+    @property
+    def in_words(self) -> str:
+        text = self.description or f"Play with {self.label}."
+        if not text.endswith((".", "!", "?")):
+            text += "."
+        return f"For seat {self.seat} only: {text}" if self.seat else text
+
 
 @attrs.define(kw_only=True)
 class VariantRecord:
