@@ -1,5 +1,9 @@
 """Made-up live rules: each hook does some random reads, draws and writes, and answers by them."""
 
+import copy
+import dataclasses
+import typing
+
 import attrs
 from hypothesis import strategies as st
 
@@ -27,6 +31,26 @@ def keep_a_list(game, n):
 def keep_a_set(game, n):
     game.scratch.setdefault("seen", set()).add(n % 4)
     return len(game.scratch["seen"])
+
+
+MODES = ("calm", 0), warlab.Card(5), ["wild"]
+
+
+class Run(typing.NamedTuple):
+    length: int
+
+
+@dataclasses.dataclass
+class Notes:
+    seen: object
+    again: object
+
+
+def keep_an_object(game, n):
+    old = game.scratch.get("notes", Notes(Run(0), None))
+    run = Run(n % 2)
+    game.scratch["notes"] = Notes(run, pick([run, Run(n % 2)], n // 2))
+    return old.seen.length + 2 * (old.seen is old.again)
 
 
 def shuffled(game):
@@ -77,6 +101,10 @@ STEPS = {
     "types": lambda game, given, n: len(str(remember(game, "t", (1, True, 1.0)[n % 3]))),
     "kept card": lambda game, given, n: remember(game, "card", game.face_up(1)) is game.face_up(2),
     "growing": lambda game, given, n: remember(game, "all", game.scratch.get("all", 0) + 1) or 0,
+    "constant": lambda game, given, n: remember(game, "mode", pick(MODES, n)) is MODES[n % 2],
+    "object": lambda game, given, n: keep_an_object(game, n),
+    "copy": lambda game, given, n: rank(copy.deepcopy(game.face_up(1))),
+    "chosen": lambda game, given, n: sum(c in game.peek(seat(game, n), 2) for c in cards_in(given)),
     "list": lambda game, given, n: keep_a_list(game, n),
     "set": lambda game, given, n: keep_a_set(game, n),
 }

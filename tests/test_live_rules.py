@@ -81,6 +81,40 @@ class TestRemembering:
         calls, rounds = python_calls("r.py", games=50)
         assert rounds / 30 < calls < rounds / 10
 
+    @pytest.mark.parametrize(
+        ("before", "kept"),
+        [
+            ("MODE = ('sudden', 0)", "MODE"),
+            ("MODE = Card(QUEEN)", "MODE"),
+            ("MODE = [1]", "MODE"),
+            ("MODE = 0.5", "MODE"),
+            ("from typing import NamedTuple\nclass Mode(NamedTuple): n: int", "Mode(1)"),
+            ("from dataclasses import dataclass\n@dataclass\nclass Mode: n: int", "Mode(1)"),
+        ],
+    )
+    def test_an_object_in_scratch_stays_the_same_object(self, before, kept):
+        body = f"""
+            if game.scratch and game.scratch["a"] is game.scratch["b"]:
+                return Draw() if game.scratch["a"] is {kept} else Win(seat=1)
+            if game.depth == 2:
+                game.scratch["a"] = game.scratch["b"] = {kept}
+        """
+        assert_engines_agree(rulebook(plugin("r.py", "after_round(game)", body, before)))
+        assert python_calls("r.py", games=100)[0] < 20
+
+    @pytest.mark.parametrize("copier", ["copy", "deepcopy"])
+    def test_a_card_can_be_copied(self, copier):
+        body = f"return copy.{copier}(card).value + copy.{copier}(game.pot[0]).depth"
+        mine = plugin("r.py", "strength(card, game)", body, "import copy")
+        classic, copied = warlab.compare("classic", mine, games=20, seed=1)
+        assert (copied.engine, copied.rounds) == ("fast", classic.rounds)
+
+    def test_cards_in_hand_are_known_to_be_none_of_those_on_the_table(self):
+        body = "return cards[-1] if game.face_up(1) and game.face_up(1).rank > 9 else None"
+        plugin("r.py", "choose(cards, game)", body)
+        plugin("two.py", "open_cards()", "return 3")
+        assert python_calls("two.py+r.py", games=50)[0] < 100
+
     def test_past_the_budget_the_same_games_are_played_in_no_more_memory(self):
         body = "game.scratch['n'] = (game.scratch.get('n', 0) * 3 + game.holds(1)) % 2**61"
         book = rulebook(plugin("r.py", "after_round(game)", body))
@@ -134,6 +168,11 @@ STATEFUL = {
         f"{RARE}note()",
         "changes `n`",
     ),
+    "a field's factory": (
+        "from dataclasses import *\n@dataclass\nclass Note: n: str = field(default_factory=input)",
+        f"{RARE}Note()",
+        "uses `Note`",
+    ),
     "a file": ("", f"{RARE}open('r.py').close()", "uses `open`"),
     "the clock": ("from time import time", f"{RARE}time()", "uses `time`"),
     "an import": ("", f"{RARE}import os", "uses `os`"),
@@ -180,13 +219,18 @@ class TestStateOutsideTheGame:
 
     def test_plain_data_and_pure_functions_are_no_such_state(self):
         before = """
-            import collections, enum, math, operator
+            import collections, dataclasses, enum, math, operator
             from fractions import Fraction
             POINTS = {"spades": [1, 2], "hearts": (3,)}
             Pair = collections.namedtuple("Pair", "low high")
             class Mood(enum.Enum):
                 CALM = 1
+            @dataclasses.dataclass(frozen=True, order=True)
+            class Size:
+                n: int = dataclasses.field(default_factory=int)
+            N = operator.attrgetter("n")
             def helper(n, extra=Fraction(1, 2)):
+                n = N(max(Size(n), Size()))
                 return math.ceil(n + extra) + len(POINTS.get(Suit.SPADES)) + Mood.CALM.value
         """
         body = "return helper(max(map(operator.attrgetter('seat'), game.pot))) + Pair(0, 1).low"
@@ -194,6 +238,13 @@ class TestStateOutsideTheGame:
         plugin("r.py", "face_down(game)", body, textwrap.dedent(before))
         mine, six = warlab.compare("r.py", "face-down=6", games=300, seed=1)
         assert (mine.engine, mine.rounds) == ("fast", six.rounds)
+
+    def test_is_found_in_an_object_that_one_hook_passes_to_another(self):
+        before = "class Note:\n    def say(self): print()\nNOTE = Note()\n"
+        before += "@hookimpl\ndef warlab_face_down(game): game.scratch['note'] = NOTE"
+        body = "if game.scratch: game.scratch['note'].say()"
+        book = rulebook(plugin("r.py", "after_round(game)", body, before))
+        assert "uses `print`" in book.outside.reason
 
     def test_a_run_stops_if_the_engines_differ(self, cli, monkeypatch):
         from warlab.engines.fast.sight import KernelSight

@@ -45,6 +45,8 @@ class Games:
     """How chance came into them after the deal. Only variants that ask during play say."""
     hint: str | None = None
     """What made them slow, if a rule did, and the quicker way to write it."""
+    starting_up: bool = False
+    """Whether later games will be quicker, since answers were still being learnt."""
 
 
 class Engine(Protocol):

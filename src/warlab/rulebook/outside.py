@@ -59,22 +59,24 @@ class OutsideState:
         """Why the variant needs every call to happen, once that is known."""
         self._containers: list[_Container] = []
         self._bindings: list[_Binding] = []
-        rebinds = False
+        reach = Reach()
         for asker in askers:
             try:
-                reach = Reach(asker.function)
+                reach.include(asker.function)
             except UnwatchableError as error:
                 self.reason = (
                     f"{asker.rule} uses `{error}` in {asker.hook.name}, which may reach outside "
                     "the game"
                 )
                 break
-            self._containers += (_Container(asker, found) for found in reach.containers)
-            self._bindings += (_Binding(asker, found) for found in reach.bindings)
-            rebinds |= reach.rebinds
-        self.container_ids = frozenset(id(each.holder) for each in self._containers)
+            new_containers = reach.containers[len(self._containers) :]
+            self._containers += [_Container(asker, found) for found in new_containers]
+            new_bindings = reach.bindings[len(self._bindings) :]
+            self._bindings += [_Binding(asker, found) for found in new_bindings]
+        self.objects = reach.objects
+        """All that the hooks can reach, by id."""
         self._all: list[Any] = [*self._bindings, *self._containers]
-        self._within_reach = self._all if rebinds else self._containers
+        self._within_reach = self._all if reach.rebinds else self._containers
         self.can_change = bool(self._within_reach)
         """Whether a call of these hooks needs `check_own_calls` at all."""
 

@@ -6,10 +6,12 @@ reads the same things from `game` gives the same answer.
 
 import builtins
 import collections
+import dataclasses
 import dis
 import enum
 import fractions
 import functools
+import operator
 import re
 import sys
 import types
@@ -47,7 +49,12 @@ CONTAINERS = (
 _MAKING = ("__init__", "__new__", "__attrs_post_init__", "__attrs_pre_init__", "__post_init__")
 # These run as it is copied or inspected.
 _COPYING = ("__getstate__", "__setstate__", "__getnewargs__", "__replace__", "__annotate_func__")
-_GENERATED = ("__eq__", "__ne__", "__hash__", "__repr__", "__setattr__", "__delattr__")
+# What dataclasses, attrs and named tuples write for a class: these use only its fields.
+_GENERATED = (
+    *("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__"),
+    *("__hash__", "__repr__", "__setattr__", "__delattr__"),
+)
+_GENERATORS = ("attr", "collections", "dataclasses", "reprlib")
 _COMPILED_METHODS = (
     types.WrapperDescriptorType,
     types.MethodDescriptorType,
@@ -71,27 +78,35 @@ class Found:
 
 
 class Reach:
-    def __init__(self, function: Callable[..., Any]) -> None:
+    """Of some hooks together, since one may pass an object to another through the scratch."""
+
+    def __init__(self) -> None:
         self.containers: list[Found] = []
         """Lists, dictionaries and sets."""
         self.bindings: list[Found] = []
         """Globals, closures' variables, and the attributes of modules, classes and objects."""
+        self.objects: dict[int, object] = {}
+        """All but numbers and text, by id."""
         self.rebinds = False
         """Whether any of the code assigns to such a thing."""
         self._names: set[str] = set()
-        self._seen: dict[int, object] = {}
         self._holders: list[tuple[str, Any, set[str]]] = []
-        self._waiting: list[tuple[str, Any]] = [("itself", function)]
+        self._waiting: list[tuple[str, Any]] = []
+
+    def include(self, hook: Callable[..., Any]) -> None:
+        self._add("itself", [hook])
         while self._waiting:
             while self._waiting:
                 self._visit(*self._waiting.pop())
             self._follow_names()
 
     def _visit(self, name: str, value: Any) -> None:
-        if type(value) in _CONSTANTS or id(value) in _BUILTINS or id(value) in self._seen:
+        if (type(value) in _CONSTANTS and type(value) is not Card) or id(value) in self.objects:
             return
-        self._seen[id(value)] = value
-        if len(self._seen) > _MOST_OBJECTS:
+        self.objects[id(value)] = value
+        if type(value) is Card or id(value) in _BUILTINS:
+            return
+        if len(self.objects) > _MOST_OBJECTS:
             raise UnwatchableError(name)
         if type(value) in CONTAINERS:
             self._container(name, value)
@@ -102,6 +117,8 @@ class Reach:
             self._add(name, [_owner(value), getattr(value, "__func__", None)])
         elif isinstance(value, functools.partial):
             self._add(name, [value.func, value.args, value.keywords])
+        elif isinstance(value, operator.attrgetter | operator.itemgetter):
+            self._getter(name, value)
         elif isinstance(value, property):
             self._add(name, [value.fget, value.fset])
         elif isinstance(value, staticmethod | classmethod):
@@ -123,8 +140,15 @@ class Reach:
             self.containers.append(Found(name, container))
         self._add(name, [*contents(container), getattr(container, "default_factory", None)])
 
+    def _getter(self, name: str, getter: Any) -> None:
+        _, arguments = getter.__reduce__()
+        self._add(name, arguments)
+        for path in arguments if isinstance(getter, operator.attrgetter) else ():
+            for word in path.split("."):
+                self._name(word)
+
     def _module(self, name: str, module: types.ModuleType) -> None:
-        if _is_library(module.__name__):
+        if is_library(module.__name__):
             _require_pure(name, module.__name__)
         elif "__getattr__" in vars(module):
             raise UnwatchableError(name)
@@ -134,7 +158,7 @@ class Reach:
     def _class(self, name: str, cls: type) -> None:
         if cls in _BUILT_IN_ERRORS:
             return
-        if _is_library(cls.__module__):
+        if is_library(cls.__module__):
             _require_pure(name, cls.__module__)
         elif issubclass(cls, enum.Enum):
             self._add(name, list(cls))
@@ -143,7 +167,7 @@ class Reach:
 
     def _object(self, name: str, value: object) -> None:
         cls = type(value)
-        if _is_library(cls.__module__):
+        if is_library(cls.__module__):
             # Of the libraries' own objects, only warlab's answers and type hints hold no state.
             is_answer = cls.__module__ in ("warlab.game.answers", Card.__module__)
             if not (is_answer or cls in _STATELESS or cls.__module__ == "typing"):
@@ -163,21 +187,20 @@ class Reach:
         for base in cls.__mro__:
             if base in (object, *_CONSTANTS, *CONTAINERS, *_BUILT_IN_ERRORS):
                 continue
-            if _is_library(base.__module__):
+            if is_library(base.__module__):
                 _require_pure(name, base.__module__)
                 continue
             if _is_compiled(base):
                 raise UnwatchableError(name)
             self._holders.append((name, base, set()))
-            generated = {"__attrs_attrs__", "__dataclass_fields__", "_fields"} & set(vars(base))
             for key, member in vars(base).items():
                 special = key.startswith("__") and isinstance(member, types.FunctionType)
-                if special and key not in skipped and not (generated and key in _GENERATED):
-                    self._add(name, [member])
+                if special and key not in skipped:
+                    self._add(name, _code_behind(base, key, member))
 
     def _function(self, name: str, function: Any) -> None:
         home = getattr(function, "__globals__", {}).get("__name__") or function.__module__ or ""
-        if isinstance(function, types.BuiltinFunctionType) or _is_library(home):
+        if isinstance(function, types.BuiltinFunctionType) or is_library(home):
             _require_pure(name, home)
             # A library's decorator keeps the author's function in here.
             self._add(name, [getattr(function, "__wrapped__", None)])
@@ -203,12 +226,17 @@ class Reach:
         elif operation == "IMPORT_NAME":
             _require_pure(word, word)
         elif instruction.opcode in dis.hasname:
-            if word.startswith("__") and word not in ("__name__", "__init__"):
-                raise UnwatchableError(word)
-            self._names.add(word)
+            self._name(word)
         elif instruction.opcode in dis.hasconst and isinstance(word, str) and word.isidentifier():
             # operator.attrgetter takes an attribute's name as text.
             self._names.add(word)
+        elif instruction.opcode in dis.hasconst and isinstance(word, tuple | frozenset):
+            self.objects[id(word)] = word
+
+    def _name(self, word: str) -> None:
+        if word.startswith("__") and word not in ("__name__", "__init__"):
+            raise UnwatchableError(word)
+        self._names.add(word)
 
     def _follow_names(self) -> None:
         for name, holder, followed in self._holders:
@@ -260,6 +288,22 @@ def contents(container: Any) -> list[Any]:
     return [*container]
 
 
+def _code_behind(cls: type, key: str, method: Any) -> list[object]:
+    """The method itself or, if a library wrote it, only what it calls of the author's."""
+    has_fields = {"__attrs_attrs__", "__dataclass_fields__", "_fields"} & set(vars(cls))
+    home = method.__globals__.get("__name__", "").partition(".")[0]
+    if not has_fields or not (method.__code__.co_filename[0] == "<" or home in _GENERATORS):
+        return [method]
+    if key == "__init__" and dataclasses.is_dataclass(cls):
+        defaults = [
+            each
+            for field in dataclasses.fields(cls)
+            for each in (field.default, field.default_factory)
+        ]
+        return [each for each in defaults if each is not dataclasses.MISSING]
+    return [] if key in _GENERATED else [method]
+
+
 def _owner(method: Any) -> Any:
     return None if isinstance(method.__self__, types.ModuleType) else method.__self__
 
@@ -273,7 +317,7 @@ def _is_compiled(cls: type) -> bool:
     )
 
 
-def _is_library(module: str) -> bool:
+def is_library(module: str) -> bool:
     """Python's own, or warlab's. Any other code is read."""
     package = module.partition(".")[0]
     return package == "warlab" or (package in sys.stdlib_module_names and package != "__main__")

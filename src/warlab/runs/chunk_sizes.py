@@ -49,7 +49,7 @@ class ChunkSizes:
         """A chunk for each worker and, once chunks have stopped growing, one to go on with."""
         return 2 * workers + 1 if self._timed_games else workers
 
-    def record(self, games: int, seconds: float, workers: int) -> None:
+    def record(self, games: int, seconds: float, workers: int, starting_up: bool = False) -> None:
         """Learn from how long a chunk took."""
         if seconds * _FASTEST_GROWTH < self._target_seconds:
             # Too brief to show the pace, and no reason to shrink.
@@ -57,7 +57,7 @@ class ChunkSizes:
         else:
             self._wanted = math.ceil(games * self._target_seconds / seconds)
         # A chunk well below full size is mostly fixed costs, and would make the run look slow.
-        if 2 * games >= min(self._wanted, self._limit(workers)):
+        if 2 * games >= min(self._wanted, self._limit(workers)) and not starting_up:
             self._timed_games += games
             self._timed_seconds += seconds
 

@@ -84,7 +84,7 @@ class Driver:
             if chunk is not None:
                 games = pending.popleft().games
                 self._take(chunk, games)
-                sizes.record(games, chunk.seconds, workers)
+                sizes.record(games, chunk.seconds, workers, chunk.starting_up)
             self.progress.update(run, sizes.games_per_second(workers))
             if self._checkpoint_is_due():
                 self._try_to_save()

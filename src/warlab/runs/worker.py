@@ -46,6 +46,7 @@ class Chunk:
     games: KeptGames
     """Empty unless the job keeps them."""
     seconds: float
+    starting_up: bool
 
 
 class Worker:
@@ -93,12 +94,13 @@ class Worker:
         """Play `size` games after the first `start`. Return None if stopped on the way."""
         began = time.perf_counter()
         tallies, kept = [], KeptGames(any(map(may_count, self.books)))
-        baseline, hints = None, []
+        baseline, hints, starting_up = None, [], False
         for place, task in enumerate(self.job.tasks):
             games, deals = self._play(place, start, size, stop)
             if stop.is_set():
                 return None
             rows = rows_of(games)
+            starting_up |= games.starting_up
             if games.hint:
                 hints.append(games.hint)
             tallies.append(
@@ -109,7 +111,8 @@ class Worker:
             if self.job.keep_games:
                 kept.games.append(games)
                 kept.hands.append(self._labels(place, deals) if self.job.settings.csv_deals else [])
-        return Chunk(tallies, [*map(Seen.of, self.books)], hints, kept, time.perf_counter() - began)
+        seen, seconds = [*map(Seen.of, self.books)], time.perf_counter() - began
+        return Chunk(tallies, seen, hints, kept, seconds, starting_up)
 
     def hands(self, place: int, game: int) -> list[str]:
         """One game's deal. The reference engine finds it, so that no kernel is compiled for it."""

@@ -10,7 +10,7 @@ from warlab.engines.fast.asking import MANY
 from warlab.engines.fast.codes import WINNINGS, code_of
 from warlab.engines.fast.memory import ZERO, Memory
 from warlab.engines.fast.questions import PLAY_HOOKS
-from warlab.engines.fast.recorder import bits
+from warlab.engines.fast.recorder import Family, bits
 from warlab.engines.fast.sight import KernelSight
 from warlab.engines.fast.tree import Answer, Forest
 from warlab.game.answers import FIRST, SECOND, SHUFFLED, TIE, Move, Win
@@ -92,7 +92,7 @@ class Answerer:
         # Between two seats, a battle is always put the same way round.
         fixed = SEATS if hook.name == "warlab_battle" and self._sight.seats == 2 else ()
         faces = [part for part in hook.laid_by if part != "cards"]
-        cards = self._sight.cards_in(memory.arguments, ZERO, len(faces), "question")
+        cards = self._sight.cards_in(memory.arguments, ZERO, len(faces), Family.QUESTION)
         parts: Question = {}
         for word, part in enumerate(hook.parts, memory.arguments):
             if part == "plays":
@@ -121,11 +121,11 @@ class Answerer:
         count = self._memory.read(count_word)
         if hook.name == "warlab_choose":
             self._memory.assume(self._memory.arguments + hook.parts.index("face_up"))
-            return self._sight.top_cards(seat, count, "question")
+            return self._sight.top_cards(seat, count, Family.CHOICE)
         return self._from_pot(start, count)
 
     def _from_pot(self, start: int, count: int) -> list[int]:
-        return self._sight.cards_in(self._memory.pot, start, count, "question")
+        return self._sight.cards_in(self._memory.pot, start, count, Family.QUESTION)
 
     def _plays(self) -> list[tuple[int, list[int]]]:
         memory = self._memory
@@ -138,7 +138,9 @@ class Answerer:
         cards: list[int] = []
         for _, run in itertools.groupby(enumerate(seats), lambda pair: pair[1] - pair[0]):
             first, *rest = [seat for _, seat in run]
-            cards += self._sight.cards_in(memory.face + first - 1, ZERO, 1 + len(rest), "question")
+            cards += self._sight.cards_in(
+                memory.face + first - 1, ZERO, 1 + len(rest), Family.QUESTION
+            )
         return [(seat, [card]) for seat, card in zip(seats, cards, strict=True)]
 
     def _seats_in(self, word: int) -> list[int]:

@@ -109,8 +109,14 @@ class FastEngine:
             deal = None if deals is None else deals[played : played + 1]
             self._explain_halt(learner.failure, seed, first + played, max_rounds, stop, deal)
         counts = {name: results[len(ROWS) + row] for name, row in book.count_names.items()}
-        chance, hint = streams.Chance(int(game["chance"])), learner.hint(int(results[ROUNDS].sum()))
-        return Games(results[: len(ROWS)], counts, chance, hint)
+        rounds = int(results[ROUNDS].sum())
+        return Games(
+            results[: len(ROWS)],
+            counts,
+            streams.Chance(int(game["chance"])),
+            learner.hint(rounds),
+            learner.was_starting_up(rounds),
+        )
 
     def _explain_halt(
         self,

@@ -25,6 +25,7 @@ from warlab.rulebook.referee import Referee
 _FREE_PATHS, _ROUNDS_PER_PATH = 50_000, 20
 # With fewer calls than this for each round, Python is not what a run waits for.
 _SLOW_SHARE: Final = 0.02
+_STARTING_SHARE: Final = 0.002
 _TOO_VARIED: Final = (
     "meets more situations than can be remembered. Reading less of the game is far quicker"
 )
@@ -63,8 +64,9 @@ class Learner:
         self._questions = Answerer(book, referee, memory, self.sight, self._forest).questions
 
         self._paths: Counter[int] = Counter()
+        self._first_paths = 0
         self._reasons = [_TOO_VARIED]
-        self._bare_calls = [0] * _question_count(book)
+        self._slow_calls = [0] * _question_count(book)
         self._last_call = [0] * _question_count(book)
         self._cells = self._forest.cells
         self._about_scratch: dict[int, Callable[[], Answer]] = {
@@ -76,9 +78,14 @@ class Learner:
         self._callback = _Callback(self._on_call)
         packed.books[0]["python"] = ctypes.cast(self._callback, ctypes.c_void_p).value
 
+    def was_starting_up(self, rounds: int) -> bool:
+        """Whether the last `rounds` went mostly on learning, which later ones will not need."""
+        paths, self._first_paths = self._first_paths, 0
+        return paths > _STARTING_SHARE * rounds
+
     def hint(self, rounds: int) -> str | None:
         """What took the time in the last `rounds`, if Python did, and the quicker way."""
-        calls, self._bare_calls = self._bare_calls, [0] * len(self._bare_calls)
+        calls, self._slow_calls = self._slow_calls, [0] * len(self._slow_calls)
         if sum(calls) <= _SLOW_SHARE * rounds:
             return None
         question = calls.index(max(calls))
@@ -108,7 +115,7 @@ class Learner:
             elif not always and self._may_learn(question):
                 answer = self._learn(question)
             else:
-                self._bare_calls[question] += 1
+                self._slow_calls[question] += 1
                 self._last_call[question] = node
                 answer = self._questions[question]()
                 if self._scratches.opened:
@@ -131,8 +138,12 @@ class Learner:
     def _learn(self, question: int) -> Answer:
         recorder, root = self._recorder, self._words[self.memory.root]
         self._paths[question] += 1
+        if self._paths[question] <= _FREE_PATHS:
+            self._first_paths += 1
+        else:
+            self._slow_calls[question] += 1
         self.sight.all_have_laid = self.sight.seats == 2 and question not in _BEFORE_LAYING
-        recorder.start()
+        recorder.start(pot_is_collected=question >= questions.AFTER_ROUND)
         try:
             answer = self._questions[question]()
             self._scratches.close()

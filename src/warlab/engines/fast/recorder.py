@@ -1,5 +1,6 @@
 """Noting what a hook reads in one call, as a path for a tree."""
 
+import enum
 import operator
 from collections.abc import Sequence
 from typing import Any, Final, NamedTuple, TypeVar
@@ -19,6 +20,21 @@ _MANY_WAYS, _FEW_WAYS = 10**7, 100
 _WIDEST_READ: Final = 4096
 
 _set_class = vars(object)["__class__"].__set__
+
+
+class Family(enum.Enum):
+    """How a hook came by a card. Two of one family are the same card only if from one source."""
+
+    QUESTION = enum.auto()
+    FACE_UP = enum.auto()
+    POT = enum.auto()
+    CHOICE = enum.auto()
+    PEEK = enum.auto()
+    SCRATCH = enum.auto()
+
+
+_ON_THE_TABLE = frozenset([Family.QUESTION, Family.FACE_UP, Family.POT, Family.SCRATCH])
+_IN_A_HAND = frozenset([Family.CHOICE, Family.PEEK, Family.SCRATCH])
 
 
 class Group(NamedTuple):
@@ -68,13 +84,13 @@ class Recorder:
         self._bases = [1 + max(map(max, trait)) for trait in self._traits]
         self._card_class, self._laid_class = self._reporting(Card), self._reporting(Laid)
 
-    def start(self) -> None:
+    def start(self, pot_is_collected: bool) -> None:
         self.active, self.path, self.cut, self.is_lost = True, [], None, False
         self.effects = []
         self._steps: set[Step] = set()
         self._reported: dict[int, tuple[Any, Source, bool]] = {}
-        self._sources: list[Source] = []
-        self._families: set[str] = set()
+        self._unpinned: dict[Family, list[Source]] = {}
+        self._overlaps = [frozenset(Family)] if pot_is_collected else [_ON_THE_TABLE, _IN_A_HAND]
         self._ways, self._few_ways_end = 1, 0
 
     def finish(self) -> None:
@@ -109,21 +125,22 @@ class Recorder:
     def lose(self) -> None:
         self.active, self.is_lost = False, True
 
-    def hand_out(self, card: Card, source: Source, family: str) -> None:
-        """Cards of one family are never the same card, unless they have the same source."""
+    def hand_out(self, card: Card, source: Source, family: Family) -> None:
         self._report(card, self._card_class, source, has_own_value=False)
-        self._sources.append(source)
+        self._unpinned.setdefault(family, []).append(source)
         self.meet(family)
 
     def hand_out_laid(self, laid: Laid, source: Source) -> None:
         self._report(laid, self._laid_class, source, has_own_value=False)
 
-    def meet(self, family: str) -> None:
-        """No read shows whether two cards `is` each other, so then all of each must be known."""
-        self._families.add(family)
-        if len(self._families) > 1:
-            while self._sources:
-                self._read_trait(self._sources.pop(), layout.EXACT)
+    def meet(self, family: Family) -> None:
+        """No read shows whether one card `is` another. If it could be, all of each is noted."""
+        self._unpinned.setdefault(family, [])
+        for overlap in self._overlaps:
+            met = [sources for each, sources in self._unpinned.items() if each in overlap]
+            for sources in met if len(met) > 1 else ():
+                while sources:
+                    self._read_trait(sources.pop(), layout.EXACT)
 
     def pin(self, card: Card) -> None:
         """Note exactly which card this is, since the answer or the scratch holds it."""
@@ -154,9 +171,14 @@ class Recorder:
 
             return property(read)
 
-        members = {field.name: reporter(field.name) for field in cls.__attrs_attrs__}
-        # Equality, copying and patterns all go by `__class__`.
-        members["__class__"] = property(lambda _item: cls)
+        def reduce(item: Any, _protocol: int) -> tuple[Any, ...]:
+            return object.__new__, (cls,), item.__getstate__()
+
+        members: dict[str, Any] = {
+            field.name: reporter(field.name) for field in cls.__attrs_attrs__
+        }
+        # Equality and patterns go by `__class__`, and a copy is a plain card.
+        members |= {"__class__": property(lambda _item: cls), "__reduce_ex__": reduce}
         return type(cls.__name__, (cls,), {"__slots__": (), **members})
 
     def _read_card(self, card: Any, name: str, _value: Any) -> None:
@@ -170,7 +192,7 @@ class Recorder:
         _, source, _ = self._reported[id(laid)]
         if name == "card":
             # The carried pot and this round's can hold the same cards, at the same places.
-            self.hand_out(value, source, "pot")
+            self.hand_out(value, source, Family.POT)
         else:
             number = value - 1 if name == "seat" else int(value)
             self.read((asking.READ_BITS, source.group.a, source.group.b, _LAID_BITS[name]), number)

@@ -4,12 +4,12 @@ from typing import Any, Final
 
 from warlab.engines.fast import asking
 from warlab.engines.fast.memory import Memory
-from warlab.engines.fast.recorder import Recorder
+from warlab.engines.fast.recorder import Family, Recorder
 from warlab.engines.fast.tree import Forest
 from warlab.game.cards import Card
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.referee import Place, Referee
-from warlab.rulebook.scratch import Freezer, Frozen, thaw
+from warlab.rulebook.scratch import Freezer, Frozen
 
 # For the rest of the game, Python keeps the dictionary itself.
 _UNNUMBERED: Final = -1
@@ -24,7 +24,7 @@ class Scratches:
     ) -> None:
         self._referee, self._memory = referee, memory
         self._recorder, self._forest = recorder, forest
-        self._freezer = Freezer(self._place_of, book.outside.container_ids)
+        self._freezer = Freezer(self._place_of, book.outside.objects)
         empty, rules = self._freezer.freeze({}), range(len(book.live_rules))
         self._contents: list[list[Frozen]] = [[empty] for _ in rules]
         self._numbers: list[dict[Frozen, int]] = [{empty: 0} for _ in rules]
@@ -37,14 +37,11 @@ class Scratches:
         if rule not in self.opened:
             number = self._memory.read(self._memory.scratch + rule)
             if number == _UNNUMBERED:
-                self._recorder.give_up(
-                    "keeps something in game.scratch that never repeats, or is not plain data (a "
-                    "set, say). A few small numbers there are far quicker, and game.count keeps "
-                    "totals"
-                )
+                self._recorder.give_up(self._why_unnumbered())
             else:
                 self.opened.add(rule)
-                self._dictionaries[rule] = thaw(self._contents[rule][number], self._card_at)
+                content = self._contents[rule][number]
+                self._dictionaries[rule] = self._freezer.thaw(content, self._card_at)
         return self._dictionaries[rule]
 
     def close(self) -> None:
@@ -53,11 +50,18 @@ class Scratches:
             word = self._memory.scratch + rule
             number = self._number(rule, self._freezer.freeze(self._dictionaries[rule]))
             if number == _UNNUMBERED:
-                self._recorder.give_up("keeps something large, or not plain data, in game.scratch")
+                self._recorder.give_up(self._why_unnumbered())
             self._memory.words[word] = number
             # Even if it is the same: a walk is quicker where all paths have the same steps.
             self._recorder.change((asking.STORE, word, number, 0))
         self.opened.clear()
+
+    def _why_unnumbered(self) -> str:
+        what = f"a {kind}" if (kind := self._freezer.obstacle) else "something that hardly repeats"
+        return (
+            f"keeps {what} in game.scratch. A few small numbers there are far quicker, and "
+            "game.count keeps totals"
+        )
 
     def keep(self) -> int:
         """For a snapshot of a position that has an unnumbered scratch."""
@@ -99,5 +103,5 @@ class Scratches:
 
     def _card_at(self, seat: int, card: int) -> Card:
         if self._recorder.active:
-            self._recorder.meet("scratch")
+            self._recorder.meet(Family.SCRATCH)
         return self._referee.decks[seat - 1][card]

@@ -6,7 +6,7 @@ from typing import Final
 
 from warlab.engines.fast import asking, entries
 from warlab.engines.fast.memory import ZERO, Memory
-from warlab.engines.fast.recorder import Group, Source, bits
+from warlab.engines.fast.recorder import Family, Group, Source, bits
 from warlab.engines.fast.scratches import Scratches
 from warlab.game import streams
 from warlab.game.cards import Card
@@ -57,13 +57,13 @@ class KernelSight:
         word = self._turned + seat - 1
         if not (self.all_have_laid or self._memory.read_bits(word, bits(entries.FACE_UP, 1))):
             return None
-        return self._decks[seat - 1][self.cards_in(word, ZERO, 1, "face up")[0]]
+        return self._decks[seat - 1][self.cards_in(word, ZERO, 1, Family.FACE_UP)[0]]
 
-    def cards_in(self, word: int, offset: int, count: int, family: str) -> list[int]:
+    def cards_in(self, word: int, offset: int, count: int, family: Family) -> list[int]:
         """Hand out the cards of the entries that start `words[offset]` past a word."""
         return self._hand_out(self._entries(word, offset, count), family)
 
-    def _hand_out(self, group: Group, family: str) -> list[int]:
+    def _hand_out(self, group: Group, family: Family) -> list[int]:
         for offset, (seat, card) in enumerate(group.cards):
             if self._recorder.active:
                 self._recorder.hand_out(self._decks[seat][card], Source(group, offset), family)
@@ -72,10 +72,10 @@ class KernelSight:
     def peek(self, seat: int, count: int) -> tuple[Card, ...]:
         memory = self._memory
         count = memory.read(memory.mark + seat - 1, memory.head + seat - 1, min(count, 2**30))
-        cards = self.top_cards(memory.numbers + seat - 1, count, "hand")
+        cards = self.top_cards(memory.numbers + seat - 1, count, Family.PEEK)
         return tuple([self._decks[seat - 1][card] for card in cards])
 
-    def top_cards(self, seat_word: int, count: int, family: str) -> Sequence[int]:
+    def top_cards(self, seat_word: int, count: int, family: Family) -> Sequence[int]:
         """Hand out the top cards of the seat that a word holds."""
         seat = self._words[seat_word]
         head = self._words[self._memory.head + seat]

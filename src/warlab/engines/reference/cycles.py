@@ -11,7 +11,7 @@ class CycleWatch:
 
     def __init__(self, book: Rulebook, state: State, sight: StateSight) -> None:
         self._book, self._state, self._sight = book, state, sight
-        self._freezer = Freezer(book.referee.place_of, book.outside.container_ids)
+        self._freezer = Freezer(book.referee.place_of, book.outside.objects)
         self._kept: object = None
         self._kept_after = 0
 
