@@ -251,3 +251,26 @@ def test_the_vectorised_kernel_counts_long_games():
 )
 def test_the_engines_agree_on_large_decks(variant):
     assert_engines_agree(rulebook(variant, vet=False), games=2, max_rounds=2500)
+
+
+class LowCardsFirst:
+    """Unlike `pickup=low-first`, it names no seat."""
+
+    @hookimpl
+    def warlab_pickup_key(self, card):
+        return card.value
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["classic", "underdog", "replay=same", "deck:copies=3", "pickup=shuffled", LowCardsFirst],
+)
+@pytest.mark.parametrize("seats", [3, 6])
+def test_the_last_two_seats_take_the_short_cut_whichever_they_are(rule, seats):
+    book = rulebook([f"deck:ranks=6+players={seats}", rule], vet=False)
+    assert pack(book, 0).books[0]["quiet"]
+    assert_engines_agree(book, games=40, max_rounds=600)
+
+
+def test_among_more_seats_a_rule_for_one_of_them_rules_out_the_short_cut():
+    assert not pack(rulebook("players=3+ace-low@3", vet=False), 0).books[0]["quiet"]

@@ -23,6 +23,19 @@ def lowest_seat(seats: int) -> int:
 
 
 @inlined
+def first_two(game: Record) -> tuple[int, int]:
+    """Of the seats still playing. Of two in all, the compiler knows both."""
+    if len(game.head) == 2:
+        return 0, 1
+    return lowest_seat(game.playing), lowest_seat(game.playing & game.playing - 1)
+
+
+@inlined
+def two_are_left(game: Record) -> bool:
+    return len(game.head) == 2 or not several(game.playing & game.playing - 1)
+
+
+@inlined
 def battle(book: Record, answers: Array, game: Record, among: int, is_new: bool) -> int:
     """The leaders: one wins, and several go to war. Only a new battle can be seized."""
     if is_new and book.asks[TAKES_BATTLE]:

@@ -3,6 +3,7 @@
 from numba import uint64
 
 from warlab.engines.fast.asking import ask_python
+from warlab.engines.fast.battles import first_two
 from warlab.engines.fast.compiling import Record, helper, inlined, signed
 from warlab.engines.fast.instructions import keep_apart, keep_scalar
 from warlab.engines.fast.piles import holds, in_hand, seat_count
@@ -44,8 +45,9 @@ def _take_snapshot(book: Record, game: Record) -> None:
             card = game.pile[seat, uint64(game.head[seat] + place)]
             game.snapshot[uint64(start + place)] = book.likeness[card]
         start += holds(game, seat)
-    game.signature = signature(book, holds(game, 0), game.pile[0, game.head[0]])
-    game.second_top = book.likeness[game.pile[1, game.head[1]]]
+    seat, other = first_two(game)
+    game.signature = signature(book, holds(game, seat), game.pile[seat, game.head[seat]])
+    game.second_top = book.likeness[game.pile[other, game.head[other]]]
     unnumbered = False
     for rule in range(book.live_rules):
         keep_scalar()

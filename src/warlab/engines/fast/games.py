@@ -3,7 +3,7 @@
 from numba import uint64
 
 from warlab.engines.fast import constants
-from warlab.engines.fast.battles import lowest_seat, seat_with_most, several
+from warlab.engines.fast.battles import lowest_seat, seat_with_most, several, two_are_left
 from warlab.engines.fast.chance import game_key, stream_start
 from warlab.engines.fast.compiling import Array, Record, Word, inlined, kernel, merged, signed
 from warlab.engines.fast.cycles import has_returned
@@ -57,7 +57,7 @@ def play_games(
             for seat in range(seat_count(book, game)):
                 make_room(game, seat)
             last, needs_full_round = min(pause, game.rounds + SLACK), True
-            if quiet is not None and not game.carried:
+            if quiet is not None and two_are_left(game) and not game.carried:
                 needs_full_round = play_quiet_rounds(book, answers, game, last - game.rounds)
                 last = 0
             end = play_rounds(book, answers, game, last) if needs_full_round else GOING_ON

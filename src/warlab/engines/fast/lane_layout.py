@@ -68,7 +68,8 @@ _ACTIONS = [layout.LOSE, layout.TIE_GAME, layout.REDEAL, layout.LAY, layout.LAY_
 def fits(packed: Packed) -> bool:
     book, actions = packed.books[0], packed.table(questions.SHORTAGE) & ACTION
     return bool(
-        packed.is_within(_TABLES)
+        book["seats"] == 2
+        and packed.is_within(_TABLES)
         and book["winnings"][0] in (layout.WON, layout.SCORE)
         and book["cards"] <= SMALL_DECK
         and packed.table(questions.JOINS)[1].all()

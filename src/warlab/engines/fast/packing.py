@@ -23,11 +23,12 @@ from warlab.engines.fast.questions import (
 )
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.questions import SEATS
 from warlab.rulebook.setup import Setup
 
 _BLANK = np.zeros((1,) * AXES, np.int32)
 
-# What the short cut through two-seat rounds can play: these hooks, reading these parts.
+# What the short cut through the last two seats' rounds can play: these hooks, reading these parts.
 _QUIET = {
     BATTLE: "card other seat other_seat depth",
     FACE_DOWN: "card depth seat other_seat",
@@ -52,12 +53,15 @@ class Packed:
         return self.tables.get(question, _BLANK)
 
     def is_within(self, allowed: Mapping[int, str]) -> bool:
-        """Whether two seats with one kind of winnings play by such tables alone."""
+        """Whether any two of the seats, with one kind of winnings, play by such tables alone."""
         book = self.books[0]
-        if not self.is_tabled or book["seats"] != 2 or book["winnings"][0] != book["winnings"][1]:
+        if not self.is_tabled or len(set(book["winnings"][: book["seats"]])) > 1:
             return False
+        # Among more seats, one table must do for whichever two are left.
+        barred = set(SEATS) if book["seats"] > 2 else set()
         return all(
-            question in allowed and _parts_read(question, table) <= set(allowed[question].split())
+            question in allowed
+            and _parts_read(question, table) <= set(allowed[question].split()) - barred
             for question, table in self.tables.items()
             if question < len(PLAY_HOOKS)
         )
@@ -103,8 +107,9 @@ def cells(table: Array, *place: Any) -> Array:
 
 
 def _parts_read(question: int, table: Array) -> set[str]:
+    """Those that make a difference to some answer."""
     parts = HOOKS[PLAY_HOOKS[question]].parts
-    return {part for part, size in zip(parts, table.shape, strict=False) if size > 1}
+    return {part for axis, part in enumerate(parts) if (table != table.take([0], axis)).any()}
 
 
 def _tables(rulebook: Rulebook) -> dict[int, Array]:

@@ -5,6 +5,7 @@
 
 from numba import uint64
 
+from warlab.engines.fast.battles import first_two
 from warlab.engines.fast.bits import count_below
 from warlab.engines.fast.collecting import shuffle
 from warlab.engines.fast.compiling import Array, Record, Word, helper, merged, signed
@@ -23,9 +24,14 @@ def collect_plain_war(
     tail: Word,
     stream: Word,
 ) -> Word:
-    """Copy the cards from both heads to the winner's tail. Return the pot's stream."""
+    """Copy the cards from both heads to the winner's tail. Return the pot's stream.
+
+    `winner` is 0 for the first of the two seats, and 1 for the second.
+    """
     keep_apart()
-    one, two, end = game.pile[0, heads[0] :], game.pile[1, heads[1] :], game.pile[winner, tail:]
+    seat, other = first_two(game)
+    one, two = game.pile[seat, heads[0] :], game.pile[other, heads[1] :]
+    end = game.pile[seat + signed(winner) * (other - seat), tail:]
     if book.winnings[0] == UNDER and not book.shuffles[winner]:
         _sort(book, answers, game, one, two, winner, end)
         return stream

@@ -1,9 +1,10 @@
-"""A short cut through the two-seat rounds that hold no tie or a plain war: most of them."""
+"""A short cut through most rounds: those between the last two seats, with no tie or a plain war."""
 
 from collections.abc import Callable
 
 from numba import uint32, uint64
 
+from warlab.engines.fast.battles import first_two
 from warlab.engines.fast.bits import ONE, ZERO
 from warlab.engines.fast.chance import GAMMA, below
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
@@ -36,9 +37,10 @@ def _loop(under_hand: bool, shuffles: bool) -> _Loop:
 
     def run(book: Record, answers: Array, game: Record, most: int) -> bool:
         keep_apart()
-        pile, other_pile = game.pile[0], game.pile[1]
-        head, other_head = uint64(game.head[0]), uint64(game.head[1])
-        tail, other_tail = uint64(game.tail[0]), uint64(game.tail[1])
+        seat, other = first_two(game)
+        pile, other_pile = game.pile[seat], game.pile[other]
+        head, other_head = uint64(game.head[seat]), uint64(game.head[other])
+        tail, other_tail = uint64(game.tail[seat]), uint64(game.tail[other])
         openings, cards = answers[uint64(book.offset[OPENING]) :], uint64(book.cards)
         start, last, tied = head, head + uint64(most), False
         stream, watched = game.pot_stream, game.signature if game.has_snapshot else -1
@@ -76,9 +78,10 @@ def _loop(under_hand: bool, shuffles: bool) -> _Loop:
             other_pile[other_tail], other_pile[other_tail + ONE] = pair, pair >> UNDER_CARD
             tail += opening >> FIRST_GAIN & GAIN_MASK
             other_tail += opening >> SECOND_GAIN
-        game.head[0], game.head[1], game.tail[0], game.tail[1] = head, other_head, tail, other_tail
+        game.head[seat], game.head[other] = head, other_head
+        game.tail[seat], game.tail[other] = tail, other_tail
         if under_hand:
-            game.mark[0], game.mark[1], game.pot_stream = tail, other_tail, stream
+            game.mark[seat], game.mark[other], game.pot_stream = tail, other_tail, stream
         laid = signed(head - start)
         game.rounds += laid
         game.battles += laid
@@ -107,11 +110,12 @@ def play_quiet_rounds(book: Record, answers: Array, game: Record, most: int) -> 
 
     Otherwise the game may have ended, or come back to the kept position.
     """
+    seat, other = first_two(game)
     if book.winnings[0] == SCORE:
-        tied = _to_won_pile(book, answers, game, min(most, holds(game, 0), holds(game, 1)))
-        for seat in range(2):
-            game.score[seat] += game.tail[seat] - game.mark[seat]
-            game.tail[seat] = game.mark[seat]
+        tied = _to_won_pile(book, answers, game, min(most, holds(game, seat), holds(game, other)))
+        for each in (seat, other):
+            game.score[each] += game.tail[each] - game.mark[each]
+            game.tail[each] = game.mark[each]
         return tied
     if book.winnings[0] == UNDER and not (book.shuffles[0] or book.shuffles[1]):
         return _under_in_order(book, answers, game, most)
@@ -119,13 +123,13 @@ def play_quiet_rounds(book: Record, answers: Array, game: Record, most: int) -> 
         # With shuffles about, a kept position rarely lasts a round, so it needs no short cut.
         return game.has_snapshot or _under_shuffled(book, answers, game, most)
     last = game.cards_laid + most
-    while game.cards_laid < last and holds(game, 0) and holds(game, 1):
-        both = min(in_hand(game, 0), in_hand(game, 1))
+    while game.cards_laid < last and holds(game, seat) and holds(game, other):
+        both = min(in_hand(game, seat), in_hand(game, other))
         if both == 0:
-            reshuffle(book, game, signed(in_hand(game, 0) != 0))
-            both = min(in_hand(game, 0), in_hand(game, 1))
+            reshuffle(book, game, select(in_hand(game, seat) == 0, seat, other))
+            both = min(in_hand(game, seat), in_hand(game, other))
         # A hand only shrinks in the loop, so it can come to a kept position only from above.
-        if game.has_snapshot and in_hand(game, 0) > game.snapshot_counts[0, 1]:
+        if game.has_snapshot and in_hand(game, seat) > game.snapshot_counts[seat, 1]:
             return True
         if _to_won_pile(book, answers, game, min(both, last - game.cards_laid)):
             return True
