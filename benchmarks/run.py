@@ -29,7 +29,9 @@ from warlab.engines.fast.engine import FastEngine
 from warlab.game.measures import ROWS
 from warlab.rulebook.book import Rulebook
 
-SECONDS = 0.6
+SECONDS = 1.0
+# A command's default. In a shorter run, a live rule would spend most of its time being learnt.
+FEWEST_GAMES = 100_000
 MEAN_ROUNDS, SD_ROUNDS = 233.6, 187
 WARLAB = [sys.executable, "-m", "warlab"]
 HEADLINE = ["compare", "immediate-loss", "last-card-up"]
@@ -54,18 +56,18 @@ class PureUpset:
 
 
 def simulator(variant, measure="rounds", **options):
-    """A function that plays for about SECONDS, and returns the measure's count a second."""
+    """A function that plays for at least SECONDS, and returns the measure's count a second."""
 
     def timed(games):
         began = time.perf_counter()
         warlab.compare(variant, games=games, seed=1, **{"jobs": 1, **options})
         return time.perf_counter() - began
 
-    games = 100
+    fewest = games = 100 if options.get("engine") == "reference" else FEWEST_GAMES
     # The better of two: after a compile or a stall, too few games would time only the set-up.
     while (seconds := min(timed(games), timed(games))) < SECONDS / 3:
         games *= 4
-    games = round(games * SECONDS * options.get("jobs", 1) / seconds)
+    games = max(fewest, round(games * SECONDS * options.get("jobs", 1) / seconds))
     count = work_done(variant, games)[measure]
     return lambda: count / timed(games)
 
@@ -204,14 +206,15 @@ def against_release(release):
         old = ready(seconds_a_game, release, before, old_games)
         return ratio(old, ready(seconds_a_game, sys.executable, variant, games))
 
+    def on_the_same_games(variant):
+        games = round(SECONDS / seconds_a_game(release, variant, FEWEST_GAMES))
+        return speed_up(variant, games, games)()
+
     for name in LIVE.split():
         yield f"{name} against the release", "x", speed_up(name, 100_000, 500)
     yield "SumsAHand against the release", "x", speed_up("SumsAHand", 1500, 1500)
-    for name in ("players=3", "players=5", "players=8"):
-        yield f"{name} against the release", "x", speed_up(name, 60_000, 60_000)
-    for name in PURE.split():
-        games = 3_000_000 if name == "one-pass" else 300_000
-        yield f"{name} against the release", "x", speed_up(name, games, games)
+    for name in ("players=3", "players=5", "players=8", *PURE.split()):
+        yield f"{name} against the release", "x", partial(on_the_same_games, name)
     old, new = (ready(seconds_of, *HEADLINE, python=each) for each in (release, sys.executable))
     yield "the headline command against the release", "x", ratio(old, new)
     old, new = (ready(first_run, "classic", python=each) for each in (release, sys.executable))

@@ -3,7 +3,7 @@
 import inspect
 import itertools
 import reprlib
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Any
 
 from warlab.catalogue.building import Rule
@@ -97,7 +97,7 @@ class Asker:
     def call(self, question: Question) -> Any:
         """Just what the rule says, with a generator's items as a list."""
         answer = self._start(question)
-        if answer is None or not isinstance(answer, Iterator):
+        if answer is None or not hasattr(answer, "__next__"):
             return answer
         try:
             return list(itertools.islice(answer, _MOST_ITEMS))

@@ -22,6 +22,9 @@ class _Container:
         self._kept = contents(found.holder)
 
     def has_changed(self) -> bool:
+        if not self._kept:
+            # The usual case, and checked after every call: a rule that has no attributes.
+            return len(self.holder) > 0
         now = contents(self.holder)
         return len(now) != len(self._kept) or not all(map(operator.is_, now, self._kept))
 
@@ -90,12 +93,15 @@ class OutsideState:
 
     def check_own_calls(self) -> None:
         """After hooks were called. A change is undone, since those calls will be made again."""
-        if self.reason is None:
-            changed = [each for each in self._within_reach if each.has_changed()]
-            for each in changed:
-                with contextlib.suppress(AttributeError, TypeError):
-                    each.restore()
-            self._blame(changed[0] if changed else None)
+        for watched in self._within_reach:
+            if watched.has_changed() and self.reason is None:
+                self._undo_changes()
+                self._blame(watched)
+
+    def _undo_changes(self) -> None:
+        for changed in [each for each in self._within_reach if each.has_changed()]:
+            with contextlib.suppress(AttributeError, TypeError):
+                changed.restore()
 
     def give_up(self, reason: str) -> NoReturn:
         self.reason = reason

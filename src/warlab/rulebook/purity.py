@@ -115,10 +115,12 @@ def values_in_reach(asker: Asker, named_only: bool = False) -> list[object]:
 
 
 def _differ(one: Any, other: Any) -> bool:
-    # Two plain objects never compare equal. Such an answer is refused later, for what it is.
-    with contextlib.suppress(ValueError):
+    try:
         if one == other:
             return False
+    except ValueError:
+        pass
+    # Two plain objects never compare equal. Such an answer is refused later, for what it is.
     return repr(one) != repr(other) and not (type(one) is type(other) and " at 0x" in repr(one))
 
 

@@ -11,6 +11,8 @@ from warlab.runs.stats import Moments
 from warlab.runs.tally import Group, Pairs, Tally
 
 _MOST_BINS = 1 << 18
+# Up to this many, a pass for each value is quicker than one pass that bins them all.
+_FEW_VALUES = 6
 _COVERS = {measure.covers for measure in MEASURES}
 
 
@@ -63,6 +65,9 @@ def _histogram(values: Array) -> dict[int, int]:
     least, most = int(values.min()), int(values.max())
     if least == most:
         return {least: len(values)}
+    if most - least < _FEW_VALUES:
+        counts = {n: int(np.count_nonzero(values == n)) for n in range(least, most + 1)}
+        return {value: times for value, times in counts.items() if times}
     if least < 0 or most > _MOST_BINS or values.dtype == object:
         seen, times = np.unique(values, return_counts=True)
     else:

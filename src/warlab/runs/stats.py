@@ -38,7 +38,8 @@ class Moments(Sums):
 
     @classmethod
     def of(cls, histogram: Histogram) -> "Moments":
-        return cls(*(sum(times * x**power for x, times in histogram.items()) for power in range(3)))
+        totals = list(map(operator.mul, histogram, histogram.values()))
+        return cls(sum(histogram.values()), sum(totals), sum(map(operator.mul, histogram, totals)))
 
     @property
     def mean(self) -> float | None:

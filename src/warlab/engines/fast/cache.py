@@ -23,6 +23,7 @@ from typing import Any
 import numba
 import platformdirs
 from numba.core import bytecode, caching, compiler, serialize
+from numba.core.runtime import rtsys
 
 from warlab.engines.fast import constants
 from warlab.errors import WarlabError
@@ -46,7 +47,8 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         self._folder = _cache_root() / _version_digest()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # Compiled code needs only the runtime. Numba would also import all that it can compile.
+        rtsys.initialize(context)
         try:
             # zlib's checksum catches any damage before the code can run.
             entry = zlib.decompress(self._path(signature, context.codegen()).read_bytes())
