@@ -6,7 +6,7 @@ from typing import Any
 import llvmlite.binding
 import numba
 from llvmlite import ir
-from numba import int64, uint64
+from numba import int16, int64, uint64
 from numba.extending import intrinsic
 
 BLOCK = 16
@@ -47,8 +47,11 @@ def _deposit(_context: Any, _word: Any, _mask: Any) -> Any:
 
 
 def _select(_context: Any, _condition: Any, if_true: Any, _if_false: Any) -> Any:
-    """A choice with no branch, which would be mispredicted or stop vectorisation."""
-    word = uint64 if if_true == uint64 else int64
+    """A choice with no branch, which would be mispredicted or stop vectorisation.
+
+    It has the type of `if_true` where that is uint64 or int16, and is otherwise int64.
+    """
+    word = if_true if if_true in (uint64, int16) else int64
     return word(numba.boolean, word, word), _plainly(_emit_select)
 
 

@@ -87,9 +87,11 @@ def _step(table: Record) -> Word:
     for lane in range(LANES):
         _draw(table, 0, lane)
         _draw(table, 1, lane)
-    for lane in range(LANES):
-        _choose(table, 0, lane, table.choices[0, lane])
-        _choose(table, 1, lane, table.choices[1, lane])
+    for seat in range(2):
+        for lane in range(LANES):
+            _choose(table, seat, lane, table.choices[seat, lane])
+        for lane in range(LANES):
+            _turn_over_if_empty(table, seat, lane)
     if table.usual_war:
         _show_cards(table, False)
         _battle_by_order(table)
@@ -114,8 +116,12 @@ def _draw(table: Record, seat: int, lane: int) -> None:
 
 @inlined
 def _choose(table: Record, seat: int, lane: int, choices: Word) -> None:
-    """Make the draw a place in the seat's hand. If that is empty, the won pile takes its place."""
+    """Make the draw a place among the cards that the seat can lay next."""
     table.choice[seat, lane] = selector(scaled(table.choice[seat, lane], choices))
+
+
+@inlined
+def _turn_over_if_empty(table: Record, seat: int, lane: int) -> None:
     hand, won = table.hand[seat, lane], table.won[seat, lane]
     turned_over = select(hand == ZERO, won, ZERO)
     table.hand[seat, lane], table.won[seat, lane] = hand | turned_over, won ^ turned_over
@@ -153,22 +159,23 @@ def _count(table: Record) -> None:
     for lane in range(LANES):
         # A step that lays cards face down goes on as a war with one card fewer to lay.
         face_up = table.face_down[lane] == 0
-        cell = int16(select(face_up, table.battle[lane], table.face_down[lane] + WAR - 1))
+        cell = select(face_up, table.battle[lane], table.face_down[lane] + WAR - 1)
         battle, opens = int16(cell & ~LEAVES), table.pot_size[lane] == 0
         pot_size = int16(table.pot_size[lane] + 2 - (cell >= LEAVES))
-        held = _count_cards(table, 0, lane, select(battle == 0, pot_size & playable, 0))
-        other_held = _count_cards(table, 1, lane, select(battle == 1, pot_size & playable, 0))
-        tie, face_down = face_up & (battle >= WAR), int16(select(battle >= WAR, battle - WAR, 0))
+        gain = int16(pot_size & playable)
+        held = _count_cards(table, 0, lane, select(battle == 0, gain, 0))
+        other_held = _count_cards(table, 1, lane, select(battle == 1, gain, 0))
+        tie, face_down = face_up & (battle >= WAR), select(battle >= WAR, int16(battle - WAR), 0)
         table.battle[lane], table.face_down[lane] = cell, face_down
         table.pot_size[lane] = select(battle >= WAR, pot_size, 0)
         table.new_rounds[lane] += opens
         table.new_wars[lane] += tie & opens
         table.new_ties[lane] += tie
-        depth = table.depth[lane] = int16(select(opens, 0, table.depth[lane]) + tie)
+        depth = table.depth[lane] = int16(select(not opens, table.depth[lane], 0) + tie)
         table.new_doubles[lane] += (battle < WAR) & (depth == 2)
         table.new_triples[lane] += (battle < WAR) & (depth == 3)
         pauses = (table.new_rounds[lane] == table.pause[lane]) & (battle < WAR)
-        table.spare[lane] = select(pauses | tie & wars_alone, 0, min(held, other_held) - face_down)
+        table.spare[lane] = select(not (pauses | tie & wars_alone), int16(min(held, other_held) - face_down), 0)
 
 
 @inlined
@@ -362,6 +369,7 @@ def _lay_alone(table: Record, seat: int, lane: Word, count: int) -> None:
     for _ in range(count):
         _draw(table, seat, lane)
         _choose(table, seat, lane, _choices(table, seat, lane))
+        _turn_over_if_empty(table, seat, lane)
         face_up = selected(table.hand[seat, lane], table.choice[seat, lane])
         table.hand[seat, lane] ^= face_up
         table.shown[seat, lane] = face_up
