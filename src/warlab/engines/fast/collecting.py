@@ -5,13 +5,13 @@ from numba import uint64
 from warlab.engines.fast import entries
 from warlab.engines.fast.asking import ask
 from warlab.engines.fast.bits import count_below
-from warlab.engines.fast.chance import GAMMA, below
+from warlab.engines.fast.chance import scaled
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
 from warlab.engines.fast.constants import BY_POT, FIRST, TIE
 from warlab.engines.fast.entries import card_of, depth_of, face_up_of, position_of, seat_of
 from warlab.engines.fast.instructions import BLOCK, keep_apart, keep_scalar
 from warlab.engines.fast.layout import SCORE, UNDER, WON
-from warlab.engines.fast.piles import note_chance
+from warlab.engines.fast.piles import draw_ahead, note_chance
 from warlab.engines.fast.questions import COMPARE, PICKUP, VALUE
 
 # The bits of an entry by which equal keys go: its seat, position and place.
@@ -68,7 +68,7 @@ def _pick_up(
             keep_scalar()
             cards[at] = card_of(pot[at])
     elif shuffles:
-        game.pot_stream = shuffle(pot, size, game.pot_stream, cards)
+        game.pot_stream = shuffle(game, pot, size, game.pot_stream, cards)
         if size > 1:
             note_chance(game, BY_POT)
     elif asks:
@@ -80,12 +80,13 @@ def _pick_up(
 
 
 @inlined
-def shuffle(pot: Array, size: int, stream: Word, cards: Array) -> Word:
+def shuffle(game: Record, pot: Array, size: int, stream: Word, cards: Array) -> Word:
     """Write the pot to `cards`, which may be the pot itself, in random order. Return the stream."""
+    stream = draw_ahead(game.draws, stream, size - 1)
     cards[0] = card_of(pot[0])
     for place in range(1, size):
-        stream += GAMMA
-        card, other = card_of(pot[place]), below(stream, place + 1)
+        keep_scalar()
+        card, other = card_of(pot[place]), scaled(game.draws[uint64(place - 1)], place + 1)
         cards[place] = cards[other]
         cards[other] = card
     return stream

@@ -6,7 +6,7 @@ from warlab.engines.fast.asking import ask_python
 from warlab.engines.fast.battles import first_two
 from warlab.engines.fast.compiling import Record, helper, inlined, signed
 from warlab.engines.fast.instructions import keep_apart, keep_scalar
-from warlab.engines.fast.piles import holds, in_hand, seat_count
+from warlab.engines.fast.piles import copy_cards, holds, in_hand, seat_count
 from warlab.engines.fast.questions import KEEP_SCRATCH, SAME_SCRATCH
 from warlab.engines.fast.quiet import signature
 
@@ -41,9 +41,7 @@ def _take_snapshot(book: Record, game: Record) -> None:
     for seat in range(seat_count(book, game)):
         kept = game.snapshot_counts[seat]
         kept[0], kept[1], kept[2], kept[3] = _counts(book, game, seat)
-        for place in range(holds(game, seat)):
-            card = game.pile[seat, uint64(game.head[seat] + place)]
-            game.snapshot[uint64(start + place)] = book.likeness[card]
+        copy_cards(game.pile[seat], game.head[seat], holds(game, seat), game.snapshot[:], start)
         start += holds(game, seat)
     seat, other = first_two(game)
     game.signature = signature(book, holds(game, seat), game.pile[seat, game.head[seat]])
@@ -66,7 +64,7 @@ def _cards_match(book: Record, game: Record) -> bool:
             return False
         for place in range(holds(game, seat)):
             card = game.pile[seat, uint64(game.head[seat] + place)]
-            if game.snapshot[uint64(start + place)] != book.likeness[card]:
+            if book.likeness[game.snapshot[uint64(start + place)]] != book.likeness[card]:
                 return False
         start += holds(game, seat)
     return True

@@ -75,10 +75,26 @@ def _keep_scalar(_context: Any) -> Any:
     return numba.void(), generate
 
 
-def _load_block(context: Any, builder: Any, array: Any, numbers: Any, start: Any) -> Any:
+def _block_at(context: Any, builder: Any, array: Any, numbers: Any, start: Any) -> Any:
     first = builder.gep(context.make_array(array)(context, builder, numbers).data, [start])
     vector = ir.VectorType(context.get_data_type(array.dtype), BLOCK)
-    return builder.load(builder.bitcast(first, vector.as_pointer()), align=1)
+    return builder.bitcast(first, vector.as_pointer())
+
+
+def _load_block(context: Any, builder: Any, array: Any, numbers: Any, start: Any) -> Any:
+    return builder.load(_block_at(context, builder, array, numbers, start), align=1)
+
+
+def _copy_block(_context: Any, array: Any, _start: Any, _target: Any, _place: Any) -> Any:
+    """Copy BLOCK numbers from `start` in one array to `place` in another of its type."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        numbers, start, target, place = arguments
+        block = _load_block(context, builder, array, numbers, start)
+        builder.store(block, _block_at(context, builder, array, target, place), align=1)
+        return context.get_dummy_value()
+
+    return numba.void(array, int64, array, int64), generate
 
 
 def _repeated(builder: Any, number: Any) -> Any:
@@ -126,6 +142,7 @@ def _call_address(_context: Any, _address: Any, _argument: Any) -> Any:
 
 
 call_address = intrinsic(_call_address)
+copy_block = intrinsic(_copy_block)
 count_bits = intrinsic(_count_bits)
 lowest_bit = intrinsic(_lowest_bit)
 deposit = intrinsic(_deposit)

@@ -175,7 +175,9 @@ def _count(table: Record) -> None:
         table.new_doubles[lane] += (battle < WAR) & (depth == 2)
         table.new_triples[lane] += (battle < WAR) & (depth == 3)
         pauses = (table.new_rounds[lane] == table.pause[lane]) & (battle < WAR)
-        table.spare[lane] = select(not (pauses | tie & wars_alone), int16(min(held, other_held) - face_down), 0)
+        table.spare[lane] = select(
+            not (pauses | tie & wars_alone), int16(min(held, other_held) - face_down), 0
+        )
 
 
 @inlined

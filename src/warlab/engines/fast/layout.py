@@ -117,7 +117,7 @@ def game_type(seats: int) -> np.dtype[Any]:
         ("pile", "u2", (room, _PILE)),
         ("score_pile", "u2", (room, MAX_CARDS)),
         *((name, "i2", BLOCK) for name in ("war_cards", "war_keys")),
-        *((name, "u2", MAX_CARDS) for name in ("pool", "chosen", "snapshot", "first_deal")),
+        *((name, "u2", MAX_CARDS + BLOCK) for name in ("pool", "chosen", "snapshot", "first_deal")),
         ("drawn", "u1", 256),
     ]
     fields: Any = np.dtype(words + rest, align=True)

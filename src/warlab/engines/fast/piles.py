@@ -9,6 +9,7 @@ from warlab.engines.fast.constants import BY_RESHUFFLE, DEALER, POT, SMALL_DECK
 from warlab.engines.fast.instructions import (
     BLOCK,
     bits_of,
+    copy_block,
     keep_apart,
     keep_scalar,
     lowest_bit,
@@ -49,7 +50,15 @@ def note_chance(game: Record, chance: int) -> None:
 
 
 @inlined
-def _draw_ahead(draws: Array, stream: Word, count: int) -> Word:
+def copy_cards(source: Array, start: int, count: int, target: Array, place: int) -> None:
+    """In whole blocks, so it overwrites up to BLOCK places more."""
+    for done in range(0, count, BLOCK):
+        keep_scalar()
+        copy_block(source, start + done, target, place + done)
+
+
+@inlined
+def draw_ahead(draws: Array, stream: Word, count: int) -> Word:
     """Make the next `count` draws, a whole vector at a time. Return the stream."""
     state = stream
     for taken in range((count + _VECTOR - 1) & -_VECTOR):
@@ -63,7 +72,7 @@ def pick_from_set(
     pool: Word, size: int, count: int, stream: Word, draws: Array
 ) -> tuple[Word, Word]:
     """Take `count` cards at random from a set of `size`. Return those left, and the stream."""
-    stream = _draw_ahead(draws, stream, count)
+    stream = draw_ahead(draws, stream, count)
     for taken in range(count):
         pool = without_nth(pool, scaled(draws[taken], size - taken))
     return pool, stream
@@ -72,7 +81,7 @@ def pick_from_set(
 @inlined
 def _shuffle_set(game: Record, seat: int, cards: Word, size: int, kept: int) -> None:
     """Put a set of a small deck's cards, in random order, under the first `kept` of a pile."""
-    game.stream[seat] = _draw_ahead(game.draws, game.stream[seat], size)
+    game.stream[seat] = draw_ahead(game.draws, game.stream[seat], size)
     for taken in range(size):
         keep_scalar()
         rest = without_nth(cards, scaled(game.draws[taken], size - taken))
@@ -85,7 +94,7 @@ def _take_from_list(
     game: Record, cards: Array, size: int, count: int, stream: Word, taken: Array
 ) -> Word:
     keep_apart()
-    stream = _draw_ahead(game.draws, stream, count)
+    stream = draw_ahead(game.draws, stream, count)
     for done in range(count):
         keep_scalar()
         place = scaled(game.draws[done], size - done)
@@ -105,8 +114,7 @@ def _shuffle_list(game: Record, seat: int, size: int, kept: int) -> None:
 def make_room(game: Record, seat: int) -> None:
     head = game.head[seat]
     if head > SLACK:
-        for place in range(holds(game, seat)):
-            game.pile[seat, place] = game.pile[seat, uint64(head + place)]
+        copy_cards(game.pile[seat], head, holds(game, seat), game.pile[seat], 0)
         game.head[seat] = 0
         game.mark[seat] -= head
         game.tail[seat] -= head
@@ -131,8 +139,7 @@ def reshuffle(book: Record, game: Record, seat: int) -> None:
     if size > 1:
         note_chance(game, BY_RESHUFFLE)
     if book.cards > SMALL_DECK:
-        for place in range(size):
-            game.chosen[place] = pile[uint64(start + place)]
+        copy_cards(pile, start, size, game.chosen[:], 0)
     else:
         cards = _as_set(pile[uint64(start) :], size)
     for place in range(kept):
@@ -166,8 +173,7 @@ def deal(book: Record, game: Record, at_random: bool) -> None:
     start = 0
     for seat in range(seats):
         size = book.size[seat]
-        for place in range(size):
-            game.pile[seat, place] = game.first_deal[uint64(start + place)]
+        copy_cards(game.first_deal[:], start, size, game.pile[seat], 0)
         game.head[seat], game.mark[seat], game.tail[seat] = 0, size, size
         start += size
 
@@ -206,6 +212,5 @@ def _deal_large_deck(book: Record, game: Record, dealer: Word) -> None:
 def keep_first_deal(book: Record, game: Record) -> None:
     start = 0
     for seat in range(seat_count(book, game)):
-        for place in range(book.size[seat]):
-            game.first_deal[uint64(start + place)] = game.pile[seat, place]
+        copy_cards(game.pile[seat], 0, book.size[seat], game.first_deal[:], start)
         start += book.size[seat]

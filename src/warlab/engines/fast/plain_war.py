@@ -40,7 +40,7 @@ def collect_plain_war(
     for place in range(1, each):
         keep_scalar()
         end[uint64(place + 1)], end[uint64(each + place)] = one[uint64(place)], two[uint64(place)]
-    return shuffle(end, 2 * each, stream, end) if book.winnings[0] == UNDER else stream
+    return shuffle(game, end, 2 * each, stream, end) if book.winnings[0] == UNDER else stream
 
 
 @merged
