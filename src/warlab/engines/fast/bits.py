@@ -13,6 +13,7 @@ ONE = np.uint64(1)
 
 _BYTES = np.uint64(0x0101010101010101)
 _BYTE_TOPS = np.uint64(0x8080808080808080)
+_ALL_BUT = ~(ONE << np.arange(64, dtype=np.uint64))
 _NTH_IN_BYTE = np.array(
     [([bit for bit in range(8) if byte >> bit & 1] + [0] * 8)[:8] for byte in range(256)], np.uint8
 ).ravel()
@@ -41,7 +42,7 @@ without_nth: Callable[[Word, Word], Word]
 if has_quick_deposit():
     selector = inlined(lambda place: ONE << (place & uint64(63)))
     selected = inlined(lambda cards, choice: deposit(choice, cards))
-    without_nth = inlined(lambda cards, place: deposit(~selector(place), cards))
+    without_nth = inlined(lambda cards, place: deposit(_ALL_BUT[place], cards))
 else:
     selector = inlined(lambda place: place)
     selected = inlined(_nth_bit_by_counting)

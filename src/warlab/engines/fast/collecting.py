@@ -9,7 +9,7 @@ from warlab.engines.fast.chance import scaled
 from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
 from warlab.engines.fast.constants import BY_POT, FIRST, TIE
 from warlab.engines.fast.entries import card_of, depth_of, face_up_of, position_of, seat_of
-from warlab.engines.fast.instructions import BLOCK, keep_apart, keep_scalar
+from warlab.engines.fast.instructions import BLOCK, keep_apart, keep_scalar, onward
 from warlab.engines.fast.layout import SCORE, UNDER, WON
 from warlab.engines.fast.piles import draw_ahead, note_chance
 from warlab.engines.fast.questions import COMPARE, PICKUP, VALUE
@@ -35,7 +35,7 @@ def collect(book: Record, answers: Array, game: Record, winner: int, pot: Array,
         return
     if carried:
         _pick_up(book, answers, game, winner, pot, carried)
-    _pick_up(book, answers, game, winner, pot[uint64(carried) :], size - carried)
+    _pick_up(book, answers, game, winner, onward(pot, carried), size - carried)
 
 
 @merged
@@ -43,7 +43,7 @@ def room_for(book: Record, game: Record, seat: int, count: int) -> Array:
     """Lengthen the pile that a seat's winnings go to. Return the new places, to be filled."""
     if book.winnings[seat] == SCORE:
         game.score[seat] += count
-        return game.score_pile[seat, uint64(game.score[seat] - count) :]
+        return onward(game.score_pile[seat], game.score[seat] - count)
     end = game.tail[seat]
     game.tail[seat] += count
     if book.winnings[seat] == UNDER:
@@ -51,7 +51,7 @@ def room_for(book: Record, game: Record, seat: int, count: int) -> Array:
             end -= 1
             game.pile[seat, uint64(end + count)] = game.pile[seat, uint64(end)]
         game.mark[seat] += count
-    return game.pile[seat, uint64(end) :]
+    return onward(game.pile[seat], end)
 
 
 @helper

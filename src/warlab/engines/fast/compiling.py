@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import llvmlite.binding
 import numba
 
 from warlab.engines.fast.cache import KernelCache
@@ -20,6 +21,11 @@ signed: Callable[[Any], int] = numba.int64
 # Kernels allocate nothing, so they can do without Numba's costly reference counting.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _INTERNAL = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+# These processors decode a loop anew at every turn if one of its jumps crosses a 32-byte boundary
+# (Intel's "jump conditional code" erratum). Speed then varies by a fifth with where the code lands.
+if llvmlite.binding.get_host_cpu_name() in ("skylake", "skylake-avx512", "cascadelake"):
+    llvmlite.binding.set_option("warlab", "--x86-branches-within-32B-boundaries")
 
 
 def _once_for_each_type(compiled: Any) -> Any:

@@ -65,6 +65,17 @@ def _keep_apart(_context: Any) -> Any:
     return numba.void(), generate
 
 
+def _use_widest_vectors(_context: Any) -> Any:
+    """For the calling function. On Intel processors LLVM would otherwise use only half of each."""
+
+    def generate(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
+        # llvmlite's own `add` knows no attribute that has a value.
+        builder.function.attributes.update(['"prefer-vector-width"="512"'])
+        return context.get_dummy_value()
+
+    return numba.void(), generate
+
+
 def _keep_scalar(_context: Any) -> Any:
     """Stop the calling loop being vectorised or unrolled, which costs more than a few turns do."""
 
@@ -73,6 +84,20 @@ def _keep_scalar(_context: Any) -> Any:
         return context.get_dummy_value()
 
     return numba.void(), generate
+
+
+def _onward(_context: Any, array: Any, _start: Any) -> Any:
+    """`array[start:]`, without the dozen instructions that allow for a start out of range."""
+    plain = numba.types.Array(array.dtype, 1, "C")
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        numbers, start = arguments
+        view = context.make_array(plain)(context, builder, numbers)
+        view.data, view.nitems = builder.gep(view.data, [start]), builder.sub(view.nitems, start)
+        view.shape = builder.insert_value(view.shape, view.nitems, 0)
+        return view._getvalue()
+
+    return plain(array, int64), generate
 
 
 def _block_at(context: Any, builder: Any, array: Any, numbers: Any, start: Any) -> Any:
@@ -146,9 +171,11 @@ copy_block = intrinsic(_copy_block)
 count_bits = intrinsic(_count_bits)
 lowest_bit = intrinsic(_lowest_bit)
 deposit = intrinsic(_deposit)
+onward = intrinsic(_onward)
 select = intrinsic(_select)
 keep_apart = intrinsic(_keep_apart)
 keep_scalar = intrinsic(_keep_scalar)
+use_widest_vectors = intrinsic(_use_widest_vectors)
 which_below = intrinsic(_which_below)
 bits_of = intrinsic(_bits_of)
 

@@ -29,6 +29,7 @@ from warlab.engines.fast.instructions import (
     keep_apart,
     lowest_bit,
     select,
+    use_widest_vectors,
     which_below,
 )
 from warlab.engines.fast.lane_layout import LANES, LEAVES, LONGEST_STRETCH, WAR
@@ -83,6 +84,7 @@ def _step(table: Record) -> Word:
     Each pass is a loop of its own: the processor overlaps more turns of a short loop.
     """
     keep_apart()
+    use_widest_vectors()
     table.steps += 1
     for lane in range(LANES):
         _draw(table, 0, lane)
@@ -246,6 +248,7 @@ def _rejoin(table: Record, lane: Word) -> None:
 
 @helper
 def _deal(book: Record, table: Record, lane: Word) -> None:
+    use_widest_vectors()
     key, attempt = table.key[lane], table.replays[lane]
     dealer, pool, left = stream_start(key, attempt, DEALER), book.pool_set, book.pool_size
     for seat in range(2):

@@ -6,7 +6,7 @@ from warlab.engines.fast.collecting import room_for
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
 from warlab.engines.fast.instructions import keep_apart, keep_scalar
 from warlab.engines.fast.layout import END_GAME, MOVE_TOP, NO_MORE, NOWHERE
-from warlab.engines.fast.piles import holds, make_room, reshuffle
+from warlab.engines.fast.piles import from_head, holds, make_room, reshuffle
 
 
 @helper
@@ -58,7 +58,7 @@ def _top_card(book: Record, game: Record, seat: int) -> int:
 def _find(book: Record, game: Record, seat: int, wanted: int, kind: int) -> int:
     """Take out that very card, or else the first of its kind."""
     held, found = holds(game, seat), NOWHERE
-    pile, score_pile = game.pile[seat, uint64(game.head[seat]) :], game.score_pile[seat, 0:]
+    pile, score_pile = from_head(game, seat), game.score_pile[seat, 0:]
     for at in range(held + game.score[seat]):
         card = pile[at] if at < held else score_pile[at - held]
         if card == wanted or (found == NOWHERE and book.kind[card] == kind):

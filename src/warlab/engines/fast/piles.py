@@ -13,6 +13,7 @@ from warlab.engines.fast.instructions import (
     keep_apart,
     keep_scalar,
     lowest_bit,
+    onward,
 )
 from warlab.engines.fast.layout import SLACK
 
@@ -40,6 +41,11 @@ def holds(game: Record, seat: int) -> int:
 @inlined
 def in_hand(game: Record, seat: int) -> int:
     return signed(game.mark[seat] - game.head[seat])
+
+
+@merged
+def from_head(game: Record, seat: int) -> Array:
+    return onward(game.pile[seat], game.head[seat])
 
 
 @inlined
@@ -105,7 +111,7 @@ def _take_from_list(
 @inlined
 def _shuffle_list(game: Record, seat: int, size: int, kept: int) -> None:
     """The same for the `chosen` cards of a large deck."""
-    stream, under = game.stream[seat], game.pile[seat, uint64(kept) :]
+    stream, under = game.stream[seat], onward(game.pile[seat], kept)
     game.stream[seat] = _take_from_list(game, game.chosen[:], size, size, stream, under)
     game.head[seat], game.mark[seat], game.tail[seat] = 0, kept + size, kept + size
 
@@ -141,7 +147,7 @@ def reshuffle(book: Record, game: Record, seat: int) -> None:
     if book.cards > SMALL_DECK:
         copy_cards(pile, start, size, game.chosen[:], 0)
     else:
-        cards = _as_set(pile[uint64(start) :], size)
+        cards = _as_set(onward(pile, start), size)
     for place in range(kept):
         keep_scalar()
         pile[place] = pile[uint64(head + place)]
@@ -198,7 +204,7 @@ def _deal_large_deck(book: Record, game: Record, dealer: Word) -> None:
         wanted, promised = book.wanted[seat], book.size[seat] - book.wanted[seat]
         for place in range(promised):
             game.chosen[place] = book.promised[uint64(start + place)]
-        drawn = game.chosen[uint64(promised) :]
+        drawn = onward(game.chosen, promised)
         if wanted < left:
             dealer = _take_from_list(game, game.pool[:], left, wanted, dealer, drawn)
         else:

@@ -8,38 +8,37 @@ from numba import uint64
 from warlab.engines.fast.battles import first_two
 from warlab.engines.fast.bits import count_below
 from warlab.engines.fast.collecting import shuffle
-from warlab.engines.fast.compiling import Array, Record, Word, helper, merged, signed
-from warlab.engines.fast.instructions import BLOCK, keep_apart, keep_scalar
+from warlab.engines.fast.compiling import Array, Record, Word, inlined, merged, signed
+from warlab.engines.fast.instructions import BLOCK, copy_block, keep_scalar, onward
 from warlab.engines.fast.layout import UNDER
+from warlab.engines.fast.piles import from_head
 from warlab.engines.fast.questions import WAR_ORDER
 
 
-@helper
+@inlined
 def collect_plain_war(
     book: Record,
     answers: Array,
     game: Record,
-    heads: tuple[Word, Word],
+    laid: Word,
     winner: Word,
     tail: Word,
     stream: Word,
 ) -> Word:
-    """Copy the cards from both heads to the winner's tail. Return the pot's stream.
+    """Copy the cards after the first `laid` to the winner's `tail`. Return the pot's stream.
 
-    `winner` is 0 for the first of the two seats, and 1 for the second.
+    Both places count from a pile's head. `winner` is 0 for the first of the two seats, or else 1.
     """
-    keep_apart()
     seat, other = first_two(game)
-    one, two = game.pile[seat, heads[0] :], game.pile[other, heads[1] :]
-    end = game.pile[seat + signed(winner) * (other - seat), tail:]
+    one, two = onward(from_head(game, seat), laid), onward(from_head(game, other), laid)
+    end = onward(from_head(game, seat + signed(winner) * (other - seat)), tail)
     if book.winnings[0] == UNDER and not book.shuffles[winner]:
         _sort(book, answers, game, one, two, winner, end)
         return stream
     each = book.plain_war
     end[0], end[1] = one[0], two[0]
-    for place in range(1, each):
-        keep_scalar()
-        end[uint64(place + 1)], end[uint64(each + place)] = one[uint64(place)], two[uint64(place)]
+    copy_block(one, 1, end, 2)
+    copy_block(two, 1, end, each + 1)
     return shuffle(game, end, 2 * each, stream, end) if book.winnings[0] == UNDER else stream
 
 
@@ -48,7 +47,7 @@ def _sort(
     book: Record, answers: Array, game: Record, one: Array, two: Array, winner: Word, end: Array
 ) -> None:
     each, deck, keys, cards = book.plain_war, book.cards, game.war_keys, game.war_cards
-    order = answers[uint64(book.offset[WAR_ORDER] + signed(winner) * 2 * each * deck) :]
+    order = onward(answers, book.offset[WAR_ORDER] + signed(winner) * 2 * each * deck)
     for place in range(BLOCK):
         keys[place] = 2**15 - 1
     for place in range(each):

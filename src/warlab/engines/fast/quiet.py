@@ -8,7 +8,7 @@ from warlab.engines.fast.battles import first_two
 from warlab.engines.fast.bits import ONE, ZERO
 from warlab.engines.fast.chance import GAMMA, below
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
-from warlab.engines.fast.instructions import keep_apart, select
+from warlab.engines.fast.instructions import keep_apart, onward, select
 from warlab.engines.fast.layout import (
     BOTH_CARDS,
     FIRST_GAIN,
@@ -19,7 +19,7 @@ from warlab.engines.fast.layout import (
     UNDER,
     UNDER_CARD,
 )
-from warlab.engines.fast.piles import holds, in_hand, reshuffle
+from warlab.engines.fast.piles import from_head, holds, in_hand, reshuffle
 from warlab.engines.fast.plain_war import collect_plain_war
 from warlab.engines.fast.questions import OPENING
 
@@ -38,35 +38,35 @@ def _loop(under_hand: bool, shuffles: bool) -> _Loop:
     def run(book: Record, answers: Array, game: Record, most: int) -> bool:
         keep_apart()
         seat, other = first_two(game)
-        pile, other_pile = game.pile[seat], game.pile[other]
-        head, other_head = uint64(game.head[seat]), uint64(game.head[other])
-        tail, other_tail = uint64(game.tail[seat]), uint64(game.tail[other])
-        openings, cards = answers[uint64(book.offset[OPENING]) :], uint64(book.cards)
-        start, last, tied = head, head + uint64(most), False
+        # Both piles are seen from their heads, so that one count says where each has got to.
+        pile, other_pile = from_head(game, seat), from_head(game, other)
+        tail, other_tail = uint64(holds(game, seat)), uint64(holds(game, other))
+        openings, cards = onward(answers, book.offset[OPENING]), uint64(book.cards)
+        laid, last, tied = ZERO, uint64(most), False
         stream, watched = game.pot_stream, game.signature if game.has_snapshot else -1
-        while head != last and (not under_hand or (head != tail and other_head != other_tail)):
-            first, second = uint64(pile[head]), uint64(other_pile[other_head])
-            alike = under_hand and not shuffles and signature(book, tail - head, first) == watched
-            if alike and head != start and book.likeness[second] == game.second_top:
+        while laid != last and (not under_hand or (laid != tail and laid != other_tail)):
+            first, second = uint64(pile[laid]), uint64(other_pile[laid])
+            alike = under_hand and not shuffles and signature(book, tail - laid, first) == watched
+            if alike and laid != ZERO and book.likeness[second] == game.second_top:
                 break
-            opening = uint64(openings[first * cards + second])
+            opening = uint64(uint32(openings[first * cards + second]))
             if opening == 0:
                 each = uint64(book.plain_war)
-                if ZERO < each <= min(last - head, tail - head, other_tail - other_head):
-                    first, second = pile[head + each - ONE], other_pile[other_head + each - ONE]
+                if ZERO < each <= min(last, tail, other_tail) - laid:
+                    first, second = pile[laid + each - ONE], other_pile[laid + each - ONE]
                     opening = uint64(openings[first * cards + second])
                 if opening == 0:
                     tied = True
                     break
-                winner, heads = opening >> SECOND_GAIN + ONE, (head, other_head)
+                winner = opening >> SECOND_GAIN + ONE
                 end = select(winner == ZERO, tail, other_tail)
-                stream = collect_plain_war(book, answers, game, heads, winner, end, stream)
-                head, other_head = head + each, other_head + each
+                stream = collect_plain_war(book, answers, game, laid, winner, end, stream)
+                laid += each
                 tail += (opening >> FIRST_GAIN & GAIN_MASK) * each
                 other_tail += (opening >> SECOND_GAIN) * each
                 _count_war(game, signed(each))
                 continue
-            head, other_head = head + ONE, other_head + ONE
+            laid += ONE
             pair = opening & BOTH_CARDS
             if shuffles:
                 swap = (opening & SHUFFLE != 0) & (below(stream + GAMMA, 2) == 0)
@@ -78,17 +78,22 @@ def _loop(under_hand: bool, shuffles: bool) -> _Loop:
             other_pile[other_tail], other_pile[other_tail + ONE] = pair, pair >> UNDER_CARD
             tail += opening >> FIRST_GAIN & GAIN_MASK
             other_tail += opening >> SECOND_GAIN
-        game.head[seat], game.head[other] = head, other_head
-        game.tail[seat], game.tail[other] = tail, other_tail
+        _move_on(game, seat, signed(laid), signed(tail))
+        _move_on(game, other, signed(laid), signed(other_tail))
         if under_hand:
-            game.mark[seat], game.mark[other], game.pot_stream = tail, other_tail, stream
-        laid = signed(head - start)
-        game.rounds += laid
-        game.battles += laid
-        game.cards_laid += laid
+            game.mark[seat], game.mark[other] = game.tail[seat], game.tail[other]
+            game.pot_stream = stream
+        game.rounds += signed(laid)
+        game.battles += signed(laid)
+        game.cards_laid += signed(laid)
         return tied
 
     return helper(run)
+
+
+@inlined
+def _move_on(game: Record, seat: int, laid: int, tail: int) -> None:
+    game.head[seat], game.tail[seat] = game.head[seat] + laid, game.head[seat] + tail
 
 
 @inlined
@@ -131,6 +136,20 @@ def play_quiet_rounds(book: Record, answers: Array, game: Record, most: int) -> 
         # A hand only shrinks in the loop, so it can come to a kept position only from above.
         if game.has_snapshot and in_hand(game, seat) > game.snapshot_counts[seat, 1]:
             return True
-        if _to_won_pile(book, answers, game, min(both, last - game.cards_laid)):
+        tied = _to_won_pile(book, answers, game, min(both, last - game.cards_laid))
+        if tied and not _reshuffle_for_war(book, game, last - game.cards_laid):
             return True
     return False
+
+
+@merged
+def _reshuffle_for_war(book: Record, game: Record, most: int) -> bool:
+    """Make the reshuffles that a plain war is sure to need. Return whether there were any."""
+    seat, other = first_two(game)
+    each, both = book.plain_war, min(in_hand(game, seat), in_hand(game, other))
+    if not both < each <= min(most, holds(game, seat), holds(game, other)):
+        return False
+    for fighter in (seat, other):
+        if in_hand(game, fighter) < each:
+            reshuffle(book, game, fighter)
+    return True

@@ -1,14 +1,12 @@
 """Round after round, for any rules and any number of seats."""
 
-from numba import uint64
-
 from warlab.engines.fast import layout, questions
 from warlab.engines.fast.asking import ask, walk
 from warlab.engines.fast.battles import battle, lowest_seat, several
 from warlab.engines.fast.collecting import collect
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
 from warlab.engines.fast.constants import NO_LIMIT
-from warlab.engines.fast.instructions import keep_apart
+from warlab.engines.fast.instructions import keep_apart, onward
 from warlab.engines.fast.laying import face_up_cards, lay_stakes, turn_up_one_each
 from warlab.engines.fast.moves import obey
 from warlab.engines.fast.piles import has_seat, holds, seat_count
@@ -86,7 +84,7 @@ def _lay_first_plays(book: Record, answers: Array, game: Record) -> None:
 def _ask_round_rules(book: Record, answers: Array, game: Record) -> bool:
     """Return whether they set a limit."""
     _clear_plays(book, game)
-    said = answers[uint64(ask(book, answers, game, questions.ROUND_RULES, (0,))) :]
+    said = onward(answers, ask(book, answers, game, questions.ROUND_RULES, (0,)))
     book.round_limit = signed(said[0]) << layout.HALF_BITS | said[1] or NO_LIMIT
     book.wars_limit = signed(said[2]) << layout.HALF_BITS | said[3] or NO_LIMIT
     book.seats_out_limit = said[4] or NO_LIMIT
