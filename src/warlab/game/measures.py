@@ -8,19 +8,26 @@ import attrs
 from warlab.game.outcomes import CUTOFF, DRAW
 from warlab.plumbing.words import normal
 
-# The rows of the table in which an engine returns many games. 0 stands for "no such round".
-ROWS: Final = (
-    "end",
-    "rounds",
-    "wars",
-    "battles",
-    "cards_laid",
-    "replays",
-    "first_out",
-    "period",
-    "double_wars",
-    "triple_wars",
-)
+
+@attrs.define(eq=False, kw_only=True)
+class Totals:
+    """What every engine counts in a game. The kernels' memory for it follows from these fields."""
+
+    end: int = 0
+    rounds: int = 0
+    wars: int = 0
+    battles: int = 0
+    cards_laid: int = 0
+    replays: int = 0
+    first_out: int = 0
+    """The round after which a seat was first out, or 0."""
+    period: int = 0
+    double_wars: int = 0
+    triple_wars: int = 0
+
+
+ROWS: Final = tuple(attrs.fields_dict(Totals))
+"""The rows of the table in which an engine returns many games."""
 END, ROUNDS, PERIOD = map(ROWS.index, ("end", "rounds", "period"))
 
 Rows = Mapping[str, Any]

@@ -33,16 +33,7 @@ POT: Final = streams.POT
 RULE: Final = streams.RULE
 PURPOSES: Final = streams.PURPOSES
 
-END: Final = measures.ROWS.index("end")
-ROUNDS: Final = measures.ROWS.index("rounds")
-WARS: Final = measures.ROWS.index("wars")
-BATTLES: Final = measures.ROWS.index("battles")
-CARDS_LAID: Final = measures.ROWS.index("cards_laid")
-REPLAYS: Final = measures.ROWS.index("replays")
-FIRST_OUT: Final = measures.ROWS.index("first_out")
-PERIOD: Final = measures.ROWS.index("period")
-DOUBLE_WARS: Final = measures.ROWS.index("double_wars")
-TRIPLE_WARS: Final = measures.ROWS.index("triple_wars")
+ROW_NAMES: Final = measures.ROWS
 ROWS: Final = len(measures.ROWS)
 
 BY_RULE: Final = int(streams.Chance.RULE)

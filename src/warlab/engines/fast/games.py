@@ -84,9 +84,9 @@ def deal_games(books: Array, games: Array, run: Word, first: int, hands: Array) 
 def _start(book: Record, game: Record, key: Word) -> None:
     game.key = key
     game.earlier_rounds += game.rounds
-    game.rounds = game.wars = game.double_wars = game.triple_wars = game.winner = 0
-    game.battles = game.cards_laid = game.replays = game.period = 0
-    game.has_snapshot, game.next_snapshot = False, book.first_snapshot
+    for row in range(constants.ROWS):
+        game.totals[row] = 0
+    game.winner, game.has_snapshot, game.next_snapshot = 0, False, book.first_snapshot
     for rule in range(book.live_rules):
         keep_scalar()
         game.rule_stream[rule], game.scratch[rule] = stream_start(key, rule, constants.RULE), 0
@@ -94,16 +94,9 @@ def _start(book: Record, game: Record, key: Word) -> None:
 
 @merged
 def _record(game: Record, end: int, results: Array, index: int) -> None:
-    results[constants.END, index] = end
-    results[constants.ROUNDS, index] = game.rounds
-    results[constants.WARS, index] = game.wars
-    results[constants.DOUBLE_WARS, index] = game.double_wars
-    results[constants.TRIPLE_WARS, index] = game.triple_wars
-    results[constants.BATTLES, index] = game.battles
-    results[constants.CARDS_LAID, index] = game.cards_laid
-    results[constants.REPLAYS, index] = game.replays
-    results[constants.FIRST_OUT, index] = game.first_out
-    results[constants.PERIOD, index] = game.period
+    game.end = end
+    for row in range(constants.ROWS):
+        results[row, index] = game.totals[row]
     for name in range(results.shape[0] - constants.ROWS):
         if game.counts[name]:
             results[constants.ROWS + name, index], game.counts[name] = game.counts[name], 0

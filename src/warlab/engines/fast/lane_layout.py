@@ -6,7 +6,7 @@ import numpy as np
 
 from warlab.engines.fast import layout, questions
 from warlab.engines.fast.compiling import Array, Record
-from warlab.engines.fast.constants import SMALL_DECK
+from warlab.engines.fast.constants import ROW_NAMES, ROWS, SMALL_DECK
 from warlab.engines.fast.instructions import BLOCK
 from warlab.engines.fast.layout import ACTION, FIRST_GAIN, GAIN_MASK, SECOND_GAIN
 from warlab.engines.fast.packing import Packed, as_bits, cells
@@ -17,39 +17,39 @@ LANES: Final = 64
 WAR: Final = 2
 # Added to a cell whose losing card leaves the game.
 LEAVES: Final = 1 << 14
-# A lane's counts are added to its totals after this many rounds, before they can overflow.
+# A lane's counts are added to its totals after this many rounds, before they can overflow: a seat
+# lays at most 32 cards in a round.
 LONGEST_STRETCH: Final = 1000
 
-TABLE = np.dtype(
+TABLE = layout.record_type(
     [
         # For each seat of each lane. `shown` is the card laid last.
         *((name, "u8", (2, LANES)) for name in ("hand", "won", "stream", "choice", "shown")),
         ("wars_won", "i8", (2, LANES)),
-        # For each lane. A game's cards laid are the steps taken since its `start_step`.
+        # For each lane.
         *((name, "u8", LANES) for name in ("pot", "key")),
-        *((name, "i8", LANES) for name in ("index", "start_step", "limit_round")),
-        *((name, "i8", LANES) for name in ("rounds", "wars", "ties", "replays")),
-        *((name, "i8", LANES) for name in ("doubles", "triples")),
+        *((name, "i8", LANES) for name in ("index", "limit_round", *ROW_NAMES)),
         *((name, "i2", LANES) for name in ("battle", "face_down", "pot_size", "depth")),
         # Counted since the lane was last attended to. That is due again when `new_rounds` reaches
         # `pause`, or when a seat has no `spare` card to turn up.
-        *((name, "i2", LANES) for name in ("new_rounds", "new_wars", "new_ties", "pause", "spare")),
-        *((name, "i2", LANES) for name in ("new_doubles", "new_triples")),
+        *((f"new_{name}", "i2", LANES) for name in ROW_NAMES),
+        *((name, "i2", LANES) for name in ("pause", "spare")),
         # How many cards a seat can play, and among how many its next one is chosen.
         ("held", "i2", (2, LANES)),
         ("choices", "u2", (2, LANES)),
         # For the lane that is being attended to: its laid cards that would claim the pot.
         *((name, "u8", 2) for name in ("claiming_now", "claiming_later")),
         ("draws", "u8", LANES + BLOCK),
-        *((name, "i8") for name in ("steps", "max_rounds")),
-        # The rules. An idle lane has no cards, and so reads `battles` one past each end.
-        ("battles", "u2", (LANES + 1) * LANES + 1),
+        ("max_rounds", "i8"),
+        # The rules. An idle lane has no cards, and so reads `verdicts` one past each end.
+        ("verdicts", "u2", (LANES + 1) * LANES + 1),
         ("claims", "u8", (2, 2)),  # The cards that claim, by face up and by last step
         ("playable", "u8"),  # Masks the won piles: all of them, or none if they are score piles
         ("rank_tops", "u8"),  # The last card of each run of cards that tie
         *((name, "i8") for name in ("usual_war", "lower_wins", "wars_alone", "cards_leave")),
     ],
-    align=True,
+    totals=(ROW_NAMES[0], "i8", (ROWS, LANES)),
+    new_totals=(f"new_{ROW_NAMES[0]}", "i2", (ROWS, LANES)),
 )
 
 
@@ -95,7 +95,7 @@ def new_table(packed: Packed) -> Array:
     highest = np.where(values[1, None, :] > values[0, :, None], kinds[None, :], kinds[:, None])
     wars = WAR + cells(packed.tables[questions.FACE_DOWN], highest, 0)
     gains = [openings >> int(at) & int(GAIN_MASK) for at in (FIRST_GAIN, SECOND_GAIN)]
-    battles = table["battles"][: LANES * LANES].reshape(LANES, LANES)[:cards, :cards]
+    battles = table["verdicts"][: LANES * LANES].reshape(LANES, LANES)[:cards, :cards]
     battles[:] = np.where(openings == 0, wars, (gains[1] > 0) + LEAVES * (sum(gains) == 1))
     _note_order(table, battles)
     for when in np.ndindex(2, 2):

@@ -22,7 +22,7 @@ from warlab.engines.fast.compiling import (
     merged,
     signed,
 )
-from warlab.engines.fast.constants import DEALER
+from warlab.engines.fast.constants import DEALER, ROWS
 from warlab.engines.fast.instructions import (
     BLOCK,
     count_bits,
@@ -85,7 +85,6 @@ def _step(table: Record) -> Word:
     """
     keep_apart()
     use_widest_vectors()
-    table.steps += 1
     for lane in range(LANES):
         _draw(table, 0, lane)
         _draw(table, 1, lane)
@@ -131,7 +130,7 @@ def _turn_over_if_empty(table: Record, seat: int, lane: int) -> None:
 
 @inlined
 def _battle(table: Record, first: Word, second: Word) -> int:
-    return signed(table.battles[lowest_bit(first) * uint64(LANES) + lowest_bit(second)])
+    return signed(table.verdicts[lowest_bit(first) * uint64(LANES) + lowest_bit(second)])
 
 
 @inlined
@@ -172,10 +171,11 @@ def _count(table: Record) -> None:
         table.pot_size[lane] = select(battle >= WAR, pot_size, 0)
         table.new_rounds[lane] += opens
         table.new_wars[lane] += tie & opens
-        table.new_ties[lane] += tie
+        table.new_battles[lane] += face_up
+        table.new_cards_laid[lane] += 1
         depth = table.depth[lane] = int16(select(not opens, table.depth[lane], 0) + tie)
-        table.new_doubles[lane] += (battle < WAR) & (depth == 2)
-        table.new_triples[lane] += (battle < WAR) & (depth == 3)
+        table.new_double_wars[lane] += (battle < WAR) & (depth == 2)
+        table.new_triple_wars[lane] += (battle < WAR) & (depth == 3)
         pauses = (table.new_rounds[lane] == table.pause[lane]) & (battle < WAR)
         table.spare[lane] = select(
             not (pauses | tie & wars_alone), int16(min(held, other_held) - face_down), 0
@@ -226,9 +226,9 @@ def _choices(table: Record, seat: int, lane: Word) -> Word:
 
 @helper
 def _start(book: Record, table: Record, lane: Word, index: int, key: Word) -> None:
-    table.index[lane], table.key[lane], table.start_step[lane] = index, key, table.steps
-    table.rounds[lane] = table.wars[lane] = table.ties[lane] = table.replays[lane] = 0
-    table.doubles[lane] = table.triples[lane] = 0
+    table.index[lane], table.key[lane] = index, key
+    for row in range(ROWS):
+        table.totals[row, lane] = 0
     _deal(book, table, lane)
     _rejoin(table, lane)
 
@@ -240,8 +240,8 @@ def _rejoin(table: Record, lane: Word) -> None:
         table.held[seat, lane] = _holds(table, seat, lane)
         table.choices[seat, lane] = _choices(table, seat, lane)
     table.pot_size[lane] = count_bits(table.pot[lane])
-    table.new_rounds[lane] = table.new_wars[lane] = table.new_ties[lane] = 0
-    table.new_doubles[lane] = table.new_triples[lane] = 0
+    for row in range(ROWS):
+        table.new_totals[row, lane] = 0
     rounds_left = min(table.max_rounds, table.limit_round[lane]) - table.rounds[lane]
     table.pause[lane] = min(rounds_left, LONGEST_STRETCH)
 
@@ -265,11 +265,8 @@ def _deal(book: Record, table: Record, lane: Word) -> None:
 @merged
 def _attend(book: Record, answers: Array, table: Record, lane: Word) -> int:
     """Play on until the lane can take a plain step again, or return how its game ended."""
-    table.rounds[lane] += table.new_rounds[lane]
-    table.wars[lane] += table.new_wars[lane]
-    table.ties[lane] += table.new_ties[lane]
-    table.doubles[lane] += table.new_doubles[lane]
-    table.triples[lane] += table.new_triples[lane]
+    for row in range(ROWS):
+        table.totals[row, lane] += table.new_totals[row, lane]
     for seat in range(2):
         table.claiming_later[seat] = table.shown[seat, lane] & table.claims[1, 0]
     while table.pot[lane]:
@@ -303,16 +300,15 @@ def _seat_with_most(table: Record, lane: Word) -> int:
 
 @inlined
 def _count_war(table: Record, lane: Word) -> None:
-    table.doubles[lane] += table.depth[lane] == 2
-    table.triples[lane] += table.depth[lane] == 3
+    table.double_wars[lane] += table.depth[lane] == 2
+    table.triple_wars[lane] += table.depth[lane] == 3
 
 
 @inlined
 def _break_off_war(table: Record, lane: Word) -> None:
     """No battle follows this tie, and what the shorter seat holds counts as laid."""
-    table.ties[lane] -= 1
     _count_war(table, lane)
-    table.start_step[lane] -= _fewest(table, lane)
+    table.cards_laid[lane] += _fewest(table, lane)
 
 
 @inlined
@@ -363,7 +359,7 @@ def _war_step(book: Record, answers: Array, table: Record, lane: Word) -> bool:
         )
         _lay_alone(table, seat, lane, count)
         most = max(most, count)
-    table.start_step[lane] -= most
+    table.cards_laid[lane] += most
     _decide(table, lane)
     return False
 
@@ -393,8 +389,8 @@ def _decide(table: Record, lane: Word) -> None:
     battle = _battle(table, first, second)
     pot, battle = table.pot[lane] ^ _leaving(battle, first, second), battle & ~LEAVES
     table.face_down[lane] = max(battle - WAR, 0)
+    table.battles[lane] += 1
     if battle >= WAR:
-        table.ties[lane] += 1
         table.depth[lane] += 1
         return
     _count_war(table, lane)
@@ -406,15 +402,7 @@ def _decide(table: Record, lane: Word) -> None:
 
 @inlined
 def _record(table: Record, lane: Word, end: int, results: Array) -> None:
-    index, rounds = uint64(table.index[lane]), table.rounds[lane]
-    results[constants.END, index] = end
-    results[constants.ROUNDS, index] = rounds
-    results[constants.WARS, index] = table.wars[lane]
-    results[constants.BATTLES, index] = rounds + table.ties[lane]
-    results[constants.CARDS_LAID, index] = table.steps - table.start_step[lane]
-    results[constants.REPLAYS, index] = table.replays[lane]
     went_out = table.playable and table.pot[lane] == ZERO and _fewest(table, lane) == 0
-    results[constants.FIRST_OUT, index] = rounds if went_out else 0
-    results[constants.PERIOD, index] = 0
-    results[constants.DOUBLE_WARS, index] = table.doubles[lane]
-    results[constants.TRIPLE_WARS, index] = table.triples[lane]
+    table.end[lane], table.first_out[lane] = end, table.rounds[lane] if went_out else 0
+    for row in range(ROWS):
+        results[row, uint64(table.index[lane])] = table.totals[row, lane]

@@ -8,7 +8,15 @@ from typing import Any, Final
 import numpy as np
 
 from warlab.engines.fast.compiling import Array, Record, inlined, signed
-from warlab.engines.fast.constants import AXES, MAX_CARDS, MAX_COUNT_NAMES, MAX_RULES, MAX_SEATS
+from warlab.engines.fast.constants import (
+    AXES,
+    MAX_CARDS,
+    MAX_COUNT_NAMES,
+    MAX_RULES,
+    MAX_SEATS,
+    ROW_NAMES,
+    ROWS,
+)
 from warlab.engines.fast.instructions import BLOCK
 from warlab.engines.fast.questions import TABLES
 
@@ -74,19 +82,27 @@ BOOK = np.dtype(
 )
 
 
+def record_type(fields: list[Any], **overlays: tuple[str, str, Any]) -> np.dtype[Any]:
+    """An overlay is an array that lies over several fields: the first of them, a type, a shape."""
+    layout: Any = dict(np.dtype(fields, align=True).fields or {})
+    for name, (first, item, shape) in overlays.items():
+        layout[name] = np.dtype((item, shape)), layout[first][1]
+    kind: np.dtype[Any] = np.dtype(layout, align=True)
+    return kind
+
+
 def game_type(seats: int) -> np.dtype[Any]:
     """Two seats get a type of their own, which compiles to a kernel with no loops over seats.
 
     `words` lies over all the 64-bit fields, so that a tree can name any of them by number.
     """
     room = 2 if seats == 2 else MAX_SEATS
-    counters = "rounds wars double_wars triple_wars battles cards_laid replays first_out period"
     words = [
         # Holds 0, 1, 2 and so on, for a tree to use as constants.
         ("numbers", "i8", MAX_SEATS),
         ("arguments", "i8", AXES),
         *((name, "u8") for name in ("key", "pot_stream")),
-        *((name, "i8") for name in counters.split()),
+        *((name, "i8") for name in ROW_NAMES),
         *((name, "i8") for name in ("attempt_start", "depth", "chance", "earlier_rounds")),
         # Seats' numbers, from 1, or 0.
         *((name, "i8") for name in ("winner", "previous_winner")),
@@ -120,11 +136,11 @@ def game_type(seats: int) -> np.dtype[Any]:
         *((name, "u2", MAX_CARDS + BLOCK) for name in ("pool", "chosen", "snapshot", "first_deal")),
         ("drawn", "u1", 256),
     ]
-    fields: Any = np.dtype(words + rest, align=True)
-    overlay = np.dtype(("i8", np.dtype(words).itemsize // 8)), 0
-    layout: Any = {**fields.fields, "words": overlay}
-    kind: np.dtype[Any] = np.dtype(layout, align=True)
-    return kind
+    return record_type(
+        words + rest,
+        words=("numbers", "i8", np.dtype(words).itemsize // 8),
+        totals=(ROW_NAMES[0], "i8", ROWS),
+    )
 
 
 @inlined

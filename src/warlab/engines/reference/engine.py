@@ -32,11 +32,11 @@ class ReferenceEngine:
             hands = None if deals is None else setup.split(deals[index].tolist())
             game = ReferenceGame(book, streams.game_key(run, first + index), hands)
             try:
-                end = game.run(max_rounds, stop.is_set)
+                game.state.end = game.run(max_rounds, stop.is_set)
             except WarlabError as error:
                 raise GameFailedError(first + index, error) from None
             book.outside.check_own_calls()
-            table[:, index] = end, *(getattr(game.state, row) for row in ROWS[1:])
+            table[:, index] = [getattr(game.state, row) for row in ROWS]
             chance |= game.state.chance
             for name, total in game.state.counts.items():
                 if name not in counts:

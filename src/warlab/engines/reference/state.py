@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import attrs
 
+from warlab.game.measures import Totals
+
 
 class Entry(NamedTuple):
     """One card in a pot."""
@@ -36,7 +38,7 @@ class Seat:
 
 
 @attrs.define(eq=False)
-class State:
+class State(Totals):
     key: int
     """What all the game's random streams derive from."""
     seats: list[Seat] = attrs.Factory(list)
@@ -56,16 +58,6 @@ class State:
     """Each `Chance` that has come into the game."""
     unrepeatable: bool = False
     """Whether something has just happened that the same position need not lead to again."""
-
-    rounds: int = 0
-    wars: int = 0
-    double_wars: int = 0
-    triple_wars: int = 0
-    battles: int = 0
-    cards_laid: int = 0
-    replays: int = 0
-    first_out: int = 0
-    period: int = 0
     counts: dict[str, int] = attrs.Factory(dict)
     """The rules' own measures."""
 
