@@ -92,7 +92,7 @@ def shuffle(game: Record, pot: Array, size: int, stream: Word, cards: Array) -> 
     return stream
 
 
-@merged
+@inlined
 def _sort_by_table(
     book: Record, answers: Array, keys: Array, pot: Array, size: int, winner: int, cards: Array
 ) -> None:

@@ -80,7 +80,7 @@ def deal_games(books: Array, games: Array, run: Word, first: int, hands: Array) 
             hands[index, place] = game.first_deal[place]
 
 
-@merged
+@inlined
 def _start(book: Record, game: Record, key: Word) -> None:
     game.key = key
     game.earlier_rounds += game.rounds
@@ -92,7 +92,7 @@ def _start(book: Record, game: Record, key: Word) -> None:
         game.rule_stream[rule], game.scratch[rule] = stream_start(key, rule, constants.RULE), 0
 
 
-@merged
+@inlined
 def _record(game: Record, end: int, results: Array, index: int) -> None:
     game.end = end
     for row in range(constants.ROWS):

@@ -3,7 +3,7 @@
 from numba import uint64
 
 from warlab.engines.fast.collecting import room_for
-from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
+from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.instructions import keep_apart, keep_scalar
 from warlab.engines.fast.layout import END_GAME, MOVE_TOP, NO_MORE, NOWHERE
 from warlab.engines.fast.piles import from_head, holds, make_room, reshuffle
@@ -54,7 +54,7 @@ def _top_card(book: Record, game: Record, seat: int) -> int:
     return signed(game.pile[seat, uint64(game.head[seat] - 1)])
 
 
-@merged
+@inlined
 def _find(book: Record, game: Record, seat: int, wanted: int, kind: int) -> int:
     """Take out that very card, or else the first of its kind."""
     held, found = holds(game, seat), NOWHERE

@@ -184,7 +184,7 @@ def deal(book: Record, game: Record, at_random: bool) -> None:
         start += size
 
 
-@merged
+@inlined
 def _deal_small_deck(book: Record, game: Record, dealer: Word) -> None:
     pool, left = book.pool_set, book.pool_size
     for seat in range(seat_count(book, game)):
@@ -195,7 +195,7 @@ def _deal_small_deck(book: Record, game: Record, dealer: Word) -> None:
         pool, left = rest, left - wanted
 
 
-@merged
+@inlined
 def _deal_large_deck(book: Record, game: Record, dealer: Word) -> None:
     left, start = book.pool_size, 0
     for place in range(left):

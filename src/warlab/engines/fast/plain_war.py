@@ -8,7 +8,7 @@ from numba import uint64
 from warlab.engines.fast.battles import first_two
 from warlab.engines.fast.bits import count_below
 from warlab.engines.fast.collecting import shuffle
-from warlab.engines.fast.compiling import Array, Record, Word, inlined, merged, signed
+from warlab.engines.fast.compiling import Array, Record, Word, inlined, signed
 from warlab.engines.fast.instructions import BLOCK, copy_block, keep_scalar, onward
 from warlab.engines.fast.layout import UNDER
 from warlab.engines.fast.piles import from_head
@@ -42,7 +42,7 @@ def collect_plain_war(
     return shuffle(game, end, 2 * each, stream, end) if book.winnings[0] == UNDER else stream
 
 
-@merged
+@inlined
 def _sort(
     book: Record, answers: Array, game: Record, one: Array, two: Array, winner: Word, end: Array
 ) -> None:

@@ -142,7 +142,7 @@ def play_quiet_rounds(book: Record, answers: Array, game: Record, most: int) -> 
     return False
 
 
-@merged
+@inlined
 def _reshuffle_for_war(book: Record, game: Record, most: int) -> bool:
     """Make the reshuffles that a plain war is sure to need. Return whether there were any."""
     seat, other = first_two(game)

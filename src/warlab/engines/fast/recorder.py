@@ -20,9 +20,11 @@ _MANY_WAYS, _FEW_WAYS = 10**7, 100
 _WIDEST_READ: Final = 4096
 
 _set_class = vars(object)["__class__"].__set__
+# A card's fields, with no report.
+_rank_of, _suit_of = vars(Card)["rank"].__get__, vars(Card)["suit"].__get__
 
 
-class Family(enum.Enum):
+class Family(enum.IntEnum):
     """How a hook came by a card. Two of one family are the same card only if from one source."""
 
     QUESTION = enum.auto()
@@ -35,6 +37,7 @@ class Family(enum.Enum):
 
 _ON_THE_TABLE = frozenset([Family.QUESTION, Family.FACE_UP, Family.POT, Family.SCRATCH])
 _IN_A_HAND = frozenset([Family.CHOICE, Family.PEEK, Family.SCRATCH])
+_ANYWHERE = frozenset(Family)
 
 
 class Group(NamedTuple):
@@ -50,6 +53,19 @@ class Group(NamedTuple):
 class Source(NamedTuple):
     group: Group
     offset: int
+
+
+class _Digits:
+    """How one node reads a trait of several cards, as the digits of a number in this base."""
+
+    def __init__(self, base: int) -> None:
+        self.base, self.width = base, asking.MOST_CARDS
+        while self.width > 1 and base**self.width > _WIDEST_READ:
+            self.width -= 1
+        self.weights = [base**place for place in range(self.width)]
+        second, third = base << asking.SECOND_WEIGHT, base**2 << asking.THIRD_WEIGHT
+        self.forms = {1: 0, 2: second, 3: second | third}
+        """The weights in a node's C, by how many cards it reads."""
 
 
 def bits(shift: int, width: int) -> int:
@@ -81,7 +97,7 @@ class Recorder:
         self.is_lost = False
         """Whether the path means nothing beyond this call."""
         self._traits = book["traits"][:, : book["seats"], : book["cards"]].tolist()
-        self._bases = [1 + max(map(max, trait)) for trait in self._traits]
+        self._digits = [_Digits(1 + max(map(max, trait))) for trait in self._traits]
         self._card_class, self._laid_class = self._reporting(Card), self._reporting(Laid)
 
     def start(self, pot_is_collected: bool) -> None:
@@ -90,7 +106,7 @@ class Recorder:
         self._steps: set[Step] = set()
         self._reported: dict[int, tuple[Any, Source, bool]] = {}
         self._unpinned: dict[Family, list[Source]] = {}
-        self._overlaps = [frozenset(Family)] if pot_is_collected else [_ON_THE_TABLE, _IN_A_HAND]
+        self._overlaps = [_ANYWHERE] if pot_is_collected else [_ON_THE_TABLE, _IN_A_HAND]
         self._ways, self._few_ways_end = 1, 0
 
     def finish(self) -> None:
@@ -125,9 +141,11 @@ class Recorder:
     def lose(self) -> None:
         self.active, self.is_lost = False, True
 
-    def hand_out(self, card: Card, source: Source, family: Family) -> None:
-        self._report(card, self._card_class, source, has_own_value=False)
-        self._unpinned.setdefault(family, []).append(source)
+    def hand_out(self, cards: Sequence[Card], group: Group, family: Family) -> None:
+        sources = [Source(group, offset) for offset in range(len(cards))]
+        for card, source in zip(cards, sources, strict=True):
+            self._report(card, self._card_class, source, has_own_value=False)
+        self._unpinned.setdefault(family, []).extend(sources)
         self.meet(family)
 
     def hand_out_laid(self, laid: Laid, source: Source) -> None:
@@ -136,6 +154,8 @@ class Recorder:
     def meet(self, family: Family) -> None:
         """No read shows whether one card `is` another. If it could be, all of each is noted."""
         self._unpinned.setdefault(family, [])
+        if len(self._unpinned) == 1:
+            return
         for overlap in self._overlaps:
             met = [sources for each, sources in self._unpinned.items() if each in overlap]
             for sources in met if len(met) > 1 else ():
@@ -148,8 +168,7 @@ class Recorder:
             self._read_trait(self._reported[id(card)][1], layout.EXACT)
 
     def with_value(self, card: Card, value: float) -> Card:
-        rank, suit = _field(Card, "rank", card), _field(Card, "suit", card)
-        valued = Card(rank, suit, value=value)
+        valued = Card(_rank_of(card), _suit_of(card), value=value)
         if self.active and id(card) in self._reported:
             self._report(valued, self._card_class, self._reported[id(card)][1], has_own_value=True)
         return valued
@@ -163,8 +182,10 @@ class Recorder:
         on_read = self._read_card if cls is Card else self._read_laid
 
         def reporter(name: str) -> property:
+            unreported = vars(cls)[name].__get__
+
             def read(item: T) -> Any:
-                value = _field(cls, name, item)
+                value = unreported(item)
                 if self.active:
                     on_read(item, name, value)
                 return value
@@ -192,36 +213,26 @@ class Recorder:
         _, source, _ = self._reported[id(laid)]
         if name == "card":
             # The carried pot and this round's can hold the same cards, at the same places.
-            self.hand_out(value, source, Family.POT)
+            self.hand_out([value], source.group, Family.POT)
         else:
             number = value - 1 if name == "seat" else int(value)
             self.read((asking.READ_BITS, source.group.a, source.group.b, _LAID_BITS[name]), number)
 
     def _read_trait(self, source: Source, trait: int) -> None:
         """Reading a card's neighbours too is harmless: it only tells more situations apart."""
-        group, base = source.group, self._bases[trait]
-        if not self.active or base == 1:
+        (group, offset), digits = source, self._digits[trait]
+        if not self.active or digits.base == 1:
             return
-        width = asking.MOST_CARDS
-        while width > 1 and base**width > _WIDEST_READ:
-            width -= 1
-        start = source.offset - source.offset % width
-        cards = group.cards[start : start + width]
-        weights = [base**n if n < len(cards) else 0 for n in range(asking.MOST_CARDS)]
-        form = weights[2] << asking.THIRD_WEIGHT | weights[1] << asking.SECOND_WEIGHT | trait
-        step = group.step, group.a + start, group.b, form
+        start = offset - offset % digits.width
+        cards = group.cards[start : start + digits.width]
+        step = group.step, group.a + start, group.b, digits.forms[len(cards)] | trait
         if step in self._steps:
             return
-        digits = [self._traits[trait][seat][card] for seat, card in cards]
-        self.read(step, sum(map(operator.mul, digits, weights)))
+        values = [self._traits[trait][seat][card] for seat, card in cards]
+        self.read(step, sum(map(operator.mul, values, digits.weights)))
         if self._ways < _FEW_WAYS:
             self._few_ways_end = len(self.path)
-        self._ways *= base ** len(cards)
+        self._ways *= digits.base ** len(cards)
         if self._ways > _MANY_WAYS:
             why = "looks at many cards at once. Looking at fewer is far quicker"
             self.give_up(why, after=self._few_ways_end)
-
-
-def _field(cls: type, name: str, item: object) -> Any:
-    """A field's value, with no report."""
-    return vars(cls)[name].__get__(item)

@@ -64,9 +64,9 @@ class KernelSight:
         return self._hand_out(self._entries(word, offset, count), family)
 
     def _hand_out(self, group: Group, family: Family) -> list[int]:
-        for offset, (seat, card) in enumerate(group.cards):
-            if self._recorder.active:
-                self._recorder.hand_out(self._decks[seat][card], Source(group, offset), family)
+        if self._recorder.active and group.cards:
+            cards = [self._decks[seat][card] for seat, card in group.cards]
+            self._recorder.hand_out(cards, group, family)
         return [card for _, card in group.cards]
 
     def peek(self, seat: int, count: int) -> tuple[Card, ...]:

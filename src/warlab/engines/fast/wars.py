@@ -88,7 +88,7 @@ def _war_step(book: Record, answers: Array, game: Record, leaders: int) -> int:
     return _BATTLE_FOLLOWS
 
 
-@merged
+@inlined
 def _highest(book: Record, answers: Array, game: Record, leaders: int) -> int:
     """The face of the leader of highest value."""
     highest = signed(game.face[lowest_seat(leaders)])
@@ -117,7 +117,7 @@ def _stake_place(book: Record, game: Record, highest: int, seat: int) -> tuple[i
     return signed(book.kind[card_of(highest)]), game.depth - 1, seat, seat_of(highest)
 
 
-@merged
+@inlined
 def _set_stakes(book: Record, answers: Array, game: Record, highest: int) -> None:
     if book.tabled[questions.FACE_DOWN]:
         for seat in range(seat_count(book, game)):
@@ -168,7 +168,7 @@ def _shortage(book: Record, answers: Array, game: Record, short: int, highest: i
     return GOING_ON
 
 
-@merged
+@inlined
 def _lessen_stakes(book: Record, game: Record, short: int) -> int:
     """Make the stakes what the short seats' actions say. Return the seats that lay any card."""
     laying, most_down, most_up = game.showing, MAX_CARDS, MAX_CARDS
