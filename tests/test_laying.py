@@ -1,8 +1,12 @@
 """`face-up` and `strategy`, on hand-made deals."""
 
+import math
+
 import pytest
-from agreeing import reference_games, rulebook
+from agreeing import assert_engines_agree, reference_games, rulebook
 from deals import hands_after, played
+
+from warlab import hookimpl
 
 
 @pytest.mark.parametrize(
@@ -107,3 +111,20 @@ def test_play_shows_each_choice(cli):
     out = cli("play strategy=thrifty@1+face-down=1 --max-rounds 1 --hand", deal).out
     assert "Seat 1 chooses 9 from 9 2 5, then 2 from 2 5 K, then K from 5 K 3." in out
     assert "Seat 2 chooses" not in out
+
+
+@pytest.mark.parametrize("table", ["players=2", "players=3", "last-card-up", "low-wins"])
+def test_scores_of_every_kind_compare_alike_on_both_engines(table):
+    """A kernel compares small whole scores by itself, and asks Python about any others."""
+    scores = (-1, 0, 7, 7.0, 7.5, 2**31 - 1, 2**31, 2**60, 2**60 + 1, math.inf)
+
+    class Assorted:
+        @hookimpl
+        def warlab_face_up(self, depth):
+            return 1 if depth == 1 else 2
+
+        @hookimpl
+        def warlab_score(self, cards):
+            return scores[sum(card.rank for card in cards) % len(scores)]
+
+    assert_engines_agree(rulebook([table, Assorted]))

@@ -159,7 +159,8 @@ class Answerer:
 
     def _score(self) -> Answer:
         highest, score = self._referee.score(**self._parts(HOOKS["warlab_score"]))
-        return highest, self._values.number(score, repr(score))
+        points = int(score) if 0 <= score < 2**31 and score == int(score) else layout.NO_POINTS
+        return highest, self._values.number(score, repr(score)), points
 
     def _value(self) -> int:
         parts = self._parts(HOOKS["warlab_value"])

@@ -7,7 +7,7 @@ from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.constants import DRAW, FIRST, SECOND
 from warlab.engines.fast.entries import card_of
 from warlab.engines.fast.instructions import keep_apart, lowest_bit, select
-from warlab.engines.fast.layout import ALL_TIE, SCORE, look_up
+from warlab.engines.fast.layout import ALL_TIE, NO_POINTS, SCORE, look_up
 from warlab.engines.fast.piles import has_seat, holds, seat_count
 from warlab.engines.fast.questions import BATTLE, TAKES_BATTLE
 
@@ -57,11 +57,13 @@ def battle_in_war(book: Record, answers: Array, game: Record, among: int, is_new
 def _unbeaten(book: Record, answers: Array, game: Record, among: int) -> int:
     """Of two or more seats, those whose plays no other beats, or all if each is beaten."""
     seats = seat_count(book, game)
-    if book.by_strength:
+    if book.by_strength or (book.by_points and _all_have_points(book, game, among)):
         best, leaders = -1, 0
         for seat in range(seats):
             if has_seat(game, among, seat):
-                strength = signed(book.strength[uint64(card_of(game.face[seat]))])
+                strength = game.points[seat]
+                if book.by_strength:
+                    strength = signed(book.strength[uint64(card_of(game.face[seat]))])
                 leaders = select(strength > best, 0, leaders) | signed(strength >= best) << seat
                 best = max(best, strength)
         return leaders
@@ -79,6 +81,14 @@ def _unbeaten(book: Record, answers: Array, game: Record, among: int) -> int:
                     verdict = walk(book, answers, game, BATTLE, 0)
                 beaten |= signed(verdict == FIRST) << other | signed(verdict == SECOND) << one
     return signed(select(beaten == among, among, among & ~beaten))
+
+
+@inlined
+def _all_have_points(book: Record, game: Record, among: int) -> bool:
+    lacking = False
+    for seat in range(seat_count(book, game)):
+        lacking |= has_seat(game, among, seat) and game.points[seat] == NO_POINTS
+    return not lacking
 
 
 @helper

@@ -6,7 +6,7 @@ from warlab.engines.fast import entries
 from warlab.engines.fast.asking import MANY, ask, pose, walk
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.instructions import keep_apart, keep_scalar, select
-from warlab.engines.fast.layout import look_up
+from warlab.engines.fast.layout import NO_POINTS, look_up
 from warlab.engines.fast.piles import has_seat, holds, in_hand, reshuffle, seat_count
 from warlab.engines.fast.questions import CHOOSE, FACE_UP, OPEN_CARDS, PLAY_SCORE
 
@@ -55,7 +55,7 @@ def lay_stakes(book: Record, answers: Array, game: Record, seats: int, scored: b
                 _lay_chosen_cards(book, answers, game, seat, down, up)
             else:
                 _lay_top_cards(book, game, seat, down, up)
-            game.face[seat] = entries.face_of(game.turned[seat], 0)
+            game.face[seat], game.points[seat] = entries.face_of(game.turned[seat], 0), NO_POINTS
             most = max(most, down + up)
     for seat in range(seat_count(book, game) if scored else 0):
         keep_scalar()
@@ -65,6 +65,7 @@ def lay_stakes(book: Record, answers: Array, game: Record, seats: int, scored: b
             said = uint64(walk(book, answers, game, PLAY_SCORE, min(game.play_size[seat], MANY)))
             highest = game.pot[uint64(start + answers[said])]
             game.face[seat] = entries.face_of(highest, signed(answers[said + uint64(1)]))
+            game.points[seat] = answers[said + uint64(2)]
     return most
 
 

@@ -36,6 +36,9 @@ ACTION: Final = 2**ACTION_BITS - 1
 # A TAKES_BATTLE answer is 0 for no opinion, a seat's number, or this.
 ALL_TIE: Final = MAX_SEATS + 1
 
+# A PLAY_SCORE answer is the place of the play's highest card, its score's number, and its points.
+NO_POINTS: Final = -1
+
 # A limit takes two cells, since it can be large.
 HALF_BITS: Final = 31
 
@@ -60,7 +63,9 @@ BOOK = np.dtype(
         *((name, "i8") for name in ("round_limit", "wars_limit", "seats_out_limit")),
         *((name, "u1", MAX_SEATS) for name in ("winnings", "shuffles")),
         *((name, "?") for name in ("limits_rounds", "limits_wars", "round_rules_vary")),
-        *((name, "?") for name in ("quiet", "by_strength", "values_vary", "can_repeat")),
+        *((name, "?") for name in ("quiet", "values_vary", "can_repeat")),
+        # Whether every battle goes to the strongest card, or to the play with the most points.
+        *((name, "?") for name in ("by_strength", "by_points")),
         # Whether a question needs asking at all, and whether a table answers it.
         *((name, "u1", TABLES) for name in ("asks", "tabled")),
         ("card_axes", "u1", TABLES),
@@ -122,6 +127,8 @@ def game_type(seats: int) -> np.dtype[Any]:
         *((name, "i8", room) for name in ("action", "face_down", "face_up")),
         # A seat's play: the face that stands for it, its last card, and where it is in the pot.
         *((name, "i8", room) for name in ("face", "turned", "play_start", "play_size")),
+        # Its score, if that is a whole number that a cell can hold, and otherwise NO_POINTS.
+        ("points", "i8", room),
         ("counts", "i8", MAX_COUNT_NAMES),
         ("rule_stream", "u8", MAX_RULES),
         *((name, "i8", MAX_RULES) for name in ("scratch", "snapshot_scratch")),

@@ -172,6 +172,8 @@ def _note_rules(book: Record, rulebook: Rulebook, packed: Packed) -> None:
     book["limits_rounds"], book["limits_wars"] = rulebook.limits_rounds, rulebook.limits_wars
     if rules:
         book["winnings"][:seats] = [WINNINGS[each] for each in rules.winnings]
+    judges = calls.askers["warlab_battle"] + calls.askers["warlab_strength"]
+    book["by_points"] = rulebook.has_several_up and not judges
     book["live_rules"] = len(rulebook.live_rules)
     book["after_rounds"] = len(calls.askers["warlab_after_round"])
     for number, name in enumerate(PLAY_HOOKS):
