@@ -4,9 +4,7 @@ import math
 
 import pytest
 from agreeing import assert_engines_agree, reference_games, rulebook
-from deals import hands_after, played
-
-from warlab import hookimpl
+from deals import hands_after, hook, played
 
 
 @pytest.mark.parametrize(
@@ -118,13 +116,6 @@ def test_scores_of_every_kind_compare_alike_on_both_engines(table):
     """A kernel compares small whole scores by itself, and asks Python about any others."""
     scores = (-1, 0, 7, 7.0, 7.5, 2**31 - 1, 2**31, 2**60, 2**60 + 1, math.inf)
 
-    class Assorted:
-        @hookimpl
-        def warlab_face_up(self, depth):
-            return 1 if depth == 1 else 2
-
-        @hookimpl
-        def warlab_score(self, cards):
-            return scores[sum(card.rank for card in cards) % len(scores)]
-
-    assert_engines_agree(rulebook([table, Assorted]))
+    face_up = hook("face_up", lambda depth: 1 if depth == 1 else 2)
+    score = hook("score", lambda cards: scores[sum(card.rank for card in cards) % len(scores)])
+    assert_engines_agree(rulebook([table, face_up, score]))

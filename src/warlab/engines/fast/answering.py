@@ -2,8 +2,8 @@
 
 import functools
 import itertools
-from collections.abc import Callable
-from typing import Any, Final
+from collections.abc import Callable, Sequence
+from typing import Any, Final, NamedTuple
 
 from warlab.engines.fast import entries, layout, questions
 from warlab.engines.fast.asking import MANY
@@ -13,7 +13,7 @@ from warlab.engines.fast.questions import PLAY_HOOKS
 from warlab.engines.fast.recorder import Family, bits
 from warlab.engines.fast.sight import KernelSight
 from warlab.engines.fast.tree import Answer, Forest
-from warlab.game.answers import FIRST, SECOND, SHUFFLED, TIE, Move, Win
+from warlab.game.answers import FIRST, SECOND, SHUFFLED, TIE, Draw, Move, Win
 from warlab.game.faults import Question
 from warlab.game.hook import Hook
 from warlab.game.outcomes import DRAW
@@ -28,6 +28,14 @@ from warlab.rulebook.referee import NO_LIMIT, Face, Referee, Valued
 _LENT: Final = 1 << 13
 _VALUE_BITS: Final = bits(entries.DEPTH, 22)
 _BYTES_PER_VALUE: Final = 1000
+
+
+class _Form(NamedTuple):
+    """How a kernel poses a hook's question. Any cards come first."""
+
+    faces: list[str]
+    numbers: list[tuple[str, int, bool, Sequence[int]]]
+    """Each other part, its word, whether it can change the answer, and what the word stands for."""
 
 
 class _Values:
@@ -68,6 +76,7 @@ class Answerer:
         self._scored = book.has_several_up
         self._faces_have_values = self._scored or book.calls.varies("warlab_value")
         self._kinds = dict(zip(book.setup.cards, book.setup.kinds, strict=True))
+        self._forms = {hook: self._form(hook) for hook in HOOKS.values()}
         self.questions: dict[int, Callable[[], Answer]] = {
             **{n: functools.partial(self._any_hook, n) for n in range(len(PLAY_HOOKS))},
             questions.FACE_DOWN: self._stakes,
@@ -80,34 +89,40 @@ class Answerer:
         for number, asker in enumerate(
             book.calls.askers["warlab_after_round"], questions.AFTER_ROUND
         ):
-            self.questions[number] = functools.partial(self._after_round, asker)
+            self.questions[number] = self._after_round(asker)
 
     def _any_hook(self, number: int) -> int:
         hook = HOOKS[PLAY_HOOKS[number]]
         return code_of(number, self._referee.ask(hook.name, **self._parts(hook)))
 
     def _parts(self, hook: Hook) -> Question:
-        """A part that no rule names cannot change the answer, so it is not noted as read."""
-        memory, read = self._memory, self._book.calls.parts_read[hook.name]
-        # Between two seats, a battle is always put the same way round.
-        fixed = SEATS if hook.name == "warlab_battle" and self._sight.seats == 2 else ()
-        faces = [part for part in hook.laid_by if part != "cards"]
-        cards = self._sight.cards_in(memory.arguments, ZERO, len(faces), Family.QUESTION)
-        parts: Question = {}
-        for word, part in enumerate(hook.parts, memory.arguments):
-            if part == "plays":
-                parts[part] = self._plays()
-            elif part == "cards":
-                parts[part] = self._cards(hook, word)
-            elif part in hook.laid_by:
-                parts[part] = self._face(cards[faces.index(part)], word)
-            else:
-                number = (
-                    memory.read(word) if part in read and part not in fixed else memory.words[word]
-                )
-                first = hook.first_depth if part == "depth" else int(part in (*SEATS, "position"))
-                parts[part] = bool(number) if part in FLAGS else first + number
+        memory, parts = self._memory, dict[str, Any]()
+        faces, numbers = self._forms[hook]
+        if faces:
+            cards = self._sight.cards_in(memory.arguments, ZERO, len(faces), Family.QUESTION)
+            for word, (part, card) in enumerate(zip(faces, cards, strict=True), memory.arguments):
+                parts[part] = self._face(card, word)
+        elif "cards" in hook.parts:
+            parts["cards"] = self._cards(hook, memory.arguments)
+        elif "plays" in hook.parts:
+            parts["plays"] = self._plays()
+        for part, word, matters, values in numbers:
+            parts[part] = values[memory.read(word) if matters else self._words[word]]
         return parts
+
+    def _form(self, hook: Hook) -> _Form:
+        """A part that no rule names cannot change the answer, so it is not noted as read."""
+        read = self._book.calls.parts_read[hook.name]
+        if hook.name == "warlab_battle" and self._sight.seats == 2:
+            # Between two seats, a battle is always put the same way round.
+            read = read.difference(SEATS)
+        form = _Form([part for part in hook.laid_by if part != "cards"], [])
+        for word, part in enumerate(hook.parts, self._memory.arguments):
+            if part not in (*hook.laid_by, "plays"):
+                first = hook.first_depth if part == "depth" else int(part in (*SEATS, "position"))
+                values = (False, True) if part in FLAGS else range(first, NO_LIMIT)
+                form.numbers.append((part, word, part in read, values))
+        return form
 
     def _face(self, card: int, word: int) -> Face:
         value = self._memory.read_bits(word, _VALUE_BITS) if self._faces_have_values else 0
@@ -116,9 +131,11 @@ class Answerer:
     def _cards(self, hook: Hook, count_word: int) -> Any:
         """Those of the seat that is the next part. A score's start in the pot follows that."""
         seat, start = self._memory.arguments + 1, self._memory.arguments + 2
-        if self._memory.words[count_word] < MANY:
+        count = self._words[count_word]
+        if count < MANY:
             self._memory.assume(count_word)
-        count = self._memory.read(count_word)
+        else:
+            self._memory.read(count_word)
         if hook.name == "warlab_choose":
             self._memory.assume(self._memory.arguments + hook.parts.index("face_up"))
             return self._sight.top_cards(seat, count, Family.CHOICE)
@@ -191,12 +208,19 @@ class Answerer:
             *(WINNINGS[each] for each in rules.winnings),
         )
 
-    def _after_round(self, asker: Asker) -> Answer:
-        if self._recorder.active:
-            self._memory.assume(self._memory.winner)
-        actions = self._referee.after_round(asker, self._words[self._memory.winner])
-        if not actions:
-            return 0
+    def _after_round(self, asker: Asker) -> Callable[[], Answer]:
+        """A closure, which is the quickest to call: a rule may need Python in every round."""
+        recorder, words, winner = self._recorder, self._words, self._memory.winner
+
+        def answer() -> Answer:
+            if recorder.active:
+                self._memory.assume(winner)
+            actions = self._referee.after_round(asker, words[winner])
+            return self._listed(actions) if actions else 0
+
+        return answer
+
+    def _listed(self, actions: Sequence[Move | Win | Draw]) -> Answer:
         numbers: list[int] = []
         for action in actions:
             if isinstance(action, Move):

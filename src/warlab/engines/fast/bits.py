@@ -13,6 +13,7 @@ ONE = np.uint64(1)
 
 _BYTES = np.uint64(0x0101010101010101)
 _BYTE_TOPS = np.uint64(0x8080808080808080)
+# Looking this up is quicker than a shift and an inversion.
 _ALL_BUT = ~(ONE << np.arange(64, dtype=np.uint64))
 _NTH_IN_BYTE = np.array(
     [([bit for bit in range(8) if byte >> bit & 1] + [0] * 8)[:8] for byte in range(256)], np.uint8

@@ -1,18 +1,17 @@
 """Giving a pot, or any other cards, to a seat."""
 
-from numba import uint64
-
 from warlab.engines.fast import entries
 from warlab.engines.fast.asking import ask
 from warlab.engines.fast.bits import count_below
 from warlab.engines.fast.chance import scaled
-from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
+from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, signed
 from warlab.engines.fast.constants import BY_POT, FIRST, TIE
 from warlab.engines.fast.entries import card_of, depth_of, face_up_of, position_of, seat_of
-from warlab.engines.fast.instructions import BLOCK, keep_apart, keep_scalar, onward
+from warlab.engines.fast.instructions import BLOCK, keep_apart, keep_scalar
 from warlab.engines.fast.layout import SCORE, UNDER, WON
 from warlab.engines.fast.piles import draw_ahead, note_chance
 from warlab.engines.fast.questions import COMPARE, PICKUP, VALUE
+from warlab.engines.fast.views import onward
 
 # The bits of an entry by which equal keys go: its seat, position and place.
 _TIE_BREAK = (1 << entries.FACE_UP) - 1
@@ -26,11 +25,11 @@ def collect(book: Record, answers: Array, game: Record, winner: int, pot: Array,
     if book.winnings[winner] == WON:
         tail = game.tail[winner]
         # Most pots have two cards. A pot of one leaves a stray card past the pile's end.
-        game.pile[winner, uint64(tail)] = card_of(pot[0])
-        game.pile[winner, uint64(tail + 1)] = card_of(pot[1])
+        game.pile[winner, tail] = card_of(pot[0])
+        game.pile[winner, tail + 1] = card_of(pot[1])
         for at in range(2, size):
             keep_scalar()
-            game.pile[winner, uint64(tail + at)] = card_of(pot[at])
+            game.pile[winner, tail + at] = card_of(pot[at])
         game.tail[winner] = tail + size
         return
     if carried:
@@ -38,7 +37,7 @@ def collect(book: Record, answers: Array, game: Record, winner: int, pot: Array,
     _pick_up(book, answers, game, winner, onward(pot, carried), size - carried)
 
 
-@merged
+@inlined
 def room_for(book: Record, game: Record, seat: int, count: int) -> Array:
     """Lengthen the pile that a seat's winnings go to. Return the new places, to be filled."""
     if book.winnings[seat] == SCORE:
@@ -49,7 +48,7 @@ def room_for(book: Record, game: Record, seat: int, count: int) -> Array:
     if book.winnings[seat] == UNDER:
         while end > game.mark[seat]:
             end -= 1
-            game.pile[seat, uint64(end + count)] = game.pile[seat, uint64(end)]
+            game.pile[seat, end + count] = game.pile[seat, end]
         game.mark[seat] += count
     return onward(game.pile[seat], end)
 
@@ -76,7 +75,7 @@ def _pick_up(
             keep_scalar()
             cards[at] = card_of(game.order[at])
     else:
-        _sort_by_table(book, answers, game.order[:], pot, size, winner, cards)
+        _sort_by_table(book, answers, game.order, pot, size, winner, cards)
 
 
 @inlined
@@ -86,7 +85,7 @@ def shuffle(game: Record, pot: Array, size: int, stream: Word, cards: Array) -> 
     cards[0] = card_of(pot[0])
     for place in range(1, size):
         keep_scalar()
-        card, other = card_of(pot[place]), scaled(game.draws[uint64(place - 1)], place + 1)
+        card, other = card_of(pot[place]), scaled(game.draws[place - 1], place + 1)
         cards[place] = cards[other]
         cards[other] = card
     return stream
@@ -107,7 +106,7 @@ def _sort_by_table(
         if by_kind | by_face | by_depth:
             cell += book.kind[card_of(entry)] * by_kind + face_up_of(entry) * by_face
             cell += depth_of(entry) * by_depth
-        keys[place] = signed(answers[uint64(cell)]) << entries.FACE_UP | entry & _TIE_BREAK
+        keys[place] = signed(answers[cell]) << entries.FACE_UP | entry & _TIE_BREAK
     # Counting the smaller keys has no branch to mispredict, which beats sorting a small pot.
     if size <= 4:
         for place in range(size):
@@ -115,15 +114,15 @@ def _sort_by_table(
             for other in range(size):
                 keep_scalar()
                 smaller += keys[other] < keys[place]
-            cards[uint64(smaller)] = card_of(keys[place])
+            cards[smaller] = card_of(keys[place])
         return
     for spare in range(BLOCK):
-        keys[uint64(size + spare)] = 2**63 - 1
+        keys[size + spare] = 2**63 - 1
     for place in range(size):
         smaller = count_below(keys, 0, keys[place])
         for block in range(BLOCK, size, BLOCK):
             smaller += count_below(keys, block, keys[place])
-        cards[uint64(smaller)] = card_of(keys[place])
+        cards[smaller] = card_of(keys[place])
 
 
 @helper

@@ -1,14 +1,12 @@
 """Proving a game endless by Brent's method, on the reference engine's schedule."""
 
-from numba import uint64
-
 from warlab.engines.fast.asking import ask_python
-from warlab.engines.fast.battles import first_two
 from warlab.engines.fast.compiling import Record, helper, inlined, signed
 from warlab.engines.fast.instructions import keep_apart, keep_scalar
-from warlab.engines.fast.piles import copy_cards, holds, in_hand, seat_count
+from warlab.engines.fast.piles import copy_cards, holds, in_hand
 from warlab.engines.fast.questions import KEEP_SCRATCH, SAME_SCRATCH
 from warlab.engines.fast.quiet import signature
+from warlab.engines.fast.seats import every_seat, first_two
 
 
 @helper
@@ -38,10 +36,10 @@ def _age(book: Record, game: Record) -> int:
 @inlined
 def _take_snapshot(book: Record, game: Record) -> None:
     game.snapshot_age, game.snapshot_winner, start = _age(book, game), game.winner, 0
-    for seat in range(seat_count(book, game)):
+    for seat in every_seat(book, game):
         kept = game.snapshot_counts[seat]
         kept[0], kept[1], kept[2], kept[3] = _counts(book, game, seat)
-        copy_cards(game.pile[seat], game.head[seat], holds(game, seat), game.snapshot[:], start)
+        copy_cards(game.pile[seat], game.head[seat], holds(game, seat), game.snapshot, start)
         start += holds(game, seat)
     seat, other = first_two(game)
     game.signature = signature(book, holds(game, seat), game.pile[seat, game.head[seat]])
@@ -58,13 +56,13 @@ def _take_snapshot(book: Record, game: Record) -> None:
 @inlined
 def _cards_match(book: Record, game: Record) -> bool:
     start = 0
-    for seat in range(seat_count(book, game)):
+    for seat in every_seat(book, game):
         kept = game.snapshot_counts[seat]
         if (kept[0], kept[1], kept[2], kept[3]) != _counts(book, game, seat):
             return False
         for place in range(holds(game, seat)):
-            card = game.pile[seat, uint64(game.head[seat] + place)]
-            if book.likeness[game.snapshot[uint64(start + place)]] != book.likeness[card]:
+            card = game.pile[seat, game.head[seat] + place]
+            if book.likeness[game.snapshot[start + place]] != book.likeness[card]:
                 return False
         start += holds(game, seat)
     return True

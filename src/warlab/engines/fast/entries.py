@@ -9,6 +9,7 @@ A face is a card in a question. In place of the depth it has the number of its s
 from typing import Final
 
 from warlab.engines.fast.compiling import inlined
+from warlab.engines.fast.constants import MAX_CARDS
 
 FIELD: Final = 2**12 - 1
 PLACE, POSITION, SEAT, FACE_UP, DEPTH = 12, 24, 36, 39, 40
@@ -16,7 +17,8 @@ PLACE, POSITION, SEAT, FACE_UP, DEPTH = 12, 24, 36, 39, 40
 
 @inlined
 def card_of(entry: int) -> int:
-    return entry & FIELD
+    """Of any number at all, it is a place in the book's lists of cards."""
+    return entry & MAX_CARDS - 1
 
 
 @inlined

@@ -3,29 +3,31 @@
 from numba import uint64
 
 from warlab.engines.fast import constants
-from warlab.engines.fast.battles import lowest_seat, seat_with_most, several, two_are_left
+from warlab.engines.fast.battles import seat_with_most
 from warlab.engines.fast.chance import game_key, stream_start
-from warlab.engines.fast.compiling import Array, Record, Word, inlined, kernel, merged, signed
+from warlab.engines.fast.compiling import Array, Record, Word, inlined, kernel, signed
 from warlab.engines.fast.cycles import has_returned
 from warlab.engines.fast.instructions import count_bits, keep_scalar
 from warlab.engines.fast.layout import SCORE, SLACK
-from warlab.engines.fast.piles import (
-    deal,
-    holds,
-    keep_first_deal,
-    make_room,
-    note_chance,
-    seat_count,
-)
+from warlab.engines.fast.members import members
+from warlab.engines.fast.piles import deal, holds, keep_first_deal, make_room, note_chance
 from warlab.engines.fast.quiet import play_quiet_rounds
 from warlab.engines.fast.rounds import may_have_returned, play_rounds
+from warlab.engines.fast.seats import (
+    every_seat,
+    lowest_seat,
+    seat_count,
+    several,
+    two_are_left,
+)
+from warlab.engines.fast.views import view
 from warlab.engines.fast.wars import DEAL_AFRESH, DEAL_THE_SAME, GOING_ON
 
 
 @kernel
 def play_games(
     books: Array,
-    answers: Array,
+    cells: Array,
     games: Array,
     quiet: bool | None,
     run: Word,
@@ -40,7 +42,7 @@ def play_games(
     That is fewer once `stop[0]` is set, or Python has halted a game. If `deals` has rows, each is
     a game's first deal: the hands end to end. With `quiet` as None, that short cut is not compiled.
     """
-    book, game = books[0], games[0]
+    book, answers, game = view(books[0]), view(cells), view(games[0])
     for index in range(results.shape[1]):
         _start(book, game, game_key(run, first + index))
         for place in range(deals.shape[1]):
@@ -54,7 +56,7 @@ def play_games(
             if stop[0]:
                 return index
             pause = min(max_rounds, game.next_snapshot, game.attempt_start + book.round_limit)
-            for seat in range(seat_count(book, game)):
+            for seat in every_seat(book, game):
                 make_room(game, seat)
             last, needs_full_round = min(pause, game.rounds + SLACK), True
             if quiet is not None and two_are_left(game) and not game.carried:
@@ -71,7 +73,7 @@ def play_games(
 @kernel
 def deal_games(books: Array, games: Array, run: Word, first: int, hands: Array) -> None:
     """Fill each row of `hands` with the first deal of games `first` onwards."""
-    book, game = books[0], games[0]
+    book, game = view(books[0]), view(games[0])
     for index in range(hands.shape[0]):
         game.key = game_key(run, first + index)
         deal(book, game, hands.shape[1] > 0)
@@ -102,7 +104,7 @@ def _record(game: Record, end: int, results: Array, index: int) -> None:
             results[constants.ROWS + name, index], game.counts[name] = game.counts[name], 0
 
 
-@merged
+@inlined
 def _look_at_game(book: Record, game: Record, result: int, max_rounds: int) -> int:
     """After a round with this result: how the game has ended, or GOING_ON."""
     if result in (DEAL_AFRESH, DEAL_THE_SAME):
@@ -124,7 +126,7 @@ def _look_at_game(book: Record, game: Record, result: int, max_rounds: int) -> i
 @inlined
 def _ending(book: Record, game: Record) -> int:
     seats, holding = seat_count(book, game), 0
-    for seat in range(seats):
+    for seat in every_seat(book, game):
         holding |= signed(holds(game, seat) > 0) << seat
     everyone, seats_out = (1 << seats) - 1, 0
     if holding != everyone and book.winnings[0] != SCORE:
@@ -134,8 +136,8 @@ def _ending(book: Record, game: Record) -> int:
             return lowest_seat(holding) + 1 if holding else constants.DRAW
     if game.playing != everyone:
         seats_out = seats - signed(count_bits(uint64(game.playing)))
-    for seat in range(seats):
-        if game.wars_won[seat] >= book.wars_limit and game.playing >> seat & 1:
+    for seat in members(game.playing):
+        if game.wars_won[seat] >= book.wars_limit:
             return seat + 1
     if (
         holding != game.playing

@@ -86,28 +86,13 @@ def _keep_scalar(_context: Any) -> Any:
     return numba.void(), generate
 
 
-def _onward(_context: Any, array: Any, _start: Any) -> Any:
-    """`array[start:]`, without the dozen instructions that allow for a start out of range."""
-    plain = numba.types.Array(array.dtype, 1, "C")
-
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        numbers, start = arguments
-        view = context.make_array(plain)(context, builder, numbers)
-        view.data, view.nitems = builder.gep(view.data, [start]), builder.sub(view.nitems, start)
-        view.shape = builder.insert_value(view.shape, view.nitems, 0)
-        return view._getvalue()
-
-    return plain(array, int64), generate
+def _block_at(builder: Any, numbers: Any, start: Any) -> Any:
+    first = builder.gep(builder.extract_value(numbers, 0), [start])
+    return builder.bitcast(first, ir.VectorType(first.type.pointee, BLOCK).as_pointer())
 
 
-def _block_at(context: Any, builder: Any, array: Any, numbers: Any, start: Any) -> Any:
-    first = builder.gep(context.make_array(array)(context, builder, numbers).data, [start])
-    vector = ir.VectorType(context.get_data_type(array.dtype), BLOCK)
-    return builder.bitcast(first, vector.as_pointer())
-
-
-def _load_block(context: Any, builder: Any, array: Any, numbers: Any, start: Any) -> Any:
-    return builder.load(_block_at(context, builder, array, numbers, start), align=1)
+def _load_block(builder: Any, numbers: Any, start: Any) -> Any:
+    return builder.load(_block_at(builder, numbers, start), align=1)
 
 
 def _copy_block(_context: Any, array: Any, _start: Any, _target: Any, _place: Any) -> Any:
@@ -115,8 +100,8 @@ def _copy_block(_context: Any, array: Any, _start: Any, _target: Any, _place: An
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         numbers, start, target, place = arguments
-        block = _load_block(context, builder, array, numbers, start)
-        builder.store(block, _block_at(context, builder, array, target, place), align=1)
+        block = _load_block(builder, numbers, start)
+        builder.store(block, _block_at(builder, target, place), align=1)
         return context.get_dummy_value()
 
     return numba.void(array, int64, array, int64), generate
@@ -132,7 +117,7 @@ def _which_below(_context: Any, array: Any, _start: Any, _limit: Any) -> Any:
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         numbers, start, limit = arguments
-        block = _load_block(context, builder, array, numbers, start)
+        block = _load_block(builder, numbers, start)
         narrow = builder.trunc(limit, block.type.element)
         smaller = builder.icmp_signed("<", block, _repeated(builder, narrow))
         return builder.zext(builder.bitcast(smaller, ir.IntType(BLOCK)), limit.type)
@@ -146,7 +131,7 @@ def _bits_of(_context: Any, array: Any, _start: Any, _count: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         numbers, start, count = arguments
         words = ir.VectorType(count.type, BLOCK)
-        block = builder.zext(_load_block(context, builder, array, numbers, start), words)
+        block = builder.zext(_load_block(builder, numbers, start), words)
         wanted = builder.icmp_signed("<", words([*range(BLOCK)]), _repeated(builder, count))
         bits = builder.select(wanted, builder.shl(words([1] * BLOCK), block), words(None))
         kind = ir.FunctionType(count.type, [words])
@@ -171,7 +156,6 @@ copy_block = intrinsic(_copy_block)
 count_bits = intrinsic(_count_bits)
 lowest_bit = intrinsic(_lowest_bit)
 deposit = intrinsic(_deposit)
-onward = intrinsic(_onward)
 select = intrinsic(_select)
 keep_apart = intrinsic(_keep_apart)
 keep_scalar = intrinsic(_keep_scalar)

@@ -19,7 +19,6 @@ from warlab.engines.fast.compiling import (
     helper,
     inlined,
     kernel,
-    merged,
     signed,
 )
 from warlab.engines.fast.constants import DEALER, ROWS
@@ -35,13 +34,14 @@ from warlab.engines.fast.instructions import (
 from warlab.engines.fast.lane_layout import LANES, LEAVES, LONGEST_STRETCH, WAR
 from warlab.engines.fast.layout import ACTION, ACTION_BITS, look_up
 from warlab.engines.fast.piles import pick_from_set
+from warlab.engines.fast.views import view
 from warlab.engines.fast.wars import GOING_ON
 
 
 @kernel
 def play_games(
     books: Array,
-    answers: Array,
+    cells: Array,
     tables: Array,
     run: Word,
     first: int,
@@ -50,7 +50,7 @@ def play_games(
     results: Array,
 ) -> None:
     """Play games `first` onwards, one for each column of `results`, until `stop[0]` is set."""
-    book, table, games = books[0], tables[0], results.shape[1]
+    book, answers, table, games = view(books[0]), view(cells), view(tables[0]), results.shape[1]
     table.max_rounds = max_rounds
     started, busy = 0, ZERO
     while started < min(LANES, games):
@@ -105,7 +105,7 @@ def _step(table: Record) -> Word:
         _move_cards(table, False)
     waiting = ZERO
     for lane in range(0, LANES, BLOCK):
-        waiting |= which_below(table.spare[:], lane, 1) << uint64(lane)
+        waiting |= which_below(table.spare, lane, 1) << uint64(lane)
     return waiting
 
 
@@ -262,7 +262,7 @@ def _deal(book: Record, table: Record, lane: Word) -> None:
     table.limit_round[lane] = table.rounds[lane] + book.round_limit
 
 
-@merged
+@inlined
 def _attend(book: Record, answers: Array, table: Record, lane: Word) -> int:
     """Play on until the lane can take a plain step again, or return how its game ended."""
     for row in range(ROWS):
@@ -327,7 +327,7 @@ def _gives_up(action: int) -> bool:
     return action in (layout.LOSE, layout.TIE_GAME, layout.REDEAL)
 
 
-@merged
+@inlined
 def _war_step(book: Record, answers: Array, table: Record, lane: Word) -> bool:
     """A whole step of a war. Return true if the rules call it a draw."""
     actions = _action(book, answers, table, lane, 0), _action(book, answers, table, lane, 1)
@@ -405,4 +405,4 @@ def _record(table: Record, lane: Word, end: int, results: Array) -> None:
     went_out = table.playable and table.pot[lane] == ZERO and _fewest(table, lane) == 0
     table.end[lane], table.first_out[lane] = end, table.rounds[lane] if went_out else 0
     for row in range(ROWS):
-        results[row, uint64(table.index[lane])] = table.totals[row, lane]
+        results[row, table.index[lane]] = table.totals[row, lane]

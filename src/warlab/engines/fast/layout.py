@@ -18,7 +18,8 @@ from warlab.engines.fast.constants import (
     ROWS,
 )
 from warlab.engines.fast.instructions import BLOCK
-from warlab.engines.fast.questions import TABLES
+from warlab.engines.fast.questions import AFTER_ROUND, TABLES
+from warlab.engines.fast.traits import READINGS
 
 # A seat's cards creep along its pile as they are played and won, and are moved back to the start
 # once SLACK places before them are empty. Between two checks they creep by at most SLACK and one
@@ -53,8 +54,10 @@ NOWHERE: Final = -1
 UNDER_CARD, FIRST_GAIN, SECOND_GAIN, GAIN_MASK, SHUFFLE = map(np.uint64, (16, 12, 28, 3, 1 << 15))
 BOTH_CARDS: Final = np.uint64((MAX_CARDS - 1) * (1 + 2**16))
 
-# What a tree can tell of a card. EXACT is all of it, down to which copy it is.
-RANK, SUIT, WORTH, EXACT, TRAITS = range(5)
+# `answers` starts with cells that stay 0: the list that an answer of 0 stands for. Then come the
+# roots of the trees, TREES for each question, and from FIRST_TABLE on the tables and the nodes.
+ROOTS, TREES = 2 * BLOCK, 16
+FIRST_TABLE: Final = ROOTS + (AFTER_ROUND + MAX_RULES) * TREES
 
 BOOK = np.dtype(
     [
@@ -71,7 +74,7 @@ BOOK = np.dtype(
         ("card_axes", "u1", TABLES),
         ("offset", "u4", TABLES),
         ("stride", "u4", (TABLES, AXES)),
-        *((name, "i8") for name in ("live_rules", "after_rounds", "roots", "python")),
+        *((name, "i8") for name in ("live_rules", "after_rounds", "python")),
         *((name, "i8", MAX_SEATS) for name in ("size", "wanted")),
         # 0 where it must be asked for.
         ("open_cards", "i8", MAX_SEATS),
@@ -81,7 +84,8 @@ BOOK = np.dtype(
         *((name, "u2", MAX_CARDS) for name in ("pool", "promised", "kind", "likeness", "strength")),
         # By seat and card. `value` keeps only the order of the values.
         ("value", "u2", (MAX_SEATS, MAX_CARDS)),
-        ("traits", "u2", (TRAITS, MAX_SEATS, MAX_CARDS)),
+        # See `traits`. A card has room for four places, which is quicker to index than three.
+        ("terms", "u2", (READINGS, MAX_SEATS, MAX_CARDS, 4)),
     ],
     align=True,
 )
@@ -92,7 +96,7 @@ def record_type(fields: list[Any], **overlays: tuple[str, str, Any]) -> np.dtype
     layout: Any = dict(np.dtype(fields, align=True).fields or {})
     for name, (first, item, shape) in overlays.items():
         layout[name] = np.dtype((item, shape)), layout[first][1]
-    kind: np.dtype[Any] = np.dtype(layout, align=True)
+    kind: np.dtype[Any] = np.dtype(layout, align=True, metadata={"overlays": list(overlays)})
     return kind
 
 
@@ -156,4 +160,4 @@ def look_up(book: Record, answers: Array, table: int, place: tuple[int, ...]) ->
     cell = signed(book.offset[table])
     for axis in range(len(place)):
         cell += place[axis] * signed(book.stride[table, axis])
-    return signed(answers[np.uint64(cell)])
+    return signed(answers[cell])

@@ -40,7 +40,7 @@ _Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)
 
 
 def tree_cells(book: Rulebook, budget: int) -> int:
-    return 0 if book.is_tabled else Forest.cells_for(_question_count(book), budget)
+    return 0 if book.is_tabled else Forest.cells_for(budget)
 
 
 def _question_count(book: Rulebook) -> int:
@@ -52,9 +52,9 @@ class Learner:
 
     def __init__(self, book: Rulebook, packed: Packed) -> None:
         self._book, self._outside = book, book.outside
-        self.memory = memory = Memory(packed.books[0])
+        self.memory = memory = Memory(packed.books[0], book.setup)
         self._words, self._recorder = memory.words, memory.recorder
-        self._forest = Forest(packed.answers, int(packed.books[0]["roots"]), _question_count(book))
+        self._forest = Forest(packed.answers, packed.end_of_tables)
         # Cards of its own, since their class changes while their reads are noted.
         copies = {id(deck): tuple(map(attrs.evolve, deck)) for deck in book.setup.decks}
         decks = [copies[id(deck)] for deck in book.setup.decks]
@@ -146,7 +146,8 @@ class Learner:
         recorder.start(pot_is_collected=question >= questions.AFTER_ROUND)
         try:
             answer = self._questions[question]()
-            self._scratches.close()
+            if self._scratches.opened:
+                self._scratches.close()
         finally:
             recorder.finish()
             self.sight.all_have_laid = False

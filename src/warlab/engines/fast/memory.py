@@ -7,6 +7,7 @@ import numpy as np
 from warlab.engines.fast import asking, layout
 from warlab.engines.fast.compiling import Record
 from warlab.engines.fast.recorder import Recorder
+from warlab.rulebook.setup import Setup
 
 ZERO: Final = 0
 """The word that always holds 0."""
@@ -16,7 +17,7 @@ _UNCAPPED: Final = 2**31 - 1
 class Memory:
     """Each of the game's 64-bit fields is an attribute, which gives its place in `words`."""
 
-    def __init__(self, book: Record) -> None:
+    def __init__(self, book: Record, setup: Setup) -> None:
         kind: Any = layout.game_type(book["seats"])
         self.games = np.zeros(1, kind)
         game = self.games[0]
@@ -26,9 +27,9 @@ class Memory:
         self.piles = [memoryview(pile) for pile in game["pile"]]
         self.score_piles = [memoryview(pile) for pile in game["score_pile"]]
         for name, (_, offset) in kind.fields.items():
-            if name != "words" and offset < self.words.nbytes:
+            if name not in kind.metadata["overlays"] and offset < self.words.nbytes:
                 setattr(self, name, offset // 8)
-        self.recorder = Recorder(book)
+        self.recorder = Recorder(book, setup)
 
     if TYPE_CHECKING:
 

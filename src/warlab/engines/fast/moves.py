@@ -1,12 +1,10 @@
 """Carrying out an answer to `warlab_after_round`."""
 
-from numba import uint64
-
 from warlab.engines.fast.collecting import room_for
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.instructions import keep_apart, keep_scalar
 from warlab.engines.fast.layout import END_GAME, MOVE_TOP, NO_MORE, NOWHERE
-from warlab.engines.fast.piles import from_head, holds, make_room, reshuffle
+from warlab.engines.fast.piles import from_head, holds, make_room, top_card
 
 
 @helper
@@ -30,7 +28,7 @@ def obey(book: Record, answers: Array, game: Record, at: int, result: int) -> in
         count = min(count, holds(game, giver)) if by_top else count
         for moved in range(count):
             if by_top:
-                card = _top_card(book, game, giver)
+                card = top_card(book, game, giver)
             else:
                 place, kind = answers[wanted + 2 * moved], answers[wanted + 2 * moved + 1]
                 card = _find(book, game, giver, signed(place), signed(kind))
@@ -47,18 +45,10 @@ def obey(book: Record, answers: Array, game: Record, at: int, result: int) -> in
 
 
 @inlined
-def _top_card(book: Record, game: Record, seat: int) -> int:
-    if game.head[seat] == game.mark[seat]:
-        reshuffle(book, game, seat)
-    game.head[seat] += 1
-    return signed(game.pile[seat, uint64(game.head[seat] - 1)])
-
-
-@inlined
 def _find(book: Record, game: Record, seat: int, wanted: int, kind: int) -> int:
     """Take out that very card, or else the first of its kind."""
     held, found = holds(game, seat), NOWHERE
-    pile, score_pile = from_head(game, seat), game.score_pile[seat, 0:]
+    pile, score_pile = from_head(game, seat), game.score_pile[seat]
     for at in range(held + game.score[seat]):
         card = pile[at] if at < held else score_pile[at - held]
         if card == wanted or (found == NOWHERE and book.kind[card] == kind):

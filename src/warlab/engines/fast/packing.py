@@ -1,6 +1,6 @@
 """From a rulebook to the memory that kernels play by."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import attrs
@@ -49,6 +49,10 @@ class Packed:
     tables: dict[int, Array]
     is_tabled: bool
 
+    @property
+    def end_of_tables(self) -> int:
+        return layout.FIRST_TABLE + sum(int(table.size) for table in self.tables.values())
+
     def table(self, question: int) -> Array:
         return self.tables.get(question, _BLANK)
 
@@ -82,16 +86,14 @@ def pack(rulebook: Rulebook, tree_cells: int) -> Packed:
         tables[questions.OPENING] = _openings(packed, kinds)
         tables[questions.WAR_ORDER] = _war_order(packed, kinds, each)
 
-    # The first cells stay 0: they are the list that an answer of 0 stands for.
-    offset = 2 * BLOCK
-    answers = np.zeros(offset + sum(table.size for table in tables.values()) + tree_cells, np.int32)
+    offset = layout.FIRST_TABLE
+    answers = np.zeros(packed.end_of_tables + tree_cells, np.int32)
     for number, table in tables.items():
         steps = np.cumprod([1, *table.shape[:0:-1]])[::-1]
         book["tabled"][number], book["offset"][number] = True, offset
         book["stride"][number][: table.ndim] = steps * (np.array(table.shape) > 1)
         answers[offset : offset + table.size] = table.ravel()
         offset += table.size
-    book["roots"] = offset
     return attrs.evolve(packed, answers=answers)
 
 
@@ -136,11 +138,6 @@ def _tables(rulebook: Rulebook) -> dict[int, Array]:
     return tables
 
 
-def _numbered(values: Iterable[Hashable]) -> list[int]:
-    numbers: dict[Hashable, int] = {}
-    return [numbers.setdefault(value, len(numbers)) for value in values]
-
-
 def _note_cards(book: Record, setup: Setup) -> None:
     cards = len(setup.cards)
     book["seats"], book["cards"], book["pool_size"] = setup.seats, cards, len(setup.pool)
@@ -153,13 +150,6 @@ def _note_cards(book: Record, setup: Setup) -> None:
     every = [card for deck in setup.decks for card in deck]
     places = {value: place for place, value in enumerate(sorted({card.value for card in every}))}
     book["value"][: setup.seats, :cards].flat = [places[card.value] for card in every]
-    for trait, values in (
-        (layout.RANK, (card.rank for card in every)),
-        (layout.SUIT, (card.suit for card in every)),
-        (layout.WORTH, (repr(card.value) for card in every)),
-        (layout.EXACT, map(id, every)),
-    ):
-        book["traits"][trait, : setup.seats, :cards].flat = _numbered(values)
 
 
 def _note_rules(book: Record, rulebook: Rulebook, packed: Packed) -> None:

@@ -4,7 +4,7 @@ from numba import uint64
 
 from warlab.engines.fast.bits import ZERO, without_nth
 from warlab.engines.fast.chance import GAMMA, fraction, scaled, stream_start
-from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, merged, signed
+from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, signed
 from warlab.engines.fast.constants import BY_RESHUFFLE, DEALER, POT, SMALL_DECK
 from warlab.engines.fast.instructions import (
     BLOCK,
@@ -13,24 +13,16 @@ from warlab.engines.fast.instructions import (
     keep_apart,
     keep_scalar,
     lowest_bit,
-    onward,
 )
 from warlab.engines.fast.layout import SLACK
+from warlab.engines.fast.seats import (
+    every_seat,
+    seat_count,
+)
+from warlab.engines.fast.views import onward
 
 # Words in the widest vector. A loop over a multiple of it needs no slow ending.
 _VECTOR = 8
-
-
-@inlined
-def seat_count(book: Record, game: Record) -> int:
-    """A constant, to the compiler, for a two-seat game."""
-    return 2 if len(game.head) == 2 else signed(book.seats)
-
-
-@inlined
-def has_seat(game: Record, seats: int, seat: int) -> bool:
-    """For a set that has at least two seats in it. Of two in all, the compiler then knows both."""
-    return len(game.head) == 2 or seats >> seat & 1 != 0
 
 
 @inlined
@@ -43,7 +35,7 @@ def in_hand(game: Record, seat: int) -> int:
     return signed(game.mark[seat] - game.head[seat])
 
 
-@merged
+@inlined
 def from_head(game: Record, seat: int) -> Array:
     return onward(game.pile[seat], game.head[seat])
 
@@ -91,7 +83,7 @@ def _shuffle_set(game: Record, seat: int, cards: Word, size: int, kept: int) -> 
     for taken in range(size):
         keep_scalar()
         rest = without_nth(cards, scaled(game.draws[taken], size - taken))
-        game.pile[seat, uint64(kept + taken)], cards = lowest_bit(cards ^ rest), rest
+        game.pile[seat, kept + taken], cards = lowest_bit(cards ^ rest), rest
     game.head[seat], game.mark[seat], game.tail[seat] = 0, kept + size, kept + size
 
 
@@ -104,7 +96,7 @@ def _take_from_list(
     for done in range(count):
         keep_scalar()
         place = scaled(game.draws[done], size - done)
-        taken[done], cards[place] = cards[place], cards[uint64(size - 1 - done)]
+        taken[done], cards[place] = cards[place], cards[size - 1 - done]
     return stream
 
 
@@ -112,7 +104,7 @@ def _take_from_list(
 def _shuffle_list(game: Record, seat: int, size: int, kept: int) -> None:
     """The same for the `chosen` cards of a large deck."""
     stream, under = game.stream[seat], onward(game.pile[seat], kept)
-    game.stream[seat] = _take_from_list(game, game.chosen[:], size, size, stream, under)
+    game.stream[seat] = _take_from_list(game, game.chosen, size, size, stream, under)
     game.head[seat], game.mark[seat], game.tail[seat] = 0, kept + size, kept + size
 
 
@@ -145,28 +137,36 @@ def reshuffle(book: Record, game: Record, seat: int) -> None:
     if size > 1:
         note_chance(game, BY_RESHUFFLE)
     if book.cards > SMALL_DECK:
-        copy_cards(pile, start, size, game.chosen[:], 0)
+        copy_cards(pile, start, size, game.chosen, 0)
     else:
         cards = _as_set(onward(pile, start), size)
     for place in range(kept):
         keep_scalar()
-        pile[place] = pile[uint64(head + place)]
+        pile[place] = pile[head + place]
     if book.cards > SMALL_DECK:
         _shuffle_list(game, seat, size, kept)
     else:
         _shuffle_set(game, seat, cards, size, kept)
 
 
+@inlined
+def top_card(book: Record, game: Record, seat: int) -> int:
+    """Take it from a seat that holds any card."""
+    if game.head[seat] == game.mark[seat]:
+        reshuffle(book, game, seat)
+    game.head[seat] += 1
+    return signed(game.pile[seat, game.head[seat] - 1])
+
+
 @helper
 def deal(book: Record, game: Record, at_random: bool) -> None:
     """Start an attempt, with a random deal or else with the game's first."""
     keep_apart()
-    seats = seat_count(book, game)
-    game.playing = (1 << seats) - 1
+    game.playing = (1 << seat_count(book, game)) - 1
     game.attempt_start, game.first_out = game.rounds, 0
     game.carried = 0
     game.pot_stream = stream_start(game.key, game.replays, POT)
-    for seat in range(seats):
+    for seat in every_seat(book, game):
         game.stream[seat] = stream_start(game.key, game.replays, seat)
         game.score[seat] = game.wars_won[seat] = 0
     if at_random:
@@ -177,9 +177,9 @@ def deal(book: Record, game: Record, at_random: bool) -> None:
             _deal_small_deck(book, game, dealer)
         return
     start = 0
-    for seat in range(seats):
+    for seat in every_seat(book, game):
         size = book.size[seat]
-        copy_cards(game.first_deal[:], start, size, game.pile[seat], 0)
+        copy_cards(game.first_deal, start, size, game.pile[seat], 0)
         game.head[seat], game.mark[seat], game.tail[seat] = 0, size, size
         start += size
 
@@ -187,7 +187,7 @@ def deal(book: Record, game: Record, at_random: bool) -> None:
 @inlined
 def _deal_small_deck(book: Record, game: Record, dealer: Word) -> None:
     pool, left = book.pool_set, book.pool_size
-    for seat in range(seat_count(book, game)):
+    for seat in every_seat(book, game):
         wanted, rest = book.wanted[seat], ZERO
         if wanted < left:
             rest, dealer = pick_from_set(pool, left, wanted, dealer, game.draws)
@@ -200,13 +200,13 @@ def _deal_large_deck(book: Record, game: Record, dealer: Word) -> None:
     left, start = book.pool_size, 0
     for place in range(left):
         game.pool[place] = book.pool[place]
-    for seat in range(seat_count(book, game)):
+    for seat in every_seat(book, game):
         wanted, promised = book.wanted[seat], book.size[seat] - book.wanted[seat]
         for place in range(promised):
-            game.chosen[place] = book.promised[uint64(start + place)]
+            game.chosen[place] = book.promised[start + place]
         drawn = onward(game.chosen, promised)
         if wanted < left:
-            dealer = _take_from_list(game, game.pool[:], left, wanted, dealer, drawn)
+            dealer = _take_from_list(game, game.pool, left, wanted, dealer, drawn)
         else:
             for place in range(left):
                 drawn[place] = game.pool[place]
@@ -217,6 +217,6 @@ def _deal_large_deck(book: Record, game: Record, dealer: Word) -> None:
 @inlined
 def keep_first_deal(book: Record, game: Record) -> None:
     start = 0
-    for seat in range(seat_count(book, game)):
-        copy_cards(game.pile[seat], 0, book.size[seat], game.first_deal[:], start)
+    for seat in every_seat(book, game):
+        copy_cards(game.pile[seat], 0, book.size[seat], game.first_deal, start)
         start += book.size[seat]

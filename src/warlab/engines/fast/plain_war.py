@@ -3,16 +3,15 @@
 `packing` works out whether a rulebook has such wars, and the order of their pots.
 """
 
-from numba import uint64
-
-from warlab.engines.fast.battles import first_two
 from warlab.engines.fast.bits import count_below
 from warlab.engines.fast.collecting import shuffle
 from warlab.engines.fast.compiling import Array, Record, Word, inlined, signed
-from warlab.engines.fast.instructions import BLOCK, copy_block, keep_scalar, onward
+from warlab.engines.fast.instructions import BLOCK, copy_block, keep_scalar
 from warlab.engines.fast.layout import UNDER
 from warlab.engines.fast.piles import from_head
 from warlab.engines.fast.questions import WAR_ORDER
+from warlab.engines.fast.seats import first_two
+from warlab.engines.fast.views import onward
 
 
 @inlined
@@ -53,8 +52,8 @@ def _sort(
     for place in range(each):
         keep_scalar()
         first, second, other = one[place], two[place], each + place
-        cards[place], keys[place] = first, order[uint64(place * deck + first)]
-        cards[uint64(other)], keys[uint64(other)] = second, order[uint64(other * deck + second)]
+        cards[place], keys[place] = first, order[place * deck + first]
+        cards[other], keys[other] = second, order[other * deck + second]
     for place in range(2 * each):
         keep_scalar()
-        end[uint64(count_below(keys, 0, keys[place]))] = cards[place]
+        end[count_below(keys, 0, keys[place])] = cards[place]

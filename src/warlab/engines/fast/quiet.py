@@ -4,11 +4,10 @@ from collections.abc import Callable
 
 from numba import uint32, uint64
 
-from warlab.engines.fast.battles import first_two
 from warlab.engines.fast.bits import ONE, ZERO
 from warlab.engines.fast.chance import GAMMA, below
-from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
-from warlab.engines.fast.instructions import keep_apart, onward, select
+from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.instructions import keep_apart, select
 from warlab.engines.fast.layout import (
     BOTH_CARDS,
     FIRST_GAIN,
@@ -22,6 +21,10 @@ from warlab.engines.fast.layout import (
 from warlab.engines.fast.piles import from_head, holds, in_hand, reshuffle
 from warlab.engines.fast.plain_war import collect_plain_war
 from warlab.engines.fast.questions import OPENING
+from warlab.engines.fast.seats import (
+    first_two,
+)
+from warlab.engines.fast.views import onward
 
 _Loop = Callable[[Record, Array, Record, int], bool]
 
@@ -109,7 +112,7 @@ _under_in_order = _loop(under_hand=True, shuffles=False)
 _under_shuffled = _loop(under_hand=True, shuffles=True)
 
 
-@merged
+@inlined
 def play_quiet_rounds(book: Record, answers: Array, game: Record, most: int) -> bool:
     """Lay up to `most` cards each. Return true if the next round is one for `play_round`.
 

@@ -1,15 +1,15 @@
 """Noting what a hook reads in one call, as a path for a tree."""
 
 import enum
-import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Final, NamedTuple, TypeVar
 
-from warlab.engines.fast import asking, entries, layout
+from warlab.engines.fast import asking, entries, traits
 from warlab.engines.fast.compiling import Record
 from warlab.engines.fast.tree import Step
 from warlab.game.cards import Card
 from warlab.game.view import Laid
+from warlab.rulebook.setup import Setup
 
 T = TypeVar("T", Card, Laid)
 
@@ -17,15 +17,24 @@ _LONGEST_PATH: Final = 100
 # A path that tells apart more ways for cards to lie than this would hardly ever come again. It is
 # kept only as far as it tells few apart, where other paths may part from it.
 _MANY_WAYS, _FEW_WAYS = 10**7, 100
-_WIDEST_READ: Final = 4096
 
 _set_class = vars(object)["__class__"].__set__
-# A card's fields, with no report.
-_rank_of, _suit_of = vars(Card)["rank"].__get__, vars(Card)["suit"].__get__
+_TRAITS = {"rank": traits.RANK, "suit": traits.SUIT, "value": traits.WORTH}
+
+
+def _unreported(cls: type, field: str) -> Callable[[Any], Any]:
+    getter: Callable[[Any], Any] = vars(cls)[field].__get__
+    return getter
+
+
+_rank_of, _suit_of = _unreported(Card, "rank"), _unreported(Card, "suit")
 
 
 class Family(enum.IntEnum):
-    """How a hook came by a card. Two of one family are the same card only if from one source."""
+    """How a hook came by a card. Two of one family are the same card only if from one place.
+
+    It is an IntEnum because those are much quicker to hash.
+    """
 
     QUESTION = enum.auto()
     FACE_UP = enum.auto()
@@ -50,22 +59,8 @@ class Group(NamedTuple):
     """The seat, from 0, and the place in the deck of each that is there now."""
 
 
-class Source(NamedTuple):
-    group: Group
-    offset: int
-
-
-class _Digits:
-    """How one node reads a trait of several cards, as the digits of a number in this base."""
-
-    def __init__(self, base: int) -> None:
-        self.base, self.width = base, asking.MOST_CARDS
-        while self.width > 1 and base**self.width > _WIDEST_READ:
-            self.width -= 1
-        self.weights = [base**place for place in range(self.width)]
-        second, third = base << asking.SECOND_WEIGHT, base**2 << asking.THIRD_WEIGHT
-        self.forms = {1: 0, 2: second, 3: second | third}
-        """The weights in a node's C, by how many cards it reads."""
+_Handed = tuple[Any, Group, int, bool]
+"""A card or a `Laid`, where it lies, its place there, and whether a rule has given it a value."""
 
 
 def bits(shift: int, width: int) -> int:
@@ -87,7 +82,7 @@ class Recorder:
     For one call, each has a class that reports which of its fields are read.
     """
 
-    def __init__(self, book: Record) -> None:
+    def __init__(self, book: Record, setup: Setup) -> None:
         self.active = False
         self.path: list[tuple[Step, int]] = []
         self.effects: list[tuple[Step, int]] = []
@@ -96,23 +91,25 @@ class Recorder:
         """After how many steps Python must always be asked, and why."""
         self.is_lost = False
         """Whether the path means nothing beyond this call."""
-        self._traits = book["traits"][:, : book["seats"], : book["cards"]].tolist()
-        self._digits = [_Digits(1 + max(map(max, trait))) for trait in self._traits]
+        self._terms = memoryview(book["terms"])
+        self._digits = traits.all_digits(setup)
+        for digits in self._digits:
+            digits.note_terms(book["terms"])
         self._card_class, self._laid_class = self._reporting(Card), self._reporting(Laid)
 
     def start(self, pot_is_collected: bool) -> None:
         self.active, self.path, self.cut, self.is_lost = True, [], None, False
         self.effects = []
         self._steps: set[Step] = set()
-        self._reported: dict[int, tuple[Any, Source, bool]] = {}
-        self._unpinned: dict[Family, list[Source]] = {}
+        self._reported: dict[int, _Handed] = {}
+        self._unpinned: dict[Family, list[Group]] = {}
         self._overlaps = [_ANYWHERE] if pot_is_collected else [_ON_THE_TABLE, _IN_A_HAND]
         self._ways, self._few_ways_end = 1, 0
 
     def finish(self) -> None:
         self.active = False
-        for item, _, _ in self._reported.values():
-            _set_class(item, item.__class__)
+        for item, _, _, _ in self._reported.values():
+            _set_class(item, Card if type(item) is self._card_class else Laid)
 
     def read(self, step: Step, value: int) -> None:
         """Note a read, unless its value is known from before."""
@@ -142,47 +139,48 @@ class Recorder:
         self.active, self.is_lost = False, True
 
     def hand_out(self, cards: Sequence[Card], group: Group, family: Family) -> None:
-        sources = [Source(group, offset) for offset in range(len(cards))]
-        for card, source in zip(cards, sources, strict=True):
-            self._report(card, self._card_class, source, has_own_value=False)
-        self._unpinned.setdefault(family, []).extend(sources)
-        self.meet(family)
+        for place, card in enumerate(cards):
+            self._report(self._card_class, (card, group, place, False))
+        self._unpinned.setdefault(family, []).append(group)
+        if len(self._unpinned) > 1:
+            self.meet(family)
 
-    def hand_out_laid(self, laid: Laid, source: Source) -> None:
-        self._report(laid, self._laid_class, source, has_own_value=False)
+    def hand_out_laid(self, laid: Laid, group: Group) -> None:
+        self._report(self._laid_class, (laid, group, 0, False))
 
     def meet(self, family: Family) -> None:
         """No read shows whether one card `is` another. If it could be, all of each is noted."""
         self._unpinned.setdefault(family, [])
-        if len(self._unpinned) == 1:
-            return
         for overlap in self._overlaps:
-            met = [sources for each, sources in self._unpinned.items() if each in overlap]
-            for sources in met if len(met) > 1 else ():
-                while sources:
-                    self._read_trait(sources.pop(), layout.EXACT)
+            met = [groups for each, groups in self._unpinned.items() if each in overlap]
+            for groups in met if len(met) > 1 else ():
+                while groups:
+                    group = groups.pop()
+                    for place in reversed(range(len(group.cards))):
+                        self._read_trait(group, place, traits.EXACT)
 
     def pin(self, card: Card) -> None:
         """Note exactly which card this is, since the answer or the scratch holds it."""
         if self.active and id(card) in self._reported:
-            self._read_trait(self._reported[id(card)][1], layout.EXACT)
+            _, group, place, _ = self._reported[id(card)]
+            self._read_trait(group, place, traits.EXACT)
 
     def with_value(self, card: Card, value: float) -> Card:
         valued = Card(_rank_of(card), _suit_of(card), value=value)
         if self.active and id(card) in self._reported:
-            self._report(valued, self._card_class, self._reported[id(card)][1], has_own_value=True)
+            _, group, place, _ = self._reported[id(card)]
+            self._report(self._card_class, (valued, group, place, True))
         return valued
 
-    def _report(self, item: Any, cls: type, source: Source, has_own_value: bool) -> None:
-        if id(item) not in self._reported:
-            self._reported[id(item)] = item, source, has_own_value
-            _set_class(item, cls)
+    def _report(self, cls: type, handed: _Handed) -> None:
+        if self._reported.setdefault(id(handed[0]), handed) is handed:
+            _set_class(handed[0], cls)
 
     def _reporting(self, cls: type[T]) -> type[T]:
         on_read = self._read_card if cls is Card else self._read_laid
 
         def reporter(name: str) -> property:
-            unreported = vars(cls)[name].__get__
+            unreported = _unreported(cls, name)
 
             def read(item: T) -> Any:
                 value = unreported(item)
@@ -203,33 +201,33 @@ class Recorder:
         return type(cls.__name__, (cls,), {"__slots__": (), **members})
 
     def _read_card(self, card: Any, name: str, _value: Any) -> None:
-        _, source, has_own_value = self._reported[id(card)]
-        if name != "value":
-            self._read_trait(source, layout.RANK if name == "rank" else layout.SUIT)
-        elif not has_own_value:
-            self._read_trait(source, layout.WORTH)
+        _, group, place, has_own_value = self._reported[id(card)]
+        if not (has_own_value and name == "value"):
+            self._read_trait(group, place, _TRAITS[name])
 
     def _read_laid(self, laid: Any, name: str, value: Any) -> None:
-        _, source, _ = self._reported[id(laid)]
+        _, group, _, _ = self._reported[id(laid)]
         if name == "card":
             # The carried pot and this round's can hold the same cards, at the same places.
-            self.hand_out([value], source.group, Family.POT)
+            self.hand_out([value], group, Family.POT)
         else:
             number = value - 1 if name == "seat" else int(value)
-            self.read((asking.READ_BITS, source.group.a, source.group.b, _LAID_BITS[name]), number)
+            self.read((asking.READ_BITS, group.a, group.b, _LAID_BITS[name]), number)
 
-    def _read_trait(self, source: Source, trait: int) -> None:
+    def _read_trait(self, group: Group, place: int, trait: int) -> None:
         """Reading a card's neighbours too is harmless: it only tells more situations apart."""
-        (group, offset), digits = source, self._digits[trait]
-        if not self.active or digits.base == 1:
+        digits, (kind, a, b, cards) = self._digits[trait], group
+        start = place - place % digits.width
+        cards = cards[start : start + digits.width]
+        reading = digits.readings[len(cards)]
+        step = kind, a + start, b, reading
+        if step in self._steps or digits.base == 1 or not self.active:
             return
-        start = offset - offset % digits.width
-        cards = group.cards[start : start + digits.width]
-        step = group.step, group.a + start, group.b, digits.forms[len(cards)] | trait
-        if step in self._steps:
-            return
-        values = [self._traits[trait][seat][card] for seat, card in cards]
-        self.read(step, sum(map(operator.mul, values, digits.weights)))
+        value = 0
+        for at, (seat, card) in enumerate(cards):
+            value += self._terms[reading, seat, card, at]
+        self._steps.add(step)
+        self.take(step, value)
         if self._ways < _FEW_WAYS:
             self._few_ways_end = len(self.path)
         self._ways *= digits.base ** len(cards)

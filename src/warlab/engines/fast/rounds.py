@@ -2,14 +2,16 @@
 
 from warlab.engines.fast import layout, questions
 from warlab.engines.fast.asking import ask, walk
-from warlab.engines.fast.battles import battle, lowest_seat, several
+from warlab.engines.fast.battles import battle
 from warlab.engines.fast.collecting import collect
-from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
+from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.constants import NO_LIMIT
-from warlab.engines.fast.instructions import keep_apart, onward
+from warlab.engines.fast.instructions import keep_apart
 from warlab.engines.fast.laying import face_up_cards, lay_stakes, turn_up_one_each
 from warlab.engines.fast.moves import obey
-from warlab.engines.fast.piles import has_seat, holds, seat_count
+from warlab.engines.fast.piles import holds
+from warlab.engines.fast.seats import each_of_several, every_seat, lowest_seat, several
+from warlab.engines.fast.views import onward
 from warlab.engines.fast.wars import GOING_ON, settle
 
 
@@ -38,22 +40,21 @@ def play_rounds(book: Record, answers: Array, game: Record, last: int) -> int:
             # A war can put a seat out, or be the last that a limit allows.
             last = 0 if book.limits_wars or game.playing != playing else last
         else:
-            collect(book, answers, game, lowest_seat(leaders), game.pot[:], game.pot_size)
+            collect(book, answers, game, lowest_seat(leaders), game.pot, game.pot_size)
 
         for rule in range(book.after_rounds):
             actions = walk(book, answers, game, questions.AFTER_ROUND + rule, game.winner)
             if actions:
                 result = obey(book, answers, game, actions, result)
-        if result != GOING_ON or game.rounds >= last or _needs_a_look(book, game):
+        if result != GOING_ON or game.rounds >= last or _needs_a_look(game):
             return result
 
 
 @inlined
-def _needs_a_look(book: Record, game: Record) -> bool:
+def _needs_a_look(game: Record) -> bool:
     found = False
-    for seat in range(seat_count(book, game)):
-        if has_seat(game, game.playing, seat):
-            found |= (game.head[seat] == game.tail[seat]) | (game.head[seat] > layout.SLACK)
+    for seat in each_of_several(game, game.playing):
+        found |= (game.head[seat] == game.tail[seat]) | (game.head[seat] > layout.SLACK)
     return found or may_have_returned(game)
 
 
@@ -64,31 +65,31 @@ def may_have_returned(game: Record) -> bool:
 
 
 @inlined
-def _clear_plays(book: Record, game: Record) -> None:
-    for seat in range(seat_count(book, game)):
+def _clear_plays(game: Record) -> None:
+    for seat in range(len(game.face)):
         game.face[seat] = game.turned[seat] = game.laid[seat] = 0
 
 
-@merged
+@inlined
 def _lay_first_plays(book: Record, answers: Array, game: Record) -> None:
-    _clear_plays(book, game)
+    _clear_plays(game)
     face_up = face_up_cards(book, answers, game)
-    for seat in range(seat_count(book, game)):
+    for seat in every_seat(book, game):
         game.face_down[seat], game.face_up[seat] = 0, min(face_up, holds(game, seat))
     # The first card was counted as the round began.
     most = lay_stakes(book, answers, game, game.playing, face_up > 1)
     game.cards_laid += most - 1
 
 
-@merged
+@inlined
 def _ask_round_rules(book: Record, answers: Array, game: Record) -> bool:
     """Return whether they set a limit."""
-    _clear_plays(book, game)
+    _clear_plays(game)
     said = onward(answers, ask(book, answers, game, questions.ROUND_RULES, (0,)))
     book.round_limit = signed(said[0]) << layout.HALF_BITS | said[1] or NO_LIMIT
     book.wars_limit = signed(said[2]) << layout.HALF_BITS | said[3] or NO_LIMIT
     book.seats_out_limit = said[4] or NO_LIMIT
-    for seat in range(seat_count(book, game)):
+    for seat in every_seat(book, game):
         book.winnings[seat] = said[5 + seat]
     if min(book.round_limit, book.wars_limit) != NO_LIMIT:
         # Such a limit reads a counter that grows.

@@ -1,12 +1,11 @@
 """A kernel's game as live rules see it, with every read noted for the trees."""
 
-import operator
 from collections.abc import Sequence
 from typing import Final
 
 from warlab.engines.fast import asking, entries
 from warlab.engines.fast.memory import ZERO, Memory
-from warlab.engines.fast.recorder import Family, Group, Source, bits
+from warlab.engines.fast.recorder import Family, Group, bits
 from warlab.engines.fast.scratches import Scratches
 from warlab.game import streams
 from warlab.game.cards import Card
@@ -23,6 +22,24 @@ _WHOLE_PILE: Final = {
 }
 
 
+class _WholePile:
+    """The cards between two places in a seat's pile, each of which a word holds."""
+
+    def __init__(
+        self, deck: Deck, pile: memoryview, words: memoryview, start: int, end: int
+    ) -> None:
+        self._deck, self._pile, self._words, self._start, self._end = deck, pile, words, start, end
+        self._last: tuple[bytes, tuple[Card, ...]] = b"", ()
+
+    def cards(self) -> tuple[Card, ...]:
+        numbers = self._pile[self._words[self._start] : self._words[self._end]]
+        # Mostly a hand has only lost cards from its top since it was last read.
+        if not self._last[0].endswith(numbers):
+            self._last = numbers.tobytes(), tuple([self._deck[n] for n in numbers.tolist()])
+        cards = self._last[1]
+        return cards[len(cards) - len(numbers) :]
+
+
 class KernelSight:
     def __init__(
         self, book: Rulebook, decks: Sequence[Deck], memory: Memory, scratches: Scratches
@@ -30,6 +47,15 @@ class KernelSight:
         self.seats, self._book, self._decks = book.setup.seats, book, decks
         self._memory, self._words, self._recorder = memory, memory.words, memory.recorder
         self.scratch = scratches.open
+        self._piles: dict[str, list[_WholePile]] = {"hand": [], "won": [], "score": []}
+        for seat, deck in enumerate(decks):
+            head, mark, tail = memory.head + seat, memory.mark + seat, memory.tail + seat
+            for name, pile, start, end in (
+                ("hand", memory.piles[seat], head, mark),
+                ("won", memory.piles[seat], mark, tail),
+                ("score", memory.score_piles[seat], ZERO, memory.score + seat),
+            ):
+                self._piles[name].append(_WholePile(deck, pile, memory.words, start, end))
         # Where a play is one card, that card is its face.
         self._turned = memory.turned if book.has_several_up else memory.face
         self.all_have_laid = False
@@ -83,21 +109,12 @@ class KernelSight:
         return self._hand_out(Group(asking.PEEK, 0, seat_word, cards), family)
 
     def pile(self, seat: int, pile: Pile) -> tuple[Card, ...]:
-        memory, words, seat = self._memory, self._words, seat - 1
         if self._recorder.active:
             self._recorder.give_up(_WHOLE_PILE[pile])
-        if pile == "hand":
-            cards = memory.piles[seat][words[memory.head + seat] : words[memory.mark + seat]]
-        elif pile == "won":
-            cards = memory.piles[seat][words[memory.mark + seat] : words[memory.tail + seat]]
-        else:
+        if pile == "score":
             # A position has only the size of a score pile.
-            words[memory.has_snapshot] = False
-            cards = memory.score_piles[seat][: words[memory.score + seat]]
-        if len(cards) < 2:
-            return tuple([self._decks[seat][card] for card in cards])
-        found: tuple[Card, ...] = operator.itemgetter(*cards)(self._decks[seat])
-        return found
+            self._words[self._memory.has_snapshot] = False
+        return self._piles[pile][seat - 1].cards()
 
     def pot(self) -> tuple[Laid, ...]:
         memory = self._memory
@@ -163,6 +180,6 @@ class KernelSight:
                 depth=entry >> entries.DEPTH,
             )
             if self._recorder.active:
-                self._recorder.hand_out_laid(laid, Source(group, 0))
+                self._recorder.hand_out_laid(laid, group)
             pot.append(laid)
         return tuple(pot)

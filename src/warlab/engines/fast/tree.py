@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final
 
-from warlab.engines.fast.asking import CALL, HEADER, LOW, SIZE, TREES
+from warlab.engines.fast.asking import CALL, HEADER, LOW, SIZE
 from warlab.engines.fast.compiling import Array
 
 Step = tuple[int, int, int, int]
@@ -23,16 +23,16 @@ class InconsistentError(Exception):
 
 
 class Forest:
-    def __init__(self, answers: Array, roots: int, questions: int) -> None:
+    def __init__(self, answers: Array, start: int) -> None:
         self.cells = memoryview(answers)
-        self._passing = roots + questions * TREES
+        self._passing = start
         self._free, self._end = self._passing + _PASSING_CELLS, len(answers)
         self._lists: dict[tuple[int, ...], int] = {}
         self.is_full = False
 
     @staticmethod
-    def cells_for(questions: int, budget: int) -> int:
-        return questions * TREES + _PASSING_CELLS + budget // 4
+    def cells_for(budget: int) -> int:
+        return _PASSING_CELLS + budget // 4
 
     def spend(self, size: int) -> bool:
         """Take bytes out of the budget, for something that is kept elsewhere."""

@@ -2,19 +2,23 @@
 
 from typing import Final
 
-from numba import uint64
-
 from warlab.engines.fast import entries, layout, questions
 from warlab.engines.fast.asking import ask
-from warlab.engines.fast.battles import battle_in_war, lowest_seat, seat_with_most, several
+from warlab.engines.fast.battles import battle_in_war, seat_with_most
 from warlab.engines.fast.collecting import collect
-from warlab.engines.fast.compiling import Array, Record, helper, inlined, merged, signed
+from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.constants import DRAW, FIRST, MAX_CARDS
 from warlab.engines.fast.entries import card_of, seat_of
 from warlab.engines.fast.instructions import keep_apart, keep_scalar
-from warlab.engines.fast.laying import face_up_cards, lay_stakes, lay_top_card
+from warlab.engines.fast.laying import face_up_cards, lay_card, lay_stakes
 from warlab.engines.fast.layout import ACTION, ACTION_BITS, look_up
-from warlab.engines.fast.piles import holds, seat_count
+from warlab.engines.fast.members import members
+from warlab.engines.fast.piles import holds
+from warlab.engines.fast.seats import (
+    every_seat,
+    lowest_seat,
+    several,
+)
 
 # What a round can come to, besides the end of the game.
 GOING_ON: Final = -10
@@ -38,11 +42,11 @@ def settle(book: Record, answers: Array, game: Record, leaders: int) -> int:
             leaders = battle_in_war(book, answers, game, game.showing, True)
     game.double_wars += game.depth == 2
     game.triple_wars += game.depth == 3
-    pot, size = game.pot[:], game.pot_size
+    pot, size = game.pot, game.pot_size
     if result == _BATTLE_FOLLOWS:
         winner = lowest_seat(leaders)
         if book.asks[questions.LEAVES] or book.asks[questions.CLAIMS]:
-            pot, size = game.taken[:], _take_out_leavers(book, answers, game, winner)
+            pot, size = game.taken, _take_out_leavers(book, answers, game, winner)
             winner = _claimant(book, answers, game, winner, size)
     elif result == GOING_ON and game.showing and not several(game.showing):
         winner = lowest_seat(game.showing)
@@ -55,20 +59,19 @@ def settle(book: Record, answers: Array, game: Record, leaders: int) -> int:
     return GOING_ON
 
 
-@merged
+@inlined
 def _war_step(book: Record, answers: Array, game: Record, leaders: int) -> int:
     """Lay the cards of one step, and leave its fighters in `game.showing`."""
-    seats = seat_count(book, game)
-    highest, fighters = _highest(book, answers, game, leaders), 0
-    for seat in range(seats if book.asks[questions.JOINS] else 0):
-        if game.showing >> seat & 1:
-            fighters |= (
-                ask(book, answers, game, questions.JOINS, (leaders >> seat & 1, seat)) << seat
-            )
-    fighters = game.showing = fighters if book.asks[questions.JOINS] else leaders
+    highest, fighters = _highest(book, answers, game, leaders), leaders
+    if book.asks[questions.JOINS]:
+        fighters = 0
+        for seat in members(game.showing):
+            joins = ask(book, answers, game, questions.JOINS, (leaders >> seat & 1, seat))
+            fighters |= joins << seat
+    game.showing = fighters
     _set_stakes(book, answers, game, highest)
     face_up, short, fewest = face_up_cards(book, answers, game), 0, MAX_CARDS
-    for seat in range(seats):
+    for seat in every_seat(book, game):
         game.face_up[seat] = face_up
         if fighters >> seat & 1 and holds(game, seat) < game.face_down[seat] + face_up:
             short, fewest = short | 1 << seat, min(fewest, holds(game, seat))
@@ -92,17 +95,16 @@ def _war_step(book: Record, answers: Array, game: Record, leaders: int) -> int:
 def _highest(book: Record, answers: Array, game: Record, leaders: int) -> int:
     """The face of the leader of highest value."""
     highest = signed(game.face[lowest_seat(leaders)])
-    for seat in range(lowest_seat(leaders) + 1, seat_count(book, game)):
-        if leaders >> seat & 1:
-            face = game.face[seat]
-            if book.values_vary or book.asks[questions.PLAY_SCORE]:
-                value = _value(book, answers, game, face)
-                other_value = _value(book, answers, game, highest)
-                higher = ask(book, answers, game, questions.COMPARE, (value, other_value)) == FIRST
-            else:
-                value = signed(book.value[seat, card_of(face)])
-                higher = value > book.value[seat_of(highest), card_of(highest)]
-            highest = face if higher else highest
+    for seat in members(leaders & leaders - 1):
+        face = game.face[seat]
+        if book.values_vary or book.asks[questions.PLAY_SCORE]:
+            value = _value(book, answers, game, face)
+            other_value = _value(book, answers, game, highest)
+            higher = ask(book, answers, game, questions.COMPARE, (value, other_value)) == FIRST
+        else:
+            value = signed(book.value[seat, card_of(face)])
+            higher = value > book.value[seat_of(highest), card_of(highest)]
+        highest = face if higher else highest
     return highest
 
 
@@ -120,14 +122,14 @@ def _stake_place(book: Record, game: Record, highest: int, seat: int) -> tuple[i
 @inlined
 def _set_stakes(book: Record, answers: Array, game: Record, highest: int) -> None:
     if book.tabled[questions.FACE_DOWN]:
-        for seat in range(seat_count(book, game)):
+        for seat in every_seat(book, game):
             place = _stake_place(book, game, highest, seat)
             game.face_down[seat] = look_up(book, answers, questions.FACE_DOWN, place)
         return
     parts = highest, game.depth - 1, game.showing, seat_of(highest)
     stakes = ask(book, answers, game, questions.FACE_DOWN, parts)
-    for seat in range(seat_count(book, game)):
-        game.face_down[seat] = answers[uint64(stakes + seat)]
+    for seat in every_seat(book, game):
+        game.face_down[seat] = answers[stakes + seat]
 
 
 @helper
@@ -137,33 +139,31 @@ def _shortage(book: Record, answers: Array, game: Record, short: int, highest: i
     if book.winnings[0] == layout.SCORE:
         return seat_with_most(book, game, game.playing)
     result, losers = GOING_ON, 0
-    for seat in range(seat_count(book, game)):
-        if short >> seat & 1:
-            needed = game.face_down[seat] + game.face_up[seat]
-            if book.tabled[questions.SHORTAGE]:
-                needed = look_up(
-                    book, answers, questions.STAKE, _stake_place(book, game, highest, seat)
-                )
-            parts = holds(game, seat), needed, seat, game.depth - 1
-            action = game.action[seat] = ask(book, answers, game, questions.SHORTAGE, parts)
-            if action == layout.TIE_GAME:
-                result = DRAW
-            elif result == GOING_ON and action in (layout.REDEAL, layout.REDEAL_SAME):
-                result = DEAL_AFRESH if action == layout.REDEAL else DEAL_THE_SAME
-            elif action == layout.LOSE:
-                losers |= 1 << seat
+    for seat in members(short):
+        needed = game.face_down[seat] + game.face_up[seat]
+        if book.tabled[questions.SHORTAGE]:
+            needed = look_up(
+                book, answers, questions.STAKE, _stake_place(book, game, highest, seat)
+            )
+        parts = holds(game, seat), needed, seat, game.depth - 1
+        action = game.action[seat] = ask(book, answers, game, questions.SHORTAGE, parts)
+        if action == layout.TIE_GAME:
+            result = DRAW
+        elif result == GOING_ON and action in (layout.REDEAL, layout.REDEAL_SAME):
+            result = DEAL_AFRESH if action == layout.REDEAL else DEAL_THE_SAME
+        elif action == layout.LOSE:
+            losers |= 1 << seat
     if result != GOING_ON:
         return result
     if losers == game.showing:
         longest = seat_with_most(book, game, losers)
         if longest != DRAW:
             losers ^= 1 << longest - 1
-    for seat in range(seat_count(book, game)):
-        if losers >> seat & 1:
-            for _ in range(holds(game, seat)):
-                keep_scalar()
-                lay_top_card(game, seat, 0)
-            game.mark[seat] = game.tail[seat]
+    for seat in members(losers):
+        for at in range(game.head[seat], game.tail[seat]):
+            keep_scalar()
+            lay_card(game, seat, signed(game.pile[seat, at]), 0)
+        game.head[seat] = game.mark[seat] = game.tail[seat]
     game.playing &= ~losers
     return GOING_ON
 
@@ -172,16 +172,15 @@ def _shortage(book: Record, answers: Array, game: Record, short: int, highest: i
 def _lessen_stakes(book: Record, game: Record, short: int) -> int:
     """Make the stakes what the short seats' actions say. Return the seats that lay any card."""
     laying, most_down, most_up = game.showing, MAX_CARDS, MAX_CARDS
-    for seat in range(seat_count(book, game)):
-        if short >> seat & laying >> seat & 1:
-            action, down = game.action[seat] & ACTION, game.action[seat] >> ACTION_BITS
-            up = min(game.face_up[seat], holds(game, seat) - down)
-            game.face_down[seat], game.face_up[seat] = down, up
-            if action == layout.STAND:
-                laying ^= 1 << seat
-            elif action == layout.LAY_MATCHED:
-                most_down, most_up = min(most_down, down), min(most_up, up)
-    for seat in range(seat_count(book, game)):
+    for seat in members(short & laying):
+        action, down = game.action[seat] & ACTION, game.action[seat] >> ACTION_BITS
+        up = min(game.face_up[seat], holds(game, seat) - down)
+        game.face_down[seat], game.face_up[seat] = down, up
+        if action == layout.STAND:
+            laying ^= 1 << seat
+        elif action == layout.LAY_MATCHED:
+            most_down, most_up = min(most_down, down), min(most_up, up)
+    for seat in every_seat(book, game):
         game.face_down[seat] = min(game.face_down[seat], most_down)
         game.face_up[seat] = min(game.face_up[seat], most_up)
     return signed(laying)
@@ -194,16 +193,15 @@ def _take_out_leavers(book: Record, answers: Array, game: Record, best: int) -> 
     for at in range(game.pot_size):
         keep_scalar()
         game.taken[at] = game.pot[at]
-    for seat in range(seat_count(book, game) if book.asks[questions.LEAVES] else 0):
-        if seat != best and game.showing >> seat & 1:
-            parts = game.face[seat], game.face[best], seat, best
-            if ask(book, answers, game, questions.LEAVES, parts):
-                game.taken[game.face[seat] >> entries.PLACE & entries.FIELD] = -1
+    for seat in members(game.showing & ~(1 << best) if book.asks[questions.LEAVES] else 0):
+        parts = game.face[seat], game.face[best], seat, best
+        if ask(book, answers, game, questions.LEAVES, parts):
+            game.taken[game.face[seat] >> entries.PLACE & entries.FIELD] = -1
     size = 0
     for at in range(game.pot_size):
         keep_scalar()
-        game.taken[uint64(size)] = game.taken[at]
-        size += game.taken[uint64(size)] >= 0
+        game.taken[size] = game.taken[at]
+        size += game.taken[size] >= 0
     return size
 
 
@@ -212,9 +210,9 @@ def _claimant(book: Record, answers: Array, game: Record, best: int, size: int) 
     """The seat that takes the pot: the best of the losers that claim it, or else the winner."""
     keep_apart()
     losers, claimants = game.fought & game.playing & ~(1 << best), 0
-    for seat in range(seat_count(book, game) if book.asks[questions.CLAIMS] else 0):
-        for at in range(game.carried, size if losers >> seat & 1 else 0):
-            entry = game.taken[uint64(at)]
+    for seat in members(losers if book.asks[questions.CLAIMS] else 0):
+        for at in range(game.carried, size):
+            entry = game.taken[at]
             if seat_of(entry) == seat:
                 last_step = signed(entries.depth_of(entry) == game.depth)
                 parts = entries.face_of(entry, 0), entries.face_up_of(entry), last_step, seat
