@@ -6,7 +6,8 @@ import numpy as np
 from numba import uint64
 
 from warlab.engines.fast.compiling import Array, Word, inlined, signed
-from warlab.engines.fast.instructions import count_bits, deposit, has_quick_deposit, which_below
+from warlab.engines.fast.instructions import count_bits, deposit, which_below
+from warlab.engines.fast.processors import has_quick_deposit
 
 ZERO = np.uint64(0)
 ONE = np.uint64(1)

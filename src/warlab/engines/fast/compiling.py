@@ -13,6 +13,7 @@ import numba
 from numba.core import codegen, compiler, registry, targetconfig
 from numba.extending import intrinsic
 
+from warlab.engines.fast import processors
 from warlab.engines.fast.cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -24,15 +25,6 @@ Word = Any
 
 # Numba's int() keeps an unsigned type, which then turns to float beside a signed one.
 signed: Callable[[Any], int] = numba.int64
-
-# These processors decode a loop anew at every turn if one of its jumps crosses a 32-byte boundary
-# (Intel's "jump conditional code" erratum). Speed then varies by a fifth with where the code lands.
-if llvmlite.binding.get_host_cpu_name() in ("skylake", "skylake-avx512", "cascadelake"):
-    llvmlite.binding.set_option("warlab", "--x86-branches-within-32B-boundaries")
-
-# One 512-bit instruction lowers the clock of some Intel processors for all that follows, by a
-# sixth. With this, LLVM splits such vectors there, unless a function asks for the widest.
-_NARROW_VECTORS = '"min-legal-vector-width"="256"'
 
 
 class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -46,7 +38,7 @@ class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
-            function.attributes.update([_NARROW_VECTORS])
+            processors.tune(function)
         self.texts.append(str(module))
 
     def add_linking_library(self, library: Any) -> None:

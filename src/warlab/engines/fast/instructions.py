@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-import llvmlite.binding
 import numba
 from llvmlite import ir
 from numba import int16, int64, uint64
 from numba.extending import intrinsic
+
+from warlab.engines.fast.processors import WIDEST_VECTORS
 
 BLOCK = 16
 """How many numbers a vectorised loop handles at a time. Its arrays need that much room to spare."""
@@ -42,7 +43,7 @@ def _lowest_bit(_context: Any, _word: Any) -> Any:
 
 
 def _deposit(_context: Any, _word: Any, _mask: Any) -> Any:
-    """Spread a word's low bits over the set bits of a mask. See `has_quick_deposit`."""
+    """Spread a word's low bits over the set bits of a mask. See `processors`."""
     return uint64(uint64, uint64), _plainly(_emit_deposit)
 
 
@@ -69,8 +70,7 @@ def _use_widest_vectors(_context: Any) -> Any:
     """For the calling function. On Intel processors LLVM would otherwise use only half of each."""
 
     def generate(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
-        # llvmlite's own `add` knows no attribute that has a value.
-        builder.function.attributes.update(['"prefer-vector-width"="512"'])
+        builder.function.attributes.update([WIDEST_VECTORS])
         return context.get_dummy_value()
 
     return numba.void(), generate
@@ -162,12 +162,3 @@ keep_scalar = intrinsic(_keep_scalar)
 use_widest_vectors = intrinsic(_use_widest_vectors)
 which_below = intrinsic(_which_below)
 bits_of = intrinsic(_bits_of)
-
-
-def has_quick_deposit() -> bool:
-    features = numba.config.CPU_FEATURES
-    if features is None:
-        features = llvmlite.binding.get_host_cpu_features().flatten()
-    # These have the instruction, but in microcode that is slower than doing without.
-    slow = llvmlite.binding.get_host_cpu_name() in ("bdver4", "znver1", "znver2")
-    return "+bmi2" in features.split(",") and not slow

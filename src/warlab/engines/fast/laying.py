@@ -29,12 +29,7 @@ def turn_up_one_each(book: Record, answers: Array, game: Record) -> None:
 
 @inlined
 def _turn_up(book: Record, answers: Array, game: Record, seat: int, place: int) -> None:
-    card = (
-        _chosen_card(book, answers, game, seat, 1)
-        if book.asks[CHOOSE]
-        else top_card(book, game, seat)
-    )
-    face = card | place << entries.PLACE
+    face = _next_card(book, answers, game, seat, 1) | place << entries.PLACE
     face |= 1 << entries.POSITION | seat << entries.SEAT | 1 << entries.FACE_UP
     game.pot[place], game.pot_size = face, place + 1
     game.face[seat], game.laid[seat] = face, 1
@@ -57,10 +52,7 @@ def lay_stakes(book: Record, answers: Array, game: Record, seats: int, scored: b
     for seat in members(seats):
         down, up = game.face_down[seat], game.face_up[seat]
         game.play_start[seat], game.play_size[seat] = game.pot_size + down, up
-        if book.asks[CHOOSE]:
-            _lay_chosen_cards(book, answers, game, seat, down, up)
-        else:
-            _lay_top_cards(book, game, seat, down, up)
+        _lay_stake(book, answers, game, seat, down, up)
         game.face[seat], game.points[seat] = entries.face_of(game.turned[seat], 0), NO_POINTS
         most = max(most, down + up)
     for seat in members(seats if scored else 0):
@@ -91,32 +83,24 @@ def lay_card(game: Record, seat: int, card: int, face_up: int) -> int:
 
 
 @inlined
-def _lay_top_cards(book: Record, game: Record, seat: int, down: int, up: int) -> None:
-    blank, entry, size = _next_entry(game, seat), 0, game.pot_size
-    head, mark = game.head[seat], game.mark[seat]
+def _lay_stake(book: Record, answers: Array, game: Record, seat: int, down: int, up: int) -> None:
+    blank, size = _next_entry(game, seat), game.pot_size
+    game.laid[seat] += down + up
     for laid in range(down + up):
         keep_scalar()
-        if head == mark:
-            game.head[seat] = head
-            reshuffle(book, game, seat)
-            head, mark = 0, game.mark[seat]
-        entry = blank | signed(game.pile[seat, head]) | signed(laid >= down) << entries.FACE_UP
-        game.pot[size + laid] = entry
-        blank, head = blank + (1 << entries.PLACE | 1 << entries.POSITION), head + 1
-    game.head[seat], game.pot_size, game.turned[seat] = head, size + down + up, entry
-    game.laid[seat] += down + up
+        face_up = signed(laid >= down)
+        entry = blank | face_up << entries.FACE_UP | _next_card(book, answers, game, seat, face_up)
+        game.pot[size + laid], game.pot_size = entry, size + laid + 1
+        if face_up:
+            game.turned[seat] = entry
+        blank += 1 << entries.PLACE | 1 << entries.POSITION
 
 
 @inlined
-def _lay_chosen_cards(
-    book: Record, answers: Array, game: Record, seat: int, down: int, up: int
-) -> None:
-    for laid in range(down + up):
-        keep_scalar()
-        card = _chosen_card(book, answers, game, seat, signed(laid >= down))
-        entry = lay_card(game, seat, card, signed(laid >= down))
-        if laid >= down:
-            game.turned[seat] = entry
+def _next_card(book: Record, answers: Array, game: Record, seat: int, face_up: int) -> int:
+    if book.asks[CHOOSE]:
+        return _chosen_card(book, answers, game, seat, face_up)
+    return top_card(book, game, seat)
 
 
 @inlined
