@@ -197,11 +197,14 @@ def without(module):
     return {**os.environ, "PYTHONPATH": "shadow"}
 
 
-def test_without_numba_the_reference_engine_plays_the_same_games(cli):
+@pytest.mark.parametrize("cause", ["no numba today", "NUMBA_DISABLE_JIT"])
+def test_without_numba_the_reference_engine_plays_the_same_games(cli, cause):
     line = f"{HEADLINE} --games 100 --seed 1 --columns mean,max --format csv"
-    ran = spawn(line, env=without("numba"))
-    assert "no numba today" in ran.err
+    env = {**os.environ, cause: "1"} if cause.isupper() else without("numba")
+    ran = spawn(line, env=env)
+    assert cause in ran.err
     assert ran.out == cli(line).out
+    spawn("find --within 15m", env=env).refused(cause, code=1)
 
 
 @pytest.mark.parametrize("fault", [KeyError, ImportError])

@@ -69,6 +69,11 @@ def listed(words: Iterable[object], joiner: str = "and") -> str:
     return f"{', '.join(rest)} {joiner} {last}" if rest else last
 
 
+def in_one_line(error: Exception) -> str:
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}"
+
+
 def rule_failure(headline: str, error: BaseException) -> RuleError:
     """Report an exception from a rule's code, showing its author's frames alone."""
     ours = Path(__file__).parent

@@ -1,12 +1,11 @@
 """Choosing each variant's engine, and getting its kernels ready."""
 
-import importlib
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 
-from warlab.engines.choice import why_not_fast
-from warlab.errors import InputError, WarlabError, suggest
+from warlab.engines.choice import why_no_kernels, why_not_fast
+from warlab.errors import InputError, WarlabError, in_one_line, suggest
 from warlab.rulebook.book import Rulebook
 from warlab.runs.guarded import StartAgainError, Task
 from warlab.runs.record import Run
@@ -33,11 +32,12 @@ def make_worker(
     fast = [record for record in run.variants if record.engine == "fast"]
     if not fast:
         return Worker(_job(run, books, keep_games), books)
-    failure = _numba_failure()
-    if failure is None:
+    obstacle = why_no_kernels()
+    if obstacle is None:
         return _interruptibly(lambda: _warm_worker(_job(run, books, keep_games), books, note))
+    failure, fix = obstacle
     if engine == "fast":
-        raise WarlabError(f"{failure}. Reinstall Numba, or leave out --engine fast.")
+        raise WarlabError(f"{failure}. {fix}, or leave out --engine fast.")
     note(f"{failure}, so the slower reference engine plays the same games.")
     for record in fast:
         record.engine, record.engine_reason = "reference", failure
@@ -61,15 +61,6 @@ def _job(run: Run, books: Sequence[Rulebook], keep_games: bool) -> Job:
     return Job(run.settings, tuple(tasks), keep_games)
 
 
-def _numba_failure() -> str | None:
-    try:
-        importlib.import_module("numba")
-    except Exception as error:
-        # Not always an ImportError: a missing LLVM library gives an OSError.
-        return f"Numba could not load ({_summary(error)})"
-    return None
-
-
 def _warm_worker(job: Job, books: Sequence[Rulebook], note: Callable[[str], None]) -> Worker:
     notice = "Compiling the fast engine for this kind of game. It takes some seconds, this once."
     try:
@@ -82,15 +73,10 @@ def _warm_worker(job: Job, books: Sequence[Rulebook], note: Callable[[str], None
         raise
     except Exception as error:
         raise WarlabError(
-            f"The fast engine could not be set up ({_summary(error)}). This is a fault in warlab. "
-            "--engine reference plays the same games, slowly."
+            f"The fast engine could not be set up ({in_one_line(error)}). This is a fault in "
+            "warlab. --engine reference plays the same games, slowly."
         ) from error
     return worker
-
-
-def _summary(error: Exception) -> str:
-    first_line = str(error).strip().partition("\n")[0]
-    return f"{type(error).__name__}: {first_line}"
 
 
 def _interruptibly(work: Callable[[], Worker]) -> Worker:
