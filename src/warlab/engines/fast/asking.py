@@ -1,8 +1,8 @@
 """How a kernel gets an answer: from a table, from a tree, or from Python.
 
-A tree lies in `answers`. A link is 0 if it is missing, a node's place if it is
-positive, and otherwise an answer with its bits inverted. An answer that is a list of numbers is the
-place of that list. A node is a header and then one link for each value from `LOW` on.
+A tree lies in `answers`. A link is 0 if it is missing, a node's place if it is positive, and
+otherwise an answer with its bits inverted. An answer that is a list of numbers is the place of that
+list. A node is a header and then one link for each value from `LOW` on.
 """
 
 from typing import Final
@@ -22,7 +22,8 @@ from warlab.engines.fast.views import onward
 
 STEP, A, B, C, LOW, SIZE, HEADER = range(7)
 
-# What a node does, with its A, B and C. `word[n]` is the game's n-th word.
+# What a node does, with its A, B and C. `word[n]` is the game's n-th word, and `traits` says
+# what a reading is.
 READ: Final = 0  # word[A] - word[B], up to C
 READ_CARDS: Final = 1  # Reading C of the entries from word[A + word[B]] on
 PEEK: Final = 2  # Reading C of the cards from A on, in the hand of the seat in word[B]
@@ -80,8 +81,8 @@ def walk(book: Record, answers: Array, game: Record, question: int, tree: int) -
             value = min(words[a] - words[b], c)
         elif step == READ_CARDS:
             found = onward(words, a + words[b])
-            value = _term(book, c, found[0], 0) + _term(book, c, found[1], 1)
-            value += _term(book, c, found[2], 2)
+            for place in range(MOST_CARDS):
+                value += _term(book, c, found[place], place)
         elif step == PEEK:
             cards, terms = onward(from_head(game, words[b]), a), book.terms[c, words[b]]
             for place in range(MOST_CARDS):

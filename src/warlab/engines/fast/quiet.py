@@ -52,6 +52,7 @@ def _loop(under_hand: bool, shuffles: bool) -> _Loop:
             alike = under_hand and not shuffles and signature(book, tail - laid, first) == watched
             if alike and laid != ZERO and book.likeness[second] == game.second_top:
                 break
+            # Loaded as unsigned, it needs no masking further on.
             opening = uint64(uint32(openings[first * cards + second]))
             if opening == 0:
                 each = uint64(book.plain_war)
@@ -114,7 +115,7 @@ _under_shuffled = _loop(under_hand=True, shuffles=True)
 
 @inlined
 def play_quiet_rounds(book: Record, answers: Array, game: Record, most: int) -> bool:
-    """Lay up to `most` cards each. Return true if the next round is one for `play_round`.
+    """Lay up to `most` cards each. Return true if the next round is one for `play_rounds`.
 
     Otherwise the game may have ended, or come back to the kept position.
     """

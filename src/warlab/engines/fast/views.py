@@ -11,7 +11,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, int64, types
-from numba.core import cgutils
+from numba.core import cgutils, errors
 from numba.core.typing import templates
 
 _INT64 = ir.IntType(64)
@@ -25,6 +25,7 @@ class _Array(types.Type):  # type: ignore[misc]
         super().__init__(f"view of {item}{row}")
 
     def after(self, indices: int) -> Any:
+        """The type of what this many indices pick."""
         return self.item if indices > len(self.row) else _Array(self.item, self.row[indices:])
 
 
@@ -92,7 +93,10 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
 
 
 def _as_indices(index: Any) -> Any:
-    return types.UniTuple(int64, len(index)) if isinstance(index, types.BaseTuple) else int64
+    several = isinstance(index, types.BaseTuple)
+    if not all(isinstance(each, types.Integer) for each in (index if several else [index])):
+        raise errors.TypingError(f"a view takes whole numbers as indices, not {index}")
+    return types.UniTuple(int64, len(index)) if several else int64
 
 
 @extending.type_callable(operator.getitem)
