@@ -61,7 +61,7 @@ def test_bounds_checks_hold_for_views_inside_helpers(monkeypatch):
         return checked_cell(view(tables[0]), row, start, place)
 
     assert checked(numbered(), 2, 1, 2) == 5
-    for outside in [(3, 0, 0), (-1, 0, 0), (1, 1, 3), (1, 0, -1)]:
+    for outside in [(3, 0, 0), (-1, 0, 0), (1, 1, 3), (1, 0, -1), (1, -1, 0)]:
         with pytest.raises(IndexError):
             checked(numbered(), *outside)
 

@@ -76,6 +76,11 @@ class TestRemembering:
         calls, rounds = python_calls("r.py", games=20)
         assert calls == rounds
 
+    @pytest.mark.parametrize("pile", ["hand", "won_pile"])
+    def test_a_whole_pile_is_a_new_tuple_each_time_on_both_engines(self, pile):
+        plugin("r.py", "after_round(game)", f"game.count('n', game.{pile}(1) is game.{pile}(1))")
+        assert_engines_agree(rulebook("r.py"), 5)
+
     def test_only_the_path_that_reads_a_whole_hand_is_slow(self):
         plugin("r.py", "after_round(game)", "if game.depth: game.hand(1)")
         calls, rounds = python_calls("r.py", games=50)

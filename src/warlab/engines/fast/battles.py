@@ -9,7 +9,7 @@ from warlab.engines.fast.layout import ALL_TIE, NO_POINTS, SCORE, look_up
 from warlab.engines.fast.members import members
 from warlab.engines.fast.piles import holds
 from warlab.engines.fast.questions import BATTLE, TAKES_BATTLE
-from warlab.engines.fast.seats import each_of_several, is_for_two
+from warlab.engines.fast.seats import at_least_two
 
 
 @inlined
@@ -35,14 +35,14 @@ def _unbeaten(book: Record, answers: Array, game: Record, among: int) -> int:
     """Of two or more seats, those whose plays no other beats, or all if each is beaten."""
     if book.by_strength or (book.by_points and _all_have_points(game, among)):
         best, leaders = -1, 0
-        for seat in each_of_several(game, among):
+        for seat in members(at_least_two(game, among)):
             strength = game.points[seat]
             if book.by_strength:
                 strength = signed(book.strength[card_of(game.face[seat])])
             leaders = select(strength > best, 0, leaders) | signed(strength >= best) << seat
             best = max(best, strength)
         return leaders
-    beaten, later = 0, 3 if is_for_two(game) else among
+    beaten, later = 0, at_least_two(game, among)
     for one in members(later):
         later &= later - 1
         for other in members(later):
@@ -61,7 +61,7 @@ def _unbeaten(book: Record, answers: Array, game: Record, among: int) -> int:
 @inlined
 def _all_have_points(game: Record, among: int) -> bool:
     lacking = False
-    for seat in each_of_several(game, among):
+    for seat in members(at_least_two(game, among)):
         lacking |= game.points[seat] == NO_POINTS
     return not lacking
 

@@ -33,8 +33,11 @@ class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.texts: list[str] = []
+        """Its own LLVM modules."""
         self.helpers: dict[str, _Code] = {}
+        """By symbol: all that it calls, directly or not."""
         self.from_numba: list[Any] = []
+        """The libraries of such functions as `min`."""
 
     def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
@@ -50,6 +53,7 @@ class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]
                 self.add_llvm_module(llvmlite.binding.parse_assembly(text))
             for library in code.from_numba:
                 super().add_linking_library(library)
+        # LLVM may then drop a helper that it has inlined, and the arguments that one ignores.
         for symbol in self.helpers:
             self.get_function(symbol).linkage = "internal"
         super().finalize()

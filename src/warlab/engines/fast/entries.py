@@ -17,7 +17,7 @@ PLACE, POSITION, SEAT, FACE_UP, DEPTH = 12, 24, 36, 39, 40
 
 @inlined
 def card_of(entry: int) -> int:
-    """Of any number at all, it is a place in the book's lists of cards."""
+    """Of any number at all it is below MAX_CARDS, which is a power of two."""
     return entry & MAX_CARDS - 1
 
 

@@ -13,13 +13,7 @@ from warlab.engines.fast.members import members
 from warlab.engines.fast.piles import deal, holds, keep_first_deal, make_room, note_chance
 from warlab.engines.fast.quiet import play_quiet_rounds
 from warlab.engines.fast.rounds import may_have_returned, play_rounds
-from warlab.engines.fast.seats import (
-    every_seat,
-    lowest_seat,
-    seat_count,
-    several,
-    two_are_left,
-)
+from warlab.engines.fast.seats import every_seat, lowest_seat, seat_count, several, two_are_left
 from warlab.engines.fast.views import view
 from warlab.engines.fast.wars import DEAL_AFRESH, DEAL_THE_SAME, GOING_ON
 

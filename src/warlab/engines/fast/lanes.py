@@ -12,15 +12,7 @@ from numba import int16, uint64
 from warlab.engines.fast import constants, layout, questions
 from warlab.engines.fast.bits import ONE, ZERO, selected, selector
 from warlab.engines.fast.chance import GAMMA, fraction, game_key, scaled, stream_start
-from warlab.engines.fast.compiling import (
-    Array,
-    Record,
-    Word,
-    helper,
-    inlined,
-    kernel,
-    signed,
-)
+from warlab.engines.fast.compiling import Array, Record, Word, helper, inlined, kernel, signed
 from warlab.engines.fast.constants import DEALER, ROWS
 from warlab.engines.fast.instructions import (
     BLOCK,

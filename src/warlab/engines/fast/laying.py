@@ -106,20 +106,29 @@ def _next_card(book: Record, answers: Array, game: Record, seat: int, face_up: i
 @inlined
 def _chosen_card(book: Record, answers: Array, game: Record, seat: int, face_up: int) -> int:
     """Take out of its hand the card that a seat chooses."""
-    count, place = book.open_cards[seat] or ask(book, answers, game, OPEN_CARDS, (seat,)) + 1, 0
+    count = book.open_cards[seat] or ask(book, answers, game, OPEN_CARDS, (seat,)) + 1
     if in_hand(game, seat) < count:
         count = min(count, holds(game, seat))
         if in_hand(game, seat) < count:
             reshuffle(book, game, seat)
+    place = 0
     if count > 1:
         pose(game, (count, seat, face_up, game.depth))
         place = walk(book, answers, game, CHOOSE, 2 * min(count, MANY) + face_up)
+    return _take_out(game, seat, place)
+
+
+@inlined
+def _take_out(game: Record, seat: int, place: int) -> int:
+    """The cards above that place of the hand each move down one."""
     hand = from_head(game, seat)
     game.head[seat] += 1
-    chosen = hand[place]
-    # Most choices are among three cards. They move with no branch, which could not be predicted.
+    taken = hand[place]
     while place > 2:
         keep_scalar()
         hand[place], place = hand[place - 1], place - 1
-    hand[1], hand[2] = hand[1 - (place >= 1)], hand[2 - (place == 2)]
-    return signed(chosen)
+    # Most choices are among three cards, and no branch on them could be predicted. So these two
+    # places are always written: with the card above, or else with their own.
+    hand[2] = hand[2 - (place >= 2)]
+    hand[1] = hand[1 - (place >= 1)]
+    return signed(taken)

@@ -141,6 +141,7 @@ def game_type(seats: int) -> np.dtype[Any]:
     rest = [
         *((name, "i8", MAX_CARDS + 40) for name in ("taken", "order", "keys")),
         ("draws", "u8", MAX_CARDS + 56),
+        # A tree may read past a pile's end, so what is left there must be some card too.
         ("pile", "u2", (room, _PILE)),
         ("score_pile", "u2", (room, MAX_CARDS)),
         *((name, "i2", BLOCK) for name in ("war_cards", "war_keys")),

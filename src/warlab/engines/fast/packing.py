@@ -21,6 +21,7 @@ from warlab.engines.fast.questions import (
     PLAY_HOOKS,
     SHORTAGE,
 )
+from warlab.engines.fast.traits import all_digits
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.questions import SEATS
@@ -77,6 +78,9 @@ def pack(rulebook: Rulebook, tree_cells: int) -> Packed:
     packed = Packed(books, None, tables, rulebook.is_tabled)
     _note_cards(book, rulebook.setup)
     _note_rules(book, rulebook, packed)
+    if not rulebook.is_tabled:
+        for digits in all_digits(rulebook.setup):
+            digits.note_terms(book["terms"])
     kinds = np.array(rulebook.setup.kinds)
     if BATTLE in tables:
         _note_strengths(book, tables[BATTLE], kinds)

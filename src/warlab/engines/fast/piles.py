@@ -15,10 +15,7 @@ from warlab.engines.fast.instructions import (
     lowest_bit,
 )
 from warlab.engines.fast.layout import SLACK
-from warlab.engines.fast.seats import (
-    every_seat,
-    seat_count,
-)
+from warlab.engines.fast.seats import every_seat, seat_count
 from warlab.engines.fast.views import onward
 
 # Words in the widest vector. A loop over a multiple of it needs no slow ending.

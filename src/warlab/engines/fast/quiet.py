@@ -21,9 +21,7 @@ from warlab.engines.fast.layout import (
 from warlab.engines.fast.piles import from_head, holds, in_hand, reshuffle
 from warlab.engines.fast.plain_war import collect_plain_war
 from warlab.engines.fast.questions import OPENING
-from warlab.engines.fast.seats import (
-    first_two,
-)
+from warlab.engines.fast.seats import first_two
 from warlab.engines.fast.views import onward
 
 _Loop = Callable[[Record, Array, Record, int], bool]

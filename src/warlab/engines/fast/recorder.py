@@ -19,7 +19,7 @@ _LONGEST_PATH: Final = 100
 _MANY_WAYS, _FEW_WAYS = 10**7, 100
 
 _set_class = vars(object)["__class__"].__set__
-_TRAITS = {"rank": traits.RANK, "suit": traits.SUIT, "value": traits.WORTH}
+_TRAIT_OF_FIELD = {"rank": traits.RANK, "suit": traits.SUIT, "value": traits.WORTH}
 
 
 def _unreported(cls: type, field: str) -> Callable[[Any], Any]:
@@ -60,7 +60,10 @@ class Group(NamedTuple):
 
 
 _Handed = tuple[Any, Group, int, bool]
-"""A card or a `Laid`, where it lies, its place there, and whether a rule has given it a value."""
+"""A card or a `Laid`, where it lies, its place there, and whether a rule has given it a value.
+
+A named tuple would take longer to make, for every card of every path.
+"""
 
 
 def bits(shift: int, width: int) -> int:
@@ -93,8 +96,6 @@ class Recorder:
         """Whether the path means nothing beyond this call."""
         self._terms = memoryview(book["terms"])
         self._digits = traits.all_digits(setup)
-        for digits in self._digits:
-            digits.note_terms(book["terms"])
         self._card_class, self._laid_class = self._reporting(Card), self._reporting(Laid)
 
     def start(self, pot_is_collected: bool) -> None:
@@ -203,7 +204,7 @@ class Recorder:
     def _read_card(self, card: Any, name: str, _value: Any) -> None:
         _, group, place, has_own_value = self._reported[id(card)]
         if not (has_own_value and name == "value"):
-            self._read_trait(group, place, _TRAITS[name])
+            self._read_trait(group, place, _TRAIT_OF_FIELD[name])
 
     def _read_laid(self, laid: Any, name: str, value: Any) -> None:
         _, group, _, _ = self._reported[id(laid)]

@@ -8,9 +8,10 @@ from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.constants import NO_LIMIT
 from warlab.engines.fast.instructions import keep_apart
 from warlab.engines.fast.laying import face_up_cards, lay_stakes, turn_up_one_each
+from warlab.engines.fast.members import members
 from warlab.engines.fast.moves import obey
 from warlab.engines.fast.piles import holds
-from warlab.engines.fast.seats import each_of_several, every_seat, lowest_seat, several
+from warlab.engines.fast.seats import at_least_two, every_seat, lowest_seat, several
 from warlab.engines.fast.views import onward
 from warlab.engines.fast.wars import GOING_ON, settle
 
@@ -53,7 +54,7 @@ def play_rounds(book: Record, answers: Array, game: Record, last: int) -> int:
 @inlined
 def _needs_a_look(game: Record) -> bool:
     found = False
-    for seat in each_of_several(game, game.playing):
+    for seat in members(at_least_two(game, game.playing)):
         found |= (game.head[seat] == game.tail[seat]) | (game.head[seat] > layout.SLACK)
     return found or may_have_returned(game)
 

@@ -26,8 +26,9 @@ def every_seat(book: Record, game: Record) -> Iterable[int]:
 
 
 @inlined
-def each_of_several(game: Record, seats: int) -> Iterable[int]:
-    return members(3 if is_for_two(game) else seats)
+def at_least_two(game: Record, seats: int) -> int:
+    """For a set that is known to have so many. Of two in all, the compiler then knows both."""
+    return 3 if is_for_two(game) else seats
 
 
 @inlined

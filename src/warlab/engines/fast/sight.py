@@ -23,21 +23,21 @@ _WHOLE_PILE: Final = {
 
 
 class _WholePile:
-    """The cards between two places in a seat's pile, each of which a word holds."""
+    """The cards of a seat's pile from one place to another. `start` and `end` are words."""
 
     def __init__(
         self, deck: Deck, pile: memoryview, words: memoryview, start: int, end: int
     ) -> None:
         self._deck, self._pile, self._words, self._start, self._end = deck, pile, words, start, end
-        self._last: tuple[bytes, tuple[Card, ...]] = b"", ()
+        self._last_numbers, self._last_cards = b"", list[Card]()
 
     def cards(self) -> tuple[Card, ...]:
         numbers = self._pile[self._words[self._start] : self._words[self._end]]
         # Mostly a hand has only lost cards from its top since it was last read.
-        if not self._last[0].endswith(numbers):
-            self._last = numbers.tobytes(), tuple([self._deck[n] for n in numbers.tolist()])
-        cards = self._last[1]
-        return cards[len(cards) - len(numbers) :]
+        if not self._last_numbers.endswith(numbers):
+            self._last_numbers = numbers.tobytes()
+            self._last_cards = [self._deck[number] for number in numbers.tolist()]
+        return tuple(self._last_cards[len(self._last_cards) - len(numbers) :])
 
 
 class KernelSight:

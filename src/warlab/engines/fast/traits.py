@@ -13,9 +13,9 @@ from warlab.engines.fast.compiling import Array
 from warlab.rulebook.setup import Setup
 
 # EXACT is all of a card, down to which copy it is.
-RANK, SUIT, WORTH, EXACT, _TRAITS = range(5)
+RANK, SUIT, WORTH, EXACT, _TRAIT_COUNT = range(5)
 MOST_CARDS: Final = 3
-READINGS: Final = _TRAITS * MOST_CARDS
+READINGS: Final = _TRAIT_COUNT * MOST_CARDS
 _WIDEST_READ: Final = 4096
 
 

@@ -2,7 +2,7 @@
 
 Numba's own arrays allow for negative indices and any strides, which takes dozens of instructions
 at each use and much of the time to compile. A view is an address and a length. It has `len`, whole
-indices from 0, and `onward` in place of slices. NUMBA_BOUNDSCHECK checks it as it does any array.
+indices from 0, and `onward` in place of slices. NUMBA_BOUNDSCHECK checks each index and start.
 """
 
 import math
@@ -176,8 +176,10 @@ def _view(_context: Any, whole: Any) -> Any:
 def _onward(_context: Any, array: Any, _start: Any) -> Any:
     """`array[start:]`."""
 
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         (first, length), start = cgutils.unpack_tuple(builder, arguments[0], 2), arguments[1]
+        if context.enable_boundscheck:
+            cgutils.do_boundscheck(context, builder, start, builder.add(length, _INT64(1)))
         return _array_at(builder, builder.gep(first, [start]), builder.sub(length, start))
 
     return array(array, int64), generate

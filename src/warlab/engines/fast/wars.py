@@ -14,11 +14,7 @@ from warlab.engines.fast.laying import face_up_cards, lay_card, lay_stakes
 from warlab.engines.fast.layout import ACTION, ACTION_BITS, look_up
 from warlab.engines.fast.members import members
 from warlab.engines.fast.piles import holds
-from warlab.engines.fast.seats import (
-    every_seat,
-    lowest_seat,
-    several,
-)
+from warlab.engines.fast.seats import every_seat, lowest_seat, several
 
 # What a round can come to, besides the end of the game.
 GOING_ON: Final = -10
