@@ -8,7 +8,7 @@ from warlab.engines.fast.layout import NO_POINTS, look_up
 from warlab.engines.fast.members import members
 from warlab.engines.fast.piles import from_head, holds, in_hand, reshuffle, top_card
 from warlab.engines.fast.questions import CHOOSE, FACE_UP, OPEN_CARDS, PLAY_SCORE
-from warlab.engines.fast.seats import is_for_two
+from warlab.engines.fast.seats import at_least_two, is_for_two
 from warlab.engines.fast.views import onward
 
 
@@ -45,25 +45,41 @@ def face_up_cards(book: Record, answers: Array, game: Record) -> int:
 
 
 @helper
+def lay_first_plays(book: Record, answers: Array, game: Record) -> int:
+    """Where a play may have several cards. Return the most laid."""
+    keep_apart()
+    face_up, most = face_up_cards(book, answers, game), 0
+    for seat in members(at_least_two(game, game.playing)):
+        up = min(face_up, holds(game, seat))
+        _lay_stake(book, answers, game, seat, 0, up)
+        most = max(most, up)
+    if face_up > 1:
+        for seat in members(at_least_two(game, game.playing)):
+            _score_play(book, answers, game, seat)
+    return most
+
+
+@helper
 def lay_stakes(book: Record, answers: Array, game: Record, seats: int, scored: bool) -> int:
     """Each of a set of seats lays its `face_down` and `face_up` cards. Return the most laid."""
     keep_apart()
     most = 0
     for seat in members(seats):
         down, up = game.face_down[seat], game.face_up[seat]
-        game.play_start[seat], game.play_size[seat] = game.pot_size + down, up
         _lay_stake(book, answers, game, seat, down, up)
-        game.face[seat], game.points[seat] = entries.face_of(game.turned[seat], 0), NO_POINTS
         most = max(most, down + up)
     for seat in members(seats if scored else 0):
-        start = game.play_start[seat]
-        pose(game, (game.play_size[seat], seat, start))
-        said = onward(
-            answers, walk(book, answers, game, PLAY_SCORE, min(game.play_size[seat], MANY))
-        )
-        game.face[seat] = entries.face_of(game.pot[start + said[0]], signed(said[1]))
-        game.points[seat] = said[2]
+        _score_play(book, answers, game, seat)
     return most
+
+
+@inlined
+def _score_play(book: Record, answers: Array, game: Record, seat: int) -> None:
+    start, size = game.play_start[seat], game.play_size[seat]
+    pose(game, (size, seat, start))
+    said = onward(answers, walk(book, answers, game, PLAY_SCORE, min(size, MANY)))
+    game.face[seat] = entries.face_of(game.pot[start + said[0]], signed(said[1]))
+    game.points[seat] = said[2]
 
 
 @inlined
@@ -86,6 +102,7 @@ def lay_card(game: Record, seat: int, card: int, face_up: int) -> int:
 def _lay_stake(book: Record, answers: Array, game: Record, seat: int, down: int, up: int) -> None:
     blank, size = _next_entry(game, seat), game.pot_size
     game.laid[seat] += down + up
+    game.play_start[seat], game.play_size[seat] = size + down, up
     for laid in range(down + up):
         keep_scalar()
         face_up = signed(laid >= down)
@@ -94,6 +111,7 @@ def _lay_stake(book: Record, answers: Array, game: Record, seat: int, down: int,
         if face_up:
             game.turned[seat] = entry
         blank += 1 << entries.PLACE | 1 << entries.POSITION
+    game.face[seat], game.points[seat] = entries.face_of(game.turned[seat], 0), NO_POINTS
 
 
 @inlined

@@ -7,7 +7,7 @@ from warlab.engines.fast.collecting import collect
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.constants import NO_LIMIT
 from warlab.engines.fast.instructions import keep_apart
-from warlab.engines.fast.laying import face_up_cards, lay_stakes, turn_up_one_each
+from warlab.engines.fast.laying import lay_first_plays, turn_up_one_each
 from warlab.engines.fast.members import members
 from warlab.engines.fast.moves import obey
 from warlab.engines.fast.piles import holds
@@ -31,7 +31,10 @@ def play_rounds(book: Record, answers: Array, game: Record, last: int) -> int:
         if book.round_rules_vary and _ask_round_rules(book, answers, game):
             last = 0
         if book.asks[questions.FACE_UP]:
-            _lay_first_plays(book, answers, game)
+            _clear_plays(game)
+            most = lay_first_plays(book, answers, game)
+            # The first card was counted as the round began.
+            game.cards_laid += most - 1
         else:
             turn_up_one_each(book, answers, game)
 
@@ -69,17 +72,6 @@ def may_have_returned(game: Record) -> bool:
 def _clear_plays(game: Record) -> None:
     for seat in range(len(game.face)):
         game.face[seat] = game.turned[seat] = game.laid[seat] = 0
-
-
-@inlined
-def _lay_first_plays(book: Record, answers: Array, game: Record) -> None:
-    _clear_plays(game)
-    face_up = face_up_cards(book, answers, game)
-    for seat in every_seat(book, game):
-        game.face_down[seat], game.face_up[seat] = 0, min(face_up, holds(game, seat))
-    # The first card was counted as the round began.
-    most = lay_stakes(book, answers, game, game.playing, face_up > 1)
-    game.cards_laid += most - 1
 
 
 @inlined
