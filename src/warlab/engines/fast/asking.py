@@ -84,9 +84,7 @@ def walk(book: Record, answers: Array, game: Record, question: int, tree: int) -
             for place in range(MOST_CARDS):
                 value += _term(book, c, found[place], place)
         elif step == PEEK:
-            cards, terms = onward(from_head(game, words[b]), a), book.terms[c, words[b]]
-            for place in range(MOST_CARDS):
-                value += signed(terms[cards[place], place])
+            value = _peek(book, game, words[b], a, c)
         elif step == STORE:
             words[a], link = b, signed(node[HEADER])
             continue
@@ -99,12 +97,35 @@ def walk(book: Record, answers: Array, game: Record, question: int, tree: int) -
         elif step != CALL:
             game.drawn[draws], draws = a, draws + 1
             value = _draw(game, signed(step), a, b, c)
-        branch = value - node[LOW]
-        if uint64(branch) >= uint64(node[SIZE]):
-            link = 0
-            break
-        link = signed(node[HEADER + branch])
+        link = _link_for(node, value)
     return ~link if link < 0 else _missed(book, game, question, root, last, draws)
+
+
+@inlined
+def walk_for_seat(
+    book: Record, answers: Array, game: Record, question: int, tree: int, seat: int
+) -> int:
+    """The same, but quicker if the answer follows from one look at this seat's top cards."""
+    link = signed(answers[ROOTS + question * TREES + tree])
+    if link > 0:
+        node = onward(answers, link)
+        if node[STEP] == PEEK and node[A] == 0 and game.words[node[B]] == seat:
+            link = _link_for(node, _peek(book, game, seat, 0, signed(node[C])))
+    return ~link if link < 0 else walk(book, answers, game, question, tree)
+
+
+@inlined
+def _link_for(node: Array, value: int) -> int:
+    branch = value - node[LOW]
+    return signed(node[HEADER + branch]) if uint64(branch) < uint64(node[SIZE]) else 0
+
+
+@inlined
+def _peek(book: Record, game: Record, seat: int, start: int, reading: int) -> int:
+    cards, terms, value = onward(from_head(game, seat), start), book.terms[reading, seat], 0
+    for place in range(MOST_CARDS):
+        value += signed(terms[cards[place], place])
+    return value
 
 
 @inlined

@@ -1,7 +1,7 @@
 """Laying cards in the pot."""
 
 from warlab.engines.fast import entries
-from warlab.engines.fast.asking import MANY, ask, pose, walk
+from warlab.engines.fast.asking import MANY, ask, pose, walk, walk_for_seat
 from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.instructions import keep_apart, keep_scalar
 from warlab.engines.fast.layout import NO_POINTS, look_up
@@ -132,7 +132,7 @@ def _chosen_card(book: Record, answers: Array, game: Record, seat: int, face_up:
     place = 0
     if count > 1:
         pose(game, (count, seat, face_up, game.depth))
-        place = walk(book, answers, game, CHOOSE, 2 * min(count, MANY) + face_up)
+        place = walk_for_seat(book, answers, game, CHOOSE, 2 * min(count, MANY) + face_up, seat)
     return _take_out(game, seat, place)
 
 
