@@ -72,7 +72,7 @@ def _answer(book: Record, answers: Array, game: Record, question: int) -> int:
 @inlined
 def walk(book: Record, answers: Array, game: Record, question: int, tree: int) -> int:
     """Only what is asked in every round calls this itself, and so saves a call."""
-    root = ROOTS + question * TREES + tree
+    root = _root(question, tree)
     link, last, draws, words = signed(answers[root]), 0, 0, game.words
     while link > 0:
         last, node = link, onward(answers, link)
@@ -106,12 +106,17 @@ def walk_for_seat(
     book: Record, answers: Array, game: Record, question: int, tree: int, seat: int
 ) -> int:
     """The same, but quicker if the answer follows from one look at this seat's top cards."""
-    link = signed(answers[ROOTS + question * TREES + tree])
+    link = signed(answers[_root(question, tree)])
     if link > 0:
         node = onward(answers, link)
         if node[STEP] == PEEK and node[A] == 0 and game.words[node[B]] == seat:
             link = _link_for(node, _peek(book, game, seat, 0, signed(node[C])))
     return ~link if link < 0 else walk(book, answers, game, question, tree)
+
+
+@inlined
+def _root(question: int, tree: int) -> int:
+    return ROOTS + question * TREES + tree
 
 
 @inlined

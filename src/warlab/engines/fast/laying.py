@@ -90,12 +90,14 @@ def _next_entry(game: Record, seat: int) -> int:
 
 
 @inlined
-def lay_card(game: Record, seat: int, card: int, face_up: int) -> int:
-    entry = _next_entry(game, seat) | face_up << entries.FACE_UP | card
-    game.pot[game.pot_size] = entry
-    game.pot_size += 1
-    game.laid[seat] += 1
-    return entry
+def lay_all_face_down(game: Record, seat: int) -> None:
+    """With no choice and no reshuffle."""
+    for at in range(game.head[seat], game.tail[seat]):
+        keep_scalar()
+        game.pot[game.pot_size] = _next_entry(game, seat) | signed(game.pile[seat, at])
+        game.pot_size += 1
+        game.laid[seat] += 1
+    game.head[seat] = game.mark[seat] = game.tail[seat]
 
 
 @inlined

@@ -52,7 +52,7 @@ class Learner:
 
     def __init__(self, book: Rulebook, packed: Packed) -> None:
         self._book, self._outside = book, book.outside
-        self.memory = memory = Memory(packed.books[0], book.setup)
+        self.memory = memory = Memory(packed.books[0], packed.digits)
         self._words, self._recorder = memory.words, memory.recorder
         self._forest = Forest(packed.answers, packed.end_of_tables)
         # Cards of its own, since their class changes while their reads are noted.
@@ -146,8 +146,7 @@ class Learner:
         recorder.start(pot_is_collected=question >= questions.AFTER_ROUND)
         try:
             answer = self._questions[question]()
-            if self._scratches.opened:
-                self._scratches.close()
+            self._scratches.close()
         finally:
             recorder.finish()
             self.sight.all_have_laid = False

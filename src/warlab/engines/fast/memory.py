@@ -1,5 +1,6 @@
 """A kernel's game, as Python reads it while the kernel waits."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from warlab.engines.fast import asking, layout
 from warlab.engines.fast.compiling import Record
 from warlab.engines.fast.recorder import Recorder
-from warlab.rulebook.setup import Setup
+from warlab.engines.fast.traits import Digits
 
 ZERO: Final = 0
 """The word that always holds 0."""
@@ -17,7 +18,7 @@ _UNCAPPED: Final = 2**31 - 1
 class Memory:
     """Each of the game's 64-bit fields is an attribute, which gives its place in `words`."""
 
-    def __init__(self, book: Record, setup: Setup) -> None:
+    def __init__(self, book: Record, digits: Sequence[Digits]) -> None:
         kind: Any = layout.game_type(book["seats"])
         self.games = np.zeros(1, kind)
         game = self.games[0]
@@ -29,7 +30,7 @@ class Memory:
         for name, (_, offset) in kind.fields.items():
             if name not in kind.metadata["overlays"] and offset < self.words.nbytes:
                 setattr(self, name, offset // 8)
-        self.recorder = Recorder(book, setup)
+        self.recorder = Recorder(book, digits)
 
     if TYPE_CHECKING:
 

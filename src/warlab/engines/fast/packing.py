@@ -21,7 +21,7 @@ from warlab.engines.fast.questions import (
     PLAY_HOOKS,
     SHORTAGE,
 )
-from warlab.engines.fast.traits import all_digits
+from warlab.engines.fast.traits import Digits, all_digits
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.questions import SEATS
@@ -49,6 +49,8 @@ class Packed:
     """Every table, end to end, and then the room for trees."""
     tables: dict[int, Array]
     is_tabled: bool
+    digits: list[Digits]
+    """What trees can tell of the cards. Tables need none."""
 
     @property
     def end_of_tables(self) -> int:
@@ -75,12 +77,12 @@ class Packed:
 def pack(rulebook: Rulebook, tree_cells: int) -> Packed:
     books = np.zeros(1, layout.BOOK)
     book, tables = books[0], _tables(rulebook)
-    packed = Packed(books, None, tables, rulebook.is_tabled)
+    traits = [] if rulebook.is_tabled else all_digits(rulebook.setup)
+    packed = Packed(books, None, tables, rulebook.is_tabled, traits)
     _note_cards(book, rulebook.setup)
     _note_rules(book, rulebook, packed)
-    if not rulebook.is_tabled:
-        for digits in all_digits(rulebook.setup):
-            digits.note_terms(book["terms"])
+    for digits in traits:
+        digits.note_terms(book["terms"])
     kinds = np.array(rulebook.setup.kinds)
     if BATTLE in tables:
         _note_strengths(book, tables[BATTLE], kinds)

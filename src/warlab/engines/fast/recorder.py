@@ -9,7 +9,6 @@ from warlab.engines.fast.compiling import Record
 from warlab.engines.fast.tree import Step
 from warlab.game.cards import Card
 from warlab.game.view import Laid
-from warlab.rulebook.setup import Setup
 
 T = TypeVar("T", Card, Laid)
 
@@ -85,7 +84,7 @@ class Recorder:
     For one call, each has a class that reports which of its fields are read.
     """
 
-    def __init__(self, book: Record, setup: Setup) -> None:
+    def __init__(self, book: Record, digits: Sequence[traits.Digits]) -> None:
         self.active = False
         self.path: list[tuple[Step, int]] = []
         self.effects: list[tuple[Step, int]] = []
@@ -95,7 +94,7 @@ class Recorder:
         self.is_lost = False
         """Whether the path means nothing beyond this call."""
         self._terms = memoryview(book["terms"])
-        self._digits = traits.all_digits(setup)
+        self._digits = digits
         self._card_class, self._laid_class = self._reporting(Card), self._reporting(Laid)
 
     def start(self, pot_is_collected: bool) -> None:

@@ -10,7 +10,7 @@ from warlab.engines.fast.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.constants import DRAW, FIRST, MAX_CARDS
 from warlab.engines.fast.entries import card_of, seat_of
 from warlab.engines.fast.instructions import keep_apart, keep_scalar
-from warlab.engines.fast.laying import face_up_cards, lay_card, lay_stakes
+from warlab.engines.fast.laying import face_up_cards, lay_all_face_down, lay_stakes
 from warlab.engines.fast.layout import ACTION, ACTION_BITS, look_up
 from warlab.engines.fast.members import members
 from warlab.engines.fast.piles import holds
@@ -156,10 +156,7 @@ def _shortage(book: Record, answers: Array, game: Record, short: int, highest: i
         if longest != DRAW:
             losers ^= 1 << longest - 1
     for seat in members(losers):
-        for at in range(game.head[seat], game.tail[seat]):
-            keep_scalar()
-            lay_card(game, seat, signed(game.pile[seat, at]), 0)
-        game.head[seat] = game.mark[seat] = game.tail[seat]
+        lay_all_face_down(game, seat)
     game.playing &= ~losers
     return GOING_ON
 
