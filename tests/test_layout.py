@@ -2,15 +2,15 @@
 
 import ast
 
-from conftest import ROOT
-from test_catalogue import RULES
-
 import warlab
-from warlab.engines.fast import questions
+from support.built_in import RULES
+from support.running import ROOT
+from warlab.engines.fast import hook_numbers
 
 SOURCE = ROOT / "src" / "warlab"
 LAYERS = """
-    version limits errors plumbing game hookspecs catalogue rulebook engines runs analysis render
+    version limits errors plumbing game hookspecs catalogue rulebook engines runs analysis search
+    render
     authoring comparison api testing cli __init__ __main__
 """
 
@@ -54,7 +54,7 @@ def test_imports_run_one_way():
 def test_a_hook_that_no_kernel_asks_is_played_by_the_reference_engine(cli, monkeypatch):
     line = "compare honorable --games 20 --seed 1 --format json"
     [fast] = cli(line).json["variants"]
-    monkeypatch.setattr(questions, "PLAY_HOOKS", questions.PLAY_HOOKS[:-1])
+    monkeypatch.setattr(hook_numbers, "PLAY_HOOKS", hook_numbers.PLAY_HOOKS[:-1])
     [slow] = cli(line).json["variants"]
     assert (fast["engine"], slow["engine"]) == ("fast", "reference")
     assert "warlab_leaves_game" in slow["engine_reason"]

@@ -32,10 +32,10 @@ from warlab.hookspecs import hookimpl
 
 if TYPE_CHECKING:
     from warlab.analysis.results import VariantResult
-    from warlab.analysis.search_results import Suggestion
     from warlab.api import compare, find, load, play
     from warlab.comparison import Comparison, Interrupted
     from warlab.render.findings import Findings
+    from warlab.search.suggestions import Suggestion
 
 __all__ = [
     "ACE",
@@ -90,7 +90,7 @@ _ON_FIRST_USE = {
     **dict.fromkeys(("Comparison", "Interrupted"), "warlab.comparison"),
     "VariantResult": "warlab.analysis.results",
     "Findings": "warlab.render.findings",
-    "Suggestion": "warlab.analysis.search_results",
+    "Suggestion": "warlab.search.suggestions",
 }
 
 if not TYPE_CHECKING:

@@ -9,8 +9,7 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-from warlab.analysis.options import View
-from warlab.analysis.search_options import SearchOptions
+from warlab.analysis.view_options import View
 from warlab.catalogue.resolve import Resolver
 from warlab.comparison import Comparison, Interrupted, make_request, showable
 from warlab.errors import RuleWarning
@@ -19,9 +18,10 @@ from warlab.plumbing.files import PathLike
 from warlab.plumbing.options import given_to, taking
 from warlab.render.findings import Findings
 from warlab.rulebook.advice import warnings_before_play
-from warlab.runs import saved
-from warlab.runs.request import Request, plugin_paths
+from warlab.runs.planning.request import Request, plugin_paths
 from warlab.runs.single import Hand, SingleGame
+from warlab.runs.storage import saved
+from warlab.search.search_options import SearchOptions
 
 
 @taking(Request, View)
@@ -53,7 +53,7 @@ def find(**options: Any) -> Findings:
 
     The options are those of `warlab find`, with `from_` for the starting game.
     """
-    from warlab.analysis.search import search
+    from warlab.search.searching import search
 
     inspect.signature(find).bind(**options)
     warned: list[str] = []

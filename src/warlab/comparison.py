@@ -7,16 +7,16 @@ from typing import Any
 
 from warlab.analysis.experiment import experiment_settings
 from warlab.analysis.figures import Analysis
-from warlab.analysis.options import View
 from warlab.analysis.results import VariantResult
+from warlab.analysis.view_options import View
 from warlab.errors import InputError, suggest
 from warlab.plumbing import files
 from warlab.plumbing.options import given_to, overridden, taking
-from warlab.render import data, formats, notebook
 from warlab.render.column_names import check_view
-from warlab.runs import saved
+from warlab.render.formats import choosing, data, notebook
+from warlab.runs.planning.request import Request
 from warlab.runs.record import Run
-from warlab.runs.request import Request
+from warlab.runs.storage import saved
 
 _NAMING_OPTIONS = ("measure", "columns", "sort")
 
@@ -118,7 +118,7 @@ class Comparison:
 
     def render(self, format: str = "table", *, encoding: str = "utf-8") -> str:
         """As table, markdown, csv, json or html. A table keeps to what `encoding` can write."""
-        return formats.render(self._analysis, formats.choose_format(format, None), encoding)
+        return choosing.render(self._analysis, choosing.choose_format(format, None), encoding)
 
     def to_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
@@ -130,8 +130,8 @@ class Comparison:
 
     def plot(self, path: files.PathLike) -> None:
         """Draw the comparison to a PNG, SVG or PDF file. It needs the plot extra."""
-        format = formats.picture_format(path)
-        from warlab.render.plots import comparison_picture
+        format = choosing.picture_format(path)
+        from warlab.render.plots.pictures import comparison_picture
 
         files.write(path, comparison_picture(self._analysis, format))
 

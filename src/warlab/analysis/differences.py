@@ -4,7 +4,7 @@ import math
 
 from warlab.analysis.results import Change, Difference
 from warlab.game.measures import LENGTH, MEASURES, Measure, count_measures
-from warlab.runs import goal, stats
+from warlab.runs import stats, target
 from warlab.runs.record import Run, VariantRecord
 from warlab.runs.stats import ENOUGH_GAMES, Interval, Moments
 from warlab.runs.tally import Pairs
@@ -77,7 +77,7 @@ def _unpaired_change(run: Run, variant: VariantRecord, measure: Measure) -> Chan
     diff = None if own.mean is None or base is None else own.mean - base
     if measure.is_share and games:
         own, other = own + _ONE_WIN_AND_ONE_LOSS, other + _ONE_WIN_AND_ONE_LOSS
-    elif sum(goal.games_showing(tally, measure) for tally in tallies) < ENOUGH_GAMES:
+    elif sum(target.games_showing(tally, measure) for tally in tallies) < ENOUGH_GAMES:
         own = Moments()
     intervals = [stats.welch(own, other, alpha) for alpha in _alphas(run)]
     return _change(run, games, diff, base, intervals, None)
@@ -110,7 +110,7 @@ def is_clear_gap(run: Run, measure: Measure, one: VariantRecord, other: VariantR
     gap = abs((a.mean or 0) - (b.mean or 0))
     if run.settings.all_deals:
         return gap > 0
-    if sum(goal.games_showing(v.tally, measure) for v in (one, other)) < ENOUGH_GAMES:
+    if sum(target.games_showing(v.tally, measure) for v in (one, other)) < ENOUGH_GAMES:
         return False
     # The sum of two standard errors bounds that of a difference, however the two correlate.
     error = (a.standard_error or 0) + (b.standard_error or 0)

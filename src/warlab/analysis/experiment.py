@@ -7,16 +7,16 @@ from typing import Any
 import attrs
 from yaml import Node, SequenceNode
 
-from warlab.analysis.options import View
+from warlab.analysis.view_options import View
 from warlab.catalogue.terms import is_path, split_seat, split_terms, yaml_paths
-from warlab.catalogue.yaml_nodes import YamlFile, items_of
-from warlab.catalogue.yaml_text import read_text
+from warlab.catalogue.yaml.nodes import YamlFile, items_of
+from warlab.catalogue.yaml.parsing import read_text
 from warlab.errors import InputError, suggest
 from warlab.plumbing.options import WRITES_A_FILE, flag_of, given_to, options_of, overridden
 from warlab.plumbing.words import NO, YES, normal
-from warlab.runs.engine_choice import ENGINES
-from warlab.runs.request import Request
+from warlab.runs.planning.request import Request
 from warlab.runs.settings import Settings, checked, make_settings
+from warlab.runs.workers.engine_choice import ENGINES
 
 _DECLARED = {field.name: field for each in (Request, View) for field in attrs.fields(each)}
 _OPTIONS = options_of(Request) | options_of(View)

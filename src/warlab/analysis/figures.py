@@ -7,7 +7,6 @@ from fractions import Fraction
 import attrs
 
 from warlab.analysis.differences import difference, games_compared, is_clear_gap
-from warlab.analysis.options import View
 from warlab.analysis.results import (
     SUMMARISED,
     Change,
@@ -19,6 +18,7 @@ from warlab.analysis.results import (
     VariantResult,
     Within,
 )
+from warlab.analysis.view_options import View
 from warlab.analysis.zero_counts import with_zero_counts
 from warlab.errors import InputError, suggest
 from warlab.game.cards import parse_rank, rank_label, rank_plural

@@ -14,7 +14,7 @@ from warlab.game.outcomes import CYCLE
 from warlab.rulebook.book import Rulebook
 from warlab.runs import stats
 from warlab.runs.execution import execute
-from warlab.runs.request import Request
+from warlab.runs.planning.request import Request
 from warlab.runs.tally import Tally
 
 STANDARD_ERRORS = 4

@@ -15,11 +15,12 @@ from warlab.plumbing.files import PathLike
 from warlab.plumbing.words import counted
 from warlab.rulebook.advice import Seen, warnings_after_play, warnings_before_play
 from warlab.rulebook.book import Rulebook
-from warlab.runs import engine_choice, planning
-from warlab.runs.guarded import StartAgainError
+from warlab.runs.planning import plan
 from warlab.runs.progress import Progress
 from warlab.runs.record import Run
 from warlab.runs.settings import Settings, checked, make_settings
+from warlab.runs.workers import engine_choice
+from warlab.runs.workers.guarded import StartAgainError
 
 _MAX_ROUNDS = 3000
 
@@ -85,7 +86,7 @@ def _how_many(settings: Settings) -> str:
 def _games(
     variant: Variant, arguments: str | None, book: Rulebook, settings: Settings, engine: str
 ) -> Games:
-    record = planning.describe_variant(variant, arguments, book, book, settings)
+    record = plan.describe_variant(variant, arguments, book, book, settings)
     run = Run(settings=settings, variants=[record], arguments=None)
     try:
         worker = engine_choice.make_worker(run, [book], engine, True, Progress().note)

@@ -4,8 +4,8 @@ import inspect
 
 import attrs
 
-from warlab.catalogue.hooks import CATALOGUE_HOOKS, Function, find_hooks, named_arguments
-from warlab.catalogue.options import check_values
+from warlab.catalogue.implementations import CATALOGUE_HOOKS, Function, find_hooks, named_arguments
+from warlab.catalogue.rule_options import check_values
 from warlab.catalogue.rules import HOW_TO_WRITE_A_HOOK, RuleUse
 from warlab.errors import BadRuleError, rule_failure
 

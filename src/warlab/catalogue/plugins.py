@@ -14,7 +14,7 @@ from typing import Any
 import attrs
 
 from warlab.catalogue.declare import declaration
-from warlab.catalogue.hooks import CATALOGUE_HOOKS, find_hooks, named_arguments
+from warlab.catalogue.implementations import CATALOGUE_HOOKS, find_hooks, named_arguments
 from warlab.catalogue.rules import HOW_TO_WRITE_A_HOOK, Origin, RuleType, rule_type
 from warlab.errors import BadRuleError, InputError, rule_failure
 from warlab.plumbing.words import normal

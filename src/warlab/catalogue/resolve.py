@@ -25,7 +25,7 @@ from warlab.catalogue.terms import (
     split_terms,
 )
 from warlab.catalogue.variant import Rules, Variant, for_seat
-from warlab.catalogue.yaml_file import VariantFile
+from warlab.catalogue.yaml.reading import VariantFile
 from warlab.errors import InputError, listed
 from warlab.limits import MAX_EXTENDS
 from warlab.plumbing.files import PathLike

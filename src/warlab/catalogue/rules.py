@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import attrs
 
 from warlab.catalogue.declare import Declaration, TryFor, declaration
-from warlab.catalogue.options import Option, options_of
+from warlab.catalogue.rule_options import Option, options_of
 from warlab.errors import InputError, rule_failure, suggest
 from warlab.plumbing.words import NO, YES, normal
 

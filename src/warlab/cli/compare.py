@@ -4,7 +4,7 @@ import click
 
 from warlab.cli import shared
 from warlab.cli.output import Output, ReportCommand, output_options
-from warlab.runs.request import Request
+from warlab.runs.planning.request import Request
 
 
 @click.command(

@@ -2,17 +2,17 @@ from typing import Any
 
 import click
 
-from warlab.analysis.search_options import SearchOptions
 from warlab.cli import shared
 from warlab.errors import WarlabError
 from warlab.plumbing import files
 from warlab.plumbing.options import given_to
-from warlab.render import formats
+from warlab.render.formats import choosing
+from warlab.search.search_options import SearchOptions
 
 
 @click.command("find", short_help="Search for the simplest rules that meet a goal.")
 @shared.flags(SearchOptions)
-@shared.format_option(*formats.FORMATS)
+@shared.format_option(*choosing.FORMATS)
 @click.option("--output", metavar="FILE", help="Write here, in the extension's format.")
 def command(format: str | None, output: str | None, **options: Any) -> int:
     """Search every rule, plugins included, for the simplest changes that meet a goal.
@@ -25,10 +25,10 @@ def command(format: str | None, output: str | None, **options: Any) -> int:
       warlab find --within 15m --wins 60% --from last-card-up
       warlab find --mean 50..100 --exclude round-limit
     """
-    from warlab.analysis.search import search
     from warlab.render.findings import Findings
+    from warlab.search.searching import search
 
-    format = formats.choose_format(format, output)
+    format = choosing.choose_format(format, output)
     asked = SearchOptions(**given_to(SearchOptions, options))
     findings, stdout = Findings(search(asked, shared.warn, output)), shared.results()
     text = f"{findings.render(format)}\n"

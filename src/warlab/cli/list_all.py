@@ -11,7 +11,7 @@ from warlab.cli import shared
 def command(plugins: tuple[str, ...], format: str | None) -> None:
     """List every rule and named variant: built in, installed, or loaded with --plugin."""
     from warlab.catalogue.resolve import Resolver
-    from warlab.render.listing import catalogue_facts, catalogue_lines
+    from warlab.render.rules.listing import catalogue_facts, catalogue_lines
 
     facts = catalogue_facts(Resolver(plugins))
     shared.say(

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from warlab.analysis.options import LEADING, View
+from warlab.analysis.view_options import LEADING, View
 from warlab.cli.shared import flags, format_option, plot_option, results, warn
 from warlab.errors import WarlabError
 from warlab.plumbing import files
 from warlab.plumbing.options import F
-from warlab.render import formats
+from warlab.render.formats import choosing
 
 if TYPE_CHECKING:
     from warlab.runs.record import Run
@@ -30,7 +30,7 @@ class ReportCommand(click.Command):
 
 def output_options(command: F) -> F:
     path = click.option("--output", metavar="FILE", help="Write here, in the extension's format.")
-    return flags(View)(plot_option(format_option(*formats.FORMATS)(path(command))))
+    return flags(View)(plot_option(format_option(*choosing.FORMATS)(path(command))))
 
 
 class Output:
@@ -44,8 +44,8 @@ class Output:
         self.view = make_view(options)
         self.files = self.path, self.plot = options["output"], options["plot"]
         if self.plot is not None:
-            formats.picture_format(self.plot)
-        self.format = formats.choose_format(options["format"], self.path)
+            choosing.picture_format(self.plot)
+        self.format = choosing.choose_format(options["format"], self.path)
         if self.view.histogram and self.format not in ("table", "markdown"):
             warn(f"--histogram is drawn in a table or in Markdown, not in {self.format}.")
         if self.view.examples and self.format == "csv":

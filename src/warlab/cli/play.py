@@ -8,7 +8,7 @@ from warlab.cli import shared
 from warlab.errors import InputError, WarlabError
 from warlab.plumbing import files
 from warlab.plumbing.words import printable
-from warlab.render.formats import picture_format
+from warlab.render.formats.choosing import picture_format
 
 
 @click.command("play", short_help="Watch one game, round by round.")
@@ -73,7 +73,7 @@ def command(
     if plot is not None:
         picture = picture_format(plot)
         files.check_outputs([plot], resolver.files_read())
-        from warlab.render.game_plot import GamePlot
+        from warlab.render.plots.game_plot import GamePlot
 
         watchers.append(game_plot := GamePlot())
     for text in [

@@ -19,7 +19,7 @@ def command(file: str, **options: Any) -> None:
       warlab report run.json --histogram --within 20m
       warlab report run.json --output report.html
     """
-    from warlab.runs import saved
+    from warlab.runs.storage import saved
 
     output = Output(options)
     files.check_outputs(output.files, inputs=[file])

@@ -8,7 +8,7 @@ import click
 from warlab.cli import shared
 from warlab.errors import InputError
 from warlab.plumbing.words import wrapped
-from warlab.runs.request import Request
+from warlab.runs.planning.request import Request
 
 if TYPE_CHECKING:
     from warlab.analysis.published import Finding
@@ -54,8 +54,8 @@ def command(
 
 def _lines(findings: Sequence["Finding"]) -> Iterator[str]:
     from warlab.plumbing.words import printable
-    from warlab.render.numbers import percent
-    from warlab.render.text import table
+    from warlab.render.formats.text import table
+    from warlab.render.prose.numbers import percent
 
     sources = list(dict.fromkeys(finding.source for finding in findings))
     verdicts = {True: "yes", False: "NO", None: "not run"}

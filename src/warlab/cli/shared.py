@@ -10,7 +10,7 @@ import click
 
 from warlab.plumbing.options import F, options_of
 from warlab.plumbing.words import normal, printable
-from warlab.runs.request import Request
+from warlab.runs.planning.request import Request
 
 INTERRUPTED = 130
 

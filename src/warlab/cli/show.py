@@ -15,8 +15,8 @@ def command(words: tuple[str, ...], plugins: tuple[str, ...], format: str | None
     With --format yaml, write a file that reads back as the same variant.
     """
     from warlab.catalogue.resolve import Resolver
-    from warlab.catalogue.yaml_out import to_yaml
-    from warlab.render import showing
+    from warlab.catalogue.yaml.writing import to_yaml
+    from warlab.render.rules import showing
     from warlab.rulebook.advice import warnings_before_play
     from warlab.rulebook.book import Rulebook
 

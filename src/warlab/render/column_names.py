@@ -7,7 +7,7 @@ from fractions import Fraction
 import attrs
 
 from warlab.analysis.figures import Analysis, leading_measure
-from warlab.analysis.options import LEADING, View
+from warlab.analysis.view_options import LEADING, View
 from warlab.errors import InputError, suggest
 from warlab.game.measures import COUNTS, LENGTH, MEASURES, WINS, Measure, find_measure
 from warlab.plumbing.words import normal

@@ -11,8 +11,9 @@ from warlab.analysis.figures import Analysis, change_of, summary_of
 from warlab.analysis.results import Share, VariantResult
 from warlab.game.measures import LENGTH, WINS, Measure
 from warlab.plumbing.words import normal
-from warlab.render import column_names, numbers
+from warlab.render import column_names
 from warlab.render.column_names import BY_NAME, NAMES, STATISTICS, UNWON, DifferenceIn, Name
+from warlab.render.prose import numbers
 from warlab.runs import stats
 from warlab.runs.stats import ENOUGH_GAMES, Interval
 

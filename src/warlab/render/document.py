@@ -8,9 +8,10 @@ from warlab.analysis.figures import Analysis
 from warlab.analysis.results import Dealt
 from warlab.game.cards import parse_rank, rank_plural
 from warlab.plumbing.words import printable
-from warlab.render import column_names, columns, numbers, sentences
-from warlab.render.caveats import caveats
-from warlab.render.sentences import Line
+from warlab.render import column_names, columns
+from warlab.render.prose import numbers, sentences
+from warlab.render.prose.caveats import caveats
+from warlab.render.prose.sentences import Line
 from warlab.runs.splits import VALUE
 
 

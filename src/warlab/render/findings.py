@@ -10,12 +10,12 @@ from typing import Any
 
 import attrs
 
-from warlab.analysis.search_results import SearchResult, Suggestion
 from warlab.plumbing.words import printable, spreadsheet_text, wrapped
-from warlab.render import data, formats
-from warlab.render.finding_words import Account, goal_in_words, make_account
-from warlab.render.text import markdown_code, markdown_paragraph
+from warlab.render.formats import choosing, data
+from warlab.render.formats.text import markdown_code, markdown_paragraph
+from warlab.render.prose.finding_words import Account, goal_in_words, make_account
 from warlab.rulebook.explain import CLASSIC
+from warlab.search.suggestions import SearchResult, Suggestion
 
 _OWN_KEYS = ("changes", "meets_goal", "decided_wins", "command")
 _NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -52,7 +52,7 @@ class Findings:
 
     def render(self, format: str = "table") -> str:
         """As table, markdown, csv, json or html."""
-        match formats.choose_format(format, None):
+        match choosing.choose_format(format, None):
             case "json":
                 return json.dumps(self.to_dict(), indent=2, allow_nan=False)
             case "csv":

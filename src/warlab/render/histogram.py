@@ -9,7 +9,8 @@ import attrs
 from warlab.analysis.figures import Analysis
 from warlab.game.measures import LENGTH, Measure
 from warlab.plumbing.words import printable
-from warlab.render import columns, numbers
+from warlab.render import columns
+from warlab.render.prose import numbers
 from warlab.runs import stats
 
 _BINS = 16

@@ -7,7 +7,7 @@ from collections.abc import Generator, Sequence
 from typing import Any
 
 from warlab.catalogue.building import Rule
-from warlab.catalogue.hooks import Function, marks_of, named_arguments
+from warlab.catalogue.implementations import Function, marks_of, named_arguments
 from warlab.errors import BadAnswerError, InputError, WarlabError, rule_failure
 from warlab.game.answers import WAR
 from warlab.game.cards import Card

@@ -14,8 +14,8 @@ from warlab.limits import MAX_COUNT_NAMES, MAX_TABLE
 from warlab.rulebook.alike import likeness
 from warlab.rulebook.askers import make_askers
 from warlab.rulebook.calls import Calls
-from warlab.rulebook.outside import OutsideState
-from warlab.rulebook.purity import check_pure
+from warlab.rulebook.inspection.outside import OutsideState
+from warlab.rulebook.inspection.purity import check_pure
 from warlab.rulebook.questions import Space, can_be_listed, space
 from warlab.rulebook.referee import NO_LIMIT, RememberingReferee, RoundRules
 from warlab.rulebook.setup import Dealer

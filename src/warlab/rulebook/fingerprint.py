@@ -10,7 +10,7 @@ from warlab.game.hook import Stage
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.purity import values_in_reach
+from warlab.rulebook.inspection.purity import values_in_reach
 from warlab.rulebook.referee import NO_LIMIT, RoundRules
 from warlab.rulebook.setup import Deck
 

@@ -16,7 +16,7 @@ from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_CARDS, MAX_DISTINCT_CARDS
 from warlab.plumbing.words import counted
 from warlab.rulebook.calls import Calls
-from warlab.rulebook.purity import check_pure
+from warlab.rulebook.inspection.purity import check_pure
 
 Hands = tuple[tuple[int, ...], ...]
 Deck = tuple[Card, ...]

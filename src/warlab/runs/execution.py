@@ -13,15 +13,16 @@ from warlab.errors import InputError, WarlabError
 from warlab.plumbing import files, signals, stalls
 from warlab.rulebook.advice import Seen, warnings_after_play, warnings_before_play
 from warlab.rulebook.book import Rulebook
-from warlab.runs import engine_choice, saved
-from warlab.runs.driver import Driver
-from warlab.runs.games_csv import GamesCsv
-from warlab.runs.guarded import StartAgainError
-from warlab.runs.pools import available_cores, local_pool
+from warlab.runs.planning.request import Request, prepare
 from warlab.runs.progress import Progress
 from warlab.runs.record import Run
-from warlab.runs.request import Request, prepare
 from warlab.runs.settings import checked
+from warlab.runs.storage import saved
+from warlab.runs.storage.games_csv import GamesCsv
+from warlab.runs.workers import engine_choice
+from warlab.runs.workers.driver import Driver
+from warlab.runs.workers.guarded import StartAgainError
+from warlab.runs.workers.pools import available_cores, local_pool
 
 
 @attrs.frozen
@@ -78,7 +79,7 @@ def _play(
     progress = Progress()
     with contextlib.ExitStack() as stack:
         if request.client is not None:
-            from warlab.runs import cluster
+            from warlab.runs.workers import cluster
 
             client = stack.enter_context(cluster.connected(request.client))
         keep_games = request.games_csv is not None

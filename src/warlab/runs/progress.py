@@ -8,8 +8,8 @@ from typing import Any
 from warlab.errors import listed
 from warlab.game.outcomes import CUTOFF
 from warlab.plumbing.words import counted, duration, printable
-from warlab.runs.goal import expected_games
 from warlab.runs.record import Run
+from warlab.runs.target import expected_games
 
 _QUIET_SECONDS = 1.0
 _REFRESH_SECONDS = 0.25

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from warlab.engines.fast import layout, questions
+from warlab.engines.fast import hook_numbers
+from warlab.engines.fast.state import layout
 from warlab.game.answers import (
     SHUFFLED,
     WAR,
@@ -39,5 +40,5 @@ def code_of(question: int, answer: Any) -> int:
     if type(answer) in _ACTIONS:
         return _ACTIONS[type(answer)]
     # These are at least 1, and 0 must be safe for a halted kernel to act on.
-    least = 1 if question in (questions.FACE_UP, questions.OPEN_CARDS) else 0
+    least = 1 if question in (hook_numbers.FACE_UP, hook_numbers.OPEN_CARDS) else 0
     return min(int(answer), _LARGEST) - least

@@ -9,17 +9,19 @@ from numba.core import event
 
 from warlab.engines.all_deals import AllDeals, fill_deals
 from warlab.engines.batch import Games, Stop
-from warlab.engines.fast import games, lane_layout, lanes, layout
-from warlab.engines.fast.compiling import Array, kernel
-from warlab.engines.fast.learner import Learner, tree_cells
+from warlab.engines.fast.jit.compiling import Array, kernel
+from warlab.engines.fast.kernel import games
+from warlab.engines.fast.lanes import lane_kernel, lane_layout
 from warlab.engines.fast.packing import pack
+from warlab.engines.fast.state import layout
+from warlab.engines.fast.trees.learner import Learner, tree_cells
 from warlab.engines.reference.engine import ReferenceEngine
 from warlab.errors import listed
 from warlab.game import streams
 from warlab.game.measures import ROUNDS, ROWS
 from warlab.limits import MAX_COUNT_NAMES, TREE_BYTES
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.outside import OutsideStateError
+from warlab.rulebook.inspection.outside import OutsideStateError
 
 _fill_deals = kernel(fill_deals)
 _NO_DEALS = np.zeros((0, 0), np.uint16)
@@ -47,7 +49,7 @@ class FastEngine:
         if self.vectorised and deals is None:
             memory, packed = lane_layout.working_copy(self._lanes), self._packed
             run = self._run_key(seed)
-            lanes.play_games(
+            lane_kernel.play_games(
                 packed.books, packed.answers, memory, run, first, max_rounds, stop.cell, table
             )
         else:

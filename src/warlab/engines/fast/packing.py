@@ -6,12 +6,10 @@ from typing import Any
 import attrs
 import numpy as np
 
-from warlab.engines.fast import layout, questions
+from warlab.engines.fast import hook_numbers
 from warlab.engines.fast.codes import WINNINGS, code_of
-from warlab.engines.fast.compiling import Array, Record
 from warlab.engines.fast.constants import AXES, FIRST, NO_LIMIT, SECOND, SMALL_DECK, TIE
-from warlab.engines.fast.instructions import BLOCK
-from warlab.engines.fast.questions import (
+from warlab.engines.fast.hook_numbers import (
     BATTLE,
     CLAIMS,
     FACE_DOWN,
@@ -21,7 +19,10 @@ from warlab.engines.fast.questions import (
     PLAY_HOOKS,
     SHORTAGE,
 )
-from warlab.engines.fast.traits import Digits, all_digits
+from warlab.engines.fast.jit.compiling import Array, Record
+from warlab.engines.fast.jit.instructions import BLOCK
+from warlab.engines.fast.state import layout
+from warlab.engines.fast.state.traits import Digits, all_digits
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.questions import SEATS
@@ -89,8 +90,8 @@ def pack(rulebook: Rulebook, tree_cells: int) -> Packed:
     book["quiet"] = packed.is_within(_QUIET)
     if book["quiet"]:
         book["plain_war"] = each = _plain_war(book, packed)
-        tables[questions.OPENING] = _openings(packed, kinds)
-        tables[questions.WAR_ORDER] = _war_order(packed, kinds, each)
+        tables[hook_numbers.OPENING] = _openings(packed, kinds)
+        tables[hook_numbers.WAR_ORDER] = _war_order(packed, kinds, each)
 
     offset = layout.FIRST_TABLE
     answers = np.zeros(packed.end_of_tables + tree_cells, np.int32)
@@ -138,7 +139,7 @@ def _tables(rulebook: Rulebook) -> dict[int, Array]:
     if FACE_DOWN in tables:
         # For each face-down count, its place on the shortage table's axis of cards needed.
         places = {needed - 1: place for place, needed in enumerate(rulebook.stakes)}
-        tables[questions.STAKE] = array("warlab_face_down", places)
+        tables[hook_numbers.STAKE] = array("warlab_face_down", places)
     else:
         tables.pop(SHORTAGE, None)
     return tables
@@ -179,8 +180,8 @@ def _note_rules(book: Record, rulebook: Rulebook, packed: Packed) -> None:
         never = number in packed.tables and not packed.tables[number].any()
         book["asks"][number] = bool(calls.askers[PLAY_HOOKS[number]]) and not never
 
-    if questions.OPEN_CARDS in packed.tables:
-        book["open_cards"][:seats] = packed.tables[questions.OPEN_CARDS].ravel() + 1
+    if hook_numbers.OPEN_CARDS in packed.tables:
+        book["open_cards"][:seats] = packed.tables[hook_numbers.OPEN_CARDS].ravel() + 1
     leaders_fight = JOINS in packed.tables and packed.tables[JOINS].ravel().tolist() == [0, 1]
     book["asks"][JOINS] = not leaders_fight
 

@@ -3,7 +3,7 @@
 from warlab.engines.reference.sight import StateSight
 from warlab.engines.reference.state import State
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.scratch import Freezer
+from warlab.rulebook.inspection.scratch import Freezer
 
 
 class CycleWatch:

@@ -1,0 +1,1 @@
+"""Variant files: from their bytes to variants, and back."""

@@ -1,0 +1,223 @@
+"""From the nodes of a YAML file to variants."""
+
+import contextlib
+import itertools
+import re
+from collections.abc import Callable, Collection, Mapping
+
+import attrs
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from warlab.catalogue.names import Catalogue
+from warlab.catalogue.rules import RuleType
+from warlab.catalogue.spelling import refuse_misspelling
+from warlab.catalogue.sweeps import check_count
+from warlab.catalogue.terms import apply_term, find_seat, is_path, parse_term, split_seat
+from warlab.catalogue.variant import EXACT_FIGURES, FIGURES, Published, Rules, Variant
+from warlab.catalogue.yaml.nodes import YamlFile, items_of, text_of
+from warlab.catalogue.yaml.parsing import error_at, read_text
+from warlab.errors import InputError, nearest, suggest
+from warlab.plumbing.words import normal, whole_number
+
+FORMAT = 1
+KEYS = ("name", "description", "extends", "rules", "published", "sweep", "format")
+
+
+@attrs.define
+class VariantFile(YamlFile):
+    catalogue: Catalogue
+    extend: Callable[[str, Mapping[str, Variant]], Rules]
+    """Resolves what `extends` names, given the file's earlier variants."""
+    expand: Callable[[str, Mapping[str, Variant]], list[Variant]]
+    """The same for an argument that may stand for several."""
+    is_experiment: bool = False
+
+    def read(self) -> list[Variant]:
+        ours = self.catalogue.is_built_in_file(self.path)
+        text = self.path.read_text("utf-8") if ours else read_text(self.path)
+        return self.interpret(text, self._variants)
+
+    def _variants(self, documents: list[Node]) -> list[Variant]:
+        nodes = self._listed(documents)
+        with self.at(nodes[-1]):
+            check_count(len(nodes))
+        variants: dict[str, Variant] = {}
+        for number, node in enumerate(nodes, 1):
+            name = self.path.stem if len(nodes) == 1 else f"{self.path.stem}-{number}"
+            with self.at(node):
+                if isinstance(node, ScalarNode):
+                    found = self._argument(text_of(node), variants)
+                else:
+                    found = [self._variant(node, name, variants)]
+                for variant in found:
+                    if normal(variant.name) in variants:
+                        raise InputError(f"two variants are called {variant.name!r}. Rename one.")
+                    variants[normal(variant.name)] = variant
+                check_count(len(variants))
+        return list(variants.values())
+
+    def _listed(self, documents: list[Node]) -> list[Node]:
+        """The nodes that give variants. An experiment's options are for `compare` to read."""
+        values = {name: value for name, (_, value) in self.experiment(documents).items()}
+        self.is_experiment = bool(values)
+        if not values:
+            return [node for document in documents for node in items_of(document)]
+        self._check_format(values)
+        for node in items_of(values["with"]) if "with" in values else ():
+            with self.at(node):
+                self.extend(self.string(node, "each item of with"), {})
+        with self.at(values["variants"]):
+            if not values["variants"].value:
+                raise InputError(
+                    "variants is empty. List some, as in `variants: [classic, peace]`."
+                )
+        return items_of(values["variants"])
+
+    def _check_format(self, fields: Mapping[str, Node]) -> None:
+        if "format" in fields and (text := self.string(fields["format"], "format")) != str(FORMAT):
+            problem = f"this warlab reads variant files of format {FORMAT}. Upgrade warlab."
+            if text.isalpha():
+                problem = f"format is the file's version. Give --format {text} to the command."
+            raise error_at(self.path, fields["format"].start_mark, problem)
+
+    def _argument(self, text: str, earlier: Mapping[str, Variant]) -> list[Variant]:
+        found = self.expand(text, earlier)
+        if len(found) == 1 and not self.is_experiment:
+            return [Variant(name=text, rules=found[0].rules)]
+        return [attrs.evolve(variant, published=None, spec=None) for variant in found]
+
+    def _variant(self, node: Node, name: str, earlier: Mapping[str, Variant]) -> Variant:
+        fields = self._fields(node, KEYS, "a variant")
+        self._check_format(fields)
+        rules: Rules = ()
+        if extends := self.string(fields.get("extends"), "extends"):
+            with self.at(fields["extends"]):
+                rules = self.extend(extends, earlier)
+        if "rules" in fields:
+            rules = self._rules(rules, fields["rules"])
+        return Variant(
+            name=" ".join(self.string(fields.get("name"), "name").split()) or name,
+            description=" ".join(self.string(fields.get("description"), "description").split()),
+            rules=rules,
+            published=self._published(fields["published"]) if "published" in fields else None,
+            sweep=self._sweep(fields["sweep"]) if "sweep" in fields else {},
+        )
+
+    def _sweep(self, node: Node) -> dict[str, str]:
+        pairs = self.pairs(node, "sweep")
+        return {text_of(key): self.string(value, "a swept value") for key, value in pairs}
+
+    def _fields(self, node: Node, keys: Collection[str], what: str) -> dict[str, Node]:
+        fields = {}
+        for key, value in self.pairs(node, what):
+            name = normal(text_of(key))
+            if name not in keys:
+                fix = suggest(name, keys)
+                if keys is KEYS and name == "variants":
+                    fix = "An experiment is a file of its own, with `variants:` at the top."
+                elif keys is KEYS and any(rule.name == name for rule in self.catalogue.entries):
+                    fix = "It is a rule: put it under `rules:`."
+                elif keys is KEYS and not nearest(name, keys):
+                    fix += " Options such as `games` go beside a list of `variants`."
+                problem = f"{what} has no key called {text_of(key)!r}. {fix}"
+                raise error_at(self.path, key.start_mark, problem)
+            fields[name] = value
+        return fields
+
+    def _rules(self, rules: Rules, node: Node) -> Rules:
+        for item in items_of(node):
+            if isinstance(item, ScalarNode):
+                if text_of(item):
+                    with self.at(item):
+                        rules = self._apply_term(rules, text_of(item))
+                continue
+            pairs = self.pairs(item, "a rule")
+            self._check_indentation(pairs)
+            for key, value in pairs:
+                # A repeatable rule has only one key, so its uses are listed under it.
+                uses = items_of(value)
+                if not uses or not all(isinstance(use, MappingNode) for use in uses):
+                    uses = [value]
+                for use in uses:
+                    with self.at(key if len(uses) == 1 else use):
+                        rules = self._apply(rules, text_of(key), self._values(use))
+        return rules
+
+    def _check_indentation(self, pairs: list[tuple[Node, Node]]) -> None:
+        rules = {e.name: e for e in self.catalogue.entries if isinstance(e, RuleType)}
+        for (key, value), (following, _) in itertools.pairwise(pairs):
+            rule, name = rules.get(normal(split_seat(text_of(key))[0])), normal(text_of(following))
+            if rule and not value.value and name in rule.options and name not in rules:
+                problem = f"{name} is an option of {rule.name}. Indent it further than its rule."
+                raise error_at(self.path, following.start_mark, problem)
+
+    def _values(self, node: Node) -> list[tuple[Node | None, Node]]:
+        if isinstance(node, MappingNode):
+            return list(self.pairs(node, "a rule's options"))
+        return [] if isinstance(node, ScalarNode) and not text_of(node) else [(None, node)]
+
+    def _apply_term(self, rules: Rules, text: str) -> Rules:
+        try:
+            return self._apply(rules, text, [])
+        except InputError:
+            refuse_misspelling([text], 0, lambda spelling: self._apply(rules, spelling, []))
+            raise
+
+    def _apply(self, rules: Rules, text: str, values: list[tuple[Node | None, Node]]) -> Rules:
+        if is_path(split_seat(text)[0]):
+            raise InputError(
+                f"{text} is a file, not a rule. Load Python with --plugin and name its rule here, "
+                "or name a YAML file under `extends`."
+            )
+        term = parse_term(text, self.catalogue)
+        rule = self.catalogue.find_for_file(term.name, self.path)
+        if not isinstance(rule, RuleType):
+            raise InputError(f"{term.name} is a variant, not a rule. Write `extends: {term.name}`.")
+        for key, node in values:
+            with self.at(key or node):
+                option = text_of(key) if key else None
+                value = "/".join(self.string(item, "an option's value") for item in items_of(node))
+                if isinstance(node, SequenceNode) and not rule.option(option).kind.is_list:
+                    raise InputError(f"{rule.option(option).name} takes one value, not a list.")
+                if re.fullmatch(r"\d+(\.\.\d+|(,\d+)+)", value) and not rule.reads(option, value):
+                    swept = rule.term(term.name, ((option, value),), term.seat)
+                    raise InputError(f"a rule has one value here. A sweep is an item: `- {swept}`.")
+                # Each value is tried alone first, so that an error gets that value's line.
+                alone = attrs.evolve(term, values=((option, value),))
+                apply_term((), rule, find_seat(alone, rule))
+            term = attrs.evolve(term, values=(*term.values, (option, value)))
+        rules = apply_term(rules, rule, find_seat(term, rule))
+        if rules and rules[-1].type is rule:
+            rules[-1].instance()
+        return rules
+
+    def _published(self, node: Node) -> Published:
+        keys = ("source", "games", "figures")
+        fields = self._fields(node, keys, "published")
+        with self.at(node):
+            if missing := [key for key in keys if key not in fields or not fields[key].value]:
+                raise InputError(f"published needs {', '.join(keys)}. Add {missing[0]}.")
+        with self.at(fields["games"]):
+            games = _sample_size(self.string(fields["games"], "games"))
+        figures = {}
+        for name, value in self._fields(fields["figures"], FIGURES, "figures").items():
+            figures[name] = self.string(value, name).replace(" ", "")
+            unit = "%" if name == "seat-1-wins" else ""
+            with self.at(value):
+                if not re.fullmatch(
+                    rf"(\d{{1,15}}|\d{{1,3}}(,\d{{3}})+)(\.\d+)?{unit}", figures[name]
+                ):
+                    raise InputError(f"{name} must be a number such as 65.5{unit}.")
+                if name in EXACT_FIGURES and games != "all":
+                    raise InputError(f"{name} can only be checked with `games: all`.")
+        source = " ".join(self.string(fields["source"], "source").split())
+        return Published(source=source, games=games, figures=figures)
+
+
+def _sample_size(text: str) -> int | str:
+    if normal(text) in ("all", "exact"):
+        return normal(text)
+    with contextlib.suppress(InputError):
+        if (games := whole_number(text)) > 1:
+            return games
+    raise InputError(f"games must be the source's sample size, `all` or `exact`, not {text!r}.")

@@ -1,0 +1,1 @@
+"""How kernels are compiled. Nothing outside this folder touches Numba's or LLVM's internals."""

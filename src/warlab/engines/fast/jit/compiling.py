@@ -1,0 +1,112 @@
+"""How the kernels are compiled.
+
+Numba would optimise and assemble every function by itself, and then again in each of its callers.
+Here a helper is only translated, and each kernel is optimised once, as a whole program.
+"""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import llvmlite.binding
+import numba
+from numba.core import codegen, compiler, registry, targetconfig
+from numba.extending import intrinsic
+
+from warlab.engines.fast.jit import processors
+from warlab.engines.fast.jit.cache import KernelCache
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# A NumPy record, an array, or a number of a fixed width. Kernels see the first two as `views`.
+Record = Any
+Array = Any
+Word = Any
+
+# Numba's int() keeps an unsigned type, which then turns to float beside a signed one.
+signed: Callable[[Any], int] = numba.int64
+
+
+class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A function's code, and that of all it calls. Only a kernel's is ever finalised."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.texts: list[str] = []
+        """Its own LLVM modules."""
+        self.helpers: dict[str, _Code] = {}
+        """By symbol: all that it calls, directly or not."""
+        self.from_numba: list[Any] = []
+        """The libraries of such functions as `min`."""
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            processors.tune(function)
+        self.texts.append(str(module))
+
+    def add_linking_library(self, library: Any) -> None:
+        self.from_numba.append(library)
+
+    def finalize(self) -> None:
+        for code in (self, *self.helpers.values()):
+            for text in code.texts:
+                self.add_llvm_module(llvmlite.binding.parse_assembly(text))
+            for library in code.from_numba:
+                super().add_linking_library(library)
+        # LLVM may then drop a helper that it has inlined, and the arguments that one ignores.
+        for symbol in self.helpers:
+            self.get_function(symbol).linkage = "internal"
+        super().finalize()
+
+
+class _Compiler(compiler.Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        state = self.state
+        state.library = _Code(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.enable_object_caching()
+        return super().define_pipelines()
+
+
+def _part_of_a_kernel(function: F, inline: bool) -> F:
+    def translate(typing: Any, *types: Any) -> Any:
+        # The kernel's own flags, since this runs while the kernel is compiled.
+        flags = targetconfig.ConfigStack().top().copy()
+        flags.no_compile = flags.no_cpython_wrapper = True
+        flags.forceinline = inline
+        target = registry.cpu_target.target_context
+        made = compiler.compile_extra(
+            typing, target, function, types, None, flags, {}, pipeline_class=_Compiler
+        )
+
+        def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            own = {made.fndesc.llvm_func_name: made.library}
+            context.active_code_library.helpers |= own | made.library.helpers
+            return context.call_internal(builder, made.fndesc, signature, arguments)
+
+        return made.signature, call
+
+    # Numba matches a call's arguments to these.
+    parameters = [inspect.signature(translate).parameters["typing"]]
+    parameters += inspect.signature(function).parameters.values()
+    vars(translate)["__signature__"] = inspect.Signature(parameters)
+    translate.__name__ = function.__name__
+    return cast("F", intrinsic(translate))
+
+
+def helper(function: F) -> F:
+    """Compile a function that only other compiled functions call."""
+    return _part_of_a_kernel(function, inline=False)
+
+
+def inlined(function: F) -> F:
+    return _part_of_a_kernel(function, inline=True)
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls, and keep it on disk if there is anywhere to write."""
+    # Kernels allocate nothing, so they can do without Numba's costly reference counting.
+    compiled = numba.njit(
+        nogil=True, no_cfunc_wrapper=True, error_model="numpy", _nrt=False, pipeline_class=_Compiler
+    )(function)
+    compiled._cache = KernelCache(function)
+    return cast("F", compiled)

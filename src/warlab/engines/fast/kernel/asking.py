@@ -1,0 +1,169 @@
+"""How a kernel gets an answer: from a table, from a tree, or from Python.
+
+A tree lies in `answers`. A link is 0 if it is missing, a node's place if it is positive, and
+otherwise an answer with its bits inverted. An answer that is a list of numbers is the place of that
+list. A node is a header and then one link for each value from `LOW` on.
+"""
+
+from typing import Final
+
+from numba import uint64
+
+from warlab.engines.fast.constants import AXES, BY_RULE
+from warlab.engines.fast.hook_numbers import TABLES
+from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.jit.instructions import call_address, keep_apart, keep_scalar
+from warlab.engines.fast.jit.views import onward
+from warlab.engines.fast.state import entries
+from warlab.engines.fast.state.chance import GAMMA, below, fraction
+from warlab.engines.fast.state.layout import ROOTS, TREES
+from warlab.engines.fast.state.piles import from_head, note_chance
+from warlab.engines.fast.state.traits import MOST_CARDS
+
+STEP, A, B, C, LOW, SIZE, HEADER = range(7)
+
+# What a node does, with its A, B and C. `word[n]` is the game's n-th word, and `traits` says
+# what a reading is.
+READ: Final = 0  # word[A] - word[B], up to C
+READ_CARDS: Final = 1  # Reading C of the entries from word[A + word[B]] on
+PEEK: Final = 2  # Reading C of the cards from A on, in the hand of the seat in word[B]
+READ_BITS: Final = 3  # Of word[A + word[B]]: C // 64 bits, from bit C % 64
+READ_COUNTER: Final = 4  # word[A], which grows, so that no position before this can return
+DRAW_BELOW: Final = 5  # A whole number below B, from the stream of rule A
+DRAW_UNDER: Final = 6  # Whether a draw of rule A is under a threshold, whose halves are B and C
+STORE: Final = 7  # word[A] = B
+ADD: Final = 8  # word[A] += B
+CALL: Final = 9  # Nothing can be remembered from here on, for the reason numbered A
+
+THRESHOLD_BITS: Final = 24
+
+# A question has several trees, of which the caller picks one by what nearly every rule would read
+# first: who won, or how many cards there are, up to MANY. That spares the walk a node.
+MANY: Final = 7
+
+
+@inlined
+def ask(book: Record, answers: Array, game: Record, question: int, parts: tuple[int, ...]) -> int:
+    """`parts` are those of the hook's question, with a face for each card."""
+    pose(game, parts)
+    return _answer(book, answers, game, question)
+
+
+@inlined
+def pose(game: Record, parts: tuple[int, ...]) -> None:
+    for axis in range(len(parts)):
+        game.arguments[axis] = parts[axis]
+
+
+@helper
+def _answer(book: Record, answers: Array, game: Record, question: int) -> int:
+    keep_apart()
+    if question >= TABLES or not book.tabled[question]:
+        return walk(book, answers, game, question, 0)
+    cell = signed(book.offset[question])
+    for axis in range(AXES):
+        place = game.arguments[axis]
+        if axis < book.card_axes[question]:
+            place = signed(book.kind[entries.card_of(place)])
+        cell += place * signed(book.stride[question, axis])
+    return signed(answers[cell])
+
+
+@inlined
+def walk(book: Record, answers: Array, game: Record, question: int, tree: int) -> int:
+    """Only what is asked in every round calls this itself, and so saves a call."""
+    root = _root(question, tree)
+    link, last, draws, words = signed(answers[root]), 0, 0, game.words
+    while link > 0:
+        last, node = link, onward(answers, link)
+        step, a, b, c, value = node[STEP], signed(node[A]), signed(node[B]), signed(node[C]), 0
+        if step == READ:
+            value = min(words[a] - words[b], c)
+        elif step == READ_CARDS:
+            found = onward(words, a + words[b])
+            for place in range(MOST_CARDS):
+                value += _term(book, c, found[place], place)
+        elif step == PEEK:
+            value = _peek(book, game, words[b], a, c)
+        elif step == STORE:
+            words[a], link = b, signed(node[HEADER])
+            continue
+        elif step == READ_BITS:
+            value = words[a + words[b]] >> (c & 63) & (1 << (c >> 6)) - 1
+        elif step == READ_COUNTER:
+            value, game.has_snapshot = words[a], False
+        elif step == ADD:
+            words[a] += b
+        elif step != CALL:
+            game.drawn[draws], draws = a, draws + 1
+            value = _draw(game, signed(step), a, b, c)
+        link = _link_for(node, value)
+    return ~link if link < 0 else _missed(book, game, question, root, last, draws)
+
+
+@inlined
+def walk_for_seat(
+    book: Record, answers: Array, game: Record, question: int, tree: int, seat: int
+) -> int:
+    """The same, but quicker if the answer follows from one look at this seat's top cards."""
+    link = signed(answers[_root(question, tree)])
+    if link > 0:
+        node = onward(answers, link)
+        if node[STEP] == PEEK and node[A] == 0 and game.words[node[B]] == seat:
+            link = _link_for(node, _peek(book, game, seat, 0, signed(node[C])))
+    return ~link if link < 0 else walk(book, answers, game, question, tree)
+
+
+@inlined
+def _root(question: int, tree: int) -> int:
+    return ROOTS + question * TREES + tree
+
+
+@inlined
+def _link_for(node: Array, value: int) -> int:
+    branch = value - node[LOW]
+    return signed(node[HEADER + branch]) if uint64(branch) < uint64(node[SIZE]) else 0
+
+
+@inlined
+def _peek(book: Record, game: Record, seat: int, start: int, reading: int) -> int:
+    cards, terms, value = onward(from_head(game, seat), start), book.terms[reading, seat], 0
+    for place in range(MOST_CARDS):
+        value += signed(terms[cards[place], place])
+    return value
+
+
+@inlined
+def _term(book: Record, reading: int, entry: int, place: int) -> int:
+    return signed(book.terms[reading, entries.seat_of(entry), entries.card_of(entry), place])
+
+
+@inlined
+def _draw(game: Record, step: int, rule: int, b: int, c: int) -> int:
+    note_chance(game, BY_RULE)
+    stream = game.rule_stream[rule] = game.rule_stream[rule] + GAMMA
+    if step == DRAW_BELOW:
+        return signed(below(stream, b))
+    return signed(signed(fraction(stream)) < b << THRESHOLD_BITS | c)
+
+
+@helper
+def _missed(book: Record, game: Record, question: int, root: int, node: int, draws: int) -> int:
+    keep_apart()
+    # Python runs the hook from its start, and makes these draws again.
+    for draw in range(draws):
+        keep_scalar()
+        game.rule_stream[game.drawn[draw]] -= GAMMA
+    game.root, game.missed = root, node
+    return ask_python(book, game, question)
+
+
+@inlined
+def ask_python(book: Record, game: Record, question: int) -> int:
+    """After a halt every answer is 0, which is safe to act on, until the kernel has stopped."""
+    if game.halted:
+        return 0
+    # Python clears this when it has an answer, so that no failure can pass for one.
+    game.halted = 1
+    answer = signed(call_address(book.python, question))
+    return 0 if game.halted else answer

@@ -1,0 +1,77 @@
+"""Which seats lead a battle."""
+
+from warlab.engines.fast.constants import DRAW, FIRST, SECOND
+from warlab.engines.fast.hook_numbers import BATTLE, TAKES_BATTLE
+from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.jit.instructions import keep_apart, select
+from warlab.engines.fast.jit.members import members
+from warlab.engines.fast.kernel.asking import pose, walk
+from warlab.engines.fast.state.entries import card_of
+from warlab.engines.fast.state.layout import ALL_TIE, NO_POINTS, SCORE, look_up
+from warlab.engines.fast.state.piles import holds
+from warlab.engines.fast.state.seats import at_least_two
+
+
+@inlined
+def battle(book: Record, answers: Array, game: Record, among: int, is_new: bool) -> int:
+    """The leaders: one wins, and several go to war. Only a new battle can be seized."""
+    if is_new and book.asks[TAKES_BATTLE]:
+        pose(game, (0, game.depth))
+        taker = walk(book, answers, game, TAKES_BATTLE, 0)
+        if taker:
+            return among if taker == ALL_TIE else 1 << taker - 1
+    return _unbeaten(book, answers, game, among)
+
+
+@helper
+def battle_in_war(book: Record, answers: Array, game: Record, among: int, is_new: bool) -> int:
+    """The same, with one copy of the code for all that is not in every round."""
+    keep_apart()
+    return battle(book, answers, game, among, is_new)
+
+
+@inlined
+def _unbeaten(book: Record, answers: Array, game: Record, among: int) -> int:
+    """Of two or more seats, those whose plays no other beats, or all if each is beaten."""
+    if book.by_strength or (book.by_points and _all_have_points(game, among)):
+        best, leaders = -1, 0
+        for seat in members(at_least_two(game, among)):
+            strength = game.points[seat]
+            if book.by_strength:
+                strength = signed(book.strength[card_of(game.face[seat])])
+            leaders = select(strength > best, 0, leaders) | signed(strength >= best) << seat
+            best = max(best, strength)
+        return leaders
+    beaten, later = 0, at_least_two(game, among)
+    for one in members(later):
+        later &= later - 1
+        for other in members(later):
+            face, other_face = game.face[one], game.face[other]
+            if book.tabled[BATTLE]:
+                kind, other_kind = book.kind[card_of(face)], book.kind[card_of(other_face)]
+                place = signed(kind), signed(other_kind), one, other, game.depth
+                verdict = look_up(book, answers, BATTLE, place)
+            else:
+                pose(game, (face, other_face, one, other, game.depth))
+                verdict = walk(book, answers, game, BATTLE, 0)
+            beaten |= signed(verdict == FIRST) << other | signed(verdict == SECOND) << one
+    return signed(select(beaten == among, among, among & ~beaten))
+
+
+@inlined
+def _all_have_points(game: Record, among: int) -> bool:
+    lacking = False
+    for seat in members(at_least_two(game, among)):
+        lacking |= game.points[seat] == NO_POINTS
+    return not lacking
+
+
+@helper
+def seat_with_most(book: Record, game: Record, among: int) -> int:
+    """A seat's number, from 1, or DRAW."""
+    most, winner = -1, DRAW
+    for seat in members(among):
+        count = game.score[seat] if book.winnings[0] == SCORE else holds(game, seat)
+        if count >= most:
+            most, winner = count, seat + 1 if count > most else DRAW
+    return winner

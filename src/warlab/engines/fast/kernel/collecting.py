@@ -1,0 +1,164 @@
+"""Giving a pot, or any other cards, to a seat."""
+
+from warlab.engines.fast.constants import BY_POT, FIRST, TIE
+from warlab.engines.fast.hook_numbers import COMPARE, PICKUP, VALUE
+from warlab.engines.fast.jit.compiling import Array, Record, Word, helper, inlined, signed
+from warlab.engines.fast.jit.instructions import BLOCK, keep_apart, keep_scalar
+from warlab.engines.fast.jit.views import onward
+from warlab.engines.fast.kernel.asking import ask
+from warlab.engines.fast.state import entries
+from warlab.engines.fast.state.bits import count_below
+from warlab.engines.fast.state.chance import scaled
+from warlab.engines.fast.state.entries import card_of, depth_of, face_up_of, position_of, seat_of
+from warlab.engines.fast.state.layout import SCORE, UNDER, WON
+from warlab.engines.fast.state.piles import draw_ahead, note_chance
+
+# The bits of an entry by which equal keys go: its seat, position and place.
+_TIE_BREAK = (1 << entries.FACE_UP) - 1
+
+
+@inlined
+def collect(book: Record, answers: Array, game: Record, winner: int, pot: Array, size: int) -> None:
+    """The first `game.carried` of the pot's entries are a pot of their own."""
+    winner &= 7
+    carried, game.carried, game.winner = game.carried, 0, winner + 1
+    if book.winnings[winner] == WON:
+        tail = game.tail[winner]
+        # Most pots have two cards. A pot of one leaves a stray card past the pile's end.
+        game.pile[winner, tail] = card_of(pot[0])
+        game.pile[winner, tail + 1] = card_of(pot[1])
+        for at in range(2, size):
+            keep_scalar()
+            game.pile[winner, tail + at] = card_of(pot[at])
+        game.tail[winner] = tail + size
+        return
+    if carried:
+        _pick_up(book, answers, game, winner, pot, carried)
+    _pick_up(book, answers, game, winner, onward(pot, carried), size - carried)
+
+
+@inlined
+def room_for(book: Record, game: Record, seat: int, count: int) -> Array:
+    """Lengthen the pile that a seat's winnings go to. Return the new places, to be filled."""
+    if book.winnings[seat] == SCORE:
+        game.score[seat] += count
+        return onward(game.score_pile[seat], game.score[seat] - count)
+    end = game.tail[seat]
+    game.tail[seat] += count
+    if book.winnings[seat] == UNDER:
+        while end > game.mark[seat]:
+            end -= 1
+            game.pile[seat, end + count] = game.pile[seat, end]
+        game.mark[seat] += count
+    return onward(game.pile[seat], end)
+
+
+@helper
+def _pick_up(
+    book: Record, answers: Array, game: Record, winner: int, pot: Array, size: int
+) -> None:
+    keep_apart()
+    shuffles, asks = book.shuffles[winner] != 0, not book.tabled[PICKUP]
+    if asks and book.winnings[winner] == UNDER:
+        shuffles = _ask_for_order(book, answers, game, winner, pot, size)
+    cards = room_for(book, game, winner, size)
+    if book.winnings[winner] == SCORE:
+        for at in range(size):
+            keep_scalar()
+            cards[at] = card_of(pot[at])
+    elif shuffles:
+        game.pot_stream = shuffle(game, pot, size, game.pot_stream, cards)
+        if size > 1:
+            note_chance(game, BY_POT)
+    elif asks:
+        for at in range(size):
+            keep_scalar()
+            cards[at] = card_of(game.order[at])
+    else:
+        _sort_by_table(book, answers, game.order, pot, size, winner, cards)
+
+
+@inlined
+def shuffle(game: Record, pot: Array, size: int, stream: Word, cards: Array) -> Word:
+    """Write the pot to `cards`, which may be the pot itself, in random order. Return the stream."""
+    stream = draw_ahead(game.draws, stream, size - 1)
+    cards[0] = card_of(pot[0])
+    for place in range(1, size):
+        keep_scalar()
+        card, other = card_of(pot[place]), scaled(game.draws[place - 1], place + 1)
+        cards[place] = cards[other]
+        cards[other] = card
+    return stream
+
+
+@inlined
+def _sort_by_table(
+    book: Record, answers: Array, keys: Array, pot: Array, size: int, winner: int, cards: Array
+) -> None:
+    strides = book.stride[PICKUP]
+    by_kind, by_seat, by_position = signed(strides[0]), signed(strides[1]), signed(strides[3])
+    by_face, by_depth = signed(strides[4]), signed(strides[5])
+    first_cell = book.offset[PICKUP] + winner * signed(strides[2]) - by_position
+    for place in range(size):
+        keep_scalar()
+        entry = pot[place]
+        cell = first_cell + seat_of(entry) * by_seat + position_of(entry) * by_position
+        if by_kind | by_face | by_depth:
+            cell += book.kind[card_of(entry)] * by_kind + face_up_of(entry) * by_face
+            cell += depth_of(entry) * by_depth
+        keys[place] = signed(answers[cell]) << entries.FACE_UP | entry & _TIE_BREAK
+    # Counting the smaller keys has no branch to mispredict, which beats sorting a small pot.
+    if size <= 4:
+        for place in range(size):
+            smaller = 0
+            for other in range(size):
+                keep_scalar()
+                smaller += keys[other] < keys[place]
+            cards[smaller] = card_of(keys[place])
+        return
+    for spare in range(BLOCK):
+        keys[size + spare] = 2**63 - 1
+    for place in range(size):
+        smaller = count_below(keys, 0, keys[place])
+        for block in range(BLOCK, size, BLOCK):
+            smaller += count_below(keys, block, keys[place])
+        cards[smaller] = card_of(keys[place])
+
+
+@helper
+def _ask_for_order(
+    book: Record, answers: Array, game: Record, winner: int, pot: Array, size: int
+) -> bool:
+    """Sort the pot into `game.order`, or return true if it is to be shuffled.
+
+    An answer is twice a key's number. For SHUFFLED it is odd, and differs from rule to rule.
+    """
+    keep_apart()
+    order, keys = game.order, game.keys
+    for at in range(size):
+        keep_scalar()
+        order[at] = entries.face_of(pot[at], 0)
+        if book.values_vary:
+            value = ask(book, answers, game, VALUE, (order[at], seat_of(pot[at])))
+            order[at] = entries.face_of(pot[at], value)
+    for at in range(size):
+        entry = pot[at]
+        where = position_of(entry) - 1, face_up_of(entry), depth_of(entry)
+        parts = order[at], seat_of(entry), winner, where[0], where[1], where[2]
+        keys[at] = ask(book, answers, game, PICKUP, parts)
+        if (keys[at] | keys[0]) & 1 and keys[at] != keys[0]:
+            game.halted = 1
+    if keys[0] & 1:
+        return True
+    for at in range(1, size):
+        key, face, to = keys[at], order[at], at
+        while to:
+            verdict = TIE
+            if key != keys[to - 1]:
+                verdict = ask(book, answers, game, COMPARE, (keys[to - 1] >> 1, key >> 1))
+            is_earlier = face & _TIE_BREAK < order[to - 1] & _TIE_BREAK
+            if not (is_earlier if verdict == TIE else verdict == FIRST):
+                break
+            keys[to], order[to], to = keys[to - 1], order[to - 1], to - 1
+        keys[to], order[to] = key, face
+    return False

@@ -1,0 +1,82 @@
+"""Proving a game endless by Brent's method, on the reference engine's schedule."""
+
+from warlab.engines.fast.hook_numbers import KEEP_SCRATCH, SAME_SCRATCH
+from warlab.engines.fast.jit.compiling import Record, helper, inlined, signed
+from warlab.engines.fast.jit.instructions import keep_apart, keep_scalar
+from warlab.engines.fast.kernel.asking import ask_python
+from warlab.engines.fast.kernel.quiet import signature
+from warlab.engines.fast.state.piles import copy_cards, holds, in_hand
+from warlab.engines.fast.state.seats import every_seat, first_two
+
+
+@helper
+def has_returned(book: Record, game: Record) -> bool:
+    keep_apart()
+    if game.has_snapshot and _cards_match(book, game) and _rest_matches(book, game):
+        game.period = game.rounds - game.snapshot_round
+        return True
+    if game.rounds >= game.next_snapshot:
+        game.snapshot_round, game.next_snapshot = game.rounds, 2 * game.rounds
+        game.has_snapshot = True
+        _take_snapshot(book, game)
+    return False
+
+
+@inlined
+def _counts(book: Record, game: Record, seat: int) -> tuple[int, int, int, int]:
+    wars_won = game.wars_won[seat] if book.limits_wars else 0
+    return holds(game, seat), in_hand(game, seat), wars_won, game.score[seat]
+
+
+@inlined
+def _age(book: Record, game: Record) -> int:
+    return signed(game.rounds - game.attempt_start) if book.limits_rounds else 0
+
+
+@inlined
+def _take_snapshot(book: Record, game: Record) -> None:
+    game.snapshot_age, game.snapshot_winner, start = _age(book, game), game.winner, 0
+    for seat in every_seat(book, game):
+        kept = game.snapshot_counts[seat]
+        kept[0], kept[1], kept[2], kept[3] = _counts(book, game, seat)
+        copy_cards(game.pile[seat], game.head[seat], holds(game, seat), game.snapshot, start)
+        start += holds(game, seat)
+    seat, other = first_two(game)
+    game.signature = signature(book, holds(game, seat), game.pile[seat, game.head[seat]])
+    game.second_top = book.likeness[game.pile[other, game.head[other]]]
+    unnumbered = False
+    for rule in range(book.live_rules):
+        keep_scalar()
+        game.snapshot_scratch[rule] = game.scratch[rule]
+        unnumbered |= game.scratch[rule] < 0
+    if unnumbered:
+        ask_python(book, game, KEEP_SCRATCH)
+
+
+@inlined
+def _cards_match(book: Record, game: Record) -> bool:
+    start = 0
+    for seat in every_seat(book, game):
+        kept = game.snapshot_counts[seat]
+        if (kept[0], kept[1], kept[2], kept[3]) != _counts(book, game, seat):
+            return False
+        for place in range(holds(game, seat)):
+            card = game.pile[seat, game.head[seat] + place]
+            if book.likeness[game.snapshot[start + place]] != book.likeness[card]:
+                return False
+        start += holds(game, seat)
+    return True
+
+
+@inlined
+def _rest_matches(book: Record, game: Record) -> bool:
+    if game.snapshot_age != _age(book, game):
+        return False
+    if book.live_rules and game.snapshot_winner != game.winner:
+        return False
+    for rule in range(book.live_rules):
+        if min(game.scratch[rule], game.snapshot_scratch[rule]) < 0:
+            return ask_python(book, game, SAME_SCRATCH) != 0
+        if game.scratch[rule] != game.snapshot_scratch[rule]:
+            return False
+    return True

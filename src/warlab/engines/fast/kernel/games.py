@@ -1,0 +1,148 @@
+"""The general kernel: whole games of any variant, one after another."""
+
+from numba import uint64
+
+from warlab.engines.fast import constants
+from warlab.engines.fast.jit.compiling import Array, Record, Word, inlined, kernel, signed
+from warlab.engines.fast.jit.instructions import count_bits, keep_scalar
+from warlab.engines.fast.jit.members import members
+from warlab.engines.fast.jit.views import view
+from warlab.engines.fast.kernel.battles import seat_with_most
+from warlab.engines.fast.kernel.cycles import has_returned
+from warlab.engines.fast.kernel.quiet import play_quiet_rounds
+from warlab.engines.fast.kernel.rounds import may_have_returned, play_rounds
+from warlab.engines.fast.kernel.wars import DEAL_AFRESH, DEAL_THE_SAME, GOING_ON
+from warlab.engines.fast.state.chance import game_key, stream_start
+from warlab.engines.fast.state.layout import SCORE, SLACK
+from warlab.engines.fast.state.piles import deal, holds, keep_first_deal, make_room, note_chance
+from warlab.engines.fast.state.seats import (
+    every_seat,
+    lowest_seat,
+    seat_count,
+    several,
+    two_are_left,
+)
+
+
+@kernel
+def play_games(
+    books: Array,
+    cells: Array,
+    games: Array,
+    quiet: bool | None,
+    run: Word,
+    first: int,
+    deals: Array,
+    max_rounds: int,
+    stop: Array,
+    results: Array,
+) -> int:
+    """Play games `first` onwards, one for each column of `results`. Return how many were played.
+
+    That is fewer once `stop[0]` is set, or Python has halted a game. If `deals` has rows, each is
+    a game's first deal: the hands end to end. With `quiet` as None, that short cut is not compiled.
+    """
+    book, answers, game = view(books[0]), view(cells), view(games[0])
+    for index in range(results.shape[1]):
+        _start(book, game, game_key(run, first + index))
+        for place in range(deals.shape[1]):
+            game.first_deal[place] = deals[index, place]
+        deal(book, game, deals.shape[1] == 0)
+        if book.can_repeat:
+            keep_first_deal(book, game)
+
+        end = GOING_ON
+        while end == GOING_ON:
+            if stop[0]:
+                return index
+            pause = min(max_rounds, game.next_snapshot, game.attempt_start + book.round_limit)
+            for seat in every_seat(book, game):
+                make_room(game, seat)
+            last, needs_full_round = min(pause, game.rounds + SLACK), True
+            if quiet is not None and two_are_left(game) and not game.carried:
+                needs_full_round = play_quiet_rounds(book, answers, game, last - game.rounds)
+                last = 0
+            end = play_rounds(book, answers, game, last) if needs_full_round else GOING_ON
+            end = _look_at_game(book, game, end, max_rounds)
+            if game.halted:
+                return index
+        _record(game, end, results, index)
+    return signed(results.shape[1])
+
+
+@kernel
+def deal_games(books: Array, games: Array, run: Word, first: int, hands: Array) -> None:
+    """Fill each row of `hands` with the first deal of games `first` onwards."""
+    book, game = view(books[0]), view(games[0])
+    for index in range(hands.shape[0]):
+        game.key = game_key(run, first + index)
+        deal(book, game, hands.shape[1] > 0)
+        keep_first_deal(book, game)
+        for place in range(hands.shape[1]):
+            hands[index, place] = game.first_deal[place]
+
+
+@inlined
+def _start(book: Record, game: Record, key: Word) -> None:
+    game.key = key
+    game.earlier_rounds += game.rounds
+    for row in range(constants.ROWS):
+        game.totals[row] = 0
+    game.winner, game.has_snapshot, game.next_snapshot = 0, False, book.first_snapshot
+    for rule in range(book.live_rules):
+        keep_scalar()
+        game.rule_stream[rule], game.scratch[rule] = stream_start(key, rule, constants.RULE), 0
+
+
+@inlined
+def _record(game: Record, end: int, results: Array, index: int) -> None:
+    game.end = end
+    for row in range(constants.ROWS):
+        results[row, index] = game.totals[row]
+    for name in range(results.shape[0] - constants.ROWS):
+        if game.counts[name]:
+            results[constants.ROWS + name, index], game.counts[name] = game.counts[name], 0
+
+
+@inlined
+def _look_at_game(book: Record, game: Record, result: int, max_rounds: int) -> int:
+    """After a round with this result: how the game has ended, or GOING_ON."""
+    if result in (DEAL_AFRESH, DEAL_THE_SAME):
+        game.replays += 1
+        if result == DEAL_AFRESH:
+            note_chance(game, constants.BY_DEAL)
+        deal(book, game, result == DEAL_AFRESH)
+    elif result != GOING_ON:
+        return result
+    end = _ending(book, game)
+    if end != GOING_ON:
+        return end
+    due = may_have_returned(game) or game.rounds >= game.next_snapshot
+    if due and not game.carried and has_returned(book, game):
+        return constants.CYCLE
+    return GOING_ON if game.rounds < max_rounds else constants.CUTOFF
+
+
+@inlined
+def _ending(book: Record, game: Record) -> int:
+    seats, holding = seat_count(book, game), 0
+    for seat in every_seat(book, game):
+        holding |= signed(holds(game, seat) > 0) << seat
+    everyone, seats_out = (1 << seats) - 1, 0
+    if holding != everyone and book.winnings[0] != SCORE:
+        game.playing = holding
+        game.first_out = game.first_out or game.rounds
+        if not several(holding):
+            return lowest_seat(holding) + 1 if holding else constants.DRAW
+    if game.playing != everyone:
+        seats_out = seats - signed(count_bits(uint64(game.playing)))
+    for seat in members(game.playing):
+        if game.wars_won[seat] >= book.wars_limit:
+            return seat + 1
+    if (
+        holding != game.playing
+        or game.rounds - game.attempt_start >= book.round_limit
+        or seats_out >= book.seats_out_limit
+    ):
+        return seat_with_most(book, game, everyone)
+    return GOING_ON

@@ -1,0 +1,59 @@
+"""Collecting a plain war: one tie between two seats that have the cards for it.
+
+`packing` works out whether a rulebook has such wars, and the order of their pots.
+"""
+
+from warlab.engines.fast.hook_numbers import WAR_ORDER
+from warlab.engines.fast.jit.compiling import Array, Record, Word, inlined, signed
+from warlab.engines.fast.jit.instructions import BLOCK, copy_block, keep_scalar
+from warlab.engines.fast.jit.views import onward
+from warlab.engines.fast.kernel.collecting import shuffle
+from warlab.engines.fast.state.bits import count_below
+from warlab.engines.fast.state.layout import UNDER
+from warlab.engines.fast.state.piles import from_head
+from warlab.engines.fast.state.seats import first_two
+
+
+@inlined
+def collect_plain_war(
+    book: Record,
+    answers: Array,
+    game: Record,
+    laid: Word,
+    winner: Word,
+    tail: Word,
+    stream: Word,
+) -> Word:
+    """Copy the cards after the first `laid` to the winner's `tail`. Return the pot's stream.
+
+    Both places count from a pile's head. `winner` is 0 for the first of the two seats, or else 1.
+    """
+    seat, other = first_two(game)
+    one, two = onward(from_head(game, seat), laid), onward(from_head(game, other), laid)
+    end = onward(from_head(game, seat + signed(winner) * (other - seat)), tail)
+    if book.winnings[0] == UNDER and not book.shuffles[winner]:
+        _sort(book, answers, game, one, two, winner, end)
+        return stream
+    each = book.plain_war
+    end[0], end[1] = one[0], two[0]
+    copy_block(one, 1, end, 2)
+    copy_block(two, 1, end, each + 1)
+    return shuffle(game, end, 2 * each, stream, end) if book.winnings[0] == UNDER else stream
+
+
+@inlined
+def _sort(
+    book: Record, answers: Array, game: Record, one: Array, two: Array, winner: Word, end: Array
+) -> None:
+    each, deck, keys, cards = book.plain_war, book.cards, game.war_keys, game.war_cards
+    order = onward(answers, book.offset[WAR_ORDER] + signed(winner) * 2 * each * deck)
+    for place in range(BLOCK):
+        keys[place] = 2**15 - 1
+    for place in range(each):
+        keep_scalar()
+        first, second, other = one[place], two[place], each + place
+        cards[place], keys[place] = first, order[place * deck + first]
+        cards[other], keys[other] = second, order[other * deck + second]
+    for place in range(2 * each):
+        keep_scalar()
+        end[count_below(keys, 0, keys[place])] = cards[place]

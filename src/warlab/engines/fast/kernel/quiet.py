@@ -1,0 +1,157 @@
+"""A short cut through most rounds: those between the last two seats, with no tie or a plain war."""
+
+from collections.abc import Callable
+
+from numba import uint32, uint64
+
+from warlab.engines.fast.hook_numbers import OPENING
+from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.jit.instructions import keep_apart, select
+from warlab.engines.fast.jit.views import onward
+from warlab.engines.fast.kernel.plain_war import collect_plain_war
+from warlab.engines.fast.state.bits import ONE, ZERO
+from warlab.engines.fast.state.chance import GAMMA, below
+from warlab.engines.fast.state.layout import (
+    BOTH_CARDS,
+    FIRST_GAIN,
+    GAIN_MASK,
+    SCORE,
+    SECOND_GAIN,
+    SHUFFLE,
+    UNDER,
+    UNDER_CARD,
+)
+from warlab.engines.fast.state.piles import from_head, holds, in_hand, reshuffle
+from warlab.engines.fast.state.seats import first_two
+
+_Loop = Callable[[Record, Array, Record, int], bool]
+
+
+@inlined
+def signature(book: Record, first_holds: int, first_top: int) -> int:
+    """Enough of a position to tell at once that nearly all others differ from it."""
+    return signed(first_holds) << 16 | signed(book.likeness[first_top])
+
+
+def _loop(under_hand: bool, shuffles: bool) -> _Loop:
+    """A loop for one kind of table, which has no test of the rules inside."""
+
+    def run(book: Record, answers: Array, game: Record, most: int) -> bool:
+        keep_apart()
+        seat, other = first_two(game)
+        # Both piles are seen from their heads, so that one count says where each has got to.
+        pile, other_pile = from_head(game, seat), from_head(game, other)
+        tail, other_tail = uint64(holds(game, seat)), uint64(holds(game, other))
+        openings, cards = onward(answers, book.offset[OPENING]), uint64(book.cards)
+        laid, last, tied = ZERO, uint64(most), False
+        stream, watched = game.pot_stream, game.signature if game.has_snapshot else -1
+        while laid != last and (not under_hand or (laid != tail and laid != other_tail)):
+            first, second = uint64(pile[laid]), uint64(other_pile[laid])
+            alike = under_hand and not shuffles and signature(book, tail - laid, first) == watched
+            if alike and laid != ZERO and book.likeness[second] == game.second_top:
+                break
+            # Loaded as unsigned, it needs no masking further on.
+            opening = uint64(uint32(openings[first * cards + second]))
+            if opening == 0:
+                each = uint64(book.plain_war)
+                if ZERO < each <= min(last, tail, other_tail) - laid:
+                    first, second = pile[laid + each - ONE], other_pile[laid + each - ONE]
+                    opening = uint64(openings[first * cards + second])
+                if opening == 0:
+                    tied = True
+                    break
+                winner = opening >> SECOND_GAIN + ONE
+                end = select(winner == ZERO, tail, other_tail)
+                stream = collect_plain_war(book, answers, game, laid, winner, end, stream)
+                laid += each
+                tail += (opening >> FIRST_GAIN & GAIN_MASK) * each
+                other_tail += (opening >> SECOND_GAIN) * each
+                _count_war(game, signed(each))
+                continue
+            laid += ONE
+            pair = opening & BOTH_CARDS
+            if shuffles:
+                swap = (opening & SHUFFLE != 0) & (below(stream + GAMMA, 2) == 0)
+                stream += select(opening & SHUFFLE != 0, GAMMA, ZERO)
+                pair = select(swap, uint64(uint32(pair << UNDER_CARD | pair >> UNDER_CARD)), pair)
+            # Who wins is a coin toss, which no branch predictor can learn. So both seats get the
+            # cards, past the end of their piles, and only the winner's end moves.
+            pile[tail], pile[tail + ONE] = pair, pair >> UNDER_CARD
+            other_pile[other_tail], other_pile[other_tail + ONE] = pair, pair >> UNDER_CARD
+            tail += opening >> FIRST_GAIN & GAIN_MASK
+            other_tail += opening >> SECOND_GAIN
+        _move_on(game, seat, signed(laid), signed(tail))
+        _move_on(game, other, signed(laid), signed(other_tail))
+        if under_hand:
+            game.mark[seat], game.mark[other] = game.tail[seat], game.tail[other]
+            game.pot_stream = stream
+        game.rounds += signed(laid)
+        game.battles += signed(laid)
+        game.cards_laid += signed(laid)
+        return tied
+
+    return helper(run)
+
+
+@inlined
+def _move_on(game: Record, seat: int, laid: int, tail: int) -> None:
+    game.head[seat], game.tail[seat] = game.head[seat] + laid, game.head[seat] + tail
+
+
+@inlined
+def _count_war(game: Record, laid: int) -> None:
+    """The loop ends by counting every card as a round and a battle. A war has one and two."""
+    game.wars += 1
+    game.rounds += 1 - laid
+    game.battles += 2 - laid
+
+
+_to_won_pile = _loop(under_hand=False, shuffles=False)
+_under_in_order = _loop(under_hand=True, shuffles=False)
+_under_shuffled = _loop(under_hand=True, shuffles=True)
+
+
+@inlined
+def play_quiet_rounds(book: Record, answers: Array, game: Record, most: int) -> bool:
+    """Lay up to `most` cards each. Return true if the next round is one for `play_rounds`.
+
+    Otherwise the game may have ended, or come back to the kept position.
+    """
+    seat, other = first_two(game)
+    if book.winnings[0] == SCORE:
+        tied = _to_won_pile(book, answers, game, min(most, holds(game, seat), holds(game, other)))
+        for each in (seat, other):
+            game.score[each] += game.tail[each] - game.mark[each]
+            game.tail[each] = game.mark[each]
+        return tied
+    if book.winnings[0] == UNDER and not (book.shuffles[0] or book.shuffles[1]):
+        return _under_in_order(book, answers, game, most)
+    if book.winnings[0] == UNDER:
+        # With shuffles about, a kept position rarely lasts a round, so it needs no short cut.
+        return game.has_snapshot or _under_shuffled(book, answers, game, most)
+    last = game.cards_laid + most
+    while game.cards_laid < last and holds(game, seat) and holds(game, other):
+        both = min(in_hand(game, seat), in_hand(game, other))
+        if both == 0:
+            reshuffle(book, game, select(in_hand(game, seat) == 0, seat, other))
+            both = min(in_hand(game, seat), in_hand(game, other))
+        # A hand only shrinks in the loop, so it can come to a kept position only from above.
+        if game.has_snapshot and in_hand(game, seat) > game.snapshot_counts[seat, 1]:
+            return True
+        tied = _to_won_pile(book, answers, game, min(both, last - game.cards_laid))
+        if tied and not _reshuffle_for_war(book, game, last - game.cards_laid):
+            return True
+    return False
+
+
+@inlined
+def _reshuffle_for_war(book: Record, game: Record, most: int) -> bool:
+    """Make the reshuffles that a plain war is sure to need. Return whether there were any."""
+    seat, other = first_two(game)
+    each, both = book.plain_war, min(in_hand(game, seat), in_hand(game, other))
+    if not both < each <= min(most, holds(game, seat), holds(game, other)):
+        return False
+    for fighter in (seat, other):
+        if in_hand(game, fighter) < each:
+            reshuffle(book, game, fighter)
+    return True

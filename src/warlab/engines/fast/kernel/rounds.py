@@ -1,0 +1,91 @@
+"""Round after round, for any rules and any number of seats."""
+
+from warlab.engines.fast import hook_numbers
+from warlab.engines.fast.constants import NO_LIMIT
+from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.jit.instructions import keep_apart
+from warlab.engines.fast.jit.members import members
+from warlab.engines.fast.jit.views import onward
+from warlab.engines.fast.kernel.asking import ask, walk
+from warlab.engines.fast.kernel.battles import battle
+from warlab.engines.fast.kernel.collecting import collect
+from warlab.engines.fast.kernel.laying import lay_first_plays, turn_up_one_each
+from warlab.engines.fast.kernel.moves import obey
+from warlab.engines.fast.kernel.wars import GOING_ON, settle
+from warlab.engines.fast.state import layout
+from warlab.engines.fast.state.piles import holds
+from warlab.engines.fast.state.seats import at_least_two, every_seat, lowest_seat, several
+
+
+@helper
+def play_rounds(book: Record, answers: Array, game: Record, last: int) -> int:
+    """Play at least one round, and on to round `last` unless the game may have ended or cycled."""
+    keep_apart()
+    playing = game.playing
+    while True:
+        game.rounds += 1
+        game.battles += 1
+        game.cards_laid += 1
+        game.previous_winner, game.winner, game.depth = game.winner, 0, 0
+        game.pot_start = game.pot_size = game.carried
+        game.showing = playing
+        if book.round_rules_vary and _ask_round_rules(book, answers, game):
+            last = 0
+        if book.asks[hook_numbers.FACE_UP]:
+            _clear_plays(game)
+            most = lay_first_plays(book, answers, game)
+            # The first card was counted as the round began.
+            game.cards_laid += most - 1
+        else:
+            turn_up_one_each(book, answers, game)
+
+        leaders, result = battle(book, answers, game, playing, True), GOING_ON
+        if several(leaders) or book.asks[hook_numbers.LEAVES]:
+            result = settle(book, answers, game, leaders)
+            # A war can put a seat out, or be the last that a limit allows.
+            last = 0 if book.limits_wars or game.playing != playing else last
+        else:
+            collect(book, answers, game, lowest_seat(leaders), game.pot, game.pot_size)
+
+        for rule in range(book.after_rounds):
+            actions = walk(book, answers, game, hook_numbers.AFTER_ROUND + rule, game.winner)
+            if actions:
+                result = obey(book, answers, game, actions, result)
+        if result != GOING_ON or game.rounds >= last or _needs_a_look(game):
+            return result
+
+
+@inlined
+def _needs_a_look(game: Record) -> bool:
+    found = False
+    for seat in members(at_least_two(game, game.playing)):
+        found |= (game.head[seat] == game.tail[seat]) | (game.head[seat] > layout.SLACK)
+    return found or may_have_returned(game)
+
+
+@inlined
+def may_have_returned(game: Record) -> bool:
+    seat = lowest_seat(game.playing)
+    return bool(game.has_snapshot and holds(game, seat) == game.snapshot_counts[seat, 0])
+
+
+@inlined
+def _clear_plays(game: Record) -> None:
+    for seat in range(len(game.face)):
+        game.face[seat] = game.turned[seat] = game.laid[seat] = 0
+
+
+@inlined
+def _ask_round_rules(book: Record, answers: Array, game: Record) -> bool:
+    """Return whether they set a limit."""
+    _clear_plays(game)
+    said = onward(answers, ask(book, answers, game, hook_numbers.ROUND_RULES, (0,)))
+    book.round_limit = signed(said[0]) << layout.HALF_BITS | said[1] or NO_LIMIT
+    book.wars_limit = signed(said[2]) << layout.HALF_BITS | said[3] or NO_LIMIT
+    book.seats_out_limit = said[4] or NO_LIMIT
+    for seat in every_seat(book, game):
+        book.winnings[seat] = said[5 + seat]
+    if min(book.round_limit, book.wars_limit) != NO_LIMIT:
+        # Such a limit reads a counter that grows.
+        game.has_snapshot = False
+    return bool(min(book.round_limit, book.wars_limit, book.seats_out_limit) != NO_LIMIT)

@@ -1,0 +1,218 @@
+"""Wars, and the exceptions to who takes a pot. They mirror the reference engine's `Round`."""
+
+from typing import Final
+
+from warlab.engines.fast import hook_numbers
+from warlab.engines.fast.constants import DRAW, FIRST, MAX_CARDS
+from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.jit.instructions import keep_apart, keep_scalar
+from warlab.engines.fast.jit.members import members
+from warlab.engines.fast.kernel.asking import ask
+from warlab.engines.fast.kernel.battles import battle_in_war, seat_with_most
+from warlab.engines.fast.kernel.collecting import collect
+from warlab.engines.fast.kernel.laying import face_up_cards, lay_all_face_down, lay_stakes
+from warlab.engines.fast.state import entries, layout
+from warlab.engines.fast.state.entries import card_of, seat_of
+from warlab.engines.fast.state.layout import ACTION, ACTION_BITS, look_up
+from warlab.engines.fast.state.piles import holds
+from warlab.engines.fast.state.seats import every_seat, lowest_seat, several
+
+# What a round can come to, besides the end of the game.
+GOING_ON: Final = -10
+DEAL_AFRESH: Final = -11
+DEAL_THE_SAME: Final = -12
+_BATTLE_FOLLOWS: Final = -13
+
+
+@helper
+def settle(book: Record, answers: Array, game: Record, leaders: int) -> int:
+    """Finish any round whose first battle has been fought."""
+    keep_apart()
+    game.fought, result = 0, _BATTLE_FOLLOWS
+    game.wars += several(leaders)
+    while several(leaders) and result == _BATTLE_FOLLOWS:
+        game.depth += 1
+        result = _war_step(book, answers, game, leaders)
+        if result == _BATTLE_FOLLOWS:
+            game.fought |= game.showing
+            game.battles += 1
+            leaders = battle_in_war(book, answers, game, game.showing, True)
+    game.double_wars += game.depth == 2
+    game.triple_wars += game.depth == 3
+    pot, size = game.pot, game.pot_size
+    if result == _BATTLE_FOLLOWS:
+        winner = lowest_seat(leaders)
+        if book.asks[hook_numbers.LEAVES] or book.asks[hook_numbers.CLAIMS]:
+            pot, size = game.taken, _take_out_leavers(book, answers, game, winner)
+            winner = _claimant(book, answers, game, winner, size)
+    elif result == GOING_ON and game.showing and not several(game.showing):
+        winner = lowest_seat(game.showing)
+    else:
+        if result == GOING_ON:
+            game.carried = game.pot_size
+        return result
+    game.wars_won[winner] += game.depth > 0
+    collect(book, answers, game, winner, pot, size)
+    return GOING_ON
+
+
+@inlined
+def _war_step(book: Record, answers: Array, game: Record, leaders: int) -> int:
+    """Lay the cards of one step, and leave its fighters in `game.showing`."""
+    highest, fighters = _highest(book, answers, game, leaders), leaders
+    if book.asks[hook_numbers.JOINS]:
+        fighters = 0
+        for seat in members(game.showing):
+            joins = ask(book, answers, game, hook_numbers.JOINS, (leaders >> seat & 1, seat))
+            fighters |= joins << seat
+    game.showing = fighters
+    _set_stakes(book, answers, game, highest)
+    face_up, short, fewest = face_up_cards(book, answers, game), 0, MAX_CARDS
+    for seat in every_seat(book, game):
+        game.face_up[seat] = face_up
+        if fighters >> seat & 1 and holds(game, seat) < game.face_down[seat] + face_up:
+            short, fewest = short | 1 << seat, min(fewest, holds(game, seat))
+    laying = fighters
+    if short and several(fighters):
+        result = _shortage(book, answers, game, short, highest)
+        fighters = game.showing = fighters & game.playing
+        if result != GOING_ON or not several(fighters):
+            game.cards_laid += fewest
+        if result != GOING_ON:
+            return result
+        laying = _lessen_stakes(book, game, short)
+    if not (several(fighters) and laying):
+        return GOING_ON
+    most = lay_stakes(book, answers, game, laying, face_up > 1)
+    game.cards_laid += most
+    return _BATTLE_FOLLOWS
+
+
+@inlined
+def _highest(book: Record, answers: Array, game: Record, leaders: int) -> int:
+    """The face of the leader of highest value."""
+    highest = signed(game.face[lowest_seat(leaders)])
+    for seat in members(leaders & leaders - 1):
+        face = game.face[seat]
+        if book.values_vary or book.asks[hook_numbers.PLAY_SCORE]:
+            value = _value(book, answers, game, face)
+            other_value = _value(book, answers, game, highest)
+            higher = ask(book, answers, game, hook_numbers.COMPARE, (value, other_value)) == FIRST
+        else:
+            value = signed(book.value[seat, card_of(face)])
+            higher = value > book.value[seat_of(highest), card_of(highest)]
+        highest = face if higher else highest
+    return highest
+
+
+@inlined
+def _value(book: Record, answers: Array, game: Record, face: int) -> int:
+    settled = entries.value_of(face)
+    return settled or ask(book, answers, game, hook_numbers.VALUE, (face, seat_of(face)))
+
+
+@inlined
+def _stake_place(book: Record, game: Record, highest: int, seat: int) -> tuple[int, int, int, int]:
+    return signed(book.kind[card_of(highest)]), game.depth - 1, seat, seat_of(highest)
+
+
+@inlined
+def _set_stakes(book: Record, answers: Array, game: Record, highest: int) -> None:
+    if book.tabled[hook_numbers.FACE_DOWN]:
+        for seat in every_seat(book, game):
+            place = _stake_place(book, game, highest, seat)
+            game.face_down[seat] = look_up(book, answers, hook_numbers.FACE_DOWN, place)
+        return
+    parts = highest, game.depth - 1, game.showing, seat_of(highest)
+    stakes = ask(book, answers, game, hook_numbers.FACE_DOWN, parts)
+    for seat in every_seat(book, game):
+        game.face_down[seat] = answers[stakes + seat]
+
+
+@helper
+def _shortage(book: Record, answers: Array, game: Record, short: int, highest: int) -> int:
+    """Ask what the short seats do, and carry out all of it but the laying of cards."""
+    keep_apart()
+    if book.winnings[0] == layout.SCORE:
+        return seat_with_most(book, game, game.playing)
+    result, losers = GOING_ON, 0
+    for seat in members(short):
+        needed = game.face_down[seat] + game.face_up[seat]
+        if book.tabled[hook_numbers.SHORTAGE]:
+            needed = look_up(
+                book, answers, hook_numbers.STAKE, _stake_place(book, game, highest, seat)
+            )
+        parts = holds(game, seat), needed, seat, game.depth - 1
+        action = game.action[seat] = ask(book, answers, game, hook_numbers.SHORTAGE, parts)
+        if action == layout.TIE_GAME:
+            result = DRAW
+        elif result == GOING_ON and action in (layout.REDEAL, layout.REDEAL_SAME):
+            result = DEAL_AFRESH if action == layout.REDEAL else DEAL_THE_SAME
+        elif action == layout.LOSE:
+            losers |= 1 << seat
+    if result != GOING_ON:
+        return result
+    if losers == game.showing:
+        longest = seat_with_most(book, game, losers)
+        if longest != DRAW:
+            losers ^= 1 << longest - 1
+    for seat in members(losers):
+        lay_all_face_down(game, seat)
+    game.playing &= ~losers
+    return GOING_ON
+
+
+@inlined
+def _lessen_stakes(book: Record, game: Record, short: int) -> int:
+    """Make the stakes what the short seats' actions say. Return the seats that lay any card."""
+    laying, most_down, most_up = game.showing, MAX_CARDS, MAX_CARDS
+    for seat in members(short & laying):
+        action, down = game.action[seat] & ACTION, game.action[seat] >> ACTION_BITS
+        up = min(game.face_up[seat], holds(game, seat) - down)
+        game.face_down[seat], game.face_up[seat] = down, up
+        if action == layout.STAND:
+            laying ^= 1 << seat
+        elif action == layout.LAY_MATCHED:
+            most_down, most_up = min(most_down, down), min(most_up, up)
+    for seat in every_seat(book, game):
+        game.face_down[seat] = min(game.face_down[seat], most_down)
+        game.face_up[seat] = min(game.face_up[seat], most_up)
+    return signed(laying)
+
+
+@helper
+def _take_out_leavers(book: Record, answers: Array, game: Record, best: int) -> int:
+    """Copy the pot to `game.taken`, without the cards that leave the game. Return its size."""
+    keep_apart()
+    for at in range(game.pot_size):
+        keep_scalar()
+        game.taken[at] = game.pot[at]
+    for seat in members(game.showing & ~(1 << best) if book.asks[hook_numbers.LEAVES] else 0):
+        parts = game.face[seat], game.face[best], seat, best
+        if ask(book, answers, game, hook_numbers.LEAVES, parts):
+            game.taken[game.face[seat] >> entries.PLACE & entries.FIELD] = -1
+    size = 0
+    for at in range(game.pot_size):
+        keep_scalar()
+        game.taken[size] = game.taken[at]
+        size += game.taken[size] >= 0
+    return size
+
+
+@helper
+def _claimant(book: Record, answers: Array, game: Record, best: int, size: int) -> int:
+    """The seat that takes the pot: the best of the losers that claim it, or else the winner."""
+    keep_apart()
+    losers, claimants = game.fought & game.playing & ~(1 << best), 0
+    for seat in members(losers if book.asks[hook_numbers.CLAIMS] else 0):
+        for at in range(game.carried, size):
+            entry = game.taken[at]
+            if seat_of(entry) == seat:
+                last_step = signed(entries.depth_of(entry) == game.depth)
+                parts = entries.face_of(entry, 0), entries.face_up_of(entry), last_step, seat
+                if ask(book, answers, game, hook_numbers.CLAIMS, parts):
+                    claimants |= 1 << seat
+                    break
+    if several(claimants):
+        claimants = battle_in_war(book, answers, game, claimants, False)
+    return lowest_seat(claimants) if claimants else best

@@ -1,0 +1,219 @@
+"""Dealing and shuffling, draw for draw as the reference engine does them."""
+
+from numba import uint64
+
+from warlab.engines.fast.constants import BY_RESHUFFLE, DEALER, POT, SMALL_DECK
+from warlab.engines.fast.jit.compiling import Array, Record, Word, helper, inlined, signed
+from warlab.engines.fast.jit.instructions import (
+    BLOCK,
+    bits_of,
+    copy_block,
+    keep_apart,
+    keep_scalar,
+    lowest_bit,
+)
+from warlab.engines.fast.jit.views import onward
+from warlab.engines.fast.state.bits import ZERO, without_nth
+from warlab.engines.fast.state.chance import GAMMA, fraction, scaled, stream_start
+from warlab.engines.fast.state.layout import SLACK
+from warlab.engines.fast.state.seats import every_seat, seat_count
+
+# Words in the widest vector. A loop over a multiple of it needs no slow ending.
+_VECTOR = 8
+
+
+@inlined
+def holds(game: Record, seat: int) -> int:
+    return signed(game.tail[seat] - game.head[seat])
+
+
+@inlined
+def in_hand(game: Record, seat: int) -> int:
+    return signed(game.mark[seat] - game.head[seat])
+
+
+@inlined
+def from_head(game: Record, seat: int) -> Array:
+    return onward(game.pile[seat], game.head[seat])
+
+
+@inlined
+def note_chance(game: Record, chance: int) -> None:
+    """A position that returns after a random draw proves nothing."""
+    game.chance |= chance
+    game.has_snapshot = False
+
+
+@inlined
+def copy_cards(source: Array, start: int, count: int, target: Array, place: int) -> None:
+    """In whole blocks, so it overwrites up to BLOCK places more."""
+    for done in range(0, count, BLOCK):
+        keep_scalar()
+        copy_block(source, start + done, target, place + done)
+
+
+@inlined
+def draw_ahead(draws: Array, stream: Word, count: int) -> Word:
+    """Make the next `count` draws, a whole vector at a time. Return the stream."""
+    state = stream
+    for taken in range((count + _VECTOR - 1) & -_VECTOR):
+        state += GAMMA
+        draws[taken] = fraction(state)
+    return stream + uint64(count) * GAMMA
+
+
+@inlined
+def pick_from_set(
+    pool: Word, size: int, count: int, stream: Word, draws: Array
+) -> tuple[Word, Word]:
+    """Take `count` cards at random from a set of `size`. Return those left, and the stream."""
+    stream = draw_ahead(draws, stream, count)
+    for taken in range(count):
+        pool = without_nth(pool, scaled(draws[taken], size - taken))
+    return pool, stream
+
+
+@inlined
+def _shuffle_set(game: Record, seat: int, cards: Word, size: int, kept: int) -> None:
+    """Put a set of a small deck's cards, in random order, under the first `kept` of a pile."""
+    game.stream[seat] = draw_ahead(game.draws, game.stream[seat], size)
+    for taken in range(size):
+        keep_scalar()
+        rest = without_nth(cards, scaled(game.draws[taken], size - taken))
+        game.pile[seat, kept + taken], cards = lowest_bit(cards ^ rest), rest
+    game.head[seat], game.mark[seat], game.tail[seat] = 0, kept + size, kept + size
+
+
+@helper
+def _take_from_list(
+    game: Record, cards: Array, size: int, count: int, stream: Word, taken: Array
+) -> Word:
+    keep_apart()
+    stream = draw_ahead(game.draws, stream, count)
+    for done in range(count):
+        keep_scalar()
+        place = scaled(game.draws[done], size - done)
+        taken[done], cards[place] = cards[place], cards[size - 1 - done]
+    return stream
+
+
+@inlined
+def _shuffle_list(game: Record, seat: int, size: int, kept: int) -> None:
+    """The same for the `chosen` cards of a large deck."""
+    stream, under = game.stream[seat], onward(game.pile[seat], kept)
+    game.stream[seat] = _take_from_list(game, game.chosen, size, size, stream, under)
+    game.head[seat], game.mark[seat], game.tail[seat] = 0, kept + size, kept + size
+
+
+@inlined
+def make_room(game: Record, seat: int) -> None:
+    head = game.head[seat]
+    if head > SLACK:
+        copy_cards(game.pile[seat], head, holds(game, seat), game.pile[seat], 0)
+        game.head[seat] = 0
+        game.mark[seat] -= head
+        game.tail[seat] -= head
+
+
+@inlined
+def _as_set(cards: Array, size: int) -> Word:
+    found = ZERO
+    for start in range(0, size, BLOCK):
+        keep_scalar()
+        found |= bits_of(cards, start, size - start)
+    return found
+
+
+@helper
+def reshuffle(book: Record, game: Record, seat: int) -> None:
+    """Put a seat's won pile under its hand, in random order."""
+    keep_apart()
+    seat &= 7
+    head, start, pile = game.head[seat], game.mark[seat], game.pile[seat]
+    size, kept, cards = game.tail[seat] - start, start - head, ZERO
+    if size > 1:
+        note_chance(game, BY_RESHUFFLE)
+    if book.cards > SMALL_DECK:
+        copy_cards(pile, start, size, game.chosen, 0)
+    else:
+        cards = _as_set(onward(pile, start), size)
+    for place in range(kept):
+        keep_scalar()
+        pile[place] = pile[head + place]
+    if book.cards > SMALL_DECK:
+        _shuffle_list(game, seat, size, kept)
+    else:
+        _shuffle_set(game, seat, cards, size, kept)
+
+
+@inlined
+def top_card(book: Record, game: Record, seat: int) -> int:
+    """Take it from a seat that holds any card."""
+    if game.head[seat] == game.mark[seat]:
+        reshuffle(book, game, seat)
+    game.head[seat] += 1
+    return signed(game.pile[seat, game.head[seat] - 1])
+
+
+@helper
+def deal(book: Record, game: Record, at_random: bool) -> None:
+    """Start an attempt, with a random deal or else with the game's first."""
+    keep_apart()
+    game.playing = (1 << seat_count(book, game)) - 1
+    game.attempt_start, game.first_out = game.rounds, 0
+    game.carried = 0
+    game.pot_stream = stream_start(game.key, game.replays, POT)
+    for seat in every_seat(book, game):
+        game.stream[seat] = stream_start(game.key, game.replays, seat)
+        game.score[seat] = game.wars_won[seat] = 0
+    if at_random:
+        dealer = stream_start(game.key, game.replays, DEALER)
+        if book.cards > SMALL_DECK:
+            _deal_large_deck(book, game, dealer)
+        else:
+            _deal_small_deck(book, game, dealer)
+        return
+    start = 0
+    for seat in every_seat(book, game):
+        size = book.size[seat]
+        copy_cards(game.first_deal, start, size, game.pile[seat], 0)
+        game.head[seat], game.mark[seat], game.tail[seat] = 0, size, size
+        start += size
+
+
+@inlined
+def _deal_small_deck(book: Record, game: Record, dealer: Word) -> None:
+    pool, left = book.pool_set, book.pool_size
+    for seat in every_seat(book, game):
+        wanted, rest = book.wanted[seat], ZERO
+        if wanted < left:
+            rest, dealer = pick_from_set(pool, left, wanted, dealer, game.draws)
+        _shuffle_set(game, seat, pool ^ rest | book.promised_set[seat], book.size[seat], 0)
+        pool, left = rest, left - wanted
+
+
+@inlined
+def _deal_large_deck(book: Record, game: Record, dealer: Word) -> None:
+    left, start = book.pool_size, 0
+    for place in range(left):
+        game.pool[place] = book.pool[place]
+    for seat in every_seat(book, game):
+        wanted, promised = book.wanted[seat], book.size[seat] - book.wanted[seat]
+        for place in range(promised):
+            game.chosen[place] = book.promised[start + place]
+        drawn = onward(game.chosen, promised)
+        if wanted < left:
+            dealer = _take_from_list(game, game.pool, left, wanted, dealer, drawn)
+        else:
+            for place in range(left):
+                drawn[place] = game.pool[place]
+        _shuffle_list(game, seat, book.size[seat], 0)
+        left, start = left - wanted, start + promised
+
+
+@inlined
+def keep_first_deal(book: Record, game: Record) -> None:
+    start = 0
+    for seat in every_seat(book, game):
+        copy_cards(game.pile[seat], 0, book.size[seat], game.first_deal, start)
+        start += book.size[seat]

@@ -1,0 +1,1 @@
+"""The Python side of a live rule: running its hooks for a kernel, and learning their answers."""

@@ -1,0 +1,246 @@
+"""Each question that a kernel puts to Python: reading it, and turning the answer into numbers."""
+
+import functools
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Any, Final, NamedTuple
+
+from warlab.engines.fast import hook_numbers
+from warlab.engines.fast.codes import WINNINGS, code_of
+from warlab.engines.fast.hook_numbers import PLAY_HOOKS
+from warlab.engines.fast.kernel.asking import MANY
+from warlab.engines.fast.state import entries, layout
+from warlab.engines.fast.trees.memory import ZERO, Memory
+from warlab.engines.fast.trees.recorder import Family, bits
+from warlab.engines.fast.trees.sight import KernelSight
+from warlab.engines.fast.trees.tree import Answer, Forest
+from warlab.game.answers import FIRST, SECOND, SHUFFLED, TIE, Draw, Move, Win
+from warlab.game.faults import Question
+from warlab.game.hook import Hook
+from warlab.game.outcomes import DRAW
+from warlab.hookspecs import HOOKS
+from warlab.rulebook.askers import Asker
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.pickup import Key, sort_keys
+from warlab.rulebook.questions import FLAGS, SEATS
+from warlab.rulebook.referee import NO_LIMIT, Face, Referee, Valued
+
+# Numbers below this are lent out in turn. A round needs at most one for each card, twice over.
+_LENT: Final = 1 << 13
+_VALUE_BITS: Final = bits(entries.DEPTH, 22)
+_BYTES_PER_VALUE: Final = 1000
+
+
+class _Form(NamedTuple):
+    """How a kernel poses a hook's question. Any cards come first."""
+
+    faces: list[str]
+    numbers: list[tuple[str, int, bool, Sequence[int]]]
+    """Each other part, its word, whether it can change the answer, and what the word stands for."""
+
+
+class _Values:
+    """Numbers for scores, live values and pickup keys, which a kernel only passes on."""
+
+    def __init__(self, memory: Memory, forest: Forest) -> None:
+        self._recorder, self._forest = memory.recorder, forest
+        self._values: list[Any] = [None] * _LENT
+        self._numbers: dict[object, int] = {}
+        self._last_lent = 0
+
+    def number(self, value: Any, identity: object) -> int:
+        if identity in self._numbers:
+            return self._numbers[identity]
+        if self._recorder.active and self._forest.spend(_BYTES_PER_VALUE):
+            self._numbers[identity] = len(self._values)
+            self._values.append(value)
+            return len(self._values) - 1
+        if self._recorder.active:
+            self._recorder.lose()
+        self._last_lent = self._last_lent % (_LENT - 1) + 1
+        self._values[self._last_lent] = value
+        return self._last_lent
+
+    def __getitem__(self, number: int) -> Any:
+        if number < _LENT and self._recorder.active:
+            self._recorder.lose()
+        return self._values[number]
+
+
+class Answerer:
+    def __init__(
+        self, book: Rulebook, referee: Referee, memory: Memory, sight: KernelSight, forest: Forest
+    ) -> None:
+        self._book, self._referee, self._memory, self._sight = book, referee, memory, sight
+        self._words, self._recorder = memory.words, memory.recorder
+        self._values = _Values(memory, forest)
+        self._scored = book.has_several_up
+        self._faces_have_values = self._scored or book.calls.varies("warlab_value")
+        self._kinds = dict(zip(book.setup.cards, book.setup.kinds, strict=True))
+        self._forms = {hook: self._form(hook) for hook in HOOKS.values()}
+        self.questions: dict[int, Callable[[], Answer]] = {
+            **{n: functools.partial(self._any_hook, n) for n in range(len(PLAY_HOOKS))},
+            hook_numbers.FACE_DOWN: self._stakes,
+            hook_numbers.PLAY_SCORE: self._score,
+            hook_numbers.PICKUP: self._pickup_key,
+            hook_numbers.VALUE: self._value,
+            hook_numbers.COMPARE: self._compare,
+            hook_numbers.ROUND_RULES: self._round_rules,
+        }
+        for number, asker in enumerate(
+            book.calls.askers["warlab_after_round"], hook_numbers.AFTER_ROUND
+        ):
+            self.questions[number] = self._after_round(asker)
+
+    def _any_hook(self, number: int) -> int:
+        hook = HOOKS[PLAY_HOOKS[number]]
+        return code_of(number, self._referee.ask(hook.name, **self._parts(hook)))
+
+    def _parts(self, hook: Hook) -> Question:
+        memory, parts = self._memory, dict[str, Any]()
+        faces, numbers = self._forms[hook]
+        if faces:
+            cards = self._sight.cards_in(memory.arguments, ZERO, len(faces), Family.QUESTION)
+            for word, (part, card) in enumerate(zip(faces, cards, strict=True), memory.arguments):
+                parts[part] = self._face(card, word)
+        elif "cards" in hook.parts:
+            parts["cards"] = self._cards(hook, memory.arguments)
+        elif "plays" in hook.parts:
+            parts["plays"] = self._plays()
+        for part, word, matters, values in numbers:
+            parts[part] = values[memory.read(word) if matters else self._words[word]]
+        return parts
+
+    def _form(self, hook: Hook) -> _Form:
+        """A part that no rule names cannot change the answer, so it is not noted as read."""
+        read = self._book.calls.parts_read[hook.name]
+        if hook.name == "warlab_battle" and self._sight.seats == 2:
+            # Between two seats, a battle is always put the same way round.
+            read = read.difference(SEATS)
+        form = _Form([part for part in hook.laid_by if part != "cards"], [])
+        for word, part in enumerate(hook.parts, self._memory.arguments):
+            if part not in (*hook.laid_by, "plays"):
+                first = hook.first_depth if part == "depth" else int(part in (*SEATS, "position"))
+                values = (False, True) if part in FLAGS else range(first, NO_LIMIT)
+                form.numbers.append((part, word, part in read, values))
+        return form
+
+    def _face(self, card: int, word: int) -> Face:
+        value = self._memory.read_bits(word, _VALUE_BITS) if self._faces_have_values else 0
+        return Valued(card, self._values[value]) if value else card
+
+    def _cards(self, hook: Hook, count_word: int) -> Any:
+        """Those of the seat that is the next part. A score's start in the pot follows that."""
+        seat, start = self._memory.arguments + 1, self._memory.arguments + 2
+        count = self._words[count_word]
+        if count < MANY:
+            self._memory.assume(count_word)
+        else:
+            self._memory.read(count_word)
+        if hook.name == "warlab_choose":
+            self._memory.assume(self._memory.arguments + hook.parts.index("face_up"))
+            return self._sight.top_cards(seat, count, Family.CHOICE)
+        return self._from_pot(start, count)
+
+    def _from_pot(self, start: int, count: int) -> list[int]:
+        return self._sight.cards_in(self._memory.pot, start, count, Family.QUESTION)
+
+    def _plays(self) -> list[tuple[int, list[int]]]:
+        memory = self._memory
+        seats = self._seats_in(memory.showing) if self._sight.seats > 2 else [1, 2]
+        if self._scored:
+            sizes = [memory.read(memory.play_size + seat - 1) for seat in seats]
+            starts = [memory.play_start + seat - 1 for seat in seats]
+            return list(zip(seats, map(self._from_pot, starts, sizes), strict=True))
+        # The faces of neighbouring seats lie side by side.
+        cards: list[int] = []
+        for _, run in itertools.groupby(enumerate(seats), lambda pair: pair[1] - pair[0]):
+            first, *rest = [seat for _, seat in run]
+            cards += self._sight.cards_in(
+                memory.face + first - 1, ZERO, 1 + len(rest), Family.QUESTION
+            )
+        return [(seat, [card]) for seat, card in zip(seats, cards, strict=True)]
+
+    def _seats_in(self, word: int) -> list[int]:
+        seats = self._memory.read(word)
+        return [seat + 1 for seat in range(self._sight.seats) if seats >> seat & 1]
+
+    def _stakes(self) -> Answer:
+        """The kernel gives the set of fighters as the `seat`."""
+        hook, seats = HOOKS["warlab_face_down"], range(1, self._sight.seats + 1)
+        parts, fighters = self._parts(hook), list(seats)
+        if self._book.calls.goes_by_seat(hook.name):
+            fighters = self._seats_in(self._memory.arguments + hook.parts.index("seat"))
+        answers = self._referee.stakes(parts["card"], parts["other_seat"], parts["depth"], fighters)
+        stakes = dict(zip(fighters, answers, strict=True))
+        return tuple(code_of(hook_numbers.FACE_DOWN, stakes.get(seat)) for seat in seats)
+
+    def _score(self) -> Answer:
+        highest, score = self._referee.score(**self._parts(HOOKS["warlab_score"]))
+        points = int(score) if 0 <= score < 2**31 and score == int(score) else layout.NO_POINTS
+        return highest, self._values.number(score, repr(score)), points
+
+    def _value(self) -> int:
+        parts = self._parts(HOOKS["warlab_value"])
+        value = self._referee.card(parts["card"], parts["seat"]).value
+        return self._values.number(value, repr(value))
+
+    def _pickup_key(self) -> int:
+        key = self._referee.pickup_key(**self._parts(HOOKS["warlab_pickup_key"]))
+        if key.value is SHUFFLED:
+            return 2 * [None, *self._book.askers].index(key.asker) + 1
+        return 2 * self._values.number(key, (key.asker, repr(key.value)))
+
+    def _compare(self) -> int:
+        """Which of two values, or of two pickup keys, is the higher."""
+        words = self._memory.arguments, self._memory.arguments + 1
+        pair: Any = [self._values[self._memory.read(word)] for word in words]
+        if isinstance(pair[0], Key):
+            pair = sort_keys(pair, self._book.calls.askers["warlab_pickup_key"])
+        first, second = pair
+        return FIRST if first > second else SECOND if first < second else TIE
+
+    def _round_rules(self) -> Answer:
+        rules = self._referee.round_rules()
+        return (
+            *divmod(rules.round_limit % NO_LIMIT, 1 << layout.HALF_BITS),
+            *divmod(rules.wars_limit % NO_LIMIT, 1 << layout.HALF_BITS),
+            rules.seats_out_limit if rules.seats_out_limit < self._sight.seats else 0,
+            *(WINNINGS[each] for each in rules.winnings),
+        )
+
+    def _after_round(self, asker: Asker) -> Callable[[], Answer]:
+        """A closure, which is the quickest to call: a rule may need Python in every round."""
+        recorder, words, winner = self._recorder, self._words, self._memory.winner
+
+        def answer() -> Answer:
+            if recorder.active:
+                self._memory.assume(winner)
+            actions = self._referee.after_round(asker, words[winner])
+            return self._listed(actions) if actions else 0
+
+        return answer
+
+    def _listed(self, actions: Sequence[Move | Win | Draw]) -> Answer:
+        numbers: list[int] = []
+        for action in actions:
+            if isinstance(action, Move):
+                numbers += self._move(action)
+            else:
+                numbers += layout.END_GAME, int(action.seat) if isinstance(action, Win) else DRAW
+        return (*numbers, layout.NO_MORE)
+
+    def _move(self, move: Move) -> list[int]:
+        taker = layout.NOWHERE if move.to_seat is None else int(move.to_seat) - 1
+        seats = int(move.from_seat) - 1, taker
+        if move.cards is None:
+            return [layout.MOVE_TOP, *seats, min(int(move.count), len(self._book.setup.cards))]
+        numbers = [layout.MOVE_CARDS, *seats, len(move.cards)]
+        for card in move.cards:
+            if place := self._referee.place_of(card):
+                self._memory.recorder.pin(card)
+            numbers += (
+                place.card if place else layout.NOWHERE,
+                self._kinds.get(card, layout.NOWHERE),
+            )
+        return numbers

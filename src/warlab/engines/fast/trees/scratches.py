@@ -1,0 +1,107 @@
+"""Each live rule's `game.scratch`, which a kernel knows only by the number of its content."""
+
+from typing import Any, Final
+
+from warlab.engines.fast.kernel import asking
+from warlab.engines.fast.trees.memory import Memory
+from warlab.engines.fast.trees.recorder import Family, Recorder
+from warlab.engines.fast.trees.tree import Forest
+from warlab.game.cards import Card
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.inspection.scratch import Freezer, Frozen
+from warlab.rulebook.referee import Place, Referee
+
+# For the rest of the game, Python keeps the dictionary itself.
+_UNNUMBERED: Final = -1
+_MOST_VALUES: Final = 200
+# What a numbered content takes in Python, in bytes: generously, so that the budget holds.
+_BYTES, _BYTES_PER_VALUE = 250, 90
+
+
+class Scratches:
+    def __init__(
+        self, book: Rulebook, referee: Referee, memory: Memory, recorder: Recorder, forest: Forest
+    ) -> None:
+        self._referee, self._memory = referee, memory
+        self._recorder, self._forest = recorder, forest
+        self._freezer = Freezer(self._place_of, book.outside.objects)
+        empty, rules = self._freezer.freeze({}), range(len(book.live_rules))
+        self._contents: list[list[Frozen]] = [[empty] for _ in rules]
+        self._numbers: list[dict[Frozen, int]] = [{empty: 0} for _ in rules]
+        self._dictionaries: list[dict[Any, Any]] = [{} for _ in rules]
+        self._kept: list[Frozen] = []
+        self.opened: set[int] = set()
+        """The rules whose numbered scratch this call has looked at."""
+
+    def open(self, rule: int) -> dict[Any, Any]:
+        if rule not in self.opened:
+            number = self._memory.read(self._memory.scratch + rule)
+            if number == _UNNUMBERED:
+                self._recorder.give_up(self._why_unnumbered())
+            else:
+                self.opened.add(rule)
+                content = self._contents[rule][number]
+                self._dictionaries[rule] = self._freezer.thaw(content, self._card_at)
+        return self._dictionaries[rule]
+
+    def close(self) -> None:
+        """After a call: give the kernel the new numbers."""
+        for rule in sorted(self.opened):
+            word = self._memory.scratch + rule
+            number = self._number(rule, self._freezer.freeze(self._dictionaries[rule]))
+            if number == _UNNUMBERED:
+                self._recorder.give_up(self._why_unnumbered())
+            self._memory.words[word] = number
+            # Even if it is the same: a walk is quicker where all paths have the same steps.
+            self._recorder.change((asking.STORE, word, number, 0))
+        self.opened.clear()
+
+    def _why_unnumbered(self) -> str:
+        what = f"a {kind}" if (kind := self._freezer.obstacle) else "something that hardly repeats"
+        return (
+            f"keeps {what} in game.scratch. A few small numbers there are far quicker, and "
+            "game.count keeps totals"
+        )
+
+    def keep(self) -> int:
+        """For a snapshot of a position that has an unnumbered scratch."""
+        self._kept = self._frozen()
+        return 0
+
+    def are_as_kept(self) -> int:
+        numbers = self._memory.words[self._memory.snapshot_scratch :]
+        kept = [
+            self._kept[rule] if numbers[rule] == _UNNUMBERED else contents[numbers[rule]]
+            for rule, contents in enumerate(self._contents)
+        ]
+        return int(None not in kept and kept == self._frozen())
+
+    def _frozen(self) -> list[Frozen]:
+        numbers = self._memory.words[self._memory.scratch :]
+        return [
+            self._freezer.freeze(self._dictionaries[rule])
+            if numbers[rule] == _UNNUMBERED
+            else contents[numbers[rule]]
+            for rule, contents in enumerate(self._contents)
+        ]
+
+    def _number(self, rule: int, frozen: Frozen | None) -> int:
+        numbers, size = self._numbers[rule], self._freezer.size
+        if frozen is None or size > _MOST_VALUES:
+            return _UNNUMBERED
+        if frozen not in numbers:
+            if not self._forest.spend(_BYTES + _BYTES_PER_VALUE * size):
+                return _UNNUMBERED
+            numbers[frozen] = len(numbers)
+            self._contents[rule].append(frozen)
+        return numbers[frozen]
+
+    def _place_of(self, card: Card) -> Place | None:
+        if place := self._referee.place_of(card):
+            self._recorder.pin(card)
+        return place
+
+    def _card_at(self, seat: int, card: int) -> Card:
+        if self._recorder.active:
+            self._recorder.meet(Family.SCRATCH)
+        return self._referee.decks[seat - 1][card]

@@ -1,0 +1,186 @@
+"""A kernel's game as live rules see it, with every read noted for the trees."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from warlab.engines.fast.kernel import asking
+from warlab.engines.fast.state import entries
+from warlab.engines.fast.trees.memory import ZERO, Memory
+from warlab.engines.fast.trees.recorder import Family, Group, bits
+from warlab.engines.fast.trees.scratches import Scratches
+from warlab.game import streams
+from warlab.game.cards import Card
+from warlab.game.view import Laid, Pile
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.setup import Deck
+
+_MOST_OUTCOMES: Final = 1024
+_WORD: Final = 2**64 - 1
+_WHOLE_PILE: Final = {
+    "hand": "reads game.hand. game.holds(seat) and game.peek(seat, count) are far quicker",
+    "won": "reads game.won_pile. game.holds(seat) is far quicker",
+    "score": "reads game.score_pile",
+}
+
+
+class _WholePile:
+    """The cards of a seat's pile from one place to another. `start` and `end` are words."""
+
+    def __init__(
+        self, deck: Deck, pile: memoryview, words: memoryview, start: int, end: int
+    ) -> None:
+        self._deck, self._pile, self._words, self._start, self._end = deck, pile, words, start, end
+        self._last_numbers, self._last_cards = b"", list[Card]()
+
+    def cards(self) -> tuple[Card, ...]:
+        numbers = self._pile[self._words[self._start] : self._words[self._end]]
+        # Mostly a hand has only lost cards from its top since it was last read.
+        if not self._last_numbers.endswith(numbers):
+            self._last_numbers = numbers.tobytes()
+            self._last_cards = [self._deck[number] for number in numbers.tolist()]
+        return tuple(self._last_cards[len(self._last_cards) - len(numbers) :])
+
+
+class KernelSight:
+    def __init__(
+        self, book: Rulebook, decks: Sequence[Deck], memory: Memory, scratches: Scratches
+    ) -> None:
+        self.seats, self._book, self._decks = book.setup.seats, book, decks
+        self._memory, self._words, self._recorder = memory, memory.words, memory.recorder
+        self.scratch = scratches.open
+        self._piles: dict[str, list[_WholePile]] = {"hand": [], "won": [], "score": []}
+        for seat, deck in enumerate(decks):
+            head, mark, tail = memory.head + seat, memory.mark + seat, memory.tail + seat
+            for name, pile, start, end in (
+                ("hand", memory.piles[seat], head, mark),
+                ("won", memory.piles[seat], mark, tail),
+                ("score", memory.score_piles[seat], ZERO, memory.score + seat),
+            ):
+                self._piles[name].append(_WholePile(deck, pile, memory.words, start, end))
+        # Where a play is one card, that card is its face.
+        self._turned = memory.turned if book.has_several_up else memory.face
+        self.all_have_laid = False
+        """Whether this question comes only when every seat has a card face up."""
+
+    def counter(self, name: str) -> int:
+        return self._memory.read_counter(getattr(self._memory, name))
+
+    def wars_won(self, seat: int) -> int:
+        return self._memory.read_counter(self._memory.wars_won + seat - 1)
+
+    def depth(self) -> int:
+        return self._memory.read(self._memory.depth)
+
+    def winner(self) -> int | None:
+        return self._memory.read(self._memory.winner) or None
+
+    def previous_winner(self) -> int | None:
+        return self._memory.read(self._memory.previous_winner) or None
+
+    def holds(self, seat: int) -> int:
+        return self._memory.read(self._memory.tail + seat - 1, self._memory.head + seat - 1)
+
+    def face_up(self, seat: int) -> Card | None:
+        word = self._turned + seat - 1
+        if not (self.all_have_laid or self._memory.read_bits(word, bits(entries.FACE_UP, 1))):
+            return None
+        return self._decks[seat - 1][self.cards_in(word, ZERO, 1, Family.FACE_UP)[0]]
+
+    def cards_in(self, word: int, offset: int, count: int, family: Family) -> list[int]:
+        """Hand out the cards of the entries that start `words[offset]` past a word."""
+        return self._hand_out(self._entries(word, offset, count), family)
+
+    def _hand_out(self, group: Group, family: Family) -> list[int]:
+        if self._recorder.active and group.cards:
+            cards = [self._decks[seat][card] for seat, card in group.cards]
+            self._recorder.hand_out(cards, group, family)
+        return [card for _, card in group.cards]
+
+    def peek(self, seat: int, count: int) -> tuple[Card, ...]:
+        memory = self._memory
+        count = memory.read(memory.mark + seat - 1, memory.head + seat - 1, min(count, 2**30))
+        cards = self.top_cards(memory.numbers + seat - 1, count, Family.PEEK)
+        return tuple([self._decks[seat - 1][card] for card in cards])
+
+    def top_cards(self, seat_word: int, count: int, family: Family) -> Sequence[int]:
+        """Hand out the top cards of the seat that a word holds."""
+        seat = self._words[seat_word]
+        head = self._words[self._memory.head + seat]
+        cards = [(seat, card) for card in self._memory.piles[seat][head : head + count]]
+        return self._hand_out(Group(asking.PEEK, 0, seat_word, cards), family)
+
+    def pile(self, seat: int, pile: Pile) -> tuple[Card, ...]:
+        if self._recorder.active:
+            self._recorder.give_up(_WHOLE_PILE[pile])
+        if pile == "score":
+            # A position has only the size of a score pile.
+            self._words[self._memory.has_snapshot] = False
+        return self._piles[pile][seat - 1].cards()
+
+    def pot(self) -> tuple[Laid, ...]:
+        memory = self._memory
+        return self._laid(memory.pot_start, memory.read(memory.pot_size, memory.pot_start))
+
+    def carried(self) -> tuple[Laid, ...]:
+        count = self._memory.read(self._memory.carried)
+        if count:
+            # With this known, a carried card and one of the pot are the same card or surely not.
+            self._memory.read(self._memory.pot_start)
+        return self._laid(ZERO, count)
+
+    def count(self, name: str, amount: int) -> None:
+        word = self._memory.counts + self._book.count_number(name)
+        self._words[word] += amount
+        if amount:
+            self._recorder.change((asking.ADD, word, amount, 0))
+
+    def draw(self, rule: int) -> int:
+        self._recorder.give_up(
+            "calls game.rng.random(). game.rng.chance(p) and game.rng.randint are far quicker"
+        )
+        return self._draw(rule)
+
+    def draw_below(self, rule: int, bound: int) -> int:
+        if bound > _MOST_OUTCOMES:
+            self._recorder.give_up(f"draws among more than {_MOST_OUTCOMES:,} things")
+        number = streams.below(self._draw(rule), bound)
+        if self._recorder.active:
+            self._recorder.take((asking.DRAW_BELOW, rule, bound, 0), number)
+        return number
+
+    def draw_is_under(self, rule: int, threshold: int) -> bool:
+        is_under = self._draw(rule) < threshold
+        if self._recorder.active:
+            high, low = divmod(threshold, 1 << asking.THRESHOLD_BITS)
+            self._recorder.take((asking.DRAW_UNDER, rule, high, low), int(is_under))
+        return is_under
+
+    def _draw(self, rule: int) -> int:
+        memory, word = self._memory, self._memory.rule_stream + rule
+        self._words[memory.chance] |= int(streams.Chance.RULE)
+        self._words[memory.has_snapshot] = False
+        state = memory.unsigned[word] = memory.unsigned[word] + streams.GAMMA & _WORD
+        return streams.mix(state) >> 64 - streams.FRACTION_BITS
+
+    def _entries(self, word: int, offset: int, count: int) -> Group:
+        start = word + self._words[offset]
+        found = self._words[start : start + count]
+        cards = [(entry >> entries.SEAT & 7, entry & entries.FIELD) for entry in found]
+        return Group(asking.READ_CARDS, word, offset, cards)
+
+    def _laid(self, start: int, count: int) -> tuple[Laid, ...]:
+        pot = []
+        for word in range(self._memory.pot, self._memory.pot + count):
+            entry, group = self._words[word + self._words[start]], self._entries(word, start, 1)
+            [(seat, card)] = group.cards
+            laid = Laid(
+                card=self._decks[seat][card],
+                seat=seat + 1,
+                position=entry >> entries.POSITION & entries.FIELD,
+                face_up=bool(entry >> entries.FACE_UP & 1),
+                depth=entry >> entries.DEPTH,
+            )
+            if self._recorder.active:
+                self._recorder.hand_out_laid(laid, group)
+            pot.append(laid)
+        return tuple(pot)

@@ -1,0 +1,1 @@
+"""A report laid out as text, Markdown, CSV, JSON or HTML."""

@@ -1,0 +1,64 @@
+"""Choosing a format, and checking before a run that it can be written."""
+
+import importlib
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from warlab.errors import InputError, listed, suggest
+from warlab.plumbing.files import PathLike
+
+if TYPE_CHECKING:
+    from warlab.analysis.figures import Analysis
+
+FORMATS = ("table", "markdown", "csv", "json", "html")
+PICTURES = ("png", "svg", "pdf")
+
+_SUFFIXES = {".txt": "table", ".md": "markdown", ".csv": "csv", ".json": "json", ".html": "html"}
+_OTHER_SUFFIXES = {".markdown": "markdown", ".htm": "html"}
+
+
+def choose_format(named: str | None, output: PathLike | None) -> str:
+    if named is None and output is not None:
+        named = (_SUFFIXES | _OTHER_SUFFIXES).get(Path(output).suffix.lower())
+        if named is None:
+            raise InputError(
+                f"The name {output} does not show a format. End it in {listed(_SUFFIXES, 'or')}, "
+                "or add --format. For a picture, use --plot."
+            )
+    if named is not None and named not in FORMATS:
+        raise InputError(f"There is no format called {named!r}. {suggest(named, FORMATS)}")
+    if named == "html":
+        _need_plot_extra("An HTML report", "matplotlib", "jinja2")
+    return named or "table"
+
+
+def picture_format(path: PathLike) -> str:
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    if suffix not in PICTURES:
+        raise InputError(f"Cannot plot to {path}. End its name in .png, .svg or .pdf.")
+    _need_plot_extra("A plot", "matplotlib")
+    return suffix
+
+
+def _need_plot_extra(purpose: str, *modules: str) -> None:
+    for module in modules:
+        try:
+            importlib.import_module(module)
+        except ImportError:
+            raise InputError(
+                f'{purpose} needs the plot extra. In warlab\'s folder, run: pip install ".[plot]"'
+            ) from None
+
+
+def render(analysis: "Analysis", format: str, encoding: str = "utf-8") -> str:
+    from warlab.render.formats import data, text
+
+    if format == "html":
+        from warlab.render.formats.page import as_html
+
+        return as_html(analysis)
+    if format == "table":
+        return text.as_text(analysis, encoding)
+    if format == "markdown":
+        return text.as_markdown(analysis)
+    return data.as_csv(analysis) if format == "csv" else data.as_json(analysis)

@@ -1,0 +1,1 @@
+"""Figures as pictures. Only this folder uses Matplotlib."""

@@ -1,0 +1,173 @@
+"""Pictures with a curve for each variant."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
+
+from warlab.analysis.figures import Analysis
+from warlab.analysis.results import Dealt, VariantResult
+from warlab.game.measures import LENGTH, WINS, Measure
+from warlab.render.document import dealt_heading
+from warlab.render.histogram import Bins
+from warlab.render.plots import drawing
+from warlab.render.plots.quantities import axis_name, pace_in_words
+from warlab.runs import stats
+
+_MOST_STAIRCASES = 4
+_MOST_CURVES = 10
+_BINS = 45
+_BELOW_THE_PICTURE = 1e-30
+# A limit further out than this many widths of the curves would squash them.
+_FURTHEST_LIMIT = 4
+
+
+def _drawn(analysis: Analysis) -> list[VariantResult]:
+    """All variants or, of too many to name, the baseline and some from lowest to highest."""
+    baseline, *others = analysis.results
+    if len(analysis.results) <= _MOST_CURVES:
+        return analysis.results
+    others.sort(key=lambda result: analysis.mean(result, analysis.measure)[0] or 0)
+    places = np.linspace(0, len(others) - 1, len(drawing.COLOURS) - 1).round().astype(int)
+    return [baseline, *(others[place] for place in places)]
+
+
+def _styled(analysis: Analysis) -> list[tuple[VariantResult, dict[str, Any]]]:
+    drawn = _drawn(analysis)
+    return [(result, drawing.line_style(at, len(drawn))) for at, result in enumerate(drawn)]
+
+
+def _legend(analysis: Analysis, axes: Axes, lines: dict[str, Any]) -> None:
+    labels = drawing.labels([result.name for result in analysis.results])
+    drawn, count = len(_drawn(analysis)), len(analysis.results)
+    title = f"{drawn} of the {count} variants are drawn" if drawn < count else None
+    drawing.legend_below(axes, list(lines.values()), [labels[name] for name in lines], title)
+
+
+def _timed(analysis: Analysis) -> Measure:
+    """What a game's length is drawn in: that which a limit in minutes counts."""
+    view = analysis.view
+    by_the_clock = any(deadline.seconds for deadline in view.within)
+    return view.timed_measure if by_the_clock or analysis.measure == view.timed_measure else LENGTH
+
+
+def _is_wide(histograms: Sequence[stats.Histogram]) -> bool:
+    medians = [stats.quantile(each, Fraction(1, 2)) or 0 for each in histograms if each]
+    return drawing.is_wide(medians) and all(min(each, default=1) > 0 for each in histograms)
+
+
+def distributions(analysis: Analysis, axes: Axes) -> None:
+    measure = _timed(analysis) if analysis.is_about_length else analysis.measure
+    curves = [(r, style) for r, style in _styled(analysis) if analysis.histogram(r, measure)]
+    histograms = [analysis.histogram(result, measure) for result, _ in curves]
+    shares: list[Any]
+    if wide := _is_wide(histograms):
+        edges = _growing_edges(histograms)
+        shares = [np.histogram(list(h), edges, weights=list(h.values()))[0] for h in histograms]
+        shares = [each / each.sum() for each in shares]
+        axes.set_ylabel("share of finished games, in growing steps")
+    else:
+        bins = Bins.covering(histograms, _BINS)
+        edges = np.arange(bins.count + 1) * bins.width + bins.start - 0.5
+        shares = [bins.shares(each)[:-1] for each in histograms]
+        axes.set_ylabel(f"share of finished games,\nin steps of {bins.width:,}")
+    lines = {}
+    for (result, style), each in zip(curves, shares, strict=True):
+        # Many staircases on top of each other cannot be followed, but plain lines can.
+        if len(curves) > _MOST_STAIRCASES and len(each) > 1:
+            [line] = axes.plot((edges[:-1] + edges[1:]) / 2, each, **style)
+        else:
+            [line] = axes.plot(edges, [*each, each[-1]], drawstyle="steps-post", **style)
+        lines[result.name] = line
+    if not curves:
+        axes.text(0.5, 0.5, "No game to show", ha="center", transform=axes.transAxes)
+    _length_axis(axes, axis_name(measure), wide, min(0, edges[0]))
+    axes.set_ylim(0, None)
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{share * 100:g}%"))
+    if measure == _timed(analysis):
+        _mark_limits(analysis, axes)
+    _legend(analysis, axes, lines)
+
+
+def _growing_edges(histograms: Sequence[stats.Histogram]) -> Any:
+    least, most = min(map(min, histograms)), max(map(max, histograms))
+    return np.unique(np.geomspace(least, most + 1, _BINS).round()) - 0.5
+
+
+def _length_axis(axes: Axes, name: str, wide: bool, start: float = 0) -> None:
+    axes.set_xlabel(name)
+    if wide:
+        drawing.log_scale(axes, "x")
+    else:
+        axes.set_xlim(start, None)
+        drawing.plain_ticks(axes.xaxis, integer=True)
+
+
+def running(analysis: Analysis, axes: Axes) -> None:
+    measure, curves = _timed(analysis), _styled(analysis)
+    histograms = [analysis.histogram(result, measure) for result, _ in curves]
+    last = max(max(each, default=0) for each in histograms) or analysis.run.settings.max_rounds
+    wide, lines = _is_wide(histograms), {}
+    for (result, style), histogram in zip(curves, histograms, strict=True):
+        lengths = sorted(histogram)
+        left = result.games - np.cumsum([0, *(histogram[length] for length in lengths), 0])
+        # A curve drops out of the picture with its last game, even if all end in one round.
+        shares = np.maximum(left / max(1, result.games), _BELOW_THE_PICTURE)
+        steps = [1 if wide else 0, *lengths, last]
+        [lines[result.name]] = axes.plot(steps, shares, drawstyle="steps-post", **style)
+    drawn = np.concatenate([line.get_ydata() for line in lines.values()])
+    axes.set_ylim(min(0.08, 0.6 * drawn[drawn > _BELOW_THE_PICTURE].min(initial=1)), 1.3)
+    axes.set(ylabel="share of all games (log scale)", yscale="log")
+    axes.yaxis.set_major_formatter(
+        FuncFormatter(lambda share, _: f"{share * 100:.12f}".rstrip("0").rstrip(".") + "%")
+    )
+    axes.yaxis.set_minor_formatter(NullFormatter())
+    _length_axis(axes, "rounds played" if measure == LENGTH else measure.label, wide)
+    _mark_limits(analysis, axes)
+    _legend(analysis, axes, lines)
+
+
+def _mark_limits(analysis: Analysis, axes: Axes) -> None:
+    """A line at each limit of --within, and minutes along the top."""
+    view, in_rounds = analysis.view, _timed(analysis) == LENGTH
+    reach = axes.get_xlim()[1]
+    for place, deadline in enumerate(view.within):
+        if not deadline.seconds and not in_rounds:
+            continue
+        at = float(deadline.seconds) / view.pace[-1] if deadline.seconds else deadline.rounds
+        style: dict[str, Any] = {"va": "top", "fontsize": 9, "textcoords": "offset points"}
+        down = -2 - 12 * place
+        if at > _FURTHEST_LIMIT * reach:
+            style |= {"xycoords": "axes fraction", "ha": "right"}
+            axes.annotate(f"{deadline.label} →", (1, 1), (0, down), **style)
+            continue
+        axes.axvline(at, color="#444444", linewidth=1)
+        axes.set_xlim(None, max(axes.get_xlim()[1], at * 1.05))
+        side, gap = ("right", -3) if at > 0.75 * reach else ("left", 3)
+        style |= {"xycoords": ("data", "axes fraction"), "ha": side}
+        axes.annotate(deadline.label, (at, 1), (gap, down), **style)
+    if view.within and _timed(analysis).name == view.timed_by:
+        drawing.minutes_axis(axes, "top", view.pace[-1], f"minutes, {pace_in_words(analysis)}")
+
+
+def by_deal(split: str, analysis: Analysis, axes: Axes) -> None:
+    lines = {}
+    for result, style in _styled(analysis):
+        groups = analysis.dealt(result, split)
+        points = [(_position(dealt, groups), dealt.wins.share, dealt.wins.ci95) for dealt in groups]
+        lines[result.name] = drawing.series(axes, points, style)
+    axes.set(xlabel=dealt_heading(analysis, split), ylabel=axis_name(WINS), ylim=(0, 1))
+    axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    _legend(analysis, axes, lines)
+
+
+def _position(dealt: Dealt, groups: Sequence[Dealt]) -> float:
+    """The middle of a band. The outer ones reach far, but their games lie at the inner end."""
+    if len(groups) > 2 and dealt in (groups[0], groups[-1]):
+        half = (groups[1].up_to - groups[1].count) / 2
+        return dealt.up_to - half if dealt == groups[0] else dealt.count + half
+    return (dealt.count + dealt.up_to) / 2

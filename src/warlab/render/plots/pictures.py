@@ -1,0 +1,130 @@
+"""Which pictures a comparison gets, and how they are laid out."""
+
+import textwrap
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import attrs
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from warlab.analysis.figures import Analysis
+from warlab.game.cards import parse_rank, rank_plural
+from warlab.game.measures import WINS, Measure
+from warlab.plumbing.words import printable
+from warlab.render import column_names
+from warlab.render.plots import curve_plots, drawing, row_plots, sweep_plots
+from warlab.render.plots.quantities import Quantity, mean_of, over_within
+from warlab.render.prose import sentences
+from warlab.runs.splits import VALUE
+
+# In inches. A height is that of the axes alone.
+_WIDTH, _HEIGHT, _MARGINS = 4.9, 2.7, 1.1
+_MOST_ROWS_BESIDE_A_SWEEP = 16
+
+
+@attrs.frozen
+class Panel:
+    title: str
+    draw: Callable[[Analysis, Axes], None]
+    height: float = _HEIGHT
+
+    def onto(self, analysis: Analysis, axes: Axes) -> float:
+        """Return the height that it needs in all."""
+        axes.set_title(textwrap.fill(self.title, 40))
+        self.draw(analysis, axes)
+        return self.height + _MARGINS + drawing.extra_height(axes)
+
+
+def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
+    """What was asked about comes first."""
+    measure, results = analysis.measure, analysis.results
+    sweeps = sweep_plots.sweeps(analysis)
+    in_sweeps = sum(len(sweep.results) for sweep in sweeps)
+    # A row for each variant of a large sweep would only repeat it, at great length.
+    has_rows = len(results) <= _MOST_ROWS_BESIDE_A_SWEEP or in_sweeps < len(results) / 2
+    height = row_plots.height(analysis)
+
+    def swept(quantity: Quantity) -> Iterator[Panel]:
+        for sweep in sweeps:
+            draw = partial(sweep_plots.draw, sweep, quantity)
+            yield Panel(f"The sweep: {quantity.name}", draw, max(_HEIGHT, sweep.height))
+
+    wins = [Panel("Who wins", row_plots.wins, height)] if has_rows else []
+    chosen = list(wins) if measure == WINS else []
+    for quantity in map(over_within, analysis.view.within):
+        chosen += swept(quantity)
+        if has_rows and in_sweeps < len(results):
+            chosen.append(Panel(quantity.title, partial(row_plots.values, quantity), height))
+    leading = mean_of(measure)
+    chosen += swept(mean_of(_swept_measure(analysis)))
+    if measure != WINS and not analysis.is_about_length:
+        if has_rows and in_sweeps < len(results):
+            chosen.append(Panel(leading.title, partial(row_plots.values, leading), height))
+        chosen.append(Panel(f"The spread of {leading.name}", curve_plots.distributions))
+    if analysis.is_about_length:
+        chosen.append(Panel("How long a game lasts", curve_plots.distributions))
+    if analysis.is_about_length or analysis.view.within:
+        chosen.append(Panel("Games still running", curve_plots.running))
+    if has_rows and len(results) > 1:
+        chosen.append(Panel(f"Difference in {leading.name}", row_plots.differences, height))
+    if measure != WINS and (always_wins or _wins_matter(analysis)):
+        chosen += wins or swept(mean_of(WINS))
+    for split in analysis.view.by:
+        cards = "high cards" if split == VALUE else rank_plural(parse_rank(split))
+        chosen.append(Panel(f"Do {cards} help?", partial(curve_plots.by_deal, split)))
+    return chosen
+
+
+def _swept_measure(analysis: Analysis) -> Measure:
+    """The --measure or, failing that, the first among the columns asked for."""
+    asked = [name for name in column_names.asked_for(analysis) if isinstance(name, Measure)]
+    return asked[0] if asked and analysis.view.measure is None else analysis.measure
+
+
+def _wins_matter(analysis: Analysis) -> bool:
+    asked = WINS in column_names.asked_for(analysis) or analysis.run.settings.hands
+    return bool(asked or sentences.notable_wins(analysis))
+
+
+def comparison_picture(analysis: Analysis, format: str) -> bytes:
+    # Tall panels go last, so that they stretch no others.
+    chosen = sorted(panels(analysis), key=lambda panel: panel.height > 1.5 * _HEIGHT)
+    across = 2 if len(chosen) == 4 else min(3, len(chosen))
+    rows = [chosen[start : start + across] for start in range(0, len(chosen), across)]
+    with drawing.styled():
+        figure = Figure(figsize=(_WIDTH * across, (_HEIGHT + _MARGINS) * len(rows)))
+        heights = [max(panel.height for panel in row) for row in rows]
+        grid = figure.add_gridspec(len(rows), across, height_ratios=heights)
+        needed = [
+            max(panel.onto(analysis, figure.add_subplot(grid[y, x])) for x, panel in enumerate(row))
+            for y, row in enumerate(rows)
+        ]
+        figure.set_figheight(sum(needed) + _add_headings(analysis, figure, 56 * across))
+        return drawing.to_bytes(figure, format)
+
+
+def _add_headings(analysis: Analysis, figure: Figure, width: int) -> float:
+    """The title above, and what was played below. Return the inches that they take."""
+    played = sentences.heading(analysis).replace(
+        "± is a 95% interval", "Whiskers are 95% intervals"
+    )
+    above = textwrap.wrap(printable(analysis.view.title or ""), width * 2 // 3)
+    below = textwrap.wrap(played, width)
+    if above:
+        figure.suptitle("\n".join(above), fontsize=14, x=0.005, ha="left")
+    figure.supxlabel("\n".join(below), fontsize=9, color="#555555", x=0.005, ha="left")
+    return 0.3 * len(above) + 0.2 * len(below)
+
+
+def panel_svgs(analysis: Analysis) -> list[tuple[str, str]]:
+    """Each panel's title and SVG element, so that a page can stack them on a narrow screen."""
+    pictures, chosen = [], panels(analysis, always_wins=True)
+    with drawing.styled():
+        # Panels of one height go together, so that they leave no gaps side by side.
+        for panel in sorted(chosen, key=lambda panel: panel.height != chosen[0].height):
+            figure = Figure(figsize=(_WIDTH * 0.95, _HEIGHT + _MARGINS))
+            figure.set_figheight(panel.onto(analysis, figure.add_subplot()))
+            svg = drawing.to_bytes(figure, "svg").decode()
+            pictures.append((panel.title, svg[svg.index("<svg") :]))
+    return pictures

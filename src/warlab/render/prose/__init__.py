@@ -1,0 +1,1 @@
+"""Figures in words: numbers, sentences and notes."""

@@ -1,0 +1,212 @@
+"""The notes under the table. Each appears only if it is about something that is shown."""
+
+from collections.abc import Iterator, Sequence
+
+from warlab.analysis.differences import shifted_rules
+from warlab.analysis.figures import Analysis, change_of
+from warlab.analysis.results import VariantResult
+from warlab.errors import listed
+from warlab.game.measures import LENGTH, MEASURES, Measure
+from warlab.plumbing.words import counted
+from warlab.render import column_names, columns
+from warlab.render.column_names import DifferenceIn, Name
+from warlab.render.prose.sentences import names_of
+from warlab.runs import target
+from warlab.runs.stats import ENOUGH_GAMES
+from warlab.runs.tally import Pairs
+
+# The classic game lays about 1.2 cards a round.
+_MANY_CARDS_A_ROUND = 1.5
+
+
+def about_the_game(analysis: Analysis) -> list[str]:
+    """The caveats that are about what was played and timed, and not about statistics."""
+    notes = dict.fromkeys(note for variant in analysis.run.variants for note in variant.notes)
+    shown = column_names.shown_names(analysis)
+    return [*_setting(analysis), *notes, *_untallied(analysis, shown), *_timing(analysis, shown)]
+
+
+def _setting(analysis: Analysis) -> Iterator[str]:
+    run = analysis.run
+    if run.added:
+        yield f"Every variant is played with {listed(run.added)}."
+    if run.settings.hands:
+        yield f"These hands replace the deck and the deal: {' / '.join(run.settings.hands)}."
+
+
+def caveats(analysis: Analysis) -> Iterator[str]:
+    run, results = analysis.run, analysis.results
+    shown = column_names.shown_names(analysis)
+    differences = [name.measure for name in shown if isinstance(name, DifferenceIn)]
+    yield from _setting(analysis)
+    if len(results) == 2:
+        # The conclusion gives this one, whatever the columns are.
+        differences = list(dict.fromkeys([*differences, analysis.measure]))
+    if differences:
+        yield from _pairing(analysis, differences)
+    if len(results) == 2 or "winner-changed" in shown:
+        yield from _shifted_streams(analysis)
+    yield from dict.fromkeys(note for variant in run.variants for note in variant.notes)
+    for reason in dict.fromkeys(r.engine_reason for r in results if r.engine == "reference"):
+        slow = [r for r in results if r.engine == "reference" and r.engine_reason == reason]
+        yield f"{names_of(slow)} ran on the reference engine{f': {reason}' if reason else ''}."
+    yield from _untallied(analysis, shown)
+    yield from _uncounted(analysis, differences)
+    yield from _precision(analysis)
+    has_means = differences or any(isinstance(n, Measure) and not n.is_share for n in shown)
+    if (
+        has_means
+        and not analysis.exact
+        and any(0 < r.finished < 10 * ENOUGH_GAMES for r in results)
+    ):
+        yield "With so few finished games, the intervals of lengths are rough. Try more --games."
+    yield from _rare(analysis, shown)
+    yield from _timing(analysis, shown)
+
+
+def _pairing(analysis: Analysis, measures: Sequence[Measure]) -> Iterator[str]:
+    baseline, *others = analysis.results
+    paired = [result for result in others if analysis.record(result).paired]
+    if unpaired := [result for result in others if not analysis.record(result).paired]:
+        why = "the distinct deals differ" if analysis.exact else "the deck or the deal differs"
+        yield f"Unpaired, as {why} from {baseline.name}: {names_of(unpaired)}."
+    partly = [r for r in paired if any(analysis.covers_some_deals(r, m) for m in measures)]
+    if partly and len(others) > 1:
+        yield (
+            f"For {names_of(partly)}, the difference covers only the deals that {baseline.name} "
+            "finished too, so it is not the gap between the two means."
+        )
+    if analysis.exact:
+        return
+    if len(others) > 1:
+        yield (
+            f"Differences are adjusted for {len(others)} comparisons (Bonferroni), so that "
+            "all their intervals hold together at 95%."
+        )
+    for measure in measures:
+        yield from _few_differ(analysis, paired, measure)
+
+
+def _few_differ(
+    analysis: Analysis, paired: Sequence[VariantResult], measure: Measure
+) -> Iterator[str]:
+    few, uncounted = [], []
+    for result in paired:
+        change, tally = change_of(result, measure), analysis.record(result).tally
+        if change is None or columns.too_few_games(analysis, result, measure):
+            continue
+        if change.differing == 0 and analysis.covers_some_deals(result, measure):
+            continue
+        if change.ci95 is None:
+            few.append(result)
+        elif change.differing is None:
+            sums = tally.pairs.get(measure.name, Pairs()).difference
+            at_least = max(tally.winner_changed, sums.total**2 / sums.squares)
+            uncounted += [result] if at_least < ENOUGH_GAMES else []
+    if few:
+        yield (
+            f"For {names_of(few)}, fewer than {counted(ENOUGH_GAMES, 'deal')} differ from "
+            f"{analysis.results[0].name} in {columns.label(measure)}: too few for an interval. "
+            "Try more --games."
+        )
+    if uncounted:
+        yield (
+            "This run was saved without a count of the deals that differ. If they are few for "
+            f"{names_of(uncounted)}, the interval of the difference is too narrow."
+        )
+
+
+def _shifted_streams(analysis: Analysis) -> Iterator[str]:
+    baseline, *others = analysis.run.variants
+    shifted = {v.name: shifted_rules(v, baseline) for v in others if v.paired}
+    if results := [result for result in analysis.results if shifted.get(result.name)]:
+        rules = dict.fromkeys(rule for each in shifted.values() for rule in each)
+        yield (
+            f"{listed(rules)} draws other random numbers in {names_of(results)} than in "
+            f"{baseline.name}, so winners cannot be compared deal by deal. To keep the same "
+            "draws, name the added rule last."
+        )
+
+
+def _untallied(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
+    tallies = [variant.tally for variant in analysis.run.variants]
+    paired = [variant.tally for variant in analysis.run.variants[1:] if variant.paired]
+    lacking = []
+    for measure in MEASURES if analysis.run.played else ():
+        if measure in shown and any(measure.name not in tally.histograms for tally in tallies):
+            lacking.append(measure.label)
+        if DifferenceIn(measure) in shown and any(measure.name not in t.pairs for t in paired):
+            lacking.append(f"the difference in {measure.label}")
+    if "differing" in shown and any(tally.differing is None for tally in paired):
+        lacking.append("the number of deals that differ")
+    if lacking:
+        yield f"This run began before warlab tallied {listed(lacking)}. A new run would have it."
+
+
+def _uncounted(analysis: Analysis, differences: Sequence[Measure]) -> Iterator[str]:
+    for measure in differences if len(analysis.results) > 1 else ():
+        lacking = [r for r in analysis.results if measure.label not in r.counts]
+        if measure.is_count and lacking:
+            yield (
+                f"No rule of {names_of(lacking)} counts {columns.label(measure)}. --with adds a "
+                "rule to every variant."
+            )
+
+
+def _precision(analysis: Analysis) -> Iterator[str]:
+    run, results = analysis.run, analysis.results
+    precision, measure = run.settings.precision, target.precision_measure(run)
+    if precision is None or not run.complete:
+        return
+    if measure is None:
+        yield f"No rule counted {precision.measure}, so there is no mean to pin down."
+        return
+    wanted = f"± {precision}" if precision.relative else f"± {precision} {measure.unit}"
+    absent = [r for r in results if not target.games_showing(analysis.record(r).tally, measure)]
+    if measure.is_share:
+        absent = []
+    if absent:
+        what = "finished" if measure == LENGTH else f"had any {columns.label(measure)}"
+        yield f"No game of {names_of(absent)} {what}, so there is no mean to pin down."
+    if target.games_for_precision(run) > run.played:
+        yield f"--games was reached before the precision: not every mean is known to {wanted}."
+    elif len(absent) < len(results):
+        what = f"{'share' if measure.is_share else 'mean'} of {columns.label(measure)}"
+        what = "mean length" if measure == LENGTH else what
+        yield f"Played until every {what} was known to {wanted}."
+
+
+def _rare(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
+    asked = [analysis.measure, *analysis.counted, *column_names.asked_for(analysis)]
+    for measure in () if analysis.exact else (*MEASURES[1:], *analysis.counted):
+        if measure.is_share or measure not in shown or measure not in asked:
+            continue
+        showing = {
+            r.name: target.games_showing(analysis.record(r).tally, measure)
+            for r in analysis.results
+        }
+        if rare := [
+            r for r in analysis.results if 0 < showing[r.name] < ENOUGH_GAMES <= r.finished
+        ]:
+            yield (
+                f"Fewer than {ENOUGH_GAMES} games of {names_of(rare)} have any "
+                f"{columns.label(measure)}, so that mean's interval is rough."
+            )
+
+
+def _timing(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
+    view, results, cutoff = analysis.view, analysis.results, analysis.run.settings.max_rounds
+    limits = [w.rounds or w.cards_laid or 0 for r in results if r.outcomes.cutoff for w in r.within]
+    if any(limit > cutoff for limit in limits):
+        yield "--within reaches past --max-rounds, so its shares are lower bounds."
+    shows_time = "minutes" in shown or any(deadline.seconds for deadline in view.within)
+    heavy = [
+        result
+        for result in results
+        if (result.cards_laid.mean or 0) > _MANY_CARDS_A_ROUND * (result.rounds.mean or 0)
+    ]
+    if shows_time and heavy and not view.seconds_per_card:
+        yield (
+            f"Timing by rounds flatters {names_of(heavy)}, where a seat lays over "
+            f"{_MANY_CARDS_A_ROUND} cards a round. Try --seconds-per-card."
+        )

@@ -1,0 +1,74 @@
+"""What makes the same page again on another machine."""
+
+import attrs
+import yaml
+
+from warlab.analysis.figures import Analysis
+from warlab.limits import DEFAULT_MAX_ROUNDS
+from warlab.plumbing.options import as_flags
+from warlab.plumbing.words import shell_word
+from warlab.runs import target
+from warlab.runs.record import Run, SpeltOut, hand_flags
+
+VARIANTS_FILE = "variants.yaml"
+_MOST_IN_A_LINE = 6
+
+
+@attrs.frozen
+class Recipe:
+    command: str
+    code_files: list[str]
+    """The plugin files that the other machine needs too."""
+    variants_file: str | None = None
+    """The text of VARIANTS_FILE, if the command reads it."""
+    one_line: str | None = None
+    """A command that needs no such file, and so loses the variants' own names."""
+
+
+def recipe(analysis: Analysis) -> Recipe | None:
+    """None if a rule was a Python object."""
+    run, spelt = analysis.run, analysis.run.spelt_out
+    if run.arguments is None:
+        return None
+    flags = [*_run_flags(analysis), *as_flags(analysis.view), "--output report.html"]
+    code = list(dict.fromkeys(rule.file for v in run.variants for rule in v.rules if rule.file))
+
+    def command(*words: str) -> str:
+        return " ".join(["warlab compare", *words, *flags])
+
+    if spelt is None:
+        return Recipe(command(run.arguments), code)
+    specs = [shell_word("+".join(terms) or "classic") for terms in spelt.rules]
+    return Recipe(
+        command(VARIANTS_FILE, *spelt.flags),
+        code,
+        _variants_file(run, spelt),
+        command(*specs, *spelt.flags) if len(specs) <= _MOST_IN_A_LINE else None,
+    )
+
+
+def _run_flags(analysis: Analysis) -> list[str]:
+    run, settings = analysis.run, analysis.run.settings
+    flags = hand_flags(settings.hands)
+    flags.append("--all-deals" if settings.all_deals else f"--seed {settings.seed}")
+    # --precision goes by the --measure, which a later view may have changed.
+    precise = (
+        settings.precision and run.complete and target.precision_measure(run) == analysis.measure
+    )
+    if games := settings.games if precise or settings.all_deals else run.played:
+        flags.append(f"--games {games}")
+    if precise:
+        flags.append(f"--precision {settings.precision}")
+    if settings.max_rounds != DEFAULT_MAX_ROUNDS:
+        flags.append(f"--max-rounds {settings.max_rounds}")
+    if any(v.engine == "reference" and not v.engine_reason for v in run.variants):
+        flags.append("--engine reference")
+    return flags
+
+
+def _variants_file(run: Run, spelt: SpeltOut) -> str:
+    items = []
+    for variant, terms in zip(run.variants, spelt.rules, strict=True):
+        item = {"description": variant.description, "rules": terms, "sweep": variant.sweep}
+        items.append({"name": variant.name} | {key: value for key, value in item.items() if value})
+    return yaml.safe_dump(items, sort_keys=False, allow_unicode=True, width=1000)

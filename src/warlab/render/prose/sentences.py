@@ -1,0 +1,296 @@
+"""The words around the table: what was run, and the conclusion."""
+
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from warlab.analysis.differences import games_compared
+from warlab.analysis.figures import Analysis, change_of
+from warlab.analysis.results import Change, VariantResult
+from warlab.errors import listed
+from warlab.game.measures import LENGTH, WINS, Measure
+from warlab.plumbing.words import counted
+from warlab.render.columns import NO_DIFFERENCE, label, too_few_games
+from warlab.render.prose import numbers
+from warlab.runs import target
+from warlab.runs.stats import ENOUGH_GAMES
+
+_MOST_NAMES = 3
+_MOST_PERIODS = 8
+# Unasked, a change in wins is told only if it is this large, and twice its margin of error.
+_NOTABLE_SHARE = 0.01
+
+
+@attrs.frozen
+class Line:
+    text: str
+    command: str | None = None
+
+
+def heading(analysis: Analysis) -> str:
+    run, several = analysis.run, len(analysis.results) > 1
+    if analysis.exact and run.complete:
+        deals = "Every distinct deal" if several else f"All {counted(run.played, 'distinct deal')}"
+        return f"{deals}, played once each. The figures are exact."
+    if analysis.exact:
+        return (
+            f"Partial: stopped after {run.played:,} of {target.most_games(run):,} deals. They are "
+            "taken in order, so these figures are neither exact nor a fair sample."
+        )
+    games = counted(run.played, "game")
+    if not run.complete:
+        of = f" of {run.settings.games:,}" if not run.settings.precision else ""
+        games = f"Partial: stopped after {run.played:,}{of} games"
+    if several:
+        games += " each"
+    if run.settings.hands:
+        games += ", from the hands given"
+    elif several and all(variant.paired for variant in run.variants):
+        games += ", on the same deals"
+    return f"{games} (--seed {run.settings.seed}). ± is a 95% interval."
+
+
+def names_of(results: Sequence[VariantResult]) -> str:
+    names = [result.name for result in results]
+    if len(names) > _MOST_NAMES + 1:
+        names[_MOST_NAMES:] = [f"{len(names) - _MOST_NAMES} others"]
+    return listed(names)
+
+
+def conclusion(analysis: Analysis) -> Iterator[Line]:
+    results = analysis.results
+    finished = [result for result in results if result.finished]
+    measured = [r for r in results if analysis.mean(r, analysis.measure)[0] is not None]
+    sentences = list(_unfinished(results))
+    if len(results) > 2 and len(measured) > 1:
+        sentences.append(_extremes(analysis, measured))
+    elif len(results) == 2 and len(measured) == 2:
+        sentences.append(_versus(analysis, results[1]))
+    elif measured:
+        sentences.append(_alone(analysis, measured[0]))
+    if analysis.measure != WINS and analysis.run.settings.hands and len(results) == 1:
+        sentences.insert(0, _chances(results[0]))
+    elif analysis.measure != WINS:
+        sentences += _notable_wins(analysis)
+    if sentences:
+        yield Line(" ".join(sentences))
+    if analysis.view.examples:
+        kinds = ("shortest", "longest", "cycle", "cutoff")
+        yield from (
+            _example(analysis, r, k, True) for r in results for k in kinds if k in r.examples
+        )
+    elif finished:
+        longest = max(finished, key=lambda result: result.rounds.max or 0)
+        for result in finished if analysis.exact else [longest]:
+            yield _example(analysis, result, "longest", named=analysis.exact and len(results) > 1)
+    for result in results:
+        if result.periods and (analysis.exact or len(results) <= 2):
+            yield Line(_periods(result))
+
+
+def _unfinished(results: Sequence[VariantResult]) -> Iterator[str]:
+    endless = [result for result in results if result.finished < result.games]
+    endless.sort(key=lambda result: result.finished / result.games)
+    for result in endless[:_MOST_NAMES]:
+        counts = {"cycle": result.outcomes.cycle, "cutoff": result.outcomes.cutoff}
+        kinds = listed(counted(count, kind) for kind, count in counts.items() if count)
+        share = numbers.percent((result.games - result.finished) / result.games)
+        yield f"{share} of {result.name} games never finished ({kinds})."
+    if len(endless) > _MOST_NAMES:
+        yield f"Nor did some games of {names_of(endless[_MOST_NAMES:])}."
+    if endless:
+        yield "Lengths cover finished games only."
+
+
+def _mean(analysis: Analysis, result: VariantResult) -> str:
+    measure = analysis.measure
+    mean = analysis.mean(result, measure)[0] or 0
+    if measure.is_share:
+        return numbers.percent(mean)
+    if analysis.is_about_length:
+        return f"{mean:,.1f} {measure.label}"
+    return in_its_unit(mean, measure)
+
+
+def in_its_unit(value: float, measure: Measure) -> str:
+    unit = "" if measure.unit in measure.label else f" {measure.unit}"
+    return numbers.plain(value) + unit
+
+
+def _alone(analysis: Analysis, result: VariantResult) -> str:
+    measure, view, mean = analysis.measure, analysis.view, _mean(analysis, result)
+    if measure == WINS:
+        return f"Seat 1 wins {mean} of {result.name} games{_rest(result)}."
+    if not analysis.is_about_length:
+        return f"The mean of {label(measure)} in a game of {result.name} is {mean}."
+    minutes = numbers.minutes(getattr(result, view.timed_by).mean, view.pace)
+    return f"A game of {result.name} takes {mean} on average ({minutes} minutes)."
+
+
+def _chances(result: VariantResult) -> str:
+    share = numbers.percent(result.win_shares[0].share or 0)
+    return f"From these hands, seat 1 wins {share} of games{_rest(result)}."
+
+
+def other_seats(result: VariantResult, digits: int = 1) -> str:
+    """What they win, unless seat 1's wins imply it."""
+    shares = [numbers.percent(each.share or 0, digits) for each in result.win_shares[1:]]
+    if len(shares) > 1:
+        return f"the other seats win {listed(shares)}"
+    return f"seat 2 wins {shares[0]}" if sum(result.outcomes.wins) < result.games else ""
+
+
+def _rest(result: VariantResult) -> str:
+    return f" ({others})" if (others := other_seats(result)) else ""
+
+
+def _subject(analysis: Analysis) -> str:
+    return "length" if analysis.measure == LENGTH else label(analysis.measure)
+
+
+def _no_difference(analysis: Analysis) -> str:
+    return "no difference" if analysis.exact else NO_DIFFERENCE
+
+
+def _versus(analysis: Analysis, result: VariantResult) -> str:
+    measure, baseline, versus = analysis.measure, analysis.results[0], result.vs_baseline
+    assert versus is not None
+    change, changed = change_of(result, measure), versus.winner_changed
+    games = games_compared(analysis.run, analysis.record(result), measure)
+    if change is None:
+        return " ".join(_alone(analysis, each) for each in analysis.results)
+    if change.diff is None:
+        what = "was finished by" if measure == LENGTH else f"has {label(measure)} in"
+        return f"No deal {what} both variants, so they cannot be paired."
+    if change.detectable:
+        text = _clear_change(analysis, result, change)
+    elif too_few_games(analysis, result, measure):
+        text = f"Too few games finished to tell {result.name} from {baseline.name}"
+        changed = None
+    elif change.ci95 is None and not analysis.exact:
+        text = _few_changes(analysis, result, change)
+    else:
+        same = _no_difference(analysis)
+        subject = "the length of" if measure == LENGTH else f"{label(measure)}, against"
+        text = f"{result.name} makes {same} to {subject} {baseline.name}"
+    over = f" (over the {counted(games, 'deal')} that both {{}})"
+    is_partial = versus.paired and games < result.games
+    covers_the_finished = measure.covers is LENGTH.covers
+    if is_partial and not covers_the_finished:
+        text += over.format("have it in")
+    if changed is not None:
+        deals = f"changes the winner in {numbers.percent(changed)} of deals"
+        text += f", and {deals if changed else 'changed no winner'}"
+    if is_partial and covers_the_finished:
+        text += over.format("finished")
+    elif changed and versus.pairs != result.games:
+        text += " that both finished"
+    return f"{text}."
+
+
+def _clear_change(analysis: Analysis, result: VariantResult, change: Change) -> str:
+    measure, baseline, diff = analysis.measure, analysis.results[0], change.diff or 0
+    if measure == WINS:
+        return _change_in_wins(result, baseline, diff)
+    relative = abs(change.relative or 0)
+    size = numbers.percent(relative, 0 if relative >= 0.095 else 1)
+    if analysis.is_about_length:
+        way = "longer" if diff > 0 else "shorter"
+        by = "" if measure == LENGTH else f" by the {measure.label}"
+        return f"{result.name} makes a game {size} {way} than {baseline.name}{by}"
+    amount = numbers.plain(abs(diff))
+    amount += " a game" if measure.unit in measure.label else f" {measure.unit}"
+    amount += f" ({size})" if relative else ""
+    way = "raises" if diff > 0 else "lowers"
+    return f"Against {baseline.name}, {result.name} {way} {label(measure)} by {amount}"
+
+
+def _few_changes(analysis: Analysis, result: VariantResult, change: Change) -> str:
+    subject, baseline = _subject(analysis), analysis.results[0].name
+    if change.differing is None:
+        return f"Too few games have any {subject} to tell {result.name} from {baseline}"
+    deals = f"only {counted(change.differing, 'deal')}" if change.differing else "no deal played"
+    return f"{result.name} differs from {baseline} in {subject} on {deals}"
+
+
+def _change_in_wins(result: VariantResult, baseline: VariantResult, diff: float) -> str:
+    own, other = (numbers.percent(each.win_shares[0].share or 0) for each in (result, baseline))
+    way, points = "raises" if diff > 0 else "lowers", numbers.plain(100 * abs(diff))
+    return (
+        f"{result.name} {way} seat 1's wins by {points} points, to {own} of games"
+        f"{_rest(result)} from {other} in {baseline.name}{_rest(baseline)}"
+    )
+
+
+def notable_wins(analysis: Analysis) -> list[tuple[float, VariantResult]]:
+    """The changes in seat 1's wins that are worth telling unasked, the largest first."""
+    baseline, notable = analysis.results[0], []
+    for result in analysis.results:
+        change = change_of(result, WINS)
+        # That more seats leave fewer wins for each is no news.
+        if change and change.detectable and len(result.win_shares) == len(baseline.win_shares):
+            diff, (low, high) = change.diff or 0, change.ci_adjusted or (0, 0)
+            if abs(diff) >= max(_NOTABLE_SHARE, high - low):
+                notable.append((diff, result))
+    return sorted(notable, key=lambda each: -abs(each[0]))
+
+
+def _notable_wins(analysis: Analysis) -> Iterator[str]:
+    if notable := notable_wins(analysis):
+        (diff, result), *rest = notable
+        yield f"{_change_in_wins(result, analysis.results[0], diff)}."
+        if rest:
+            yield f"They also change in {names_of([result for _, result in rest])}."
+
+
+def _extremes(analysis: Analysis, measured: Sequence[VariantResult]) -> str:
+    measure = analysis.measure
+    games = {r.name: sum(analysis.histogram(r, measure).values()) for r in measured}
+    enough = 1 if analysis.exact else ENOUGH_GAMES
+    ranked = [result for result in measured if games[result.name] >= enough]
+    ranked.sort(key=lambda result: analysis.mean(result, measure)[0] or 0)
+    if len(ranked) < 2:
+        return "Too few games finished to rank the variants."
+    scarce = [result for result in measured if games[result.name] < enough]
+    left_out = f" Too few games finished to rank {names_of(scarce)}." if scarce else ""
+    least, most = ("shortest", "longest") if analysis.is_about_length else ("lowest", "highest")
+    if not analysis.clearly_apart(ranked[0], ranked[-1]):
+        same, subject = _no_difference(analysis), _subject(analysis)
+        return f"There is {same} in {subject} between the {least} and the {most}.{left_out}"
+    sentences = []
+    for word, end in ((least, ranked[0]), (most, ranked[-1])):
+        which = word if analysis.is_about_length else f"{word} in {label(measure)}"
+        text = f"The {which} is {end.name} ({_mean(analysis, end)})"
+        if close := [r for r in ranked if r is not end and not analysis.clearly_apart(r, end)]:
+            level = "level with" if analysis.exact else "too close to tell from"
+            text += f", {level} {names_of(close)}"
+        sentences.append(f"{text}.")
+    return " ".join(sentences) + left_out
+
+
+def _example(analysis: Analysis, result: VariantResult, kind: str, named: bool) -> Line:
+    example, of = result.examples[kind], f" of {result.name}" if named else ""
+    if kind in ("cycle", "cutoff"):
+        text = f"The first {kind}{of}"
+    else:
+        rounds = (result.rounds.min if kind == "shortest" else result.rounds.max) or 0
+        game = " game" if named or len(analysis.results) > 2 else ""
+        text = f"The {kind}{game}{of} took {counted(rounds, 'round')}"
+        if not analysis.view.seconds_per_card:
+            text += f" ({numbers.minutes(rounds, analysis.view.pace)} minutes)"
+    if example.command:
+        return Line(f"{text}:", example.command)
+    which = (
+        " against ".join(example.hands)
+        if analysis.exact and example.hands
+        else f"game {example.game}"
+    )
+    return Line(f"{text}: {which}{'' if named else f' of {result.name}'}.")
+
+
+def _periods(result: VariantResult) -> str:
+    common = sorted(result.periods, key=lambda period: -result.periods[period])[:_MOST_PERIODS]
+    words = [f"{period:,} ({counted(result.periods[period], 'deal')})" for period in sorted(common)]
+    if rest := len(result.periods) - len(common):
+        words.append(f"{rest:,} more, which --format json lists")
+    return f"The cycles of {result.name} have period {listed(words)}."

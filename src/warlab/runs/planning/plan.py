@@ -1,0 +1,184 @@
+"""Getting a run ready: its records, and everything that can be refused before play."""
+
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from warlab.catalogue.plugins import File
+from warlab.catalogue.resolve import Resolver
+from warlab.catalogue.terms import split_terms, yaml_paths
+from warlab.catalogue.variant import Variant
+from warlab.engines.all_deals import AllDeals, chance_in
+from warlab.errors import InputError
+from warlab.game.cards import parse_rank, rank_plural
+from warlab.game.hands import read_hands
+from warlab.limits import DEFAULT_MAX_DEALS, MAX_GAMES
+from warlab.plumbing.words import shell_word
+from warlab.rulebook.advice import implied_rules
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.fingerprint import fingerprint
+from warlab.rulebook.inspection.sameness import differ_only_in_watchers
+from warlab.runs.planning.request import Request
+from warlab.runs.record import RuleRecord, Run, SpeltOut, VariantRecord
+from warlab.runs.settings import Settings, make_settings
+from warlab.runs.single import typed_deal
+from warlab.runs.splits import VALUE, card_weights, value_bands
+
+
+def given_settings(request: Request) -> dict[str, Any]:
+    return {name: getattr(request, name) for name in (*attrs.fields_dict(Settings), "measure")}
+
+
+def new_run(
+    request: Request, resolver: Resolver, variants: Sequence[Variant]
+) -> tuple[Run, list[Rulebook]]:
+    if not variants:
+        raise InputError("Name at least one variant, as in: compare immediate-loss last-card-up")
+    settings = make_settings(**given_settings(request))
+    cards, spelt_out = settings.cards, _spelt_out(request, resolver, variants)
+    if request.with_:
+        variants = resolver.many(request.variants, request.with_)
+    for variant in variants:
+        typed_deal(variant.rules, settings.hands)
+    books = [Rulebook(variant.rules, cards) for variant in variants]
+    _check_ranks(books, settings)
+    records = [
+        describe_variant(variant, resolver.arguments(variant), book, books[0], settings)
+        for variant, book in zip(variants, books, strict=True)
+    ]
+    for record, book in zip(records, books, strict=True):
+        record.same_game = record.fingerprint == records[0].fingerprint
+        record.same_game |= differ_only_in_watchers(book, books[0])
+        if settings.hands and book.is_tabled and not chance_in(book):
+            record.notes.append(
+                f"{record.name} leaves nothing to chance, so every game is the same."
+            )
+    records[0].notes += read_hands(request.hands or ()).notes
+    run = Run(
+        settings=settings,
+        variants=records,
+        arguments=_arguments(request),
+        added=added_names(request, resolver),
+        spelt_out=spelt_out,
+    )
+    return run, books
+
+
+def added_names(request: Request, resolver: Resolver) -> list[str]:
+    return [
+        os.fspath(each) if isinstance(each, str | os.PathLike) else resolver.one(each).name
+        for each in request.with_
+    ]
+
+
+def _arguments(request: Request) -> str | None:
+    words = list(request.variants)
+    for flag, values in (("--with", request.with_), ("--plugin", request.plugins)):
+        words += (word for value in values for word in (flag, value))
+    paths = [os.fspath(word) for word in words if isinstance(word, str | os.PathLike)]
+    return " ".join(map(shell_word, paths)) if len(paths) == len(words) else None
+
+
+def _spelt_out(
+    request: Request, resolver: Resolver, variants: Sequence[Variant]
+) -> SpeltOut | None:
+    if _arguments(request) is None or not any(map(yaml_paths, [*request.variants, *request.with_])):
+        return None
+    uses = [use for variant in variants for use in variant.rules]
+    added = []
+    for argument in request.with_:
+        terms = split_terms(str(argument), Path())
+        in_files = {term: resolver.one(term).rules for term in terms if yaml_paths(term)}
+        uses += (use for rules in in_files.values() for use in rules)
+        added.append(
+            "+".join(resolver.spelt_out(in_files[t]) if t in in_files else t for t in terms)
+        )
+    paths = [use.type.origin.path for use in uses if isinstance(use.type.origin, File)]
+    plugins = dict.fromkeys([*map(str, request.plugins), *paths])
+    return SpeltOut(
+        [resolver.terms(variant.rules) for variant in variants],
+        [
+            *(f"--with {shell_word(spec)}" for spec in added),
+            *(f"--plugin {shell_word(path)}" for path in plugins),
+        ],
+    )
+
+
+def describe_variant(
+    variant: Variant, arguments: str | None, book: Rulebook, baseline: Rulebook, settings: Settings
+) -> VariantRecord:
+    paired = book.setup.deal_key == baseline.setup.deal_key
+    deals = _count_deals(variant.name, book, settings) if settings.all_deals else None
+    if settings.all_deals and paired:
+        paired = book.likeness == baseline.likeness
+    return VariantRecord(
+        name=variant.name,
+        description=variant.description,
+        arguments=arguments,
+        rules=[
+            RuleRecord(
+                name=use.type.name,
+                package=use.type.origin.package if use.type.origin else None,
+                file=use.type.origin.path if isinstance(use.type.origin, File) else None,
+                options=dict(use.options),
+                label=rule.label,
+                description=rule.description,
+                source=rule.source,
+                seat=use.seat,
+            )
+            for use, rule in zip(variant.rules, book.rules, strict=True)
+        ],
+        sweep=dict(variant.sweep),
+        seats=book.setup.seats,
+        numbered=book.setup.numbered,
+        paired=paired,
+        deals=deals,
+        fingerprint=fingerprint(book),
+        notes=implied_rules(book),
+        may_count=may_count(book),
+        counters=[asker.rule for asker in book.calls.askers["warlab_after_round"]],
+        value_bands=value_bands(book.setup) if VALUE in settings.by else [],
+    )
+
+
+def may_count(book: Rulebook) -> bool:
+    return bool(book.calls.askers["warlab_after_round"])
+
+
+def _check_ranks(books: Sequence[Rulebook], settings: Settings) -> None:
+    for split in settings.by:
+        if split != VALUE and not any(any(card_weights(split, book.setup)) for book in books):
+            missing = rank_plural(parse_rank(split))
+            raise InputError(f"--by: no deck here has {missing}. Name a rank that one has.")
+
+
+def _count_deals(name: str, book: Rulebook, settings: Settings) -> int:
+    every = AllDeals(book)
+    count = (
+        f"{every.count:,}" if every.count < 10**18 else f"about 10^{int(math.log10(every.count))}"
+    )
+    if chance := chance_in(book):
+        raise InputError(
+            f"--all-deals cannot give exact figures for {name} ({count} deals), because chance "
+            f"is involved: {chance}. Leave out --all-deals to sample games instead."
+        )
+    cap = settings.games or DEFAULT_MAX_DEALS
+    if every.count > cap:
+        allow = f", or allow them with --games {every.count}" if every.count <= MAX_GAMES else ""
+        raise InputError(
+            f"{name} has too many deals for --all-deals: {count}, and the limit is {cap:,}. "
+            f"Use a smaller deck{allow}."
+        )
+    for split in settings.by:
+        weights = card_weights(split, book.setup)
+        if any(len({weights[card] for card in group}) > 1 for group in every.groups):
+            cards = "one value" if split == VALUE else rank_plural(parse_rank(split))
+            raise InputError(
+                f"--by: the rules of {name} do not tell {cards} from another rank, "
+                "so --all-deals counts them as one. Leave out one of the two options."
+            )
+    return every.count

@@ -1,0 +1,1 @@
+"""What a run leaves on disk: the saved run, and the CSV of its games."""

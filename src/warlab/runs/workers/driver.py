@@ -1,0 +1,143 @@
+"""Handing out chunks and taking them back in order, so that a run is always games 1 to n."""
+
+import contextlib
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future, wait
+from typing import NamedTuple
+
+from warlab.errors import WarlabError
+from warlab.plumbing import files
+from warlab.rulebook.advice import Seen
+from warlab.runs import target
+from warlab.runs.progress import Progress
+from warlab.runs.record import Run
+from warlab.runs.storage import saved
+from warlab.runs.storage.games_csv import GamesCsv
+from warlab.runs.workers.chunk_sizes import ChunkSizes
+from warlab.runs.workers.guarded import StartAgainError
+from warlab.runs.workers.pools import Pool
+from warlab.runs.workers.worker import Chunk, Worker
+
+CHECKPOINT_SECONDS = 2.0
+_MOST_TIME_SAVING = 0.05
+_POLL_SECONDS = 0.05
+
+
+class _Pending(NamedTuple):
+    games: int
+    future: Future[Chunk | None]
+
+
+class Driver:
+    def __init__(
+        self,
+        run: Run,
+        worker: Worker,
+        progress: Progress,
+        checkpoint: files.PathLike | None,
+        rows: GamesCsv | None,
+    ) -> None:
+        self.run, self.worker, self.progress = run, worker, progress
+        self.checkpoint, self.rows = checkpoint, rows
+        self.seen = [Seen() for _ in run.variants]
+        self._next_save = time.monotonic() + CHECKPOINT_SECONDS / 2
+        self._save_failed = False
+
+    def drive(self, pool: Pool[Chunk], interrupted: Callable[[], bool]) -> None:
+        """Play until the run is complete, or an interruption leaves it partial."""
+        self.run.complete = target.is_reached(self.run)
+        try:
+            self._wait_for_start(pool, interrupted)
+            self._play(pool, interrupted)
+        except WarlabError as error:
+            if self.checkpoint is None or not self.run.played or not self._try_to_save():
+                raise
+            raise type(error)(f"{error}\n{saved.resume_hint(self.run, self.checkpoint)}") from None
+        finally:
+            self.progress.end()
+
+    def _wait_for_start(self, pool: Pool[Chunk], interrupted: Callable[[], bool]) -> None:
+        """A chunk of no games comes back as soon as one worker is ready."""
+        began = time.monotonic()
+        with _reporting_lost_workers():
+            empty = pool.submit(0, 0)
+            while not interrupted() and _result_if_ready(empty) is None:
+                pool.workers()
+                self.progress.waiting(time.monotonic() - began)
+
+    def _play(self, pool: Pool[Chunk], interrupted: Callable[[], bool]) -> None:
+        run = self.run
+        cards = max(len(book.setup.cards) for book in self.worker.books)
+        sizes = ChunkSizes(run, cards, self.rows is not None, pool.chunk_seconds)
+        pending: deque[_Pending] = deque()
+        handed_out, total = run.played, target.most_games(run)
+        self.progress.begin(run)
+        while not run.complete and not interrupted():
+            workers = pool.workers()
+            with _reporting_lost_workers():
+                while len(pending) < sizes.most_pending(workers) and handed_out < total:
+                    games = sizes.next_size(handed_out, workers)
+                    pending.append(_Pending(games, pool.submit(handed_out, games)))
+                    handed_out += games
+                chunk = _result_if_ready(pending[0].future)
+            if chunk is not None:
+                games = pending.popleft().games
+                self._take(chunk, games)
+                sizes.record(games, chunk.seconds, workers, chunk.starting_up)
+            self.progress.update(run, sizes.games_per_second(workers))
+            if self._checkpoint_is_due():
+                self._try_to_save()
+
+    def _take(self, chunk: Chunk, games: int) -> None:
+        run = self.run
+        if self.rows:
+            self.rows.add(run.played + 1, chunk.games)
+        for variant, tally in zip(run.variants, chunk.tallies, strict=True):
+            variant.tally.add(tally)
+        self.seen = [known | seen for known, seen in zip(self.seen, chunk.seen, strict=True)]
+        self.progress.hints = chunk.hints
+        run.played += games
+        run.complete = target.is_reached(run)
+
+    def _checkpoint_is_due(self) -> bool:
+        if self.checkpoint is None or time.monotonic() < self._next_save:
+            return False
+        # A stream would get one copy after another.
+        return not files.is_stream(self.checkpoint)
+
+    def _try_to_save(self) -> bool:
+        """A failed checkpoint is no reason to stop: the games are still here in memory."""
+        assert self.checkpoint is not None
+        began = time.monotonic()
+        try:
+            saved.save(self.run, self.checkpoint)
+            self._save_failed = False
+        except WarlabError as error:
+            if not self._save_failed:
+                self.progress.note(f"Warning: {error} Saving will be tried again.")
+            self._save_failed = True
+        now = time.monotonic()
+        self._next_save = now + max(CHECKPOINT_SECONDS, (now - began) / _MOST_TIME_SAVING)
+        return not self._save_failed
+
+
+def _result_if_ready(future: Future[Chunk | None]) -> Chunk | None:
+    wait([future], _POLL_SECONDS)
+    return future.result() if future.done() else None
+
+
+@contextlib.contextmanager
+def _reporting_lost_workers() -> Iterator[None]:
+    try:
+        yield
+    except (WarlabError, StartAgainError):
+        raise
+    except BrokenExecutor:
+        raise WarlabError(
+            "A worker process died. It may have run out of memory, been killed, or been crashed "
+            "by a rule."
+        ) from None
+    except Exception as error:
+        raise WarlabError(f"A worker failed: {type(error).__name__}: {error}") from error

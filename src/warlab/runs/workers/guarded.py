@@ -1,0 +1,140 @@
+"""One variant's engine, with the checks that keep a rule from giving a wrong figure unseen."""
+
+import attrs
+import numpy as np
+
+from warlab.catalogue.variant import Rules
+from warlab.engines.all_deals import chance_in_words
+from warlab.engines.batch import Array, Engine, GameFailedError, Games, Stop
+from warlab.engines.reference.engine import ReferenceEngine
+from warlab.errors import EnginesDifferError, ImpureRuleError, InputError, listed
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.inspection import purity
+from warlab.rulebook.inspection.outside import OutsideStateError
+from warlab.runs.record import hand_flags, play_command, seeded_game
+from warlab.runs.settings import Settings
+
+_TRIAL_ROUNDS = 500
+_GAMES_ON_BOTH_ENGINES = 3
+
+
+@attrs.frozen(kw_only=True)
+class Task:
+    """One variant's part in a job."""
+
+    name: str
+    rules: Rules
+    engine: str
+    paired: bool
+    arguments: str | None
+    fingerprint: str
+    is_tabled: bool
+    outside_reason: str | None
+
+
+class StartAgainError(Exception):
+    """A variant has turned out to use state outside the game."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        super().__init__(name, reason)
+        self.name, self.reason = name, reason
+
+
+class GuardedEngine:
+    """`owns_process` says that nothing else in this process draws from the global generators."""
+
+    def __init__(
+        self, task: Task, book: Rulebook, settings: Settings, budget: int, owns_process: bool
+    ) -> None:
+        self._task, self._book, self._settings = task, book, settings
+        self._owns_process = owns_process
+        self._rules = listed(dict.fromkeys(a.rule for a in book.unvetted) or [task.name], "or")
+        self.engine: Engine = ReferenceEngine(book)
+        if task.engine == "fast":
+            from warlab.engines.fast.engine import FastEngine
+
+            self.engine = FastEngine(book, budget=budget)
+
+    def play(self, first: int, count: int, stop: Stop, deals: Array = None) -> Games:
+        games = self._play(self.engine, first, count, self._settings.max_rounds, stop, deals)
+        if self._settings.all_deals and games.chance:
+            raise self._inexact(chance_in_words(games.chance, self._book))
+        return games
+
+    def try_out(self, games: int = 8) -> None:
+        """Refuse rules that play a few games differently a second time, or on the other engine."""
+        if self._book.is_tabled:
+            return
+        games = min(games, self._settings.games or games)
+        rounds = min(_TRIAL_ROUNDS, self._settings.max_rounds)
+        once = self._play(self.engine, 1, games, rounds, Stop())
+        # In another order, so that whatever a rule carries from game to game shows.
+        for number in range(games, 0, -1):
+            again = self._play(self.engine, number, 1, rounds, Stop())
+            if not _is_same_game(again, once, number):
+                raise ImpureRuleError(
+                    f"The rule {self._rules} played the same games differently the second time. "
+                    "Keep what it remembers in game.scratch, and use game.rng for chance."
+                )
+        if self._task.engine == "fast":
+            reference = ReferenceEngine(self._book)
+            for number in range(1, min(games, _GAMES_ON_BOTH_ENGINES) + 1):
+                if not _is_same_game(
+                    self._play(reference, number, 1, rounds, Stop()), once, number
+                ):
+                    raise EnginesDifferError(
+                        f"The two engines play game {number} of {self._task.name} differently, so "
+                        "no figure could be trusted. Does a hook keep state between questions? "
+                        "Then it must name `game`. --engine reference asks every question anew."
+                    )
+
+    def _play(
+        self, engine: Engine, first: int, count: int, rounds: int, stop: Stop, deals: Array = None
+    ) -> Games:
+        settings, unvetted, played = self._settings, self._book.unvetted, []
+
+        def play() -> None:
+            played.append(engine.play(settings.seed or 0, first, count, rounds, stop, deals))
+
+        try:
+            if not (unvetted and self._owns_process):
+                play()
+            elif purity.draws(unvetted, play):
+                raise ImpureRuleError(
+                    f"The rule {self._rules} draws from a random generator that is not the "
+                    "game's, so no seed could repeat the run. Name `game`, and use game.rng."
+                )
+        except OutsideStateError as error:
+            if settings.all_deals:
+                raise self._inexact(str(error)) from None
+            raise StartAgainError(self._task.name, str(error)) from None
+        except GameFailedError as failure:
+            command = self._command(
+                failure.number, None if deals is None else deals[failure.number - first]
+            )
+            raise type(failure.error)(f"{failure.error}\nTo watch that game: {command}") from None
+        return played[-1]
+
+    def _command(self, number: int, deal: Array) -> str:
+        settings, setup = self._settings, self._book.setup
+        if deal is None:
+            words = seeded_game(attrs.evolve(settings, seed=settings.seed or 0), number)
+            call = f"seed={settings.seed or 0}, game={number}"
+        else:
+            hands = [setup.label(hand) for hand in setup.split(deal.tolist())]
+            words, call = " ".join(hand_flags(hands)), f"hands={hands}"
+        return play_command(self._task.arguments, settings, words) or f"warlab.play(..., {call})"
+
+    def _inexact(self, reason: str | None) -> InputError:
+        return InputError(
+            f"--all-deals cannot give exact figures for {self._task.name}, because a deal does not "
+            f"settle its game: {reason}. Leave out --all-deals to sample games instead."
+        )
+
+
+def _is_same_game(alone: Games, among: Games, number: int) -> bool:
+    def totals(games: Games, index: int) -> dict[str, int]:
+        return {name: int(each[index]) for name, each in games.counts.items() if each[index]}
+
+    same_rows = np.array_equal(alone.table[:, 0], among.table[:, number - 1])
+    return same_rows and totals(alone, 0) == totals(among, number - 1)

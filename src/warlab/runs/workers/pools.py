@@ -1,0 +1,114 @@
+"""Where chunks are played on this machine: threads for the kernels, processes for Python."""
+
+import contextlib
+import multiprocessing
+import multiprocessing.connection
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from typing import Any, Generic, Protocol, TypeVar
+
+import attrs
+import loky
+
+from warlab.engines.batch import Stop
+from warlab.plumbing import stalls
+from warlab.plumbing.signals import TERMINATIONS
+from warlab.runs.workers.worker import Chunk, Job, Worker
+
+_MOST_PROCESSES_ON_WINDOWS = 61
+
+
+Result = TypeVar("Result", covariant=True)
+
+
+class Work(Protocol[Result]):
+    """A `Worker`, or anything else whose work comes in numbered chunks."""
+
+    def warm_up(self) -> None: ...
+    def play(self, start: int, size: int, stop: Stop, /) -> Result | None: ...
+
+
+@attrs.frozen
+class Pool(Generic[Result]):
+    submit: Callable[[int, int], Future[Result | None]]
+    workers: Callable[[], int]
+    """How many there are now. It raises if the pool can no longer finish the work."""
+    chunk_seconds: float = 0.2
+
+
+def available_cores() -> int:
+    """Those that this process may use, within any container's quota."""
+    return int(loky.cpu_count())
+
+
+def local_pool(worker: Worker, jobs: int) -> contextlib.AbstractContextManager[Pool[Chunk]]:
+    if not _runs_python(worker.job):
+        return threads(worker, jobs)
+    # Only a forked worker can have an object that was made in a script or a notebook.
+    has_objects = any(use.type.origin is None for task in worker.job.tasks for use in task.rules)
+    method = "fork" if sys.platform == "linux" or has_objects else "spawn"
+    if jobs == 1 or method not in multiprocessing.get_all_start_methods():
+        return threads(worker, 1)
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_PROCESSES_ON_WINDOWS)
+    return processes(worker, jobs, method)
+
+
+def _runs_python(job: Job) -> bool:
+    """Whether the games need the interpreter, which only one thread can have at a time."""
+    return any(task.engine != "fast" or not task.is_tabled for task in job.tasks)
+
+
+@contextlib.contextmanager
+def threads(worker: Work[Result], jobs: int) -> Iterator[Pool[Result]]:
+    stop, executor = Stop(), ThreadPoolExecutor(jobs)
+    try:
+        yield Pool(
+            lambda start, size: executor.submit(worker.play, start, size, stop), lambda: jobs
+        )
+    finally:
+        stop.set()
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+@contextlib.contextmanager
+def processes(worker: Work[Result], jobs: int, method: str) -> Iterator[Pool[Result]]:
+    """Each process keeps its own copy of `worker`, and so its engines, from chunk to chunk."""
+    context = multiprocessing.get_context(method)
+    dismissal, dismiss = context.Pipe(duplex=False)
+    executor = ProcessPoolExecutor(jobs, context, _start_worker, (worker, dismissal))
+    try:
+        yield Pool(lambda start, size: executor.submit(_play, start, size), lambda: jobs)
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+        dismiss.send_bytes(b"")
+
+
+_worker: Work[Any]
+
+
+def _start_worker(worker: Work[Any], dismissal: Any) -> None:
+    global _worker
+    _worker = worker
+    # These often go to the whole process group, and it is for the parent to act on them.
+    for number in (signal.SIGINT, *TERMINATIONS):
+        signal.signal(number, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def leave_when_unwanted() -> None:
+        # A worker must neither finish a long game after Ctrl-C, nor outlive a killed parent.
+        with stalls.named():
+            multiprocessing.connection.wait([dismissal, parent.sentinel])
+        os._exit(0)
+
+    threading.Thread(target=leave_when_unwanted, daemon=True).start()
+    worker.warm_up()
+
+
+def _play(start: int, size: int) -> Any:
+    return _worker.play(start, size, Stop())

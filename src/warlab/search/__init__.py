@@ -1,0 +1,1 @@
+"""All of `warlab find`: from a goal to the simplest rules that meet it."""

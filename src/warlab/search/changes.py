@@ -1,0 +1,91 @@
+"""The single changes that a search may make: what each rule says is worth trying."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+
+import attrs
+
+from warlab.catalogue.names import Catalogue
+from warlab.catalogue.rule_options import Option
+from warlab.catalogue.rules import RuleType, RuleUse
+from warlab.catalogue.variant import Variant
+from warlab.errors import InputError
+
+MOST_SETTINGS = 50
+# Giving seat 2 a rule does for seat 1 what giving it to any other seat would.
+_SEATS: dict[str, list[int | None]] = {
+    "everyone": [None],
+    "one-seat": [1, 2],
+    "both": [None, 1, 2],
+    "nobody": [],
+}
+
+
+@attrs.frozen(order=True)
+class Change:
+    number: int
+    """Its place in the catalogue, which is also its place in a variant."""
+    rule: str
+    term: str
+
+
+def changes_worth_trying(
+    catalogue: Catalogue, start: Variant, excluded: Iterable[object], warn: Callable[[str], None]
+) -> list[Change]:
+    left_out = list(_excluded_rules(catalogue, excluded))
+    changes: list[Change] = []
+    for rule in catalogue.entries:
+        if not isinstance(rule, RuleType) or rule in left_out or not _SEATS[rule.try_for]:
+            continue
+        name = catalogue.name_of(rule)
+        try:
+            settings = _settings(rule, in_use=any(use.type is rule for use in start.rules))
+        except InputError as error:
+            warn(f"{name} is left out: {error}")
+            continue
+        if len(settings) > MOST_SETTINGS:
+            warn(f"Only the first {MOST_SETTINGS} settings of {name} are tried. Declare fewer.")
+        for options, seat in itertools.product(settings[:MOST_SETTINGS], _SEATS[rule.try_for]):
+            changes.append(Change(len(changes), name, RuleUse(rule, options, seat).term(name)))
+    return changes
+
+
+def _excluded_rules(catalogue: Catalogue, excluded: Iterable[object]) -> Iterator[RuleType]:
+    for name in (word.strip() for each in excluded for word in str(each).split(",")):
+        if any(sign in name for sign in "=:@+") or name.endswith(".py"):
+            raise InputError(f"--exclude takes a rule's name alone, as in face-down, not {name!r}.")
+        entry = catalogue.find(name)
+        if not isinstance(entry, RuleType):
+            raise InputError(
+                f"--exclude takes a rule, and {name} is a variant. `warlab show {name}` names "
+                "its rules."
+            )
+        yield entry
+
+
+def _settings(rule: RuleType, in_use: bool) -> list[dict[str, str]]:
+    """Every mix of the options' values. A default goes unsaid, unless it replaces another value."""
+    declared = {name: values for name, each in rule.options.items() if (values := _values(each))}
+
+    def is_needed(name: str, value: str) -> bool:
+        return in_use or rule.options[name].main or value != rule.options[name].default
+
+    mixes = itertools.islice(itertools.product(*declared.values()), MOST_SETTINGS + 1)
+    return [
+        {name: value for name, value in zip(declared, mix, strict=True) if is_needed(name, value)}
+        for mix in mixes
+    ]
+
+
+def _values(option: Option) -> list[str]:
+    """As text. With none, the option keeps its default."""
+    if declared := option.field.metadata.get("worth_trying"):
+        return list(dict.fromkeys(option.tidy(option.write(value)) for value in declared))
+    if not option.required:
+        return []
+    if not option.kind.choices:
+        raise InputError(
+            f"its option {option.name} has no default. Give it one, or values to try, as in "
+            "option(worth_trying=[1, 2])."
+        )
+    return list(dict.fromkeys(option.write(option.read(word)) for word in option.kind.choices))

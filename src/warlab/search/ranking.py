@@ -1,0 +1,136 @@
+"""Which mixes of changes to play next, and which of those played to offer."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping
+
+from warlab.search.changes import Change
+from warlab.search.goal import Goal, Profile, Verdict
+from warlab.search.guessing import Guesser
+from warlab.search.screening import Trial
+
+Mix = tuple[Change, ...]
+"""Changes to different rules, in order. The starting game has none."""
+Trials = Mapping[Mix, Trial]
+
+MOST_ANSWERS = 5
+FEW_ANSWERS = 3
+_MOST_PARENTS = 150
+
+# These are in the units of `Goal.distance`.
+_ENDLESS = 1.5
+_NO_BETTER = 1.0
+_SAME_RULES_AGAIN = 0.25
+_CLEARLY_NEARER = 0.15
+_ALREADY_OFFERED = 0.4
+_SLOW_TO_PLAY = 0.2
+
+
+def promising(goal: Goal, trials: Trials, size: int, tried: Container[Mix]) -> list[Mix]:
+    """New mixes of this size, likeliest first. Each adds one change to a mix that missed."""
+    missed = [mix for mix, trial in trials.items() if trial.verdict is Verdict.MISSES]
+    singles = [mix for mix in missed if len(mix) == 1]
+    parents = sorted(
+        (mix for mix in missed if len(mix) == size - 1), key=lambda mix: _gap(goal, trials[mix])
+    )
+    halves: dict[Mix, tuple[Trial, Trial]] = {}
+    for parent, single in itertools.product(parents[:_MOST_PARENTS], singles):
+        mix = tuple(sorted(parent + single))
+        if mix not in halves and len(_rules(mix)) == size and _needs_every_change(mix, trials):
+            halves[mix] = trials[parent], trials[single]
+
+    guesser = Guesser(trials[()].sample.profile)
+    for mix, (one, other) in halves.items():
+        if mix in trials:
+            guesser.learn(_rules(mix), one.sample.profile, other.sample.profile, trials[mix].sample)
+    in_answers = {rule for mix in unlike(best(goal, trials)) for rule in _rules(mix)}
+    scores: dict[Mix, float] = {}
+    for mix, (one, other) in halves.items():
+        if mix not in tried:
+            guess = guesser.guess(_rules(mix), one.sample.profile, other.sample.profile)
+            scores[mix] = _score(goal, guess, trials[()], one, other)
+            scores[mix] += _ALREADY_OFFERED * len(_rules(mix) & in_answers)
+    # A guess is rough, so other rules get a turn before more values of the same ones.
+    turns: Counter[frozenset[str]] = Counter()
+    for mix in sorted(scores, key=scores.__getitem__):
+        scores[mix] += _SAME_RULES_AGAIN * turns[_rules(mix)]
+        turns[_rules(mix)] += 1
+    return sorted(scores, key=scores.__getitem__)
+
+
+def _score(goal: Goal, guess: Profile, start: Trial, one: Trial, other: Trial) -> float:
+    """The lower it is, the more two halves are worth playing together."""
+    score = goal.distance(guess)
+    if score + _CLEARLY_NEARER > min(_gap(goal, one), _gap(goal, other)):
+        score += _NO_BETTER
+    # Where the start has endless games, one change that ends them is likely to be enough.
+    endless = [trial.sample.endless for trial in (one, other)]
+    stays_endless = all(endless) if start.sample.endless else any(endless)
+    if stays_endless:
+        score += _ENDLESS
+    return score + _SLOW_TO_PLAY * sum(not trial.is_tabled for trial in (one, other))
+
+
+def _gap(goal: Goal, trial: Trial) -> float:
+    distance = goal.distance(trial.sample.profile)
+    return distance + _ENDLESS if trial.sample.endless else distance
+
+
+def _rules(mix: Mix) -> frozenset[str]:
+    return frozenset(change.rule for change in mix)
+
+
+def _parts(mix: Mix, trials: Trials) -> list[Mix]:
+    """The smaller mixes within it that were played, the starting game among them."""
+    parts = (part for size in range(len(mix)) for part in itertools.combinations(mix, size))
+    return [part for part in parts if part in trials]
+
+
+def _needs_every_change(mix: Mix, trials: Trials) -> bool:
+    return all(trials[part].verdict is Verdict.MISSES for part in _parts(mix, trials) if part)
+
+
+def best(goal: Goal, trials: Trials) -> list[Mix]:
+    """Of those that meet the goal: the fewest changes first, and then the gentlest."""
+    meeting = [mix for mix, trial in trials.items() if mix and trial.verdict is Verdict.MEETS]
+    return sorted(meeting, key=lambda mix: (len(mix), _upheaval(goal, trials[()], trials[mix])))
+
+
+def _upheaval(goal: Goal, start: Trial, trial: Trial) -> float:
+    """A parent wants the game they know, with a winner, and the wins that they asked for."""
+    sample = trial.sample
+    length = abs(math.log(sample.profile.mean_rounds / start.sample.profile.mean_rounds))
+    off_centre = abs(sample.profile.wins - sum(goal.wins) / 2) if goal.wins else 0
+    return length + 5 * sample.draws / sample.games + 10 * off_centre
+
+
+def nearest(goal: Goal, trials: Trials) -> list[Mix]:
+    """Of those that always end, and that each of their changes brings nearer to the goal."""
+
+    def gains(mix: Mix) -> bool:
+        others = [trials[part] for part in _parts(mix, trials) if not trials[part].sample.endless]
+        margin = _CLEARLY_NEARER if len(mix) > 1 else 0
+        return all(_gap(goal, trials[mix]) + margin < _gap(goal, other) for other in others)
+
+    ending = (m for m, trial in trials.items() if trial.sample.decided and not trial.sample.endless)
+    near = [mix for mix in ending if mix and gains(mix)]
+    return sorted(near, key=lambda mix: _gap(goal, trials[mix]) + _CLEARLY_NEARER * len(mix))
+
+
+def unlike(ranked: Iterable[Mix]) -> list[Mix]:
+    """The first of them that have no rule in common."""
+    chosen: list[Mix] = []
+    for mix in ranked:
+        if not any(_rules(mix) & _rules(other) for other in chosen):
+            chosen.append(mix)
+    return chosen[:MOST_ANSWERS]
+
+
+def varied(ranked: list[Mix]) -> list[Mix]:
+    """Those with no rule in common or, if they are too few, some that only differ in a rule."""
+    chosen = unlike(ranked)
+    for mix in ranked:
+        if len(chosen) < FEW_ANSWERS and not any(_rules(other) <= _rules(mix) for other in chosen):
+            chosen.append(mix)
+    return sorted(chosen, key=ranked.index)

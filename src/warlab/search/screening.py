@@ -1,0 +1,145 @@
+"""Playing each candidate for only as long as it takes to judge it."""
+
+import contextlib
+import multiprocessing
+import sys
+import zlib
+from collections import Counter
+from collections.abc import Generator, Sequence
+from concurrent.futures import BrokenExecutor
+from typing import cast
+
+import attrs
+import numpy as np
+
+from warlab.catalogue.names import is_built_in
+from warlab.catalogue.variant import Variant
+from warlab.engines.batch import Games, Stop
+from warlab.engines.choice import why_not_fast
+from warlab.errors import BadRuleError, WarlabError
+from warlab.game.measures import END, ROWS
+from warlab.game.outcomes import DRAW
+from warlab.limits import TREE_BYTES
+from warlab.rulebook.book import Rulebook
+from warlab.runs.settings import Settings
+from warlab.runs.workers import pools
+from warlab.runs.workers.guarded import GuardedEngine, StartAgainError, Task
+from warlab.search.goal import Goal, Sample, Verdict
+
+# Far beyond the games of any confirmation, which therefore has deals of its own.
+FIRST_GAME = 10**12
+# The games played in all at each look.
+_LOOKS = (128, 1024, 4096, 16_384, 32_768)
+_CLOSE_LOOK = 4096
+# Looking many times at many candidates needs wider intervals than 95%: about 3 standard errors.
+_CAUTION = 1.5
+_MOST_PROCESSES = 32
+
+
+@attrs.frozen(kw_only=True)
+class Trial:
+    sample: Sample
+    verdict: Verdict
+    is_tabled: bool
+    digest: int
+    """Equal for candidates whose first games went alike."""
+
+
+@attrs.frozen
+class Screening:
+    """Some candidates, as the work of a pool."""
+
+    variants: Sequence[Variant]
+    """Each one's `spec` has all the words that give it to `warlab play`."""
+    goal: Goal
+    settings: Settings
+    seats: int
+    closely: bool
+    """Whether to vet a plugin's rule, and measure even a candidate that clearly misses."""
+
+    def trials(self, jobs: int) -> Generator[Trial | WarlabError, None, None]:
+        """One for each variant, in order."""
+        with self._pool(min(jobs, len(self.variants), _MOST_PROCESSES)) as pool:
+            try:
+                futures = [pool.submit(place, 1) for place in range(len(self.variants))]
+                yield from (cast(Trial | WarlabError, future.result()) for future in futures)
+            except BrokenExecutor:
+                raise WarlabError("A worker process died. Try again with --jobs 1.") from None
+
+    def _pool(
+        self, jobs: int
+    ) -> contextlib.AbstractContextManager[pools.Pool[Trial | WarlabError]]:
+        # Making a rulebook is most of the work, and it is Python, so threads would not help.
+        has_objects = any(use.type.origin is None for each in self.variants for use in each.rules)
+        method = "fork" if sys.platform == "linux" or has_objects else "spawn"
+        if jobs <= 1 or method not in multiprocessing.get_all_start_methods():
+            return pools.threads(self, 1)
+        return pools.processes(self, jobs, method)
+
+    def warm_up(self) -> None:
+        """A pool asks for this. Each kernel is loaded when a candidate first needs it."""
+
+    def play(self, place: int, _count: int, stop: Stop) -> Trial | WarlabError | None:
+        try:
+            return self._trial(self.variants[place], stop)
+        except StartAgainError as error:
+            return _too_slow(error.reason)
+        except WarlabError as error:
+            return error
+
+    def _engine(self, variant: Variant, book: Rulebook) -> GuardedEngine:
+        if reason := why_not_fast(book):
+            raise _too_slow(reason)
+        if book.setup.seats != self.seats:
+            raise BadRuleError("It changes the number of seats, which only --from may do.")
+        task = Task(
+            name=variant.name,
+            rules=variant.rules,
+            engine="fast",
+            paired=False,
+            arguments=variant.spec,
+            fingerprint="",
+            is_tabled=book.is_tabled,
+            outside_reason=None,
+        )
+        return GuardedEngine(task, book, self.settings, TREE_BYTES, owns_process=True)
+
+    def _trial(self, variant: Variant, stop: Stop) -> Trial | None:
+        # The last rule is the new one. Whatever is offered is vetted in full when it is confirmed.
+        vet = self.closely and not all(is_built_in(use.type.origin) for use in variant.rules[-1:])
+        book = Rulebook(variant.rules, vet=vet)
+        engine = self._engine(variant, book)
+        if vet:
+            engine.try_out()
+        histograms: dict[str, Counter[int]] = {
+            name: Counter() for name in ("end", "rounds", self.goal.timed_by)
+        }
+        played = digest = 0
+        for total in _LOOKS:
+            games = engine.play(FIRST_GAME + played, total - played, stop)
+            if stop.is_set():
+                return None
+            _add(games, histograms)
+            if total < _CLOSE_LOOK:
+                digest = zlib.crc32(games.table.tobytes(), digest)
+            played, sample = total, self.goal.sample(histograms)
+            verdict = self.goal.verdict(sample, _CAUTION)
+            is_measured = played >= _CLOSE_LOOK
+            is_hopeless = verdict is Verdict.MISSES and not self.closely
+            if sample.endless or is_hopeless or (is_measured and verdict is not Verdict.TOO_CLOSE):
+                break
+        else:
+            verdict = self.goal.verdict(sample)
+        return Trial(sample=sample, verdict=verdict, is_tabled=book.is_tabled, digest=digest)
+
+
+def _add(games: Games, histograms: dict[str, Counter[int]]) -> None:
+    finished = games.table[END] >= DRAW
+    for name, histogram in histograms.items():
+        row = games.table[ROWS.index(name)]
+        values, counts = np.unique(row if name == "end" else row[finished], return_counts=True)
+        histogram.update(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+
+
+def _too_slow(reason: str) -> BadRuleError:
+    return BadRuleError(f"A search needs the fast engine, which cannot play it: {reason}.")

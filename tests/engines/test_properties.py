@@ -1,0 +1,276 @@
+"""Random combinations of rules, built in and made up, on small decks."""
+
+import hashlib
+import inspect
+
+import attrs
+import numpy as np
+import pytest
+from hypothesis import given, reject, settings
+from hypothesis import strategies as st
+
+import warlab
+from support.agreeing import assert_engines_agree, assert_no_card_is_lost, reference_games, rulebook
+from support.made_up import as_rule, scripts
+from warlab import hookimpl
+from warlab.engines.fast.engine import FastEngine
+from warlab.engines.fast.packing import pack
+from warlab.game.measures import END, ROUNDS
+from warlab.game.outcomes import CUTOFF, CYCLE
+
+ORDERS = (
+    "shuffled winner-first loser-first seat-order play-order last-pair-first high-first low-first"
+)
+FAMILIES = [
+    "immediate-loss last-card-up replay replay=same lay-fewer short-war draw-when-short",
+    "face-down=0 face-down=1 face-down=2 face-down=pips",
+    "jokers=1 jokers=3 head-start=A head-start=As:only=true",
+    "ace-low low-wins suits-break-ties ace-low+low-wins",
+    "upset:card=Q:beats=A upset:card=J:beats=K/A automatic-war=K",
+    "underdog=K honorable honorable+underdog=Q",
+    "first-to-wars=2 round-limit=9 first-to-wars=40",
+]
+# Each of these is drawn less often, as most take a variant off the tables.
+RARER = [
+    "face-up=2 face-up=3:score=difference face-up=2:score=product without=Ks end-at-first-out",
+    "strategy=thrifty strategy=random:cards=2 strategy=lowest:cards=4 strategy=highest@2",
+    "streak=2 steal=K:count=2 catch-up slap=K slap=A:chance=0.8 streak=2@1 catch-up@2 steal=A@2",
+    "ace-low@2 low-wins@1 upset:card=Q:beats=A@1 face-down=1@1 face-down=pips@2 honorable@1",
+    "last-card-up@1 short-war@2 replay@1 underdog=K@2 pickup=high-first@1 reshuffle@2",
+]
+
+
+one_in_five = st.sampled_from([False] * 4 + [True])
+
+
+@st.composite
+def variants(draw, seats=st.sampled_from([2, 2, 2, 3, 4, 5, 8])):  # noqa: B008
+    count = draw(seats)
+    ranks, suits = draw(st.integers(1, 6)), draw(st.integers(1, 5))
+    terms = [f"deck:ranks={ranks}:suits={suits}:copies={draw(st.sampled_from([1, 1, 1, 2, 4]))}"]
+    terms.append(f"players={count}:war={draw(st.sampled_from(['tied', 'everyone']))}")
+    terms[-1] += draw(st.sampled_from(["", ":deal=all"]))
+    orders = st.sampled_from(ORDERS.split())
+    each_seat = st.lists(orders, min_size=count, max_size=count).map("/".join)
+    pickups = st.one_of(orders, each_seat).map("pickup={}".format)
+    terms.append(draw(st.one_of(st.sampled_from(["reshuffle", "reshuffle", "one-pass"]), pickups)))
+    terms += [draw(st.sampled_from(family.split())) for family in FAMILIES if draw(st.booleans())]
+    terms += [draw(st.sampled_from(family.split())) for family in RARER if draw(one_in_five)]
+    return "+".join(draw(st.permutations(terms)))
+
+
+def playable(variant):
+    try:
+        return rulebook(variant, vet=False)
+    except warlab.InputError as error:
+        if "card" not in str(error) and "score pile" not in str(error):
+            raise
+        reject()
+
+
+@attrs.frozen
+class Odd:
+    """Arbitrary but fixed answers, which use every argument that a hook offers."""
+
+    salt: int
+    hooks: frozenset
+
+    def pick(self, options, *question):
+        digest = hashlib.blake2s(repr((self.salt, question)).encode()).digest()
+        return options[digest[0] % len(options)]
+
+    def battle(self, card, other, seat, other_seat, depth):
+        options = [None, None, None, card, other, warlab.WAR]
+        return self.pick(options, card, other, seat, min(depth, 2)) if seat < other_seat else None
+
+    def face_down(self, card, depth, seat):
+        return self.pick([0, 1, 2, 5], card, depth, seat * (self.salt % 2))
+
+    def joins_war(self, is_leader):
+        return self.pick([True, True, True, False], is_leader)
+
+    def claims_pot(self, card, face_up, last_step):
+        return self.pick([True, False, False], card, face_up, last_step)
+
+    def leaves_game(self, card, beaten_by):
+        return self.pick([True, *[False] * 6], card, beaten_by)
+
+    def pickup_key(self, card, seat, winner, position, face_up):
+        return self.pick([0, 1, 2], card, seat, winner, position, face_up)
+
+    def out_of_cards(self, cards_left, cards_needed, seat, depth):
+        options = [warlab.Lose(), warlab.Stand(), warlab.Stand(), warlab.Lose(), warlab.Draw()]
+        options += [warlab.Redeal(), warlab.Redeal(same=True)]
+        options += [warlab.Lay(face_down=n, others_match=n % 2 == 0) for n in range(cards_left)]
+        return self.pick(options, cards_left, cards_needed, seat, depth)
+
+    def rule(self, live):
+        """A rule with the chosen hooks. If `live`, each names `game` too."""
+        hooks = {}
+        for name in sorted(self.hooks):
+            arguments = ", ".join(inspect.signature(getattr(self, name)).parameters)
+            source = f"lambda self, {arguments}{', game' * live}: answer({arguments})"
+            hooks[f"warlab_{name}"] = hookimpl(eval(source, {"answer": getattr(self, name)}))
+        return type("OddRule", (), hooks)()
+
+
+HOOKS = "battle face_down joins_war claims_pot leaves_game pickup_key out_of_cards"
+odd_rules = st.builds(
+    Odd, st.integers(0, 999), st.frozensets(st.sampled_from(HOOKS.split()), min_size=1, max_size=3)
+)
+seeds = st.integers(0, 2**64 - 1)
+
+
+@settings(max_examples=300)
+@given(variants(), seeds)
+def test_the_engines_agree_and_no_card_is_lost(variant, seed):
+    book = playable(variant)
+    assert_engines_agree(book, games=10, seed=seed, max_rounds=150)
+    assert_no_card_is_lost(book, games=2, seed=seed, max_rounds=60)
+
+
+@settings(max_examples=120)
+@given(variants(st.sampled_from([2, 2, 3, 4])), odd_rules, seeds)
+def test_any_plugin_plays_alike_pure_and_live(variant, odd, seed):
+    if len(playable(variant).setup.cards) > 16:
+        variant += "+deck:ranks=3:suits=2:copies=2"
+    pure, live = (playable([variant, odd.rule(live)]) for live in (False, True))
+    assert_engines_agree(pure, games=10, seed=seed, max_rounds=100)
+    assert_no_card_is_lost(pure, games=2, seed=seed, max_rounds=60)
+    expected, played = (reference_games(book, 10, seed, 100) for book in (pure, live))
+    # The made-up live rule reaches hashlib, which cannot be watched, so it proves no cycle.
+    ended = expected[END] != CYCLE
+    np.testing.assert_array_equal(played[:, ended], expected[:, ended])
+    assert (played[END, ~ended] == CUTOFF).all()
+
+
+@settings(max_examples=300)
+@given(variants(), st.lists(scripts(), min_size=1, max_size=2), seeds, one_in_five)
+def test_the_engines_agree_on_any_live_rules(variant, rules, seed, little_room):
+    variant = variant.replace("one-pass", "reshuffle") if "winnings" in str(rules) else variant
+    book = playable([variant, *map(as_rule, rules)])
+    assert book.outside.reason is None
+    assert_engines_agree(
+        book, games=6, seed=seed, max_rounds=60, budget=2000 if little_room else 10**7
+    )
+    assert_no_card_is_lost(book, games=1, seed=seed, max_rounds=40)
+    assert book.outside.reason is None
+
+
+STEADY = ("holds", "winner", "peek", "pot", "ranks", "scratch", "list", "hand", "kept card", "set")
+
+
+@pytest.mark.parametrize("budget", [0, 10**7])
+def test_the_engines_prove_the_same_cycles_of_live_rules(budget):
+    cycles = []
+
+    @settings(max_examples=50)
+    @given(scripts(("claims_pot", "after_round", "face_down", "pickup_key"), STEADY), seeds)
+    def agree(rule, seed):
+        book = rulebook(["deck:ranks=7:suits=1+pickup=winner-first", as_rule(rule)], vet=False)
+        ends = assert_engines_agree(book, games=8, seed=seed, max_rounds=150, budget=budget)[END]
+        cycles.append(bool({"scratch", "list"} & set(rule[0].steps)) and CYCLE in ends)
+
+    agree()
+    assert sum(cycles) >= 3
+
+
+@attrs.frozen
+class ShortByLuck:
+    """Every answer that the vectorised kernel has to handle itself."""
+
+    odd: Odd
+
+    @hookimpl
+    def warlab_out_of_cards(self, cards_left, cards_needed, seat):
+        action = self.odd.out_of_cards(cards_left, cards_needed, seat, 1)
+        unfit = action == warlab.Redeal(same=True) or (action == warlab.Stand() and cards_left)
+        return warlab.Lose() if unfit else action
+
+
+@settings(max_examples=100)
+@given(
+    odd_rules,
+    st.sampled_from(
+        [
+            "face-down=2",
+            "face-down=pips+automatic-war=K",
+            "round-limit=4",
+            "face-down=1+first-to-wars=2",
+            "one-pass+face-down=1",
+        ]
+    ),
+    seeds,
+)
+def test_the_vectorised_kernel_handles_any_shortage_and_claim(odd, rules, seed):
+    claims = attrs.evolve(odd, hooks=odd.hooks & {"claims_pot", "leaves_game"})
+    extra = [claims.rule(live=False)] if claims.hooks else []
+    book = rulebook([f"deck:ranks=3+{rules}", ShortByLuck(odd), *extra], vet=False)
+    assert FastEngine(book).vectorised
+    assert_engines_agree(book, games=150, seed=seed, max_rounds=12)
+
+
+@pytest.mark.parametrize("face_down", [0, 3, 6, 7])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        ["replay=same"],
+        ["deck:copies=2"],
+        ["one-pass"],
+        ["pickup=high-first/shuffled"],
+        ["pickup=seat-order", Odd(1, frozenset(["pickup_key"])).rule(live=False)],
+    ],
+    ids=lambda rules: rules[0],
+)
+def test_the_short_cut_through_plain_wars_plays_the_same_games(rules, face_down):
+    book = rulebook([f"deck:ranks=7+face-down={face_down}", *rules], vet=False)
+    assert bool(pack(book, 0).books[0]["plain_war"]) == (face_down < 7)
+    assert_engines_agree(book, games=30, max_rounds=600)
+
+
+def test_the_vectorised_kernel_counts_long_games():
+    book = rulebook("deck:ranks=32:suits=2+face-down=0", vet=False)
+    assert FastEngine(book).vectorised
+    assert_engines_agree(book, games=70, max_rounds=2500)
+    assert {2500} < {
+        rounds for rounds in reference_games(book, 70, 1, 2500)[ROUNDS] if rounds > 2000
+    }
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        "deck:ranks=16",
+        "deck:ranks=16+jokers=1",
+        "deck:ranks=256:suits=1:copies=8+pickup=last-pair-first",
+        "deck:ranks=1:suits=4:copies=512+last-card-up+face-down=0",
+        "deck:ranks=2:suits=4:copies=256+face-down=600+pickup=play-order",
+        "deck:copies=20+players=7+head-start=A+replay",
+        "deck:ranks=100:suits=1+pickup=winner-first",
+    ],
+)
+def test_the_engines_agree_on_large_decks(variant):
+    assert_engines_agree(rulebook(variant, vet=False), games=2, max_rounds=2500)
+
+
+class LowCardsFirst:
+    """Unlike `pickup=low-first`, it names no seat."""
+
+    @hookimpl
+    def warlab_pickup_key(self, card):
+        return card.value
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["classic", "underdog", "replay=same", "deck:copies=3", "pickup=shuffled", LowCardsFirst],
+)
+@pytest.mark.parametrize("seats", [3, 6])
+def test_the_last_two_seats_take_the_short_cut_whichever_they_are(rule, seats):
+    book = rulebook([f"deck:ranks=6+players={seats}", rule], vet=False)
+    assert pack(book, 0).books[0]["quiet"]
+    assert_engines_agree(book, games=40, max_rounds=600)
+
+
+def test_among_more_seats_a_rule_for_one_of_them_rules_out_the_short_cut():
+    assert not pack(rulebook("players=3+ace-low@3", vet=False), 0).books[0]["quiet"]

@@ -1,0 +1,108 @@
+"""Each rule of docs/cookbook.md and examples/ does what it says."""
+
+import math
+import shutil
+
+import pytest
+
+import warlab
+from support.agreeing import assert_engines_agree, assert_no_card_is_lost, rulebook
+from support.deals import hands_after, played
+from support.manual import blocks, file_name, page
+from support.running import ROOT, write
+from support.sampling import percent_sd, standard_errors_apart
+
+RECIPES = {file_name(block): block for _, block in blocks(page("cookbook")) if file_name(block)}
+FILES = [*RECIPES, *sorted(path.name for path in (ROOT / "examples").glob("*.py"))]
+
+# A variant, a deal, and the hands after one round.
+ROUNDS = [
+    ("rising_stakes.py", "5 2 9 2 2 2 A 7 / 5 3 9 3 3 3 K 8", "7 5 2 9 2 2 2 A 5 3 9 3 3 3 K / 8"),
+    ("bicycle+double_stakes.py", "5 2 2 A 7 / 5 3 3 K 8", "7 5 2 2 A 5 3 3 K / 8"),
+    ("face-down=0+two_card_wars.py", "5 A 2 7 / 5 9 8 4", "7 / 4 5 A 2 5 9 8"),
+    ("addition-war+pairs_win.py", "2 2 / A K", "2 2 A K / -"),
+    ("addition-war+pairs_win.py", "A 2 / 9 8", "- / A 2 9 8"),
+    ("last_stand.py", "2 9 A / 3 K 3 3 3 3 3 3 3 3", "2 A 9 3 / K 3 3 3 3 3 3 3 3"),
+    ("bicycle+last_stand.py", "5 4 2 3 / 5 2 2 2", "3 5 2 4 5 2 2 / 2"),
+    ("face-down=0+thirteen.py", "9 2 / 4 3", "- / 9 2 4 3"),
+    ("face-down=0+thirteen.py", "9 2 / 5 3", "2 9 5 / 3"),
+    ("leg_up.py@1", "7 / 7", "7 7 / -"),
+    ("leg_up.py@1+face-down=0", "8 2 / 8 4", "- / 8 2 8 4"),
+    ("ransom.py", "5 A 2 2 K / 5 3 Q 4 J", "5 A 2 2 K 5 3 4 J / Q"),
+    ("ransom.py", "K / J", "K J / -"),
+    ("ransom.py", "5 A 2 2 K / 5 Q", "A 2 2 K 5 5 Q / -"),
+    ("players=3+bicycle+ransom.py", "5 2 K / 5 7 Q / 5 8 J", "5 2 K 5 Q 5 J / 7 / 8"),
+    ("face-down=0+bury.py", "5 A 4 9 / 5 K 2", "9 5 A 5 K / 2"),
+    ("face-down=0+bury.py", "5 A 5 9 / 5 K 2", "5 9 5 A 5 K / 2"),
+    ("face-down=2+last_card_first.py", "5s 2 3 A / 5h 6 7 K", "K A 7 6 3 2 5h 5s / -"),
+    ("red_breaks_ties.py", "5s / 5d", "- / 5s 5d"),
+    ("jack_steals.py", "J 2 / 3 A K", "2 J 3 A / K"),
+]
+
+# A variant, a deal, and what is counted in five rounds.
+COUNTS = [
+    ("lead_changes.py", "A 2 2 2 A / 3 K K K 3", {"lead changes": 1}),
+    ("lead_changes.py", "A 2 A 2 A / 3 K 3 K 3", {"lead changes": 0}),
+    ("face-down=0+war_steps.py", "5 6 A / 5 6 K", {"2-step wars": 1}),
+    ("face-down=0+war_steps.py", "5 6 / 5 6 K", {"1-step wars": 1}),
+    ("war_steps.py", "5 2 / 5 6 K", {}),
+]
+
+# A variant, a deal, and seat 1's chance to win.
+CHANCES = [("face-down=0+loaded_coin.py+round-limit=1", "5 2 / 5 A", 0.7)]
+
+
+@pytest.fixture(autouse=True)
+def _with_the_files(_in_an_empty_folder):
+    shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True)
+    for name, source in RECIPES.items():
+        write(name, source)
+
+
+def compare(variant, games, **options):
+    result = warlab.compare(variant, games=games, seed=1, jobs=1, **options)[0]
+    assert result.engine == "fast"
+    return result
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_rule_has_a_case_and_runs_on_the_fast_engine(name):
+    variants = [variant for variant, *_ in (*ROUNDS, *COUNTS, *CHANCES) if name in variant]
+    book = rulebook(variants[0])
+    assert book.outside.reason is None
+    assert_engines_agree(book, games=10)
+    assert_no_card_is_lost(book, games=2)
+
+
+@pytest.mark.parametrize(("variant", "deal", "after"), ROUNDS)
+def test_the_hands_after_a_round(variant, deal, after):
+    assert hands_after(variant, deal) == after
+
+
+@pytest.mark.parametrize(("variant", "deal", "counts"), COUNTS)
+def test_what_is_counted(variant, deal, counts):
+    assert played(variant, deal, rounds=5).counts == counts
+
+
+@pytest.mark.parametrize(("variant", "deal", "chance"), CHANCES)
+def test_a_chance(variant, deal, chance):
+    share = compare(variant, 4000, hands=deal.split(" / ")).win_shares[0].share
+    assert abs(share - chance) < 4 * math.sqrt(chance * (1 - chance) / 4000)
+
+
+def test_kbwars_wars_by_their_steps():
+    games = 100_000
+    counts = compare("lay-fewer+pickup=shuffled+war_steps.py", games).counts
+    for steps, published in enumerate(["15.053", "0.8606", "0.04707"], 1):
+        ours = counts[f"{steps}-step wars"]
+        assert abs(standard_errors_apart(ours.mean, published, ours.sd, games, 10**6)) < 4
+        assert published in page("cookbook")
+
+
+def test_kbwars_unshuffled_games():
+    games = 100_000
+    ours = compare("lay-fewer+last_card_first.py", games, max_rounds=20_000)
+    endless = 100 * (ours.outcomes.cycle + ours.outcomes.cutoff) / games
+    rounds = ours.rounds
+    assert abs(standard_errors_apart(endless, "9.518", percent_sd(0.09518), games, 100_000)) < 4
+    assert abs(standard_errors_apart(rounds.mean, "593.73", rounds.sd, rounds.games, 90_482)) < 4
