@@ -95,13 +95,13 @@ def test_the_hook_reference_is_what_the_specs_say():
 
 
 def test_the_hook_tables_have_every_hook_that_they_concern():
-    def named_under(heading):
-        rows = re.findall(r"^\| (.*?) \|", section(page("hooks"), heading), re.MULTILINE)
+    def named_under(name, heading):
+        rows = re.findall(r"^\| (.*?) \|", section(page(name), heading), re.MULTILINE)
         return sorted(re.findall(r"warlab_\w+", " ".join(rows)))
 
-    assert named_under("Rules for one seat") == sorted(n for n, h in HOOKS.items() if h.own_seat)
+    assert named_under("plugins", "Rules for one seat") == sorted(n for n, h in HOOKS.items() if h.own_seat)
     live = [name for name, hook in HOOKS.items() if "game" in hook.arguments]
-    assert named_under("What `game` shows when") == sorted(live)
+    assert named_under("hooks", "What `game` shows when") == sorted(live)
 
 
 def test_the_hook_reference_names_each_argument_that_came_later():
@@ -121,7 +121,7 @@ def test_the_hook_reference_has_the_limits():
         f"within ±{limits.MAX_COUNT_AMOUNT:,}",
         f"{limits.TREE_BYTES >> 20} MiB for a variant, and {limits.RUN_TREE_BYTES >> 20} MiB",
     ):
-        assert words in page("hooks")
+        assert words in page("hooks") + page("live-rules")
 
 
 def test_the_rule_reference_has_every_rule_as_the_code_states_it():
