@@ -8,6 +8,8 @@ import attrs
 
 T = TypeVar("T")
 TryFor = Literal["everyone", "one-seat", "both", "nobody"]
+Effort = Literal["none", "some", "much"]
+FromGoal = Literal["time", "pace"]
 
 _MARK = "__warlab_rule__"
 
@@ -19,6 +21,7 @@ class Declaration:
     repeatable: bool = False
     topic: str = ""
     try_for: TryFor = "both"
+    effort: Effort = "none"
 
 
 def option(
@@ -29,11 +32,15 @@ def option(
     minimum: float | None = None,
     maximum: float | None = None,
     worth_trying: Iterable[object] = (),
+    from_goal: FromGoal | None = None,
 ) -> Any:
     """Declare an option of a rule class. The `main` one takes the value in `name=VALUE`.
 
-    `warlab find` tries the values in `worth_trying` or, with none, the default.
+    `warlab find` tries the values in `worth_trying` or, with none, the default. It fills an option
+    that is `from_goal` with the goal's `time`, as in 20m, or its `pace`, in seconds a round.
     """
+    if from_goal not in (None, *get_args(FromGoal)):
+        raise TypeError(f"from_goal is one of {get_args(FromGoal)}, not {from_goal!r}")
     if isinstance(worth_trying, str) or not isinstance(worth_trying, Iterable):
         raise TypeError(f"worth_trying takes a list of values, as in [{worth_trying!r}]")
     # A set has no order of its own, and a seed must repeat a search.
@@ -49,7 +56,8 @@ def option(
             if maximum is not None and number > maximum:
                 raise ValueError(f"{field.name} must be at most {maximum:,}, not {number:,}")
 
-    metadata = {"help": help, "main": main, "worth_trying": values}
+    metadata = {"help": help, "main": main, "worth_trying": values, "from_goal": from_goal}
+    metadata |= {"minimum": minimum, "maximum": maximum}
     return attrs.field(default=default, validator=in_range, metadata=metadata)
 
 
@@ -63,6 +71,7 @@ def rule(
     repeatable: bool = False,
     topic: str = "",
     try_for: TryFor = "both",
+    effort: Effort = "none",
 ) -> Callable[[type[T]], type[T]]: ...
 @dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(option,))
 def rule(
@@ -74,16 +83,20 @@ def rule(
     repeatable: bool = False,
     topic: str = "",
     try_for: TryFor = "both",
+    effort: Effort = "none",
 ) -> type[T] | Callable[[type[T]], type[T]]:
     """Make a class a rule: a frozen attrs class whose fields are its options.
 
     `name` defaults to the class's name with hyphens, and `source` says where the rule is from.
     Naming a `repeatable` rule again adds another copy; naming any other updates its options.
     `warlab list` shows the rules of one `topic` together. `try_for` says whom `warlab find` gives
-    the rule to: `everyone` at once, `one-seat` at a time, `both` or `nobody`.
+    the rule to: `everyone` at once, `one-seat` at a time, `both` or `nobody`. `effort` is how much
+    counting or remembering it asks of players, `none`, `some` or `much`, and `find` prefers less.
     """
     if try_for not in get_args(TryFor):
         raise TypeError(f"try_for is one of {get_args(TryFor)}, not {try_for!r}")
+    if effort not in get_args(Effort):
+        raise TypeError(f"effort is one of {get_args(Effort)}, not {effort!r}")
 
     def declare(cls: type[T]) -> type[T]:
         if not isinstance(cls, type):
@@ -96,7 +109,7 @@ def rule(
                 raise TypeError(
                     "every option needs a type, as in `cards: int = option()`"
                 ) from None
-        setattr(cls, _MARK, Declaration(name, source, repeatable, topic, try_for))
+        setattr(cls, _MARK, Declaration(name, source, repeatable, topic, try_for, effort))
         return cls
 
     return declare if cls is None else declare(cls)

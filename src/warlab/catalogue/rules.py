@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import attrs
 
-from warlab.catalogue.declare import Declaration, TryFor, declaration
+from warlab.catalogue.declare import Declaration, Effort, TryFor, declaration
 from warlab.catalogue.rule_options import Option, options_of
 from warlab.errors import InputError, rule_failure, suggest
 from warlab.plumbing.words import NO, YES, normal
@@ -42,6 +42,7 @@ class RuleType:
     repeatable: bool = False
     options: Mapping[str, Option] = attrs.Factory(dict)
     try_for: TryFor = "both"
+    effort: Effort = "none"
 
     @property
     def summary(self) -> str:
@@ -102,6 +103,7 @@ def rule_type(holder: Any, origin: Origin | None, name: str | None = None) -> Ru
         repeatable=declared.repeatable,
         options=options_of(holder) if inspect.isclass(holder) else {},
         try_for=declared.try_for,
+        effort=declared.effort,
     )
 
 
