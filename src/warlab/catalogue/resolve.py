@@ -3,6 +3,7 @@
 import itertools
 import math
 import os
+import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -15,8 +16,10 @@ from warlab.catalogue.rules import Origin, RuleType, RuleUse
 from warlab.catalogue.spelling import refuse_misspelling
 from warlab.catalogue.sweeps import check_count, sweep, thousands_warnings
 from warlab.catalogue.terms import (
+    Folder,
     Term,
     find_seat,
+    is_file,
     is_path,
     parse_term,
     read_seat,
@@ -25,6 +28,7 @@ from warlab.catalogue.terms import (
     split_terms,
 )
 from warlab.catalogue.variant import Rules, Variant, for_seat
+from warlab.catalogue.yaml.parsing import decode
 from warlab.catalogue.yaml.reading import VariantFile
 from warlab.errors import InputError, listed
 from warlab.limits import MAX_EXTENDS
@@ -33,9 +37,15 @@ from warlab.plumbing.words import normal, shell_word
 
 
 class Resolver:
-    """Reads variant arguments for one command."""
+    """Reads variant arguments for one command.
 
-    def __init__(self, plugins: PathLike | Iterable[PathLike] = ()) -> None:
+    With `names_only`, an argument can name what the catalogue offers, and never a file.
+    """
+
+    def __init__(
+        self, plugins: PathLike | Iterable[PathLike] = (), *, names_only: bool = False
+    ) -> None:
+        self._folder: Folder = None if names_only else Path()
         self.catalogue = Catalogue(plugins)
         self._files: dict[str, list[Variant]] = {}
         self._experiments: set[Path] = set()
@@ -63,7 +73,7 @@ class Resolver:
 
     def refuse_misspelling(self, arguments: Sequence[object], bad: int) -> None:
         """Raise an error that has the right spelling, if an argument is `face-down 1` or such."""
-        refuse_misspelling(arguments, bad, lambda text: self._expand(text, Path(), {}))
+        refuse_misspelling(arguments, bad, lambda text: self._expand(text, self._folder, {}))
 
     def warnings(self) -> list[str]:
         """What the user should hear about the arguments that were read so far."""
@@ -85,7 +95,7 @@ class Resolver:
         spec = variant.spec
         if any(self._lost_its_name(use.type) for use in variant.rules):
             spec = self.spelt_out(variant.rules)
-        first_term, _ = split_seat(split_terms(spec, Path())[0])
+        first_term, _ = split_seat(split_terms(spec, self._folder)[0])
         words = [f"./{spec}" if spec.startswith("-") else spec]
         for plugin in self.catalogue.plugins:
             origin = plugin.origin
@@ -102,21 +112,9 @@ class Resolver:
         if len(self._reading) > MAX_EXTENDS:
             raise InputError(f"extends goes through more than {MAX_EXTENDS} files. Use fewer.")
 
-        def extend(spec: str, earlier: Mapping[str, Variant]) -> Rules:
-            if normal(spec) in earlier:
-                return earlier[normal(spec)].rules
-            return _only(self._expand(spec, path.parent, earlier), spec, self._warnings).rules
-
-        def expand(spec: str, earlier: Mapping[str, Variant]) -> list[Variant]:
-            try:
-                return self._expand(spec, path.parent, earlier)
-            except InputError:
-                refuse_misspelling([spec], 0, lambda text: self._expand(text, path.parent, earlier))
-                raise
-
         if key not in self._files:
             self._reading[key] = path
-            file = VariantFile(path, self.catalogue, extend, expand)
+            file = self._variant_file(path, path.parent)
             try:
                 self._files[key] = file.read()
             finally:
@@ -124,6 +122,15 @@ class Resolver:
             if file.is_experiment:
                 self._experiments.add(path)
         return self._files[key]
+
+    def read_upload(self, name: str, data: bytes) -> list[Variant]:
+        """The variants in a YAML file's bytes, which may name no other file."""
+        path = Path(re.split(r"[/\\]", name)[-1] or "upload.yaml")
+        file = self._variant_file(path, None)
+        variants = file.variants_in(decode(data, path))
+        if file.is_experiment:
+            self._experiments.add(path)
+        return [attrs.evolve(each, spec=self.spelt_out(each.rules)) for each in variants]
 
     def experiment_warnings(self) -> list[str]:
         """For a command that takes an experiment's variants, and none of its options."""
@@ -143,19 +150,34 @@ class Resolver:
     def terms(self, rules: Rules) -> list[str]:
         return [use.term(self.catalogue.name_of(use.type)) for use in rules]
 
+    def _variant_file(self, path: Path, folder: Folder) -> VariantFile:
+        def extend(spec: str, earlier: Mapping[str, Variant]) -> Rules:
+            if normal(spec) in earlier:
+                return earlier[normal(spec)].rules
+            return _only(self._expand(spec, folder, earlier), spec, self._warnings).rules
+
+        def expand(spec: str, earlier: Mapping[str, Variant]) -> list[Variant]:
+            try:
+                return self._expand(spec, folder, earlier)
+            except InputError:
+                refuse_misspelling([spec], 0, lambda text: self._expand(text, folder, earlier))
+                raise
+
+        return VariantFile(path, self.catalogue, extend, expand)
+
     def _lost_its_name(self, rule: RuleType) -> bool:
         """Whether a plugin has a built-in's bare name, perhaps only since that name was read."""
         return is_built_in(rule.origin) and self.catalogue.name_of(rule) != rule.name
 
     def _read_argument(self, arguments: Sequence[object], place: int) -> list[Variant]:
         try:
-            return self._expand(arguments[place], Path(), {})
+            return self._expand(arguments[place], self._folder, {})
         except InputError:
             self.refuse_misspelling(arguments, place)
             raise
 
     def _expand(
-        self, argument: object, folder: Path, earlier: Mapping[str, Variant]
+        self, argument: object, folder: Folder, earlier: Mapping[str, Variant]
     ) -> list[Variant]:
         choices = self._choices(argument, folder, earlier)
         check_count(math.prod(map(len, choices)))
@@ -164,7 +186,7 @@ class Resolver:
         return variants
 
     def _choices(
-        self, argument: object, folder: Path, earlier: Mapping[str, Variant]
+        self, argument: object, folder: Folder, earlier: Mapping[str, Variant]
     ) -> list[list[Part]]:
         """For each term of an argument, the parts that it stands for."""
         choices = []
@@ -177,7 +199,7 @@ class Resolver:
         return choices
 
     def _added_parts(self, argument: object) -> list[Part]:
-        choices = self._choices(argument, Path(), {})
+        choices = self._choices(argument, self._folder, {})
         if (count := math.prod(map(len, choices))) > 1:
             raise InputError(
                 f"--with {argument} stands for {count:,} variants, and it takes one. To compare "
@@ -190,14 +212,16 @@ class Resolver:
         self._used.update(use.type.origin for use in joined.rules)
         return attrs.evolve(variant, rules=joined.rules, spec=joined.spec)
 
-    def _term(self, text: str, folder: Path, earlier: Mapping[str, Variant]) -> list[Part]:
+    def _term(self, text: str, folder: Folder, earlier: Mapping[str, Variant]) -> list[Part]:
         path, seat = split_seat(text)
-        if "=" in path and not os.path.isfile(folder / path):  # noqa: PTH113
+        if "=" in path and not is_file(folder, path):
             # In `log=a.yaml@1` only an option's text looks like a path.
             path, seat = text, None
-        if path.lower().endswith(".py"):
-            return self._variant_parts([self._python_file(path)], Term(path, seat=seat))
         if is_path(path):
+            if folder is None:
+                raise InputError(f"{path} is a file. Here a rule or a variant goes by its name.")
+            if path.lower().endswith(".py"):
+                return self._variant_parts([self._python_file(path)], Term(path, seat=seat))
             variants = self.read_file(folder / os.path.expanduser(path))  # noqa: PTH111
             return self._variant_parts(variants, Term(path, seat=seat))
         term = parse_term(text, earlier if normal(text) in earlier else self.catalogue)
@@ -263,10 +287,10 @@ def _only(variants: list[Variant], argument: object, warnings: Sequence[str]) ->
     return variants[0]
 
 
-def _file_hint(folder: Path, text: str) -> str:
-    if os.path.isfile(folder / text):  # noqa: PTH113
+def _file_hint(folder: Folder, text: str) -> str:
+    if is_file(folder, text):
         return " A file's name must end in .yaml, .yml or .py."
     for suffix in (*YAML_SUFFIXES, ".py"):
-        if os.path.isfile(folder / (text + suffix)):  # noqa: PTH113
+        if is_file(folder, text + suffix):
             return f" To use the file, write {text}{suffix}."
     return ""

@@ -14,6 +14,9 @@ from warlab.errors import InputError
 from warlab.limits import MAX_SEATS
 from warlab.plumbing.words import NO, YES, normal
 
+Folder = Path | None
+"""What the paths in an argument start from, or None if it may name no file."""
+
 
 @attrs.frozen
 class Term:
@@ -39,13 +42,17 @@ def split_seat(text: str) -> tuple[str, str | None]:
     return name.strip(), seat.strip()
 
 
-def split_terms(spec: str, folder: Path) -> list[str]:
+def is_file(folder: Folder, path: str) -> bool:
+    # Unlike Path.is_file, os.path.isfile never raises on a name that is too long.
+    return folder is not None and os.path.isfile(folder / path)  # noqa: PTH113
+
+
+def split_terms(spec: str, folder: Folder) -> list[str]:
     """Split at each + that is not part of an existing file's path."""
 
     def names_a_file(term: str) -> bool:
         path, seat = split_seat(term)
-        # Unlike Path.is_file, os.path.isfile never raises on a name that is too long.
-        return is_path(path) and "+" not in (seat or "") and os.path.isfile(folder / path)  # noqa: PTH113
+        return is_path(path) and "+" not in (seat or "") and is_file(folder, path)
 
     parts, terms = spec.split("+"), []
     if len(parts) > 1000:

@@ -41,10 +41,17 @@ def _error_on_line(path: Path, line: int, problem: object) -> FileError:
 
 
 def read_text(path: Path) -> str:
+    return decode(_read(path), path)
+
+
+def decode(data: bytes, path: Path) -> str:
     # It is slow to import, and only a user's file needs it.
     from bs4.dammit import UnicodeDammit
 
-    data = _read(path)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(
+            f"{path} is over {MAX_FILE_BYTES // 1024} KiB, the limit for a variant file."
+        )
     decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"])
     text = decoded.unicode_markup or ""
     if text and decoded.contains_replacement_characters:
@@ -55,15 +62,10 @@ def read_text(path: Path) -> str:
 def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            return file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise InputError(f"Cannot read {path}: {reason}. Check the path.") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(
-            f"{path} is over {MAX_FILE_BYTES // 1024} KiB, the limit for a variant file."
-        )
-    return data
 
 
 def repaired(text: str) -> str:

@@ -34,7 +34,9 @@ class VariantFile(YamlFile):
 
     def read(self) -> list[Variant]:
         ours = self.catalogue.is_built_in_file(self.path)
-        text = self.path.read_text("utf-8") if ours else read_text(self.path)
+        return self.variants_in(self.path.read_text("utf-8") if ours else read_text(self.path))
+
+    def variants_in(self, text: str) -> list[Variant]:
         return self.interpret(text, self._variants)
 
     def _variants(self, documents: list[Node]) -> list[Variant]:
