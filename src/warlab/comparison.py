@@ -37,7 +37,10 @@ def make_request(
     from_files = {name: setting.value for name, setting in settings.items()}
     view = make_view(from_files | given)
 
-    def check_names() -> None:
+    def check(run: Run) -> None:
+        view.check_fit([variant.seats for variant in run.variants])
+        if any(variant.may_count for variant in run.variants):
+            return
         for name in settings.keys() & _NAMING_OPTIONS:
             with settings[name].file.at(settings[name].node):
                 check_view(make_view({name: from_files[name], "within": view.within}), counted=())
@@ -48,7 +51,7 @@ def make_request(
         by=view.by,
         measure=view.measure,
         view=given_to(View, from_files),
-        check_names=check_names,
+        check=check,
         other_outputs=outputs,
         **given_to(Request, from_files | given),
     )

@@ -49,6 +49,7 @@ class Analysis:
 
     @results.default
     def _results(self) -> list[VariantResult]:
+        self.view.check_fit([variant.seats for variant in self.run.variants])
         for split in self.view.by:
             if split not in self.run.settings.by:
                 missing = "hand values" if split == VALUE else rank_plural(parse_rank(split))

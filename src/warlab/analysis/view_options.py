@@ -1,11 +1,13 @@
 """How a run is to be shown. Each view option is declared here, and nowhere else."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
 import attrs
 
+from warlab.analysis import naming
 from warlab.errors import InputError
 from warlab.game.measures import CARDS_LAID, LENGTH, MEASURES, Measure
 from warlab.plumbing.options import each_of, option, switch
@@ -92,7 +94,7 @@ def _typed_pace(pace: tuple[float, ...]) -> str:
 
 
 def _one_line(text: object) -> str | None:
-    return None if text is None else " ".join(str(text).split()) or None
+    return naming.one_line(text) or None
 
 
 @attrs.frozen(kw_only=True)
@@ -146,10 +148,31 @@ class View:
     histogram: bool = switch("Draw the --measure's spread in the terminal.")
     examples: bool = switch("Give the commands that show each variant's shortest and longest game.")
     title: str | None = option("TEXT", "A heading for the report and its plot.", read=_one_line)
+    labels: tuple[str, ...] = option(
+        "TEXT",
+        "What to call a variant. Give one for each, in order.",
+        default=(),
+        read=naming.variant_labels,
+        flag="--label",
+        multiple=True,
+    )
+    players: tuple[str, ...] = option(
+        "NAME",
+        "A player's name. Give one for each seat, from seat 1.",
+        default=(),
+        read=naming.player_names,
+        flag="--player",
+        multiple=True,
+    )
 
     def __attrs_post_init__(self) -> None:
         if self.seconds_per_round and self.seconds_per_card:
             raise InputError("Give --seconds-per-round or --seconds-per-card, not both.")
+
+    def check_fit(self, seats: Sequence[int]) -> None:
+        """Refuse labels and players that do not fit variants with these numbers of seats."""
+        naming.check_labels(self.labels, len(seats))
+        naming.check_players(self.players, max(seats))
 
     @property
     def pace(self) -> tuple[float, ...]:

@@ -89,8 +89,8 @@ class Request:
     measure: str | None = None
     view: Mapping[str, Any] = attrs.Factory(dict)
     """The view options that an experiment file sets."""
-    check_names: Callable[[], None] = lambda: None
-    """Refuses unknown columns. It is called before play, unless a rule may yet count them."""
+    check: Callable[["Run"], None] = lambda _run: None
+    """Refuses, before play, a view that the run could not show."""
     other_outputs: Sequence[PathLike | None] = ()
     """Files that the caller will write, to be checked before play."""
 
@@ -110,6 +110,5 @@ def prepare(
     make_run = plan.new_run if request.resume is None else resuming.resumed_run
     run, books = make_run(request, resolver, variants)
     run.view |= request.view
-    if not any(variant.may_count for variant in run.variants):
-        request.check_names()
+    request.check(run)
     return run, books
