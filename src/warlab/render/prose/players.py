@@ -1,0 +1,37 @@
+"""What to call each seat, in all that people read."""
+
+from collections.abc import Sequence
+
+import attrs
+
+from warlab.errors import listed
+from warlab.plumbing.words import printable
+
+
+@attrs.frozen
+class Players:
+    """The names given, in seat order. Seats count from 1, and one with no name keeps its number."""
+
+    names: Sequence[str] = ()
+
+    def is_named(self, seat: int) -> bool:
+        return 1 <= seat <= len(self.names) and bool(self.names[seat - 1])
+
+    def name(self, seat: int) -> str:
+        """`Ada`, or `seat 2`."""
+        return printable(self.names[seat - 1]) if self.is_named(seat) else f"seat {seat}"
+
+    def opening(self, seat: int) -> str:
+        """At the start of a sentence: `Seat 2`, but a name just as it was typed."""
+        return self.name(seat) if self.is_named(seat) else f"Seat {seat}"
+
+    def possessive(self, seat: int) -> str:
+        """`Ada's`, or `seat 2's`."""
+        return f"{self.name(seat)}'s"
+
+    def several(self, seats: Sequence[int], opening: bool = False) -> str:
+        """`Ada and seat 3`, or `seats 2 and 3`."""
+        if len(seats) > 1 and not any(map(self.is_named, seats)):
+            return f"{'Seats' if opening else 'seats'} {listed(seats)}"
+        first, *rest = seats
+        return listed([self.opening(first) if opening else self.name(first), *map(self.name, rest)])
