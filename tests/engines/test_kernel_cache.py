@@ -16,6 +16,8 @@ from warlab.engines.fast import constants
 from warlab.engines.fast.jit import cache
 from warlab.engines.fast.jit.compiling import kernel
 
+TESTS = os.pathsep.join(map(str, Path(__file__).parents[1:3]))
+
 
 def double(number):
     return 2 * number
@@ -89,6 +91,26 @@ def test_a_changed_constant_or_source_file_is_compiled_in(monkeypatch):
     assert compiles(double)
 
 
+@pytest.mark.parametrize("setting", ["OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT"])
+def test_a_setting_that_changes_the_machine_code_has_kernels_of_its_own(monkeypatch, setting):
+    usual = cache._version_digest()
+    monkeypatch.setattr(numba.config, setting, int(not getattr(numba.config, setting)))
+    assert cache._version_digest() != usual
+
+
+@pytest.mark.slow
+def test_a_run_without_optimising_leaves_nothing_for_a_later_run():
+    program = f"from {__name__} import *; print(compiles(double))"
+
+    def is_compiled(**settings):
+        env = {**os.environ, "PYTHONPATH": TESTS, **settings}
+        return subprocess.check_output([sys.executable, "-c", program], env=env).strip() == b"True"
+
+    assert is_compiled(NUMBA_OPT="0")
+    assert is_compiled()
+    assert not is_compiled(NUMBA_NUM_THREADS="1")
+
+
 def test_only_the_most_recently_used_versions_are_kept(monkeypatch):
     monkeypatch.setattr(cache, "KEPT_VERSIONS", 2)
 
@@ -103,10 +125,11 @@ def test_only_the_most_recently_used_versions_are_kept(monkeypatch):
     assert [entry.parent.name for entry in entries()] == ["a", "c"]
 
 
+@pytest.mark.slow
 def test_processes_that_compile_at_once_leave_a_sound_cache():
     numbers = ["np.int32(7)", "0.5", "0.5"]
     program = f"from {__name__} import *; compiles(double, {{}})"
-    env = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, Path(__file__).parents[1:3]))}
+    env = {**os.environ, "PYTHONPATH": TESTS}
     started = [
         subprocess.Popen([sys.executable, "-c", program.format(n)], env=env) for n in numbers
     ]
@@ -115,6 +138,7 @@ def test_processes_that_compile_at_once_leave_a_sound_cache():
     assert len(entries()) == 2
 
 
+@pytest.mark.slow
 def test_kernels_from_different_processes_never_share_a_symbol():
     # If they did, a process that loaded both would run the first one's code for the second.
     program = """
@@ -133,6 +157,7 @@ def test_kernels_from_different_processes_never_share_a_symbol():
     assert subprocess.check_output([*command, "2"]) != subprocess.check_output([*command, "8"])
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the cache folder as Linux does")
 def test_kernels_go_to_the_users_folder_and_the_hosts_functions_stay_where_they_were():
     shutil.copytree(

@@ -15,7 +15,7 @@ from warlab.catalogue.names import is_built_in
 from warlab.catalogue.plugins import BUILT_IN
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Variant
-from warlab.engines.choice import why_no_kernels
+from warlab.engines.fast.jit.obstacles import why_no_kernels
 from warlab.errors import InputError, WarlabError, listed
 from warlab.limits import DEFAULT_GAMES, MAX_ROUNDS
 from warlab.plumbing import files, stalls
@@ -331,7 +331,7 @@ def _noting_compilation() -> Iterator[None]:
     if obstacle := why_no_kernels():
         failure, fix = obstacle
         raise WarlabError(f"find needs the fast engine, but {failure}. {fix}.")
-    from warlab.engines.fast.engine import on_first_compile
+    from warlab.engines.fast.jit.compiling import on_first_compile
 
     notice = (
         "Compiling the fast engine for these kinds of game. It takes a minute or so, this once."

@@ -12,6 +12,7 @@ import inspect
 import itertools
 import os
 import pickle
+import re
 import secrets
 import shutil
 import sys
@@ -20,6 +21,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
 import platformdirs
 from numba.core import bytecode, caching, compiler, serialize
@@ -33,6 +35,8 @@ KEPT_VERSIONS = 12
 """Several installations may share the cache, so it keeps this many of the most recently used."""
 
 _SOURCE = Path(__file__).parents[1]
+# Any other setting of Numba's may change the machine code, as NUMBA_OPT does.
+_IDLE_SETTINGS = re.compile("CACHE|CUDA|THREAD|^_")
 
 
 class KernelCache(caching.NullCache):  # type: ignore[misc]
@@ -97,8 +101,13 @@ def _version_digest() -> str:
     paths = [path for path in sorted(_SOURCE.rglob("*.py")) if path.parent.name != "trees"]
     sources = [path.read_bytes() for path in paths]
     values = {name: value for name, value in vars(constants).items() if name.isupper()}
-    tools = [sys.implementation.cache_tag, numba.__version__, numba.config.BOUNDSCHECK]
-    return _digest(sources, values, tools)
+    tools = [sys.implementation.cache_tag, numba.__version__, llvmlite.__version__]
+    settings = {
+        name: value
+        for name, value in sorted(vars(numba.config).items())
+        if name.isupper() and not _IDLE_SETTINGS.search(name)
+    }
+    return _digest(sources, values, tools, settings)
 
 
 def _digest(*parts: object) -> str:

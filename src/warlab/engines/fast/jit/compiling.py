@@ -4,13 +4,14 @@ Numba would optimise and assemble every function by itself, and then again in ea
 Here a helper is only translated, and each kernel is optimised once, as a whole program.
 """
 
+import contextlib
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding
 import numba
-from numba.core import codegen, compiler, registry, targetconfig
+from numba.core import codegen, compiler, event, registry, targetconfig
 from numba.extending import intrinsic
 
 from warlab.engines.fast.jit import processors
@@ -110,3 +111,20 @@ def kernel(function: F) -> F:
     )(function)
     compiled._cache = KernelCache(function)
     return cast("F", compiled)
+
+
+@contextlib.contextmanager
+def on_first_compile(notify: Callable[[], None]) -> Iterator[None]:
+    """Call `notify` once, if a kernel is compiled in this block and not loaded from disk."""
+    pending = [notify]
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _event: Any) -> None:
+            while pending:
+                pending.pop()()
+
+        def on_end(self, _event: Any) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield
