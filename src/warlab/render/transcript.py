@@ -61,6 +61,8 @@ class Transcript:
 
     def __call__(self, state: State, event: Event) -> None:
         self._round = state.rounds
+        if event.kind in ("ended", "limit"):
+            return
         if event.kind == "dealt":
             self._dealt(state)
         elif event.kind == "round":
@@ -138,7 +140,7 @@ class Transcript:
             case "claimed":
                 return "lost the war, but claims the pot"
             case "moved":
-                cards, to_seat = detail
+                cards, to_seat = detail[0], getattr(detail[1], "to_seat", detail[1])
                 if to_seat is None:
                     return f"puts {self._setup.label(cards)} out of the game"
                 return f"gives {self._setup.label(cards)} to seat {to_seat}"

@@ -6,10 +6,11 @@ from typing import Literal
 import attrs
 
 from warlab.engines.reference.state import State
+from warlab.rulebook.askers import Asker
 
 Kind = Literal[
     "dealt", "reshuffled", "chose", "scored", "seized", "short", "left", "claimed", "moved", "out",
-    "round",
+    "round", "ended", "limit",
 ]  # fmt: skip
 
 
@@ -18,6 +19,8 @@ class Event:
     kind: Kind
     seat: int = 0
     detail: object = None
+    asker: Asker | None = None
+    """Who gave a move, or ended the game."""
 
 
 Watcher = Callable[[State, Event], None]
