@@ -1,4 +1,4 @@
-"""The options that shape a report, which `compare` and `report` share."""
+"""Writing a report, and the options that shape that of `compare` and `report`."""
 
 import itertools
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from warlab.plumbing.options import F
 from warlab.render.formats import choosing
 
 if TYPE_CHECKING:
+    from warlab.render.formats.report import Report
     from warlab.runs.record import Run
 
 
@@ -28,9 +29,38 @@ class ReportCommand(click.Command):
         return super().parse_args(ctx, args)
 
 
+output_option = click.option(
+    "--output", metavar="FILE", help="Write here, in the extension's format."
+)
+
+
 def output_options(command: F) -> F:
-    path = click.option("--output", metavar="FILE", help="Write here, in the extension's format.")
-    return flags(View)(plot_option(format_option(*choosing.FORMATS)(path(command))))
+    return flags(View)(plot_option(format_option(*choosing.FORMATS)(output_option(command))))
+
+
+def write_report(report: "Report", format: str, path: str | None) -> None:
+    """To the file, or else to stdout. If the file cannot be written, the figures are printed."""
+    if path is None and format == "table":
+        stdout = results()
+        print(report.render(encoding=stdout.encoding or "utf-8"), file=stdout, flush=True)
+        return
+    try:
+        write_document(report.render(format), path)
+    except WarlabError:
+        write_report(report, "table", None)
+        raise
+
+
+def write_document(text: str, path: str | None) -> None:
+    """To the file, or else to stdout. A page or a data file is UTF-8, whatever the terminal is."""
+    stdout = results()
+    if path is not None:
+        files.write(path, f"{text}\n")
+    elif hasattr(stdout, "buffer"):
+        stdout.buffer.write(f"{text}\n".encode())
+    else:
+        print(text, file=stdout)
+    stdout.flush()
 
 
 class Output:
@@ -54,18 +84,7 @@ class Output:
     def show(self, run: "Run") -> None:
         from warlab.comparison import Comparison
 
-        result, stdout = Comparison(run, self.options), results()
-        if self.path is not None:
-            try:
-                files.write(self.path, result.render(self.format) + "\n")
-            except WarlabError:
-                print(result, file=stdout)
-                raise
-        elif self.format == "table" or not hasattr(stdout, "buffer"):
-            print(result.render(self.format, encoding=stdout.encoding or "utf-8"), file=stdout)
-        else:
-            # A page or a data file is UTF-8, whatever the terminal is.
-            stdout.buffer.write(f"{result.render(self.format)}\n".encode())
-        stdout.flush()
+        result = Comparison(run, self.options)
+        write_report(result, self.format, self.path)
         if self.plot is not None:
             result.plot(self.plot)

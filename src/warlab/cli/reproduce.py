@@ -54,7 +54,8 @@ def command(
 
 def _lines(findings: Sequence["Finding"]) -> Iterator[str]:
     from warlab.plumbing.words import printable
-    from warlab.render.formats.text import table
+    from warlab.render.formats.blocks import Grid
+    from warlab.render.formats.text import _table
     from warlab.render.prose.numbers import percent
 
     sources = list(dict.fromkeys(finding.source for finding in findings))
@@ -70,7 +71,10 @@ def _lines(findings: Sequence["Finding"]) -> Iterator[str]:
         ]
         for each in findings
     ]
-    yield table(["variant", "figure", "published", "ours", "gap", "agrees"], rows, left=2) + "\n"
+    yield (
+        _table(Grid(["variant", "figure", "published", "ours", "gap", "agrees"], rows, left=2))
+        + "\n"
+    )
     yield from (wrapped(f"[{number}] {source}") for number, source in enumerate(sources, 1))
     for name, share in {f.variant: f.unfinished for f in findings if f.unfinished}.items():
         yield wrapped(f"{percent(share)} of {name} games never finished, and have no length.")

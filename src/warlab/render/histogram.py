@@ -8,7 +8,7 @@ import attrs
 
 from warlab.analysis.figures import Analysis
 from warlab.game.measures import LENGTH, Measure
-from warlab.plumbing.words import printable
+from warlab.plumbing.words import WIDTH, printable
 from warlab.render import columns
 from warlab.render.prose import numbers
 from warlab.runs import stats
@@ -54,7 +54,7 @@ def spread_measure(analysis: Analysis) -> Measure:
     return LENGTH if analysis.measure.is_share else analysis.measure
 
 
-def histogram(analysis: Analysis, line_width: int, blocks: bool) -> Iterator[str]:
+def histogram(analysis: Analysis, blocks: bool) -> Iterator[list[str]]:
     measure = spread_measure(analysis)
     results = [r for r in columns.in_order(analysis) if analysis.histogram(r, measure)]
     if not results:
@@ -68,9 +68,9 @@ def histogram(analysis: Analysis, line_width: int, blocks: bool) -> Iterator[str
     margin = max(map(len, [corner, *labels]))
     names = [printable(result.name) for result in results]
     across = min(_SIDE_BY_SIDE, len(results))
-    while across > 1 and max(map(len, names)) > (line_width - margin) // across - 2:
+    while across > 1 and max(map(len, names)) > (WIDTH - margin) // across - 2:
         across -= 1
-    room, tallest = max(12, (line_width - margin) // across - 2), max(map(max, shares))
+    room, tallest = max(12, (WIDTH - margin) // across - 2), max(map(max, shares))
 
     def cell(share: float) -> str:
         eighths = round(8 * (room - 8) * share / tallest)
@@ -81,7 +81,7 @@ def histogram(analysis: Analysis, line_width: int, blocks: bool) -> Iterator[str
         rows = [[corner, *names[start : start + across]]]
         for at, label in enumerate(labels):
             rows.append([label, *(cell(each[at]) for each in shares[start : start + across])])
-        yield "\n".join(
+        yield [
             "  ".join([label.rjust(margin), *(text.ljust(room) for text in cells)]).rstrip()
             for label, *cells in rows
-        )
+        ]

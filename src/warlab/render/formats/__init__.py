@@ -1,1 +1,1 @@
-"""A report laid out as text, Markdown, CSV, JSON or HTML."""
+"""Any command's report, laid out as text, Markdown, CSV, JSON or HTML. Nothing here knows War."""

@@ -2,13 +2,10 @@
 
 import importlib
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from warlab.errors import InputError, listed, suggest
 from warlab.plumbing.files import PathLike
-
-if TYPE_CHECKING:
-    from warlab.analysis.figures import Analysis
 
 FORMATS = ("table", "markdown", "csv", "json", "html")
 PICTURES = ("png", "svg", "pdf")
@@ -40,6 +37,14 @@ def picture_format(path: PathLike) -> str:
     return suffix
 
 
+def check_plot(path: PathLike | None) -> None:
+    """For a picture that is returned if it has no path."""
+    if path is None:
+        _need_plot_extra("A plot", "matplotlib")
+    else:
+        picture_format(path)
+
+
 def _need_plot_extra(purpose: str, *modules: str) -> None:
     for module in modules:
         try:
@@ -50,15 +55,7 @@ def _need_plot_extra(purpose: str, *modules: str) -> None:
             ) from None
 
 
-def render(analysis: "Analysis", format: str, encoding: str = "utf-8") -> str:
-    from warlab.render.formats import data, text
+def render(analysis: Any, format: str, encoding: str) -> str:
+    from warlab.render.comparison_report import ComparisonReport
 
-    if format == "html":
-        from warlab.render.formats.page import as_html
-
-        return as_html(analysis)
-    if format == "table":
-        return text.as_text(analysis, encoding)
-    if format == "markdown":
-        return text.as_markdown(analysis)
-    return data.as_csv(analysis) if format == "csv" else data.as_json(analysis)
+    return ComparisonReport(analysis).render(format, encoding=encoding)

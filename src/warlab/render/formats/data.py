@@ -1,85 +1,10 @@
-"""A report for programs: JSON, flat records and CSV."""
-
-import csv
-import io
 import json
-import re
-from collections.abc import Iterator
-from typing import Any
-
-import attrs
 
 from warlab.analysis.figures import Analysis
-from warlab.analysis.results import VariantResult
-from warlab.plumbing.words import spreadsheet_text
-from warlab.render import column_names, columns
-from warlab.render.prose.caveats import caveats
+from warlab.render.records import as_dict, as_records
 
-FORMAT = 1
+__all__ = ["as_json", "as_records"]
 
 
 def as_json(analysis: Analysis) -> str:
-    run = analysis.run
-    document = {
-        "format": FORMAT,
-        "stream": run.stream,
-        "warlab": run.warlab,
-        "seed": run.settings.seed,
-        "max_rounds": run.settings.max_rounds,
-        "all_deals": run.settings.all_deals,
-        "title": analysis.view.title,
-        "hands": run.settings.hands or None,
-        "with": run.added,
-        "measure": analysis.measure.name,
-        "partial": not run.complete,
-        "baseline": analysis.results[0].name,
-        "notes": list(caveats(analysis)),
-        "variants": [attrs.asdict(result) for result in columns.in_order(analysis)],
-    }
-    return json.dumps(document, indent=2, allow_nan=False)
-
-
-def as_records(analysis: Analysis) -> list[dict[str, Any]]:
-    """One for each variant or, with `by`, for each group of its games."""
-    run = analysis.run
-    swept = dict.fromkeys(option for variant in run.variants for option in variant.sweep)
-    records = []
-    for result, figures in (_dealt_figures if analysis.view.by else _figures)(analysis):
-        record = {"variant": result.name, **figures}
-        record |= {"seed": run.settings.seed, "partial": not run.complete}
-        for option in swept:
-            key = f"sweep:{option}" if option in record else option
-            record[key] = _number_if_one(analysis.record(result).sweep.get(option))
-        records.append(record)
-    return records
-
-
-def _figures(analysis: Analysis) -> Iterator[tuple[VariantResult, columns.Fields]]:
-    pick = column_names.shown_names if analysis.view.columns else column_names.every_name
-    shown = list(columns.columns(analysis, pick(analysis), every_seat=True))
-    for result in columns.in_order(analysis):
-        yield result, {key: value for each in shown for key, value in each.fields(result).items()}
-
-
-def _dealt_figures(analysis: Analysis) -> Iterator[tuple[VariantResult, columns.Fields]]:
-    for result in columns.in_order(analysis):
-        for dealt in result.by:
-            figures = {"rank": dealt.rank, "dealt": dealt.count, "games": dealt.games}
-            figures |= columns.share_fields("seat_1_wins", dealt.wins)
-            figures |= columns.mean_fields("rounds", dealt.mean_rounds, dealt.ci95)
-            yield result, figures | {"dealt_up_to": dealt.up_to}
-
-
-def _number_if_one(text: str | None) -> object:
-    if text is None or not re.fullmatch(r"-?\d{1,15}(\.\d+)?", text):
-        return text
-    return float(text) if "." in text else int(text)
-
-
-def as_csv(analysis: Analysis) -> str:
-    records, text = as_records(analysis), io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerows(map(spreadsheet_text, record) for record in records[:1])
-    for record in records:
-        writer.writerow(spreadsheet_text(v) if isinstance(v, str) else v for v in record.values())
-    return text.getvalue().removesuffix("\n")
+    return json.dumps(as_dict(analysis), indent=2, allow_nan=False)

@@ -1,21 +1,42 @@
 """A report as a fragment of HTML, which needs no extra."""
 
 from html import escape
+from typing import Any
 
 from tabulate import tabulate
 
-from warlab.analysis.figures import Analysis
-from warlab.render.document import make_document
+from warlab.plumbing.words import printable
+from warlab.render.formats.blocks import Block, Chart, Grid, Item, Title
 
 
-def as_fragment(analysis: Analysis) -> str:
-    document = make_document(analysis)
-    parts = [f"<h3>{escape(document.title)}</h3>"] if document.title else []
-    parts.append(f"<p>{escape(document.heading)}</p>")
-    parts += (tabulate(g.rows, g.headings, "html", disable_numparse=True) for g in document.grids)
-    parts += (f"<p><small>{escape(caveat)}</small></p>" for caveat in document.caveats)
-    for line in document.conclusion:
-        command = f" <code>{escape(line.command)}</code>" if line.command else ""
-        parts.append(f"<p>{escape(line.text)}{command}</p>")
+def as_fragment(blocks: Any) -> str:
+    if hasattr(blocks, "run"):
+        from warlab.render import document
+
+        blocks = document.blocks(blocks)
+    parts = "\n".join(filter(None, map(_element, blocks)))
     # These classes keep a notebook from reading dollar signs in a name as mathematics.
-    return '<div class="tex2jax_ignore mathjax_ignore">\n' + "\n".join(parts) + "\n</div>"
+    return f'<div class="tex2jax_ignore mathjax_ignore">\n{parts}\n</div>'
+
+
+def _element(block: Block) -> str:
+    if isinstance(block, Title):
+        return f"<h3>{_escaped(block.text)}</h3>"
+    if isinstance(block, Grid):
+        headings, *rows = (list(map(printable, row)) for row in [block.headings, *block.rows])
+        return tabulate(rows, headings, "html", disable_numparse=True)
+    if isinstance(block, Chart):
+        return "<pre>{}</pre>".format("\n".join(map(_escaped, block.lines)))
+    if isinstance(block, Item):
+        headline = f"<strong>{_escaped(' '.join(block.headlines))}</strong>"
+        text = "<br>".join([headline, *map(_escaped, block.details)]) + _code(block.command)
+        return f'<ol start="{block.number}"><li>{text}</li></ol>'
+    return "\n".join(f"<p>{_escaped(line.text)}{_code(line.command)}</p>" for line in block.lines)
+
+
+def _escaped(text: str) -> str:
+    return escape(printable(text))
+
+
+def _code(command: str | None) -> str:
+    return f" <code>{_escaped(command)}</code>" if command else ""

@@ -1,57 +1,70 @@
-"""A report for the terminal, and for Markdown."""
+"""A report for the terminal."""
 
-import re
-import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 from tabulate import tabulate
 
-from warlab.analysis.figures import Analysis
-from warlab.plumbing.words import WIDTH, wrapped
-from warlab.render.document import Grid, make_document
-from warlab.render.histogram import histogram
-from warlab.render.prose.sentences import Line
+from warlab.plumbing.words import WIDTH, printable, wrapped
+from warlab.render.formats.blocks import NO_BREAK, Block, Chart, Grid, Item, Line, Title
+
+_INDENT = "   "
 
 
-def as_text(analysis: Analysis, encoding: str = "utf-8") -> str:
-    document = make_document(analysis)
-    plus_minus = "±" if _can_write("±", encoding) else "+/-"
-
-    def encodable(text: str) -> str:
-        return text.replace("±", plus_minus).encode(encoding, "backslashreplace").decode(encoding)
-
-    blocks = [wrapped(encodable(text)) for text in (document.title, document.heading) if text]
-    for grid in document.grids:
-        rows = [[encodable(cell) for cell in row] for row in grid.rows]
-        parts = fitted_grids(
-            attrs.evolve(grid, headings=list(map(encodable, grid.headings)), rows=rows)
-        )
-        blocks += (table(part.headings, part.rows) for part in parts)
-    if analysis.view.histogram:
-        blocks += map(encodable, histogram(analysis, WIDTH, blocks=_can_write("█▌▏", encoding)))
-    blocks.append("\n".join(wrapped(encodable(caveat)) for caveat in document.caveats))
-    blocks.append("\n".join(encodable(_line(line)) for line in document.conclusion))
-    return "\n\n".join(filter(None, blocks))
+def as_text(blocks: Iterable[Block], encoding: str = "utf-8") -> str:
+    terminal = _Terminal(encoding)
+    return "\n\n".join(filter(None, map(terminal.block, blocks)))
 
 
-def _can_write(text: str, encoding: str) -> bool:
-    return text.encode(encoding, "ignore").decode(encoding) == text
+@attrs.frozen
+class _Terminal:
+    encoding: str
+
+    def block(self, block: Block) -> str:
+        if isinstance(block, Title):
+            return self._wrapped(block.text)
+        if isinstance(block, Grid):
+            headings, *rows = (list(map(self._safe, row)) for row in [block.headings, *block.rows])
+            parts = fitted_grids(attrs.evolve(block, headings=headings, rows=rows))
+            return "\n\n".join(map(_table, parts))
+        if isinstance(block, Chart):
+            lines = block.lines if self._can_write("█▌▏") else block.plain
+            return "\n".join(map(self._safe, lines))
+        if isinstance(block, Item):
+            return "\n".join(self._item(block))
+        return "\n".join(map(self._line, block.lines))
+
+    def _can_write(self, text: str) -> bool:
+        return text.encode(self.encoding, "ignore").decode(self.encoding) == text
+
+    def _safe(self, text: str) -> str:
+        text = printable(text if self._can_write("±") else text.replace("±", "+/-"))
+        return text.encode(self.encoding, "backslashreplace").decode(self.encoding)
+
+    def _wrapped(self, text: str, indent: str = "", hanging: str | None = None) -> str:
+        text = NO_BREAK.join(map(self._safe, text.split(NO_BREAK)))
+        return wrapped(text, indent, hanging).replace(NO_BREAK, " ")
+
+    def _line(self, line: Line) -> str:
+        text = self._wrapped(line.text)
+        if line.command is None:
+            return text
+        command = self._safe(line.command)
+        return f"{text} {command}" if len(text) + len(command) < WIDTH else f"{text}\n  {command}"
+
+    def _item(self, item: Item) -> Iterator[str]:
+        first, *others = item.headlines
+        yield self._wrapped(first, f"{item.number}. ", _INDENT)
+        yield from (self._wrapped(text, _INDENT) for text in (*others, *item.details))
+        if item.command:
+            yield f"{_INDENT}  {self._safe(item.command)}"
 
 
-def _line(line: Line) -> str:
-    if line.command is None:
-        return wrapped(line.text)
-    together = f"{line.text} {line.command}"
-    return together if len(together) <= WIDTH else f"{wrapped(line.text)}\n  {line.command}"
-
-
-def table(headings: Sequence[str], rows: Sequence[Sequence[str]], left: int = 1) -> str:
-    """The first `left` columns are aligned left, and the others right."""
-    aligned = ["left"] * left + ["right"] * (len(headings) - left)
+def _table(grid: Grid) -> str:
+    aligned = ["left"] * grid.left + ["right"] * (len(grid.headings) - grid.left)
     # As a row, the headings get none of the padding that would push a table past the width.
     rule, heading, *body, _ = tabulate(
-        [headings, *rows], tablefmt="simple", disable_numparse=True, colalign=aligned
+        [grid.headings, *grid.rows], tablefmt="simple", disable_numparse=True, colalign=aligned
     ).split("\n")
     return "\n".join([heading, rule, *body])
 
@@ -60,14 +73,15 @@ def fitted_grids(grid: Grid) -> Iterator[Grid]:
     """The grid itself, or several with the same rows if it would be too wide."""
 
     def part_with(chosen: Sequence[int]) -> Grid:
-        headings, *rows = ([r[0], *(r[at] for at in chosen)] for r in [grid.headings, *grid.rows])
-        return Grid(headings, rows)
+        headings, *rows = (
+            [*row[: grid.left], *(row[at] for at in chosen)] for row in [grid.headings, *grid.rows]
+        )
+        return Grid(headings, rows, left=grid.left)
 
     def fits(chosen: Sequence[int]) -> bool:
-        part = part_with(chosen)
-        return len(table(part.headings, part.rows).split("\n")[1]) <= WIDTH
+        return len(_table(part_with(chosen)).split("\n")[1]) <= WIDTH
 
-    every = range(1, len(grid.headings))
+    every = range(grid.left, len(grid.headings))
     groups = [[at for at in every if (at in grid.secondary) == second] for second in (False, True)]
     for group in [every] if fits(every) else filter(None, groups):
         chosen: list[int] = []
@@ -79,36 +93,7 @@ def fitted_grids(grid: Grid) -> Iterator[Grid]:
         yield part_with(chosen)
 
 
-def as_markdown(analysis: Analysis) -> str:
-    document = make_document(analysis)
-    blocks = [f"# {_escaped(document.title)}"] if document.title else []
-    blocks.append(_escaped(document.heading))
-    for grid in document.grids:
-        rows = [[_escaped(cell) for cell in row] for row in grid.rows]
-        aligned = ["left", *["right"] * (len(grid.headings) - 1)] if rows else None
-        headings = list(map(_escaped, grid.headings))
-        blocks.append(tabulate(rows, headings, "pipe", disable_numparse=True, colalign=aligned))
-    if analysis.view.histogram:
-        blocks += (textwrap.indent(block, "    ") for block in histogram(analysis, WIDTH, True))
-    blocks += map(markdown_paragraph, document.caveats)
-    for line in document.conclusion:
-        blocks.append(
-            markdown_paragraph(line.text)
-            + (f" {markdown_code(line.command)}" if line.command else "")
-        )
-    return "\n\n".join(blocks)
+from warlab.render.formats.markdown import _code as markdown_code  # noqa: E402
+from warlab.render.formats.markdown import _paragraph as markdown_paragraph  # noqa: E402
 
-
-def _escaped(text: str) -> str:
-    text = re.sub(r"[\\`*_\[\]|~$#@]|:(?=//)|(?<=www)\.", r"\\\g<0>", text)
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
-def markdown_paragraph(text: str) -> str:
-    """A name at the start of a line must not open a list either."""
-    return re.sub(r"^(\d*)([-+]|[.)](?= ))", r"\1\\\2", _escaped(text.lstrip()))
-
-
-def markdown_code(text: str) -> str:
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"`{text}`" if fence == "`" else f"{fence} {text} {fence}"
+__all__ = ["as_text", "fitted_grids", "markdown_code", "markdown_paragraph"]

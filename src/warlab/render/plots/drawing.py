@@ -16,7 +16,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 from matplotlib.transforms import ScaledTranslation
 
+from warlab.plumbing import files
 from warlab.plumbing.words import printable
+from warlab.render.formats.choosing import picture_format
 from warlab.runs.stats import Interval
 
 # Where a point goes across, its value, and its interval.
@@ -200,6 +202,15 @@ def series(axes: Axes, points: Sequence[Point], style: dict[str, Any], marked: b
         axes.errorbar([x], [y], yerr=reach(y, interval), color=style["color"], **bar)
     across, up = [x for x, _, _ in known], [y for _, y, _ in known]
     return axes.plot(across, up, marker="o" if marked else "", ms=4, **style)[0]
+
+
+def kept_or_saved(figure: Figure, path: files.PathLike | None) -> Figure | None:
+    """What every `plot(path)` does with its figure."""
+    if path is None:
+        return figure
+    with styled():
+        files.write(path, to_bytes(figure, picture_format(path)))
+    return None
 
 
 def to_bytes(figure: Figure, format: str) -> bytes:

@@ -88,6 +88,11 @@ def _wins_matter(analysis: Analysis) -> bool:
 
 
 def comparison_picture(analysis: Analysis, format: str) -> bytes:
+    with drawing.styled():
+        return drawing.to_bytes(comparison_figure(analysis), format)
+
+
+def comparison_figure(analysis: Analysis) -> Figure:
     # Tall panels go last, so that they stretch no others.
     chosen = sorted(panels(analysis), key=lambda panel: panel.height > 1.5 * _HEIGHT)
     across = 2 if len(chosen) == 4 else min(3, len(chosen))
@@ -101,7 +106,7 @@ def comparison_picture(analysis: Analysis, format: str) -> bytes:
             for y, row in enumerate(rows)
         ]
         figure.set_figheight(sum(needed) + _add_headings(analysis, figure, 56 * across))
-        return drawing.to_bytes(figure, format)
+        return figure
 
 
 def _add_headings(analysis: Analysis, figure: Figure, width: int) -> float:

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 
 from warlab.analysis.results import Share
+from warlab.plumbing.words import counted, duration
 from warlab.runs.stats import Interval
 
 NOTHING = "-"
@@ -44,6 +46,21 @@ def percent(share: float, digits: int = 1) -> str:
     return f"{share * 100:,.{digits}f}%"
 
 
+def rough_percent(share: float) -> str:
+    """For a sentence in everyday words."""
+    return percent(share, 0)
+
+
+def stated_percent(share: float) -> str:
+    """Of a share that somebody chose, such as a goal: 95%, or 99.5%."""
+    return f"{round(100 * share, 2):g}%"
+
+
+def percent_of(count: int, games: int) -> str:
+    """All and none have no decimals."""
+    return percent(count / games, 0 if count in (0, games) else 1)
+
+
 def counted_share(count: int, games: int, exact: bool) -> str:
     return f"{count:,} ({percent(count / games, 2 if exact else 1)})" if count else "0"
 
@@ -68,3 +85,18 @@ def minutes(steps: float | None, pace: Sequence[float]) -> str:
         return NOTHING
     ends = [steps * seconds / 60 for seconds in pace]
     return "-".join(f"{end:,.0f}" if ends[0] >= 10 else plain(end) for end in ends)
+
+
+def time(seconds: float) -> str:
+    """How long something takes: 40 seconds, 7.8 minutes, 25 minutes or 3 hours."""
+    if seconds < 60:
+        return stated_time(round(seconds) or seconds)
+    return f"{minutes(seconds, [1])} minutes" if seconds < 7200 else duration(seconds)
+
+
+def stated_time(seconds: float | Fraction) -> str:
+    """Of a time that somebody chose, such as a limit or a pace: 20 minutes, or 90 seconds."""
+    for unit, size in (("hour", 3600), ("minute", 60), ("second", 1)):
+        if seconds % size == 0:
+            return counted(int(seconds // size), unit)
+    return f"{float(seconds):g} seconds"

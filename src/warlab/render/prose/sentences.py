@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import attrs
-
 from warlab.analysis.differences import games_compared
 from warlab.analysis.figures import Analysis, change_of
 from warlab.analysis.results import Change, VariantResult
@@ -11,6 +9,7 @@ from warlab.errors import listed
 from warlab.game.measures import LENGTH, WINS, Measure
 from warlab.plumbing.words import counted
 from warlab.render.columns import NO_DIFFERENCE, label, too_few_games
+from warlab.render.formats.blocks import Line
 from warlab.render.prose import numbers
 from warlab.runs import target
 from warlab.runs.stats import ENOUGH_GAMES
@@ -19,12 +18,6 @@ _MOST_NAMES = 3
 _MOST_PERIODS = 8
 # Unasked, a change in wins is told only if it is this large, and twice its margin of error.
 _NOTABLE_SHARE = 0.01
-
-
-@attrs.frozen
-class Line:
-    text: str
-    command: str | None = None
 
 
 def heading(analysis: Analysis) -> str:

@@ -1,0 +1,51 @@
+"""A comparison in every format, and as a picture."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, overload
+
+from warlab.analysis.figures import Analysis
+from warlab.plumbing import files
+from warlab.render import document, records
+from warlab.render.formats import choosing
+from warlab.render.formats.blocks import Block
+from warlab.render.formats.report import Report
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class ComparisonReport(Report):
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--format json` prints."""
+        return records.as_dict(self._analysis)
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """Flat rows for `pandas.DataFrame`: the ones that `--format csv` prints."""
+        return records.as_records(self._analysis)
+
+    def _blocks(self) -> Iterable[Block]:
+        return document.blocks(self._analysis)
+
+    def _page(self) -> str:
+        from warlab.render.comparison_page import as_html
+
+        return as_html(self._analysis)
+
+    @overload
+    def plot(self, path: None = None) -> "Figure": ...
+
+    @overload
+    def plot(self, path: files.PathLike) -> None: ...
+
+    def plot(self, path: files.PathLike | None = None) -> "Figure | None":
+        """Draw to a PNG, SVG or PDF file or, with no path, return the Matplotlib figure.
+
+        It needs the plot extra.
+        """
+        choosing.check_plot(path)
+        from warlab.render.plots import drawing, pictures
+
+        return drawing.kept_or_saved(pictures.comparison_figure(self._analysis), path)
