@@ -13,6 +13,8 @@ import attrs
 
 from warlab.errors import BadRuleError, InputError, listed, nearest
 from warlab.game import cards
+from warlab.game.card_sets import GROUP_NAMES, CardSet
+from warlab.plumbing.durations import Duration
 from warlab.plumbing.words import NO, YES, normal, whole_number
 
 
@@ -55,6 +57,8 @@ class Option:
     def read(self, text: str) -> Any:
         try:
             return self.kind.read(text.strip())
+        except cards.RankTooHighError:
+            raise
         except (InputError, ValueError, KeyError):
             close = nearest(normal(text.rpartition("/")[2]), self.kind.choices)[:1]
             hint = f" Did you mean {close[0]}?" if close and close[0] not in text else ""
@@ -83,11 +87,14 @@ class Option:
         return self._tidy_item(text.strip())
 
     def _tidy_item(self, text: str) -> str:
-        return self.write(self.read(text), numbered=any(map(str.isdigit, text)))
+        value = self.read(text)
+        tidied = self.write(value, numbered=any(map(str.isdigit, text)))
+        # Where 5s means the fives, the 5 of spades must stay as it was typed.
+        return tidied if self.read(tidied) == value else text
 
     def names_face_card(self, text: str) -> bool:
         items = text.split("/") if self.kind.names_cards else []
-        return any(item[0] in "JQKA" and item != "JK" for item in items)
+        return any(item == "faces" or (item[0] in "JQKA" and item != "JK") for item in items)
 
 
 def options_of(cls: type) -> dict[str, Option]:
@@ -150,12 +157,13 @@ def _either(kinds: list[Kind]) -> Kind:
         for kind in sorted(kinds, key=lambda kind: kind.is_shorthand(text)):
             try:
                 return kind.read(text)
-            except (InputError, ValueError, KeyError):
-                continue
-        raise ValueError(text)
+            except (InputError, ValueError, KeyError) as error:
+                refusal = error
+        raise refusal
 
+    covered = [narrow for narrow, wide in _COVERED_BY.items() if _SIMPLE[wide] in kinds]
     return Kind(
-        " or ".join(kind.expected for kind in kinds),
+        " or ".join(kind.expected for kind in kinds if kind not in map(_SIMPLE.get, covered)),
         read,
         names_cards=any(kind.names_cards for kind in kinds),
         is_list=any(kind.is_list for kind in kinds),
@@ -166,12 +174,13 @@ def _either(kinds: list[Kind]) -> Kind:
 def _several(item: Kind, container: type) -> Kind:
     return attrs.evolve(
         item,
-        expected=f"{item.expected}, or several joined with /",
+        expected=item.expected.removesuffix(_SEVERAL) + _SEVERAL,
         read=lambda text: container(item.read(part.strip()) for part in text.split("/")),
         is_list=True,
     )
 
 
+_SEVERAL = ", or several joined with /"
 _CARD_SHORTHAND = rf"^(0+\D?|zero.*|{cards.SUIT_SIGN}(\d+|[tjqka])|.+\Wof\W.+)$"
 _SIMPLE: dict[object, Kind] = {
     int: Kind("a whole number", whole_number, shorthand=r"[km\s]"),
@@ -185,7 +194,18 @@ _SIMPLE: dict[object, Kind] = {
     cards.Card: Kind(
         "a card (A, 10h, JK)", cards.parse_card, names_cards=True, shorthand=_CARD_SHORTHAND
     ),
+    CardSet: Kind(
+        f"a rank (7, Q, JK), a card (10h), faces, red, black or a suit{_SEVERAL}",
+        CardSet.read,
+        names_cards=True,
+        is_list=True,
+        choices=GROUP_NAMES,
+        shorthand=_CARD_SHORTHAND,
+    ),
+    Duration: Kind("a time (90s, 20m, 1h30m)", Duration.read),
 }
+# Beside the second type, the first goes without saying.
+_COVERED_BY = {int: float, cards.Rank: CardSet, cards.Card: CardSet}
 
 
 def _kind(hint: Any, cls: type, name: str) -> Kind:
@@ -207,5 +227,6 @@ def _kind(hint: Any, cls: type, name: str) -> Kind:
         return _several(_kind(arguments[0], cls, name), origin)
     raise InputError(
         f"The option {name} of {cls.__name__} has a type that warlab cannot read. Use int, float, "
-        "bool, str, Rank, Card, Literal[...], an enum, a union of these, or tuple[X, ...]."
+        "bool, str, Rank, Card, CardSet, Duration, Literal[...], an enum, a union of these, or "
+        "tuple[X, ...]."
     )

@@ -49,6 +49,10 @@ _SUITED_CARD = (
 _SUIT_ORDER = {suit: place for place, suit in enumerate((None, *Suit))}
 
 
+class RankTooHighError(InputError):
+    """Says more than that the text is no card."""
+
+
 def _check_rank(_card: object, _field: object, rank: int) -> None:
     if not isinstance(rank, int) or isinstance(rank, bool) or not 0 <= rank <= JOKER:
         raise ValueError(f"a rank is a whole number from 0 to {JOKER - 1}, or JOKER, not {rank!r}")
@@ -92,6 +96,12 @@ def rank_label(rank: int, numbered: bool = False) -> str:
     return str(rank) if numbered and rank != JOKER else _LETTERS.get(rank, str(rank))
 
 
+def rank_name(rank: int, numbered: bool = False) -> str:
+    """Seven or queen. Above ten, a rank that is no face card stays in digits."""
+    names = {rank: name for name, rank in _NAMES.items() if rank <= 10 or not numbered}
+    return names.get(rank, str(rank))
+
+
 def rank_plural(rank: int, numbered: bool = False) -> str:
     names = {rank: name for name, rank in _FACES.items() if rank == JOKER or not numbered}
     return f"{names.get(rank, rank)}s"
@@ -105,6 +115,19 @@ def _find_rank(word: str) -> int | None:
     return int(word) if re.fullmatch("[0-9]{1,4}", word) else _RANKS.get(word)
 
 
+def _plain(text: str) -> str:
+    return re.sub("[\ufe0e\ufe0f]", "", text.strip().lower())
+
+
+def _refuse_too_high(word: str) -> None:
+    if found := re.fullmatch(f"([1-9][0-9]{{4,}})(?:{SUIT_SIGN})?", word):
+        raise RankTooHighError(
+            f"{found[1]} is too high for a rank: the highest is {JOKER - 1}. Number the cards from "
+            "1 upwards in the same order, or write JK for a joker. If it is several cards, put "
+            "spaces between them."
+        )
+
+
 def parse_rank(text: str) -> int:
     """Read 7, 7s, Q, queen or queens."""
     word = text.strip().lower()
@@ -113,7 +136,14 @@ def parse_rank(text: str) -> int:
     for spelling in (word, singular, word.removesuffix("es")):
         if (rank := _find_rank(spelling)) is not None:
             return rank
+    _refuse_too_high(word)
     raise InputError(f"{text!r} is not a rank. Write a number, J, Q, K, A or JK.")
+
+
+def parse_suit(text: str) -> Suit | None:
+    """Read hearts, heart or ♥. One letter alone is too little to go by."""
+    word = _plain(text)
+    return None if len(word) == 1 and word.isalpha() else _SUITS.get(word)
 
 
 def is_plural(text: str) -> bool:
@@ -122,7 +152,7 @@ def is_plural(text: str) -> bool:
 
 def parse_card(text: str) -> Card:
     """Read Q, queens, Qh, HQ or queen of hearts. With no suit named, the card has none."""
-    word = re.sub("[\ufe0e\ufe0f]", "", text.strip().lower())
+    word = _plain(text)
     if (rank := _PLURALS.get(word, _find_rank(word))) is not None:
         return Card(rank)
     for form in _SUITED_CARD:
@@ -130,6 +160,7 @@ def parse_card(text: str) -> Card:
             rank = _find_rank(found["rank"])
             if rank is not None and rank != JOKER and found["suit"] in _SUITS:
                 return Card(rank, _SUITS[found["suit"]])
+    _refuse_too_high(word)
     raise InputError(
         f"{text!r} is not a card. Write a rank (a number, J, Q, K or A), with s, h, d or c after "
         "it if the suit matters, or JK for a joker."
