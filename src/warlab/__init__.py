@@ -25,10 +25,12 @@ from warlab.game.answers import (
     Win,
     WonPile,
 )
+from warlab.game.card_sets import CardSet
 from warlab.game.cards import ACE, JACK, JOKER, KING, QUEEN, Card, Rank, Suit
 from warlab.game.outcomes import GameResult
 from warlab.game.view import Game, Laid
 from warlab.hookspecs import hookimpl
+from warlab.plumbing.durations import Duration
 
 if TYPE_CHECKING:
     from warlab.analysis.results import VariantResult
@@ -46,9 +48,11 @@ __all__ = [
     "SHUFFLED",
     "WAR",
     "Card",
+    "CardSet",
     "Comparison",
     "Deal",
     "Draw",
+    "Duration",
     "Findings",
     "Game",
     "GameResult",
