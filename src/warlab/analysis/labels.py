@@ -1,0 +1,52 @@
+"""What a run's variants share, and the short label of each: what is left of its name."""
+
+import re
+from collections.abc import Sequence
+
+import attrs
+
+from warlab.runs.record import VariantRecord
+
+BASE_GAME = "the base game"
+"""The label of a variant that has the shared rules alone."""
+
+_PLUS_OUTSIDE_BRACKETS = re.compile(r"\+(?![^()]*\))")
+
+
+@attrs.frozen
+class Labelling:
+    shared: str
+    """The terms that the labels leave out, joined with +. It is empty if there are none."""
+    labels: dict[str, str]
+    """By each variant's name. No two are the same."""
+
+
+def labelling(variants: Sequence[VariantRecord], given: Sequence[str] = ()) -> Labelling:
+    names = [variant.name for variant in variants]
+    terms = [_PLUS_OUTSIDE_BRACKETS.split(name) for name in names]
+    shared = _shared_terms(variants, terms)
+    labels = ["+".join(_without(own, shared)) or BASE_GAME for own in terms]
+    # The same terms in another order are another game.
+    if not shared or len(set(labels)) < len(labels):
+        shared, labels = [], names
+    return Labelling("+".join(shared), dict(zip(names, given or labels, strict=True)))
+
+
+def _shared_terms(variants: Sequence[VariantRecord], terms: Sequence[list[str]]) -> list[str]:
+    # A name from a file, such as Ada+Bo or C++, may only look like terms.
+    common_rules = set.intersection(*({rule.name for rule in v.rules} for v in variants))
+    if len(variants) < 2 or not common_rules or not all(map(all, terms)):
+        return []
+    shared, rest = [], [list(own) for own in terms]
+    for term in terms[0]:
+        if all(term in own for own in rest):
+            shared.append(term)
+            rest = [_without(own, [term]) for own in rest]
+    return shared
+
+
+def _without(terms: Sequence[str], removed: Sequence[str]) -> list[str]:
+    left = list(terms)
+    for term in removed:
+        left.remove(term)
+    return left
