@@ -46,6 +46,6 @@ class ComparisonReport(Report):
         It needs the plot extra.
         """
         choosing.check_plot(path)
-        from warlab.render.plots import drawing, pictures
+        from warlab.render.plots import canvas, pictures
 
-        return drawing.kept_or_saved(pictures.comparison_figure(self._analysis), path)
+        return canvas.kept_or_saved(pictures.comparison_figure(self._analysis), path)

@@ -83,7 +83,7 @@ def distributions(analysis: Analysis, axes: Axes) -> None:
             [line] = axes.plot(edges, [*each, each[-1]], drawstyle="steps-post", **style)
         lines[result.name] = line
     if not curves:
-        axes.text(0.5, 0.5, "No game to show", ha="center", transform=axes.transAxes)
+        axes.text(0.5, 0.5, "No game to show", ha="center", size=10, transform=axes.transAxes)
     _length_axis(axes, axis_name(measure), wide, min(0, edges[0]))
     axes.set_ylim(0, None)
     axes.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{share * 100:g}%"))

@@ -1,9 +1,7 @@
-"""What all pictures share: their style, their colours, and how they become bytes."""
+"""What all pictures share: colours, labels, legends and scales."""
 
 import contextlib
-import io
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
@@ -12,13 +10,11 @@ import matplotlib as mpl
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 from matplotlib.transforms import ScaledTranslation
 
-from warlab.plumbing import files
 from warlab.plumbing.words import printable
-from warlab.render.formats.choosing import picture_format
+from warlab.render.plots import canvas
 from warlab.runs.stats import Interval
 
 # Where a point goes across, its value, and its interval.
@@ -30,37 +26,14 @@ _DASHES = ("-", "--", "-.", ":")
 _LONGEST_LABEL = 40
 _LEGEND_WIDTH = 58
 _WIDE_RANGE = 20
-_MISSING_GLYPH = r"Glyph (\d+) .*missing"
-
-_STYLE: Any = {
-    # A name such as $5 is text, not mathematics.
-    "text.parse_math": False,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.titlelocation": "left",
-    "axes.titlesize": 11,
-    "axes.grid": True,
-    "grid.color": "#E8E8E8",
-    "axes.axisbelow": True,
-    "legend.frameon": False,
-    "legend.fontsize": 9,
-    "legend.title_fontsize": 9,
-    "figure.constrained_layout.use": True,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "warlab",
-}
 
 
 @contextlib.contextmanager
 def styled() -> Iterator[None]:
-    """Of a user's matplotlibrc only the fonts count, which their own script may need."""
-    fonts: Any = {name: mpl.rcParams[name] for name in ("font.sans-serif", "font.serif")}
-    # The last one ships with Matplotlib, and has the signs that ticks and headings use.
-    fonts["font.family"] = [*mpl.rcParams["font.family"], "DejaVu Sans"]
-    with matplotlib.style.context(["default", fonts, _STYLE]), warnings.catch_warnings():
-        # `to_bytes` gives one warning in place of these.
-        warnings.filterwarnings("ignore", f"{_MISSING_GLYPH}|Matplotlib currently does not support")
-        yield
+    yield
+
+
+kept_or_saved, to_bytes = canvas.kept_or_saved, canvas.to_bytes
 
 
 def line_style(place: int, among: int) -> dict[str, Any]:
@@ -110,7 +83,8 @@ def _shared_length(sequences: Sequence[Sequence[str]]) -> int:
 
 def legend(axes: Axes, lines: Sequence[Any], names: Sequence[str], **options: Any) -> None:
     # Matplotlib drops an entry whose label starts with an underscore, so labels are set afterwards.
-    box = axes.legend(lines, ["name"] * len(lines), **options)
+    style: Any = {"frameon": False, "fontsize": 9, "title_fontsize": 9, "labelcolor": canvas.INK}
+    box = axes.legend(lines, ["name"] * len(lines), **style, **options)
     for text, name in zip(box.get_texts(), names, strict=True):
         text.set_text(name)
 
@@ -141,15 +115,16 @@ def legend_below(
 
 def _depth_of_axis(axes: Axes) -> float:
     """How many inches the ticks and the label reach below the axes."""
+    canvas.as_plain_text(axes)
     box = axes.xaxis.get_tightbbox()
     return (axes.bbox.y0 - box.y0) / axes.figure.dpi if box else 0
 
 
 def extra_height(axes: Axes) -> float:
     """The inches that a legend, slanted ticks and a second axis need."""
-    box = axes.get_legend()
+    depth, box = _depth_of_axis(axes), axes.get_legend()
     inches = box.get_window_extent().height / axes.figure.dpi if box else 0
-    return inches + max(0, _depth_of_axis(axes) - 0.45) + (0.4 if axes.child_axes else 0)
+    return inches + max(0, depth - 0.45) + (0.4 if axes.child_axes else 0)
 
 
 def is_wide(values: Sequence[float]) -> bool:
@@ -185,8 +160,8 @@ def minutes_axis(axes: Axes, side: Literal["top", "right"], pace: float, name: s
         axis: Axis = axes.secondary_xaxis(side, functions=functions).xaxis
     else:
         axis = axes.secondary_yaxis(side, functions=functions).yaxis
+    canvas.style_axis(axis)
     axis.set_label_text(name)
-    axis.set_major_formatter("{x:,.10g}")
     axis.set_minor_formatter(NullFormatter())
 
 
@@ -202,38 +177,3 @@ def series(axes: Axes, points: Sequence[Point], style: dict[str, Any], marked: b
         axes.errorbar([x], [y], yerr=reach(y, interval), color=style["color"], **bar)
     across, up = [x for x, _, _ in known], [y for _, y, _ in known]
     return axes.plot(across, up, marker="o" if marked else "", ms=4, **style)[0]
-
-
-def kept_or_saved(figure: Figure, path: files.PathLike | None) -> Figure | None:
-    """What every `plot(path)` does with its figure."""
-    if path is None:
-        return figure
-    with styled():
-        files.write(path, to_bytes(figure, picture_format(path)))
-    return None
-
-
-def to_bytes(figure: Figure, format: str) -> bytes:
-    undated: Any = {
-        "svg": dict.fromkeys(["Date", "Creator", "Format", "Type"]),
-        "pdf": {"CreationDate": None},
-    }
-    buffer = io.BytesIO()
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.filterwarnings("always", _MISSING_GLYPH)
-        figure.savefig(buffer, format=format, dpi=130, metadata=undated.get(format))
-    missing = []
-    for warning in caught:
-        if found := re.match(_MISSING_GLYPH, str(warning.message)):
-            missing.append(chr(int(found[1])))
-        else:
-            warnings.warn(warning.message, stacklevel=2)
-    # An SVG keeps its text as text, for the viewer's own fonts to draw.
-    if missing and format != "svg":
-        characters = " ".join(dict.fromkeys(missing))
-        warnings.warn(
-            f"The font lacks {characters}, so the picture has boxes instead. Plot to an .svg "
-            "file, or name another font.family in your matplotlibrc.",
-            stacklevel=2,
-        )
-    return buffer.getvalue()

@@ -13,7 +13,7 @@ from warlab.game.cards import parse_rank, rank_plural
 from warlab.game.measures import WINS, Measure
 from warlab.plumbing.words import printable
 from warlab.render import column_names
-from warlab.render.plots import curve_plots, drawing, row_plots, sweep_plots
+from warlab.render.plots import canvas, curve_plots, drawing, row_plots, sweep_plots
 from warlab.render.plots.quantities import Quantity, mean_of, over_within
 from warlab.render.prose import sentences
 from warlab.runs.splits import VALUE
@@ -29,9 +29,9 @@ class Panel:
     draw: Callable[[Analysis, Axes], None]
     height: float = _HEIGHT
 
-    def onto(self, analysis: Analysis, axes: Axes) -> float:
+    def onto(self, analysis: Analysis, figure: Figure, place: object = 111) -> float:
         """Return the height that it needs in all."""
-        axes.set_title(textwrap.fill(self.title, 40))
+        axes = canvas.new_axes(figure, textwrap.fill(self.title, 40), place)
         self.draw(analysis, axes)
         return self.height + _MARGINS + drawing.extra_height(axes)
 
@@ -97,16 +97,15 @@ def comparison_figure(analysis: Analysis) -> Figure:
     chosen = sorted(panels(analysis), key=lambda panel: panel.height > 1.5 * _HEIGHT)
     across = 2 if len(chosen) == 4 else min(3, len(chosen))
     rows = [chosen[start : start + across] for start in range(0, len(chosen), across)]
-    with drawing.styled():
-        figure = Figure(figsize=(_WIDTH * across, (_HEIGHT + _MARGINS) * len(rows)))
-        heights = [max(panel.height for panel in row) for row in rows]
-        grid = figure.add_gridspec(len(rows), across, height_ratios=heights)
-        needed = [
-            max(panel.onto(analysis, figure.add_subplot(grid[y, x])) for x, panel in enumerate(row))
-            for y, row in enumerate(rows)
-        ]
-        figure.set_figheight(sum(needed) + _add_headings(analysis, figure, 56 * across))
-        return figure
+    figure = canvas.new_figure(_WIDTH * across, (_HEIGHT + _MARGINS) * len(rows))
+    heights = [max(panel.height for panel in row) for row in rows]
+    grid = figure.add_gridspec(len(rows), across, height_ratios=heights)
+    needed = [
+        max(panel.onto(analysis, figure, grid[y, x]) for x, panel in enumerate(row))
+        for y, row in enumerate(rows)
+    ]
+    figure.set_figheight(sum(needed) + _add_headings(analysis, figure, 56 * across))
+    return figure
 
 
 def _add_headings(analysis: Analysis, figure: Figure, width: int) -> float:
@@ -117,19 +116,18 @@ def _add_headings(analysis: Analysis, figure: Figure, width: int) -> float:
     above = textwrap.wrap(printable(analysis.view.title or ""), width * 2 // 3)
     below = textwrap.wrap(played, width)
     if above:
-        figure.suptitle("\n".join(above), fontsize=14, x=0.005, ha="left")
+        figure.suptitle("\n".join(above), fontsize=14, color=canvas.INK, x=0.005, ha="left")
     figure.supxlabel("\n".join(below), fontsize=9, color="#555555", x=0.005, ha="left")
     return 0.3 * len(above) + 0.2 * len(below)
 
 
+def as_element(analysis: Analysis, panel: Panel) -> str:
+    """One panel as an SVG element, so that a page can stack them on a narrow screen."""
+    figure = canvas.new_figure(_WIDTH * 0.95, _HEIGHT + _MARGINS)
+    figure.set_figheight(panel.onto(analysis, figure))
+    svg = canvas.to_bytes(figure, "svg").decode()
+    return svg[svg.index("<svg") :]
+
+
 def panel_svgs(analysis: Analysis) -> list[tuple[str, str]]:
-    """Each panel's title and SVG element, so that a page can stack them on a narrow screen."""
-    pictures, chosen = [], panels(analysis, always_wins=True)
-    with drawing.styled():
-        # Panels of one height go together, so that they leave no gaps side by side.
-        for panel in sorted(chosen, key=lambda panel: panel.height != chosen[0].height):
-            figure = Figure(figsize=(_WIDTH * 0.95, _HEIGHT + _MARGINS))
-            figure.set_figheight(panel.onto(analysis, figure.add_subplot()))
-            svg = drawing.to_bytes(figure, "svg").decode()
-            pictures.append((panel.title, svg[svg.index("<svg") :]))
-    return pictures
+    return [(each.title, as_element(analysis, each)) for each in panels(analysis, True)]

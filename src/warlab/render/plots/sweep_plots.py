@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from warlab.analysis.figures import Analysis
 from warlab.analysis.results import VariantResult
-from warlab.render.plots import drawing
+from warlab.render.plots import canvas, drawing
 from warlab.render.plots.quantities import Quantity, pace_in_words
 from warlab.render.prose import numbers
 
@@ -181,6 +181,7 @@ def _heat_map(sweep: Sweep, quantity: Quantity, analysis: Analysis, axes: Axes) 
     _name_columns(axes, values)
     name = quantity.axis(analysis) + (", log scale" if wide else "")
     bar = axes.figure.colorbar(mesh, cax=axes.inset_axes((1.03, 0, 0.04, 1)), label=name)
+    canvas.style_axis(bar.ax.yaxis)
     # As a bitmap, the bar would be a picture inside a page's picture.
     bar.solids.set_rasterized(False)  # type: ignore[union-attr]
     bar.solids.set_edgecolor("face")  # type: ignore[union-attr]
