@@ -22,6 +22,7 @@ class Declaration:
     topic: str = ""
     try_for: TryFor = "both"
     effort: Effort = "none"
+    whole_table: bool = False
 
 
 def option(
@@ -33,11 +34,13 @@ def option(
     maximum: float | None = None,
     worth_trying: Iterable[object] = (),
     from_goal: FromGoal | None = None,
+    forbidden: str = "",
 ) -> Any:
     """Declare an option of a rule class. The `main` one takes the value in `name=VALUE`.
 
     `warlab find` tries the values in `worth_trying` or, with none, the default. It fills an option
-    that is `from_goal` with the goal's `time`, as in 20m, or its `pace`, in seconds a round.
+    that is `from_goal` with the goal's `time`, as in 20m, or its `pace`, in seconds a round. Text
+    that has any of the `forbidden` characters is no value of the option.
     """
     if from_goal not in (None, *get_args(FromGoal)):
         raise TypeError(f"from_goal is one of {get_args(FromGoal)}, not {from_goal!r}")
@@ -57,7 +60,7 @@ def option(
                 raise ValueError(f"{field.name} must be at most {maximum:,}, not {number:,}")
 
     metadata = {"help": help, "main": main, "worth_trying": values, "from_goal": from_goal}
-    metadata |= {"minimum": minimum, "maximum": maximum}
+    metadata |= {"minimum": minimum, "maximum": maximum, "forbidden": forbidden}
     return attrs.field(default=default, validator=in_range, metadata=metadata)
 
 
@@ -72,6 +75,7 @@ def rule(
     topic: str = "",
     try_for: TryFor = "both",
     effort: Effort = "none",
+    whole_table: bool = False,
 ) -> Callable[[type[T]], type[T]]: ...
 @dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(option,))
 def rule(
@@ -84,6 +88,7 @@ def rule(
     topic: str = "",
     try_for: TryFor = "both",
     effort: Effort = "none",
+    whole_table: bool = False,
 ) -> type[T] | Callable[[type[T]], type[T]]:
     """Make a class a rule: a frozen attrs class whose fields are its options.
 
@@ -92,6 +97,7 @@ def rule(
     `warlab list` shows the rules of one `topic` together. `try_for` says whom `warlab find` gives
     the rule to: `everyone` at once, `one-seat` at a time, `both` or `nobody`. `effort` is how much
     counting or remembering it asks of players, `none`, `some` or `much`, and `find` prefers less.
+    A rule of the `whole_table` cannot be given to one seat, whichever hooks it answers.
     """
     if try_for not in get_args(TryFor):
         raise TypeError(f"try_for is one of {get_args(TryFor)}, not {try_for!r}")
@@ -109,7 +115,8 @@ def rule(
                 raise TypeError(
                     "every option needs a type, as in `cards: int = option()`"
                 ) from None
-        setattr(cls, _MARK, Declaration(name, source, repeatable, topic, try_for, effort))
+        declared = Declaration(name, source, repeatable, topic, try_for, effort, whole_table)
+        setattr(cls, _MARK, declared)
         return cls
 
     return declare if cls is None else declare(cls)

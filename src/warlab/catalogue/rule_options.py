@@ -114,7 +114,10 @@ def options_of(cls: type) -> dict[str, Option]:
     options = [
         Option(
             normal(field.alias or field.name),
-            _kind(hints.get(field.name) or field.type or type(field.default), cls, field.name),
+            _without(
+                field.metadata.get("forbidden", ""),
+                _kind(hints.get(field.name) or field.type or type(field.default), cls, field.name),
+            ),
             field,
             main=len(fields) == 1 or bool(field.metadata.get("main")),
         )
@@ -168,6 +171,19 @@ def _either(kinds: list[Kind]) -> Kind:
         names_cards=any(kind.names_cards for kind in kinds),
         is_list=any(kind.is_list for kind in kinds),
         choices=tuple(choice for kind in kinds for choice in kind.choices),
+    )
+
+
+def _without(forbidden: str, kind: Kind) -> Kind:
+    def read(text: str) -> Any:
+        if set(text) & set(forbidden):
+            raise ValueError(text)
+        return kind.read(text)
+
+    if not forbidden:
+        return kind
+    return attrs.evolve(
+        kind, expected=f"{kind.expected} with no {listed(forbidden, 'or')}", read=read
     )
 
 

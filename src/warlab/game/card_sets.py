@@ -57,7 +57,10 @@ class CardSet:
         return cls(tuple(_read_part(word.strip()) for word in text.split("/")))
 
     def __contains__(self, card: Card | None) -> bool:
-        return card is not None and any(part.has(card) for part in self._parts)
+        return card is not None and card._is_among(self)
+
+    def _has(self, card: Card) -> bool:
+        return any(part.has(card) for part in self._parts)
 
     def __str__(self) -> str:
         return "/".join(part.text for part in self._parts)

@@ -3,7 +3,7 @@
 import enum
 import re
 from collections.abc import Iterable
-from typing import Annotated, Final
+from typing import Annotated, Final, Protocol
 
 import attrs
 
@@ -62,6 +62,10 @@ def _to_suit(suit: str | None) -> Suit | None:
     return None if suit is None else Suit(suit)
 
 
+class _Cards(Protocol):
+    def _has(self, card: "Card") -> bool: ...
+
+
 @attrs.frozen(repr=False)
 class Card:
     """One card. `value` is the number it counts as: its rank, unless a rule says otherwise."""
@@ -77,6 +81,10 @@ class Card:
 
     def __repr__(self) -> str:
         return f"<{self}>"
+
+    def _is_among(self, cards: _Cards) -> bool:
+        """An engine that notes what a rule reads can note this answer, and no more of the card."""
+        return cards._has(self)
 
 
 def standard_deck() -> list[Card]:
