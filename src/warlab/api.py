@@ -5,15 +5,18 @@ A variant is what the command line takes, as a string or a path. It may also be 
 """
 
 import inspect
+import itertools
+import traceback
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from warlab.analysis.view_options import View
 from warlab.catalogue.resolve import Resolver
 from warlab.comparison import Comparison, Interrupted, make_request, showable
-from warlab.errors import RuleWarning
+from warlab.errors import InputError, RuleWarning
 from warlab.game.outcomes import GameResult
+from warlab.plumbing.caller import Terminal
 from warlab.plumbing.files import PathLike
 from warlab.plumbing.options import given_to, taking
 from warlab.render.findings import Findings
@@ -24,25 +27,67 @@ from warlab.runs.storage import saved
 from warlab.search.search_options import SearchOptions
 
 
+class _Program(Terminal):
+    """A Python program, which may show the progress itself, and may cancel."""
+
+    def __init__(
+        self, progress: Callable[[int, int], object] | None, cancel: Callable[[], object] | None
+    ) -> None:
+        super().__init__()
+        for name, given in (("progress", progress), ("cancel", cancel)):
+            if given is not None and not callable(given):
+                raise InputError(f"{name} takes a function, not {given!r}.")
+        self._progress, self._cancel = progress, cancel
+
+    def warn(self, text: str) -> None:
+        warnings.warn(text, RuleWarning, stacklevel=_steps_to_the_program())
+
+    def progress(self, done: int, total: int, unit: str) -> None:
+        if self._progress is None:
+            super().progress(done, total, unit)
+        else:
+            self._progress(done, total)
+
+    def cancelled(self) -> bool:
+        return self.interrupted or bool(self._cancel and self._cancel())
+
+    @property
+    def interrupted(self) -> bool:
+        return super().cancelled()
+
+
+def _steps_to_the_program() -> int:
+    """The `stacklevel` of the first frame outside warlab, for the function that calls this."""
+    packages = (
+        frame.f_globals.get("__name__", "")
+        for frame, _ in traceback.walk_stack(inspect.currentframe())
+    )
+    return sum(1 for _ in itertools.takewhile(lambda name: name.startswith("warlab."), packages))
+
+
 @taking(Request, View)
-def compare(*variants: object, **options: Any) -> Comparison:
+def compare(
+    *variants: object,
+    progress: Callable[[int, int], object] | None = None,
+    cancel: Callable[[], object] | None = None,
+    **options: Any,
+) -> Comparison:
     """Play the variants on the same deals. The first is the baseline.
 
     The options are those of `warlab compare`. `client` is a Dask client or a scheduler's address.
+    `progress` is called with the games played and the games expected. Once `cancel()` is true,
+    play stops, and the result is `partial`.
     """
     from warlab.runs.execution import execute
 
     inspect.signature(compare).bind(**options)
-
-    def warn(text: str) -> None:
-        warnings.warn(text, RuleWarning, stacklevel=4)
-
-    finished = execute(make_request(variants, options), warn)
+    caller = _Program(progress, cancel)
+    finished = execute(make_request(variants, options), caller)
     if finished.error:
         # Raising would throw away the games, which the caller can still save elsewhere.
         warnings.warn(str(finished.error), RuntimeWarning, stacklevel=2)
-    result = Comparison(finished.run, showable(finished.run, options, warn))
-    if result.partial:
+    result = Comparison(finished.run, showable(finished.run, options, caller.warn))
+    if result.partial and caller.interrupted:
         raise Interrupted(result)
     return result
 

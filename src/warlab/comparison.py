@@ -1,7 +1,6 @@
 """The result of `warlab.compare`."""
 
 import inspect
-import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -9,11 +8,12 @@ from warlab.analysis.experiment import experiment_settings
 from warlab.analysis.figures import Analysis
 from warlab.analysis.results import VariantResult
 from warlab.analysis.view_options import View
+from warlab.catalogue.resolve import Resolver
 from warlab.errors import InputError, suggest
 from warlab.plumbing import files
 from warlab.plumbing.options import given_to, overridden, taking
 from warlab.render.column_names import check_view
-from warlab.render.formats import choosing, data, notebook
+from warlab.render.comparison_report import ComparisonReport
 from warlab.runs.planning.request import Request
 from warlab.runs.record import Run
 from warlab.runs.storage import saved
@@ -26,25 +26,32 @@ def make_view(options: Mapping[str, Any]) -> View:
 
 
 def make_request(
-    variants: Sequence[object], options: Mapping[str, Any], outputs: Sequence[Any] = ()
+    variants: Sequence[object],
+    options: Mapping[str, Any],
+    outputs: Sequence[Any] = (),
+    resolver: Resolver | None = None,
 ) -> Request:
     """A request for a run that tallies what the options are to show.
 
     An experiment file among the variants sets the options that are not given.
     """
+    if resolver is not None:
+        # It may refuse paths, so it goes before any file is read as an experiment.
+        resolver.many(variants)
     given = given_to(Request, options) | given_to(View, options)
     settings = experiment_settings(variants, given)
     from_files = {name: setting.value for name, setting in settings.items()}
     view = make_view(from_files | given)
 
-    def check(run: Run) -> None:
+    def check(run: Run) -> list[str]:
         view.check_fit([variant.seats for variant in run.variants])
         if any(variant.may_count for variant in run.variants):
-            return
+            return []
         for name in settings.keys() & _NAMING_OPTIONS:
             with settings[name].file.at(settings[name].node):
                 check_view(make_view({name: from_files[name], "within": view.within}), counted=())
         check_view(view, counted=())
+        return []
 
     return Request(
         variants=variants,
@@ -53,6 +60,7 @@ def make_request(
         view=given_to(View, from_files),
         check=check,
         other_outputs=outputs,
+        resolver=resolver,
         **given_to(Request, from_files | given),
     )
 
@@ -70,7 +78,7 @@ def showable(run: Run, options: Mapping[str, Any], warn: Callable[[str], None]) 
     return kept
 
 
-class Comparison:
+class Comparison(ComparisonReport):
     """The figures of one run. It prints as the table, and shows as one in a notebook."""
 
     def __init__(self, run: Run, options: Mapping[str, Any]) -> None:
@@ -78,7 +86,7 @@ class Comparison:
         self._options = overridden(of_experiment, given_to(View, options))
         view = make_view(self._options)
         check_view(view, run.counted)
-        self._analysis = Analysis(run, view)
+        super().__init__(Analysis(run, view))
 
     @property
     def variants(self) -> tuple[VariantResult, ...]:
@@ -96,10 +104,10 @@ class Comparison:
         return not self._analysis.run.complete
 
     def __getitem__(self, variant: int | str) -> VariantResult:
-        """A variant's figures, by its place or its name."""
+        """A variant's figures, by its place, its name or its label."""
         if isinstance(variant, int):
             return self.variants[variant]
-        named = {result.name: result for result in self.variants}
+        named = {result.label: result for result in self} | {result.name: result for result in self}
         if variant not in named:
             raise InputError(f"This run has no variant {variant!r}. {suggest(variant, named)}")
         return named[variant]
@@ -111,7 +119,7 @@ class Comparison:
         return len(self.variants)
 
     def __contains__(self, variant: object) -> bool:
-        return any(variant in (result, result.name) for result in self.variants)
+        return any(variant in (result, result.name, result.label) for result in self.variants)
 
     @taking(View)
     def view(self, **options: Any) -> "Comparison":
@@ -119,34 +127,9 @@ class Comparison:
         inspect.signature(self.view).bind(**options)
         return Comparison(self._analysis.run, overridden(self._options, given_to(View, options)))
 
-    def render(self, format: str = "table", *, encoding: str = "utf-8") -> str:
-        """As table, markdown, csv, json or html. A table keeps to what `encoding` can write."""
-        return choosing.render(self._analysis, choosing.choose_format(format, None), encoding)
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `--format json` prints."""
-        return dict(json.loads(data.as_json(self._analysis)))
-
-    def to_records(self) -> list[dict[str, Any]]:
-        """Flat rows for `pandas.DataFrame`: the ones that `--format csv` prints."""
-        return data.as_records(self._analysis)
-
-    def plot(self, path: files.PathLike) -> None:
-        """Draw the comparison to a PNG, SVG or PDF file. It needs the plot extra."""
-        format = choosing.picture_format(path)
-        from warlab.render.plots.pictures import comparison_picture
-
-        files.write(path, comparison_picture(self._analysis, format))
-
     def save(self, path: files.PathLike) -> None:
         """Store the run for `warlab.load` or `warlab report`."""
         saved.save(self._analysis.run, path)
-
-    def __repr__(self) -> str:
-        return self.render()
-
-    def _repr_html_(self) -> str:
-        return notebook.as_fragment(self._analysis)
 
 
 class Interrupted(KeyboardInterrupt):

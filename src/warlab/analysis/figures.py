@@ -7,6 +7,7 @@ from fractions import Fraction
 import attrs
 
 from warlab.analysis.differences import difference, games_compared, is_clear_gap
+from warlab.analysis.labels import Labelling, labelling
 from warlab.analysis.results import (
     SUMMARISED,
     Change,
@@ -63,6 +64,10 @@ class Analysis:
         return self.run.settings.all_deals
 
     @functools.cached_property
+    def labelling(self) -> Labelling:
+        return labelling(self.run.variants, self.view.labels)
+
+    @functools.cached_property
     def counted(self) -> list[Measure]:
         return self.run.counted
 
@@ -104,6 +109,7 @@ class Analysis:
         wins = tuple(ends.get(seat, 0) for seat in range(1, variant.seats + 1))
         return VariantResult(
             name=variant.name,
+            label=self.labelling.labels[variant.name],
             description=variant.description,
             rules=tuple(rule.label for rule in variant.rules),
             engine=variant.engine,

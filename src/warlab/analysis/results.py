@@ -127,6 +127,8 @@ class Dealt:
 @attrs.frozen(kw_only=True, field_transformer=_field_for_each(SUMMARISED))
 class VariantResult:
     name: str
+    label: str
+    """What people read: its --label, or else its name less what all variants share."""
     description: str
     rules: tuple[str, ...]
     engine: str

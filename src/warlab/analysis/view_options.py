@@ -10,6 +10,7 @@ import attrs
 from warlab.analysis import naming
 from warlab.errors import InputError
 from warlab.game.measures import CARDS_LAID, LENGTH, MEASURES, Measure
+from warlab.plumbing.durations import SECONDS, seconds_in
 from warlab.plumbing.options import each_of, option, switch
 from warlab.plumbing.words import normal, whole_number
 from warlab.runs.splits import split_name, split_order
@@ -18,21 +19,6 @@ LEADING = "measure"
 """As a column, this stands for the mean of whichever measure leads."""
 
 _MEASURE_NAMES = ", ".join(normal(measure.name) for measure in MEASURES)
-_UNITS = {"s": 1, "m": 60, "h": 3600}
-_NUMBER = r"\d{1,9}(?:\.\d{1,9})?"
-_SECONDS, _MINUTES, _HOURS = "(s)(?:ec(?:ond)?s?)?", "(m)(?:in(?:ute)?s?)?", "(h)(?:(?:ou)?rs?)?"
-_TIME = re.compile(f"({_NUMBER}) ?(?:{_SECONDS}|{_MINUTES}|{_HOURS}) ?")
-
-
-def _seconds(text: str) -> Fraction:
-    """Of 90s, 1h30m or 1h30. Anything else gives 0."""
-    for unit, smaller in ((_HOURS, "m"), (_MINUTES, "s")):
-        if re.search(f"{unit} ?[0-5]?[0-9]$", text):
-            text += smaller
-    if _TIME.sub("", text):
-        return Fraction(0)
-    parts = (Fraction(number) * _UNITS["".join(unit)] for number, *unit in _TIME.findall(text))
-    return sum(parts, Fraction(0))
 
 
 @attrs.frozen
@@ -47,7 +33,7 @@ class Deadline:
     @classmethod
     def parse(cls, value: object) -> "Deadline":
         text = str(value).strip().lower()
-        if seconds := _seconds(text):
+        if seconds := seconds_in(text):
             return cls(text, seconds)
         try:
             rounds = whole_number(re.sub("rounds?$", "", text))
@@ -79,7 +65,7 @@ def _sort_column(value: str | bool | None) -> str | None:
 def _pace(flag: str, value: object) -> tuple[float, ...] | None:
     if value is None:
         return None
-    ends = re.split(r"(?<=\d) *(?:\.\.|-)", re.sub(f" ?{_SECONDS}", "", str(value).lower()))
+    ends = re.split(r"(?<=\d) *(?:\.\.|-)", re.sub(f" ?{SECONDS}", "", str(value).lower()))
     try:
         pace = sorted(set(map(float, ends)))
     except ValueError:

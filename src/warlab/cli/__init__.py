@@ -1,8 +1,13 @@
-"""The command line. Each command has a module, which imports what it needs only when it runs."""
+"""The command line. A module here that has a `command` is a command.
+
+It imports what it needs only when it runs, so that `--help` is quick.
+"""
 
 import gc
 import glob
+import importlib
 import os
+import pkgutil
 import sys
 import warnings
 from collections.abc import Sequence
@@ -10,7 +15,6 @@ from typing import NoReturn
 
 import click
 
-from warlab.cli import check, compare, find, list_all, new, play, report, reproduce, show
 from warlab.cli.shared import INTERRUPTED, printing_to_stderr, say, warn
 from warlab.errors import InputError, WarlabError
 from warlab.plumbing import signals, stalls
@@ -27,13 +31,14 @@ def warlab() -> None:
       warlab compare immediate-loss last-card-up
       warlab find --within 15m
       warlab list
+      warlab serve
     """
 
 
-for _module in (compare, find, play, list_all, show, new, check, report, reproduce):
-    assert _module.command.callback is not None
-    _module.command.callback = printing_to_stderr(_module.command.callback)
-    warlab.add_command(_module.command)
+for _module in pkgutil.iter_modules(__path__, f"{__name__}."):
+    if _command := getattr(importlib.import_module(_module.name), "command", None):
+        _command.callback = printing_to_stderr(_command.callback)
+        warlab.add_command(_command)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -4,6 +4,7 @@ import click
 
 from warlab.cli import shared
 from warlab.cli.output import Output, ReportCommand, output_options
+from warlab.plumbing.caller import Terminal
 from warlab.runs.planning.request import Request
 
 
@@ -36,7 +37,7 @@ def command(variants: tuple[str, ...], **options: Any) -> int:
 
     output = Output(options)
     request = make_request(variants, output.options, output.files)
-    finished = execute(request, shared.warn)
+    finished = execute(request, Terminal(shared.warn))
     if finished.run.played:
         output.options = showable(finished.run, output.options, shared.warn)
         output.show(finished.run)

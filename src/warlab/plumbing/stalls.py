@@ -17,7 +17,8 @@ PATIENCE_SECONDS = 3.0
 _LOOK_SECONDS = 0.2
 
 _watched: set[CodeType] = set()
-_watching: set[int] = set()
+_watching: set[tuple[int, int]] = set()
+"""The processes and threads that are in a block of `named`."""
 
 
 def watched(method: F) -> F:
@@ -27,7 +28,8 @@ def watched(method: F) -> F:
 
 
 class _Watch:
-    def __init__(self) -> None:
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self._say = say
         self.done = threading.Event()
         self._since: dict[FrameType, float] = {}
         self._last_look = 0.0
@@ -44,7 +46,7 @@ class _Watch:
             text = sentence.format(call.f_locals["self"])
             if self._last_look - since >= seconds and text not in self._said:
                 self._said.add(text)
-                print(printable(f"{text} Does it loop for ever?"), file=sys.stderr, flush=True)
+                self._say(f"{text} Does it loop for ever?")
 
 
 def _calls() -> Iterator[FrameType]:
@@ -56,18 +58,25 @@ def _calls() -> Iterator[FrameType]:
             yield frame
 
 
+def _to_stderr(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
 @contextlib.contextmanager
-def named() -> Iterator[None]:
-    """Name on stderr any call that stalls in this block, and any that is stalled as it ends."""
-    if os.getpid() in _watching:
+def named(say: Callable[[str], None] = _to_stderr) -> Iterator[None]:
+    """Name any call that stalls in this block, and any that is stalled as it ends."""
+    here = os.getpid(), threading.get_ident()
+    if here in _watching:
         yield
         return
-    _watching.add(os.getpid())
-    watch = _Watch()
+    _watching.add(here)
+    watch = _Watch(say)
     threading.Thread(target=watch.keep_looking, daemon=True).start()
     try:
         yield
     finally:
         watch.done.set()
-        _watching.discard(os.getpid())
-        watch.report(_LOOK_SECONDS, "{} was still running when the command stopped.")
+        _watching.discard(here)
+        # While another thread is at work, a call that is still running may well be its own.
+        if all(process != os.getpid() for process, _thread in tuple(_watching)):
+            watch.report(_LOOK_SECONDS, "{} was still running when the command stopped.")

@@ -10,11 +10,12 @@ import attrs
 
 from warlab.catalogue.resolve import Resolver
 from warlab.errors import InputError, WarlabError
-from warlab.plumbing import files, signals, stalls
-from warlab.rulebook.advice import Seen, warnings_after_play, warnings_before_play
+from warlab.plumbing import files
+from warlab.plumbing.caller import Caller, Terminal
+from warlab.rulebook.advice import Seen, warnings_after_play
 from warlab.rulebook.book import Rulebook
-from warlab.runs.planning.request import Request, prepare
-from warlab.runs.progress import Progress
+from warlab.runs.planning.preparing import prepare
+from warlab.runs.planning.request import Request
 from warlab.runs.record import Run
 from warlab.runs.settings import checked
 from warlab.runs.storage import saved
@@ -32,36 +33,32 @@ class Finished:
     """Why the run could not be saved. Its figures can still be shown."""
 
 
-def execute(request: Request, warn: Callable[[str], None]) -> Finished:
-    """Play a comparison. After Ctrl-C, the run that comes back is not complete."""
+def execute(request: Request, caller: Caller | Callable[[str], None]) -> Finished:
+    """Play a comparison. If the caller cancels it, the run that comes back is not complete."""
+    caller = caller if isinstance(caller, Caller) else Terminal(caller)
     jobs = available_cores() if request.jobs is None else checked("--jobs", request.jobs, 1, 1024)
-    resolver = Resolver(request.plugins)
+    resolver = request.resolver or Resolver(request.plugins)
     variants = resolver.many(request.variants)
-    with signals.terminations_postponed(), stalls.named(), _claiming_outputs(request, resolver):
-        run, books = prepare(request, resolver, variants)
-        unused = resolver.warnings() if request.resume is None else []
-        for text in dict.fromkeys(
-            [*unused, *(t for book in books for t in warnings_before_play(book))]
-        ):
-            warn(text)
+    with caller.waiting(), _claiming_outputs(request, resolver):
+        run, books = prepare(request, resolver, variants, caller.warn)
         from_the_start = run.played == 0
-        run, seen, error = _play_until_done(request, run, books, jobs)
+        run, seen, error = _play_until_done(request, run, books, jobs, caller)
 
     if run.complete and from_the_start:
         late = map(warnings_after_play, books, seen)
         for text in dict.fromkeys(itertools.chain.from_iterable(late)):
-            warn(text)
+            caller.warn(text)
     return Finished(run, error)
 
 
 def _play_until_done(
-    request: Request, start: Run, books: Sequence[Rulebook], jobs: int
+    request: Request, start: Run, books: Sequence[Rulebook], jobs: int, caller: Caller
 ) -> tuple[Run, list[Seen], WarlabError | None]:
     """A variant that changes state outside the game starts the run again, on the other engine."""
     while True:
         run = copy.deepcopy(start)
         try:
-            return run, *_play(request, run, books, jobs)
+            return run, *_play(request, run, books, jobs, caller)
         except StartAgainError as stop:
             names = [variant.name for variant in run.variants]
             books[names.index(stop.name)].outside.reason = stop.reason
@@ -73,17 +70,16 @@ def _play_until_done(
 
 
 def _play(
-    request: Request, run: Run, books: Sequence[Rulebook], jobs: int
+    request: Request, run: Run, books: Sequence[Rulebook], jobs: int, caller: Caller
 ) -> tuple[list[Seen], WarlabError | None]:
     """Return what each variant's rules were seen to do, and any failure to save."""
-    progress = Progress()
     with contextlib.ExitStack() as stack:
         if request.client is not None:
             from warlab.runs.workers import cluster
 
             client = stack.enter_context(cluster.connected(request.client))
         keep_games = request.games_csv is not None
-        worker = engine_choice.make_worker(run, books, request.engine, keep_games, progress.note)
+        worker = engine_choice.make_worker(run, books, request.engine, keep_games, caller)
         worker.try_out()
         if request.client is None:
             pool = stack.enter_context(local_pool(worker, jobs))
@@ -93,11 +89,11 @@ def _play(
         if request.games_csv is not None:
             file = stack.enter_context(files.replacing(request.games_csv))
             rows = GamesCsv(file, request.games_csv, [variant.name for variant in run.variants])
-        driver = Driver(run, worker, progress, request.checkpoint, rows)
+        driver = Driver(run, worker, caller, request.checkpoint, rows)
         # Ctrl-C must not land in the middle of adding a chunk, or of saving and closing files.
-        with signals.ctrl_c_noted() as pressed, stack.pop_all():
-            driver.drive(pool, interrupted=lambda: bool(pressed))
-            return driver.seen, _save(run, request.checkpoint, progress)
+        with caller.playing(), stack.pop_all():
+            driver.drive(pool)
+            return driver.seen, _save(run, request.checkpoint, caller)
 
 
 @contextlib.contextmanager
@@ -126,7 +122,7 @@ def _resumes_in_place(request: Request) -> bool:
     return os.path.realpath(request.resume) == os.path.realpath(request.save or request.resume)
 
 
-def _save(run: Run, path: files.PathLike | None, progress: Progress) -> WarlabError | None:
+def _save(run: Run, path: files.PathLike | None, caller: Caller) -> WarlabError | None:
     if path is None:
         return None
     try:
@@ -134,5 +130,5 @@ def _save(run: Run, path: files.PathLike | None, progress: Progress) -> WarlabEr
     except WarlabError as error:
         return error
     if not run.complete:
-        progress.note(saved.resume_hint(run, path))
+        caller.note(saved.resume_hint(run, path))
     return None

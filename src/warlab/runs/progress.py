@@ -1,13 +1,11 @@
-"""Telling the user, on stderr, how a run is going."""
+"""Telling the caller how a run is going, and why it takes long."""
 
-import contextlib
-import sys
 import time
-from typing import Any
 
 from warlab.errors import listed
 from warlab.game.outcomes import CUTOFF
-from warlab.plumbing.words import counted, duration, printable
+from warlab.plumbing.caller import Caller, Terminal
+from warlab.plumbing.words import counted, duration
 from warlab.runs.record import Run
 from warlab.runs.target import expected_games
 
@@ -18,20 +16,14 @@ _LONG_WAIT_SECONDS = 10
 
 
 class Progress:
-    def __init__(self) -> None:
+    def __init__(self, caller: Caller | None = None) -> None:
         self.hints: list[str] = []
         """What in the rules made the last chunk slow."""
-        self._bar: Any = None
+        self._caller = caller or Terminal()
+        self.note = self._caller.note
         self._said: set[str] = set()
         self._began = self._refreshed = 0.0
-        self._played_before = 0
-
-    def note(self, text: str) -> None:
-        # A terminal that has been closed must not stop the run from being saved.
-        with contextlib.suppress(OSError):
-            if self._bar is not None:
-                self._bar.clear()
-            print(printable(text), file=sys.stderr, flush=True)
+        self._played_before = self._played = 0
 
     def waiting(self, seconds: float) -> None:
         if seconds > _UNEXPLAINED_SECONDS:
@@ -39,17 +31,18 @@ class Progress:
 
     def begin(self, run: Run) -> None:
         self._began, self._played_before = time.monotonic(), run.played
+        self._count(run)
 
     def update(self, run: Run, games_per_second: float | None) -> None:
+        if run.played != self._played:
+            self._count(run)
         now = time.monotonic()
         seconds = now - self._began
         if seconds < _QUIET_SECONDS or now - self._refreshed < _REFRESH_SECONDS:
             return
         self._refreshed = now
         if games_per_second is not None:
-            total = expected_games(run)
-            self._forecast(run, (total - run.played) / games_per_second)
-            self._draw_bar(run.played, total)
+            self._forecast(run, (expected_games(run) - run.played) / games_per_second)
         elif run.played == self._played_before and seconds > _UNEXPLAINED_SECONDS:
             self._once(
                 "silent",
@@ -57,22 +50,10 @@ class Progress:
                 f"{run.settings.max_rounds:,} rounds: a lower --max-rounds shows that sooner.",
             )
 
-    def end(self) -> None:
-        if self._bar is not None:
-            self._bar.close()
-            self._bar = None
-
-    def _draw_bar(self, played: int, total: int) -> None:
-        if not sys.stderr.isatty():
-            return
-        if self._bar is None:
-            from tqdm import tqdm
-
-            self._bar = tqdm(
-                total=total, initial=played, unit=" games", unit_scale=True, leave=False
-            )
-        self._bar.total = total
-        self._bar.update(played - self._bar.n)
+    def _count(self, run: Run) -> None:
+        self._played = run.played
+        total = run.played if run.complete else expected_games(run)
+        self._caller.progress(run.played, total, "games")
 
     def _forecast(self, run: Run, seconds_left: float) -> None:
         wait = f"This will take about {duration(seconds_left)} more."
@@ -96,4 +77,4 @@ class Progress:
     def _once(self, topic: str, text: str) -> None:
         if topic not in self._said:
             self._said.add(topic)
-            self.note(text)
+            self._caller.note(text)

@@ -15,8 +15,6 @@ from warlab.plumbing.options import WRITES_A_FILE, each_of, option, switch
 
 if TYPE_CHECKING:
     from warlab.catalogue.resolve import Resolver
-    from warlab.catalogue.variant import Variant
-    from warlab.rulebook.book import Rulebook
     from warlab.runs.record import Run
 
 
@@ -89,26 +87,17 @@ class Request:
     measure: str | None = None
     view: Mapping[str, Any] = attrs.Factory(dict)
     """The view options that an experiment file sets."""
-    check: Callable[["Run"], None] = lambda _run: None
-    """Refuses, before play, a view that the run could not show."""
+    check: Callable[["Run"], Sequence[str]] = lambda _run: ()
+    """Before play, it refuses a view that the run could not show, and returns any warnings."""
+    resolver: "Resolver | None" = None
+    """The caller's own, in place of one that loads `plugins`."""
     other_outputs: Sequence[PathLike | None] = ()
     """Files that the caller will write, to be checked before play."""
+
+    def __attrs_post_init__(self) -> None:
+        if self.csv_deals and self.games_csv is None:
+            raise InputError("--csv-deals adds to the file of --games-csv. Add --games-csv FILE.")
 
     @property
     def checkpoint(self) -> PathLike | None:
         return self.resume if self.save is None else self.save
-
-
-def prepare(
-    request: Request, resolver: "Resolver", variants: Sequence["Variant"]
-) -> tuple["Run", list["Rulebook"]]:
-    # These are slow to import, and `--help` needs this module.
-    from warlab.runs.planning import plan, resuming
-
-    if request.csv_deals and request.games_csv is None:
-        raise InputError("--csv-deals adds to the file of --games-csv. Add --games-csv FILE.")
-    make_run = plan.new_run if request.resume is None else resuming.resumed_run
-    run, books = make_run(request, resolver, variants)
-    run.view |= request.view
-    request.check(run)
-    return run, books

@@ -3,12 +3,13 @@
 import contextlib
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future, wait
 from typing import NamedTuple
 
 from warlab.errors import WarlabError
 from warlab.plumbing import files
+from warlab.plumbing.caller import Caller
 from warlab.rulebook.advice import Seen
 from warlab.runs import target
 from warlab.runs.progress import Progress
@@ -35,46 +36,45 @@ class Driver:
         self,
         run: Run,
         worker: Worker,
-        progress: Progress,
+        caller: Caller,
         checkpoint: files.PathLike | None,
         rows: GamesCsv | None,
     ) -> None:
-        self.run, self.worker, self.progress = run, worker, progress
+        self.run, self.worker, self.caller = run, worker, caller
+        self.progress = Progress(caller)
         self.checkpoint, self.rows = checkpoint, rows
         self.seen = [Seen() for _ in run.variants]
         self._next_save = time.monotonic() + CHECKPOINT_SECONDS / 2
         self._save_failed = False
 
-    def drive(self, pool: Pool[Chunk], interrupted: Callable[[], bool]) -> None:
-        """Play until the run is complete, or an interruption leaves it partial."""
+    def drive(self, pool: Pool[Chunk]) -> None:
+        """Play until the run is complete, or the caller cancels it."""
         self.run.complete = target.is_reached(self.run)
         try:
-            self._wait_for_start(pool, interrupted)
-            self._play(pool, interrupted)
+            self._wait_for_start(pool)
+            self._play(pool)
         except WarlabError as error:
             if self.checkpoint is None or not self.run.played or not self._try_to_save():
                 raise
             raise type(error)(f"{error}\n{saved.resume_hint(self.run, self.checkpoint)}") from None
-        finally:
-            self.progress.end()
 
-    def _wait_for_start(self, pool: Pool[Chunk], interrupted: Callable[[], bool]) -> None:
+    def _wait_for_start(self, pool: Pool[Chunk]) -> None:
         """A chunk of no games comes back as soon as one worker is ready."""
         began = time.monotonic()
         with _reporting_lost_workers():
             empty = pool.submit(0, 0)
-            while not interrupted() and _result_if_ready(empty) is None:
+            while not self.caller.cancelled() and _result_if_ready(empty) is None:
                 pool.workers()
                 self.progress.waiting(time.monotonic() - began)
 
-    def _play(self, pool: Pool[Chunk], interrupted: Callable[[], bool]) -> None:
+    def _play(self, pool: Pool[Chunk]) -> None:
         run = self.run
         cards = max(len(book.setup.cards) for book in self.worker.books)
         sizes = ChunkSizes(run, cards, self.rows is not None, pool.chunk_seconds)
         pending: deque[_Pending] = deque()
         handed_out, total = run.played, target.most_games(run)
         self.progress.begin(run)
-        while not run.complete and not interrupted():
+        while not run.complete and not self.caller.cancelled():
             workers = pool.workers()
             with _reporting_lost_workers():
                 while len(pending) < sizes.most_pending(workers) and handed_out < total:
@@ -116,7 +116,7 @@ class Driver:
             self._save_failed = False
         except WarlabError as error:
             if not self._save_failed:
-                self.progress.note(f"Warning: {error} Saving will be tried again.")
+                self.caller.note(f"Warning: {error} Saving will be tried again.")
             self._save_failed = True
         now = time.monotonic()
         self._next_save = now + max(CHECKPOINT_SECONDS, (now - began) / _MOST_TIME_SAVING)

@@ -1,0 +1,26 @@
+"""A new run or a resumed one, with the warnings that are due before play."""
+
+from collections.abc import Callable, Sequence
+
+from warlab.catalogue.resolve import Resolver
+from warlab.catalogue.variant import Variant
+from warlab.rulebook.advice import warnings_before_play
+from warlab.rulebook.book import Rulebook
+from warlab.runs.planning.plan import new_run
+from warlab.runs.planning.request import Request
+from warlab.runs.planning.resuming import resumed_run
+from warlab.runs.record import Run
+
+
+def prepare(
+    request: Request, resolver: Resolver, variants: Sequence[Variant], warn: Callable[[str], None]
+) -> tuple[Run, list[Rulebook]]:
+    is_new = request.resume is None
+    run, books = (new_run if is_new else resumed_run)(request, resolver, variants)
+    run.view |= request.view
+    about_the_view = request.check(run)
+    unused = resolver.warnings() if is_new else []
+    idle = [text for book in books for text in warnings_before_play(book)]
+    for text in dict.fromkeys([*unused, *idle, *about_the_view]):
+        warn(text)
+    return run, books
