@@ -23,15 +23,31 @@ def fingerprint(book: Rulebook) -> str:
     setup = book.setup
     values = [card.value for deck in _distinct(setup.decks) for card in deck]
     facts = f"({setup.deal_key}, {values}, {_round_rules(book.round_rules)})"
-    names = dict.fromkeys([*(f"warlab_{name}" for name in _TABLE_ORDER.split()), *book.tables])
+    names = _hooks_that_count(book)
     tables = [_table(book, name) for name in names if name in book.tables]
+    is_tabled = not book.live_rules and not any(book.is_asked_in_play(HOOKS[n]) for n in names)
     code = [
         (asker.rule, name, _code(book, asker))
         for name, askers in book.calls.askers.items()
         for asker in askers
-        if not book.is_tabled and name not in book.tables and asker.hook.stage is not Stage.DECK
+        if not is_tabled and name not in book.tables and asker.hook.stage is not Stage.DECK
     ]
     return hashlib.sha256(f"({facts}, {tables}, {code})".encode()).hexdigest()[:32]
+
+
+def has_fingerprint(book: Rulebook, digest: str) -> bool:
+    """Whether these are the rules that a saved run, or a job, was made with."""
+    return fingerprint(book) == digest
+
+
+def _hooks_that_count(book: Rulebook) -> list[str]:
+    """A hook that no rule has a say in is left out, so that adding one changes no digest."""
+    askers = book.calls.askers
+    first = [f"warlab_{name}" for name in _TABLE_ORDER.split()]
+    answered = [
+        name for name, hook in HOOKS.items() if askers[name] or askers[hook.only_with or name]
+    ]
+    return list(dict.fromkeys([*first, *answered]))
 
 
 def _distinct(decks: tuple[Deck, ...]) -> tuple[Deck, ...]:

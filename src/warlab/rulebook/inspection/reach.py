@@ -61,6 +61,10 @@ _COMPILED_METHODS = (
     types.BuiltinMethodType,
 )
 _REBINDING = ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR")
+_VALUE_MODULES = (
+    *("warlab.game.answers", "warlab.game.cards"),
+    *("warlab.game.card_sets", "warlab.plumbing.durations"),
+)
 _MOST_OBJECTS = 100_000
 
 
@@ -169,7 +173,7 @@ class Reach:
         cls = type(value)
         if is_library(cls.__module__):
             # Of the libraries' own objects, only warlab's answers and type hints hold no state.
-            is_answer = cls.__module__ in ("warlab.game.answers", Card.__module__)
+            is_answer = cls.__module__ in _VALUE_MODULES
             if not (is_answer or cls in _STATELESS or cls.__module__ == "typing"):
                 raise UnwatchableError(name)
             if attrs.has(cls):

@@ -4,7 +4,8 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 
-from warlab.engines.choice import why_no_kernels, why_not_fast
+from warlab.engines.choice import why_not_fast
+from warlab.engines.fast.jit.obstacles import why_no_kernels
 from warlab.errors import InputError, WarlabError, in_one_line, suggest
 from warlab.rulebook.book import Rulebook
 from warlab.runs.record import Run
@@ -64,7 +65,7 @@ def _job(run: Run, books: Sequence[Rulebook], keep_games: bool) -> Job:
 def _warm_worker(job: Job, books: Sequence[Rulebook], note: Callable[[str], None]) -> Worker:
     notice = "Compiling the fast engine for this kind of game. It takes some seconds, this once."
     try:
-        from warlab.engines.fast.engine import on_first_compile
+        from warlab.engines.fast.jit.compiling import on_first_compile
 
         with on_first_compile(lambda: note(notice)):
             worker = Worker(job, books)

@@ -8,6 +8,7 @@ from warlab.engines.all_deals import chance_in_words
 from warlab.engines.batch import Array, Engine, GameFailedError, Games, Stop
 from warlab.engines.reference.engine import ReferenceEngine
 from warlab.errors import EnginesDifferError, ImpureRuleError, InputError, listed
+from warlab.limits import TREE_BYTES
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.inspection import purity
 from warlab.rulebook.inspection.outside import OutsideStateError
@@ -30,6 +31,8 @@ class Task:
     fingerprint: str
     is_tabled: bool
     outside_reason: str | None
+    in_order: bool = False
+    """Whether its rules have been seen to change state outside the game."""
 
 
 class StartAgainError(Exception):
@@ -38,6 +41,10 @@ class StartAgainError(Exception):
     def __init__(self, name: str, reason: str) -> None:
         super().__init__(name, reason)
         self.name, self.reason = name, reason
+
+    def tell(self, book: Rulebook) -> None:
+        """What a worker has found out must reach the rulebook that the run starts again with."""
+        book.outside.reason = self.reason
 
 
 class GuardedEngine:
@@ -54,6 +61,23 @@ class GuardedEngine:
             from warlab.engines.fast.engine import FastEngine
 
             self.engine = FastEngine(book, budget=budget)
+
+    @classmethod
+    def fast(
+        cls, name: str, arguments: str | None, book: Rulebook, settings: Settings
+    ) -> "GuardedEngine":
+        """For a variant that is played by itself, and no part of a job."""
+        task = Task(
+            name=name,
+            rules=tuple(book.uses),
+            engine="fast",
+            paired=False,
+            arguments=arguments,
+            fingerprint="",
+            is_tabled=book.is_tabled,
+            outside_reason=None,
+        )
+        return cls(task, book, settings, TREE_BYTES, owns_process=True)
 
     def play(self, first: int, count: int, stop: Stop, deals: Array = None) -> Games:
         games = self._play(self.engine, first, count, self._settings.max_rounds, stop, deals)

@@ -7,13 +7,14 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from typing import Any, Generic, Protocol, TypeVar
 
 import attrs
 import loky
 
+from warlab.catalogue.rules import RuleUse
 from warlab.engines.batch import Stop
 from warlab.plumbing import stalls
 from warlab.plumbing.signals import TERMINATIONS
@@ -46,16 +47,25 @@ def available_cores() -> int:
 
 
 def local_pool(worker: Worker, jobs: int) -> contextlib.AbstractContextManager[Pool[Chunk]]:
-    if not _runs_python(worker.job):
+    job = worker.job
+    if not _runs_python(job):
         return threads(worker, jobs)
+    uses = [use for task in job.tasks for use in task.rules]
+    return python_pool(worker, 1 if job.in_order else jobs, uses)
+
+
+def python_pool(
+    work: Work[Result], jobs: int, uses: Iterable[RuleUse]
+) -> contextlib.AbstractContextManager[Pool[Result]]:
+    """For work that runs these rules in Python: processes where it can have them."""
     # Only a forked worker can have an object that was made in a script or a notebook.
-    has_objects = any(use.type.origin is None for task in worker.job.tasks for use in task.rules)
+    has_objects = any(use.type.origin is None for use in uses)
     method = "fork" if sys.platform == "linux" or has_objects else "spawn"
-    if jobs == 1 or method not in multiprocessing.get_all_start_methods():
-        return threads(worker, 1)
+    if jobs <= 1 or method not in multiprocessing.get_all_start_methods():
+        return threads(work, 1)
     if sys.platform == "win32":
         jobs = min(jobs, _MOST_PROCESSES_ON_WINDOWS)
-    return processes(worker, jobs, method)
+    return processes(work, jobs, method)
 
 
 def _runs_python(job: Job) -> bool:

@@ -16,7 +16,7 @@ from warlab.game.streams import STREAM_VERSION
 from warlab.limits import RUN_TREE_BYTES, TREE_BYTES
 from warlab.rulebook.advice import Seen
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.fingerprint import fingerprint
+from warlab.rulebook.fingerprint import has_fingerprint
 from warlab.rulebook.setup import Setup
 from warlab.runs.counting import rows_of, tally_games
 from warlab.runs.planning.plan import may_count
@@ -35,6 +35,11 @@ class Job:
     tasks: tuple[Task, ...]
     keep_games: bool
     stream: int = STREAM_VERSION
+
+    @property
+    def in_order(self) -> bool:
+        """Whether its games must be played one after another, in the caller's process."""
+        return any(task.in_order for task in self.tasks)
 
 
 @attrs.frozen
@@ -66,8 +71,8 @@ class Worker:
     @classmethod
     def rebuild(cls, job: Job, owns_process: bool = True) -> "Worker":
         books = [Rulebook(task.rules, job.settings.cards, vet=False) for task in job.tasks]
-        expected = [job.stream, *(task.fingerprint for task in job.tasks)]
-        if [STREAM_VERSION, *map(fingerprint, books)] != expected:
+        expected = [task.fingerprint for task in job.tasks]
+        if job.stream != STREAM_VERSION or not all(map(has_fingerprint, books, expected)):
             raise WarlabError(
                 "A worker's rules differ from the ones here. Install the same versions of "
                 "Python, warlab and its plugins everywhere."
