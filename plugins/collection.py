@@ -33,20 +33,20 @@ Order = Literal[
 
 _ONE_ORDER_EACH = "give one order for all, or one for each seat."
 _IN_WORDS = {
-    "shuffled": "in random order",
-    "winner-first": "with the winner's cards first",
-    "loser-first": "with the loser's cards first",
-    "seat-order": "seat by seat, whoever won",
-    "play-order": "pair by pair as laid, seat 1's card first",
+    "shuffled": "after mixing them up",
+    "winner-first": "the winner's own cards first",
+    "loser-first": "the loser's cards first",
+    "seat-order": "seat 1's cards first, whoever won",
+    "play-order": "pair by pair as they were laid, seat 1's card first",
     "last-pair-first": "pair by pair from the last laid, the winner's card first",
-    "high-first": "with the highest card first",
-    "low-first": "with the lowest card first",
+    "high-first": "the highest card first",
+    "low-first": "the lowest card first",
 }
 
 
 @rule(topic=TOPIC, source=sources.STUDY, try_for="everyone")
 class Reshuffle:
-    """Won cards go to a pile, which is shuffled when the seat must lay a card and has no hand."""
+    """A seat puts won cards on a pile, and shuffles that pile when the hand has run out."""
 
     @hookimpl
     def warlab_winnings(self) -> WonPile:
@@ -81,9 +81,11 @@ class Pickup:
 
     def describe(self) -> str:
         if len(self.order) == 1:
-            return f"The pot goes under the winner's hand {_IN_WORDS[self.order[0]]}."
-        each = (f"seat {seat}'s {_IN_WORDS[order]}" for seat, order in enumerate(self.order, 1))
-        return f"The pot goes under the winner's hand: {'; '.join(each)}."
+            return f"A seat puts won cards under the hand, {_IN_WORDS[self.order[0]]}."
+        return " ".join(
+            f"Seat {seat} puts won cards under the hand, {_IN_WORDS[order]}."
+            for seat, order in enumerate(self.order, 1)
+        )
 
     def parts(self) -> list[object]:
         # Naming only the arguments that the orders read keeps the table small for large decks.

@@ -4,9 +4,10 @@ from collections.abc import Generator, Sequence
 from itertools import cycle, islice
 from typing import Literal
 
-from warlab import ACE, JOKER, Card, Deal, InputError, Suit, hookimpl, option, rule
+from warlab import ACE, JOKER, Card, CardSet, Deal, InputError, Suit, hookimpl, option, rule
 
 from . import sources
+from .words import counted, listed
 
 TOPIC = "the deck and the seats"
 
@@ -18,8 +19,12 @@ class Jokers:
     count: int = option(default=2, minimum=0, maximum=2048, help="how many")
 
     def describe(self) -> str:
-        jokers = "1 joker" if self.count == 1 else f"{self.count} jokers"
-        return f"The deck has {jokers}. They beat every other card, and tie with each other."
+        if not self.count:
+            return "No joker is added."
+        if self.count == 1:
+            return "Add one joker, which beats every other card."
+        jokers = counted(self.count, "joker")
+        return f"Add {jokers}. They beat every other card, and tie with each other."
 
     @hookimpl
     def warlab_extra_cards(self) -> list[Card]:
@@ -47,11 +52,12 @@ class Deck:
             raise ValueError(f"a deck has 2 to 2,048 cards, not {cards:,}")
 
     def describe(self) -> str:
-        lowest, highest = self._ranks()[0], self._ranks()[-1]
-        ranks = f"1 to {highest}" if self.ranks > 13 else f"{Card(lowest)} to A"
-        copies = f", {self.copies} times over" if self.copies > 1 else ""
-        suits = "1 suit" if self.suits == 1 else f"{self.suits} suits"
-        return f"The deck has the ranks {ranks} in {suits}{copies}."
+        lowest = CardSet.read(str(Card(self._ranks()[0]))).plural
+        cards = f"the cards from {lowest} up to the aces" if self.ranks > 1 else "only the aces"
+        if self.ranks > 13:
+            cards = f"cards numbered from 1 to {self.ranks:,}"
+        copies = f", from {counted(self.copies, 'deck')}" if self.copies > 1 else ""
+        return f"Use {cards}, in {counted(self.suits, 'suit')}{copies}."
 
     def _ranks(self) -> range:
         return range(1, self.ranks + 1) if self.ranks > 13 else range(ACE + 1 - self.ranks, ACE + 1)
@@ -64,27 +70,27 @@ class Deck:
 
 @rule(topic=TOPIC, source=sources.PAGAT_VARIANTS, repeatable=True, try_for="nobody")
 class Without:
-    """These cards are taken out of the deck. A card with no suit means every card of that rank."""
+    """These cards are taken out of the deck."""
 
-    cards: tuple[Card, ...] = option(help="the cards to take out")
+    cards: CardSet = option(help="the cards to take out")
 
     def describe(self) -> str:
-        return f"The deck is without {_in_words(self.cards)}."
+        return f"Take {self.cards.plural} out of the deck."
 
     @hookimpl
     def warlab_remove_card(self, card: Card) -> bool | None:
-        return any(_matches(card, wanted) for wanted in self.cards) or None
+        return card in self.cards or None
 
 
 @rule(topic=TOPIC, source=sources.CARD_WARS, try_for="everyone")
 class HeadStart:
     """Seat 1 is promised these cards.
 
-    A card with no suit means every card of that rank. The rest are dealt at random to even the
-    hands, or with `only` to the other seats alone. Each hand is then shuffled.
+    The rest are dealt at random to even the hands, or with `only` to the other seats alone. Each
+    hand is then shuffled.
     """
 
-    cards: tuple[Card, ...] = option(
+    cards: CardSet = option(
         main=True,
         help="the promised cards",
         worth_trying=["As", "As/Ah", "As/Ah/Ad", "A", "K", "Q", "As/Ks"],
@@ -92,16 +98,16 @@ class HeadStart:
     only: bool = option(default=False, help="whether seat 1 gets nothing else")
 
     def describe(self) -> str:
-        return (
-            f"Seat 1 is dealt {_in_words(self.cards)}{', and nothing else' if self.only else ''}."
-        )
+        if self.only:
+            return f"Seat 1 is dealt {self.cards.plural}, and nothing else."
+        return f"Seat 1 is given {self.cards.plural} before the deal, to shuffle into the hand."
 
     @hookimpl
     def warlab_deal(self, deck: Sequence[Card], seats: int) -> Deal:
-        for wanted in self.cards:
-            if not any(_matches(card, wanted) for card in deck):
+        for wanted in self.cards.split():
+            if not any(card in wanted for card in deck):
                 raise InputError(f"the deck has no {wanted}. Promise a card that it has.")
-        promised = [card for card in deck if any(_matches(card, wanted) for wanted in self.cards)]
+        promised = [card for card in deck if card in self.cards]
         if not self.only and len(promised) <= len(deck) // seats:
             return Deal(promised={1: promised})
         share = (len(deck) - len(promised)) // (seats - 1)
@@ -110,12 +116,66 @@ class HeadStart:
         return Deal(promised={1: promised}, sizes=[len(promised)] + [share] * (seats - 1))
 
 
-def _in_words(cards: Sequence[Card]) -> str:
-    return " and ".join(f"the {card}" if card.suit else f"every {card}" for card in cards)
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
+class HandSizes:
+    """The seats are dealt this many cards each, and any others are set aside.
 
+    Give one number for all, or one for each seat. After the last number, `rest` shares the other
+    cards evenly among the other seats.
+    """
 
-def _matches(card: Card, wanted: Card) -> bool:
-    return card.rank == wanted.rank and wanted.suit in (None, card.suit)
+    cards: tuple[int | Literal["rest"], ...] = option(
+        minimum=1,
+        help="each seat's number of cards, as in 32/20 or 32/rest",
+        worth_trying=[f"{cards}/rest" for cards in (12, 16, 20, 24, 30, 32, 36)],
+    )
+
+    def __attrs_post_init__(self) -> None:
+        if "rest" in (self.cards[0], *self.cards[:-1]):
+            raise ValueError("rest goes last, after a number, as in 32/rest")
+
+    def describe(self) -> str:
+        hands = [counted(size, "card") for size in self.cards if size != "rest"]
+        if len(self.cards) == 1:
+            return f"Each seat is dealt {hands[0]}."
+        each = listed(f"{hand} to seat {seat}" for seat, hand in enumerate(hands, 1))
+        others = ", and share the rest evenly among the others" if "rest" in self.cards else ""
+        return f"Deal {each}{others}."
+
+    # As the outermost wrapper, it keeps what any rule promised and has the last word on sizes.
+    @hookimpl(wrapper=True, tryfirst=True)
+    def warlab_deal(self, deck: Sequence[Card], seats: int) -> Generator[None, Deal, Deal]:
+        deal, sizes = (yield), self._sizes(len(deck), seats)
+        for seat, promised in deal.promised.items():
+            is_whole_hand = (
+                deal.sizes and deal.sizes[seat - 1] == len(promised) < len(deck) // seats
+            )
+            if len(promised) > sizes[seat - 1] or (
+                is_whole_hand and len(promised) < sizes[seat - 1]
+            ):
+                raise InputError(
+                    f"another rule gives seat {seat} {'only ' if is_whole_hand else ''}"
+                    f"{counted(len(promised), 'card')}, so it cannot be dealt {sizes[seat - 1]}. "
+                    "Change one of the two."
+                )
+        return Deal(promised=deal.promised, sizes=sizes)
+
+    def _sizes(self, cards: int, seats: int) -> list[int]:
+        sizes = [size for size in self.cards if size != "rest"]
+        if len(self.cards) == 1:
+            sizes *= seats
+        elif "rest" in self.cards and (others := seats - len(sizes)) > 0:
+            sizes += [max(1, (cards - sum(sizes)) // others)] * others
+        if len(sizes) != seats or len(self.cards) > seats:
+            raise InputError(
+                f"there are {seats} seats. Give one number for each, or end with rest, as in "
+                f"{sizes[0]}/rest."
+            )
+        if sum(sizes) > cards:
+            raise InputError(
+                f"that takes {sum(sizes):,} cards, and the deck has {cards:,}. Deal fewer."
+            )
+        return sizes
 
 
 @rule(topic=TOPIC, source=sources.PAGAT, try_for="nobody")
@@ -132,9 +192,10 @@ class Players:
     deal: Literal["even", "all"] = option(default="even", help="whether every card is dealt")
 
     def describe(self) -> str:
-        fighters = "Everyone fights" if self.war == "everyone" else "Only the tied seats fight"
-        dealt = ", and every card is dealt" if self.deal == "all" else ""
-        return f"{self.count} seats play{dealt}. {fighters} a war."
+        war = "that every seat fights" if self.war == "everyone" else "between the tied seats"
+        dealt = " Every card is dealt." if self.deal == "all" else ""
+        seats = counted(self.count, "seat")
+        return f"With {seats}, a tie for the best card is a war {war}.{dealt}"
 
     def parts(self) -> list[object]:
         return [_deal_the_rest] if self.deal == "all" else []
@@ -159,4 +220,4 @@ def _deal_the_rest(deck: Sequence[Card], seats: int) -> Generator[None, Deal, De
     return Deal(promised=deal.promised, sizes=sizes)
 
 
-RULES = (Jokers, Deck, Without, HeadStart, Players)
+RULES = (Jokers, Deck, Without, HeadStart, HandSizes, Players)

@@ -1,13 +1,16 @@
 """Ending a game early."""
 
-from warlab import Limit, hookimpl, option, rule
+from fractions import Fraction
+
+from warlab import Duration, Limit, hookimpl, option, rule
 
 from . import sources
+from .words import counted
 
 TOPIC = "ending the game"
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone", effort="some")
 class FirstToWars:
     """The first seat to win this many wars wins the game.
 
@@ -17,14 +20,14 @@ class FirstToWars:
     wars: int = option(default=3, minimum=1, help="how many wars", worth_trying=[1, 2, 3, 5])
 
     def describe(self) -> str:
-        return f"The first seat to win {self.wars} war{'' if self.wars == 1 else 's'} wins."
+        return f"The first seat to win {counted(self.wars, 'war')} wins the game."
 
     @hookimpl
     def warlab_limits(self) -> Limit:
         return Limit(wars_won=self.wars)
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone", effort="much")
 class RoundLimit:
     """After this many rounds, the seat with most cards wins.
 
@@ -36,7 +39,7 @@ class RoundLimit:
     )
 
     def describe(self) -> str:
-        return f"The seat with most cards after round {self.rounds:,} wins."
+        return f"After {counted(self.rounds, 'round')}, the seat with the most cards wins."
 
     @hookimpl
     def warlab_limits(self) -> Limit:
@@ -44,12 +47,44 @@ class RoundLimit:
 
 
 @rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
+class Timer:
+    """When the timer rings, the seat with most cards wins.
+
+    It plays as `round-limit`, with as many whole rounds as fit in the time at that pace.
+    """
+
+    time: Duration = option(main=True, help="when it rings", from_goal="time")
+    seconds_per_round: int | float = option(default=2, help="the pace of play", from_goal="pace")
+
+    def __attrs_post_init__(self) -> None:
+        if self.seconds_per_round <= 0:
+            raise ValueError("seconds-per-round must be above 0")
+        if not self._rounds():
+            raise ValueError(f"no round of {self.seconds_per_round} seconds fits. Give more time")
+
+    def describe(self) -> str:
+        time = self.time.in_words
+        return f"Set a timer for {time}. When it rings, the seat with the most cards wins."
+
+    def _rounds(self) -> int:
+        # As floats, 0.3 seconds would hold only two rounds of 0.1.
+        return self.time.seconds // Fraction(str(self.seconds_per_round))
+
+    @hookimpl
+    def warlab_limits(self) -> Limit:
+        return Limit(rounds=self._rounds())
+
+
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
 class EndAtFirstOut:
-    """The game ends when the first seat goes out. Most cards wins, and a tie is a draw."""
+    """As soon as any seat is out of cards, the seat with the most cards wins.
+
+    Equal counts are a draw.
+    """
 
     @hookimpl
     def warlab_limits(self) -> Limit:
         return Limit(seats_out=1)
 
 
-RULES = (FirstToWars, RoundLimit, EndAtFirstOut)
+RULES = (FirstToWars, RoundLimit, Timer, EndAtFirstOut)

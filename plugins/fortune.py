@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from warlab import Card, Game, Move, Rank, hookimpl, option, rule
 
 from . import sources
+from .words import any_of, cards_of, counted, top_cards
 
 TOPIC = "history and chance"
 
@@ -15,7 +16,7 @@ def _from_each_other_seat(game: Game, taker: int, count: int) -> list[Move]:
     ]
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE)
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, effort="some")
 class Streak:
     """A seat that takes this many pots in a row also takes the top card of each other seat.
 
@@ -25,8 +26,9 @@ class Streak:
     pots: int = option(default=5, minimum=1, help="how many in a row", worth_trying=[3, 5])
 
     def describe(self) -> str:
-        pots = "a pot" if self.pots == 1 else f"{self.pots} pots in a row"
-        return f"A seat that takes {pots} also takes the top card of each other seat."
+        rounds = "a round" if self.pots == 1 else f"{counted(self.pots, 'round')} in a row"
+        again = "" if self.pots == 1 else " Then the count starts again."
+        return f"A seat takes the top card of each other seat, after winning {rounds}.{again}"
 
     @hookimpl
     def warlab_after_round(self, game: Game) -> list[Move] | None:
@@ -49,8 +51,8 @@ class Steal:
     count: int = option(default=1, minimum=1, help="cards from each other seat")
 
     def describe(self) -> str:
-        cards = "the top card" if self.count == 1 else f"the top {self.count} cards"
-        return f"A seat that wins with any {Card(self.rank)} also takes {cards} of each other seat."
+        cards, card = top_cards(self.count), any_of(self.rank)
+        return f"A seat takes {cards} of each other seat, after winning a round with {card}."
 
     @hookimpl
     def warlab_after_round(self, game: Game) -> list[Move] | None:
@@ -60,11 +62,12 @@ class Steal:
         return None
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone", effort="some")
 class CatchUp:
-    """Of cards of equal value, the one whose seat holds fewer cards wins.
+    """A seat wins a tie, with no war, against a seat that holds more cards.
 
-    Cards are counted after laying. If the seats hold equally many, it is war.
+    A tie is two equal values, and cards are counted after laying. If the seats hold equally many,
+    it is war.
     """
 
     @hookimpl
@@ -88,20 +91,24 @@ class Slap:
     chance: float | None = option(default=None, minimum=0, maximum=1, help="that seat 1 is first")
 
     def describe(self) -> str:
-        quick = (
-            "any seat may be"
-            if self.chance is None
-            else f"{100 * self.chance:g}% of the time seat 1 is"
-        )
-        return f"The first to slap any {Card(self.rank)} takes the pot, and {quick} first."
+        slap = f"When {any_of(self.rank)} is turned up, the first to slap it wins the round."
+        if self.chance is None:
+            return slap
+        return f"{slap} Seat 1 is the quickest {100 * self.chance:g}% of the time."
 
-    @hookimpl
-    def warlab_takes_battle(self, plays: Mapping[int, Sequence[Card]], game: Game) -> int | None:
-        if not any(card.rank == self.rank for cards in plays.values() for card in cards):
-            return None
-        if self.chance is None or 1 not in plays:
-            return game.rng.choice(list(plays))
-        return 1 if game.rng.chance(self.chance) else game.rng.choice(list(plays)[1:])
+    def parts(self) -> list[object]:
+        # Whether a card is in a set tells far fewer battles apart than its rank does.
+        slapped, chance = cards_of(self.rank), self.chance
+
+        @hookimpl
+        def warlab_takes_battle(plays: Mapping[int, Sequence[Card]], game: Game) -> int | None:
+            if not any(card in slapped for cards in plays.values() for card in cards):
+                return None
+            if chance is None or 1 not in plays:
+                return game.rng.choice(list(plays))
+            return 1 if game.rng.chance(chance) else game.rng.choice(list(plays)[1:])
+
+        return [warlab_takes_battle]
 
 
 RULES = (Streak, Steal, CatchUp, Slap)

@@ -4,31 +4,41 @@ import math
 from collections.abc import Sequence
 from typing import Literal
 
-from warlab import Card, Game, hookimpl, option, rule
+from warlab import Card, Game, InputError, hookimpl, option, rule
 
 from . import sources
+from .words import counted, top_cards
 
 TOPIC = "laying cards"
 
+_SCORES = {
+    "sum": "Add them up, and compare the totals",
+    "difference": "Take the lowest from the highest, and compare what is left",
+    "product": "Multiply them, and compare the answers",
+    "fraction": "Put the lowest over the highest, and compare the fractions",
+    "digits": "Make the largest number that has them as digits, and compare the numbers",
+    "highest": "Only the highest of them counts",
+}
 
-@rule(topic=TOPIC, source=sources.PAGAT_VARIANTS, try_for="everyone")
+
+@rule(topic=TOPIC, source=sources.PAGAT_VARIANTS, try_for="everyone", effort="some")
 class FaceUp:
     """Each seat turns up this many cards in every battle, and their values are scored together.
 
-    `difference` is the highest less the lowest. A seat with too few turns up what it holds as a
-    round starts, and is short in a war. Other rules see its highest card, with the score as its
-    value.
+    A seat with too few turns up what it holds as a round starts, and is short in a war. Other
+    rules see its highest card, with the score as its value.
     """
 
     cards: int = option(default=2, main=True, minimum=1, help="how many", worth_trying=[2, 3])
-    score: Literal["sum", "difference", "product"] = option(default="sum", help="how they count")
+    score: Literal["sum", "difference", "product", "fraction", "digits", "highest"] = option(
+        default="sum", help="how they count"
+    )
 
     def describe(self) -> str:
         if self.cards == 1:
             return "Each seat turns up one card in every battle."
-        return (
-            f"Each seat turns up {self.cards} cards in every battle, and their {self.score} counts."
-        )
+        cards = counted(self.cards, "card")
+        return f"Each seat turns up {cards} in every battle. {_SCORES[self.score]}."
 
     @hookimpl
     def warlab_face_up(self) -> int:
@@ -37,20 +47,40 @@ class FaceUp:
     @hookimpl
     def warlab_score(self, cards: Sequence[Card]) -> float:
         values = [card.value for card in cards]
-        if self.score == "difference":
-            return max(values) - min(values)
-        return math.prod(values) if self.score == "product" else sum(values)
+        match self.score:
+            case "sum":
+                return sum(values)
+            case "difference":
+                return max(values) - min(values)
+            case "product":
+                return math.prod(values)
+            case "fraction":
+                _require("of 1 or more", [card for card in cards if card.value < 1])
+                return min(values) / max(values)
+            case "digits":
+                _require("from 0 to 9", [card for card in cards if card.value not in range(10)])
+                return sum(int(digit) * 10**place for place, digit in enumerate(sorted(values)))
+            case "highest":
+                return max(values)
+
+
+def _require(values: str, misfits: Sequence[Card]) -> None:
+    if misfits:
+        raise InputError(
+            f"this score needs values {values}, and {misfits[0]} counts as {misfits[0].value:g}. "
+            "Take such cards out with without=CARDS, or change them with ace-low or value."
+        )
 
 
 _PICKS = {
     "highest": "the highest",
     "lowest": "the lowest",
-    "random": "one at random",
-    "thrifty": "the lowest face down, or the highest face up",
+    "random": "any one of them",
+    "thrifty": "the highest if it goes face up, or the lowest if it goes face down",
 }
 
 
-@rule(topic=TOPIC, source=f"Strategy War ({sources.WIKIPEDIA})")
+@rule(topic=TOPIC, source=f"Strategy War ({sources.WIKIPEDIA})", effort="some")
 class Strategy:
     """Before each card that it lays, a seat looks at its top cards and picks one.
 
@@ -65,7 +95,8 @@ class Strategy:
     cards: int = option(default=3, minimum=1, help="how many it looks at")
 
     def describe(self) -> str:
-        return f"A seat looks at its top {self.cards} cards, and lays {_PICKS[self.pick]}."
+        cards = top_cards(self.cards)
+        return f"A seat looks at {cards} of the hand each time, and lays {_PICKS[self.pick]}."
 
     def parts(self) -> list[object]:
         # Only a rule that needs chance names `game`, and takes a random stream.

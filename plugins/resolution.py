@@ -2,9 +2,10 @@
 
 from typing import Literal
 
-from warlab import ACE, JOKER, WAR, Card, InputError, Rank, Suit, hookimpl, option, rule
+from warlab import ACE, JOKER, WAR, Card, CardSet, InputError, Rank, Suit, hookimpl, option, rule
 
 from . import sources
+from .words import any_of, cards_of, counted
 
 TOPIC = "battles and wars"
 
@@ -23,8 +24,11 @@ class FaceDown:
 
     def describe(self) -> str:
         if self.cards == "pips":
-            return "A war has as many face-down cards as the tied card has pips (face 10, ace 11)."
-        return f"A war has {self.cards} face-down card{'' if self.cards == 1 else 's'} a step."
+            return (
+                "A seat lays as many cards face down in a war as the number on the tied card: 10 "
+                "for a face card, and 11 for an ace."
+            )
+        return f"A seat lays {counted(self.cards, 'card')} face down in a war."
 
     @hookimpl
     def warlab_face_down(self, card: Card) -> int:
@@ -37,7 +41,7 @@ class FaceDown:
 
 @rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="one-seat")
 class AceLow:
-    """An ace has the value 1."""
+    """An ace is low, and counts as 1."""
 
     @hookimpl
     def warlab_value(self, card: Card) -> int | None:
@@ -46,9 +50,10 @@ class AceLow:
 
 @rule(topic=TOPIC, source=sources.VERSIONS, try_for="nobody")
 class LowWins:
-    """The lower value wins, but jokers still beat everything.
+    """The lower card wins.
 
-    With `ace-low`, in either order, the ace is the best card after the jokers.
+    That goes by value, and jokers still beat everything. With `ace-low`, in either order, the ace
+    is the best card after the jokers.
     """
 
     @hookimpl
@@ -58,9 +63,10 @@ class LowWins:
 
 @rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
 class SuitsBreakTies:
-    """Between equal values the suit decides: spades, hearts, diamonds, clubs, best first.
+    """The suit decides a tie, with no war: spades are best, then hearts, diamonds and clubs.
 
-    Two jokers, or two copies of one card, still tie. A card with no suit is refused.
+    A tie is two equal values. Two jokers, or two copies of one card, still tie. A card with no suit
+    is refused.
     """
 
     @hookimpl
@@ -74,24 +80,36 @@ class SuitsBreakTies:
 
 @rule(topic=TOPIC, source=sources.VERSIONS, repeatable=True, try_for="one-seat")
 class Upset:
-    """One rank beats certain others, and all else is unchanged.
+    """Some cards beat certain others, and all else is unchanged.
 
-    It may be named more than once. Where two disagree, the later one holds.
+    Two cards that would each beat the other play as usual. It may be named more than once. Where
+    two disagree, the later one holds.
     """
 
-    card: Rank = option(help="the rank that wins", worth_trying=[2])
-    beats: tuple[Rank, ...] = option(help="the ranks that it beats", worth_trying=["K", "Q/K", "A"])
+    # Ranks are read first, so that 5s is the fives.
+    card: tuple[Rank | CardSet, ...] = option(help="the cards that win", worth_trying=[2])
+    beats: tuple[Rank | CardSet, ...] = option(
+        help="the cards that they beat", worth_trying=["K", "Q/K", "A"]
+    )
 
     def __attrs_post_init__(self) -> None:
-        if self.card in self.beats:
+        if set(self.card) & set(self.beats):
             raise ValueError("a rank cannot beat itself")
 
     def describe(self) -> str:
-        return f"Any {Card(self.card)} beats any {' or '.join(map(str, map(Card, self.beats)))}."
+        return f"{any_of(*self.card).capitalize()} beats {any_of(*self.beats)}."
 
-    @hookimpl
-    def warlab_battle(self, card: Card, other: Card) -> Card | None:
-        return card if card.rank == self.card and other.rank in self.beats else None
+    def parts(self) -> list[object]:
+        winners, losers = cards_of(*self.card), cards_of(*self.beats)
+
+        def beats(card: Card, other: Card) -> bool:
+            return card in winners and other in losers
+
+        @hookimpl
+        def warlab_battle(card: Card, other: Card) -> Card | None:
+            return card if beats(card, other) and not beats(other, card) else None
+
+        return [warlab_battle]
 
 
 @rule(topic=TOPIC, source=sources.VERSIONS, try_for="everyone")
@@ -101,7 +119,7 @@ class AutomaticWar:
     rank: Rank = option(default=2, help="the rank that ties")
 
     def describe(self) -> str:
-        return f"Any {Card(self.rank)} ties with any card, in any battle."
+        return f"{any_of(self.rank).capitalize()} ties with any card, and so starts a war."
 
     @hookimpl
     def warlab_battle(self, card: Card) -> object:
@@ -119,7 +137,10 @@ class Underdog:
     rank: Rank = option(default=6, help="the rank that saves the loser")
 
     def describe(self) -> str:
-        return f"A war's loser takes the pot if it laid any {Card(self.rank)} in the last stake."
+        return (
+            f"A seat wins a lost war after all, if {any_of(self.rank)} is among the last cards "
+            "that the seat laid face down."
+        )
 
     @hookimpl
     def warlab_claims_pot(self, card: Card, face_up: bool, last_step: bool) -> bool | None:
@@ -128,9 +149,10 @@ class Underdog:
 
 @rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
 class Honorable:
-    """A card that loses the deciding battle to a value exactly one away leaves the game.
+    """A card that loses a round by exactly one is put out of the game.
 
-    It leaves before `underdog` applies, and never when either card is a joker.
+    That goes by the values in the deciding battle. It leaves before `underdog` applies, and never
+    when either card is a joker.
     """
 
     @hookimpl

@@ -11,7 +11,7 @@ TOPIC = "running out of cards"
 
 @rule(topic=TOPIC, source=sources.STUDY, try_for="everyone")
 class ImmediateLoss:
-    """A seat with too few cards for a war loses.
+    """A seat with too few cards for a war loses the game.
 
     If both are short, the one with fewer cards loses, and equal counts are a draw.
     """
@@ -23,7 +23,8 @@ class ImmediateLoss:
 
 @rule(topic=TOPIC, source=sources.WIKIPEDIA)
 class LastCardUp:
-    """A short seat lays all it holds, and its last card stays face up for the rest of the war.
+    """A seat with too few cards for a war lays them all, and the last one stays face up for the
+    rest of the war.
 
     With nothing left, its present face-up card stays. The other seat lays its full stake each
     time. A tie that neither seat can add a card to is a draw.
@@ -45,8 +46,8 @@ class Replay:
     deal: Literal["fresh", "same"] = option(default="fresh", help="a new deal, or the first again")
 
     def describe(self) -> str:
-        deal = "the first deal again" if self.deal == "same" else "a fresh deal"
-        return f"When a seat is short, the game starts over with {deal}."
+        deal = "the first hands again" if self.deal == "same" else "a fresh deal"
+        return f"A seat with too few cards for a war makes the game start over, with {deal}."
 
     @hookimpl
     def warlab_out_of_cards(self) -> Redeal:
@@ -55,7 +56,8 @@ class Replay:
 
 @rule(topic=TOPIC, source=sources.KBWAR, try_for="nobody")
 class LayFewer:
-    """A short seat lays all it holds, the last card face up. With nothing left it loses.
+    """A seat with too few cards for a war lays them all, the last one face up. A seat with no card
+    left to lay loses the game.
 
     If both have nothing left, the game is a draw.
     """
@@ -67,7 +69,8 @@ class LayFewer:
 
 @rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")
 class ShortWar:
-    """Every seat lays only as many cards as the shortest holds. With nothing left a seat loses.
+    """A seat with too few cards for a war lays them all, the last one face up, and nobody lays
+    more. A seat with no card left to lay loses the game.
 
     If both have nothing left, the game is a draw.
     """
@@ -79,7 +82,7 @@ class ShortWar:
 
 @rule(topic=TOPIC, source=sources.CODINGAME, try_for="nobody")
 class DrawWhenShort:
-    """The game is a draw as soon as a seat has too few cards for a war."""
+    """A seat with too few cards for a war ends the game as a draw."""
 
     @hookimpl
     def warlab_out_of_cards(self) -> Draw:

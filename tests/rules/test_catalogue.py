@@ -21,6 +21,8 @@ WITH_OPTIONS = {
     "without": "without=J/Qh",
     "strategy": "strategy=thrifty",
     "steal": "steal=Q:count=2",
+    "hand-sizes": "hand-sizes=8/rest",
+    "timer": "timer=1m",
 }
 DEFAULTS = ("immediate-loss", "reshuffle")
 

@@ -27,6 +27,10 @@ _RUN_TOGETHER = [
 ]
 
 
+class AnyOrder(tuple[tuple[Card, ...], ...]):
+    """Each seat's cards, in an order that every game shuffles anew."""
+
+
 @attrs.frozen
 class TypedHands:
     cards: tuple[tuple[Card, ...], ...]

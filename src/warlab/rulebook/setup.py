@@ -12,6 +12,7 @@ import attrs
 from warlab.errors import InputError
 from warlab.game.cards import Card, card_label, deck_order, is_numbered
 from warlab.game.faults import Question
+from warlab.game.hands import AnyOrder
 from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_CARDS, MAX_DISTINCT_CARDS
 from warlab.plumbing.words import counted
@@ -34,6 +35,8 @@ class Setup:
     promised: Hands
     hands: Hands | None = None
     """The first deal, top card first, if the user typed one."""
+    any_order: bool = False
+    """Whether each game shuffles those hands."""
 
     @property
     def cards(self) -> Deck:
@@ -108,7 +111,8 @@ class Dealer:
         deck = _sorted_deck([card for hand in hands for card in hand])
         _check_deck(deck, seats)
         sizes = tuple(map(len, hands))
-        return Setup(self._valued(deck, seats), sizes, ((),) * seats, _find(deck, hands))
+        found, any_order = _find(deck, hands), isinstance(hands, AnyOrder)
+        return Setup(self._valued(deck, seats), sizes, ((),) * seats, found, any_order)
 
     def _deck(self) -> list[Card]:
         extras = itertools.chain.from_iterable(self._ask("warlab_extra_cards"))

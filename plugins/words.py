@@ -1,0 +1,33 @@
+"""Words for the rules' sentences, which a child should be able to play from."""
+
+from collections.abc import Iterable
+
+from warlab import Card, CardSet
+
+_SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+def counted(count: int, noun: str) -> str:
+    """No cards, one card, or 32 cards."""
+    number = _SMALL[count] if count < len(_SMALL) else f"{count:,}"
+    return f"{number} {noun}{'' if count == 1 else 's'}"
+
+
+def top_cards(count: int) -> str:
+    return "the top card" if count == 1 else f"the top {counted(count, 'card')}"
+
+
+def listed(words: Iterable[str], joiner: str = "and") -> str:
+    *rest, last = words
+    return f"{', '.join(rest)} {joiner} {last}" if rest else last
+
+
+def cards_of(*named: int | CardSet) -> CardSet:
+    """All the cards of these ranks and sets."""
+    sets = [each if isinstance(each, CardSet) else Card(each) for each in named]
+    return CardSet.read("/".join(map(str, sets)))
+
+
+def any_of(*named: int | CardSet) -> str:
+    """A jack, or a two or a red card."""
+    return cards_of(*named).singular
