@@ -396,7 +396,8 @@ def warlab_winnings(seat: int, game: Game) -> Winnings | None:
 def warlab_leaves_game(card: Card, beaten_by: Card, game: Game) -> bool | None:
     """Return true to take a losing card out of the game. Default: false.
 
-    Asked of each losing card in the deciding battle. `beaten_by` is the winning card.
+    Asked of each losing card in the deciding battle. `beaten_by` is the winning card. A card that
+    leaves goes to the discard pile of the seat that laid it.
     """
 
 
@@ -428,10 +429,17 @@ def warlab_after_round(game: Game) -> Move | Iterable[Move] | Win | Draw | None:
     is taken, and before anyone has lost for holding nothing. Each rule's moves are made before
     the next rule is asked, and the last outcome given stands. It takes no wrapper.
 
-    `Move(from_seat=, to_seat=, count=1)` takes the top cards of a hand, as if they were laid: so
-    the won pile is shuffled if the hand runs out, and a seat with too few gives all it holds.
-    `Move(from_seat=, to_seat=, cards=[...])` takes those very cards, or else equal ones, from its
-    hand, won pile or score pile; it is an error if it has not got them. The cards go, in that
-    order, to the end of wherever the pots of `to_seat` go. `to_seat=None` takes them out of the
-    game. A move to a seat that is already out does nothing.
+    `Move(from_seat=, to_seat=, count=1)` takes that many cards, or all if there are fewer or
+    `count` is `"all"`. From a seat they are the top of its hand, as if they were laid: so the won
+    pile is shuffled if the hand runs out. `from_seat=POT` takes the first of `game.carried`.
+    `from_seat=None` brings back the first of the discard pile of `to_seat`.
+
+    `Move(from_seat=, to_seat=, cards=[...])` takes those very cards, or else equal ones: from a
+    seat's hand, won pile or score pile, from `game.carried`, or from any discard pile. A card that
+    is not there is an error, or with `missing_ok=True` is skipped.
+
+    The cards go, in that order, to the end of wherever the pots of `to_seat` go. `where="top"` or
+    `where="under"` puts them on top of its hand or under it, and the two seats may then be the
+    same. `to_seat=None` takes them out of the game, to the discard pile of the seat that had or
+    laid them. A move to a seat that is already out does nothing.
     """

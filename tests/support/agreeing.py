@@ -39,10 +39,12 @@ def assert_engines_agree(book, games=20, seed=1, max_rounds=300, **options):
 
 def cards_in_play(state):
     """Every card, wherever it is, at the end of a round."""
-    cards = [card for seat in state.seats for card in (*seat.hand, *seat.won, *seat.score)]
-    unclaimed = state.winner is None and state.pot[-1] not in state.carried[-1:]
-    on_table = state.carried + state.pot if unclaimed else state.carried
-    return sorted([*cards, *state.gone, *(entry.card for entry in on_table)])
+    cards = [c for s in state.seats for c in (*s.hand, *s.won, *s.score, *s.discard)]
+    cards += [*state.gone, *(entry.card for entry in state.carried)]
+    # A round that a draw or a redeal broke off leaves its pot on the table.
+    if state.winner is None and state.pot[-1].card not in cards:
+        cards += [entry.card for entry in state.pot]
+    return sorted(cards)
 
 
 def assert_no_card_is_lost(book, games=5, seed=1, max_rounds=200):

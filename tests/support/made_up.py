@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 import warlab
 from warlab import WAR, Move, hookimpl
+from warlab.game.answers import POT
+from warlab.game.view import PILES
 from warlab.hookspecs import HOOKS
 
 
@@ -74,6 +76,7 @@ def cards_in(given):
 # Each takes the game, the hook's arguments and the number so far, and gives a whole number.
 STEPS = {
     "holds": lambda game, given, n: game.holds(seat(game, n)),
+    "at least": lambda game, given, n: game.holds_at_least(seat(game, n), n % 9),
     "winner": lambda game, given, n: (game.winner or 0) + 3 * (game.previous_winner or 0),
     "depth": lambda game, given, n: game.depth,
     "counter": lambda game, given, n: (game.rounds, game.wars, game.battles, game.replays)[n % 4],
@@ -83,6 +86,9 @@ STEPS = {
     "hand": lambda game, given, n: sum(map(rank, game.hand(seat(game, n))[::2])),
     "won pile": lambda game, given, n: sum(map(rank, game.won_pile(seat(game, n))[::2])),
     "score pile": lambda game, given, n: sum(map(rank, game.score_pile(seat(game, n))[::2])),
+    "discards": lambda game, given, n: sum(map(rank, game.discard_pile(seat(game, n))[::2])),
+    "size": lambda game, given, n: game.size(seat(game, n), pick(PILES, n // 3)),
+    "carried": lambda game, given, n: sum(x.card is game.face_up(1) for x in game.carried[:2]),
     "pot size": lambda game, given, n: len(game.pot) + 5 * len(game.carried),
     "pot": lambda game, given, n: sum(x.seat * x.position + x.depth + x.face_up for x in game.pot),
     "pot cards": lambda game, given, n: sum(x.card.rank for x in game.pot[-2:] + game.carried[:1]),
@@ -117,6 +123,25 @@ def out_of_cards(game, given, n):
     return pick(actions + lays, n)
 
 
+def any_move(game, n):
+    giver = pick([POT, None, game.winner or POT, seat(game, n), POT if game.carried else None], n)
+    taker = pick([seat(game, n // 5), seat(game, n // 11), None if giver else 1], n)
+    where = pick(["top", "under", *[None] * (giver != taker)], n // 3) if taker else None
+    what = pick(
+        [
+            lambda: {"count": pick([1, 2, 1, 0, "all"], n // 7)},
+            lambda: {"count": 1},
+            lambda: {"cards": [x.card for x in game.pot[::-2]]},
+            lambda: {"cards": [x.card for x in game.carried[1:3]]},
+            lambda: {"cards": [game.face_up(seat(game, n // 2)) or warlab.Card(3, "clubs")]},
+            lambda: {"cards": game.discard_pile(seat(game, n // 2))[-2:]},
+            lambda: {"cards": [warlab.Card(2 + n % 3, "spades")]},
+        ],
+        n,
+    )
+    return Move(from_seat=giver, to_seat=taker, where=where, missing_ok=True, **what())
+
+
 def after_round(game, given, n):
     game.count("total", n % 5 - 1)
     giver, taker = seat(game, n), seat(game, n + 1)
@@ -132,6 +157,8 @@ def after_round(game, given, n):
         return Move(from_seat=game.winner, to_seat=seat(game, game.winner), cards=mine)
     if n % 13 == 2:
         return [Move(from_seat=giver, to_seat=taker, count=c) for c in (n % 3, 1)]
+    if n % 13 in (3, 4, 5, 6) or game.carried:
+        return [any_move(game, n // 13), any_move(game, n * 7 + 1)][: 1 + n % 2]
     return {3: warlab.Win(seat=taker), 4: warlab.Draw()}.get(n % 211)
 
 

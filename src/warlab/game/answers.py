@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Mapping, Sequence
-from typing import Final
+from typing import Final, Literal
 
 import attrs
 
@@ -12,6 +12,7 @@ from warlab.game.cards import Card
 class Marker(enum.Enum):
     WAR = "WAR"
     SHUFFLED = "SHUFFLED"
+    POT = "POT"
 
     def __repr__(self) -> str:
         return self.name
@@ -22,6 +23,9 @@ WAR: Final = Marker.WAR
 
 SHUFFLED: Final = Marker.SHUFFLED
 """An answer to `warlab_pickup_key`: the pot is picked up in random order."""
+
+POT: Final = Marker.POT
+"""Where a `Move` can take cards from: the pots that nobody has won."""
 
 
 @attrs.frozen(kw_only=True)
@@ -99,16 +103,18 @@ class Limit:
 
 @attrs.frozen(kw_only=True)
 class Move:
-    """Cards go from one seat to another's winnings or, with `to_seat=None`, out of the game.
+    """Cards go from a seat, the `POT` or outside the game (None), to a seat or out of the game.
 
-    They are its top `count` cards, or all it holds. Or they are these very `cards`, wherever the
-    seat has them.
+    They are the first `count` there, or else these very `cards`. They join the seat's winnings,
+    unless `where` puts them on top of its hand or under it. `warlab_after_round` has the details.
     """
 
-    from_seat: int
+    from_seat: int | Literal[Marker.POT] | None
     to_seat: int | None
-    count: int = 1
+    count: int | Literal["all"] = 1
     cards: Sequence[Card] | None = None
+    where: Literal["top", "under"] | None = None
+    missing_ok: bool = False
 
 
 @attrs.frozen(kw_only=True)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from warlab.game.answers import (
+    POT,
     SHUFFLED,
     WAR,
     Deal,
@@ -75,7 +76,14 @@ def flag(answer: Any, _question: Question) -> str | None:
 
 
 def number(answer: Any, _question: Question) -> str | None:
-    return None if _is_number(answer) else "Return a number, or None."
+    if _is_number(answer):
+        return None
+    if isinstance(answer, tuple | list):
+        return (
+            "Return one number. To rank by one thing and then by another, weigh them: "
+            "100 * first + second."
+        )
+    return "Return a number, or None."
 
 
 def seats(answer: Any, _question: Question) -> str | None:
@@ -151,32 +159,43 @@ def limits(answer: Any, _question: Question) -> str | None:
 
 
 def after_round(answer: Any, question: Question) -> str | None:
+    seats = question["seats"]
     for action in as_list(answer):
         if isinstance(action, Move):
-            if fix := _move(action):
+            if fix := _way_of(action, seats) or _cards_of(action):
                 return fix
-            named = [action.from_seat, action.to_seat or action.from_seat]
-        elif isinstance(action, Win | Draw):
-            named = [action.seat] if isinstance(action, Win) else []
-        else:
+        elif not isinstance(action, Win | Draw):
             return "Return Move(...), a list of moves, Win(seat=...), Draw() or None."
-        if not all(is_whole(seat, 1, question["seats"]) for seat in named):
-            return f"Seats are numbered from 1 to {question['seats']}."
+        elif isinstance(action, Win) and not is_whole(action.seat, 1, seats):
+            return f"Seats are numbered from 1 to {seats}."
     return None
 
 
-def _move(move: Move) -> str | None:
-    if not is_whole(move.count, 0):
-        return "count must be a whole number, 0 or more."
-    if move.from_seat == move.to_seat:
-        return "A move needs two different seats."
-    if move.to_seat is not None and not move.to_seat:
-        return "Seats are numbered from 1. to_seat=None takes the cards out of the game."
-    if move.cards is not None and not (isinstance(move.cards, Sequence) and _are_cards(move.cards)):
+def _way_of(move: Move, seats: int) -> str | None:
+    giver, taker = move.from_seat, move.to_seat
+    if not (giver is None or giver is POT or is_whole(giver, 1, seats)):
+        return f"Seats are numbered from 1 to {seats}. from_seat may also be POT or None."
+    if not (taker is None or is_whole(taker, 1, seats)):
+        return (
+            f"Seats are numbered from 1 to {seats}. to_seat=None takes the cards out of the game."
+        )
+    if move.where is None:
+        return "A move needs two different seats, or where=." if giver == taker else None
+    if move.where not in ("top", "under"):
+        return 'where must be "top" or "under".'
+    return "where is a place in the hand of to_seat, so name a seat." if taker is None else None
+
+
+def _cards_of(move: Move) -> str | None:
+    if not (is_whole(move.count, 0) or move.count == "all"):
+        return 'count must be a whole number, 0 or more, or "all".'
+    if move.cards is None:
+        return None
+    if not (isinstance(move.cards, Sequence) and _are_cards(move.cards)):
         return "cards must be a list of cards, such as [laid.card] for a card of game.pot."
-    if move.cards is not None and move.count != 1:
-        return "Give count or cards, not both."
-    return None
+    if not _is_flag(move.missing_ok):
+        return "missing_ok must be True or False."
+    return None if move.count == 1 else "Give count or cards, not both."
 
 
 def deal(answer: Any, question: Question) -> str | None:

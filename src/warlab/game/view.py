@@ -3,10 +3,11 @@
 import math
 import operator
 from collections.abc import MutableSequence, Sequence
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeVar, get_args
 
 import attrs
 
+from warlab.errors import listed
 from warlab.game import streams
 from warlab.game.cards import Card
 from warlab.game.faults import is_whole
@@ -15,7 +16,8 @@ from warlab.limits import MAX_COUNT_AMOUNT, MAX_NAME_LENGTH
 
 T = TypeVar("T")
 
-Pile = Literal["hand", "won", "score"]
+Pile = Literal["hand", "won", "score", "discard"]
+PILES = get_args(Pile)
 
 _WHOLE = 1 << streams.FRACTION_BITS
 
@@ -42,6 +44,8 @@ class Sight(Protocol):
     def winner(self) -> int | None: ...
     def previous_winner(self) -> int | None: ...
     def holds(self, seat: int) -> int: ...
+    def holds_at_least(self, seat: int, count: int) -> bool: ...
+    def size(self, seat: int, pile: Pile) -> int: ...
     def face_up(self, seat: int) -> Card | None: ...
     def peek(self, seat: int, count: int) -> tuple[Card, ...]: ...
     def pile(self, seat: int, pile: Pile) -> tuple[Card, ...]: ...
@@ -207,9 +211,27 @@ class Game:
         """The cards that a seat has won and will never play."""
         return self._sight.pile(self._seat(seat), "score")
 
+    def discard_pile(self, seat: int) -> tuple[Card, ...]:
+        """The cards that have left the game from a seat, in the order that they left."""
+        return self._sight.pile(self._seat(seat), "discard")
+
+    def size(self, seat: int, pile: Pile) -> int:
+        """How many cards are in a seat's "hand", or its "won", "score" or "discard" pile."""
+        if pile not in PILES:
+            raise ValueError(f"a pile is {listed(map(repr, PILES), 'or')}, not {pile!r}")
+        return self._sight.size(self._seat(seat), pile)
+
     def holds(self, seat: int) -> int:
         """How many cards a seat has in its hand and won pile."""
         return self._sight.holds(self._seat(seat))
+
+    def holds_at_least(self, seat: int, count: int) -> bool:
+        """The same as `holds(seat) >= count`, and far quicker where many seats are asked about."""
+        return self._sight.holds_at_least(self._seat(seat), math.ceil(min(max(count, 0), 2**30)))
+
+    def owns(self, seat: int) -> int:
+        """How many cards a seat holds, and has in its score pile."""
+        return self.holds(seat) + self.size(seat, "score")
 
     def wars_won(self, seat: int) -> int:
         """How many wars a seat has won in this attempt."""

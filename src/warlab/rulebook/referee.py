@@ -1,7 +1,7 @@
 """One answer to each question of play, from all of a variant's rules and the defaults."""
 
 import functools
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any, Final, NamedTuple
 
 import attrs
@@ -89,14 +89,17 @@ class Referee:
         if isinstance(face, Valued):
             return self._with_value(self.decks[seat - 1][face.card], face.value)
         card = self.decks[seat - 1][face]
-        if not self._values_are_live:
+        if not self._values_vary():
             return card
         question = {"card": self._with_value(card, card.rank), "seat": seat}
         return self._with_value(card, self.calls.ask(HOOKS["warlab_value"], question))
 
     def settled(self, card: int, seat: int) -> Face:
         """A face whose value will not be asked for again."""
-        return Valued(card, self.card(card, seat).value) if self._values_are_live else card
+        return Valued(card, self.card(card, seat).value) if self._values_vary() else card
+
+    def _values_vary(self) -> bool:
+        return self._values_are_live
 
     def place_of(self, card: Card) -> Place | None:
         """None for a card that a rule has made, or given another value."""
@@ -181,7 +184,7 @@ class Referee:
 class RememberingReferee(Referee):
     """Asks only once what cannot vary: the questions of the `steady` hooks."""
 
-    def __init__(self, calls: Calls, decks: Sequence[Deck], steady: Collection[str]) -> None:
+    def __init__(self, calls: Calls, decks: Sequence[Deck], steady: Container[str]) -> None:
         super().__init__(calls, decks)
         self._steady = steady
         self._answers = functools.lru_cache(1 << 16)(super().ask)
@@ -194,6 +197,9 @@ class RememberingReferee(Referee):
 
     def pickup_key(self, **parts: Any) -> Key:
         return (self._keys if "warlab_pickup_key" in self._steady else super().pickup_key)(**parts)
+
+    def _values_vary(self) -> bool:
+        return "warlab_value" not in self._steady
 
 
 def _lowest(limits: Sequence[int | None]) -> int:

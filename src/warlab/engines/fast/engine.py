@@ -1,11 +1,6 @@
 """The fast engine as a run sees it: it picks a kernel, and hands it memory."""
 
-import contextlib
-from collections.abc import Callable, Iterator
-from typing import Any
-
 import numpy as np
-from numba.core import event
 
 from warlab.engines.all_deals import AllDeals, fill_deals
 from warlab.engines.batch import Games, Stop
@@ -142,20 +137,3 @@ class FastEngine:
         self._book.outside.give_up(
             f"the answers of {rules} do not follow from what is read of the game"
         )
-
-
-@contextlib.contextmanager
-def on_first_compile(notify: Callable[[], None]) -> Iterator[None]:
-    """Call `notify` once, if a kernel is compiled in this block and not loaded from disk."""
-    pending = [notify]
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        def on_start(self, _event: Any) -> None:
-            while pending:
-                pending.pop()()
-
-        def on_end(self, _event: Any) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Listener()):
-        yield

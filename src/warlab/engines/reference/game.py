@@ -5,11 +5,12 @@ from collections.abc import Callable
 
 from warlab.engines.reference.cycles import CycleWatch
 from warlab.engines.reference.events import Watcher
+from warlab.engines.reference.moves import make_move
 from warlab.engines.reference.rounds import Round, seat_with_most
 from warlab.engines.reference.sight import StateSight
 from warlab.engines.reference.state import State
 from warlab.engines.reference.table import Table
-from warlab.game.answers import Move, Win
+from warlab.game.answers import Limit, Move, Win
 from warlab.game.outcomes import CUTOFF, CYCLE, DRAW
 from warlab.game.streams import Chance
 from warlab.rulebook.book import Rulebook
@@ -99,9 +100,10 @@ class ReferenceGame:
         for asker in self.book.calls.askers["warlab_after_round"]:
             for action in self.book.referee.after_round(asker, self.state.winner):
                 if isinstance(action, Move):
-                    self._table.move(action, asker, this_round.rules.winnings)
+                    make_move(self._table, action, asker, this_round.rules.winnings)
                 else:
                     this_round.verdict = int(action.seat) if isinstance(action, Win) else DRAW
+                    self._table.tell("ended", this_round.verdict, asker=asker)
 
     def _ending(self, rules: RoundRules) -> int | None:
         state = self.state
@@ -116,11 +118,15 @@ class ReferenceGame:
                 return self._playing[0].number if self._playing else DRAW
         for seat in self._playing:
             if seat.wars_won >= rules.wars_limit:
+                self._table.tell("limit", detail=Limit(wars_won=rules.wars_limit))
                 return seat.number
-        if (
-            (empty and rules.scoring)
-            or state.rounds - state.attempt_start >= rules.round_limit
-            or len(state.seats) - len(self._playing) >= rules.seats_out_limit
-        ):
-            return seat_with_most(state, rules)
-        return None
+        if empty and rules.scoring:
+            limit = Limit()
+        elif state.rounds - state.attempt_start >= rules.round_limit:
+            limit = Limit(rounds=rules.round_limit)
+        elif len(state.seats) - len(self._playing) >= rules.seats_out_limit:
+            limit = Limit(seats_out=rules.seats_out_limit)
+        else:
+            return None
+        self._table.tell("limit", detail=limit)
+        return seat_with_most(state, rules)

@@ -8,7 +8,7 @@ import attrs
 
 from warlab.engines.reference.state import Entry, Seat, State
 from warlab.engines.reference.table import Table
-from warlab.game.answers import FIRST, SECOND, WAR, Draw, Lay, Lose, Redeal, Shortage, Stand
+from warlab.game.answers import FIRST, SECOND, WAR, Draw, Lay, Limit, Lose, Redeal, Shortage, Stand
 from warlab.game.outcomes import DRAW
 from warlab.rulebook.referee import Face, RoundRules, Valued
 
@@ -178,6 +178,9 @@ class Round:
     def _shortage(self, stakes: dict[Seat, Stake], short: Sequence[Seat]) -> dict[Seat, Stake]:
         """Ask what the short seats do. Return the stakes of those that go on to lay cards."""
         if self.rules.scoring:
+            for seat in short:
+                self.table.tell("short", seat.number)
+            self.table.tell("limit", detail=Limit())
             self.verdict = seat_with_most(self.state, self.rules)
             return {}
         actions = {seat: self._action(seat, stakes[seat]) for seat in short}
@@ -231,7 +234,7 @@ class Round:
             leaving = [play.highest for play in losing if self._leaves(play, best)]
             pot = [entry for entry in pot if entry not in leaving]
             for entry in leaving:
-                self.state.gone.append(entry.card)
+                self.state.seat(entry.seat).discard.append(entry.card)
                 self.table.tell("left", entry.seat, entry.card)
         if self.book.calls.askers["warlab_claims_pot"]:
             losers = [p for p in self._fought.values() if p is not best and not p.seat.out]

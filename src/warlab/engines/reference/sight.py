@@ -40,6 +40,12 @@ class StateSight:
     def holds(self, seat: int) -> int:
         return self._state.seat(seat).holds
 
+    def holds_at_least(self, seat: int, count: int) -> bool:
+        return self.holds(seat) >= count
+
+    def size(self, seat: int, pile: Pile) -> int:
+        return len(getattr(self._state.seat(seat), pile))
+
     def face_up(self, seat: int) -> Card | None:
         for entry in reversed(self._state.pot):
             if entry.face_up and entry.seat == seat:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
+from warlab.game.answers import ScorePile, UnderHand, Winnings
 from warlab.game.measures import Totals
 
 
@@ -27,6 +28,8 @@ class Seat:
     """Top card first."""
     won: list[int] = attrs.Factory(list)
     score: list[int] = attrs.Factory(list)
+    discard: list[int] = attrs.Factory(list)
+    """The cards that have left the game from this seat."""
     wars_won: int = 0
     out: bool = False
     laid: int = 0
@@ -35,6 +38,11 @@ class Seat:
     @property
     def holds(self) -> int:
         return len(self.hand) + len(self.won)
+
+    def pile_for(self, winnings: Winnings) -> deque[int] | list[int]:
+        if isinstance(winnings, UnderHand):
+            return self.hand
+        return self.score if isinstance(winnings, ScorePile) else self.won
 
 
 @attrs.define(eq=False)
@@ -47,7 +55,7 @@ class State(Totals):
     carried: list[Entry] = attrs.Factory(list)
     """Earlier pots that nobody won."""
     gone: list[int] = attrs.Factory(list)
-    """Cards set aside at the deal, and cards that left the game."""
+    """Cards set aside at the deal."""
     winner: int | None = None
     """The seat that took this round's pot."""
     previous_winner: int | None = None

@@ -8,8 +8,7 @@ from warlab.engines.reference.dealing import deal
 from warlab.engines.reference.events import Event, Kind, Watcher
 from warlab.engines.reference.state import Entry, Seat, State
 from warlab.game import streams
-from warlab.game.answers import Move, ScorePile, UnderHand, Winnings
-from warlab.game.cards import Card
+from warlab.game.answers import UnderHand, Winnings
 from warlab.game.streams import Chance
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
@@ -22,9 +21,11 @@ class Table:
         self.book, self.referee, self.state, self._watch = book, book.referee, state, watch
         self._deck_size = len(book.setup.cards)
 
-    def tell(self, kind: Kind, seat: int = 0, detail: object = None) -> None:
+    def tell(
+        self, kind: Kind, seat: int = 0, detail: object = None, asker: Asker | None = None
+    ) -> None:
         if self._watch:
-            self._watch(self.state, Event(kind, seat, detail))
+            self._watch(self.state, Event(kind, seat, detail, asker))
 
     def deal(self, hands: Hands | None) -> None:
         """Start an attempt, with these hands or else at random."""
@@ -41,7 +42,7 @@ class Table:
 
     def lay(self, seat: Seat, face_up: bool) -> Entry:
         state = self.state
-        card = self._chosen_card(seat, face_up) if self.book.has_choices else self._top_card(seat)
+        card = self._chosen_card(seat, face_up) if self.book.has_choices else self.top_card(seat)
         seat.laid += 1
         state.pot.append(Entry(card, seat.number, seat.laid, face_up, state.depth))
         return state.pot[-1]
@@ -52,7 +53,7 @@ class Table:
             self.state.pot.append(Entry(card, seat.number, position, False, self.state.depth))
         seat.hand, seat.won, seat.out = deque(), [], True
 
-    def _top_card(self, seat: Seat) -> int:
+    def top_card(self, seat: Seat) -> int:
         if not seat.hand:
             self._reshuffle(seat)
         return seat.hand.popleft()
@@ -89,7 +90,7 @@ class Table:
         if isinstance(winnings, UnderHand):
             winner.hand += self._in_pickup_order(pot, winner.number)
         else:
-            _pile_for(winner, winnings).extend([entry.card for entry in pot])
+            winner.pile_for(winnings).extend([entry.card for entry in pot])
 
     def _in_pickup_order(self, pot: Sequence[Entry], winner: int) -> list[int]:
         faces = [self.referee.settled(entry.card, entry.seat) for entry in pot]
@@ -113,40 +114,3 @@ class Table:
             self.state.note_chance(Chance.POT)
             streams.shuffle(cards, lambda bound: streams.below(next(self._pot_stream), bound))
         return cards
-
-    # A rule's moves
-
-    def move(self, move: Move, asker: Asker, winnings: Sequence[Winnings]) -> None:
-        state, giver = self.state, self.state.seat(move.from_seat)
-        if move.to_seat is not None and state.seat(move.to_seat).out:
-            return
-        if move.cards is None:
-            cards = [self._top_card(giver) for _ in range(min(move.count, giver.holds))]
-        else:
-            cards = [self._find(giver, card, move, asker) for card in move.cards]
-        if move.to_seat is None:
-            state.gone += cards
-        else:
-            _pile_for(state.seat(move.to_seat), winnings[move.to_seat - 1]).extend(cards)
-        if cards:
-            self.tell("moved", giver.number, (cards, move.to_seat))
-
-    def _find(self, seat: Seat, wanted: Card, move: Move, asker: Asker) -> int:
-        """Take out that very card, or else the first that equals it."""
-        had = [*seat.hand, *seat.won, *seat.score]
-        found = self.referee.place_of(wanted)
-        equal = [card for card in had if self.book.setup.cards[card] == wanted]
-        if not equal:
-            fix = f"Seat {seat.number} has not got {wanted!r}. Move only cards that it has."
-            raise asker.refusal({}, move, fix)
-        card = found.card if found and found.card in equal else equal[0]
-        # A position has only the size of a score pile.
-        self.state.unrepeatable |= bool(seat.score)
-        next(pile for pile in (seat.hand, seat.won, seat.score) if card in pile).remove(card)
-        return card
-
-
-def _pile_for(seat: Seat, winnings: Winnings) -> deque[int] | list[int]:
-    if isinstance(winnings, UnderHand):
-        return seat.hand
-    return seat.score if isinstance(winnings, ScorePile) else seat.won

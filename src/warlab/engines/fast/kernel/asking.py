@@ -29,11 +29,12 @@ READ_CARDS: Final = 1  # Reading C of the entries from word[A + word[B]] on
 PEEK: Final = 2  # Reading C of the cards from A on, in the hand of the seat in word[B]
 READ_BITS: Final = 3  # Of word[A + word[B]]: C // 64 bits, from bit C % 64
 READ_COUNTER: Final = 4  # word[A], which grows, so that no position before this can return
-DRAW_BELOW: Final = 5  # A whole number below B, from the stream of rule A
-DRAW_UNDER: Final = 6  # Whether a draw of rule A is under a threshold, whose halves are B and C
-STORE: Final = 7  # word[A] = B
-ADD: Final = 8  # word[A] += B
-CALL: Final = 9  # Nothing can be remembered from here on, for the reason numbered A
+AT_LEAST: Final = 5  # Whether word[A] - word[B] is C or more
+DRAW_BELOW: Final = 6  # A whole number below B, from the stream of rule A
+DRAW_UNDER: Final = 7  # Whether a draw of rule A is under a threshold, whose halves are B and C
+STORE: Final = 8  # word[A] = B
+ADD: Final = 9  # word[A] += B
+CALL: Final = 10  # Nothing can be remembered from here on, for the reason numbered A
 
 THRESHOLD_BITS: Final = 24
 
@@ -92,6 +93,8 @@ def walk(book: Record, answers: Array, game: Record, question: int, tree: int) -
             value = words[a + words[b]] >> (c & 63) & (1 << (c >> 6)) - 1
         elif step == READ_COUNTER:
             value, game.has_snapshot = words[a], False
+        elif step == AT_LEAST:
+            value = signed(words[a] - words[b] >= c)
         elif step == ADD:
             words[a] += b
         elif step != CALL:

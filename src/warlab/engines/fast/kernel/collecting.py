@@ -43,14 +43,23 @@ def room_for(book: Record, game: Record, seat: int, count: int) -> Array:
     if book.winnings[seat] == SCORE:
         game.score[seat] += count
         return onward(game.score_pile[seat], game.score[seat] - count)
-    end = game.tail[seat]
-    game.tail[seat] += count
     if book.winnings[seat] == UNDER:
-        while end > game.mark[seat]:
-            end -= 1
-            game.pile[seat, end + count] = game.pile[seat, end]
-        game.mark[seat] += count
-    return onward(game.pile[seat], end)
+        return room_in_hand(game, seat, game.mark[seat], count)
+    game.tail[seat] += count
+    return onward(game.pile[seat], game.tail[seat] - count)
+
+
+@inlined
+def room_in_hand(game: Record, seat: int, place: int, count: int) -> Array:
+    """The same for new places in the hand, at this place of the seat's pile."""
+    end = game.tail[seat]
+    while end > place:
+        keep_scalar()
+        end -= 1
+        game.pile[seat, end + count] = game.pile[seat, end]
+    game.mark[seat] += count
+    game.tail[seat] += count
+    return onward(game.pile[seat], place)
 
 
 @helper

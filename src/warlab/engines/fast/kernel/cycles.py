@@ -5,7 +5,7 @@ from warlab.engines.fast.jit.compiling import Record, helper, inlined, signed
 from warlab.engines.fast.jit.instructions import keep_apart, keep_scalar
 from warlab.engines.fast.kernel.asking import ask_python
 from warlab.engines.fast.kernel.quiet import signature
-from warlab.engines.fast.state.piles import copy_cards, holds, in_hand
+from warlab.engines.fast.state.piles import copy_cards, from_head, holds, in_hand
 from warlab.engines.fast.state.seats import every_seat, first_two
 
 
@@ -23,9 +23,21 @@ def has_returned(book: Record, game: Record) -> bool:
 
 
 @inlined
-def _counts(book: Record, game: Record, seat: int) -> tuple[int, int, int, int]:
+def _counts(book: Record, game: Record, seat: int) -> tuple[int, int, int, int, int]:
     wars_won = game.wars_won[seat] if book.limits_wars else 0
-    return holds(game, seat), in_hand(game, seat), wars_won, game.score[seat]
+    return (
+        holds(game, seat),
+        in_hand(game, seat),
+        wars_won,
+        game.score[seat],
+        _lost(book, game, seat),
+    )
+
+
+@inlined
+def _lost(book: Record, game: Record, seat: int) -> int:
+    """Only a live rule can see a discard pile, or take from it."""
+    return signed(game.discarded[seat]) if book.live_rules else 0
 
 
 @inlined
@@ -38,9 +50,10 @@ def _take_snapshot(book: Record, game: Record) -> None:
     game.snapshot_age, game.snapshot_winner, start = _age(book, game), game.winner, 0
     for seat in every_seat(book, game):
         kept = game.snapshot_counts[seat]
-        kept[0], kept[1], kept[2], kept[3] = _counts(book, game, seat)
+        kept[0], kept[1], kept[2], kept[3], kept[4] = _counts(book, game, seat)
         copy_cards(game.pile[seat], game.head[seat], holds(game, seat), game.snapshot, start)
-        start += holds(game, seat)
+        copy_cards(game.discard_pile[seat], 0, kept[4], game.snapshot, start + kept[0])
+        start += kept[0] + kept[4]
     seat, other = first_two(game)
     game.signature = signature(book, holds(game, seat), game.pile[seat, game.head[seat]])
     game.second_top = book.likeness[game.pile[other, game.head[other]]]
@@ -58,13 +71,14 @@ def _cards_match(book: Record, game: Record) -> bool:
     start = 0
     for seat in every_seat(book, game):
         kept = game.snapshot_counts[seat]
-        if (kept[0], kept[1], kept[2], kept[3]) != _counts(book, game, seat):
+        if (kept[0], kept[1], kept[2], kept[3], kept[4]) != _counts(book, game, seat):
             return False
-        for place in range(holds(game, seat)):
-            card = game.pile[seat, game.head[seat] + place]
+        held, lost = from_head(game, seat), game.discard_pile[seat]
+        for place in range(kept[0] + kept[4]):
+            card = held[place] if place < kept[0] else lost[place - kept[0]]
             if book.likeness[game.snapshot[start + place]] != book.likeness[card]:
                 return False
-        start += holds(game, seat)
+        start += kept[0] + kept[4]
     return True
 
 

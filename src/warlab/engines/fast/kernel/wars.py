@@ -14,7 +14,7 @@ from warlab.engines.fast.kernel.laying import face_up_cards, lay_all_face_down, 
 from warlab.engines.fast.state import entries, layout
 from warlab.engines.fast.state.entries import card_of, seat_of
 from warlab.engines.fast.state.layout import ACTION, ACTION_BITS, look_up
-from warlab.engines.fast.state.piles import holds
+from warlab.engines.fast.state.piles import discard, holds
 from warlab.engines.fast.state.seats import every_seat, lowest_seat, several
 
 # What a round can come to, besides the end of the game.
@@ -191,6 +191,7 @@ def _take_out_leavers(book: Record, answers: Array, game: Record, best: int) -> 
         parts = game.face[seat], game.face[best], seat, best
         if ask(book, answers, game, hook_numbers.LEAVES, parts):
             game.taken[game.face[seat] >> entries.PLACE & entries.FIELD] = -1
+            discard(game, game.face[seat])
     size = 0
     for at in range(game.pot_size):
         keep_scalar()

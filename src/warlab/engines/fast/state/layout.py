@@ -44,9 +44,13 @@ NO_POINTS: Final = -1
 HALF_BITS: Final = 31
 
 # An AFTER_ROUND answer is a list of actions that ends in NO_MORE. END_GAME is followed by the end.
-# A move is followed by two seats and a count, and MOVE_CARDS then by each card's place and kind.
-NO_MORE, END_GAME, MOVE_TOP, MOVE_CARDS = range(4)
-NOWHERE: Final = -1
+# A move is followed by its giver, its taker, its place and a count. One that names its cards then
+# has two cells for each: A and B for the entry in word[A + word[B]], or else a name and NOWHERE.
+# A name is a card, or ANY_OF_KIND plus a kind.
+NO_MORE, END_GAME, MOVE_FIRST, MOVE_NAMED, MOVE_IF_THERE = range(5)
+NOWHERE, OUTSIDE, CARRIED = -1, -2, -3
+WITH_WINNINGS, ON_TOP, UNDERNEATH = range(3)
+ANY_OF_KIND: Final = MAX_CARDS
 
 # An OPENING cell sums up a two-seat round that starts with these two cards. It is 0 for a tie.
 # Otherwise each half has a card, the top one lowest, so that a pile takes both in one store. The
@@ -123,10 +127,11 @@ def game_type(seats: int) -> np.dtype[Any]:
         *((name, "i8") for name in ("root", "missed", "halted")),
         *((name, "i8") for name in ("has_snapshot", "snapshot_round", "next_snapshot")),
         *((name, "i8") for name in ("snapshot_age", "snapshot_winner", "signature", "second_top")),
-        ("snapshot_counts", "i8", (room, 4)),
+        ("snapshot_counts", "i8", (room, 5)),
         ("stream", "u8", room),
         # A seat's hand runs from head to mark in its pile, and its won pile from there to tail.
-        *((name, "i8", room) for name in ("head", "mark", "tail", "score", "wars_won", "laid")),
+        *((name, "i8", room) for name in ("head", "mark", "tail")),
+        *((name, "i8", room) for name in ("score", "discarded", "wars_won", "laid")),
         # What a seat is to lay in this step.
         *((name, "i8", room) for name in ("action", "face_down", "face_up")),
         # A seat's play: the face that stands for it, its last card, and where it is in the pot.
@@ -136,14 +141,15 @@ def game_type(seats: int) -> np.dtype[Any]:
         ("counts", "i8", MAX_COUNT_NAMES),
         ("rule_stream", "u8", MAX_RULES),
         *((name, "i8", MAX_RULES) for name in ("scratch", "snapshot_scratch")),
-        ("pot", "i8", MAX_CARDS + 40),
+        # A round's cards may be here twice: see `moves`.
+        ("pot", "i8", 2 * MAX_CARDS + 40),
     ]
     rest = [
         *((name, "i8", MAX_CARDS + 40) for name in ("taken", "order", "keys")),
         ("draws", "u8", MAX_CARDS + 56),
         # A tree may read past a pile's end, so what is left there must be some card too.
         ("pile", "u2", (room, _PILE)),
-        ("score_pile", "u2", (room, MAX_CARDS)),
+        *((name, "u2", (room, MAX_CARDS + BLOCK)) for name in ("score_pile", "discard_pile")),
         *((name, "i2", BLOCK) for name in ("war_cards", "war_keys")),
         *((name, "u2", MAX_CARDS + BLOCK) for name in ("pool", "chosen", "snapshot", "first_deal")),
         ("drawn", "u1", 256),

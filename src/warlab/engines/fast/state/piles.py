@@ -15,6 +15,7 @@ from warlab.engines.fast.jit.instructions import (
 from warlab.engines.fast.jit.views import onward
 from warlab.engines.fast.state.bits import ZERO, without_nth
 from warlab.engines.fast.state.chance import GAMMA, fraction, scaled, stream_start
+from warlab.engines.fast.state.entries import card_of, seat_of
 from warlab.engines.fast.state.layout import SLACK
 from warlab.engines.fast.state.seats import every_seat, seat_count
 
@@ -155,6 +156,13 @@ def top_card(book: Record, game: Record, seat: int) -> int:
     return signed(game.pile[seat, game.head[seat] - 1])
 
 
+@inlined
+def discard(game: Record, entry: int) -> None:
+    seat = seat_of(entry)
+    game.discard_pile[seat, game.discarded[seat]] = card_of(entry)
+    game.discarded[seat] += 1
+
+
 @helper
 def deal(book: Record, game: Record, at_random: bool) -> None:
     """Start an attempt, with a random deal or else with the game's first."""
@@ -165,7 +173,7 @@ def deal(book: Record, game: Record, at_random: bool) -> None:
     game.pot_stream = stream_start(game.key, game.replays, POT)
     for seat in every_seat(book, game):
         game.stream[seat] = stream_start(game.key, game.replays, seat)
-        game.score[seat] = game.wars_won[seat] = 0
+        game.score[seat] = game.discarded[seat] = game.wars_won[seat] = 0
     if at_random:
         dealer = stream_start(game.key, game.replays, DEALER)
         if book.cards > SMALL_DECK:

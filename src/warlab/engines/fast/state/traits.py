@@ -12,10 +12,12 @@ import numpy as np
 from warlab.engines.fast.jit.compiling import Array
 from warlab.rulebook.setup import Setup
 
-# EXACT is all of a card, down to which copy it is.
-RANK, SUIT, WORTH, EXACT, _TRAIT_COUNT = range(5)
+# EXACT is all of a card, down to which copy it is. Each trait from FIRST_SET on is whether a card
+# is in some set of cards.
+RANK, SUIT, WORTH, EXACT, FIRST_SET = range(5)
+TRAITS: Final = FIRST_SET + 12
 MOST_CARDS: Final = 3
-READINGS: Final = _TRAIT_COUNT * MOST_CARDS
+READINGS: Final = TRAITS * MOST_CARDS
 _WIDEST_READ: Final = 4096
 
 

@@ -14,11 +14,13 @@ from warlab.engines.fast.trees.memory import ZERO, Memory
 from warlab.engines.fast.trees.recorder import Family, bits
 from warlab.engines.fast.trees.sight import KernelSight
 from warlab.engines.fast.trees.tree import Answer, Forest
-from warlab.game.answers import FIRST, SECOND, SHUFFLED, TIE, Draw, Move, Win
+from warlab.game.answers import FIRST, POT, SECOND, SHUFFLED, TIE, Draw, Move, Win
+from warlab.game.cards import Card
 from warlab.game.faults import Question
 from warlab.game.hook import Hook
 from warlab.game.outcomes import DRAW
 from warlab.hookspecs import HOOKS
+from warlab.limits import MAX_CARDS
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.pickup import Key, sort_keys
@@ -29,6 +31,7 @@ from warlab.rulebook.referee import NO_LIMIT, Face, Referee, Valued
 _LENT: Final = 1 << 13
 _VALUE_BITS: Final = bits(entries.DEPTH, 22)
 _BYTES_PER_VALUE: Final = 1000
+_PLACES: Final = {None: layout.WITH_WINNINGS, "top": layout.ON_TOP, "under": layout.UNDERNEATH}
 
 
 class _Form(NamedTuple):
@@ -231,16 +234,25 @@ class Answerer:
         return (*numbers, layout.NO_MORE)
 
     def _move(self, move: Move) -> list[int]:
-        taker = layout.NOWHERE if move.to_seat is None else int(move.to_seat) - 1
-        seats = int(move.from_seat) - 1, taker
+        way = _source(move.from_seat), _source(move.to_seat), _PLACES[move.where]
         if move.cards is None:
-            return [layout.MOVE_TOP, *seats, min(int(move.count), len(self._book.setup.cards))]
-        numbers = [layout.MOVE_CARDS, *seats, len(move.cards)]
+            count = MAX_CARDS if move.count == "all" else min(int(move.count), MAX_CARDS)
+            return [layout.MOVE_FIRST, *way, count]
+        action = layout.MOVE_IF_THERE if move.missing_ok else layout.MOVE_NAMED
+        numbers = [action, *way, len(move.cards)]
         for card in move.cards:
-            if place := self._referee.place_of(card):
-                self._memory.recorder.pin(card)
-            numbers += (
-                place.card if place else layout.NOWHERE,
-                self._kinds.get(card, layout.NOWHERE),
-            )
+            numbers += self._name(card)
         return numbers
+
+    def _name(self, card: Card) -> tuple[int, int]:
+        place = self._referee.place_of(card)
+        if place is None:
+            return layout.ANY_OF_KIND + self._kinds.get(card, MAX_CARDS), layout.NOWHERE
+        if words := self._recorder.found_at(card):
+            return words
+        self._recorder.pin(card)
+        return place.card, layout.NOWHERE
+
+
+def _source(seat: Any) -> int:
+    return layout.OUTSIDE if seat is None else layout.CARRIED if seat is POT else int(seat) - 1

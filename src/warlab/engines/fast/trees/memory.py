@@ -28,10 +28,11 @@ class Memory:
         self.unsigned = memoryview(game["words"].view(np.uint64))
         self.piles = [memoryview(pile) for pile in game["pile"]]
         self.score_piles = [memoryview(pile) for pile in game["score_pile"]]
+        self.discard_piles = [memoryview(pile) for pile in game["discard_pile"]]
         for name, (_, offset) in kind.fields.items():
             if name not in kind.metadata["overlays"] and offset < self.words.nbytes:
                 setattr(self, name, offset // 8)
-        self.recorder = Recorder(book, digits)
+        self.recorder = Recorder(book, digits, self.pot)
 
     if TYPE_CHECKING:
 

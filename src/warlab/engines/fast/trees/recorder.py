@@ -39,14 +39,15 @@ class Family(enum.IntEnum):
     QUESTION = enum.auto()
     FACE_UP = enum.auto()
     POT = enum.auto()
+    CARRIED = enum.auto()
     CHOICE = enum.auto()
     PEEK = enum.auto()
     SCRATCH = enum.auto()
 
 
-_ON_THE_TABLE = frozenset([Family.QUESTION, Family.FACE_UP, Family.POT, Family.SCRATCH])
-_IN_A_HAND = frozenset([Family.CHOICE, Family.PEEK, Family.SCRATCH])
 _ANYWHERE = frozenset(Family)
+_IN_A_HAND = frozenset([Family.CHOICE, Family.PEEK, Family.SCRATCH])
+_ON_THE_TABLE = _ANYWHERE - {Family.CHOICE, Family.PEEK}
 
 
 class Group(NamedTuple):
@@ -85,7 +86,8 @@ class Recorder:
     For one call, each has a class that reports which of its fields are read.
     """
 
-    def __init__(self, book: Record, digits: Sequence[traits.Digits]) -> None:
+    def __init__(self, book: Record, digits: Sequence[traits.Digits], pot: int) -> None:
+        self._pot = pot
         self.active = False
         self.path: list[tuple[Step, int]] = []
         self.effects: list[tuple[Step, int]] = []
@@ -166,6 +168,14 @@ class Recorder:
             _, group, place, _ = self._reported[id(card)]
             self._read_trait(group, place, traits.EXACT)
 
+    def found_at(self, card: Card) -> tuple[int, int] | None:
+        """Where a kernel finds a card of this round, which an answer can then name unread."""
+        if self.active and id(card) in self._reported:
+            _, group, place, _ = self._reported[id(card)]
+            if group.step == asking.READ_CARDS and (group.b or group.a < self._pot):
+                return group.a + place, group.b
+        return None
+
     def with_value(self, card: Card, value: float) -> Card:
         valued = Card(_rank_of(card), _suit_of(card), value=value)
         if self.active and id(card) in self._reported:
@@ -209,8 +219,7 @@ class Recorder:
     def _read_laid(self, laid: Any, name: str, value: Any) -> None:
         _, group, _, _ = self._reported[id(laid)]
         if name == "card":
-            # The carried pot and this round's can hold the same cards, at the same places.
-            self.hand_out([value], group, Family.POT)
+            self.hand_out([value], group, Family.POT if group.b else Family.CARRIED)
         else:
             number = value - 1 if name == "seat" else int(value)
             self.read((asking.READ_BITS, group.a, group.b, _LAID_BITS[name]), number)

@@ -17,9 +17,10 @@ from warlab.rulebook.setup import Deck
 _MOST_OUTCOMES: Final = 1024
 _WORD: Final = 2**64 - 1
 _WHOLE_PILE: Final = {
-    "hand": "reads game.hand. game.holds(seat) and game.peek(seat, count) are far quicker",
-    "won": "reads game.won_pile. game.holds(seat) is far quicker",
-    "score": "reads game.score_pile",
+    "hand": 'reads game.hand. game.size(seat, "hand") and game.peek(seat, count) are far quicker',
+    "won": 'reads game.won_pile. game.size(seat, "won") is far quicker',
+    "score": 'reads game.score_pile. game.size(seat, "score") is far quicker',
+    "discard": 'reads game.discard_pile. game.size(seat, "discard") is far quicker',
 }
 
 
@@ -29,11 +30,11 @@ class _WholePile:
     def __init__(
         self, deck: Deck, pile: memoryview, words: memoryview, start: int, end: int
     ) -> None:
-        self._deck, self._pile, self._words, self._start, self._end = deck, pile, words, start, end
+        self._deck, self._pile, self._words, self.start, self.end = deck, pile, words, start, end
         self._last_numbers, self._last_cards = b"", list[Card]()
 
     def cards(self) -> tuple[Card, ...]:
-        numbers = self._pile[self._words[self._start] : self._words[self._end]]
+        numbers = self._pile[self._words[self.start] : self._words[self.end]]
         # Mostly a hand has only lost cards from its top since it was last read.
         if not self._last_numbers.endswith(numbers):
             self._last_numbers = numbers.tobytes()
@@ -48,15 +49,17 @@ class KernelSight:
         self.seats, self._book, self._decks = book.setup.seats, book, decks
         self._memory, self._words, self._recorder = memory, memory.words, memory.recorder
         self.scratch = scratches.open
-        self._piles: dict[str, list[_WholePile]] = {"hand": [], "won": [], "score": []}
+        self._piles: dict[str, list[_WholePile]] = {name: [] for name in _WHOLE_PILE}
         for seat, deck in enumerate(decks):
             head, mark, tail = memory.head + seat, memory.mark + seat, memory.tail + seat
             for name, pile, start, end in (
                 ("hand", memory.piles[seat], head, mark),
                 ("won", memory.piles[seat], mark, tail),
                 ("score", memory.score_piles[seat], ZERO, memory.score + seat),
+                ("discard", memory.discard_piles[seat], ZERO, memory.discarded + seat),
             ):
                 self._piles[name].append(_WholePile(deck, pile, memory.words, start, end))
+        self._may_score = book.round_rules is None or book.round_rules.scoring
         # Where a play is one card, that card is its face.
         self._turned = memory.turned if book.has_several_up else memory.face
         self.all_have_laid = False
@@ -79,6 +82,18 @@ class KernelSight:
 
     def holds(self, seat: int) -> int:
         return self._memory.read(self._memory.tail + seat - 1, self._memory.head + seat - 1)
+
+    def holds_at_least(self, seat: int, count: int) -> bool:
+        tail, head = self._memory.tail + seat - 1, self._memory.head + seat - 1
+        holds: bool = self._words[tail] - self._words[head] >= count
+        self._recorder.read((asking.AT_LEAST, tail, head, count), int(holds))
+        return holds
+
+    def size(self, seat: int, pile: Pile) -> int:
+        if pile == "score" and not self._may_score:
+            return 0
+        whole = self._piles[pile][seat - 1]
+        return self._memory.read(whole.end, whole.start)
 
     def face_up(self, seat: int) -> Card | None:
         word = self._turned + seat - 1
@@ -122,11 +137,7 @@ class KernelSight:
         return self._laid(memory.pot_start, memory.read(memory.pot_size, memory.pot_start))
 
     def carried(self) -> tuple[Laid, ...]:
-        count = self._memory.read(self._memory.carried)
-        if count:
-            # With this known, a carried card and one of the pot are the same card or surely not.
-            self._memory.read(self._memory.pot_start)
-        return self._laid(ZERO, count)
+        return self._laid(ZERO, self._memory.read(self._memory.carried))
 
     def count(self, name: str, amount: int) -> None:
         word = self._memory.counts + self._book.count_number(name)
