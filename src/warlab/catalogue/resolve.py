@@ -19,15 +19,16 @@ from warlab.catalogue.terms import (
     Folder,
     Term,
     find_seat,
+    has_no_options,
     is_file,
-    is_path,
     parse_term,
+    path_term,
+    read_conditions,
     read_seat,
     seat_warnings,
-    split_seat,
     split_terms,
 )
-from warlab.catalogue.variant import Rules, Variant, for_seat
+from warlab.catalogue.variant import Rules, Variant, for_seat, under_conditions
 from warlab.catalogue.yaml.parsing import decode
 from warlab.catalogue.yaml.reading import VariantFile
 from warlab.errors import InputError, listed
@@ -43,10 +44,10 @@ class Resolver:
     """
 
     def __init__(
-        self, plugins: PathLike | Iterable[PathLike] = (), *, names_only: bool = False
+        self, plugins: Catalogue | PathLike | Iterable[PathLike] = (), *, names_only: bool = False
     ) -> None:
         self._folder: Folder = None if names_only else Path()
-        self.catalogue = Catalogue(plugins)
+        self.catalogue = plugins if isinstance(plugins, Catalogue) else Catalogue(plugins)
         self._files: dict[str, list[Variant]] = {}
         self._experiments: set[Path] = set()
         self._reading: dict[str, Path] = {}
@@ -78,7 +79,8 @@ class Resolver:
     def warnings(self) -> list[str]:
         """What the user should hear about the arguments that were read so far."""
         found = list(dict.fromkeys(self._warnings))
-        for path, plugins in self.catalogue.named.items():
+        # Where only names are taken, the plugins are on offer, and not the asker's own choice.
+        for path, plugins in self.catalogue.named.items() if self._folder else ():
             if not any(plugin.origin in self._used for plugin in plugins):
                 names = [self.catalogue.name_of(rule) for each in plugins for rule in each.rules]
                 found.append(
@@ -95,12 +97,12 @@ class Resolver:
         spec = variant.spec
         if any(self._lost_its_name(use.type) for use in variant.rules):
             spec = self.spelt_out(variant.rules)
-        first_term, _ = split_seat(split_terms(spec, self._folder)[0])
+        first = path_term(split_terms(spec, self._folder)[0])
         words = [f"./{spec}" if spec.startswith("-") else spec]
         for plugin in self.catalogue.plugins:
             origin = plugin.origin
             needed = origin in origins or (plugin.variant_dirs and origin in self._used)
-            if isinstance(origin, File) and needed and origin.path != first_term:
+            if isinstance(origin, File) and needed and origin.path != (first and first.name):
                 words += ["--plugin", origin.path]
         return " ".join(map(shell_word, words))
 
@@ -213,20 +215,13 @@ class Resolver:
         return attrs.evolve(variant, rules=joined.rules, spec=joined.spec)
 
     def _term(self, text: str, folder: Folder, earlier: Mapping[str, Variant]) -> list[Part]:
-        path, seat = split_seat(text)
-        if "=" in path and not is_file(folder, path):
-            # In `log=a.yaml@1` only an option's text looks like a path.
-            path, seat = text, None
-        if is_path(path):
-            if folder is None:
-                raise InputError(f"{path} is a file. Here a rule or a variant goes by its name.")
-            if path.lower().endswith(".py"):
-                return self._variant_parts([self._python_file(path)], Term(path, seat=seat))
-            variants = self.read_file(folder / os.path.expanduser(path))  # noqa: PTH111
-            return self._variant_parts(variants, Term(path, seat=seat))
+        term = path_term(text)
+        # In `log=a.yaml@1` only an option's text looks like a path.
+        if term and (term.name == text or "=" not in term.name or is_file(folder, term.name)):
+            return self._variant_parts(self._file_variants(term.name, folder), term)
         term = parse_term(text, earlier if normal(text) in earlier else self.catalogue)
-        if normal(term.name) in earlier and not term.values:
-            return self._variant_parts([earlier[normal(term.name)]], term)
+        if normal(term.name) in earlier and has_no_options(term):
+            return self._variant_parts([earlier[normal(term.name)]], find_seat(term, None))
         try:
             file = next(reversed(self._reading.values()), None)
             entry = self.catalogue.find_for_file(term.name, file, also=earlier)
@@ -236,22 +231,26 @@ class Resolver:
             term = find_seat(term, entry)
             self._warnings += [*thousands_warnings(term), *seat_warnings(term, entry)]
             return [RuleTerm(entry, one, swept) for one, swept in sweep(term)]
-        if term.values:
-            raise InputError(
-                f"{term.name} is a variant, and has no options. Add a rule to it instead, as in "
-                f"{term.name}+face-down=1."
-            )
         self._used.add(entry.origin)
-        term = attrs.evolve(term, name=self.catalogue.name_of(entry))
+        term = attrs.evolve(find_seat(term, None), name=self.catalogue.name_of(entry))
         return self._variant_parts(self.read_file(entry.path), term)
 
+    def _file_variants(self, path: str, folder: Folder) -> list[Variant]:
+        if folder is None:
+            raise InputError(f"{path} is a file. Here a rule or a variant goes by its name.")
+        if path.lower().endswith(".py"):
+            return [self._python_file(path)]
+        return self.read_file(folder / os.path.expanduser(path))  # noqa: PTH111
+
     def _variant_parts(self, variants: Sequence[Variant], term: Term) -> list[Part]:
-        """The variants that a file or a name gives, for each seat that the term names."""
+        """The variants that a file or a name gives, with the term's conditions and seat."""
         parts: list[Part] = []
+        self._warnings += thousands_warnings(term)
         is_whole_file = len(variants) == 1 and Path(term.name) not in self._experiments
         for variant, (one, swept) in itertools.product(variants, sweep(term)):
-            seat = read_seat(one)
-            seated = for_seat(variant, seat) if seat else variant
+            seat, conditions = read_seat(one), read_conditions(one)
+            seated = under_conditions(variant, conditions) if conditions else variant
+            seated = for_seat(seated, seat) if seat else seated
             spec = str(one) if is_whole_file else self.spelt_out(seated.rules)
             parts.append(attrs.evolve(seated, spec=spec, sweep={**variant.sweep, **swept}))
         return parts

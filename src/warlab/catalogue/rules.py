@@ -2,14 +2,24 @@
 
 import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
 import attrs
 
+from warlab.catalogue.conditions import (
+    BARE,
+    CONDITIONS,
+    Condition,
+    Conditions,
+    looks_like_a_condition,
+    takes_conditions,
+)
 from warlab.catalogue.declare import Declaration, Effort, TryFor, declaration
+from warlab.catalogue.implementations import CATALOGUE_HOOKS, find_hooks
 from warlab.catalogue.rule_options import Option, options_of
-from warlab.errors import InputError, rule_failure, suggest
+from warlab.errors import InputError, nearest, rule_failure, suggest
+from warlab.hookspecs import HOOKS
 from warlab.plumbing.words import NO, YES, normal
 
 Values = tuple[tuple[str | None, str], ...]
@@ -17,8 +27,35 @@ Values = tuple[tuple[str | None, str], ...]
 
 
 def spell(name: str, values: Values, seat: object) -> str:
-    options = "".join(f":{option}={text}" if option else f"={text}" for option, text in values)
+    options = "".join(_spell_value(option, text) for option, text in values)
     return name + options + ("" if seat is None else f"@{seat}")
+
+
+def _spell_value(option: str | None, text: str) -> str:
+    if option in CONDITIONS and text == BARE:
+        return f":{option}"
+    return f":{option}={text}" if option else f"={text}"
+
+
+def find_condition(name: str) -> Condition:
+    if normal(name) in CONDITIONS:
+        return CONDITIONS[normal(name)]
+    # The words after the `if` tell conditions apart better than whole names do.
+    stems = [known.removeprefix("if-") for known in CONDITIONS]
+    close = nearest(normal(name).removeprefix("if-"), stems)
+    fix = suggest(normal(name), [f"if-{stem}" for stem in close] or CONDITIONS)
+    raise InputError(f"There is no condition called {name!r}. {fix}")
+
+
+def why_no_conditions(hooks: Iterable[str]) -> str | None:
+    """What keeps a rule with these hooks from taking conditions, if anything does."""
+    for name in hooks:
+        if name not in CATALOGUE_HOOKS and not takes_conditions(HOOKS[name]):
+            return (
+                f"takes no conditions, because it decides the {HOOKS[name].topic}. No rule of the "
+                "deck, the deal, the seats or picking up pots does."
+            )
+    return None
 
 
 class Origin(Protocol):
@@ -43,13 +80,35 @@ class RuleType:
     options: Mapping[str, Option] = attrs.Factory(dict)
     try_for: TryFor = "both"
     effort: Effort = "none"
+    whole_table: bool = False
 
     @property
     def summary(self) -> str:
         return " ".join(self.doc.partition("\n\n")[0].split())
 
-    def option(self, name: str | None) -> Option:
-        """The option of that name, or the main one."""
+    @property
+    def hook_names(self) -> list[str]:
+        """Those that are known without making the rule, which may have more in its parts."""
+        return [name for name in find_hooks(self.holder, self.name) if name not in CATALOGUE_HOOKS]
+
+    @property
+    def takes_conditions(self) -> bool:
+        return why_no_conditions(self.hook_names) is None
+
+    @property
+    def takes_seat(self) -> bool:
+        return not self.whole_table and all(HOOKS[name].own_seat for name in self.hook_names)
+
+    def option(self, name: str | None) -> Option | Condition:
+        """The option of that name or else the condition, or with no name the main option."""
+        if name and (key := normal(name)) not in self.options:
+            is_a_slip = bool(nearest(key, self.options))
+            if key in CONDITIONS or (looks_like_a_condition(key) and not is_a_slip):
+                return find_condition(name)
+            if f"if-{key}" in CONDITIONS and not is_a_slip:
+                raise InputError(
+                    f"{self.name} has no option called {name!r}. Did you mean if-{key}?"
+                )
         if not self.options:
             raise InputError(f"{self.name} has no options. Name it alone, or remove it with 'no'.")
         if name is None:
@@ -104,6 +163,7 @@ def rule_type(holder: Any, origin: Origin | None, name: str | None = None) -> Ru
         options=options_of(holder) if inspect.isclass(holder) else {},
         try_for=declared.try_for,
         effort=declared.effort,
+        whole_table=declared.whole_table,
     )
 
 
@@ -113,6 +173,7 @@ class RuleUse:
 
     type: RuleType
     options: Mapping[str, str] = attrs.Factory(dict)
+    """Its own options, and then its conditions."""
     seat: int | None = None
     """The one seat that it applies to, if not to all."""
 
@@ -120,11 +181,20 @@ class RuleUse:
         return self.term(self.type.name)
 
     @property
+    def own_options(self) -> dict[str, str]:
+        return {name: text for name, text in self.options.items() if name in self.type.options}
+
+    @property
+    def conditions(self) -> Conditions:
+        named = self.options.keys() - self.type.options.keys()
+        return {name: self.options[name] for name in CONDITIONS if name in named}
+
+    @property
     def main_value(self) -> str | None:
-        """The value in `name=VALUE`, if that form can give all of its options."""
-        if len(self.options) != 1:
+        """The value in `name=VALUE`, if that form can give all of its own options."""
+        if len(self.own_options) != 1:
             return None
-        [(option, value)] = self.options.items()
+        [(option, value)] = self.own_options.items()
         # A bare yes or no would add or remove the rule itself.
         return value if self.type.options[option].main and value.lower() not in YES + NO else None
 
@@ -132,7 +202,7 @@ class RuleUse:
         """As it is typed on the command line."""
         if self.main_value is None:
             return self.type.term(name, tuple(self.options.items()), self.seat)
-        return self.type.term(name, ((None, self.main_value),), self.seat)
+        return self.type.term(name, ((None, self.main_value), *self.conditions.items()), self.seat)
 
     def instance(self) -> object:
         holder = self.type.holder

@@ -5,13 +5,17 @@ import math
 import re
 from collections.abc import Iterator
 
+from warlab.catalogue.conditions import CONDITIONS
 from warlab.catalogue.terms import Term
 from warlab.errors import InputError, listed
 from warlab.limits import MAX_VARIANTS
+from warlab.plumbing.words import normal
 
 
 def sweep(term: Term) -> Iterator[tuple[Term, dict[str, str]]]:
     """The terms that one stands for, each with the values that were swept."""
+    for option, value in term.values:
+        refuse_range_of_cards(option, value)
     options = [option for option, _ in term.values]
     choices = [_expand(value, term) for _, value in term.values]
     seats = [None] if term.seat is None else _expand(term.seat, term)
@@ -26,6 +30,19 @@ def sweep(term: Term) -> Iterator[tuple[Term, dict[str, str]]]:
         if len(seats) > 1:
             swept[f"{term.name}@seat"] = str(seat)
         yield Term(term.name, tuple(zip(options, values, strict=True)), seat), swept
+
+
+def refuse_range_of_cards(option: str | None, value: str) -> None:
+    """`if-card=2..5` reads as one set of cards, but would make a variant of each."""
+    condition = CONDITIONS.get(normal(option or ""))
+    if condition and condition.kind.names_cards and ".." in value:
+        ends = re.fullmatch(r"(\d\d?)\.\.(\d\d?)", value)
+        ranks = [*map(str, range(int(ends[1]), int(ends[2]) + 1))] if ends else []
+        ranks = ranks or ["2", "3", "4", "5"]
+        raise InputError(
+            f"{option} takes no range. Write {'/'.join(ranks)} for any of those cards, or "
+            f"{','.join(ranks)} for one variant each."
+        )
 
 
 def check_count(variants: int) -> None:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import attrs
 
+from warlab.catalogue.conditions import BARE, CONDITIONS, Conditions, looks_like_a_condition
 from warlab.catalogue.names import YAML_SUFFIXES
-from warlab.catalogue.rules import RuleType, RuleUse, Values, spell
+from warlab.catalogue.rules import RuleType, RuleUse, Values, find_condition, spell
 from warlab.catalogue.variant import Rules, with_rule, without_rule
 from warlab.errors import InputError
 from warlab.limits import MAX_SEATS
@@ -17,10 +18,12 @@ from warlab.plumbing.words import NO, YES, normal
 Folder = Path | None
 """What the paths in an argument start from, or None if it may name no file."""
 
+_PATH_AND_CONDITIONS = re.compile(r"(.*?\.(?:py|ya?ml)(?:@[^:]*)?)\s*:\s*if[-_ ].*", re.IGNORECASE)
+
 
 @attrs.frozen
 class Term:
-    """`name[=VALUE][:option=VALUE]...[@SEAT]`."""
+    """`name[=VALUE][:option=VALUE]...[:if-CONDITION[=VALUE]]...[@SEAT]`."""
 
     name: str
     values: Values = ()
@@ -42,6 +45,15 @@ def split_seat(text: str) -> tuple[str, str | None]:
     return name.strip(), seat.strip()
 
 
+def path_term(text: str) -> Term | None:
+    """A term that names a file, as in `mine.py:if-behind@2`. A path may hold : and @ itself."""
+    if (path := _path_in(text)) is None:
+        return None
+    seat, *conditions = text.removeprefix(path).split(":")
+    term = Term(path, _read_options(text, path, conditions), split_seat(seat)[1])
+    return find_seat(term, None)
+
+
 def is_file(folder: Folder, path: str) -> bool:
     # Unlike Path.is_file, os.path.isfile never raises on a name that is too long.
     return folder is not None and os.path.isfile(folder / path)  # noqa: PTH113
@@ -50,9 +62,9 @@ def is_file(folder: Folder, path: str) -> bool:
 def split_terms(spec: str, folder: Folder) -> list[str]:
     """Split at each + that is not part of an existing file's path."""
 
-    def names_a_file(term: str) -> bool:
-        path, seat = split_seat(term)
-        return is_path(path) and "+" not in (seat or "") and is_file(folder, path)
+    def names_a_file(text: str) -> bool:
+        path = _path_in(text)
+        return path is not None and "+" not in text.removeprefix(path) and is_file(folder, path)
 
     parts, terms = spec.split("+"), []
     if len(parts) > 1000:
@@ -67,12 +79,18 @@ def split_terms(spec: str, folder: Folder) -> list[str]:
     return terms
 
 
+def _path_in(text: str) -> str | None:
+    found = _PATH_AND_CONDITIONS.fullmatch(text) if not is_path(text) else None
+    path, _ = split_seat(found[1] if found else text)
+    return path if is_path(path) else None
+
+
 def yaml_paths(argument: object) -> list[Path]:
     """The YAML files that a variant argument names and that exist."""
     items = argument if isinstance(argument, list | tuple) else [argument]
     specs = [os.fspath(item) for item in items if isinstance(item, str | os.PathLike)]
     specs = [spec for spec in specs if any(suffix in spec.lower() for suffix in YAML_SUFFIXES)]
-    names = [split_seat(term)[0] for spec in specs for term in split_terms(spec, Path())]
+    names = [_path_in(term) or "" for spec in specs for term in split_terms(spec, Path())]
     paths = [os.path.expanduser(name) for name in names if name.lower().endswith(YAML_SUFFIXES)]  # noqa: PTH111
     return [Path(path) for path in paths if os.path.isfile(path)]  # noqa: PTH113
 
@@ -87,24 +105,34 @@ def parse_term(text: str, names: Container[str]) -> Term:
     name, seat = (name.strip(), None) if normal(name) in names else split_seat(name.strip())
     if is_path(name):
         raise InputError(
-            f"{text!r}: a path takes no options. Name the rule again after it, as in "
-            f"{name}+RULE=VALUE."
+            f"{text!r}: a path takes no options, only conditions. Name the rule again after it, "
+            f"as in {name}+RULE=VALUE."
         )
-    values: list[tuple[str | None, str]] = [(None, value.strip())] if equals else []
+    main: Values = ((None, value.strip()),) if equals else ()
+    return Term(name, main + _read_options(text, name, options), seat)
+
+
+def _read_options(text: str, name: str, options: list[str]) -> Values:
+    values = []
     for option in options:
         key, equals, value = option.partition("=")
-        if not equals or not key.strip():
-            raise InputError(f"{text!r}: write {name}=VALUE or {name}:OPTION=VALUE.")
+        if not equals and looks_like_a_condition(key):
+            key, at, seat = key.partition("@")
+            value = BARE + at + seat
+        elif not equals or not key.strip():
+            meant = f"if-{normal(key.partition('@')[0])}"
+            hint = f" Did you mean {meant}?" if meant in CONDITIONS else ""
+            raise InputError(f"{text!r}: write {name}=VALUE or {name}:OPTION=VALUE.{hint}")
         values.append((key.strip(), value.strip()))
-    return Term(name, tuple(values), seat)
+    return tuple(values)
 
 
-def find_seat(term: Term, rule: RuleType) -> Term:
+def find_seat(term: Term, rule: RuleType | None) -> Term:
     """Take the @SEAT off the end of the last value, unless it is part of that value."""
     if term.seat is not None or not term.values:
         return term
     key, value = term.values[-1]
-    if all(rule.reads(key, swept) for swept in value.split(",") if "@" in swept):
+    if all(rule and rule.reads(key, swept) for swept in value.split(",") if "@" in swept):
         return term
     value, _, seat = value.rpartition("@")
     return Term(term.name, (*term.values[:-1], (key, value.strip())), seat.strip())
@@ -129,6 +157,26 @@ def read_seat(term: Term) -> int | None:
             f"{term}: the end of a term can name a seat from 1 to {MAX_SEATS}, as in face-down=1@2."
         )
     return int(term.seat)
+
+
+def has_no_options(term: Term) -> bool:
+    return all(key and looks_like_a_condition(key) for key, _ in term.values)
+
+
+def read_conditions(term: Term) -> Conditions:
+    """Those of a term that names a variant or a file, and so has no options."""
+    conditions = {}
+    for key, value in term.values:
+        if key is None or not looks_like_a_condition(key):
+            raise InputError(
+                f"{term.name} is a variant, and has no options. Add a rule to it instead, as in "
+                f"{term.name}+face-down=1, or give it a condition, as in {term.name}:if-war."
+            )
+        condition = find_condition(key)
+        if condition.name in conditions:
+            raise InputError(f"{term} gives {condition.name} twice. Keep one.")
+        conditions[condition.name] = condition.tidy(value)
+    return {name: conditions[name] for name in CONDITIONS if name in conditions}
 
 
 def apply_term(rules: Rules, rule: RuleType, term: Term) -> Rules:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 
 import attrs
 
-from warlab.catalogue.rules import RuleType, RuleUse
+from warlab.catalogue.conditions import CONDITIONS, Conditions
+from warlab.catalogue.rules import RuleType, RuleUse, spell, why_no_conditions
 from warlab.errors import InputError
 from warlab.limits import MAX_RULES
 
@@ -47,17 +48,30 @@ class Variant:
 
 
 def with_rule(rules: Rules, use: RuleUse) -> Rules:
-    """Name a rule last. Naming it again for the same seats keeps the options not given anew."""
+    """Name a rule last. Naming the same use again keeps the options not given anew."""
+    if use.conditions and (reason := why_no_conditions(use.type.hook_names)):
+        raise InputError(f"{use.type.name} {reason}")
     options, others = dict(use.options), []
     for earlier in rules:
-        if earlier.type is use.type and earlier.seat == use.seat and not use.type.repeatable:
+        if _is_same_use(earlier, use):
             options = {**earlier.options, **options}
         else:
             others.append(earlier)
     if len(others) >= MAX_RULES:
         raise InputError(f"A variant can have at most {MAX_RULES} rules. Remove some.")
-    in_order = {name: options[name] for name in use.type.options if name in options}
+    in_order = {name: options[name] for name in (*use.type.options, *CONDITIONS) if name in options}
     return (*others, attrs.evolve(use, options=in_order))
+
+
+def _is_same_use(one: RuleUse, other: RuleUse) -> bool:
+    """A rule for another seat, or under other conditions, is another use."""
+    if one.type is not other.type or one.type.repeatable:
+        return False
+    return one.seat == other.seat and _unordered(one.conditions) == _unordered(other.conditions)
+
+
+def _unordered(conditions: Conditions) -> dict[str, set[str]]:
+    return {name: set(text.split("/")) for name, text in conditions.items()}
 
 
 def with_rules(rules: Rules, more: Iterable[RuleUse]) -> Rules:
@@ -84,9 +98,31 @@ def for_seat(variant: Variant, seat: int) -> Variant:
                 f"{variant.name} has {use}, so it cannot be for seat {seat} alone. "
                 f"Leave out the @{seat}, and give seats to its rules one by one."
             )
-    name = f"({variant.name})" if "+" in variant.name else variant.name
     return Variant(
-        name=f"{name}@{seat}",
+        name=f"{_as_one_term(variant.name)}@{seat}",
         rules=with_rules((), (attrs.evolve(use, seat=seat) for use in variant.rules)),
         description=f"For seat {seat} only. {variant.description}".strip(),
     )
+
+
+def under_conditions(variant: Variant, conditions: Conditions) -> Variant:
+    """The variant with each of its rules given these conditions, beside any that it has."""
+    if not variant.rules:
+        raise InputError(
+            f"{variant.name} has no rule to give a condition to. Name the rules that should hold "
+            "then, as in face-down=3:if-war."
+        )
+    for use in variant.rules:
+        for name, text in conditions.items():
+            if name in use.type.options or use.options.get(name, text) != text:
+                raise InputError(
+                    f"{variant.name} has {use}, which has its own {name}. Give conditions to its "
+                    "rules one by one."
+                )
+    uses = (attrs.evolve(use, options={**use.options, **conditions}) for use in variant.rules)
+    name = spell(_as_one_term(variant.name), tuple(conditions.items()), None)
+    return Variant(name=name, rules=with_rules((), uses))
+
+
+def _as_one_term(name: str) -> str:
+    return f"({name})" if "+" in name else name

@@ -20,7 +20,7 @@ class Seen:
 
     @classmethod
     def of(cls, book: Rulebook) -> "Seen":
-        live = book.live_rules.items()
+        live = [(asker.place, asker.live_rule) for asker in book.askers if asker.live_rule]
         decided = [asker.place for asker in book.askers if asker.decided]
         return cls(
             frozenset([*decided, *(place for place, rule in live if rule.counted)]),

@@ -3,19 +3,21 @@
 import inspect
 import itertools
 import reprlib
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
 from warlab.catalogue.building import Rule
 from warlab.catalogue.implementations import Function, marks_of, named_arguments
 from warlab.errors import BadAnswerError, InputError, WarlabError, rule_failure
-from warlab.game.answers import WAR
+from warlab.game.answers import FIRST, SECOND, WAR
 from warlab.game.cards import Card
 from warlab.game.faults import Question
 from warlab.game.hook import Hook, Stage
 from warlab.game.view import LiveRule
-from warlab.hookspecs import HOOKS
+from warlab.hookspecs import HOOKS, hookimpl
+from warlab.limits import MAX_RULES
 from warlab.plumbing import stalls
+from warlab.rulebook.gates import Gate, Keeper
 
 _MOST_ITEMS = 100_000
 _SHORT = reprlib.Repr()
@@ -29,7 +31,9 @@ def show(value: object) -> str:
 class Asker:
     """What pluggy calls in place of a rule's own function."""
 
-    def __init__(self, rule: Rule, place: int, hook: Hook, function: Function) -> None:
+    def __init__(
+        self, rule: Rule, place: int, hook: Hook, function: Function, keeper: Keeper | None = None
+    ) -> None:
         self.rule, self.seat = rule.label, rule.seat
         self.place = place
         """The rule's place in its variant."""
@@ -41,8 +45,14 @@ class Asker:
         self._in_order = _positional(parameters, self.parameters)
         self._by_name = self.named[len(self._in_order) :]
         self._sole = self._in_order[0] if len(self._in_order) == len(self.named) == 1 else None
-        self.live = "game" in self.named or hook.stage is Stage.AFTER
+        self.gate = Gate(keeper, hook, rule.seat) if keeper else None
+        self.reads = {*self.named, *(self.gate.reads if self.gate else ())}
+        """The parts of a question that it or its conditions depend on."""
+        self.sees_game = "game" in self.named or hook.stage is Stage.AFTER
+        self.live = self.sees_game or bool(self.gate and self.gate.live)
+        """Whether it or its conditions must be asked during play."""
         self.live_rule: LiveRule | None = None
+        self._is_ours = rule.wording.is_ours
         self.has_opinion = self.wraps
         self.decided = False
         """Whether one of its answers was used."""
@@ -57,41 +67,66 @@ class Asker:
 
     def answer(self, question: Question) -> Any:
         """The rule's opinion, checked."""
-        if not self.applies(question):
-            return None
-        # Where one question is put for each seat, these answers are shared among them.
-        earlier = None if "seat" in self.named else question.get("shared")
-        if earlier is None:
-            answer = self.call(question)
-        elif self in earlier:
-            answer = earlier[self]
-        else:
-            answer = earlier[self] = self.call(question)
+        answer = self.opinion(question)
         if answer is not None:
             self.check(question, answer)
             self.decided, question["answered_by"] = True, self
         return answer
 
+    def opinion(self, question: Question) -> Any:
+        """What the rule says, if the question is for its seat and its conditions hold."""
+        if not self.applies(question):
+            return None
+        if self.gate is None:
+            return self._call_once(question)
+        if self.sees_game:
+            return self._call_once(question) if self.gate.is_open(question) else None
+        # A pure rule is asked first. Most of the time it says nothing, and nothing need be read.
+        answer = self._call_once(question)
+        return answer if answer is not None and self.gate.is_open(question) else None
+
+    def _call_once(self, question: Question) -> Any:
+        """Where one question is put for each seat, a rule that names no seat is asked once."""
+        earlier = None if "seat" in self.named else question.get("shared")
+        if earlier is None:
+            return self.call(question)
+        if self not in earlier:
+            earlier[self] = self.call(question)
+        return earlier[self]
+
+    def _sides(self, question: Question) -> list[Question]:
+        """The ways to put a question that are for the rule's seat."""
+        return [question] if self.applies(question) else []
+
     def wrap(self, question: Question) -> Generator[None, Any, Any]:
         """Run a wrapper around the other rules. If it returns None, their answer stands."""
-        if not self.applies(question):
+        sides, gate = self._sides(question), self.gate
+        if gate and (self.sees_game or len(sides) > 1):
+            sides, gate = [*itertools.islice(filter(gate.is_open, sides), 1)], None
+        if not sides:
             return (yield)
-        steps = self._start(question)
-        if self._resume(steps, None, question) is not steps:
+        asked = sides[0]
+        steps = self._start(asked)
+        if self._resume(steps, None, asked) is not steps:
             return (yield)
         inner = yield
-        answer = self._resume(steps, inner, question)
+        # A copy, since the wrapper may change a list, and its conditions may then not hold.
+        answer = self._resume(steps, [*inner] if gate and type(inner) is list else inner, asked)
         if answer is steps:
             raise BadAnswerError(
                 f"The rule {self.rule} yields twice in {self.hook.name}. Keep one."
             )
         if answer is None:
             return inner
+        self.check_seat()
         if self.hook.every_answer_counts and not isinstance(answer, list):
-            raise self.refusal(question, answer, "Return a list of answers, as `yield` gives.")
+            raise self.refusal(asked, answer, "Return a list of answers, as `yield` gives.")
         for each in answer if self.hook.every_answer_counts else [answer]:
-            self.check(question, each)
-        self.decided |= isinstance(answer, list) or not _is_same(answer, inner)
+            self.check(asked, each)
+        if isinstance(answer, list) or not _is_same(answer, inner):
+            if gate and not gate.is_open(asked):
+                return inner
+            self.decided, question["changed_by"] = True, self
         return answer
 
     def call(self, question: Question) -> Any:
@@ -162,16 +197,15 @@ class BattleAsker(Asker):
     def applies(self, question: Question) -> bool:
         return self.seat in (None, question["seat"], question["other_seat"])
 
+    def _sides(self, question: Question) -> list[Question]:
+        return [
+            side for side in (question, _mirrored(question)) if self.seat in (None, side["seat"])
+        ]
+
     def answer(self, question: Question) -> Any:
-        mirrored = {
-            "card": question["other"],
-            "other": question["card"],
-            "seat": question["other_seat"],
-            "other_seat": question["seat"],
-            "depth": question["depth"],
-        }
-        one_way = self.call(question) if self.seat in (None, question["seat"]) else None
-        other_way = self.call(mirrored) if self.seat in (None, mirrored["seat"]) else None
+        mirrored = _mirrored(question)
+        one_way = self.opinion(question) if self.seat in (None, question["seat"]) else None
+        other_way = self.opinion(mirrored) if self.seat in (None, mirrored["seat"]) else None
         if one_way is None and other_way is None:
             return None
         verdicts = set()
@@ -179,12 +213,19 @@ class BattleAsker(Asker):
             if answer is not None:
                 self.check(asked, answer)
                 verdicts.add(self.hook.plain(answer, question))
+        if self.gate and verdicts == {FIRST, SECOND}:
+            return None
         if len(verdicts) > 1:
             raise self._contradiction(question, one_way, other_way)
-        self.decided = True
+        self.decided, question["answered_by"] = True, self
         return (question["card"], question["other"], WAR)[verdicts.pop()]
 
     def _contradiction(self, question: Question, one_way: object, other_way: object) -> InputError:
+        if self._is_ours:
+            return InputError(
+                f"{self.rule} gives both cards the win. Say whose card wins, or when, as in "
+                f"{self.rule}@1 or {self.rule}:if-card=7."
+            )
         fix = (
             f"Asked the other way round, it answered {show(other_way)}: a different winner each "
             "way. Return a card only where it wins, and None otherwise."
@@ -192,6 +233,33 @@ class BattleAsker(Asker):
         if self.live:
             fix += " To use chance once a battle, answer only when seat < other_seat."
         return self.refusal(question, one_way, fix)
+
+
+class _RoundKeeper(Asker):
+    """A `warlab_after_round` that also keeps the memory of its rule's conditions."""
+
+    def opinion(self, question: Question) -> Any:
+        assert self.gate is not None
+        self.gate.keeper.count_pot(self.hook)
+        answer = None if self.function is _say_nothing else super().opinion(question)
+        self.gate.keeper.forget_draw(self.hook)
+        return answer
+
+
+@hookimpl(tryfirst=True)
+def _say_nothing() -> None:
+    """For conditions that must see each round end, where their rule does not."""
+
+
+def _mirrored(battle: Question) -> Question:
+    return {
+        "card": battle["other"],
+        "other": battle["card"],
+        "seat": battle["other_seat"],
+        "other_seat": battle["seat"],
+        "depth": battle["depth"],
+        "battle": battle,
+    }
 
 
 def _is_same(answer: object, other: object) -> bool:
@@ -209,13 +277,49 @@ def _positional(named: Sequence[inspect.Parameter], every: Sequence[str]) -> tup
 
 
 def make_askers(rules: Sequence[Rule]) -> list[Asker]:
-    """In the order named. The live hooks of one rule share its `game`."""
+    """In the order named."""
+    two_seats = all(name != "warlab_seats" for rule in rules for name, _ in rule.hooks)
     askers: list[Asker] = []
-    live_rules: dict[int, LiveRule] = {}
     for place, rule in enumerate(rules):
-        for name, function in rule.hooks:
-            kind = BattleAsker if name == "warlab_battle" else Asker
-            askers.append(asker := kind(rule, place, HOOKS[name], function))
-            if asker.live:
-                asker.live_rule = live_rules.setdefault(place, LiveRule(len(live_rules)))
+        askers += _askers_of(rule, place, Keeper(rule, two_seats) if rule.conditions else None)
+    _give_views(askers)
     return askers
+
+
+def _askers_of(rule: Rule, place: int, keeper: Keeper | None) -> Iterator[Asker]:
+    kinds: dict[str, type[Asker]] = {"warlab_battle": BattleAsker}
+    if keeper and keeper.needs_each_round:
+        after = HOOKS["warlab_after_round"]
+        if [name for name, _ in rule.hooks].count(after.name) == 1:
+            kinds[after.name] = _RoundKeeper
+        else:
+            yield _RoundKeeper(rule, place, after, _say_nothing, keeper)
+    for name, function in rule.hooks:
+        yield kinds.get(name, Asker)(rule, place, HOOKS[name], function, keeper)
+
+
+def _give_views(askers: Sequence[Asker]) -> None:
+    """A rule's live hooks share one `game`, and its conditions have another.
+
+    Conditions are numbered last, so that they never change the random stream of a rule.
+    """
+    numbers, of_rules = itertools.count(), dict[int, LiveRule]()
+    for asker in askers:
+        if asker.sees_game and asker.function is not _say_nothing:
+            if asker.place not in of_rules:
+                of_rules[asker.place] = LiveRule(next(numbers))
+            asker.live_rule = of_rules[asker.place]
+    for gate in (asker.gate for asker in askers if asker.gate and asker.gate.live):
+        gate.keeper.live_rule = gate.keeper.live_rule or LiveRule(next(numbers))
+    if next(numbers) > MAX_RULES:
+        raise InputError(
+            f"A variant can have at most {MAX_RULES} rules, and the conditions of a live rule "
+            "count as one more. Remove some."
+        )
+
+
+def live_rules(askers: Sequence[Asker]) -> dict[LiveRule, str]:
+    """The rules and the conditions that have a `game`, each with its label."""
+    rules = {asker.live_rule: asker.rule for asker in askers if asker.live_rule}
+    keepers = ((asker.gate.keeper, asker.rule) for asker in askers if asker.gate)
+    return rules | {k.live_rule: f"a condition of {rule}" for k, rule in keepers if k.live_rule}

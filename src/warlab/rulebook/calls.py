@@ -49,6 +49,7 @@ class Calls:
         self.askers = {name: self._in_calling_order(hook) for name, hook in HOOKS.items()}
         self.parts_read = {name: self._parts_read(hook) for name, hook in HOOKS.items()}
         """The parts of each hook's question that its answer may depend on."""
+        self.strength_sees_battle = any(asker.gate for asker in self.askers["warlab_strength"])
 
     def ask(self, hook: Hook, question: Question) -> Any:
         """The deciding answer in its plain form, or a list where every answer counts."""
@@ -66,7 +67,7 @@ class Calls:
 
     def _parts_read(self, hook: Hook) -> frozenset[str]:
         askers, seats = self.askers[hook.name], set(hook.laid_by.values())
-        read = {*hook.always_read, *(name for asker in askers for name in asker.named)}
+        read = {*hook.always_read, *(name for asker in askers for name in asker.reads)}
         if hook.own_seat and any(asker.seat for asker in askers):
             read.add(hook.own_seat)
         feeds = [HOOKS[name] for name in hook.fed_by if HOOKS[name].stage is Stage.CARD]

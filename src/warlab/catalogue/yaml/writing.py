@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 import yaml
 
+from warlab.catalogue.conditions import BARE
 from warlab.catalogue.names import Catalogue
 from warlab.catalogue.plugins import File
 from warlab.catalogue.rules import RuleUse, spell
@@ -26,16 +27,18 @@ def to_yaml(variant: Variant, catalogue: Catalogue) -> str:
         for origin in origins
         if isinstance(origin, File)
     ]
-    return "".join(needs) + yaml.safe_dump(document, sort_keys=False, width=100)
+    return "".join(needs) + yaml.safe_dump(document, sort_keys=False, width=100, allow_unicode=True)
 
 
 def _entry(use: RuleUse, catalogue: Catalogue) -> object:
     name = spell(catalogue.name_of(use.type), (), use.seat)
     if not use.options:
         return name
-    if use.main_value is not None:
+    if use.main_value is not None and not use.conditions:
         return {name: _plain(use.main_value)}
-    return {name: {option: _plain(value) for option, value in use.options.items()}}
+    options = {option: _plain(value) for option, value in use.options.items()}
+    flags = {name: text == BARE for name, text in use.conditions.items() if text in (BARE, "no")}
+    return {name: options | flags}
 
 
 def _plain(text: str) -> object:

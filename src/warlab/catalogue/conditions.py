@@ -1,0 +1,362 @@
+"""The closed list of conditions that any rule of play takes, each with its words and its test."""
+
+import enum
+import re
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from typing import Any, Protocol
+
+import attrs
+
+from warlab.catalogue.rule_options import Kind
+from warlab.errors import InputError, listed
+from warlab.game.card_sets import GROUP_NAMES, CardSet
+from warlab.game.cards import Card, Suit
+from warlab.game.hook import Hook, Stage
+from warlab.game.view import Game
+from warlab.plumbing.words import NO, YES, counted, normal, whole_number
+
+BARE = "yes"
+"""The value of a condition that is named alone, as in `:if-behind`."""
+
+
+class About(enum.Enum):
+    CARD = "the seat's card"
+    PAIR = "the seat's card and another seat's"
+    SEAT = "the seat"
+    TABLE = "the whole table"
+
+
+class Scene(Protocol):
+    """What a test may read. Each thing is looked up only if it is read."""
+
+    @property
+    def game(self) -> Game: ...
+    @property
+    def seat(self) -> int: ...
+    @property
+    def card(self) -> Card: ...
+    @property
+    def other(self) -> Card: ...
+    @property
+    def depth(self) -> int: ...
+    @property
+    def streak(self) -> int: ...
+
+    def draws_under(self, chance: float) -> bool: ...
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Condition:
+    name: str
+    about: About
+    kind: Kind
+    label: str
+    """The words before its value in a form."""
+    help: str
+    example: str
+    """A value."""
+    words: Callable[[Any], str]
+    """What the seat does, as in `is behind`. For the whole table it is when, as in `in a war`."""
+    test: Callable[[Any, Scene], bool]
+    write: Callable[[Any], str] = str
+
+    @property
+    def can_be_bare(self) -> bool:
+        return BARE in self.kind.choices
+
+    def read(self, text: str) -> Any:
+        try:
+            return self.kind.read(text.strip())
+        except (InputError, ValueError, KeyError):
+            given = " needs a value:" if text in ("", BARE) else f" cannot be {text!r}. It takes"
+            raise InputError(
+                f"{self.name}{given} {self.kind.expected}, as in {self.name}={self.example}."
+            ) from None
+
+    def tidy(self, text: str) -> str:
+        return self.write(self.read(text))
+
+    def names_face_card(self, text: str) -> bool:
+        return self.kind.names_cards and bool(re.search(r"(^|/)(faces|(?!JK)[JQKA])", text))
+
+    def clause(self, text: str, seat: str = "a seat") -> str:
+        """Such as `if Ada is behind`, or `after round 100`."""
+        words = self.words(self.read(text))
+        return words if self.about is About.TABLE else f"if {seat} {words}"
+
+
+# Kinds of value
+
+_FLAGS = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
+
+
+def _at_least(least: int, text: str) -> int:
+    if (number := whole_number(text)) < least:
+        raise ValueError(text)
+    return number
+
+
+def _count(least: int) -> Kind:
+    return Kind(f"a whole number, {least} or more", lambda text: _at_least(least, text))
+
+
+def _several(expected: str, read: Callable[[str], int]) -> Kind:
+    return Kind(
+        f"{expected}, or several joined with /",
+        lambda text: tuple(sorted({*map(read, text.split("/"))})),
+        is_list=True,
+    )
+
+
+def _read_step(text: str) -> int:
+    return int(_FLAGS[normal(text)]) if normal(text) in _FLAGS else _at_least(0, text)
+
+
+def _read_chance(text: str) -> Decimal:
+    if not (found := re.fullmatch(r"(\d{1,3}(?:\.\d{0,20})?|\.\d{1,20})(e-\d\d?)?\s*(%?)", text)):
+        raise ValueError(text)
+    if (chance := Decimal(found[1] + (found[2] or "")) / (100 if found[3] else 1)) > 1:
+        raise ValueError(text)
+    return chance
+
+
+def _percent(chance: Decimal) -> str:
+    return f"{(chance * 100).normalize():f}%"
+
+
+def _flag(value: bool) -> str:
+    return BARE if value else "no"
+
+
+def _joined(numbers: tuple[int, ...]) -> str:
+    return "/".join(map(str, numbers))
+
+
+_FLAG = Kind("yes or no", lambda text: _FLAGS[normal(text)], choices=("yes", "no"))
+_CARDS = Kind(
+    "a rank (7, Q, JK), a card (10h), faces, red, black or a suit, or several joined with /",
+    CardSet.read,
+    names_cards=True,
+    is_list=True,
+    choices=GROUP_NAMES,
+)
+_SHARED = {"suit": "suit", "colour": "colour", "color": "colour"}
+
+# Words and tests
+
+
+def _margin_words(margins: tuple[int, ...]) -> str:
+    if margins == (0,):
+        return "plays a card of the same value as another seat's"
+    return f"plays a card that is {listed(margins, 'or')} away from another seat's"
+
+
+def _step_words(step: int) -> str:
+    return {0: "outside a war", 1: "in a war"}.get(step, f"from step {step:,} of a war")
+
+
+def _every_words(rounds: int) -> str:
+    if rounds == 1:
+        return "in every round"
+    return f"in rounds {rounds:,}, {2 * rounds:,}, {3 * rounds:,} and so on"
+
+
+def _share(what: str, scene: Scene) -> bool:
+    suit, other = scene.card.suit, scene.other.suit
+    if suit is None or other is None:
+        return False
+    red = Suit.HEARTS, Suit.DIAMONDS
+    return suit == other if what == "suit" else (suit in red) == (other in red)
+
+
+def _is_ahead(scene: Scene) -> bool:
+    game, own = scene.game, scene.game.owns(scene.seat)
+    return all(game.owns(seat) < own for seat in game.seats if seat != scene.seat)
+
+
+def _is_behind(scene: Scene) -> bool:
+    game, own = scene.game, scene.game.owns(scene.seat)
+    return any(game.owns(seat) > own for seat in game.seats if seat != scene.seat)
+
+
+# They are tested in this order. What a game reads later repeats less: testing a round's number or
+# chance first would be many times slower, and would hide cycles.
+_IN_ORDER = (
+    Condition(
+        name="if-card",
+        about=About.CARD,
+        kind=_CARDS,
+        label="the seat's card is",
+        help="the seat's card is one of these",
+        example="J/Q",
+        words=lambda cards: f"plays {cards.singular}",
+        test=lambda cards, scene: scene.card in cards,
+    ),
+    Condition(
+        name="if-against",
+        about=About.PAIR,
+        kind=_CARDS,
+        label="the other card is",
+        help="the card that it battles is one of these",
+        example="faces",
+        words=lambda cards: f"plays against {cards.singular}",
+        test=lambda cards, scene: scene.other in cards,
+    ),
+    Condition(
+        name="if-margin",
+        about=About.PAIR,
+        kind=_several("a whole number, 0 or more", lambda text: _at_least(0, text)),
+        label="the two cards differ by",
+        help="the values of the two cards differ by exactly this",
+        example="1",
+        words=_margin_words,
+        test=lambda margins, scene: abs(scene.card.value - scene.other.value) in margins,
+        write=_joined,
+    ),
+    Condition(
+        name="if-sum",
+        about=About.PAIR,
+        kind=_several("a whole number", whole_number),
+        label="the two cards add up to",
+        help="the values of the two cards add up to this",
+        example="7/11",
+        words=lambda sums: f"plays a card that makes {listed(sums, 'or')} with another seat's",
+        test=lambda sums, scene: scene.card.value + scene.other.value in sums,
+        write=_joined,
+    ),
+    Condition(
+        name="if-same",
+        about=About.PAIR,
+        kind=Kind("suit or colour", lambda text: _SHARED[normal(text)], choices=("suit", "colour")),
+        label="the two cards have the same",
+        help="the two cards share their suit, or their colour",
+        example="suit",
+        words=lambda what: f"plays the same {what} as another seat",
+        test=_share,
+    ),
+    Condition(
+        name="if-war",
+        about=About.TABLE,
+        kind=Kind("yes, no or the number of a step", _read_step, choices=("yes", "no")),
+        label="there is a war",
+        help="there is a war, or none, or one that has reached this step",
+        example="yes",
+        words=_step_words,
+        test=lambda step, scene: scene.depth >= step if step else scene.depth == 0,
+        write=lambda step: str(step) if step > 1 else _flag(step),
+    ),
+    Condition(
+        name="if-streak",
+        about=About.SEAT,
+        kind=_count(1),
+        label="the seat's pots in a row have reached",
+        help="the seat took at least this many pots in a row",
+        example="3",
+        words=lambda pots: f"took the last {'pot' if pots == 1 else counted(pots, 'pot')}",
+        test=lambda pots, scene: scene.streak >= pots,
+    ),
+    Condition(
+        name="if-holds-over",
+        about=About.SEAT,
+        kind=_count(0),
+        label="the seat holds more cards than",
+        help="the seat holds more cards than this",
+        example="40",
+        words=lambda cards: f"holds more than {counted(cards, 'card')}",
+        test=lambda cards, scene: scene.game.owns(scene.seat) > cards,
+    ),
+    Condition(
+        name="if-holds-under",
+        about=About.SEAT,
+        kind=_count(0),
+        label="the seat holds fewer cards than",
+        help="the seat holds fewer cards than this",
+        example="10",
+        words=lambda cards: f"holds fewer than {counted(cards, 'card')}",
+        test=lambda cards, scene: scene.game.owns(scene.seat) < cards,
+    ),
+    Condition(
+        name="if-ahead",
+        about=About.SEAT,
+        kind=_FLAG,
+        label="the seat is ahead",
+        help="the seat holds more cards than each other seat",
+        example="yes",
+        words=lambda wanted: "is ahead" if wanted else "is not ahead",
+        test=lambda wanted, scene: _is_ahead(scene) == wanted,
+        write=_flag,
+    ),
+    Condition(
+        name="if-behind",
+        about=About.SEAT,
+        kind=_FLAG,
+        label="the seat is behind",
+        help="the seat holds fewer cards than some other seat",
+        example="yes",
+        words=lambda wanted: "is behind" if wanted else "is not behind",
+        test=lambda wanted, scene: _is_behind(scene) == wanted,
+        write=_flag,
+    ),
+    Condition(
+        name="if-round-over",
+        about=About.TABLE,
+        kind=_count(0),
+        label="it is after round",
+        help="the round's number is above this",
+        example="100",
+        words=lambda rounds: f"after round {rounds:,}",
+        test=lambda rounds, scene: scene.game.rounds > rounds,
+    ),
+    Condition(
+        name="if-round-under",
+        about=About.TABLE,
+        kind=_count(0),
+        label="it is before round",
+        help="the round's number is below this",
+        example="20",
+        words=lambda rounds: f"before round {rounds:,}",
+        test=lambda rounds, scene: scene.game.rounds < rounds,
+    ),
+    Condition(
+        name="if-round-every",
+        about=About.TABLE,
+        kind=_count(1),
+        label="the round is a multiple of",
+        help="the round's number is a multiple of this",
+        example="10",
+        words=_every_words,
+        test=lambda rounds, scene: scene.game.rounds % rounds == 0,
+    ),
+    Condition(
+        name="if-chance",
+        about=About.TABLE,
+        kind=Kind("a percentage, or a number from 0 to 1", _read_chance),
+        label="with a chance of",
+        help="a draw with this chance says so",
+        example="30%",
+        words=lambda chance: f"{_percent(chance)} of the time",
+        test=lambda chance, scene: scene.draws_under(float(chance)),
+        write=_percent,
+    ),
+)
+CONDITIONS = {condition.name: condition for condition in _IN_ORDER}
+
+Conditions = Mapping[str, str]
+"""A rule's conditions with their text, in the order of `CONDITIONS`."""
+
+
+def looks_like_a_condition(name: str) -> bool:
+    return normal(name).startswith("if-")
+
+
+def takes_conditions(hook: Hook) -> bool:
+    """Where pots go is settled before a round is played, and one key must order a whole pot."""
+    before_play = hook.stage in (Stage.SEATING, Stage.DECK)
+    return not before_play and hook.name not in ("warlab_winnings", "warlab_pickup_key")
+
+
+def goes_by_any_seat(hook: Hook, seat: int | None) -> bool:
+    """Whether conditions hold for all seats if they do for one. Cards must be measured alike."""
+    measures = hook.name in ("warlab_strength", "warlab_score")
+    return hook.own_seat is None or (measures and seat is None)
