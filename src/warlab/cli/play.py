@@ -1,11 +1,11 @@
-import functools
 import json
 
 import attrs
 import click
 
+from warlab.analysis.view_options import View
 from warlab.cli import shared
-from warlab.errors import InputError, WarlabError
+from warlab.errors import InputError
 from warlab.plumbing import files
 from warlab.plumbing.words import printable
 from warlab.render.formats.choosing import picture_format
@@ -26,6 +26,7 @@ from warlab.render.formats.choosing import picture_format
     "--deck", metavar="CARDS", help="One list of cards, dealt round the table from seat 1."
 )
 @click.option("--all-rounds", is_flag=True, help="Show all of a very long game, not just its ends.")
+@shared.flags(View, "players")
 @shared.max_rounds_option
 @shared.plugin_option
 @shared.plot_option
@@ -37,6 +38,7 @@ def command(
     hands: tuple[str, ...],
     deck: str | None,
     all_rounds: bool,
+    players: tuple[str, ...],
     max_rounds: str | None,
     plugins: tuple[str, ...],
     plot: str | None,
@@ -51,10 +53,14 @@ def command(
       warlab play players=3 --deck "A K 10 2 JK 9h"
     """
     from warlab.catalogue.resolve import Resolver
-    from warlab.engines.reference.events import Watcher, to_all
-    from warlab.render.transcript import LONGEST_WHOLE_GAME, Excerpt, Transcript, ending
+    from warlab.engines.reference.events import to_all
+    from warlab.render.game.deeds import ending
+    from warlab.render.game.played import record_game
+    from warlab.render.game.records import LONGEST_WHOLE_GAME, Record
+    from warlab.render.game.transcript import Transcript
+    from warlab.render.rules.wording import seated
     from warlab.rulebook.advice import warnings_before_play
-    from warlab.runs.single import SingleGame
+    from warlab.runs.single import History, SingleGame
 
     resolver = Resolver(plugins)
     if len(words) > 1:
@@ -65,17 +71,10 @@ def command(
         )
     chosen = resolver.one(words[0])
     single = SingleGame(chosen, hands, seed, game, max_rounds, deck=deck, warn=shared.warn)
-    title = f"{chosen.name}, --seed {single.seed} --game {single.number}"
-    write = functools.partial(print, file=shared.results())
-    excerpt = Excerpt(write, None if all_rounds else LONGEST_WHOLE_GAME)
-    transcript = None if format == "json" else Transcript(single.book, excerpt)
-    watchers: list[Watcher] = [transcript] if transcript else []
+    names = seated(players, single.book.setup.seats)
     if plot is not None:
-        picture = picture_format(plot)
+        picture_format(plot)
         files.check_outputs([plot], resolver.files_read())
-        from warlab.render.plots.game_plot import GamePlot
-
-        watchers.append(game_plot := GamePlot())
     for text in [
         *resolver.warnings(),
         *resolver.experiment_warnings(),
@@ -83,22 +82,26 @@ def command(
     ]:
         shared.warn(text)
 
-    if transcript:
-        shared.say(title)
-    playing = single.start(to_all(watchers))
-    try:
-        result = single.finish(playing)
-    except WarlabError:
-        if transcript:
-            transcript.round(playing.state, finished=False)
-        raise
-    finally:
-        excerpt.finish()
-    if transcript:
-        write(f"\n{ending(result)}")
+    # Only a picture needs every round kept.
+    history = History()
+    watchers = [] if plot is None else [history]
+    if format == "json":
+        result = single.play(to_all(watchers))
+        shared.say(json.dumps({"variant": chosen.name, **attrs.asdict(result)}, indent=2))
+    else:
+        transcript = Transcript(single.book, names)
+
+        def write(record: Record) -> None:
+            shared.say("\n".join(transcript.lines(record)))
+
+        shared.say("\n".join([single.title, *transcript.opening()]))
+        longest = None if all_rounds else LONGEST_WHOLE_GAME
+        result = record_game(single, names, write, longest, *watchers)
+        shared.say(f"\n{ending(result, names)}")
         for name, total in result.counts.items():
             shared.say(f"{printable(name)}: {total:,}")
-    else:
-        write(json.dumps({"variant": chosen.name, **attrs.asdict(result)}, indent=2))
     if plot is not None:
-        files.write(plot, game_plot.picture([title, ending(result)], picture))
+        from warlab.render.plots.game_plot import game_figure, save
+
+        title = [single.title, ending(result, names)]
+        save(game_figure(history.held, history.war_rounds, title, names), plot)

@@ -19,8 +19,8 @@ def outcome_name(end: int) -> Outcome:
 
 
 @attrs.frozen(kw_only=True)
-class GameResult:
-    """One game. Seats are numbered from 1."""
+class GameSummary:
+    """How one game went. Seats are numbered from 1."""
 
     outcome: Outcome
     winner: int | None
@@ -45,3 +45,6 @@ class GameResult:
     """In a cycle, the round after which a position first stands that will return."""
     counts: dict[str, int] = attrs.field(factory=dict, hash=False)
     """What the rules counted with `game.count`."""
+
+
+GameResult = GameSummary

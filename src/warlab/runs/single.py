@@ -1,22 +1,25 @@
 """Playing one game, for `warlab play`, `warlab.play` and the test kit."""
 
+import contextlib
 import warnings
 from collections.abc import Callable, Sequence
 
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.variant import Rules, Variant
-from warlab.engines.reference.events import Watcher
+from warlab.engines.reference.events import Event, Watcher
 from warlab.engines.reference.game import ReferenceGame
+from warlab.engines.reference.state import State
 from warlab.errors import InputError, RuleWarning
 from warlab.game import streams
 from warlab.game.hands import Hand, TypedHands, read_deck, read_hands
-from warlab.game.outcomes import DRAW, GameResult, outcome_name
+from warlab.game.outcomes import DRAW, GameSummary, outcome_name
 from warlab.limits import MAX_GAMES
 from warlab.rulebook.advice import Seen, winner_warnings
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.deciding import Listener, overheard
 from warlab.runs.settings import checked, checked_max_rounds, checked_seed
 
-__all__ = ["Hand", "SingleGame", "count_seats", "typed_deal"]
+__all__ = ["Hand", "History", "SingleGame", "count_seats", "typed_deal"]
 
 
 def count_seats(rules: Rules) -> int:
@@ -43,6 +46,24 @@ def _warn_the_caller(note: str) -> None:
     warnings.warn(note, RuleWarning, stacklevel=4)
 
 
+class History:
+    """A watcher that keeps how many cards each seat has: at the deal, and after each round."""
+
+    def __init__(self) -> None:
+        self.held: list[tuple[int, ...]] = []
+        self.war_rounds: list[int] = []
+        # A long game comes to the same counts again and again, and keeps one tuple for each.
+        self._known: dict[tuple[int, ...], tuple[int, ...]] = {}
+
+    def __call__(self, state: State, event: Event) -> None:
+        if event.kind in ("dealt", "round"):
+            held = tuple(seat.holds + len(seat.score) for seat in state.seats)
+            # A new deal takes the place of the round that was broken off.
+            self.held[state.rounds :] = [self._known.setdefault(held, held)]
+        if event.kind == "round" and state.depth:
+            self.war_rounds.append(state.rounds)
+
+
 class SingleGame:
     def __init__(
         self,
@@ -59,21 +80,34 @@ class SingleGame:
             raise InputError("--game picks a game from a run, so it needs that run's --seed too.")
         self.seed, self.max_rounds = checked_seed(seed), checked_max_rounds(max_rounds)
         self.number = 1 if number is None else checked("--game", number, 1, MAX_GAMES)
-        self._warn = warn
+        self.name, self._warn = variant.name, warn
         typed = typed_deal(variant.rules, hands, deck)
         for note in typed.notes:
             warn(note)
         self.book = Rulebook(variant.rules, typed.cards or None)
 
+    @property
+    def title(self) -> str:
+        return f"{self.name}, --seed {self.seed} --game {self.number}"
+
+    def play(self, watch: Watcher | None = None, listen: Listener | None = None) -> GameSummary:
+        with overheard(self.book, listen) if listen else contextlib.nullcontext():
+            game = self.start(watch)
+            end = game.run(self.max_rounds)
+        return self._summary(game, end)
+
     def start(self, watch: Watcher | None = None) -> ReferenceGame:
         run = streams.run_key(self.seed, self.book.setup.deal_key)
         return ReferenceGame(self.book, streams.game_key(run, self.number), watch=watch)
 
-    def finish(self, game: ReferenceGame) -> GameResult:
-        end, state = game.run(self.max_rounds), game.state
+    def finish(self, game: ReferenceGame) -> GameSummary:
+        return self._summary(game, game.run(self.max_rounds))
+
+    def _summary(self, game: ReferenceGame, end: int) -> GameSummary:
+        state = game.state
         for text in winner_warnings(self.book, Seen.of(self.book)):
             self._warn(text)
-        return GameResult(
+        return GameSummary(
             outcome=outcome_name(end),
             winner=end if end > DRAW else None,
             rounds=state.rounds,

@@ -1,0 +1,1 @@
+"""One game for people to follow: its records, how they are taken, and the transcript."""

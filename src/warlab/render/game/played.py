@@ -1,0 +1,61 @@
+"""Playing one game, and keeping its records."""
+
+from collections.abc import Callable
+
+import attrs
+
+from warlab.engines.reference.events import Watcher, to_all
+from warlab.game.outcomes import GameSummary
+from warlab.render.game.deeds import ending
+from warlab.render.game.recording import Recorder
+from warlab.render.game.records import LONGEST_WHOLE_GAME, Excerpt, Record
+from warlab.render.prose.players import Players
+from warlab.render.rules.wording import rules_in_words
+from warlab.runs.single import History, SingleGame
+
+
+@attrs.frozen
+class PlayedGame:
+    title: str
+    players: tuple[str, ...]
+    rules: dict[str, str]
+    """Each rule's sentence, by the label that a `Deed` names."""
+    records: list[Record]
+    ending: str
+    result: GameSummary
+    history: tuple[tuple[int, ...], ...]
+    war_rounds: tuple[int, ...]
+
+
+def record_game(
+    single: SingleGame,
+    players: Players,
+    keep: Callable[[Record], None],
+    longest: int | None,
+    *watchers: Watcher,
+) -> GameSummary:
+    """Play, and give `keep` the records in order. It has them all even if a rule fails."""
+    excerpt = Excerpt(keep, longest)
+    recorder = Recorder(single.book, players, excerpt.add)
+    try:
+        return single.play(to_all([recorder.watch, *watchers]), recorder.listen)
+    finally:
+        recorder.finish()
+        excerpt.finish()
+
+
+def played_game(
+    single: SingleGame, players: Players, longest: int | None = LONGEST_WHOLE_GAME
+) -> PlayedGame:
+    records: list[Record] = []
+    result = record_game(single, players, records.append, longest, history := History())
+    return PlayedGame(
+        title=single.title,
+        players=tuple(players.opening(seat) for seat in range(1, len(result.holdings) + 1)),
+        rules=rules_in_words(single.book, players),
+        records=records,
+        ending=ending(result, players),
+        result=result,
+        history=tuple(history.held),
+        war_rounds=tuple(history.war_rounds),
+    )

@@ -1,0 +1,212 @@
+"""Watching the reference engine play, and making a record of each deal and round."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import attrs
+
+from warlab.engines.reference.events import Event
+from warlab.engines.reference.state import State
+from warlab.game.answers import Limit, Lose
+from warlab.game.cards import Card, rank_label
+from warlab.game.faults import Question, as_list
+from warlab.game.hook import Hook
+from warlab.game.outcomes import DRAW
+from warlab.plumbing.words import counted
+from warlab.render.game import deeds
+from warlab.render.game.records import Battle, Cards, Dealt, Deed, PlayedRound, ShownCard
+from warlab.render.game.rulings import Rulings
+from warlab.render.prose.players import Players
+from warlab.rulebook.book import Rulebook
+
+
+@attrs.define
+class _Notes:
+    """What is known so far of one battle."""
+
+    deeds: list[Deed] = attrs.Factory(list)
+    short: list[deeds.Short] = attrs.Factory(list)
+    scores: dict[int, float] = attrs.Factory(dict)
+    values: dict[tuple[int, Card], float] = attrs.Factory(dict)
+    """By seat and card, as the battle saw them."""
+
+
+class Recorder:
+    def __init__(
+        self, book: Rulebook, players: Players, keep: Callable[[Dealt | PlayedRound], None]
+    ) -> None:
+        self._book, self._players, self._keep = book, players, keep
+        self._rulings = Rulings(book, players)
+        self._state = State(0)
+        self._last: PlayedRound | None = None
+        """Held back, because seats go out and games end after their round."""
+        self._carried = 0
+        self._start_round()
+
+    def _start_round(self) -> None:
+        self._before: list[Deed] = []
+        self._after: list[Deed] = []
+        self._notes: dict[int, _Notes] = defaultdict(_Notes)
+
+    def listen(self, hook: Hook, question: Question, answer: Any) -> None:
+        notes = self._notes[self._state.depth]
+        if hook.name in ("warlab_choose", "warlab_score", "warlab_takes_battle", "warlab_battle"):
+            for seat, card in _cards_in(hook, question):
+                # Once a play is scored, its highest card carries the score as its value.
+                if seat not in notes.scores:
+                    notes.values[seat, card] = card.value
+        if deed := self._rulings.hear(hook, question, answer):
+            notes.deeds.append(deed)
+
+    def watch(self, state: State, event: Event) -> None:
+        self._state, notes = state, self._notes[state.depth]
+        detail: Any = event.detail
+        match event.kind:
+            case "dealt":
+                self._pass_on()
+                hands = tuple(self._unseen(seat.hand) for seat in state.seats)
+                self._keep(Dealt(state.rounds, hands, self._unseen(state.gone)))
+                self._carried = 0
+            case "round":
+                self._end_round(tuple(seat.holds + len(seat.score) for seat in state.seats))
+            case "scored":
+                notes.scores[event.seat] = float(detail)
+            case "short":
+                rule = self._rulings.rule("warlab_out_of_cards", event.seat) if detail else None
+                holds = state.seat(event.seat).holds
+                notes.short.append(deeds.Short(event.seat, holds, detail, rule))
+            case _:
+                self._place_of(event).append(self._deed(event))
+
+    def finish(self) -> None:
+        """Pass on the last round, even if an error has cut it short."""
+        if self._state.pot and not (self._last and self._last.number == self._state.rounds):
+            self._end_round(held=())
+        self._pass_on()
+
+    def _pass_on(self) -> None:
+        if self._last:
+            self._keep(self._last)
+        self._last = None
+
+    # What happened
+
+    def _place_of(self, event: Event) -> list[Deed]:
+        state = self._state
+        if self._last and self._last.number == state.rounds:
+            return self._last.after
+        if state.winner or event.kind in ("left", "claimed", "moved", "ended", "limit"):
+            return self._after
+        if event.kind == "reshuffled" and not state.depth:
+            return self._before
+        return self._notes[state.depth].deeds
+
+    def _deed(self, event: Event) -> Deed:
+        detail: Any = event.detail
+        seat, rule = event.seat, self._rulings.rule
+        who, own_rule = self._players.opening(seat), event.asker.rule if event.asker else None
+        match event.kind:
+            case "reshuffled":
+                return Deed(f"{who} shuffles the won pile.")
+            case "chose":
+                card, cards = self._seen([detail[0]], seat), self._seen(detail[1], seat)
+                return Deed(f"{who} chooses {card} from {cards}.", rule("warlab_choose", seat))
+            case "seized":
+                does = f"{who} takes the battle" if seat else "It is war"
+                return Deed(f"{does}, whatever the cards.", rule("warlab_takes_battle"))
+            case "left":
+                text = f"{who}'s {self._book.setup.label([detail])} leaves the game."
+                return Deed(text, rule("warlab_leaves_game", seat))
+            case "claimed":
+                text = f"{who} lost the war, but claims the pot."
+                return Deed(text, rule("warlab_claims_pot", seat))
+            case "moved":
+                cards = self._book.setup.label(detail[0])
+                return Deed(deeds.moved(detail[1], cards, self._players), own_rule)
+            case "ended":
+                text = "The game ends in a draw." if seat == DRAW else f"{who} wins the game."
+                return Deed(text, own_rule)
+            case "limit":
+                scoring = any(seat.score for seat in self._state.seats)
+                return Deed(deeds.limit_reached(detail, scoring), self._rule_of(detail))
+        return Deed(f"{who} is out.")
+
+    def _rule_of(self, limit: Limit) -> str | None:
+        """A live rule cannot be asked again, so it is named where no pure one gave this limit."""
+        wanted = {item for item in attrs.asdict(limit).items() if item[1]}
+        askers = self._book.calls.askers["warlab_limits"] if wanted else []
+        unknown = [asker for asker in askers if asker.live or asker.wraps]
+        for asker in askers:
+            limits = [] if asker in unknown else as_list(asker.answer({}) or [])
+            if any(wanted <= attrs.asdict(each).items() for each in limits):
+                return asker.rule
+        return unknown[0].rule if len(unknown) == 1 else None
+
+    # The round's record
+
+    def _end_round(self, held: tuple[int, ...]) -> None:
+        state = self._state
+        steps = [self._battle(depth) for depth in range(state.depth + 1)]
+        fought = any(card.face_up for cards in steps[-1].cards for card in cards)
+        if state.depth and not any(steps[-1].cards):
+            unfought = steps.pop()
+            steps[-1].deeds.extend(unfought.deeds)
+        self._pass_on()
+        after = [*self._about_the_pot(fought), *self._after] if held else []
+        self._last = PlayedRound(state.rounds, steps, state.winner, held, self._before, after)
+        self._carried = len(state.carried)
+        self._start_round()
+
+    def _battle(self, depth: int) -> Battle:
+        state, notes = self._state, self._notes[depth]
+        laid: list[list[ShownCard]] = [[] for _ in state.seats]
+        for entry in state.pot:
+            if entry.depth == depth:
+                laid[entry.seat - 1].append(self._shown(entry.card, entry.seat, entry.face_up, notes))
+        cards, told = tuple(map(tuple, laid)), []
+        for short in notes.short:
+            is_out = state.seat(short.seat).out
+            text, acted = deeds.shortage(short, notes.short, cards, is_out, self._players)
+            told.append(Deed(text, short.rule if acted else None))
+        scores = tuple(notes.scores.get(seat.number) for seat in state.seats)
+        return Battle(cards, scores, depth < state.depth, [*told, *notes.deeds])
+
+    def _about_the_pot(self, fought: bool) -> Iterable[Deed]:
+        state = self._state
+        if state.winner is None:
+            if len(state.carried) > self._carried:
+                yield Deed("Nobody wins the pot, so it waits for the next round's winner.")
+            return
+        who, short = self._players.opening(state.winner), self._notes[state.depth].short
+        if not fought and not any(s.seat == state.winner and s.action == Lose() for s in short):
+            yield Deed(f"{who} is the only one left in the war, and wins it.")
+        if self._carried:
+            yield Deed(f"{who} also takes the {counted(self._carried, 'card')} that nobody won.")
+
+    # Cards
+
+    def _shown(self, place: int, seat: int, face_up: bool, notes: _Notes | None) -> ShownCard:
+        card = self._book.setup.decks[seat - 1][place]
+        value = notes.values.get((seat, card), card.value) if notes else card.value
+        return ShownCard(
+            rank_label(card.rank, self._book.setup.numbered),
+            card.suit and card.suit.value,
+            face_up,
+            float(value) if face_up and value != card.rank else None,
+        )
+
+    def _unseen(self, places: Iterable[int]) -> Cards:
+        return tuple(self._shown(place, 1, False, None) for place in places)
+
+    def _seen(self, places: Iterable[int], seat: int) -> str:
+        notes = self._notes[self._state.depth]
+        return deeds.spelt([self._shown(place, seat, True, notes) for place in places])
+
+
+def _cards_in(hook: Hook, question: Question) -> Iterable[tuple[int, Card]]:
+    """Each card that a question is about, with its seat."""
+    plays = dict(question.get("plays", {}))
+    for part, seat in hook.laid_by.items():
+        plays[question[seat]] = question[part] if part == "cards" else [question[part]]
+    return [(seat, card) for seat, cards in plays.items() for card in cards]

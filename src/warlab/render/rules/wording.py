@@ -1,0 +1,45 @@
+"""Rules' sentences, with the players' names in place of their seats."""
+
+import re
+
+from warlab.analysis.naming import check_players, player_names
+from warlab.catalogue.building import Rule
+from warlab.render.prose.players import Players
+from warlab.rulebook.book import Rulebook
+
+_SEAT = re.compile(r"\b(?P<initial>[Ss])eat(?: (?P<number>[1-8])\b|(?P<rest>s? that|s?)\b)")
+
+
+def seated(names: object, seats: int) -> Players:
+    """The names that a user gave, checked against the number of seats."""
+    check_players(read := player_names(names), seats)
+    return Players(read)
+
+
+def with_names(text: str, players: Players) -> str:
+    """For warlab's own words only. Where any seat has a name, `a seat` is `a player` too."""
+
+    def reworded(found: re.Match[str]) -> str:
+        if found["number"]:
+            seat = int(found["number"])
+            return players.name(seat) if players.is_named(seat) else found[0]
+        noun = "Player" if found["initial"] == "S" else "player"
+        return noun + found["rest"].replace("that", "who")
+
+    return _SEAT.sub(reworded, text) if any(players.names) else text
+
+
+def all_named(players: Players, seats: int) -> Players:
+    """For those who do not know what a seat is: one with no name is `Player 2`."""
+    numbers = range(1, seats + 1)
+    return Players([players.names[n - 1] if players.is_named(n) else f"Player {n}" for n in numbers])
+
+
+def rule_in_words(rule: Rule, players: Players) -> str:
+    whose = with_names(f"For seat {rule.seat} only. ", players) if rule.seat else ""
+    return whose + rule.description
+
+
+def rules_in_words(book: Rulebook, players: Players) -> dict[str, str]:
+    """Each rule's sentence, by its label."""
+    return {rule.label: rule_in_words(rule, players) for rule in book.rules}

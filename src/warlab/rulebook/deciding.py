@@ -1,0 +1,122 @@
+"""Which rule gives an answer: in any game, by a survey, or in one game, by listening."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import attrs
+
+from warlab.game.faults import Question
+from warlab.game.hook import Hook, Stage
+from warlab.hookspecs import HOOKS
+from warlab.rulebook.askers import Asker
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.calls import Calls
+from warlab.rulebook.questions import can_be_listed, space
+from warlab.rulebook.referee import Referee, RememberingReferee
+
+Listener = Callable[[Hook, Question, Any], None]
+"""Is told each question, and its plain answer."""
+
+_MOST_QUESTIONS = 6000
+
+
+@attrs.frozen
+class Survey:
+    """Who answers one hook's questions."""
+
+    deciders: list[Asker]
+    """In calling order. A live rule is among them if any question comes to it."""
+    wrappers: list[Asker]
+    left: list[Question]
+    """The questions that may come to the default. With none, the last decider replaces it."""
+    answers: list[Any]
+    """What the pure deciders said."""
+
+    @property
+    def sole_decider(self) -> Asker | None:
+        """The rule that answers every question, if one does."""
+        alone = len(self.deciders) == 1 and not self.left and not self.wrappers
+        return self.deciders[0] if alone else None
+
+
+def survey(book: Rulebook, hook: Hook) -> Survey:
+    askers = [asker for asker in book.calls.askers[hook.name] if not asker.wraps]
+    wrappers = [asker for asker in book.calls.askers[hook.name] if asker.wraps]
+    if hook.every_answer_counts or hook.stage in (Stage.SEATING, Stage.DECK, Stage.AFTER):
+        # None of these replaces another, or else the deal has asked them already.
+        return Survey([a for a in askers if a.decided or a.live], wrappers, [{}], [])
+    reached, left, answers = set(), [], []
+    for question in _questions(book, hook):
+        for asker in askers:
+            if asker.live:
+                if asker.seat is None or asker.seat in _seats_in(hook, question):
+                    reached.add(asker)
+            elif (answer := asker.answer(question)) is not None:
+                reached.add(asker)
+                answers.append(answer)
+                break
+        else:
+            left.append(question)
+    return Survey([asker for asker in askers if asker in reached], wrappers, left, answers)
+
+
+def _seats_in(hook: Hook, question: Question) -> list[int]:
+    both = hook.name == "warlab_battle"
+    return [question[part] for part in (hook.laid_by.values() if both else [hook.own_seat]) if part]
+
+
+def _questions(book: Rulebook, hook: Hook) -> list[Question]:
+    """Every question, or a sample where there are too many. No live rule is asked for them."""
+    referee = Referee(Calls([a for a in book.askers if not a.live]), book.setup.decks)
+    if can_be_listed(hook):
+        read = {*book.calls.parts_read[hook.name], hook.own_seat or "", *hook.laid_by.values()}
+        every = space(hook, read, book.setup, book.stakes)
+        parts = iter(every) if every.size <= _MOST_QUESTIONS else every.sample(_MOST_QUESTIONS)
+    else:
+        parts = _about_several_cards(book, referee.ask("warlab_face_up", depth=0))
+    return [referee.question(hook.name, each) for each in parts if each is not None]
+
+
+def _about_several_cards(book: Rulebook, face_up: int) -> Iterator[Question]:
+    """Each card of the deck, with those that follow it, for each seat."""
+    deck, seats = len(book.setup.cards), range(1, book.setup.seats + 1)
+    for first in range(deck):
+        cards = tuple((first + 5 * n) % deck for n in range(max(2, min(face_up, deck))))
+        plays = [(seat, [(card + seat) % deck for card in cards[:face_up]]) for seat in seats]
+        for seat in seats:
+            up = bool(first % 2)
+            yield {"cards": cards, "plays": plays, "seat": seat, "face_up": up, "depth": first % 3}
+
+
+class _OverheardCalls(Calls):
+    def __init__(self, askers: Sequence[Asker], listen: Listener) -> None:
+        super().__init__(askers)
+        self._listen = listen
+
+    def ask(self, hook: Hook, question: Question) -> Any:
+        answer = super().ask(hook, question)
+        self._listen(hook, question, answer)
+        return answer
+
+
+@contextlib.contextmanager
+def overheard(book: Rulebook, listen: Listener) -> Iterator[None]:
+    """A game started and played within tells `listen` of each question that a rule has a say in."""
+    classic = {
+        name
+        for name, hook in HOOKS.items()
+        if can_be_listed(hook) and not any(book.calls.askers[n] for n in (name, *hook.fed_by))
+    }
+    usual = book.referee
+    book.referee = RememberingReferee(_OverheardCalls(book.askers, listen), usual.decks, classic)
+    try:
+        yield
+    finally:
+        book.referee = usual
+
+
+def decider(question: Question) -> Asker | None:
+    """The rule that had the last word on a question just answered. None for the default."""
+    asker: Asker | None = question.get("changed_by") or question.get("answered_by")
+    return asker
