@@ -6,7 +6,7 @@ import attrs
 
 from warlab.game.outcomes import GameSummary
 from warlab.plumbing.files import PathLike
-from warlab.render.formats.choosing import picture_format
+from warlab.render.formats.choosing import check_plot
 from warlab.render.game.deeds import ending
 from warlab.render.prose.players import Players
 from warlab.render.rules.wording import seated
@@ -35,15 +35,13 @@ class GameResult(GameSummary):
 
     def plot(self, path: PathLike | None = None) -> "Figure | None":
         """Draw `history` to a .png, .svg or .pdf file. With no path, return the figure."""
-        picture_format("any.png" if path is None else path)
-        from warlab.render.plots.game_plot import game_figure, save
+        check_plot(path)
+        from warlab.render.plots.drawing import kept_or_saved
+        from warlab.render.plots.game_plot import game_figure
 
         captions, history = self._captions, self.history or (self.holdings,)
         figure = game_figure(history, captions.war_rounds, captions.title, captions.players)
-        if path is None:
-            return figure
-        save(figure, path)
-        return None
+        return kept_or_saved(figure, path)
 
 
 def result_of(single: SingleGame, players: object = None) -> GameResult:

@@ -101,7 +101,8 @@ def command(
         for name, total in result.counts.items():
             shared.say(f"{printable(name)}: {total:,}")
     if plot is not None:
-        from warlab.render.plots.game_plot import game_figure, save
+        from warlab.render.plots.drawing import kept_or_saved
+        from warlab.render.plots.game_plot import game_figure
 
         title = [single.title, ending(result, names)]
-        save(game_figure(history.held, history.war_rounds, title, names), plot)
+        kept_or_saved(game_figure(history.held, history.war_rounds, title, names), plot)

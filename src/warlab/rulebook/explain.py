@@ -2,10 +2,8 @@
 
 from warlab.errors import listed
 from warlab.game.answers import UnderHand
-from warlab.game.cards import JOKER, rank_label
 from warlab.game.hook import Hook
 from warlab.hookspecs import HOOKS
-from warlab.plumbing.words import counted
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
 
@@ -40,16 +38,3 @@ def _default(book: Rulebook, hook: Hook) -> str | None:
     if hook.name != "warlab_winnings" or book.round_rules is None:
         return hook.default
     return "under the hand" if UnderHand() in book.round_rules.winnings else hook.default
-
-
-def deck_in_words(book: Rulebook) -> str:
-    setup = book.setup
-    ranks = [card.rank for card in setup.cards if card.rank != JOKER]
-    ends = dict.fromkeys(rank_label(rank, setup.numbered) for rank in ranks[:1] + ranks[-1:])
-    parts = [" to ".join(ends)] if ranks else []
-    parts += [counted(jokers, "joker")] if (jokers := len(setup.cards) - len(ranks)) else []
-    aside = len(setup.cards) - sum(setup.sizes)
-    return (
-        f"{len(setup.cards):,} cards ({listed(parts)}), dealt in hands of {listed(setup.sizes)}"
-        f"{f', with {aside} set aside' if aside else ''}."
-    )

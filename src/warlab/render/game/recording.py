@@ -14,7 +14,7 @@ from warlab.game.faults import Question, as_list
 from warlab.game.hook import Hook
 from warlab.game.outcomes import DRAW
 from warlab.plumbing.words import counted
-from warlab.render.game import deeds
+from warlab.render.game.deeds import Short, limit_reached, moved, shortage, spelt
 from warlab.render.game.records import Battle, Cards, Dealt, Deed, PlayedRound, ShownCard
 from warlab.render.game.rulings import Rulings
 from warlab.render.prose.players import Players
@@ -26,7 +26,7 @@ class _Notes:
     """What is known so far of one battle."""
 
     deeds: list[Deed] = attrs.Factory(list)
-    short: list[deeds.Short] = attrs.Factory(list)
+    short: list[Short] = attrs.Factory(list)
     scores: dict[int, float] = attrs.Factory(dict)
     values: dict[tuple[int, Card], float] = attrs.Factory(dict)
     """By seat and card, as the battle saw them."""
@@ -75,7 +75,7 @@ class Recorder:
             case "short":
                 rule = self._rulings.rule("warlab_out_of_cards", event.seat) if detail else None
                 holds = state.seat(event.seat).holds
-                notes.short.append(deeds.Short(event.seat, holds, detail, rule))
+                notes.short.append(Short(event.seat, holds, detail, rule))
             case _:
                 self._place_of(event).append(self._deed(event))
 
@@ -123,13 +123,13 @@ class Recorder:
                 return Deed(text, rule("warlab_claims_pot", seat))
             case "moved":
                 cards = self._book.setup.label(detail[0])
-                return Deed(deeds.moved(detail[1], cards, self._players), own_rule)
+                return Deed(moved(detail[1], cards, self._players), own_rule)
             case "ended":
                 text = "The game ends in a draw." if seat == DRAW else f"{who} wins the game."
                 return Deed(text, own_rule)
             case "limit":
                 scoring = any(seat.score for seat in self._state.seats)
-                return Deed(deeds.limit_reached(detail, scoring), self._rule_of(detail))
+                return Deed(limit_reached(detail, scoring), self._rule_of(detail))
         return Deed(f"{who} is out.")
 
     def _rule_of(self, limit: Limit) -> str | None:
@@ -163,11 +163,13 @@ class Recorder:
         laid: list[list[ShownCard]] = [[] for _ in state.seats]
         for entry in state.pot:
             if entry.depth == depth:
-                laid[entry.seat - 1].append(self._shown(entry.card, entry.seat, entry.face_up, notes))
+                laid[entry.seat - 1].append(
+                    self._shown(entry.card, entry.seat, entry.face_up, notes)
+                )
         cards, told = tuple(map(tuple, laid)), []
         for short in notes.short:
             is_out = state.seat(short.seat).out
-            text, acted = deeds.shortage(short, notes.short, cards, is_out, self._players)
+            text, acted = shortage(short, notes.short, cards, is_out, self._players)
             told.append(Deed(text, short.rule if acted else None))
         scores = tuple(notes.scores.get(seat.number) for seat in state.seats)
         return Battle(cards, scores, depth < state.depth, [*told, *notes.deeds])
@@ -201,7 +203,7 @@ class Recorder:
 
     def _seen(self, places: Iterable[int], seat: int) -> str:
         notes = self._notes[self._state.depth]
-        return deeds.spelt([self._shown(place, seat, True, notes) for place in places])
+        return spelt([self._shown(place, seat, True, notes) for place in places])
 
 
 def _cards_in(hook: Hook, question: Question) -> Iterable[tuple[int, Card]]:

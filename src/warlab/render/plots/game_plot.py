@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from warlab.plumbing import files
 from warlab.plumbing.words import printable
-from warlab.render.formats.choosing import picture_format
 from warlab.render.plots import drawing
 from warlab.render.prose.players import Players
 
@@ -39,8 +37,3 @@ def game_figure(
             axis.set_major_locator(MaxNLocator(integer=True))
         drawing.legend(axes, lines, names, loc="upper left", bbox_to_anchor=(1, 1))
         return figure
-
-
-def save(figure: Figure, path: files.PathLike) -> None:
-    with drawing.styled():
-        files.write(path, drawing.to_bytes(figure, picture_format(path)))

@@ -1,19 +1,24 @@
-"""One variant's resolved rules, as `show` gives them."""
+"""One variant, as `show` gives it: the rule sheet, and then what a rule's author wants to know."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
+
+import attrs
 
 from warlab.catalogue.rules import RuleType
 from warlab.catalogue.variant import Variant
 from warlab.engines.choice import why_not_fast
 from warlab.plumbing.words import wrapped
+from warlab.render.prose.players import Players
 from warlab.render.rules.listing import labelled_line, option_lines
+from warlab.render.rules.sheet import rule_sheet
+from warlab.render.rules.wording import rule_in_words
 from warlab.rulebook import explain
 from warlab.rulebook.advice import implied_rules
 from warlab.rulebook.book import Rulebook
 
 
-def variant_facts(variant: Variant, book: Rulebook) -> dict[str, Any]:
+def variant_facts(variant: Variant, book: Rulebook, players: Players) -> dict[str, Any]:
     return {
         "name": variant.name,
         "description": variant.description,
@@ -33,29 +38,30 @@ def variant_facts(variant: Variant, book: Rulebook) -> dict[str, Any]:
         "engine": "reference" if why_not_fast(book) else "fast",
         "engine_reason": why_not_fast(book),
         "notes": implied_rules(book),
+        "sheet": attrs.asdict(rule_sheet(variant, book, players))["steps"],
     }
 
 
-def variant_lines(variant: Variant, book: Rulebook) -> Iterator[str]:
-    facts = variant_facts(variant, book)
-    yield wrapped(f"{variant.name}: {variant.description}" if variant.description else variant.name)
-    yield ""
-    yield wrapped(f"The classic game: {explain.CLASSIC}")
-    yield (
-        "\nChanged by these rules, of which the later win"
-        if book.rules
-        else "\nNo rule changes it."
-    )
+def variant_lines(variant: Variant, book: Rulebook, players: Players) -> Iterator[str]:
+    # The sheet asks the rules again, so what they have decided is read first.
+    decided_by, notes = explain.who_decides(book), implied_rules(book)
+    sheet = rule_sheet(variant, book, players)
+    yield wrapped(f"{sheet.name}: {sheet.description}" if sheet.description else sheet.name)
+    for step in sheet.steps:
+        yield f"\n{step.title}"
+        yield from (wrapped(sentence.text, "  - ", "    ") for sentence in step.sentences)
+    if book.rules:
+        yield "\nIts rules by name, of which the later win"
+    told = {sentence.rule for step in sheet.steps for sentence in step.sentences}
     for use, rule in zip(book.uses, book.rules, strict=True):
-        whose = f"For seat {use.seat} only. " if use.seat else ""
-        yield from rule_lines(use.type, rule.label, whose + rule.description)
+        words = rule_in_words(rule, players) if rule.label in told else "It has no effect here."
+        yield from rule_lines(use.type, rule.label, words)
     yield "\nWho decides what"
-    yield from (labelled_line(topic, who, width=20) for topic, who in facts["decided_by"].items())
+    yield from (labelled_line(topic, who, width=20) for topic, who in decided_by.items())
     yield ""
-    yield from map(wrapped, facts["notes"])
-    yield wrapped(f"Deck: {explain.deck_in_words(book)}")
-    reason = f", because {facts['engine_reason']}" if facts["engine_reason"] else ""
-    yield wrapped(f"Engine: {facts['engine']}{reason}.")
+    yield from map(wrapped, notes)
+    reason = why_not_fast(book)
+    yield wrapped(f"Engine: reference, because {reason}." if reason else "Engine: fast.")
 
 
 def rule_lines(rule: RuleType, label: str, description: str) -> Iterator[str]:

@@ -32,7 +32,9 @@ def with_names(text: str, players: Players) -> str:
 def all_named(players: Players, seats: int) -> Players:
     """For those who do not know what a seat is: one with no name is `Player 2`."""
     numbers = range(1, seats + 1)
-    return Players([players.names[n - 1] if players.is_named(n) else f"Player {n}" for n in numbers])
+    return Players(
+        [players.names[n - 1] if players.is_named(n) else f"Player {n}" for n in numbers]
+    )
 
 
 def rule_in_words(rule: Rule, players: Players) -> str:

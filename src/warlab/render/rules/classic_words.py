@@ -1,0 +1,214 @@
+"""The sentences of a rule sheet that no rule gives: the classic game, as far as a variant keeps it.
+
+They speak of seats, and `wording.with_names` puts the players in. Each gives "" where it has
+nothing to say. `left` has the questions that no rule is sure to answer.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from warlab.errors import listed
+from warlab.game.answers import TIE, ScorePile, UnderHand
+from warlab.game.cards import ACE, JACK, JOKER, rank_label, rank_name
+from warlab.game.faults import Question
+from warlab.plumbing.words import counted
+from warlab.rulebook.book import Rulebook
+
+Left = Sequence[Question]
+
+_MOST_RANKS_LISTED = 20
+
+
+def is_scoring(book: Rulebook) -> bool:
+    return book.round_rules is not None and isinstance(book.round_rules.winnings[0], ScorePile)
+
+
+def can_tie(book: Rulebook) -> bool:
+    battles = book.tables.get("warlab_battle")
+    return battles is None or TIE in battles.cells or bool(book.calls.askers["warlab_takes_battle"])
+
+
+def _goes_under_hand(book: Rulebook, seat: int) -> bool:
+    if book.round_rules is None:
+        return book.referee.orders_pot(seat)
+    return isinstance(book.round_rules.winnings[seat - 1], UnderHand)
+
+
+# The deck and the deal
+
+
+def deck(book: Rulebook, _left: Left) -> str:
+    setup = book.setup
+    counts = Counter(card.rank for card in setup.cards)
+    jokers = counts.pop(JOKER, 0)
+    parts = []
+    for count in sorted(set(counts.values()), reverse=True):
+        ranks = [rank for rank in counts if counts[rank] == count]
+        each = "each " if len(ranks) > 1 else ""
+        parts.append(f"{count} {each}of {_runs(ranks, setup.numbered)}")
+    parts += [counted(jokers, "joker")] if jokers else []
+    return f"Play with {len(setup.cards):,} cards: {', and '.join(parts)}."
+
+
+def _runs(ranks: Sequence[int], numbered: bool) -> str:
+    """Such as `2 to 10 and ace`."""
+    runs: list[list[str]] = []
+    for rank in ranks:
+        name = str(rank) if rank < JACK else rank_name(rank, numbered)
+        if rank - 1 in ranks:
+            runs[-1].append(name)
+        else:
+            runs.append([name])
+    return listed([part for r in runs for part in ([f"{r[0]} to {r[-1]}"] if r[2:] else r)])
+
+
+def deal(book: Rulebook, _left: Left) -> str:
+    setup = book.setup
+    even, promised = len(set(setup.sizes)) == 1, any(setup.promised)
+    each = [f"{size:,} for seat {seat}" for seat, size in enumerate(setup.sizes, 1)]
+    if even:
+        hands = f"{counted(setup.sizes[0], 'card')} each for {setup.seats} seats"
+    else:
+        hands = listed(
+            [each[0].replace(" for", f" card{'s' * (setup.sizes[0] > 1)} for"), *each[1:]]
+        )
+    text = (
+        f"Shuffle the rest, and deal until the hands have {hands}. Shuffle each hand."
+        if promised
+        else f"Shuffle, and deal {hands}."
+    )
+    aside = len(setup.cards) - sum(setup.sizes)
+    return f"{text} Set aside the {counted(aside, 'card')} left over." if aside else text
+
+
+def hands(_book: Rulebook, _left: Left) -> str:
+    return "Each seat keeps those cards face down in a stack: the hand."
+
+
+# A round
+
+
+def face_up(book: Rulebook, _left: Left) -> str:
+    return f"Each seat turns up {'one card' if book.has_choices else 'the top card of the hand'}."
+
+
+def choice(_book: Rulebook, _left: Left) -> str:
+    return "A seat lays the top card."
+
+
+def _ranks_by_value(book: Rulebook) -> list[list[int]] | None:
+    """From low to high, if that is all that a player needs to know about values."""
+    if book.has_several_up or book.calls.varies("warlab_value"):
+        return None
+    values = {(card.value, card.rank) for cards in book.setup.decks for card in cards}
+    if not len(values) == len({rank for _, rank in values}) <= _MOST_RANKS_LISTED:
+        return None
+    equals = defaultdict(list)
+    for value, rank in sorted(values):
+        equals[value].append(rank)
+    return list(equals.values())
+
+
+def values(book: Rulebook, left: Left) -> str:
+    if _ranks_by_value(book):
+        return ""
+    ranks = sorted({question["card"].rank for question in left})
+    faces = [] if book.setup.numbered else [rank for rank in ranks if JACK <= rank <= ACE]
+    named = listed([f"the {rank_name(rank)} {rank}" for rank in faces]) if faces else ""
+    return f"A card counts as its number{f', with {named}' if named else ''}."
+
+
+def order(book: Rulebook, _left: Left) -> str:
+    def label(rank: int) -> str:
+        return "joker" if rank == JOKER else rank_label(rank, book.setup.numbered)
+
+    ranks = _ranks_by_value(book) or []
+    steps = ", ".join(" = ".join(map(label, equal)) for equal in ranks)
+    return f"From low to high, the cards go {steps}." if len(ranks) > 1 else ""
+
+
+def score(_book: Rulebook, _left: Left) -> str:
+    return "Add up the cards that each seat has turned up, to make a score."
+
+
+def battle(book: Rulebook, _left: Left) -> str:
+    best = "higher" if book.setup.seats == 2 else "highest"
+    return f"The {best} {'score' if book.has_several_up else 'card'} wins."
+
+
+def pot(_book: Rulebook, _left: Left) -> str:
+    return "The winner takes the cards on the table: the pot."
+
+
+def winnings(book: Rulebook, left: Left) -> str:
+    seats = {question["seat"] for question in left}
+    under = sorted(seat for seat in seats if _goes_under_hand(book, seat))
+    pile = (
+        "puts won cards on a pile of their own, and shuffles that pile to make a new hand when "
+        "the hand runs out."
+    )
+    if not under:
+        return f"A seat {pile}"
+    if len(under) == len(seats):
+        return "A seat puts won cards under the hand."
+    whose = listed([f"seat {seat}" for seat in under])
+    return f"Won cards go under the hand for {whose}. Any other seat {pile}"
+
+
+def pickup(book: Rulebook, left: Left) -> str:
+    if not any(_goes_under_hand(book, question["winner"]) for question in left):
+        return ""
+    return "Cards go under the hand seat by seat, starting with those that seat 1 laid."
+
+
+# A war
+
+
+def tie(book: Rulebook, _left: Left) -> str:
+    if book.setup.seats == 2:
+        return "A tie means war."
+    return "A tie for the best card means war between the tied seats."
+
+
+def face_down(_book: Rulebook, _left: Left) -> str:
+    return "A seat lays three cards face down in a war."
+
+
+def war_battle(_book: Rulebook, _left: Left) -> str:
+    return (
+        "Then turn up cards again, as in a round. The winner takes the whole pot. After another "
+        "tie, the war goes on in the same way."
+    )
+
+
+def shortage(book: Rulebook, _left: Left) -> str:
+    text = "A seat loses by having too few cards for a war."
+    if book.calls.askers["warlab_out_of_cards"]:
+        return text
+    if book.setup.seats == 2:
+        return f"{text} If both have too few, the one with more wins, and equal numbers are a draw."
+    return (
+        f"{text} Those cards join the pot. If all in the war have too few, the one with the most "
+        "wins it, unless that is a tie too."
+    )
+
+
+def shortage_when_scoring(book: Rulebook, _left: Left) -> str:
+    text = "If a seat has too few cards for a war, the game ends, and nobody gets that pot."
+    return text if is_scoring(book) else ""
+
+
+# The end
+
+
+def end(book: Rulebook, _left: Left) -> str:
+    if is_scoring(book):
+        return (
+            "The game ends when a seat has no card to lay. The largest pile of won cards wins, "
+            "and a tie for that is a draw."
+        )
+    if book.setup.seats == 2:
+        return "When a seat has no cards left, the other wins."
+    if book.round_rules and book.round_rules.seats_out_limit == 1:
+        return "A seat with no cards left is out."
+    return "A seat with no cards left is out, and the last one in wins."
