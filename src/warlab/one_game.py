@@ -36,7 +36,7 @@ class GameResult(GameSummary):
     def plot(self, path: PathLike | None = None) -> "Figure | None":
         """Draw `history` to a .png, .svg or .pdf file. With no path, return the figure."""
         check_plot(path)
-        from warlab.render.plots.drawing import kept_or_saved
+        from warlab.render.plots.canvas import kept_or_saved
         from warlab.render.plots.game_plot import game_figure
 
         captions, history = self._captions, self.history or (self.holdings,)

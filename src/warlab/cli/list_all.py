@@ -1,5 +1,6 @@
 import json
 
+import attrs
 import click
 
 from warlab.cli import shared
@@ -9,13 +10,14 @@ from warlab.cli import shared
 @shared.plugin_option
 @shared.format_option("text", "json")
 def command(plugins: tuple[str, ...], format: str | None) -> None:
-    """List every rule and named variant: built in, installed, or loaded with --plugin."""
+    """List the rules, conditions and named variants: built in, installed, or from --plugin."""
     from warlab.catalogue.resolve import Resolver
-    from warlab.render.rules.listing import catalogue_facts, catalogue_lines
+    from warlab.render.rules.listing import catalogue_lines, list_catalogue
 
-    facts = catalogue_facts(Resolver(plugins))
-    shared.say(
-        json.dumps(facts, indent=2) if format == "json" else "\n".join(catalogue_lines(facts))
-    )
-    for problem in facts["problems"]:
+    listing = list_catalogue(Resolver(plugins))
+    if format == "json":
+        shared.say(json.dumps(attrs.asdict(listing), indent=2))
+    else:
+        shared.say("\n".join(catalogue_lines(listing)))
+    for problem in listing.problems:
         shared.warn(problem)

@@ -101,7 +101,7 @@ def command(
         for name, total in result.counts.items():
             shared.say(f"{printable(name)}: {total:,}")
     if plot is not None:
-        from warlab.render.plots.drawing import kept_or_saved
+        from warlab.render.plots.canvas import kept_or_saved
         from warlab.render.plots.game_plot import game_figure
 
         title = [single.title, ending(result, names)]

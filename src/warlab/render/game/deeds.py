@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from warlab.game.answers import Draw, Lay, Limit, Lose, Move, Redeal, Shortage, Stand
+from warlab.game.answers import Draw, Lay, Limit, Lose, Marker, Move, Redeal, Shortage, Stand
 from warlab.game.outcomes import GameSummary
 from warlab.plumbing.words import counted
 from warlab.render.game.records import Cards, ShownCard
 from warlab.render.prose.players import Players
+
+_PLACES = {"top": "on top of", "under": "under"}
 
 
 class Short(NamedTuple):
@@ -43,7 +45,7 @@ def shortage(
         case Lose() if first is None and is_out:
             return f"{start}, and loses.", True
         case Lose() if first is None:
-            return f"{start}, but that is the most, and wins it.", True
+            return f"{start}, but has the most, and so wins the war.", True
         case Stand() if fought:
             return f"{start}, and fights on with what is face up.", True
         case Lay(others_match=matched) if fought:
@@ -54,10 +56,22 @@ def shortage(
 
 
 def moved(move: Move, cards: str, players: Players) -> str:
-    giver = players.opening(move.from_seat)
-    if move.to_seat is None:
+    source, taker = move.from_seat, move.to_seat
+    if source is None or isinstance(source, Marker):
+        origin = "outside the game" if source is None else "the pot that nobody won"
+        if taker is None:
+            return f"Out of the game, from {origin}: {cards}."
+        where = f", {_PLACES[move.where]} the hand" if move.where else ""
+        return f"{players.opening(taker)} takes {cards} from {origin}{where}."
+    giver = players.opening(source)
+    if taker is None:
         return f"{giver} puts {cards} out of the game."
-    return f"{giver} gives {cards} to {players.name(move.to_seat)}."
+    if move.where:
+        whose = "the" if taker == source else players.possessive(taker)
+        return f"{giver} puts {cards} {_PLACES[move.where]} {whose} hand."
+    if taker == source:
+        return f"{giver} puts {cards} with the won cards."
+    return f"{giver} gives {cards} to {players.name(taker)}."
 
 
 def limit_reached(limit: Limit, scoring: bool) -> str:

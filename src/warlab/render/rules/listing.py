@@ -1,49 +1,162 @@
-"""What `list` and `show` say: the catalogue, and one variant's rules."""
+"""The catalogue as data, and as `list` prints it."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import attrs
 
 from warlab.catalogue.names import is_built_in
 from warlab.catalogue.resolve import Resolver
+from warlab.catalogue.rule_options import Option
 from warlab.catalogue.rules import RuleType
 from warlab.errors import WarlabError
-from warlab.plumbing.words import wrapped
+from warlab.game.hook import Stage
+from warlab.hookspecs import HOOKS
+from warlab.plumbing.words import NO, YES, wrapped
+
+ValueType = Literal["integer", "number", "flag", "choice", "cards", "text"]
 
 _NAME_WIDTH = 18
 
 
-def option_facts(rule: RuleType) -> list[dict[str, Any]]:
-    return [
-        {
-            "name": option.name,
-            "takes": option.kind.expected,
-            "default": option.default,
-            "main": option.main,
-            "help": option.help,
-        }
-        for option in rule.options.values()
-    ]
+@attrs.frozen(kw_only=True)
+class ListedOption:
+    name: str
+    takes: str
+    """Its values, in words."""
+    default: str | None
+    main: bool
+    help: str
+    required: bool
+    type: ValueType
+    is_list: bool
+    choices: tuple[str, ...]
+    """The words that it takes. Only a `choice` or a `flag` takes nothing else."""
+    minimum: float | None
+    maximum: float | None
+    examples: tuple[str, ...]
 
 
-def catalogue_facts(resolver: Resolver) -> dict[str, Any]:
+@attrs.frozen(kw_only=True)
+class ListedRule:
+    name: str
+    plugin: str | None
+    description: str
+    source: str
+    topic: str
+    options: list[ListedOption]
+    repeatable: bool
+    takes_seat: bool
+    takes_conditions: bool
+
+
+@attrs.frozen(kw_only=True)
+class ListedVariant:
+    name: str
+    plugin: str | None
+    description: str
+    rules: list[str]
+
+
+@attrs.frozen(kw_only=True)
+class Listing:
+    rules: list[ListedRule]
+    variants: list[ListedVariant]
+    conditions: list[ListedOption]
+    problems: list[str]
+
+    @property
+    def topics(self) -> dict[str, list[ListedRule]]:
+        """The rules of each topic. Those that have none come last, under ""."""
+        topics: dict[str, list[ListedRule]] = {}
+        for rule in sorted(self.rules, key=lambda rule: not rule.topic):
+            topics.setdefault(rule.topic, []).append(rule)
+        return topics
+
+
+def list_catalogue(resolver: Resolver) -> Listing:
     catalogue = resolver.catalogue
-    facts: dict[str, Any] = {"rules": [], "variants": []}
-    facts["problems"] = [*catalogue.problems, *catalogue.clashes()]
+    rules, variants, problems = [], [], [*catalogue.problems, *catalogue.clashes()]
     for entry in catalogue.entries:
-        package = None if is_built_in(entry.origin) or not entry.origin else entry.origin.package
-        common = {"name": catalogue.name_of(entry), "plugin": package}
+        plugin = None if is_built_in(entry.origin) or not entry.origin else entry.origin.package
+        name = catalogue.name_of(entry)
         if isinstance(entry, RuleType):
-            about = {"description": entry.summary, "source": entry.source, "topic": entry.topic}
-            facts["rules"].append({**common, **about, "options": option_facts(entry)})
+            rules.append(_listed_rule(entry, name, plugin))
             continue
         try:
             variant = resolver.read_file(entry.path)[0]
         except WarlabError as error:
-            facts["problems"].append(f"The variant {entry.name} is broken. {error}")
+            problems.append(f"The variant {entry.name} is broken. {error}")
         else:
-            rules = [str(use) for use in variant.rules]
-            facts["variants"].append({**common, "description": variant.description, "rules": rules})
-    return facts
+            terms, about = [str(use) for use in variant.rules], variant.description
+            variants.append(ListedVariant(name=name, plugin=plugin, description=about, rules=terms))
+    return Listing(rules=rules, variants=variants, conditions=[], problems=problems)
+
+
+def _listed_rule(rule: RuleType, name: str, plugin: str | None) -> ListedRule:
+    return ListedRule(
+        name=name,
+        plugin=plugin,
+        description=rule.summary,
+        source=rule.source,
+        topic=rule.topic,
+        options=[_listed_option(option) for option in rule.options.values()],
+        repeatable=rule.repeatable,
+        takes_seat=_takes_seat(rule),
+        takes_conditions=True,
+    )
+
+
+def _takes_seat(rule: RuleType) -> bool:
+    """As far as the class shows. One that makes its hooks in `parts` may take a seat."""
+    hooks = [HOOKS[name] for name in HOOKS if hasattr(rule.holder, name)]
+    # A rule of play may look at the deal, only to check its options.
+    of_play = [hook for hook in hooks if hook.stage not in (Stage.DECK, Stage.CATALOGUE)]
+    return all(hook.own_seat for hook in of_play or hooks)
+
+
+def _listed_option(option: Option) -> ListedOption:
+    declared, type = option.field.metadata, _value_type(option)
+    return ListedOption(
+        name=option.name,
+        takes=option.kind.expected,
+        default=option.default,
+        main=option.main,
+        help=option.help,
+        required=option.required,
+        type=type,
+        is_list=option.kind.is_list,
+        choices=("true", "false") if type == "flag" else option.kind.choices,
+        minimum=declared.get("minimum"),
+        maximum=declared.get("maximum"),
+        examples=tuple(map(option.write, declared.get("worth_trying", ()))),
+    )
+
+
+def _value_type(option: Option) -> ValueType:
+    """Told by what it reads, since a type can be any union."""
+
+    def reads(text: str) -> bool:
+        try:
+            option.read(text)
+        except WarlabError:
+            return False
+        return True
+
+    if option.kind.names_cards:
+        return "cards"
+    if reads("any words") or reads("97m"):
+        return "text"
+    if reads("97.5") or reads("0.97"):
+        return "number"
+    if reads("97"):
+        return "integer"
+    if set(option.kind.choices) == {*YES, *NO}:
+        return "flag"
+    return "choice" if option.kind.choices else "text"
+
+
+# As text
 
 
 def labelled_line(name: str, text: str, width: int = _NAME_WIDTH) -> str:
@@ -53,39 +166,33 @@ def labelled_line(name: str, text: str, width: int = _NAME_WIDTH) -> str:
     return wrapped(text, f"  {name:{width}}  ", margin) or f"  {name}"
 
 
-def catalogue_lines(facts: dict[str, Any]) -> Iterator[str]:
-    for title, members in _sections(facts).items():
-        yield title
-        for each in members:
-            origin = f" [from {each['plugin']}]" if each["plugin"] else ""
-            yield labelled_line(each["name"], each["description"] + origin)
-            if options := each.get("options"):
-                yield labelled_line("", f"Options: {each['name']}{''.join(map(_usage, options))}")
-        yield ""
+def catalogue_lines(listing: Listing) -> Iterator[str]:
+    for topic, rules in listing.topics.items():
+        yield from _section(f"Rules: {topic}" if topic else "Other rules", rules)
+    yield from _section("Variants", listing.variants)
     yield "Join them with +, as in jokers+face-down=1. End one with @1 to give it to seat 1 alone."
     yield "`warlab show NAME` explains any of them."
 
 
-def _sections(facts: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
-    """The rules of each topic, then those that have none, then the variants."""
-    sections: dict[str, list[dict[str, Any]]] = {}
-    for rule in sorted(facts["rules"], key=lambda rule: not rule["topic"]):
-        title = f"Rules: {rule['topic']}" if rule["topic"] else "Other rules"
-        sections.setdefault(title, []).append(rule)
-    return {**sections, "Variants": facts["variants"]}
+def _section(title: str, members: Sequence[ListedRule | ListedVariant]) -> Iterator[str]:
+    yield title
+    for each in members:
+        origin = f" [from {each.plugin}]" if each.plugin else ""
+        yield labelled_line(each.name, each.description + origin)
+        if isinstance(each, ListedRule) and each.options:
+            yield labelled_line("", f"Options: {each.name}{''.join(map(_usage, each.options))}")
+    yield ""
 
 
-def _usage(option: dict[str, Any]) -> str:
-    value = option["default"] or option["name"].upper()
-    return f"={value}" if option["main"] else f":{option['name']}={value}"
+def _usage(option: ListedOption) -> str:
+    value = option.default or option.name.upper()
+    return f"={value}" if option.main else f":{option.name}={value}"
 
 
 def option_lines(rule: RuleType, indent: str) -> Iterator[str]:
-    for option in option_facts(rule):
-        default = f" Default: {option['default']}." if option["default"] else ""
-        about = f"{option['help']}. " if option["help"] else ""
+    for option in map(_listed_option, rule.options.values()):
+        default = f" Default: {option.default}." if option.default else ""
+        about = f"{option.help}. " if option.help else ""
         yield wrapped(
-            f"Option {option['name']}: {about}Takes {option['takes']}.{default}",
-            indent,
-            indent + "  ",
+            f"Option {option.name}: {about}Takes {option.takes}.{default}", indent, indent + "  "
         )

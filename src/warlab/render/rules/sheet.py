@@ -99,8 +99,12 @@ def sheet_page(*sheets: RuleSheet) -> str:
 class _Writer:
     def __init__(self, book: Rulebook, players: Players) -> None:
         self._book, self._players = book, players
-        asked = (h for h in HOOKS.values() if h.stage is not Stage.CATALOGUE and book.is_asked(h))
-        self._surveys = {hook.name: survey(book, hook) for hook in asked}
+        self._surveys = {
+            name: survey(book, hook)
+            for name, hook in HOOKS.items()
+            # A hook that is skipped only because no rule answers it still has its default.
+            if hook.stage is not Stage.CATALOGUE and (book.is_asked(hook) or hook.only_with == name)
+        }
 
     def steps(self) -> list[Step]:
         steps = {title: self._sentences(matters) for title, matters in _STEPS.items()}
