@@ -10,6 +10,7 @@ from warlab import version
 from warlab.catalogue.declare import option, rule
 from warlab.errors import InputError, RuleError, RuleWarning, WarlabError
 from warlab.game.answers import (
+    POT,
     SHUFFLED,
     WAR,
     Deal,
@@ -27,7 +28,6 @@ from warlab.game.answers import (
 )
 from warlab.game.card_sets import CardSet
 from warlab.game.cards import ACE, JACK, JOKER, KING, QUEEN, Card, Rank, Suit
-from warlab.game.outcomes import GameResult
 from warlab.game.view import Game, Laid
 from warlab.hookspecs import hookimpl
 from warlab.plumbing.durations import Duration
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from warlab.analysis.results import VariantResult
     from warlab.api import compare, find, load, play
     from warlab.comparison import Comparison, Interrupted
+    from warlab.one_game import GameResult
     from warlab.render.findings import Findings
     from warlab.search.suggestions import Suggestion
 
@@ -44,6 +45,7 @@ __all__ = [
     "JACK",
     "JOKER",
     "KING",
+    "POT",
     "QUEEN",
     "SHUFFLED",
     "WAR",
@@ -93,6 +95,7 @@ _ON_FIRST_USE = {
     **dict.fromkeys(("compare", "find", "load", "play"), "warlab.api"),
     **dict.fromkeys(("Comparison", "Interrupted"), "warlab.comparison"),
     "VariantResult": "warlab.analysis.results",
+    "GameResult": "warlab.one_game",
     "Findings": "warlab.render.findings",
     "Suggestion": "warlab.search.suggestions",
 }

@@ -186,6 +186,7 @@ def test_every_public_name_is_documented():
         field.name
         for cls in (warlab.VariantResult, warlab.GameResult)
         for field in attrs.fields(cls)
+        if field.name[0] != "_"
     ]
     names = (*warlab.__all__, *members, *fields)
     assert [name for name in names if not re.search(rf"`[@\w.]*\b{name}\b", DOCS)] == []
