@@ -14,6 +14,7 @@ from warlab.plumbing.words import normal
 from warlab.render import column_names
 from warlab.render.column_names import BY_NAME, NAMES, STATISTICS, UNWON, DifferenceIn, Name
 from warlab.render.prose import numbers
+from warlab.render.prose.players import Players
 from warlab.runs import stats
 from warlab.runs.stats import ENOUGH_GAMES, Interval
 
@@ -84,8 +85,11 @@ def columns(
             yield _versus("winner changed", "winner_changed", numbers.percent)
 
 
-def label(measure: Measure) -> str:
-    """A rule's own name for a measure, marked as such if a built-in column has it too."""
+def label(analysis: Analysis, measure: Measure) -> str:
+    """A rule's own name for a measure is marked as such if a built-in column has it too."""
+    players = Players(analysis.view.players)
+    if measure == WINS and players.is_named(1):
+        return f"{players.possessive(1)} wins"
     taken = measure.is_count and column_names.is_built_in(measure.label)
     return measure.name if taken else measure.label
 
@@ -94,7 +98,8 @@ def _seats_shown(analysis: Analysis, every_seat: bool) -> int:
     """Seat 1's wins imply the rest only if two seats share every game between them."""
     seats = max(len(result.win_shares) for result in analysis.results)
     all_won = all(sum(result.outcomes.wins) == result.games for result in analysis.results)
-    return 1 if seats == 2 and all_won and not (every_seat or analysis.exact) else seats
+    is_asked = every_seat or analysis.exact or Players(analysis.view.players).is_named(2)
+    return 1 if seats == 2 and all_won and not is_asked else seats
 
 
 def _bounds(prefix: str, interval: Interval | None) -> Fields:
@@ -152,7 +157,7 @@ def _mean(analysis: Analysis, measure: Measure) -> Column:
             values[f"{measure.name}_games"] = summary and summary.games
         return values
 
-    return Column("mean rounds" if measure == LENGTH else label(measure), text, fields)
+    return Column("mean rounds" if measure == LENGTH else label(analysis, measure), text, fields)
 
 
 def _minutes(analysis: Analysis) -> Column:
@@ -174,7 +179,7 @@ def _wins(analysis: Analysis, seat: int) -> Column:
         return result.win_shares[seat - 1] if seat <= len(result.win_shares) else None
 
     return Column(
-        f"seat {seat} wins",
+        f"{Players(analysis.view.players).name(seat)} wins",
         lambda r: numbers.share(figure, r.games) if (figure := share(r)) else "",
         lambda r: share_fields(f"seat_{seat}_wins", share(r)),
         about_outcomes=analysis.measure != WINS,
@@ -245,7 +250,7 @@ def _difference(analysis: Analysis, measure: Measure) -> Column:
         paired = result.vs_baseline and result.vs_baseline.paired
         return values | {"paired": paired, "diff_measure": measure.name} | named
 
-    subject = label(measure)
+    subject = label(analysis, measure)
     if measure.unit not in measure.label:
         subject += f" ({measure.unit})"
     other = "first" if analysis.view.sort is None else "baseline"

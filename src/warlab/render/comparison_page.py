@@ -1,37 +1,61 @@
-"""A report as one self-contained HTML page."""
+"""A comparison as one page: a sentence, a picture and a table, with the rest folded away."""
+
+from collections.abc import Iterator
 
 from warlab.analysis.figures import Analysis
-from warlab.errors import listed
-from warlab.render import document
+from warlab.plumbing.words import counted
+from warlab.render import grids
 from warlab.render.formats import page
 from warlab.render.formats.text import fitted_grids
 from warlab.render.plots import pictures
-from warlab.render.prose import repeating, sentences
-from warlab.render.prose.answer import answer, meanings
+from warlab.render.prose import question, repeating, sentences
+from warlab.render.prose.answer import MOST_NAMED, answer
 from warlab.render.prose.caveats import about_the_game, caveats
+from warlab.render.prose.rule_key import rule_key
 from warlab.rulebook.explain import CLASSIC
 
 
 def as_html(analysis: Analysis) -> str:
-    notes = about_the_game(analysis)
+    notes, leading = about_the_game(analysis), pictures.leading_panel(analysis)
+    others = [each for each in pictures.panels(analysis, True) if each.title != leading.title]
     return page.filled(
         "comparison.html.jinja",
-        title=analysis.view.title or _title(analysis),
-        heading=sentences.heading(analysis),
-        conclusion=list(sentences.conclusion(analysis)),
+        title=question.title(analysis),
         answer=answer(analysis),
-        meanings=meanings(analysis),
+        picture=(leading.title, pictures.as_element(analysis, leading)),
+        grid=grids.leading_grid(analysis),
+        caption=caption(analysis),
         notes=notes,
+        key=rule_key(analysis),
+        has_few_variants=len(analysis.results) <= MOST_NAMED,
+        more_pictures=[(each.title, pictures.as_element(analysis, each)) for each in others],
+        full_grids=[part for grid in grids.full_grids(analysis) for part in fitted_grids(grid)],
+        conclusion=sentences.conclusion(analysis),
+        examples=list(sentences.examples(analysis)) if analysis.view.examples else [],
+        heading=sentences.heading(analysis),
         methods=[caveat for caveat in caveats(analysis) if caveat not in notes],
-        grids=[part for grid in document.grids(analysis) for part in fitted_grids(grid)],
-        pictures=pictures.panel_svgs(analysis),
-        run=analysis.run,
         classic=CLASSIC,
+        run=analysis.run,
         recipe=repeating.recipe(analysis),
         variants_file=repeating.VARIANTS_FILE,
     )
 
 
-def _title(analysis: Analysis) -> str:
-    names = [result.name for result in analysis.results]
-    return listed(names, "vs") if len(names) < 3 else f"{len(names)} variants of War"
+def caption(analysis: Analysis) -> str:
+    """What the leading table rests on."""
+    return " ".join(_captions(analysis))
+
+
+def _captions(analysis: Analysis) -> Iterator[str]:
+    results = analysis.results
+    if analysis.exact:
+        yield sentences.heading(analysis)
+    else:
+        each = " with each set of rules" if len(results) > 1 else ""
+        yield f"The computer played {counted(analysis.run.played, 'game')}{each}."
+    if grids.has_everyday_columns(analysis):
+        yield f"Times allow {question.pace_in_full(analysis)}."
+    elif not analysis.exact:
+        yield "A ± is the margin of error."
+    if any(result.finished < result.games for result in results):
+        yield "An average length counts only the games that end."

@@ -5,10 +5,13 @@ from typing import TYPE_CHECKING, Any, overload
 
 from warlab.analysis.figures import Analysis
 from warlab.plumbing import files
-from warlab.render import document, records
+from warlab.render import grids, records
 from warlab.render.formats import choosing
-from warlab.render.formats.blocks import Block
+from warlab.render.formats.blocks import Block, Chart, Title, paragraphs
 from warlab.render.formats.report import Report
+from warlab.render.histogram import histogram
+from warlab.render.prose import sentences
+from warlab.render.prose.caveats import caveats
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,7 +30,19 @@ class ComparisonReport(Report):
         return records.as_records(self._analysis)
 
     def _blocks(self) -> Iterable[Block]:
-        return document.blocks(self._analysis)
+        analysis = self._analysis
+        if analysis.view.title:
+            yield Title(analysis.view.title)
+        yield paragraphs(sentences.heading(analysis), *sentences.shared_rules(analysis))
+        yield from grids.full_grids(analysis)
+        if analysis.view.histogram:
+            yield from map(Chart, histogram(analysis, True), histogram(analysis, blocks=False))
+        yield paragraphs(*caveats(analysis))
+        yield paragraphs(
+            sentences.conclusion(analysis),
+            *sentences.examples(analysis),
+            *sentences.periods(analysis),
+        )
 
     def _page(self) -> str:
         from warlab.render.comparison_page import as_html

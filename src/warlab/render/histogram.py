@@ -60,13 +60,13 @@ def histogram(analysis: Analysis, blocks: bool) -> Iterator[list[str]]:
     if not results:
         return
     values = [analysis.histogram(result, measure) for result in results]
-    bins, corner = Bins.covering(values, _BINS), printable(columns.label(measure))
+    bins, corner = Bins.covering(values, _BINS), printable(columns.label(analysis, measure))
     shares = [bins.shares(each) for each in values]
     labels = list(map(bins.label, range(bins.count)))
     if any(each[-1] for each in shares):
         labels.append(bins.label(bins.count))
     margin = max(map(len, [corner, *labels]))
-    names = [printable(result.name) for result in results]
+    names = [printable(result.label) for result in results]
     across = min(_SIDE_BY_SIDE, len(results))
     while across > 1 and max(map(len, names)) > (WIDTH - margin) // across - 2:
         across -= 1

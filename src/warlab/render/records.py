@@ -11,6 +11,7 @@ from warlab.analysis.results import VariantResult
 from warlab.render import column_names, columns
 from warlab.render.formats.report import as_plain_data
 from warlab.render.prose.caveats import caveats
+from warlab.render.prose.sentences import shared_rules
 
 FORMAT = 1
 
@@ -30,7 +31,7 @@ def as_dict(analysis: Analysis) -> dict[str, Any]:
         "measure": analysis.measure.name,
         "partial": not run.complete,
         "baseline": analysis.results[0].name,
-        "notes": list(caveats(analysis)),
+        "notes": [*shared_rules(analysis), *caveats(analysis)],
         "variants": [attrs.asdict(result) for result in columns.in_order(analysis)],
     }
     return as_plain_data(document)
@@ -45,9 +46,9 @@ def as_records(analysis: Analysis) -> list[dict[str, Any]]:
         record = {"variant": result.name, **figures}
         record |= {"seed": run.settings.seed, "partial": not run.complete}
         for option in swept:
-            key = f"sweep:{option}" if option in record else option
+            key = f"sweep:{option}" if option in (*record, "label") else option
             record[key] = _number_if_one(analysis.record(result).sweep.get(option))
-        records.append(record)
+        records.append(record | {"label": result.label})
     return records
 
 

@@ -2,7 +2,6 @@
 
 import importlib
 from pathlib import Path
-from typing import Any
 
 from warlab.errors import InputError, listed, suggest
 from warlab.plumbing.files import PathLike
@@ -53,9 +52,3 @@ def _need_plot_extra(purpose: str, *modules: str) -> None:
             raise InputError(
                 f'{purpose} needs the plot extra. In warlab\'s folder, run: pip install ".[plot]"'
             ) from None
-
-
-def render(analysis: Any, format: str, encoding: str) -> str:
-    from warlab.render.comparison_report import ComparisonReport
-
-    return ComparisonReport(analysis).render(format, encoding=encoding)

@@ -1,7 +1,7 @@
 """A report as a fragment of HTML, which needs no extra."""
 
+from collections.abc import Iterable
 from html import escape
-from typing import Any
 
 from tabulate import tabulate
 
@@ -9,11 +9,7 @@ from warlab.plumbing.words import printable
 from warlab.render.formats.blocks import Block, Chart, Grid, Item, Title
 
 
-def as_fragment(blocks: Any) -> str:
-    if hasattr(blocks, "run"):
-        from warlab.render import document
-
-        blocks = document.blocks(blocks)
+def as_fragment(blocks: Iterable[Block]) -> str:
     parts = "\n".join(filter(None, map(_element, blocks)))
     # These classes keep a notebook from reading dollar signs in a name as mathematics.
     return f'<div class="tex2jax_ignore mathjax_ignore">\n{parts}\n</div>'

@@ -11,10 +11,11 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, Percent
 from warlab.analysis.figures import Analysis
 from warlab.analysis.results import Dealt, VariantResult
 from warlab.game.measures import LENGTH, WINS, Measure
-from warlab.render.document import dealt_heading
 from warlab.render.histogram import Bins
 from warlab.render.plots import drawing
 from warlab.render.plots.quantities import axis_name, pace_in_words
+from warlab.render.prose import group_words
+from warlab.render.prose.question import limit_in_words, needs_labels
 from warlab.runs import stats
 
 _MOST_STAIRCASES = 4
@@ -41,7 +42,7 @@ def _styled(analysis: Analysis) -> list[tuple[VariantResult, dict[str, Any]]]:
 
 
 def _legend(analysis: Analysis, axes: Axes, lines: dict[str, Any]) -> None:
-    labels = drawing.labels([result.name for result in analysis.results])
+    labels = drawing.labels([result.label for result in analysis.results])
     drawn, count = len(_drawn(analysis)), len(analysis.results)
     title = f"{drawn} of the {count} variants are drawn" if drawn < count else None
     drawing.legend_below(axes, list(lines.values()), [labels[name] for name in lines], title)
@@ -81,10 +82,10 @@ def distributions(analysis: Analysis, axes: Axes) -> None:
             [line] = axes.plot((edges[:-1] + edges[1:]) / 2, each, **style)
         else:
             [line] = axes.plot(edges, [*each, each[-1]], drawstyle="steps-post", **style)
-        lines[result.name] = line
+        lines[result.label] = line
     if not curves:
         axes.text(0.5, 0.5, "No game to show", ha="center", size=10, transform=axes.transAxes)
-    _length_axis(axes, axis_name(measure), wide, min(0, edges[0]))
+    _length_axis(axes, axis_name(analysis, measure), wide, min(0, edges[0]))
     axes.set_ylim(0, None)
     axes.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{share * 100:g}%"))
     if measure == _timed(analysis):
@@ -117,7 +118,7 @@ def running(analysis: Analysis, axes: Axes) -> None:
         # A curve drops out of the picture with its last game, even if all end in one round.
         shares = np.maximum(left / max(1, result.games), _BELOW_THE_PICTURE)
         steps = [1 if wide else 0, *lengths, last]
-        [lines[result.name]] = axes.plot(steps, shares, drawstyle="steps-post", **style)
+        [lines[result.label]] = axes.plot(steps, shares, drawstyle="steps-post", **style)
     drawn = np.concatenate([line.get_ydata() for line in lines.values()])
     axes.set_ylim(min(0.08, 0.6 * drawn[drawn > _BELOW_THE_PICTURE].min(initial=1)), 1.3)
     axes.set(ylabel="share of all games (log scale)", yscale="log")
@@ -130,6 +131,58 @@ def running(analysis: Analysis, axes: Axes) -> None:
     _legend(analysis, axes, lines)
 
 
+def over_by(analysis: Analysis, axes: Axes) -> None:
+    """The share of all games that are over as the minutes pass."""
+    view, curves = analysis.view, _styled(analysis)
+    in_rounds = bool(view.within) and not view.within[0].seconds
+    measure, step = (LENGTH, 1.0) if in_rounds else (view.timed_measure, view.pace[-1] / 60)
+    limits = {
+        limit_in_words(each): float(each.seconds / 60) if each.seconds else each.rounds
+        for each in view.within
+        if in_rounds != bool(each.seconds)
+    }
+    histograms = [analysis.histogram(result, measure) for result, _ in curves]
+    most_are_over = max(stats.quantile(each, Fraction(95, 100)) or 1 for each in histograms)
+    end = 1.08 * max([most_are_over * step, *limits.values()])
+    lines = {}
+    for (result, style), histogram in zip(curves, histograms, strict=True):
+        lengths = sorted(histogram)
+        over = np.cumsum([0, *(histogram[length] for length in lengths), 0]) / max(1, result.games)
+        times = [
+            0,
+            *(step * length for length in lengths),
+            max(end, step * max(lengths, default=0)),
+        ]
+        style |= {"drawstyle": "steps-post", "linewidth": 2.2}
+        [lines[result.label]] = axes.plot(times, over, **style)
+    for place, (words, at) in enumerate(limits.items()):
+        _mark(axes, words, at, place, is_far_right=at > 0.7 * end, from_top=False)
+    unit = "rounds" if in_rounds else f"minutes, {pace_in_words(analysis)}"
+    axes.set(xlim=(0, end), ylim=(0, 1.02), xlabel=unit, ylabel="games that are over")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    drawing.plain_ticks(axes.xaxis, integer=in_rounds)
+    if needs_labels(analysis):
+        _legend(analysis, axes, lines)
+
+
+def _mark(
+    axes: Axes, words: str, at: float, place: int, is_far_right: bool, from_top: bool = True
+) -> None:
+    """An upright line with its words beside it, clear of those of the earlier places."""
+    axes.axvline(at, color="#444444", linewidth=1)
+    away = 3 + 12 * place
+    axes.annotate(
+        words,
+        (at, int(from_top)),
+        (-3 if is_far_right else 3, -away if from_top else away),
+        xycoords=("data", "axes fraction"),
+        textcoords="offset points",
+        ha="right" if is_far_right else "left",
+        va="top" if from_top else "bottom",
+        size=9,
+    )
+
+
 def _mark_limits(analysis: Analysis, axes: Axes) -> None:
     """A line at each limit of --within, and minutes along the top."""
     view, in_rounds = analysis.view, _timed(analysis) == LENGTH
@@ -138,17 +191,13 @@ def _mark_limits(analysis: Analysis, axes: Axes) -> None:
         if not deadline.seconds and not in_rounds:
             continue
         at = float(deadline.seconds) / view.pace[-1] if deadline.seconds else deadline.rounds
-        style: dict[str, Any] = {"va": "top", "fontsize": 9, "textcoords": "offset points"}
-        down = -2 - 12 * place
         if at > _FURTHEST_LIMIT * reach:
-            style |= {"xycoords": "axes fraction", "ha": "right"}
-            axes.annotate(f"{deadline.label} →", (1, 1), (0, down), **style)
-            continue
-        axes.axvline(at, color="#444444", linewidth=1)
-        axes.set_xlim(None, max(axes.get_xlim()[1], at * 1.05))
-        side, gap = ("right", -3) if at > 0.75 * reach else ("left", 3)
-        style |= {"xycoords": ("data", "axes fraction"), "ha": side}
-        axes.annotate(deadline.label, (at, 1), (gap, down), **style)
+            style: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
+            style |= {"ha": "right", "va": "top", "size": 9}
+            axes.annotate(f"{deadline.label} →", (1, 1), (0, -3 - 12 * place), **style)
+        else:
+            _mark(axes, deadline.label, at, place, is_far_right=at > 0.75 * reach)
+            axes.set_xlim(None, max(axes.get_xlim()[1], at * 1.05))
     if view.within and _timed(analysis).name == view.timed_by:
         drawing.minutes_axis(axes, "top", view.pace[-1], f"minutes, {pace_in_words(analysis)}")
 
@@ -158,8 +207,12 @@ def by_deal(split: str, analysis: Analysis, axes: Axes) -> None:
     for result, style in _styled(analysis):
         groups = analysis.dealt(result, split)
         points = [(_position(dealt, groups), dealt.wins.share, dealt.wins.ci95) for dealt in groups]
-        lines[result.name] = drawing.series(axes, points, style)
-    axes.set(xlabel=dealt_heading(analysis, split), ylabel=axis_name(WINS), ylim=(0, 1))
+        lines[result.label] = drawing.series(axes, points, style)
+    axes.set(
+        xlabel=drawing.label(group_words.heading(analysis, split)),
+        ylabel=axis_name(analysis, WINS),
+        ylim=(0, 1),
+    )
     axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     _legend(analysis, axes, lines)

@@ -9,18 +9,18 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from warlab.analysis.figures import Analysis
-from warlab.game.cards import parse_rank, rank_plural
 from warlab.game.measures import WINS, Measure
 from warlab.plumbing.words import printable
 from warlab.render import column_names
 from warlab.render.plots import canvas, curve_plots, drawing, row_plots, sweep_plots
 from warlab.render.plots.quantities import Quantity, mean_of, over_within
-from warlab.render.prose import sentences
-from warlab.runs.splits import VALUE
+from warlab.render.prose import group_words, sentences
+from warlab.render.prose.question import Topic, needs_labels, topic_of
 
 # In inches. A height is that of the axes alone.
 _WIDTH, _HEIGHT, _MARGINS = 4.9, 2.7, 1.1
 _MOST_ROWS_BESIDE_A_SWEEP = 16
+_MOST_CURVES_TO_LEAD = 6
 
 
 @attrs.frozen
@@ -31,7 +31,7 @@ class Panel:
 
     def onto(self, analysis: Analysis, figure: Figure, place: object = 111) -> float:
         """Return the height that it needs in all."""
-        axes = canvas.new_axes(figure, textwrap.fill(self.title, 40), place)
+        axes = canvas.new_axes(figure, textwrap.fill(printable(self.title), 40), place)
         self.draw(analysis, axes)
         return self.height + _MARGINS + drawing.extra_height(axes)
 
@@ -56,8 +56,8 @@ def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
         chosen += swept(quantity)
         if has_rows and in_sweeps < len(results):
             chosen.append(Panel(quantity.title, partial(row_plots.values, quantity), height))
-    leading = mean_of(measure)
-    chosen += swept(mean_of(_swept_measure(analysis)))
+    leading = mean_of(analysis, measure)
+    chosen += swept(mean_of(analysis, _swept_measure(analysis)))
     if measure != WINS and not analysis.is_about_length:
         if has_rows and in_sweeps < len(results):
             chosen.append(Panel(leading.title, partial(row_plots.values, leading), height))
@@ -69,11 +69,29 @@ def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
     if has_rows and len(results) > 1:
         chosen.append(Panel(f"Difference in {leading.name}", row_plots.differences, height))
     if measure != WINS and (always_wins or _wins_matter(analysis)):
-        chosen += wins or swept(mean_of(WINS))
-    for split in analysis.view.by:
-        cards = "high cards" if split == VALUE else rank_plural(parse_rank(split))
-        chosen.append(Panel(f"Do {cards} help?", partial(curve_plots.by_deal, split)))
-    return chosen
+        chosen += wins or swept(mean_of(analysis, WINS))
+    return [*chosen, *(_group_panel(analysis, split) for split in analysis.view.by)]
+
+
+def leading_panel(analysis: Analysis) -> Panel:
+    """The one picture that goes with a page's answer."""
+    topic = topic_of(analysis)
+    if topic is Topic.GROUPS:
+        return _group_panel(analysis, analysis.view.by[0])
+    if topic in (Topic.LENGTH, Topic.IN_TIME) and len(analysis.results) <= _MOST_CURVES_TO_LEAD:
+        return Panel("How soon games are over", curve_plots.over_by, 2.2)
+    if topic is Topic.WINS and len(analysis.results) <= _MOST_ROWS_BESIDE_A_SWEEP:
+        return wins_panel(analysis)
+    return panels(analysis)[0]
+
+
+def wins_panel(analysis: Analysis) -> Panel:
+    draw = partial(row_plots.wins, labelled=needs_labels(analysis))
+    return Panel("Who wins", draw, row_plots.height(analysis))
+
+
+def _group_panel(analysis: Analysis, split: str) -> Panel:
+    return Panel(group_words.question(analysis, split), partial(curve_plots.by_deal, split))
 
 
 def _swept_measure(analysis: Analysis) -> Measure:
@@ -127,7 +145,3 @@ def as_element(analysis: Analysis, panel: Panel) -> str:
     figure.set_figheight(panel.onto(analysis, figure))
     svg = canvas.to_bytes(figure, "svg").decode()
     return svg[svg.index("<svg") :]
-
-
-def panel_svgs(analysis: Analysis) -> list[tuple[str, str]]:
-    return [(each.title, as_element(analysis, each)) for each in panels(analysis, True)]

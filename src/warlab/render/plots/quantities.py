@@ -10,7 +10,8 @@ from warlab.analysis.view_options import Deadline
 from warlab.game.measures import LENGTH, Measure
 from warlab.render import columns
 from warlab.render.plots import drawing
-from warlab.render.prose.answer import at_slowest_pace, limit_in_words
+from warlab.render.prose.answer import at_slowest_pace
+from warlab.render.prose.question import limit_in_words
 from warlab.runs.stats import Interval
 
 Estimate = tuple[float | None, Interval | None]
@@ -26,12 +27,12 @@ class Quantity:
     measure: Measure | None = None
 
 
-def axis_name(measure: Measure) -> str:
+def axis_name(analysis: Analysis, measure: Measure) -> str:
     if measure == LENGTH:
         return "length (rounds)"
+    name = drawing.label(columns.label(analysis, measure))
     if measure.is_share:
-        return f"{measure.label} (share of games)"
-    name = drawing.label(columns.label(measure))
+        return f"{name} (share of games)"
     return f"{name} (a game)" if measure.unit in measure.label else f"{name} ({measure.unit})"
 
 
@@ -41,12 +42,12 @@ def pace_in_words(analysis: Analysis) -> str:
     return f"at {analysis.view.pace[-1]:g} s a {step}"
 
 
-def mean_of(measure: Measure) -> Quantity:
-    name = "mean length" if measure == LENGTH else drawing.label(columns.label(measure))
+def mean_of(analysis: Analysis, measure: Measure) -> Quantity:
+    name = "mean length" if measure == LENGTH else drawing.label(columns.label(analysis, measure))
     return Quantity(
         name,
-        f"Each variant's {name}",
-        lambda _analysis: axis_name(measure),
+        f"{name}, in each variant" if measure.is_share else f"Each variant's {name}",
+        lambda analysis: axis_name(analysis, measure),
         lambda analysis, result: analysis.mean(result, measure),
         measure.is_share,
         measure,

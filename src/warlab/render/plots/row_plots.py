@@ -13,6 +13,7 @@ from warlab.render import columns
 from warlab.render.plots import drawing
 from warlab.render.plots.quantities import Estimate, Quantity
 from warlab.render.prose import numbers
+from warlab.render.prose.players import Players
 
 _LABEL_WIDTH = 22
 _SEATS = ("#56B4E9", "#E69F00", "#7FCEB9", "#E5BCD3", "#F0E442", "#B3A2E0", "#EAAE80", "#B8DE8A")
@@ -25,7 +26,7 @@ _NARROWEST_WITH_A_FIGURE = 0.14
 
 
 def _row_labels(analysis: Analysis) -> dict[str, str]:
-    labels = drawing.labels([result.name for result in analysis.results])
+    labels = drawing.labels([result.label for result in analysis.results])
     return {name: _folded(label) for name, label in labels.items()}
 
 
@@ -48,7 +49,7 @@ def height(analysis: Analysis) -> float:
 
 def _name_rows(analysis: Analysis, axes: Axes, results: Sequence[VariantResult]) -> None:
     labels = _row_labels(analysis)
-    axes.set_yticks(range(len(results)), [labels[result.name] for result in results], fontsize=9)
+    axes.set_yticks(range(len(results)), [labels[result.label] for result in results], fontsize=9)
     axes.set_ylim(len(results) - 0.5, -0.5)
 
 
@@ -86,8 +87,8 @@ def differences(analysis: Analysis, axes: Axes) -> None:
     _name_rows(analysis, axes, results)
     axes.axvline(0, color="black", linewidth=0.8)
     drawing.plain_ticks(axes.xaxis, scale=measure.scale)
-    baseline = drawing.labels([result.name for result in analysis.results])[
-        analysis.results[0].name
+    baseline = drawing.labels([result.label for result in analysis.results])[
+        analysis.results[0].label
     ]
     label = f"{drawing.label(measure.unit)} more than {baseline}"
     label = textwrap.fill(label, 34, break_on_hyphens=False, break_long_words=False)
@@ -98,13 +99,13 @@ def differences(analysis: Analysis, axes: Axes) -> None:
     axes.set_xlabel(label, fontsize=9)
 
 
-def wins(analysis: Analysis, axes: Axes) -> None:
+def wins(analysis: Analysis, axes: Axes, labelled: bool = True) -> None:
     """How all of each variant's games end, side by side."""
     results = columns.in_order(analysis)
     parts = {}
     for seat in range(max(len(result.win_shares) for result in results)):
         counts = [sum(result.outcomes.wins[seat : seat + 1]) for result in results]
-        parts[f"seat {seat + 1}", _SEATS[seat]] = counts
+        parts[drawing.label(Players(analysis.view.players).name(seat + 1)), _SEATS[seat]] = counts
     for key, part in _UNWON.items():
         if any(counts := [getattr(result.outcomes, key) for result in results]):
             parts[part] = counts
@@ -115,6 +116,8 @@ def wins(analysis: Analysis, axes: Axes) -> None:
         starts = [start + share for start, share in zip(starts, shares, strict=True)]
     _share_intervals(axes, [(r.win_shares[0].share, r.win_shares[0].ci95) for r in results])
     _name_rows(analysis, axes, results)
+    if not labelled:
+        axes.set_yticks([])
     axes.set_xlabel("share of games")
     drawing.legend_below(axes, bars, [name for name, _ in parts], most_columns=3)
 

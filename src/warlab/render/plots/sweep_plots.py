@@ -77,7 +77,7 @@ def _sweep(analysis: Analysis, results: list[VariantResult]) -> Sweep:
             name = ", ".join(f"{option}={v}" for option, v in values.items() if option != across)
         else:
             option = across.rpartition(":")[2]
-            name = result.name.replace(f"{option}={values[across]}", f"{option}=…", 1)
+            name = result.label.replace(f"{option}={values[across]}", f"{option}=…", 1)
         rows.setdefault(name, {})[values[across]] = result
     return Sweep(across, rows)
 

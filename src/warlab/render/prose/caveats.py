@@ -28,8 +28,6 @@ def about_the_game(analysis: Analysis) -> list[str]:
 
 def _setting(analysis: Analysis) -> Iterator[str]:
     run = analysis.run
-    if run.added:
-        yield f"Every variant is played with {listed(run.added)}."
     if run.settings.hands:
         yield f"These hands replace the deck and the deal: {' / '.join(run.settings.hands)}."
 
@@ -69,11 +67,11 @@ def _pairing(analysis: Analysis, measures: Sequence[Measure]) -> Iterator[str]:
     paired = [result for result in others if analysis.record(result).paired]
     if unpaired := [result for result in others if not analysis.record(result).paired]:
         why = "the distinct deals differ" if analysis.exact else "the deck or the deal differs"
-        yield f"Unpaired, as {why} from {baseline.name}: {names_of(unpaired)}."
+        yield f"Unpaired, as {why} from {baseline.label}: {names_of(unpaired)}."
     partly = [r for r in paired if any(analysis.covers_some_deals(r, m) for m in measures)]
     if partly and len(others) > 1:
         yield (
-            f"For {names_of(partly)}, the difference covers only the deals that {baseline.name} "
+            f"For {names_of(partly)}, the difference covers only the deals that {baseline.label} "
             "finished too, so it is not the gap between the two means."
         )
     if analysis.exact:
@@ -106,8 +104,8 @@ def _few_differ(
     if few:
         yield (
             f"For {names_of(few)}, fewer than {counted(ENOUGH_GAMES, 'deal')} differ from "
-            f"{analysis.results[0].name} in {columns.label(measure)}: too few for an interval. "
-            "Try more --games."
+            f"{analysis.results[0].label} in {columns.label(analysis, measure)}: too few for an "
+            "interval. Try more --games."
         )
     if uncounted:
         yield (
@@ -123,8 +121,8 @@ def _shifted_streams(analysis: Analysis) -> Iterator[str]:
         rules = dict.fromkeys(rule for each in shifted.values() for rule in each)
         yield (
             f"{listed(rules)} draws other random numbers in {names_of(results)} than in "
-            f"{baseline.name}, so winners cannot be compared deal by deal. To keep the same "
-            "draws, name the added rule last."
+            f"{analysis.results[0].label}, so winners cannot be compared deal by deal. To keep "
+            "the same draws, name the added rule last."
         )
 
 
@@ -134,9 +132,9 @@ def _untallied(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
     lacking = []
     for measure in MEASURES if analysis.run.played else ():
         if measure in shown and any(measure.name not in tally.histograms for tally in tallies):
-            lacking.append(measure.label)
+            lacking.append(columns.label(analysis, measure))
         if DifferenceIn(measure) in shown and any(measure.name not in t.pairs for t in paired):
-            lacking.append(f"the difference in {measure.label}")
+            lacking.append(f"the difference in {columns.label(analysis, measure)}")
     if "differing" in shown and any(tally.differing is None for tally in paired):
         lacking.append("the number of deals that differ")
     if lacking:
@@ -148,8 +146,8 @@ def _uncounted(analysis: Analysis, differences: Sequence[Measure]) -> Iterator[s
         lacking = [r for r in analysis.results if measure.label not in r.counts]
         if measure.is_count and lacking:
             yield (
-                f"No rule of {names_of(lacking)} counts {columns.label(measure)}. --with adds a "
-                "rule to every variant."
+                f"No rule of {names_of(lacking)} counts {columns.label(analysis, measure)}. "
+                "--with adds a rule to every variant."
             )
 
 
@@ -166,12 +164,12 @@ def _precision(analysis: Analysis) -> Iterator[str]:
     if measure.is_share:
         absent = []
     if absent:
-        what = "finished" if measure == LENGTH else f"had any {columns.label(measure)}"
+        what = "finished" if measure == LENGTH else f"had any {columns.label(analysis, measure)}"
         yield f"No game of {names_of(absent)} {what}, so there is no mean to pin down."
     if target.games_for_precision(run) > run.played:
         yield f"--games was reached before the precision: not every mean is known to {wanted}."
     elif len(absent) < len(results):
-        what = f"{'share' if measure.is_share else 'mean'} of {columns.label(measure)}"
+        what = f"{'share' if measure.is_share else 'mean'} of {columns.label(analysis, measure)}"
         what = "mean length" if measure == LENGTH else what
         yield f"Played until every {what} was known to {wanted}."
 
@@ -190,7 +188,7 @@ def _rare(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
         ]:
             yield (
                 f"Fewer than {ENOUGH_GAMES} games of {names_of(rare)} have any "
-                f"{columns.label(measure)}, so that mean's interval is rough."
+                f"{columns.label(analysis, measure)}, so that mean's interval is rough."
             )
 
 

@@ -30,7 +30,7 @@ def recipe(analysis: Analysis) -> Recipe | None:
     run, spelt = analysis.run, analysis.run.spelt_out
     if run.arguments is None:
         return None
-    flags = [*_run_flags(analysis), *as_flags(analysis.view), "--output report.html"]
+    flags = [*_run_flags(analysis), *as_flags(analysis.view)]
     code = list(dict.fromkeys(rule.file for v in run.variants for rule in v.rules if rule.file))
 
     def command(*words: str) -> str:

@@ -1,0 +1,57 @@
+"""What a page's labels stand for: the rules that all variants have, and then each one's own."""
+
+from collections.abc import Sequence
+
+import attrs
+
+from warlab.analysis.figures import Analysis
+from warlab.render.prose.players import Players
+from warlab.runs.record import RuleRecord, VariantRecord
+
+
+@attrs.frozen
+class StatedRule:
+    term: str
+    words: str
+
+
+@attrs.frozen
+class OwnRules:
+    label: str
+    description: str
+    rules: list[StatedRule]
+
+
+@attrs.frozen
+class RuleKey:
+    shared: list[StatedRule]
+    variants: list[OwnRules]
+
+
+def rule_key(analysis: Analysis) -> RuleKey:
+    players, shared = Players(analysis.view.players), _shared(analysis.run.variants)
+    variants = []
+    for result in analysis.results:
+        record = analysis.record(result)
+        own = [_stated(rule, players) for rule in record.rules if rule not in shared]
+        # What --with adds may override what a variant says of itself, and seats have names now.
+        is_outdated = analysis.run.added or any(rule.seat for rule in record.rules)
+        is_repeated = record.description in (rule.description for rule in record.rules)
+        description = "" if is_outdated or is_repeated else record.description
+        variants.append(OwnRules(result.label, description, own))
+    return RuleKey([_stated(rule, players) for rule in shared], variants)
+
+
+def _shared(variants: Sequence[VariantRecord]) -> list[RuleRecord]:
+    first = variants[0].rules
+    shared = [rule for rule in first if all(rule in variant.rules for variant in variants)]
+    # In another order, or more than once, the same rules make another game.
+    is_alike = all([rule for rule in v.rules if rule in shared] == shared for v in variants)
+    return shared if is_alike else []
+
+
+def _stated(rule: RuleRecord, players: Players) -> StatedRule:
+    words = attrs.evolve(rule, seat=None).in_words
+    if rule.seat:
+        words = f"For {players.name(rule.seat)} only: {words}"
+    return StatedRule(rule.label, words)
