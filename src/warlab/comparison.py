@@ -6,6 +6,7 @@ from typing import Any
 
 from warlab.analysis.experiment import experiment_settings
 from warlab.analysis.figures import Analysis
+from warlab.analysis.pace import pace_warnings
 from warlab.analysis.results import VariantResult
 from warlab.analysis.view_options import View
 from warlab.catalogue.resolve import Resolver
@@ -44,14 +45,18 @@ def make_request(
     view = make_view(from_files | given)
 
     def check(run: Run) -> list[str]:
-        view.check_fit([variant.seats for variant in run.variants])
-        if any(variant.may_count for variant in run.variants):
-            return []
+        # A resumed run brings the view of its own experiment.
+        shown = make_view(overridden(run.view, given))
+        shown.check_fit([variant.seats for variant in run.variants])
+        if not any(variant.may_count for variant in run.variants):
+            check_names()
+        return pace_warnings(run, shown)
+
+    def check_names() -> None:
         for name in settings.keys() & _NAMING_OPTIONS:
             with settings[name].file.at(settings[name].node):
                 check_view(make_view({name: from_files[name], "within": view.within}), counted=())
         check_view(view, counted=())
-        return []
 
     return Request(
         variants=variants,

@@ -1,5 +1,6 @@
 """What becomes of a file that output is sent to."""
 
+import errno
 import json
 import os
 import subprocess
@@ -59,3 +60,16 @@ def test_long_names_that_start_alike_have_locks_of_their_own():
     with files.locked(["x" * 240 + "a", "x" * 240 + "b"]):
         assert len(list(Path().iterdir())) == 2
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("number", [errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP])
+def test_a_file_system_without_locks_is_written_to_anyway(cli, monkeypatch, number):
+    def no_locks(*_given):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr("fcntl.flock", no_locks)
+    Path("out").mkdir()
+    ran = cli(f"{LINE} --output out/a.json")
+    assert ran.code == 0, ran.err
+    assert json.loads(Path("out/a.json").read_text())["variants"][0]["games"] == 3
+    assert [path.name for path in Path("out").iterdir()] == ["a.json"]

@@ -7,8 +7,8 @@ import loky.backend.context
 import pytest
 
 from warlab.runs import progress
+from warlab.runs.planning.request import Request
 from warlab.runs.record import Run
-from warlab.runs.settings import make_settings
 from warlab.runs.workers import chunk_sizes, pools, worker
 from warlab.runs.workers.chunk_sizes import ChunkSizes
 
@@ -20,7 +20,7 @@ FIXED_SECONDS = 4e-4
 
 def chunks(variants, games, keeps_rows=False):
     """Each chunk's seconds, and the pace that is estimated after it."""
-    run = Run(settings=make_settings(games=games), variants=[None] * variants, arguments=None)
+    run = Run(settings=Request(games=games).settings(), variants=[None] * variants, arguments=None)
     sizes, played = ChunkSizes(run, 52, keeps_rows, 0.2), 0
     while played < games:
         size = sizes.next_size(played, WORKERS)

@@ -12,14 +12,12 @@ from warlab.catalogue.terms import is_path, split_seat, split_terms, yaml_paths
 from warlab.catalogue.yaml.nodes import YamlFile, items_of
 from warlab.catalogue.yaml.parsing import read_text
 from warlab.errors import InputError, suggest
-from warlab.plumbing.options import WRITES_A_FILE, flag_of, given_to, options_of, overridden
+from warlab.plumbing.options import WRITES_A_FILE, declared_by, flag_of, given_to, overridden
 from warlab.plumbing.words import NO, YES, normal
 from warlab.runs.planning.request import Request
-from warlab.runs.settings import Settings, checked, make_settings
-from warlab.runs.workers.engine_choice import ENGINES
 
 _DECLARED = {field.name: field for each in (Request, View) for field in attrs.fields(each)}
-_OPTIONS = options_of(Request) | options_of(View)
+_OPTIONS = declared_by(Request) | declared_by(View)
 _SPELLINGS = {
     spelling: name
     for name in _OPTIONS
@@ -120,9 +118,5 @@ def _option_called(word: str) -> str:
 
 def _check(options: Mapping[str, Any]) -> None:
     """Read the values as the run will, while their line is known."""
-    view = View(**given_to(View, options))
-    run = {name: options.get(name) for name in attrs.fields_dict(Settings)}
-    make_settings(**run | {"by": view.by, "measure": view.measure})
-    checked("--jobs", options.get("jobs", 1), 1, 1024)
-    if (engine := options.get("engine", "auto")) not in ENGINES:
-        raise InputError(f"There is no engine called {engine!r}. {suggest(engine, ENGINES)}")
+    for holder in (View, Request):
+        holder(**given_to(holder, options))

@@ -11,7 +11,7 @@ from warlab.analysis import naming
 from warlab.errors import InputError
 from warlab.game.measures import CARDS_LAID, LENGTH, MEASURES, Measure
 from warlab.plumbing.durations import SECONDS, seconds_in
-from warlab.plumbing.options import each_of, option, switch
+from warlab.plumbing.options import each_of, parameter, switch
 from warlab.plumbing.words import normal, whole_number
 from warlab.runs.splits import split_name, split_order
 
@@ -85,12 +85,12 @@ def _one_line(text: object) -> str | None:
 
 @attrs.frozen(kw_only=True)
 class View:
-    measure: str | None = option(
+    measure: str | None = parameter(
         "NAME",
         "What the difference, the conclusion, plots, --sort and --precision are about: "
         f"{_MEASURE_NAMES}, or a name that a rule counts.  [default: rounds]",
     )
-    columns: tuple[str, ...] = option(
+    columns: tuple[str, ...] = parameter(
         "NAMES",
         "Pick columns, or add to the usual ones with a leading +: mean, sd, median, min, max, "
         "any percentile (p95), tail (p90, p99, p99.9), minutes, any measure, its difference "
@@ -99,31 +99,31 @@ class View:
         read=_words,
         write=",".join,
     )
-    sort: str | None = option(
+    sort: str | None = parameter(
         "[COLUMN]",
         "Order the rows by the --measure, or by a column. --sort=-wins reverses the order.",
         read=_sort_column,
     )
-    within: tuple[Deadline, ...] = option(
+    within: tuple[Deadline, ...] = parameter(
         "LIMIT",
         "Show the tail, and the share of games over by a time (20m) or a round (500).",
         default=(),
         read=_deadlines,
         multiple=True,
     )
-    seconds_per_round: tuple[float, ...] | None = option(
+    seconds_per_round: tuple[float, ...] | None = parameter(
         "S",
         "The pace of play.  [default: 1..2]",
         read=partial(_pace, "--seconds-per-round"),
         write=_typed_pace,
     )
-    seconds_per_card: tuple[float, ...] | None = option(
+    seconds_per_card: tuple[float, ...] | None = parameter(
         "S",
         "Time games by the cards laid instead, so that wars take longer.",
         read=partial(_pace, "--seconds-per-card"),
         write=_typed_pace,
     )
-    by: tuple[str, ...] = option(
+    by: tuple[str, ...] = parameter(
         "RANK|value",
         "Split the games by how many of a rank seat 1 was dealt (--by aces), or by the total "
         "value of its hand (--by value).",
@@ -133,8 +133,8 @@ class View:
     )
     histogram: bool = switch("Draw the --measure's spread in the terminal.")
     examples: bool = switch("Give the commands that show each variant's shortest and longest game.")
-    title: str | None = option("TEXT", "A heading for the report and its plot.", read=_one_line)
-    labels: tuple[str, ...] = option(
+    title: str | None = parameter("TEXT", "A heading for the report and its plot.", read=_one_line)
+    labels: tuple[str, ...] = parameter(
         "TEXT",
         "What to call a variant. Give one for each, in order.",
         default=(),
@@ -142,7 +142,7 @@ class View:
         flag="--label",
         multiple=True,
     )
-    players: tuple[str, ...] = option(
+    players: tuple[str, ...] = parameter(
         "NAME",
         "A player's name. Give one for each seat, from seat 1.",
         default=(),

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 import attrs
 import click
 
-from warlab.plumbing.options import F, options_of
+from warlab.plumbing.options import F, declared_by
 from warlab.plumbing.words import normal, printable
 from warlab.runs.planning.request import Request
 
@@ -19,7 +19,7 @@ def flags(holder: type, *names: str) -> Callable[[F], F]:
     """Give a command these options of a class, or else all of them."""
 
     def decorate(command: F) -> F:
-        options = options_of(holder)
+        options = declared_by(holder)
         for name in reversed(names or options):
             settings = dict(options[name])
             flag = settings.pop("flag", f"--{normal(name)}")

@@ -99,3 +99,11 @@ class Terminal(Caller):
         if self._bar is not None:
             self._bar.close()
             self._bar = None
+
+
+class Unwarned(Caller):
+    """Another caller, for a part of its work whose warnings it should not hear."""
+
+    def __init__(self, caller: Caller) -> None:
+        for name in ("note", "compiling", "progress", "cancelled", "waiting", "playing"):
+            setattr(self, name, getattr(caller, name))

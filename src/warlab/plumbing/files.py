@@ -61,8 +61,9 @@ def _lock(path: PathLike) -> Iterator[None]:
         raise InputError(
             f"{path} is in use by another run. Wait for that to end, or write to another file."
         ) from None
-    except OSError as error:
-        raise InputError(f"Cannot lock {path}: {error}. Choose another path.") from None
+    except OSError:
+        # Some file systems have no locks. Each file is still written whole, or not at all.
+        pass
     try:
         yield
     finally:

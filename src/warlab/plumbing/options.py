@@ -14,7 +14,7 @@ WRITES_A_FILE = "names a file to write"
 _EITHER_OR = ({"seconds_per_round", "seconds_per_card"}, {"all_deals", "precision"})
 
 
-def option(
+def parameter(
     metavar: str,
     help: str,
     default: object = None,
@@ -37,7 +37,8 @@ def switch(help: str, never: str | None = None) -> Any:
     return attrs.field(default=False, metadata=metadata)
 
 
-def options_of(holder: type) -> dict[str, Mapping[str, Any]]:
+def declared_by(holder: type) -> dict[str, Mapping[str, Any]]:
+    """Each option's settings for Click."""
     return {field.name: field.metadata["click"] for field in attrs.fields(holder) if field.metadata}
 
 
@@ -45,11 +46,18 @@ def flag_of(field: "attrs.Attribute[Any]") -> str:
     return str(field.metadata["click"].get("flag", f"--{normal(field.name)}"))
 
 
+option, options_of = parameter, declared_by
+
+
 def as_flags(options: Any) -> Iterator[str]:
-    """What to type for each of an instance's options that is set."""
-    for field in attrs.fields(type(options)):
-        value = getattr(options, field.name)
-        if not value or not field.metadata:
+    return flags_for(type(options), attrs.asdict(options, recurse=False))
+
+
+def flags_for(holder: type, values: Mapping[str, Any]) -> Iterator[str]:
+    """What to type for each of these that is an option of the class, and is not its default."""
+    for field in attrs.fields(holder):
+        value = values.get(field.name)
+        if value in (None, "", field.default) or not field.metadata:
             continue
         if field.metadata["click"].get("is_flag"):
             yield flag_of(field)
@@ -67,7 +75,7 @@ def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[st
 
 def given_to(holder: type, options: Mapping[str, Any]) -> dict[str, Any]:
     """Those that are this class's, and are set."""
-    return {name: options[name] for name in options_of(holder) if options.get(name) is not None}
+    return {name: options[name] for name in declared_by(holder) if options.get(name) is not None}
 
 
 def taking(*holders: type) -> Callable[[F], F]:
@@ -76,7 +84,7 @@ def taking(*holders: type) -> Callable[[F], F]:
     def declare(function: F) -> F:
         signature, keyword = inspect.signature(function), inspect.Parameter.KEYWORD_ONLY
         *own, _ = signature.parameters.values()
-        names = [name for holder in holders for name in options_of(holder)]
+        names = [name for holder in holders for name in declared_by(holder)]
         own += [inspect.Parameter(name, keyword, default=None) for name in names]
         function.__signature__ = signature.replace(parameters=own)  # type: ignore[attr-defined]
         return function

@@ -17,7 +17,6 @@ from warlab.rulebook.book import Rulebook
 from warlab.runs.planning.preparing import prepare
 from warlab.runs.planning.request import Request
 from warlab.runs.record import Run
-from warlab.runs.settings import checked
 from warlab.runs.storage import saved
 from warlab.runs.storage.games_csv import GamesCsv
 from warlab.runs.workers import engine_choice
@@ -36,7 +35,7 @@ class Finished:
 def execute(request: Request, caller: Caller | Callable[[str], None]) -> Finished:
     """Play a comparison. If the caller cancels it, the run that comes back is not complete."""
     caller = caller if isinstance(caller, Caller) else Terminal(caller)
-    jobs = available_cores() if request.jobs is None else checked("--jobs", request.jobs, 1, 1024)
+    jobs = request.jobs or available_cores()
     resolver = request.resolver or Resolver(request.plugins)
     variants = resolver.many(request.variants)
     with caller.waiting(), _claiming_outputs(request, resolver):

@@ -25,6 +25,8 @@ class RuleRecord:
     description: str
     source: str
     seat: int | None = None
+    paces: dict[str, float] = attrs.Factory(dict)
+    """The seconds for a round in each option that is declared to be a pace."""
 
     @property
     def in_words(self) -> str:
@@ -105,7 +107,8 @@ def hand_flags(hands: Sequence[str]) -> list[str]:
 
 def seeded_game(settings: Settings, game: int) -> str:
     """The words that pick one game of a sampled run for `warlab play`."""
-    return " ".join([*hand_flags(settings.hands), f"--seed {settings.seed} --game {game}"])
+    order = ["--any-order"] * settings.any_order
+    return " ".join([*hand_flags(settings.hands), *order, f"--seed {settings.seed} --game {game}"])
 
 
 def play_command(arguments: str | None, settings: Settings, words: str) -> str | None:

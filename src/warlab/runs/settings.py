@@ -2,16 +2,15 @@
 
 import math
 import secrets
-from collections.abc import Sequence
 from typing import Any
 
 import attrs
 
 from warlab.errors import InputError
-from warlab.game.cards import Card, card_label, is_numbered
-from warlab.game.hands import Hand, read_hands
+from warlab.game.cards import Card
+from warlab.game.hands import read_hands
 from warlab.game.measures import LENGTH, find_measure
-from warlab.limits import DEFAULT_GAMES, DEFAULT_MAX_ROUNDS, MAX_GAMES, MAX_ROUNDS, MAX_SEED
+from warlab.limits import DEFAULT_MAX_ROUNDS, MAX_ROUNDS, MAX_SEED
 from warlab.plumbing.words import whole_number
 
 
@@ -30,10 +29,6 @@ def checked_seed(seed: object) -> int:
     return secrets.randbelow(1_000_000) if seed is None else checked("--seed", seed, 0, MAX_SEED)
 
 
-def checked_games(games: object) -> int | None:
-    return None if games is None else checked("--games", games, 1, MAX_GAMES)
-
-
 def checked_max_rounds(rounds: object) -> int:
     return DEFAULT_MAX_ROUNDS if rounds is None else checked("--max-rounds", rounds, 1, MAX_ROUNDS)
 
@@ -48,7 +43,7 @@ class Precision:
     """As typed, if it is one that a rule is yet to count."""
 
     @classmethod
-    def parse(cls, value: object, measure: str) -> "Precision":
+    def parse(cls, value: object) -> "Precision":
         text = str(value).strip()
         try:
             amount = float(text.removesuffix("%"))
@@ -58,10 +53,13 @@ class Precision:
             raise InputError(
                 f"--precision must be above 0, in rounds (0.5) or of the mean (0.1%), not {text!r}."
             )
+        return cls(amount, text.endswith("%"))
+
+    def about(self, measure: str) -> "Precision":
         found = find_measure(measure)
         # Of a share, 1% can only mean one point.
-        relative = text.endswith("%") and not (found and found.is_share)
-        return cls(amount, relative, found.name if found else measure)
+        relative = self.relative and not (found and found.is_share)
+        return Precision(self.amount, relative, found.name if found else measure)
 
     def half_width(self, mean: float) -> float:
         return abs(mean) * self.amount / 100 if self.relative else self.amount
@@ -82,6 +80,7 @@ class Settings:
     by: tuple[str, ...] = ()
     hands: tuple[str, ...] = ()
     """The position that every game starts from, if one was typed."""
+    any_order: bool = False
     csv_deals: bool = False
 
     @property
@@ -90,29 +89,6 @@ class Settings:
 
 
 def make_settings(**given: Any) -> Settings:
-    """Settings from what was typed or passed. None stands for the default."""
-    all_deals, precision = given.get("all_deals"), given.get("precision")
-    if all_deals and precision is not None:
-        raise InputError("--all-deals gives exact figures, so it takes no --precision. Drop one.")
-    hands = _hand_labels(given.get("hands") or ())
-    if all_deals and hands:
-        raise InputError("--hand gives one deal, so it cannot go with --all-deals. Drop one.")
-    measure = given.get("measure") or LENGTH.name
-    seed = checked_seed(given.get("seed"))
-    open_ended = all_deals or precision is not None
-    return Settings(
-        seed=None if all_deals else seed,
-        games=checked_games(given.get("games")) or (None if open_ended else DEFAULT_GAMES),
-        max_rounds=checked_max_rounds(given.get("max_rounds")),
-        precision=None if precision is None else Precision.parse(precision, measure),
-        all_deals=bool(all_deals),
-        by=given.get("by", ()),
-        hands=hands,
-        csv_deals=bool(given.get("csv_deals")),
-    )
+    from warlab.runs.planning.request import Request
 
-
-def _hand_labels(typed: Sequence[Hand]) -> tuple[str, ...]:
-    hands = read_hands(typed).cards
-    numbered = is_numbered([card for hand in hands for card in hand])
-    return tuple(" ".join(card_label(card, numbered) for card in hand) for hand in hands)
+    return Request(**given).settings()

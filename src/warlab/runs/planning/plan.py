@@ -1,21 +1,19 @@
 """Getting a run ready: its records, and everything that can be refused before play."""
 
 import math
+import numbers
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-
-import attrs
 
 from warlab.catalogue.plugins import File
 from warlab.catalogue.resolve import Resolver
+from warlab.catalogue.rules import RuleUse
 from warlab.catalogue.terms import split_terms, yaml_paths
 from warlab.catalogue.variant import Variant
 from warlab.engines.all_deals import AllDeals, chance_in
 from warlab.errors import InputError
 from warlab.game.cards import parse_rank, rank_plural
-from warlab.game.hands import read_hands
 from warlab.limits import DEFAULT_MAX_DEALS, MAX_GAMES
 from warlab.plumbing.words import shell_word
 from warlab.rulebook.advice import implied_rules
@@ -24,13 +22,9 @@ from warlab.rulebook.fingerprint import fingerprint
 from warlab.rulebook.inspection.sameness import differ_only_in_watchers
 from warlab.runs.planning.request import Request
 from warlab.runs.record import RuleRecord, Run, SpeltOut, VariantRecord
-from warlab.runs.settings import Settings, make_settings
+from warlab.runs.settings import Settings
 from warlab.runs.single import typed_deal
 from warlab.runs.splits import VALUE, card_weights, value_bands
-
-
-def given_settings(request: Request) -> dict[str, Any]:
-    return {name: getattr(request, name) for name in (*attrs.fields_dict(Settings), "measure")}
 
 
 def new_run(
@@ -38,7 +32,7 @@ def new_run(
 ) -> tuple[Run, list[Rulebook]]:
     if not variants:
         raise InputError("Name at least one variant, as in: compare immediate-loss last-card-up")
-    settings = make_settings(**given_settings(request))
+    settings = request.settings()
     cards, spelt_out = settings.cards, _spelt_out(request, resolver, variants)
     if request.with_:
         variants = resolver.many(request.variants, request.with_)
@@ -53,11 +47,11 @@ def new_run(
     for record, book in zip(records, books, strict=True):
         record.same_game = record.fingerprint == records[0].fingerprint
         record.same_game |= differ_only_in_watchers(book, books[0])
-        if settings.hands and book.is_tabled and not chance_in(book):
+        if settings.hands and not settings.any_order and book.is_tabled and not chance_in(book):
             record.notes.append(
                 f"{record.name} leaves nothing to chance, so every game is the same."
             )
-    records[0].notes += read_hands(request.hands or ()).notes
+    records[0].notes += request.hands.notes if request.hands else []
     run = Run(
         settings=settings,
         variants=records,
@@ -129,6 +123,7 @@ def describe_variant(
                 description=rule.description,
                 source=rule.source,
                 seat=use.seat,
+                paces=_paces(use),
             )
             for use, rule in zip(variant.rules, book.rules, strict=True)
         ],
@@ -143,6 +138,15 @@ def describe_variant(
         counters=[asker.rule for asker in book.calls.askers["warlab_after_round"]],
         value_bands=value_bands(book.setup) if VALUE in settings.by else [],
     )
+
+
+def _paces(use: RuleUse) -> dict[str, float]:
+    values = {
+        name: getattr(use.instance(), option.field.name)
+        for name, option in use.type.options.items()
+        if option.field.metadata.get("from_goal") == "pace"
+    }
+    return {name: float(value) for name, value in values.items() if isinstance(value, numbers.Real)}
 
 
 def may_count(book: Rulebook) -> bool:

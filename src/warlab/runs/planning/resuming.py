@@ -1,8 +1,7 @@
 """Going on with a saved run, if it would still play the same games."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import attrs
 
@@ -14,17 +13,18 @@ from warlab.catalogue.variant import Rules, Variant
 from warlab.engines.reference.game import ReferenceGame
 from warlab.errors import InputError
 from warlab.game import streams
+from warlab.game.measures import LENGTH
 from warlab.game.outcomes import DRAW
 from warlab.game.streams import STREAM_VERSION
 from warlab.plumbing import files
-from warlab.plumbing.options import options_of
+from warlab.plumbing.options import declared_by
 from warlab.plumbing.words import normal, shell_word
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
-from warlab.runs.planning.plan import added_names, given_settings
+from warlab.runs.planning.plan import added_names
 from warlab.runs.planning.request import Request
 from warlab.runs.record import RuleRecord, Run, VariantRecord
-from warlab.runs.settings import Settings, checked_games, make_settings
+from warlab.runs.settings import Settings
 from warlab.runs.storage import saved
 
 
@@ -32,7 +32,7 @@ def resumed_run(
     request: Request, resolver: Resolver, named: Sequence[Variant]
 ) -> tuple[Run, list[Rulebook]]:
     assert request.resume is not None
-    run = _reopen(request.resume, given_settings(request))
+    run = _reopen(request.resume, request)
     _check_added(run, request, resolver)
     if named:
         named = resolver.many(request.variants, request.with_)
@@ -50,8 +50,8 @@ def _check_added(run: Run, request: Request, resolver: Resolver) -> None:
     resolver.many(name for name in run.added if ".py" in name.lower())
 
 
-def _reopen(path: files.PathLike, given: Mapping[str, Any]) -> Run:
-    """Load a run. `given` has the settings that the user named again, or None for the others."""
+def _reopen(path: files.PathLike, request: Request) -> Run:
+    """Load a run, and check it against the settings that the user gave again."""
     run = saved.load(path)
     if run.stream != STREAM_VERSION:
         raise InputError(
@@ -59,15 +59,14 @@ def _reopen(path: files.PathLike, given: Mapping[str, Any]) -> Run:
             f"{STREAM_VERSION}, so its seed now gives other games. Resume it with warlab "
             f"{run.warlab}, or start again. `warlab report` still shows it."
         )
-    measure = given["measure"] or (run.settings.precision and run.settings.precision.measure)
+    precision = run.settings.precision
+    given = request.given_settings(precision.measure if precision else LENGTH.name)
+    games = given.pop("games", None)
     for name, value in given.items():
-        if name in ("games", "measure") or value is None or value is False or value == ():
-            continue
-        asked = make_settings(**{name: value}, measure=measure)
-        if getattr(asked, name) != getattr(run.settings, name):
-            flag = options_of(Request).get(name, {}).get("flag", f"--{normal(name)}")
+        if value != getattr(run.settings, name):
+            flag = declared_by(Request).get(name, {}).get("flag", f"--{normal(name)}")
             raise InputError(f"{flag} differs from the run in {path}. Leave it out to resume.")
-    if games := checked_games(given.get("games")):
+    if games:
         if games < run.played or (run.settings.all_deals and games != run.settings.games):
             fix = "Leave out --games" if run.settings.all_deals else "Give a larger --games"
             raise InputError(f"{path} already has {run.played:,} games. {fix} to go on.")
