@@ -2,7 +2,7 @@
 
 A deal is a few independent arrangements: for each seat with promised cards, where in its hand
 they lie, and last the order of all other cards. Alike cards count as one, and every arrangement
-is as likely as any other.
+is as likely as any other. Typed hands count as promised, so their deals are their orders.
 """
 
 import math
@@ -64,10 +64,10 @@ class AllDeals:
             return [start + n for n, group in enumerate(alike.values()) for _ in group]
 
         self.parts = [
-            [-1] * (size - len(promised)) + symbols(promised)
-            for size, promised in zip(setup.sizes, setup.promised, strict=True)
+            [-1] * (size - len(promised)) + symbols(sorted(promised))
+            for size, promised in zip(setup.sizes, setup.hands or setup.promised, strict=True)
         ]
-        self.parts.append(symbols(setup.pool))
+        self.parts.append(symbols(() if setup.hands else setup.pool))
         self.count = math.prod(map(_arrangements, self.parts))
 
     def deals(self, start: int, count: int, fill: Callable[..., None] | None = None) -> Array:

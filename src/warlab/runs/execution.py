@@ -60,7 +60,7 @@ def _play_until_done(
             return run, *_play(request, run, books, jobs, caller)
         except StartAgainError as stop:
             names = [variant.name for variant in run.variants]
-            books[names.index(stop.name)].outside.reason = stop.reason
+            stop.tell(books[names.index(stop.name)])
             if run.played and request.games_csv is not None and files.is_stream(request.games_csv):
                 raise InputError(
                     f"The run must start again, because {stop.reason}. But rows have already gone "
@@ -80,7 +80,7 @@ def _play(
         keep_games = request.games_csv is not None
         worker = engine_choice.make_worker(run, books, request.engine, keep_games, caller)
         worker.try_out()
-        if request.client is None:
+        if request.client is None or worker.job.in_order:
             pool = stack.enter_context(local_pool(worker, jobs))
         else:
             pool = stack.enter_context(cluster.cluster_pool(client, worker.job))

@@ -48,6 +48,8 @@ class VariantRecord:
     engine_reason: str | None = None
     outside_reason: str | None = None
     """How its rules use state outside the game, if they do."""
+    games_interact: bool = False
+    """Whether a game depends on those before it, through state outside the game."""
     seats: int
     numbered: bool
     paired: bool

@@ -8,7 +8,7 @@ import attrs
 
 from warlab.errors import InputError
 from warlab.game.cards import Card
-from warlab.game.hands import read_hands
+from warlab.game.hands import AnyOrder, read_hands
 from warlab.game.measures import LENGTH, find_measure
 from warlab.limits import DEFAULT_MAX_ROUNDS, MAX_ROUNDS, MAX_SEED
 from warlab.plumbing.words import whole_number
@@ -81,11 +81,15 @@ class Settings:
     hands: tuple[str, ...] = ()
     """The position that every game starts from, if one was typed."""
     any_order: bool = False
+    """Whether each game shuffles those hands."""
     csv_deals: bool = False
 
     @property
     def cards(self) -> tuple[tuple[Card, ...], ...] | None:
-        return read_hands(self.hands).cards if self.hands else None
+        if not self.hands:
+            return None
+        cards = read_hands(self.hands).cards
+        return AnyOrder(cards) if self.any_order else cards
 
 
 def make_settings(**given: Any) -> Settings:

@@ -175,7 +175,7 @@ def _count_deals(name: str, book: Rulebook, settings: Settings) -> int:
         allow = f", or allow them with --games {every.count}" if every.count <= MAX_GAMES else ""
         raise InputError(
             f"{name} has too many deals for --all-deals: {count}, and the limit is {cap:,}. "
-            f"Use a smaller deck{allow}."
+            f"Use {'fewer cards' if settings.hands else 'a smaller deck'}{allow}."
         )
     for split in settings.by:
         weights = card_weights(split, book.setup)

@@ -163,7 +163,8 @@ class Request:
             "games": games,
             "max_rounds": DEFAULT_MAX_ROUNDS,
         } | self.given_settings()
-        return Settings(**values | {"seed": None if self.all_deals else checked_seed(self.seed)})
+        values["seed"] = None if self.all_deals else checked_seed(self.seed)
+        return Settings(**values)
 
     @property
     def checkpoint(self) -> PathLike | None:

@@ -20,7 +20,7 @@ from warlab.plumbing import files
 from warlab.plumbing.options import declared_by
 from warlab.plumbing.words import normal, shell_word
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.fingerprint import fingerprint
+from warlab.rulebook.fingerprint import has_fingerprint
 from warlab.runs.planning.plan import added_names
 from warlab.runs.planning.request import Request
 from warlab.runs.record import RuleRecord, Run, VariantRecord
@@ -85,8 +85,15 @@ def _rebuild_books(
     ]
     books = [Rulebook(uses, run.settings.cards) for uses in rules]
     for variant, book in zip(run.variants, books, strict=True):
+        if variant.games_interact:
+            raise InputError(
+                f"{path} cannot be resumed: the games of {variant.name} affect each other, and "
+                "what its rules remember was not saved. Keep that in game.scratch, or start a "
+                "new run."
+            )
         book.outside.reason = book.outside.reason or variant.outside_reason
-        if fingerprint(book) != variant.fingerprint or not _replays(book, variant, run.settings):
+        unchanged = has_fingerprint(book, variant.fingerprint)
+        if not unchanged or not _replays(book, variant, run.settings):
             raise InputError(
                 f"The rules of {variant.name} have changed since {path} was saved, so the games "
                 "would not belong together. Restore the rules, or start a new run."

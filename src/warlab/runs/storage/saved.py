@@ -58,12 +58,12 @@ def load(path: files.PathLike) -> Run:
 
 
 def resume_hint(run: Run, path: files.PathLike) -> str:
+    kept = f"The first {counted(run.played, 'game')} are saved."
+    if any(variant.games_interact for variant in run.variants):
+        return kept
     plugins = dict.fromkeys(rule.file for v in run.variants for rule in v.rules if rule.file)
     words = ["--resume", str(path), *(word for file in plugins for word in ("--plugin", file))]
-    return (
-        f"The first {counted(run.played, 'game')} are saved. To go on: "
-        f"warlab compare {' '.join(map(shell_word, words))}"
-    )
+    return f"{kept} To go on: warlab compare {' '.join(map(shell_word, words))}"
 
 
 def refuse_to_lose(outputs: Iterable[files.PathLike | None]) -> None:
