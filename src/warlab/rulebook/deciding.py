@@ -44,12 +44,15 @@ def survey(book: Rulebook, hook: Hook) -> Survey:
     askers = [asker for asker in book.calls.askers[hook.name] if not asker.wraps]
     wrappers = [asker for asker in book.calls.askers[hook.name] if asker.wraps]
     if hook.every_answer_counts or hook.stage in (Stage.SEATING, Stage.DECK, Stage.AFTER):
-        # None of these replaces another, or else the deal has asked them already.
-        return Survey([a for a in askers if a.decided or a.live], wrappers, [{}], [])
+        # Either no answer replaces another, or the deal has asked these already.
+        deciders = [asker for asker in askers if asker.decided or asker.live]
+        replaced = deciders and not hook.every_answer_counts and hook.stage is not Stage.AFTER
+        return Survey(deciders, wrappers, [] if replaced else [{}], [])
     reached, left, answers = set(), [], []
     for question in _questions(book, hook):
         for asker in askers:
-            if asker.live:
+            # A condition on a card's strength goes by the battle, which is not in the question.
+            if asker.live or (asker.gate and hook.name == "warlab_strength"):
                 if asker.seat is None or asker.seat in _seats_in(hook, question):
                     reached.add(asker)
             elif (answer := asker.answer(question)) is not None:
@@ -108,6 +111,9 @@ def overheard(book: Rulebook, listen: Listener) -> Iterator[None]:
         for name, hook in HOOKS.items()
         if can_be_listed(hook) and not any(book.calls.askers[n] for n in (name, *hook.fed_by))
     }
+    if not book.calls.varies("warlab_value"):
+        # The deck's own cards have these values, and a rule may tell its cards apart.
+        classic.add("warlab_value")
     usual = book.referee
     book.referee = RememberingReferee(_OverheardCalls(book.askers, listen), usual.decks, classic)
     try:

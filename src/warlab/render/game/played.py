@@ -10,7 +10,7 @@ from warlab.render.game.deeds import ending
 from warlab.render.game.recording import Recorder
 from warlab.render.game.records import LONGEST_WHOLE_GAME, Excerpt, Record
 from warlab.render.prose.players import Players
-from warlab.render.rules.wording import rules_in_words
+from warlab.render.rules.wording import rule_in_words
 from warlab.runs.single import History, SingleGame
 
 
@@ -52,7 +52,7 @@ def played_game(
     return PlayedGame(
         title=single.title,
         players=tuple(players.opening(seat) for seat in range(1, len(result.holdings) + 1)),
-        rules=rules_in_words(single.book, players),
+        rules={rule.label: rule_in_words(rule, players) for rule in single.book.rules},
         records=records,
         ending=ending(result, players),
         result=result,

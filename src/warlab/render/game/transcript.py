@@ -8,7 +8,7 @@ from warlab.plumbing.words import printable, wrapped
 from warlab.render.game.deeds import spelt
 from warlab.render.game.records import Cards, Dealt, Deed, Gap, PlayedRound, Record, number
 from warlab.render.prose.players import Players
-from warlab.render.rules.wording import rules_in_words
+from warlab.render.rules.wording import rule_in_words
 from warlab.rulebook.book import Rulebook
 
 _MARGIN = " " * 7
@@ -25,9 +25,10 @@ class Transcript:
         self._pot_width = max(len("to nobody"), len("to ") + longest_name)
 
     def opening(self) -> Iterator[str]:
-        for label, sentence in rules_in_words(self._book, self._players).items():
-            if sentence:
-                yield wrapped(printable(f"{label}: {sentence}"), "", "  ")
+        for rule in self._book.rules:
+            if rule.description:
+                sentence = rule_in_words(rule, self._players)
+                yield wrapped(printable(f"{rule.label}: {sentence}"), "", "  ")
         if self._book.calls.askers["warlab_value"]:
             yield "A number after a card, as in 3h[15], is what it counts as."
 

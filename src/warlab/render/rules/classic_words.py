@@ -37,6 +37,10 @@ def _goes_under_hand(book: Rulebook, seat: int) -> bool:
 # The deck and the deal
 
 
+def base_deck(_book: Rulebook, _left: Left) -> str:
+    return "Start with an ordinary deck."
+
+
 def deck(book: Rulebook, _left: Left) -> str:
     setup = book.setup
     counts = Counter(card.rank for card in setup.cards)
@@ -47,7 +51,7 @@ def deck(book: Rulebook, _left: Left) -> str:
         each = "each " if len(ranks) > 1 else ""
         parts.append(f"{count} {each}of {_runs(ranks, setup.numbered)}")
     parts += [counted(jokers, "joker")] if jokers else []
-    return f"Play with {len(setup.cards):,} cards: {', and '.join(parts)}."
+    return f"That makes {len(setup.cards):,} cards: {', and '.join(parts)}."
 
 
 def _runs(ranks: Sequence[int], numbered: bool) -> str:
@@ -67,13 +71,13 @@ def deal(book: Rulebook, _left: Left) -> str:
     even, promised = len(set(setup.sizes)) == 1, any(setup.promised)
     each = [f"{size:,} for seat {seat}" for seat, size in enumerate(setup.sizes, 1)]
     if even:
-        hands = f"{counted(setup.sizes[0], 'card')} each for {setup.seats} seats"
+        hands = f"{counted(setup.sizes[0], 'card')} for each of the {setup.seats} seats"
     else:
         hands = listed(
             [each[0].replace(" for", f" card{'s' * (setup.sizes[0] > 1)} for"), *each[1:]]
         )
     text = (
-        f"Shuffle the rest, and deal until the hands have {hands}. Shuffle each hand."
+        f"Shuffle the other cards, and deal them to make {hands}. Then shuffle each hand."
         if promised
         else f"Shuffle, and deal {hands}."
     )
@@ -144,8 +148,8 @@ def winnings(book: Rulebook, left: Left) -> str:
     seats = {question["seat"] for question in left}
     under = sorted(seat for seat in seats if _goes_under_hand(book, seat))
     pile = (
-        "puts won cards on a pile of their own, and shuffles that pile to make a new hand when "
-        "the hand runs out."
+        "keeps won cards in a separate pile, and shuffles that pile to make a new hand when the "
+        "hand runs out."
     )
     if not under:
         return f"A seat {pile}"

@@ -5,13 +5,12 @@ from typing import Literal
 
 import attrs
 
+from warlab.catalogue.conditions import CONDITIONS, Condition
 from warlab.catalogue.names import is_built_in
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.rule_options import Option
 from warlab.catalogue.rules import RuleType
 from warlab.errors import WarlabError
-from warlab.game.hook import Stage
-from warlab.hookspecs import HOOKS
 from warlab.plumbing.words import NO, YES, wrapped
 
 ValueType = Literal["integer", "number", "flag", "choice", "cards", "text"]
@@ -35,6 +34,19 @@ class ListedOption:
     minimum: float | None
     maximum: float | None
     examples: tuple[str, ...]
+
+
+@attrs.frozen(kw_only=True)
+class ListedCondition:
+    name: str
+    label: str
+    """The words before its value in a form."""
+    help: str
+    takes: str
+    required: bool
+    """Whether it needs a value."""
+    choices: tuple[str, ...]
+    example: str
 
 
 @attrs.frozen(kw_only=True)
@@ -62,7 +74,7 @@ class ListedVariant:
 class Listing:
     rules: list[ListedRule]
     variants: list[ListedVariant]
-    conditions: list[ListedOption]
+    conditions: list[ListedCondition]
     problems: list[str]
 
     @property
@@ -90,7 +102,8 @@ def list_catalogue(resolver: Resolver) -> Listing:
         else:
             terms, about = [str(use) for use in variant.rules], variant.description
             variants.append(ListedVariant(name=name, plugin=plugin, description=about, rules=terms))
-    return Listing(rules=rules, variants=variants, conditions=[], problems=problems)
+    conditions = [_listed_condition(condition) for condition in CONDITIONS.values()]
+    return Listing(rules=rules, variants=variants, conditions=conditions, problems=problems)
 
 
 def _listed_rule(rule: RuleType, name: str, plugin: str | None) -> ListedRule:
@@ -102,17 +115,9 @@ def _listed_rule(rule: RuleType, name: str, plugin: str | None) -> ListedRule:
         topic=rule.topic,
         options=[_listed_option(option) for option in rule.options.values()],
         repeatable=rule.repeatable,
-        takes_seat=_takes_seat(rule),
-        takes_conditions=True,
+        takes_seat=rule.takes_seat,
+        takes_conditions=rule.takes_conditions,
     )
-
-
-def _takes_seat(rule: RuleType) -> bool:
-    """As far as the class shows. One that makes its hooks in `parts` may take a seat."""
-    hooks = [HOOKS[name] for name in HOOKS if hasattr(rule.holder, name)]
-    # A rule of play may look at the deal, only to check its options.
-    of_play = [hook for hook in hooks if hook.stage not in (Stage.DECK, Stage.CATALOGUE)]
-    return all(hook.own_seat for hook in of_play or hooks)
 
 
 def _listed_option(option: Option) -> ListedOption:
@@ -130,6 +135,18 @@ def _listed_option(option: Option) -> ListedOption:
         minimum=declared.get("minimum"),
         maximum=declared.get("maximum"),
         examples=tuple(map(option.write, declared.get("worth_trying", ()))),
+    )
+
+
+def _listed_condition(condition: Condition) -> ListedCondition:
+    return ListedCondition(
+        name=condition.name,
+        label=condition.label,
+        help=condition.help,
+        takes=condition.kind.expected,
+        required=not condition.can_be_bare,
+        choices=condition.kind.choices,
+        example=condition.example,
     )
 
 
@@ -170,8 +187,14 @@ def catalogue_lines(listing: Listing) -> Iterator[str]:
     for topic, rules in listing.topics.items():
         yield from _section(f"Rules: {topic}" if topic else "Other rules", rules)
     yield from _section("Variants", listing.variants)
-    yield "Join them with +, as in jokers+face-down=1. End one with @1 to give it to seat 1 alone."
-    yield "`warlab show NAME` explains any of them."
+    yield "Conditions"
+    for condition in listing.conditions:
+        value = f"={condition.example}" if condition.required else ""
+        yield labelled_line(condition.name + value, f"If {condition.help}.")
+    yield ""
+    yield "Join rules with +, as in jokers+face-down=1. End one with @1 to give it to seat 1 alone."
+    yield "Add conditions with a colon, as in face-down=1:if-holds-under=10. All of them must hold."
+    yield "`warlab show NAME` explains any rule or variant."
 
 
 def _section(title: str, members: Sequence[ListedRule | ListedVariant]) -> Iterator[str]:

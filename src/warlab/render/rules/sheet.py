@@ -53,7 +53,11 @@ def _matter(words: Callable[[Rulebook, classic.Left], str] | None, hooks: str = 
 
 _ROUND, _WAR, _SHORT, _END = "A round", "A war", "Running short", "The end"
 _STEPS = {
-    "The deck": [_matter(classic.deck), _matter(None, "deck extra_cards remove_card")],
+    "The deck": [
+        _matter(classic.base_deck, "deck"),
+        _matter(None, "extra_cards remove_card"),
+        _matter(classic.deck),
+    ],
     "The deal": [_matter(None, "seats deal"), _matter(classic.deal), _matter(classic.hands)],
     _ROUND: [
         _matter(classic.face_up, "face_up"),

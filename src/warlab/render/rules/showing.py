@@ -25,7 +25,8 @@ def variant_facts(variant: Variant, book: Rulebook, players: Players) -> dict[st
         "rules": [
             {
                 "name": use.type.name,
-                "options": dict(use.options),
+                "options": dict(use.own_options),
+                "conditions": dict(use.conditions),
                 "seat": use.seat,
                 "description": rule.description,
                 "source": rule.source,

@@ -5,7 +5,6 @@ import re
 from warlab.analysis.naming import check_players, player_names
 from warlab.catalogue.building import Rule
 from warlab.render.prose.players import Players
-from warlab.rulebook.book import Rulebook
 
 _SEAT = re.compile(r"\b(?P<initial>[Ss])eat(?: (?P<number>[1-8])\b|(?P<rest>s? that|s?)\b)")
 
@@ -38,10 +37,4 @@ def all_named(players: Players, seats: int) -> Players:
 
 
 def rule_in_words(rule: Rule, players: Players) -> str:
-    whose = with_names(f"For seat {rule.seat} only. ", players) if rule.seat else ""
-    return whose + rule.description
-
-
-def rules_in_words(book: Rulebook, players: Players) -> dict[str, str]:
-    """Each rule's sentence, by its label."""
-    return {rule.label: rule_in_words(rule, players) for rule in book.rules}
+    return rule.in_words(lambda text: with_names(text, players))
