@@ -68,7 +68,7 @@ def _runs(ranks: Sequence[int], numbered: bool) -> str:
 
 def deal(book: Rulebook, _left: Left) -> str:
     setup = book.setup
-    even, promised = len(set(setup.sizes)) == 1, any(setup.promised)
+    even = len(set(setup.sizes)) == 1
     each = [f"{size:,} for seat {seat}" for seat, size in enumerate(setup.sizes, 1)]
     if even:
         hands = f"{counted(setup.sizes[0], 'card')} for each of the {setup.seats} seats"
@@ -76,11 +76,12 @@ def deal(book: Rulebook, _left: Left) -> str:
         hands = listed(
             [each[0].replace(" for", f" card{'s' * (setup.sizes[0] > 1)} for"), *each[1:]]
         )
-    text = (
-        f"Shuffle the other cards, and deal them to make {hands}. Then shuffle each hand."
-        if promised
-        else f"Shuffle, and deal {hands}."
-    )
+    if any(setup.promised):
+        text = f"Shuffle the other cards, and deal them to make {hands}. Then shuffle each hand."
+    elif any(asker.decided for asker in book.calls.askers["warlab_deal"]):
+        text = f"That makes {hands}, from a shuffled deck."
+    else:
+        text = f"Shuffle, and deal {hands}."
     aside = len(setup.cards) - sum(setup.sizes)
     return f"{text} Set aside the {counted(aside, 'card')} left over." if aside else text
 

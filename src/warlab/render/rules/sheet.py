@@ -148,7 +148,7 @@ class _Writer:
         words = matter.words(self._book, found.left) if matter.words and found.left else ""
         for asker in deciders:
             is_the_rest = asker is deciders[-1] and not found.left and not asker.seat
-            yield self._said_by(asker, "Otherwise: " if is_the_rest and deciders[1:] else "")
+            yield self._otherwise(asker) if is_the_rest and deciders[1:] else self._said_by(asker)
         yield from map(self._said_by, reversed(found.wrappers))
         if words and found.wrappers:
             yield self._own(f"That changes the usual rule: {_lowered(words)}")
@@ -174,10 +174,14 @@ class _Writer:
     def _own(self, text: str) -> Sentence:
         return Sentence(with_names(text, self._players))
 
-    def _said_by(self, asker: Asker, lead: str = "") -> Sentence:
-        return Sentence(
-            lead + rule_in_words(self._book.rules[asker.place], self._players), asker.rule
-        )
+    def _said_by(self, asker: Asker) -> Sentence:
+        return Sentence(rule_in_words(self._book.rules[asker.place], self._players), asker.rule)
+
+    def _otherwise(self, asker: Asker) -> Sentence:
+        text, is_ours = self._said_by(asker).text, self._book.rules[asker.place].wording.is_ours
+        if is_ours and text.startswith(("A ", "An ", "Each ", "The ")):
+            return Sentence(f"Otherwise, {_lowered(text)}", asker.rule)
+        return Sentence(f"Otherwise: {text}", asker.rule)
 
 
 def _for_the_rest(words: str, found: Survey, matter: _Matter) -> str:

@@ -1,10 +1,15 @@
 """Rules' sentences, with the players' names in place of their seats."""
 
+import functools
 import re
 
 from warlab.analysis.naming import check_players, player_names
 from warlab.catalogue.building import Rule
+from warlab.catalogue.plugins import BUILT_IN
+from warlab.catalogue.wording import Wording
+from warlab.plumbing.words import sentence
 from warlab.render.prose.players import Players
+from warlab.runs.record import RuleRecord
 
 _SEAT = re.compile(r"\b(?P<initial>[Ss])eat(?: (?P<number>[1-8])\b|(?P<rest>s? that|s?)\b)")
 
@@ -36,5 +41,16 @@ def all_named(players: Players, seats: int) -> Players:
     )
 
 
-def rule_in_words(rule: Rule, players: Players) -> str:
-    return rule.in_words(lambda text: with_names(text, players))
+def rule_in_words(rule: Rule | RuleRecord, players: Players) -> str:
+    """What a rule does, when and for whom. A plugin's own sentence is left as it is."""
+    say = functools.partial(with_names, players=players)
+    if isinstance(rule, Rule):
+        return rule.in_words(say)
+    # A record's description has its conditions in it already.
+    wording = Wording(
+        sentence=sentence(rule.description or f"Play with {rule.label}"),
+        conditions={},
+        by_any_seat=False,
+        is_ours=rule.package == BUILT_IN and rule.file is None,
+    )
+    return wording.in_words(rule.seat, say)
