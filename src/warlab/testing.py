@@ -11,7 +11,7 @@ from warlab.catalogue.names import plugin_paths
 from warlab.catalogue.resolve import Resolver
 from warlab.errors import WarlabError
 from warlab.game.hands import Hand
-from warlab.game.outcomes import GameResult
+from warlab.one_game import GameResult, result_of
 from warlab.plumbing.files import PathLike
 from warlab.runs.single import SingleGame
 
@@ -30,7 +30,7 @@ def play(
     `rounds` stops the game early, as a cutoff, so that a test can look at `result.hands`.
     """
     single = SingleGame(Resolver(plugins).one(variant), hands, seed, None, rounds)
-    return single.finish(single.start())
+    return result_of(single)
 
 
 def check(

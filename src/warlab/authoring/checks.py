@@ -1,7 +1,7 @@
 """The checks of `warlab check`."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import attrs
 
@@ -10,15 +10,15 @@ from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Variant
 from warlab.engines.batch import Games, Stop
 from warlab.errors import BadRuleError, RuleError, WarlabError, listed
-from warlab.limits import MAX_GAMES
+from warlab.plumbing.caller import Terminal
 from warlab.plumbing.files import PathLike
 from warlab.plumbing.words import counted
 from warlab.rulebook.advice import Seen, warnings_after_play, warnings_before_play
 from warlab.rulebook.book import Rulebook
 from warlab.runs.planning import plan
-from warlab.runs.progress import Progress
+from warlab.runs.planning.request import Request
 from warlab.runs.record import Run
-from warlab.runs.settings import Settings, checked, make_settings
+from warlab.runs.settings import Settings
 from warlab.runs.workers import engine_choice
 from warlab.runs.workers.guarded import StartAgainError
 
@@ -33,12 +33,10 @@ class Check:
 
 
 def run_checks(
-    argument: object, plugins: Sequence[PathLike], games: object, seed: object
+    argument: object, plugins: Sequence[PathLike], games: Any, seed: Any
 ) -> Iterator[Check]:
     """A faulty rule is a failed check. Other bad input, such as a missing file, is raised."""
-    settings = make_settings(
-        games=checked("--games", games, 1, MAX_GAMES), seed=seed, max_rounds=_MAX_ROUNDS
-    )
+    settings = Request(games=games, seed=seed, max_rounds=_MAX_ROUNDS).settings()
     try:
         resolver = Resolver(plugins)
         variants = resolver.many([argument])
@@ -89,7 +87,7 @@ def _games(
     record = plan.describe_variant(variant, arguments, book, book, settings)
     run = Run(settings=settings, variants=[record], arguments=None)
     try:
-        worker = engine_choice.make_worker(run, [book], engine, True, Progress().note)
+        worker = engine_choice.make_worker(run, [book], engine, True, Terminal())
         worker.try_out(games=30)
         chunk = worker.play(0, settings.games or 0, Stop())
     except StartAgainError:
@@ -114,7 +112,8 @@ def _effect(
         changed = _differing(_games(rest, None, without, settings, "reference"), played)
     except WarlabError:
         return Check("ok", "changes games", f"the other rules cannot be played without {name}")
-    if place in book.live_rules and book.live_rules[place].counted and not changed:
+    counts = any(a.live_rule and a.live_rule.counted for a in book.askers if a.place == place)
+    if counts and not changed:
         return Check("ok", "changes games", f"{name} only counts")
     if changed:
         return Check("ok", "changes games", f"{name} changed {changed:,} of {games}")

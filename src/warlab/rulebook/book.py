@@ -12,7 +12,7 @@ from warlab.game.view import Game, Sight
 from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_COUNT_NAMES, MAX_TABLE
 from warlab.rulebook.alike import likeness
-from warlab.rulebook.askers import make_askers
+from warlab.rulebook.askers import live_rules, make_askers
 from warlab.rulebook.calls import Calls
 from warlab.rulebook.inspection.outside import OutsideState
 from warlab.rulebook.inspection.purity import check_pure
@@ -39,8 +39,8 @@ class Rulebook:
         self.uses, self._vet = uses, vet
         self.rules = [build_rule(use) for use in uses]
         self.askers = make_askers(self.rules)
-        self.live_rules = {a.place: a.live_rule for a in self.askers if a.live_rule}
-        """By their place in the variant."""
+        self.live_rules = live_rules(self.askers)
+        """The rules and conditions that have a `game`, each with its label."""
         self.calls = Calls(self.askers)
         pure = Calls([a for a in self.askers if not a.live]) if self.live_rules else self.calls
 
@@ -121,12 +121,11 @@ class Rulebook:
     @property
     def drawing_streams(self) -> dict[str, int]:
         """The random stream of each rule that has drawn from one so far, by its label."""
-        live = self.live_rules.items()
-        return {self.rules[place].label: rule.number for place, rule in live if rule.drew}
+        return {label: rule.number for rule, label in self.live_rules.items() if rule.drew}
 
     def show(self, sight: Sight) -> None:
         """Give each live rule its view of a game."""
-        for rule in self.live_rules.values():
+        for rule in self.live_rules:
             rule.game = Game(sight, rule)
 
     def count_number(self, name: str) -> int:
@@ -189,7 +188,7 @@ def _check_seats(uses: Sequence[RuleUse], seats: int) -> None:
 def _refuse_face_cards(uses: Sequence[RuleUse]) -> None:
     for use in uses:
         for name, text in use.options.items():
-            if use.type.options[name].names_face_card(text):
+            if use.type.option(name).names_face_card(text):
                 raise InputError(
                     f"{use} names a face card, but this deck's ranks are plain numbers. "
                     f"Give {name} as a number."

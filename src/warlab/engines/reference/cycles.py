@@ -42,6 +42,7 @@ class CycleWatch:
         like = book.likeness.__getitem__
         return (
             [([*map(like, s.hand)], [*map(like, s.won)], len(s.score)) for s in state.seats],
+            [[*map(like, seat.discard)] for seat in state.seats] if book.live_rules else None,
             state.rounds - state.attempt_start if book.limits_rounds else None,
             [seat.wars_won for seat in state.seats] if book.limits_wars else None,
             state.winner if book.live_rules else None,

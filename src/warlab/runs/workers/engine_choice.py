@@ -6,21 +6,18 @@ from concurrent.futures import Future
 
 from warlab.engines.choice import why_not_fast
 from warlab.engines.fast.jit.obstacles import why_no_kernels
-from warlab.errors import InputError, WarlabError, in_one_line, suggest
+from warlab.errors import InputError, WarlabError, in_one_line
+from warlab.plumbing.caller import Caller
 from warlab.rulebook.book import Rulebook
 from warlab.runs.record import Run
 from warlab.runs.workers.guarded import StartAgainError, Task
 from warlab.runs.workers.worker import Job, Worker
 
-ENGINES = ("auto", "fast", "reference")
-
 
 def make_worker(
-    run: Run, books: Sequence[Rulebook], engine: str, keep_games: bool, note: Callable[[str], None]
+    run: Run, books: Sequence[Rulebook], engine: str, keep_games: bool, caller: Caller
 ) -> Worker:
     """Choose each variant's engine, record the choice in the run, and get the kernels ready."""
-    if engine not in ENGINES:
-        raise InputError(f"There is no engine called {engine!r}. {suggest(engine, ENGINES)}")
     for record, book in zip(run.variants, books, strict=True):
         reason, record.outside_reason = why_not_fast(book), book.outside.reason
         if reason and engine == "fast":
@@ -35,11 +32,11 @@ def make_worker(
         return Worker(_job(run, books, keep_games), books)
     obstacle = why_no_kernels()
     if obstacle is None:
-        return _interruptibly(lambda: _warm_worker(_job(run, books, keep_games), books, note))
+        return _interruptibly(lambda: _warm_worker(_job(run, books, keep_games), books, caller))
     failure, fix = obstacle
     if engine == "fast":
         raise WarlabError(f"{failure}. {fix}, or leave out --engine fast.")
-    note(f"{failure}, so the slower reference engine plays the same games.")
+    caller.note(f"{failure}, so the slower reference engine plays the same games.")
     for record in fast:
         record.engine, record.engine_reason = "reference", failure
     return Worker(_job(run, books, keep_games), books)
@@ -62,12 +59,11 @@ def _job(run: Run, books: Sequence[Rulebook], keep_games: bool) -> Job:
     return Job(run.settings, tuple(tasks), keep_games)
 
 
-def _warm_worker(job: Job, books: Sequence[Rulebook], note: Callable[[str], None]) -> Worker:
-    notice = "Compiling the fast engine for this kind of game. It takes some seconds, this once."
+def _warm_worker(job: Job, books: Sequence[Rulebook], caller: Caller) -> Worker:
     try:
         from warlab.engines.fast.jit.compiling import on_first_compile
 
-        with on_first_compile(lambda: note(notice)):
+        with on_first_compile(caller.compiling):
             worker = Worker(job, books)
             worker.warm_up()
     except (WarlabError, StartAgainError):
