@@ -1,7 +1,9 @@
 """Figures known from elsewhere: an independent simulator of the same rules, and publications."""
 
 import itertools
+import json
 import math
+from pathlib import Path
 
 import pytest
 
@@ -52,6 +54,7 @@ def test_play_order_often_never_ends():
     assert_near(result.rounds, 531, result.finished)
 
 
+@pytest.mark.slow
 def test_the_published_record_agrees_with_the_founding_study_first(cli):
     figures = cli("reproduce --games 100000 --format json").json["figures"]
     assert [figure["published"] for figure in figures[:2]] == ["234.44686", "270.48799"]
@@ -79,6 +82,50 @@ def test_reproduce_says_when_games_never_finished(cli):
     block = "{source: x, games: 1000, figures: {mean-rounds: 531}}"
     path = write("v.yaml", f"extends: pickup=play-order\npublished: {block}")
     assert "of v games never finished" in cli("reproduce --games 2000", path).out
+
+
+def experiment(figures, games="exact", **options):
+    published = {"source": "x", "games": games, "figures": figures}
+    variants = [{"name": "v", "extends": "one-pass", "published": published}]
+    return write("e.yaml", json.dumps({"variants": variants, "engine": "reference", **options}))
+
+
+@pytest.mark.parametrize(
+    ("figures", "options"),
+    [
+        ({"seat-1-wins": "100%", "mean-rounds": 2}, {"hands": ["A K", "2 3"]}),
+        ({"seat-1-wins": "0%"}, {"hands": ["A A", "2 3"], "with": "ace-low"}),
+        ({"mean-rounds": 4}, {"with": "deck:ranks=8:suits=1"}),
+        ({"seat-1-wins": "0%"}, {"hands": ["A K Q", "2 3 4"], "max-rounds": 1}),
+        ({"deals": 4}, {"hands": ["A K", "2 3"], "any-order": "yes", "games": "all"}),
+    ],
+)
+def test_reproduce_plays_the_game_that_an_experiment_sets_up(cli, figures, options):
+    ran = cli("reproduce --games 40 --jobs 1", experiment(figures, **options))
+    assert (ran.code, ran.err) == (0, "")
+    assert f"{len(figures)} of {len(figures)} published figures agree" in ran.out
+
+
+def test_reproduce_names_the_options_that_it_does_not_use(cli):
+    path = experiment({"mean-rounds": 2}, hands=["A K", "2 3"], seed=7, within="5m", precision=1)
+    ran = cli("reproduce --games 40 --jobs 1", path)
+    assert "no use of precision or within in e.yaml" in ran.err
+    assert "Samples have 40 games (--seed 7)" in ran.out
+    assert "(--seed 8)" in cli("reproduce --games 40 --jobs 1 --seed 8", path).out
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("a.csv", "v,x,mean-rounds,2,2.00"),
+        ("a.md", "| mean rounds"),
+        ("a.html", "1 of 1 published"),
+    ],
+)
+def test_reproduce_writes_any_format(cli, name, words):
+    path = experiment({"mean-rounds": 2}, hands=["A K", "2 3"])
+    assert cli("reproduce --games 40 --jobs 1", path, "--output", name).out == ""
+    assert words in Path(name).read_text("utf-8")
 
 
 def test_the_four_rank_bataille_record_is_in_cards_laid_not_rounds():

@@ -1,16 +1,22 @@
 """Setting published figures beside ours. docs/methods.md says when two agree."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from pathlib import Path
+from typing import Any
 
 import attrs
 
+from warlab.analysis.experiment import experiment_settings
 from warlab.catalogue.names import NamedVariant, yaml_files
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Published, Variant
 from warlab.engines.all_deals import AllDeals
+from warlab.errors import InputError, listed
 from warlab.game.outcomes import CYCLE
+from warlab.plumbing.caller import Caller
+from warlab.plumbing.words import normal
 from warlab.rulebook.book import Rulebook
 from warlab.runs import stats
 from warlab.runs.execution import execute
@@ -20,9 +26,13 @@ from warlab.runs.tally import Tally
 STANDARD_ERRORS = 4
 QUICK_DEALS = 5_000_000
 
+_DEFAULTS: dict[str, Any] = {"games": 500_000, "seed": 1}
+# Of an experiment's options. Its `published` blocks say whether every deal is played.
+_USED = ("hands", "any_order", "with_", "max_rounds", "games", "seed", "jobs", "engine")
+
 
 @attrs.frozen(kw_only=True)
-class Finding:
+class Agreement:
     variant: str
     source: str
     figure: str
@@ -34,63 +44,104 @@ class Finding:
     agrees: bool | None = None
     unfinished: float = 0.0
     """The share of our games that a figure about length leaves out."""
+    games: int | None
+    seed: int | None
+    """None if ours is of every deal."""
 
 
-def published_variants(resolver: Resolver) -> list[Variant]:
+def requests(
+    resolver: Resolver,
+    arguments: Sequence[str],
+    given: Mapping[str, Any],
+    warn: Callable[[str], None],
+) -> list[Request]:
+    """One for each variant that has published figures: in these files, or else in any we know."""
+    if arguments:
+        # Read together, they get a name each.
+        named = iter(resolver.many(arguments))
+        files = [(each, [next(named) for _ in resolver.many([each])]) for each in arguments]
+    else:
+        files = [(str(path), resolver.read_file(path)) for path in _known_files(resolver)]
+    found: list[Request] = []
+    for file, variants in files:
+        if variants := [variant for variant in variants if variant.published]:
+            options = _DEFAULTS | _experiment_options(file, warn) | dict(given)
+            found += (_request(resolver, variant, **options) for variant in variants)
+    if not found:
+        raise InputError("None of those variants has a `published:` block. Add one to the file.")
+    return found
+
+
+def _known_files(resolver: Resolver) -> list[Path]:
     folders = [folder for plugin in resolver.catalogue.plugins for folder in plugin.variant_dirs]
-    paths = [path for folder in folders for path in yaml_files(folder / "published")]
-    paths += [entry.path for entry in resolver.catalogue.entries if isinstance(entry, NamedVariant)]
-    return [variant for path in paths for variant in resolver.read_file(path) if variant.published]
+    named = [entry.path for entry in resolver.catalogue.entries if isinstance(entry, NamedVariant)]
+    return [*(path for folder in folders for path in yaml_files(folder / "published")), *named]
 
 
-def reproduce(
-    variants: Sequence[Variant], full: bool, games: object, seed: object, jobs: object
-) -> Iterator[Finding]:
-    for variant in variants:
-        published = variant.published
-        assert published is not None
-        every, tally = published.games == "all", None
-        if full or not every or AllDeals(Rulebook(variant.rules)).count <= QUICK_DEALS:
-            request = Request(
-                variants=[variant],
-                games=None if every else games,
-                seed=seed,
-                all_deals=every,
-                jobs=jobs,
-            )
-            run = execute(request, lambda _: None).run
-            if not run.complete:
-                raise KeyboardInterrupt
-            tally = run.variants[0].tally
-        for figure, text in published.figures.items():
-            finding = Finding(
-                variant=variant.name,
-                source=published.source,
-                figure=figure,
-                published=text,
-                ours=None,
-            )
-            yield finding if tally is None else _judge(finding, published, tally)
+def _experiment_options(file: str, warn: Callable[[str], None]) -> dict[str, Any]:
+    settings = experiment_settings([file], {})
+    if unused := sorted(normal(name) for name in settings if name not in _USED):
+        warn(f"reproduce makes no use of {listed(unused, 'or')} in {file}. That is for compare.")
+    return {name: setting.value for name, setting in settings.items() if name in _USED}
 
 
-def _judge(finding: Finding, published: Published, tally: Tally) -> Finding:
-    ours, spread = _measure(finding.figure, tally, exact=published.games == "all")
+def _request(
+    resolver: Resolver, variant: Variant, with_: Sequence[str] = (), **options: Any
+) -> Request:
+    if variant.published and variant.published.games == "all":
+        options |= {"all_deals": True, "games": None}
+    return Request(variants=resolver.many([variant], with_), resolver=resolver, **options)
+
+
+def reproduce(request: Request, full: bool, caller: Caller) -> Iterator[Agreement]:
+    """Without `full`, a long run through every deal is not played."""
+    [variant] = request.variants
+    assert isinstance(variant, Variant)
+    assert variant.published is not None
+    settings, tally = request.settings(), None
+    is_long = (
+        settings.all_deals and AllDeals(Rulebook(variant.rules, settings.cards)).count > QUICK_DEALS
+    )
+    if full or not is_long:
+        run = execute(request, caller).run
+        if not run.complete:
+            raise KeyboardInterrupt
+        tally = run.variants[0].tally
+    for figure, text in variant.published.figures.items():
+        agreement = Agreement(
+            variant=variant.name,
+            source=variant.published.source,
+            figure=figure,
+            published=text,
+            ours=None,
+            games=tally.games if tally else None,
+            seed=settings.seed,
+        )
+        yield agreement if tally is None else _judge(agreement, variant.published, tally)
+
+
+def _judge(agreement: Agreement, published: Published, tally: Tally) -> Agreement:
+    ours, spread = _measure(agreement.figure, tally, exact=published.games == "all")
     if ours is None:
-        return attrs.evolve(finding, ours="none", agrees=False)
-    printed = Decimal(finding.published.replace(",", "").removesuffix("%"))
+        return attrs.evolve(agreement, ours="none", agrees=False)
+    printed = Decimal(agreement.published.replace(",", "").removesuffix("%"))
     digits = -int(printed.as_tuple().exponent)
     rounding = 0.0 if published.games == "exact" and not digits else 10**-digits / 2
     gap = max(0.0, abs(ours - float(printed)) - rounding)
     text = f"{ours:,}" if isinstance(ours, int) else f"{ours:,.{2 if ours >= 1 else 5}f}"
-    finding = attrs.evolve(finding, ours=f"{text}%" if finding.published.endswith("%") else text)
-    if finding.figure.startswith(("mean", "median", "sd")):
+    agreement = attrs.evolve(
+        agreement, ours=f"{text}%" if agreement.published.endswith("%") else text
+    )
+    if agreement.figure.startswith(("mean", "median", "sd")):
         finished = sum(tally.histogram("rounds").values())
-        finding = attrs.evolve(finding, unfinished=(tally.games - finished) / tally.games)
+        agreement = attrs.evolve(agreement, unfinished=(tally.games - finished) / tally.games)
     sizes = [tally.games, published.games] if isinstance(published.games, int) else [tally.games]
     error = spread * math.sqrt(sum(1 / size for size in sizes))
     if published.games == "all" or not error:
-        return attrs.evolve(finding, agrees=gap < 1e-9)
-    return attrs.evolve(finding, standard_errors=gap / error, agrees=gap <= STANDARD_ERRORS * error)
+        return attrs.evolve(agreement, agrees=gap < 1e-9)
+    return attrs.evolve(
+        agreement, standard_errors=gap / error, agrees=gap <= STANDARD_ERRORS * error
+    )
 
 
 def _measure(figure: str, tally: Tally, exact: bool) -> tuple[float | None, float]:

@@ -2,8 +2,11 @@ from typing import Any
 
 import click
 
+from warlab.analysis.view_options import View
 from warlab.cli.output import Output, ReportCommand, output_options
+from warlab.cli.shared import warn
 from warlab.plumbing import files
+from warlab.plumbing.options import given_to, overridden
 
 
 @click.command(
@@ -19,9 +22,14 @@ def command(file: str, **options: Any) -> None:
       warlab report run.json --histogram --within 20m
       warlab report run.json --output report.html
     """
+    from warlab.analysis.pace import pace_warnings
+    from warlab.comparison import make_view
     from warlab.runs.storage import saved
 
     output = Output(options)
     files.check_outputs(output.files, inputs=[file])
     saved.refuse_to_lose(output.files)
-    output.show(saved.load(file))
+    run = saved.load(file)
+    for text in pace_warnings(run, make_view(overridden(run.view, given_to(View, output.options)))):
+        warn(text)
+    output.show(run)

@@ -1,9 +1,8 @@
 """What all pictures share: colours, labels, legends and scales."""
 
-import contextlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import matplotlib as mpl
@@ -26,14 +25,6 @@ _DASHES = ("-", "--", "-.", ":")
 _LONGEST_LABEL = 40
 _LEGEND_WIDTH = 58
 _WIDE_RANGE = 20
-
-
-@contextlib.contextmanager
-def styled() -> Iterator[None]:
-    yield
-
-
-kept_or_saved, to_bytes = canvas.kept_or_saved, canvas.to_bytes
 
 
 def line_style(place: int, among: int) -> dict[str, Any]:

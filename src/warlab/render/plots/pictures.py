@@ -105,11 +105,6 @@ def _wins_matter(analysis: Analysis) -> bool:
     return bool(asked or sentences.notable_wins(analysis))
 
 
-def comparison_picture(analysis: Analysis, format: str) -> bytes:
-    with drawing.styled():
-        return drawing.to_bytes(comparison_figure(analysis), format)
-
-
 def comparison_figure(analysis: Analysis) -> Figure:
     # Tall panels go last, so that they stretch no others.
     chosen = sorted(panels(analysis), key=lambda panel: panel.height > 1.5 * _HEIGHT)

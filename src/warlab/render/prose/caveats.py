@@ -27,9 +27,11 @@ def about_the_game(analysis: Analysis) -> list[str]:
 
 
 def _setting(analysis: Analysis) -> Iterator[str]:
-    run = analysis.run
-    if run.settings.hands:
-        yield f"These hands replace the deck and the deal: {' / '.join(run.settings.hands)}."
+    settings = analysis.run.settings
+    if settings.hands:
+        yield f"These hands replace the deck and the deal: {' / '.join(settings.hands)}."
+    if settings.hands and not settings.any_order:
+        yield "Their order was taken as typed. If you do not know it, --any-order shuffles them."
 
 
 def caveats(analysis: Analysis) -> Iterator[str]:

@@ -4,11 +4,10 @@ import attrs
 import yaml
 
 from warlab.analysis.figures import Analysis
-from warlab.limits import DEFAULT_MAX_ROUNDS
 from warlab.plumbing.options import as_flags
 from warlab.plumbing.words import shell_word
-from warlab.runs import target
-from warlab.runs.record import Run, SpeltOut, hand_flags
+from warlab.runs.planning.repeating import run_flags
+from warlab.runs.record import Run, SpeltOut
 
 VARIANTS_FILE = "variants.yaml"
 _MOST_IN_A_LINE = 6
@@ -30,7 +29,7 @@ def recipe(analysis: Analysis) -> Recipe | None:
     run, spelt = analysis.run, analysis.run.spelt_out
     if run.arguments is None:
         return None
-    flags = [*_run_flags(analysis), *as_flags(analysis.view)]
+    flags = [*run_flags(run, analysis.measure), *as_flags(analysis.view)]
     code = list(dict.fromkeys(rule.file for v in run.variants for rule in v.rules if rule.file))
 
     def command(*words: str) -> str:
@@ -45,25 +44,6 @@ def recipe(analysis: Analysis) -> Recipe | None:
         _variants_file(run, spelt),
         command(*specs, *spelt.flags) if len(specs) <= _MOST_IN_A_LINE else None,
     )
-
-
-def _run_flags(analysis: Analysis) -> list[str]:
-    run, settings = analysis.run, analysis.run.settings
-    flags = hand_flags(settings.hands)
-    flags.append("--all-deals" if settings.all_deals else f"--seed {settings.seed}")
-    # --precision goes by the --measure, which a later view may have changed.
-    precise = (
-        settings.precision and run.complete and target.precision_measure(run) == analysis.measure
-    )
-    if games := settings.games if precise or settings.all_deals else run.played:
-        flags.append(f"--games {games}")
-    if precise:
-        flags.append(f"--precision {settings.precision}")
-    if settings.max_rounds != DEFAULT_MAX_ROUNDS:
-        flags.append(f"--max-rounds {settings.max_rounds}")
-    if any(v.engine == "reference" and not v.engine_reason for v in run.variants):
-        flags.append("--engine reference")
-    return flags
 
 
 def _variants_file(run: Run, spelt: SpeltOut) -> str:

@@ -6,6 +6,7 @@ import attrs
 
 from warlab.analysis.figures import Analysis
 from warlab.render.prose.players import Players
+from warlab.render.rules.wording import rule_in_words
 from warlab.runs.record import RuleRecord, VariantRecord
 
 
@@ -51,7 +52,4 @@ def _shared(variants: Sequence[VariantRecord]) -> list[RuleRecord]:
 
 
 def _stated(rule: RuleRecord, players: Players) -> StatedRule:
-    words = attrs.evolve(rule, seat=None).in_words
-    if rule.seat:
-        words = f"For {players.name(rule.seat)} only: {words}"
-    return StatedRule(rule.label, words)
+    return StatedRule(rule.label, rule_in_words(rule, players))

@@ -27,7 +27,9 @@ _NOTABLE_SHARE = 0.01
 def heading(analysis: Analysis) -> str:
     run, several = analysis.run, len(analysis.results) > 1
     if analysis.exact and run.complete:
-        deals = "Every distinct deal" if several else f"All {counted(run.played, 'distinct deal')}"
+        deal = "distinct order" if run.settings.any_order else "distinct deal"
+        deals = f"Every {deal}" if several else f"All {counted(run.played, deal)}"
+        deals += " of the hands given" if run.settings.any_order else ""
         return f"{deals}, played once each. The figures are exact."
     if analysis.exact:
         return (
@@ -41,7 +43,7 @@ def heading(analysis: Analysis) -> str:
     if several:
         games += " each"
     if run.settings.hands:
-        games += ", from the hands given"
+        games += ", from the hands given" + (", shuffled" if run.settings.any_order else "")
     elif several and all(variant.paired for variant in run.variants):
         games += ", on the same deals"
     return f"{games} (--seed {run.settings.seed}). ± is a 95% interval."
