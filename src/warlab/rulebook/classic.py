@@ -60,7 +60,7 @@ def warlab_strength(question: Question) -> object:
 
 @default
 def warlab_battle(question: Question) -> Card | Marker:
-    strength, other_strength = question["strengths"]()
+    strength, other_strength = question["strengths"](question)
     if strength == other_strength:
         return WAR
     winner: Card = question["card" if strength > other_strength else "other"]

@@ -113,11 +113,13 @@ class Referee:
     def _cards(self, faces: Any, seat: int) -> tuple[Card, ...]:
         return tuple([self.card(face, seat) for face in faces])
 
-    def _strengths(self, battle: Question) -> tuple[float, float]:
-        return (
-            self.strength(battle["card"], battle["seat"]),
-            self.strength(battle["other"], battle["other_seat"]),
-        )
+    def _strengths(self, parts: Question, battle: Question) -> list[float]:
+        sides = (parts["card"], parts["seat"]), (parts["other"], parts["other_seat"])
+        if not self.calls.strength_sees_battle:
+            return [self.strength(face, seat) for face, seat in sides]
+        hook = HOOKS["warlab_strength"]
+        asked = ({"card": face, "seat": seat, "battle": battle} for face, seat in sides)
+        return [self.calls.ask(hook, self.question(hook.name, each)) for each in asked]
 
     def strength(self, face: Face, seat: int) -> float:
         strength: float = self.ask("warlab_strength", card=face, seat=seat)
@@ -172,7 +174,7 @@ class Referee:
 
     def after_round(self, asker: Asker, winner: int | None) -> list[Move | Win | Draw]:
         question = {"winner": winner, "seats": len(self.decks)}
-        answer = asker.call(question) if asker.seat in (None, winner) else None
+        answer = asker.opinion(question)
         if answer is None:
             return []
         asker.check(question, answer)
