@@ -26,6 +26,8 @@ SMALL_DECK: Final = 64
 DEALER: Final = 8
 POT: Final = 9
 RULE: Final = 10
+# The order of typed hands, where any order is wanted.
+ORDER: Final = 15
 PURPOSES: Final = 16
 
 

@@ -11,6 +11,7 @@ from warlab.engines.fast.packing import pack
 from warlab.engines.fast.state import layout
 from warlab.engines.fast.trees.learner import Learner, tree_cells
 from warlab.engines.reference.engine import ReferenceEngine
+from warlab.engines.typed_deals import typed_deals
 from warlab.errors import listed
 from warlab.game import streams
 from warlab.game.measures import ROUNDS, ROWS
@@ -54,8 +55,9 @@ class FastEngine:
         return Games(table)
 
     def first_deals(self, seed: int, first: int, count: int) -> Array:
-        if typed := self._setup.hands:
-            return np.tile(np.concatenate(typed).astype(np.uint16), (count, 1))
+        if self._setup.hands:
+            run = streams.run_key(seed, self._setup.deal_key)
+            return typed_deals(self._setup, run, first, count)
         hands = np.empty((count, sum(self._setup.sizes)), np.uint16)
         memory = np.zeros(1, self._game_type)
         games.deal_games(self._packed.books, memory, self._run_key(seed), first, hands)

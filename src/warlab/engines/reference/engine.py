@@ -8,6 +8,7 @@ from warlab.engines.all_deals import AllDeals
 from warlab.engines.batch import Array, GameFailedError, Games, Stop
 from warlab.engines.reference.dealing import deal
 from warlab.engines.reference.game import ReferenceGame
+from warlab.engines.typed_deals import typed_hands
 from warlab.errors import WarlabError
 from warlab.game import streams
 from warlab.game.measures import ROWS
@@ -48,7 +49,7 @@ class ReferenceEngine:
         setup = self._book.setup
         run = streams.run_key(seed, setup.deal_key)
         keys = (streams.game_key(run, game) for game in range(first, first + count))
-        deals = (deal(setup, key, 0, setup.hands) for key in keys)
+        deals = (deal(setup, key, 0, typed_hands(setup, key)) for key in keys)
         rows = [[*itertools.chain.from_iterable(seat.hand for seat in seats)] for seats in deals]
         return np.array(rows, np.uint16).reshape(count, sum(setup.sizes))
 

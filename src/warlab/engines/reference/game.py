@@ -10,6 +10,7 @@ from warlab.engines.reference.rounds import Round, seat_with_most
 from warlab.engines.reference.sight import StateSight
 from warlab.engines.reference.state import State
 from warlab.engines.reference.table import Table
+from warlab.engines.typed_deals import typed_hands
 from warlab.game.answers import Limit, Move, Win
 from warlab.game.outcomes import CUTOFF, CYCLE, DRAW
 from warlab.game.streams import Chance
@@ -29,7 +30,7 @@ class ReferenceGame:
         sight = StateSight(book, self.state)
         self._cycles = CycleWatch(book, self.state, sight)
         book.show(sight)
-        self._deal(hands or book.setup.hands)
+        self._deal(hands or typed_hands(book.setup, key))
         self.first_deal = tuple(tuple(seat.hand) for seat in self.state.seats)
 
     def run(self, max_rounds: int, stopped: Callable[[], bool] = bool) -> int:
