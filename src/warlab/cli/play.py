@@ -9,6 +9,7 @@ from warlab.errors import InputError
 from warlab.plumbing import files
 from warlab.plumbing.words import printable
 from warlab.render.formats.choosing import picture_format
+from warlab.runs.planning.request import Request
 
 
 @click.command("play", short_help="Watch one game, round by round.")
@@ -25,6 +26,7 @@ from warlab.render.formats.choosing import picture_format
 @click.option(
     "--deck", metavar="CARDS", help="One list of cards, dealt round the table from seat 1."
 )
+@shared.flags(Request, "any_order")
 @click.option("--all-rounds", is_flag=True, help="Show all of a very long game, not just its ends.")
 @shared.flags(View, "players")
 @shared.max_rounds_option
@@ -37,6 +39,7 @@ def command(
     game: str | None,
     hands: tuple[str, ...],
     deck: str | None,
+    any_order: bool | None,
     all_rounds: bool,
     players: tuple[str, ...],
     max_rounds: str | None,
@@ -70,7 +73,16 @@ def command(
             'put a hand in quotes, as in --hand "A K 10".'
         )
     chosen = resolver.one(words[0])
-    single = SingleGame(chosen, hands, seed, game, max_rounds, deck=deck, warn=shared.warn)
+    single = SingleGame(
+        chosen,
+        hands,
+        seed,
+        game,
+        max_rounds,
+        deck=deck,
+        any_order=bool(any_order),
+        warn=shared.warn,
+    )
     names = seated(players, single.book.setup.seats)
     if plot is not None:
         picture_format(plot)

@@ -11,7 +11,7 @@ from warlab.engines.reference.game import ReferenceGame
 from warlab.engines.reference.state import State
 from warlab.errors import InputError, RuleWarning
 from warlab.game import streams
-from warlab.game.hands import Hand, TypedHands, read_deck, read_hands
+from warlab.game.hands import AnyOrder, Hand, TypedHands, read_deck, read_hands
 from warlab.game.outcomes import DRAW, GameSummary, outcome_name
 from warlab.limits import MAX_GAMES
 from warlab.rulebook.advice import Seen, winner_warnings
@@ -74,6 +74,7 @@ class SingleGame:
         max_rounds: object,
         *,
         deck: Hand | None = None,
+        any_order: bool = False,
         warn: Callable[[str], None] = _warn_the_caller,
     ) -> None:
         if number is not None and seed is None:
@@ -84,7 +85,12 @@ class SingleGame:
         typed = typed_deal(variant.rules, hands, deck)
         for note in typed.notes:
             warn(note)
-        self.book = Rulebook(variant.rules, typed.cards or None)
+        if any_order and not typed.cards:
+            raise InputError(
+                "--any-order shuffles the hands that you give. Add --hand for each seat."
+            )
+        cards = AnyOrder(typed.cards) if any_order else typed.cards or None
+        self.book = Rulebook(variant.rules, cards)
 
     @property
     def title(self) -> str:

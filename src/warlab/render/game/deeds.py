@@ -60,7 +60,7 @@ def moved(move: Move, cards: str, players: Players) -> str:
     if source is None or isinstance(source, Marker):
         origin = "outside the game" if source is None else "the pot that nobody won"
         if taker is None:
-            return f"Out of the game, from {origin}: {cards}."
+            return f"The pot that nobody won loses {cards} from the game."
         where = f", {_PLACES[move.where]} the hand" if move.where else ""
         return f"{players.opening(taker)} takes {cards} from {origin}{where}."
     giver = players.opening(source)

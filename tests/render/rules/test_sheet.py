@@ -1,0 +1,142 @@
+"""The rule sheet says what is played, step by step, and nothing that a rule has replaced."""
+
+from pathlib import Path
+
+import pytest
+
+from support.running import plugin, write
+
+
+@pytest.fixture
+def sheet(cli):
+    def steps(variant, *more):
+        shown = cli(f"show {variant} --format json", *more).json["sheet"]
+        return {step["title"]: " ".join(s["text"] for s in step["sentences"]) for step in shown}
+
+    return steps
+
+
+def rule(signature, body, sentence="Seat 1 sings."):
+    write("mine.py", f'"""{sentence}"""\n' + Path(plugin("mine.py", signature, body)).read_text())
+    return "mine.py"
+
+
+def test_the_steps_come_in_the_order_of_play(sheet):
+    steps = sheet("classic")
+    assert list(steps) == ["The deck", "The deal", "A round", "A war", "Running short", "The end"]
+    assert "52 cards" in steps["The deck"]
+    assert "26 cards" in steps["The deal"]
+
+
+@pytest.mark.parametrize(
+    ("variant", "classic"),
+    [
+        ("jokers", "52"),
+        ("jokers", "26"),
+        ("deck:ranks=8", "ordinary deck"),
+        ("face-down=1", "three cards"),
+        ("face-down=1@1+face-down=2@2", "three cards"),
+        ("face-down=1:if-war", "three cards"),
+        ("low-wins", "higher card"),
+        ("ace-low", "K, A"),
+        ("face-up=2", "top card"),
+        ("strategy=highest", "top card"),
+        ("pickup=high-first", "separate pile"),
+        ("one-pass", "separate pile"),
+        ("one-pass", "loses by"),
+        ("one-pass", "the other wins"),
+        ("last-card-up", "loses by"),
+        ("suits-break-ties", "face down in a war"),
+        ("players=3", "the other wins"),
+    ],
+)
+def test_a_replaced_rule_is_not_stated(sheet, variant, classic):
+    assert classic in " ".join(sheet("classic").values())
+    assert classic not in " ".join(sheet(variant).values())
+
+
+def test_a_rule_that_a_later_one_overrides_is_not_stated(cli, sheet):
+    assert sheet("last-card-up+lay-fewer") == sheet("lay-fewer")
+    assert "last-card-up\n      It has no effect here." in cli("show last-card-up+lay-fewer").out
+
+
+def test_a_rule_for_one_seat_stands_beside_the_others(sheet):
+    war = sheet("face-down=1@1")["A war"]
+    assert "Seat 1 lays one card face down in a war. Seat 2 lays three cards face down" in war
+    assert "Any other seat lays three" in sheet("players=3+face-down=1@1")["A war"]
+
+
+@pytest.mark.parametrize(
+    ("variant", "step", "otherwise"),
+    [
+        ("face-down=1:if-holds-under=10", "A war", "a seat lays three cards"),
+        ("face-down=2+face-down=1:if-behind", "A war", "a seat lays two cards"),
+        ("low-wins:if-card=7", "A round", "the higher card wins"),
+        ("upset:card=2:beats=A", "A round", "the higher card wins"),
+        ("slap", "A round", "the higher card wins"),
+    ],
+)
+def test_an_exception_is_followed_by_what_holds_otherwise(sheet, variant, step, otherwise):
+    assert f". Otherwise, {otherwise}" in sheet(variant)[step]
+
+
+def test_a_wrapper_is_said_to_change_the_usual_rule(sheet):
+    write(
+        "double.py",
+        '''
+        """Stakes are doubled."""
+        from warlab import hookimpl
+
+        @hookimpl(wrapper=True)
+        def warlab_face_down():
+            return 2 * (yield)
+        ''',
+    )
+    assert "doubled. That changes the usual rule: a seat lays three" in sheet("double.py")["A war"]
+
+
+@pytest.mark.parametrize(
+    ("signature", "body", "step"),
+    [
+        ("extra_cards()", "return [Card(JOKER)]", "The deck"),
+        ("seats()", "return 3", "The deal"),
+        ("value(card)", "return 15 if card.rank == 2 else None", "A round"),
+        ("after_round(game)", "return Move(from_seat=1, to_seat=2)", "A round"),
+        ("face_down(game)", "return game.rounds", "A war"),
+        ("out_of_cards()", "return Draw()", "Running short"),
+        ("limits()", "return Limit(rounds=9)", "The end"),
+        ("after_round(game)", "return Win(seat=1)", "The end"),
+    ],
+)
+def test_a_plugins_sentence_goes_under_its_hooks_step(sheet, signature, body, step):
+    steps = sheet(rule(signature, body), "--player", "Ada")
+    assert [title for title, text in steps.items() if "Seat 1 sings." in text] == [step]
+
+
+def test_the_deck_and_the_deal_are_counted(sheet):
+    steps = sheet("without=faces/2h+jokers=1+players=3")
+    assert "40 cards: 4 each of 3 to 10 and ace, and 3 of 2, and 1 joker." in steps["The deck"]
+    assert "13 cards for each of the 3 seats. Set aside the 1 card left over." in steps["The deal"]
+
+
+def test_players_have_their_names(cli, sheet):
+    text = " ".join(sheet("four-aces+ace-low@2", "--player", "ada", "--player", "Bo").values())
+    assert "4 cards for ada and 48 for Bo" in text
+    assert "seat" not in text.lower()
+    cli("show classic --player A --player B --player C").refused("'C' has no seat")
+
+
+class TestThePage:
+    def test_keeps_names_as_text(self, cli):
+        ran = cli("show bicycle --output rules.html --player", "<b>Al\\1")
+        page = Path("rules.html").read_text("utf-8")
+        assert (ran.code, ran.out) == (0, "")
+        assert "For &lt;b&gt;Al\\1 and Player 2" in page
+        assert "A player lays one card face down" in page
+
+    def test_needs_a_name_that_shows_its_format(self, cli):
+        cli("show classic --output rules.pdf").refused(".html", "print")
+
+    def test_never_takes_the_place_of_a_file_that_was_read(self, cli):
+        cli("show v.yaml --output", write("v.yaml", "rules: [jokers]")).refused("v.yaml")
+        assert Path("v.yaml").read_text() == "rules: [jokers]"
