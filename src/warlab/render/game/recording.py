@@ -20,16 +20,22 @@ from warlab.render.game.rulings import Rulings
 from warlab.render.prose.players import Players
 from warlab.rulebook.book import Rulebook
 
+_USE_VALUES = ("warlab_choose", "warlab_score", "warlab_takes_battle", "warlab_strength")
+
 
 @attrs.define
 class _Notes:
     """What is known so far of one battle."""
 
-    deeds: list[Deed] = attrs.Factory(list)
-    short: list[Short] = attrs.Factory(list)
+    deeds: list[Deed | Short] = attrs.Factory(list)
+    """A shortage is put into words once its outcome is known."""
     scores: dict[int, float] = attrs.Factory(dict)
     values: dict[tuple[int, Card], float] = attrs.Factory(dict)
     """By seat and card, as the battle saw them."""
+
+    @property
+    def short(self) -> list[Short]:
+        return [each for each in self.deeds if isinstance(each, Short)]
 
 
 class Recorder:
@@ -51,7 +57,8 @@ class Recorder:
 
     def listen(self, hook: Hook, question: Question, answer: Any) -> None:
         notes = self._notes[self._state.depth]
-        if hook.name in ("warlab_choose", "warlab_score", "warlab_takes_battle", "warlab_battle"):
+        # A battle that no rule answers goes by strengths, for which values are asked anew.
+        if hook.name in _USE_VALUES or (hook.name == "warlab_battle" and "answered_by" in question):
             for seat, card in _cards_in(hook, question):
                 # Once a play is scored, its highest card carries the score as its value.
                 if seat not in notes.scores:
@@ -75,7 +82,7 @@ class Recorder:
             case "short":
                 rule = self._rulings.rule("warlab_out_of_cards", event.seat) if detail else None
                 holds = state.seat(event.seat).holds
-                notes.short.append(Short(event.seat, holds, detail, rule))
+                notes.deeds.append(Short(event.seat, holds, detail, rule))
             case _:
                 self._place_of(event).append(self._deed(event))
 
@@ -92,7 +99,7 @@ class Recorder:
 
     # What happened
 
-    def _place_of(self, event: Event) -> list[Deed]:
+    def _place_of(self, event: Event) -> list[Deed] | list[Deed | Short]:
         state = self._state
         if self._last and self._last.number == state.rounds:
             return self._last.after
@@ -150,8 +157,10 @@ class Recorder:
         steps = [self._battle(depth) for depth in range(state.depth + 1)]
         fought = any(card.face_up for cards in steps[-1].cards for card in cards)
         if state.depth and not any(steps[-1].cards):
-            unfought = steps.pop()
-            steps[-1].deeds.extend(unfought.deeds)
+            told = steps.pop().deeds
+            if told and held and not state.winner and not self._notes[state.depth].short:
+                told = [Deed("No war is fought.", told[0].rule)]
+            steps[-1].deeds.extend(told)
         self._pass_on()
         after = [*self._about_the_pot(fought), *self._after] if held else []
         self._last = PlayedRound(state.rounds, steps, state.winner, held, self._before, after)
@@ -166,13 +175,16 @@ class Recorder:
                 laid[entry.seat - 1].append(
                     self._shown(entry.card, entry.seat, entry.face_up, notes)
                 )
-        cards, told = tuple(map(tuple, laid)), []
-        for short in notes.short:
+        cards = tuple(map(tuple, laid))
+
+        def told(short: Short) -> Deed:
             is_out = state.seat(short.seat).out
             text, acted = shortage(short, notes.short, cards, is_out, self._players)
-            told.append(Deed(text, short.rule if acted else None))
+            return Deed(text, short.rule if acted else None)
+
+        deeds = [told(each) if isinstance(each, Short) else each for each in notes.deeds]
         scores = tuple(notes.scores.get(seat.number) for seat in state.seats)
-        return Battle(cards, scores, depth < state.depth, [*told, *notes.deeds])
+        return Battle(cards, scores, depth < state.depth, deeds)
 
     def _about_the_pot(self, fought: bool) -> Iterable[Deed]:
         state = self._state

@@ -1,6 +1,5 @@
 """What the rules say during a round, where the cards alone would not lead one to expect it."""
 
-import itertools
 from typing import Any
 
 from warlab.game.answers import FIRST, SECOND, TIE
@@ -20,7 +19,7 @@ class Rulings:
 
     def __init__(self, book: Rulebook, players: Players) -> None:
         self._book, self._players = book, players
-        self._sign = -1 if low_always_wins(book) else 1
+        self._sign = -1 if _low_always_wins(book) else 1
         # A rule that holds in every round is told once, above the game.
         counts = (HOOKS["warlab_face_down"], HOOKS["warlab_face_up"])
         self._constant = [survey(book, hook).sole_decider for hook in counts]
@@ -78,17 +77,13 @@ class Rulings:
         return card_label(card, self._book.setup.numbered)
 
 
-def low_always_wins(book: Rulebook) -> bool:
-    """Whether one rule turns the order of all cards round, jokers apart."""
-    if book.calls.varies("warlab_strength"):
+def _low_always_wins(book: Rulebook) -> bool:
+    """Whether a rule turns the order of all cards round, jokers apart."""
+    if book.calls.varies("warlab_strength") or not book.calls.askers["warlab_strength"]:
         return False
-    if not survey(book, HOOKS["warlab_strength"]).sole_decider:
-        return False
-    strengths = {
-        (card.value, book.referee.strength(place, seat))
+    return not book.calls.strength_sees_battle and all(
+        book.referee.strength(place, seat) == -card.value
         for seat, deck in enumerate(book.setup.decks, 1)
         for place, card in enumerate(deck)
         if card.rank != JOKER
-    }
-    pairs = itertools.pairwise(sorted(strengths))
-    return all(low[0] < high[0] and low[1] > high[1] for low, high in pairs)
+    )
