@@ -12,29 +12,16 @@ from pathlib import Path
 import pytest
 
 import warlab
+from support.finding import BUILT_IN, all_but, find, names
 from support.running import plugin, write
 from warlab.catalogue.names import Catalogue
-from warlab.catalogue.rules import RuleType
 from warlab.catalogue.variant import Variant
+from warlab.runs.workers import pools
 from warlab.search import screening
 from warlab.search.changes import changes_worth_trying
-from warlab.search.goal import Verdict, read_goal
+from warlab.search.goal import Verdict
+from warlab.search.goal_reading import read_goal
 from warlab.search.search_options import SearchOptions
-
-BUILT_IN = [entry.name for entry in Catalogue().entries if isinstance(entry, RuleType)]
-
-
-def all_but(*rules):
-    return ",".join(name for name in BUILT_IN if name not in rules)
-
-
-def find(line, *rules):
-    """A quick search of these built-in rules alone."""
-    return f"find {line} --seed 1 --games 20k --exclude {all_but(*rules)}"
-
-
-def names(document):
-    return [variant["name"] for variant in document["variants"]]
 
 
 def goal(seats=2, **options):
@@ -44,7 +31,7 @@ def goal(seats=2, **options):
 def terms(*plugins, start=None):
     warned = []
     changes = changes_worth_trying(
-        Catalogue(plugins), start or Variant(name="classic"), BUILT_IN, warned.append
+        Catalogue(plugins), start or Variant(name="classic"), BUILT_IN, warned.append, {}
     )
     return [change.term for change in changes], warned
 
@@ -53,6 +40,7 @@ def decided_wins(result):
     return result.outcomes.wins[0] / sum(result.outcomes.wins)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "rounds", "wins", "rules"),
     [
@@ -371,12 +359,13 @@ def test_a_search_can_start_from_a_python_object():
     assert len(found[0].figures.rules) == 2
 
 
+@pytest.mark.slow
 def test_spawned_workers_find_the_same(cli, monkeypatch):
     path = plugin("quick.py", "face_down()", "return 9")
     line = find(f"--within 200 --wins 75..85 --plugin {path} --format json", "head-start")
     alone = cli(f"{line} --jobs 1 --max-rules 2")
     assert "mixes of 2" in alone.err
-    monkeypatch.setattr(screening, "sys", types.SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(pools, "sys", types.SimpleNamespace(platform="darwin"))
     assert cli(f"{line} --jobs 2").out == alone.out
 
 

@@ -1,10 +1,11 @@
 """The single changes that a search may make: what each rule says is worth trying."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import attrs
 
+from warlab.catalogue.declare import Effort, FromGoal
 from warlab.catalogue.names import Catalogue
 from warlab.catalogue.rule_options import Option
 from warlab.catalogue.rules import RuleType, RuleUse
@@ -12,6 +13,8 @@ from warlab.catalogue.variant import Variant
 from warlab.errors import InputError
 
 MOST_SETTINGS = 50
+# Two rules that ask for no counting are easier than one that asks for much.
+_BURDEN: dict[Effort, float] = {"none": 1, "some": 1.5, "much": 2.5}
 # Giving seat 2 a rule does for seat 1 what giving it to any other seat would.
 _SEATS: dict[str, list[int | None]] = {
     "everyone": [None],
@@ -27,27 +30,45 @@ class Change:
     """Its place in the catalogue, which is also its place in a variant."""
     rule: str
     term: str
+    burden: float
+    """How hard it is to play by, where a rule that asks for no counting is 1."""
+    is_for_the_goal: bool
+    """Whether the goal filled any of its options."""
 
 
 def changes_worth_trying(
-    catalogue: Catalogue, start: Variant, excluded: Iterable[object], warn: Callable[[str], None]
+    catalogue: Catalogue,
+    start: Variant,
+    excluded: Iterable[object],
+    warn: Callable[[str], None],
+    fills: Mapping[FromGoal, str],
 ) -> list[Change]:
+    """`fills` has the text for the options that rules leave to the goal."""
     left_out = list(_excluded_rules(catalogue, excluded))
     changes: list[Change] = []
     for rule in catalogue.entries:
         if not isinstance(rule, RuleType) or rule in left_out or not _SEATS[rule.try_for]:
             continue
+        wanted = {kind for option in rule.options.values() if (kind := from_goal(option))}
+        if wanted - fills.keys():
+            continue
         name = catalogue.name_of(rule)
         try:
-            settings = _settings(rule, in_use=any(use.type is rule for use in start.rules))
+            settings = _settings(rule, fills, in_use=any(use.type is rule for use in start.rules))
         except InputError as error:
             warn(f"{name} is left out: {error}")
             continue
         if len(settings) > MOST_SETTINGS:
             warn(f"Only the first {MOST_SETTINGS} settings of {name} are tried. Declare fewer.")
         for options, seat in itertools.product(settings[:MOST_SETTINGS], _SEATS[rule.try_for]):
-            changes.append(Change(len(changes), name, RuleUse(rule, options, seat).term(name)))
+            term = RuleUse(rule, options, seat).term(name)
+            changes.append(Change(len(changes), name, term, _BURDEN[rule.effort], bool(wanted)))
     return changes
+
+
+def from_goal(option: Option) -> FromGoal | None:
+    kind: FromGoal | None = option.field.metadata.get("from_goal")
+    return kind
 
 
 def _excluded_rules(catalogue: Catalogue, excluded: Iterable[object]) -> Iterator[RuleType]:
@@ -63,9 +84,11 @@ def _excluded_rules(catalogue: Catalogue, excluded: Iterable[object]) -> Iterato
         yield entry
 
 
-def _settings(rule: RuleType, in_use: bool) -> list[dict[str, str]]:
+def _settings(rule: RuleType, fills: Mapping[FromGoal, str], in_use: bool) -> list[dict[str, str]]:
     """Every mix of the options' values. A default goes unsaid, unless it replaces another value."""
-    declared = {name: values for name, each in rule.options.items() if (values := _values(each))}
+    declared = {
+        name: values for name, each in rule.options.items() if (values := _values(each, fills))
+    }
 
     def is_needed(name: str, value: str) -> bool:
         return in_use or rule.options[name].main or value != rule.options[name].default
@@ -77,8 +100,10 @@ def _settings(rule: RuleType, in_use: bool) -> list[dict[str, str]]:
     ]
 
 
-def _values(option: Option) -> list[str]:
+def _values(option: Option, fills: Mapping[FromGoal, str]) -> list[str]:
     """As text. With none, the option keeps its default."""
+    if kind := from_goal(option):
+        return [option.tidy(fills[kind])]
     if declared := option.field.metadata.get("worth_trying"):
         return list(dict.fromkeys(option.tidy(option.write(value)) for value in declared))
     if not option.required:

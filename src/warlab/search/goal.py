@@ -2,24 +2,21 @@
 
 import enum
 import math
-import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from typing import Any
 
 import attrs
 
 from warlab.analysis.view_options import View
-from warlab.errors import InputError
+from warlab.catalogue.declare import FromGoal
 from warlab.game.outcomes import CUTOFF, CYCLE, DRAW
-from warlab.plumbing.words import whole_number
 from warlab.runs import stats
 from warlab.runs.stats import Histogram, Interval, Moments
-from warlab.search.search_options import SearchOptions
 
-_DEFAULT_SHARE = Fraction(9, 10)
-_HIGHEST_SHARE = Fraction(999, 1000)
-_LEEWAY = Fraction(2, 100)
-_NARROWEST_WINS = Fraction(2, 100)
+EVEN_POINTS = 5
+"""How far apart the wins of the seats after the first may be, in percentage points."""
+_SLOWER = Fraction(5, 4)
 # Misses that count as equally bad: 5 points of wins, or games about a third too long.
 _WINS_STEP, _LOG_LENGTH_STEP = 0.05, 0.3
 
@@ -48,7 +45,8 @@ class Sample:
     cycles: int
     cutoffs: int
     draws: int
-    first_seat_wins: int
+    wins: tuple[int, ...]
+    """Of each seat."""
     in_time: int
     rounds: Moments
     profile: Profile
@@ -61,22 +59,54 @@ class Sample:
     def decided(self) -> int:
         return self.games - self.endless - self.draws
 
+    @property
+    def is_lopsided(self) -> bool:
+        """Whether the seats that the goal does not speak of have unequal chances."""
+        others = self.wins[1:]
+        return 100 * (max(others) - min(others)) > EVEN_POINTS * self.decided
+
 
 @attrs.frozen(kw_only=True)
 class Goal:
     view: View
     """The deadline and the pace, as `compare` takes them."""
-    longest: int | None
-    """The deadline in rounds or in cards laid, at the slowest pace."""
+    seats: int
     share: Fraction
     wins: Interval | None
     is_fair: bool
     mean: Interval | None
 
     @property
+    def seconds(self) -> Fraction | None:
+        """The deadline, if it is a time."""
+        return self.view.within[0].seconds if self.view.within else None
+
+    @property
     def timed_by(self) -> str:
-        by_the_clock = self.view.within and self.view.within[0].seconds
-        return self.view.timed_by if by_the_clock else "rounds"
+        return self.view.timed_by if self.seconds else "rounds"
+
+    @property
+    def step(self) -> str:
+        """What the deadline counts."""
+        return "round" if self.timed_by == "rounds" else "card"
+
+    @property
+    def longest(self) -> int | None:
+        """The deadline in rounds or in cards laid, at the slowest pace."""
+        if self.seconds:
+            return self.seconds // Fraction(str(self.view.pace[-1]))
+        return self.view.within[0].rounds if self.view.within else None
+
+    @property
+    def fills(self) -> dict[FromGoal, str]:
+        """The text for each kind of option that a rule leaves to the goal."""
+        if not self.seconds or self.timed_by != "rounds":
+            return {}
+        return {"time": self.view.within[0].label, "pace": f"{self.view.pace[-1]:.15g}"}
+
+    def at_a_slower_pace(self) -> "Goal":
+        pace: dict[str, Any] = {f"seconds_per_{self.step}": slower(self.view.pace[-1])}
+        return attrs.evolve(self, view=View(within=self.view.within, **pace))
 
     def sample(self, histograms: Mapping[str, Histogram]) -> Sample:
         """From the histograms of `end`, and of the lengths of the games that finished."""
@@ -88,7 +118,7 @@ class Goal:
             cycles=ends.get(CYCLE, 0),
             cutoffs=ends.get(CUTOFF, 0),
             draws=ends.get(DRAW, 0),
-            first_seat_wins=ends.get(1, 0),
+            wins=tuple(ends.get(seat, 0) for seat in range(1, self.seats + 1)),
             in_time=sum(n for length, n in lengths.items() if length <= (self.longest or 0)),
             rounds=rounds,
             profile=Profile(
@@ -110,7 +140,7 @@ class Goal:
             in_time = _share_interval(sample.in_time, sample.games, caution)
             found["within"] = _judge(in_time, (float(self.share), 1))
         if self.wins:
-            wins = _share_interval(sample.first_seat_wins, sample.decided, caution)
+            wins = _share_interval(sample.wins[0], sample.decided, caution)
             found["wins"] = _judge(wins, self.wins)
         if self.mean:
             mean = _widened(sample.rounds.mean or 0, sample.rounds.interval(), caution)
@@ -129,6 +159,11 @@ class Goal:
         if self.mean:
             ratio = profile.mean_rounds / _nearest_in(self.mean, profile.mean_rounds)
             yield abs(math.log(ratio)) / _LOG_LENGTH_STEP
+
+
+def slower(pace: object) -> str:
+    """Seconds a round or a card, a quarter more."""
+    return f"{float(Fraction(str(pace)) * _SLOWER):.15g}"
 
 
 def _nearest_in(allowed: Interval, value: float) -> float:
@@ -157,115 +192,3 @@ def _judge(interval: Interval | None, allowed: Interval) -> Verdict:
     if high < least or low > most:
         return Verdict.MISSES
     return Verdict.MEETS if least <= low and high <= most else Verdict.TOO_CLOSE
-
-
-def read_goal(options: SearchOptions, seats: int) -> Goal:
-    if not options.within and options.share is not None:
-        raise InputError("--share is the share of games over by a limit. Add one: --within 15m")
-    if len(options.within) > 1:
-        raise InputError("find takes one --within. Keep the limit that matters most.")
-    view = View(
-        within=options.within,
-        seconds_per_round=options.seconds_per_round,
-        seconds_per_card=options.seconds_per_card,
-    )
-    wins = "fair" if options.wins is None else str(options.wins).strip().lower()
-    goal = Goal(
-        view=view,
-        longest=_longest(view) if view.within else None,
-        share=_DEFAULT_SHARE if options.share is None else _read_share(options.share),
-        wins=None if wins == "any" else _read_wins(options.wins, wins == "fair", seats),
-        is_fair=wins == "fair",
-        mean=None if options.mean is None else _read_mean(options.mean),
-    )
-    if not (view.within or goal.mean) and options.wins is None and options.from_ is None:
-        raise InputError("Give find a goal: --within 15m, --wins 60% or --mean 50..100.")
-    _refuse_contradiction(goal)
-    return goal
-
-
-def _longest(view: View) -> int:
-    [deadline] = view.within
-    if deadline.seconds is None:
-        return deadline.rounds
-    longest = deadline.seconds // Fraction(str(view.pace[-1]))
-    if longest < 1:
-        raise InputError(
-            f"At this pace not one round fits in {deadline.label}. Give a longer --within, or a "
-            "quicker pace."
-        )
-    return longest
-
-
-def _refuse_contradiction(goal: Goal) -> None:
-    if not (goal.mean and goal.longest and goal.share >= _DEFAULT_SHARE):
-        return
-    # A game never has more rounds than cards laid, so this holds for either clock.
-    if goal.mean[0] > goal.longest:
-        raise InputError(
-            f"The goals pull against each other: --within has nearly every game over by round "
-            f"{goal.longest:,}, but --mean has them average at least {goal.mean[0]:,}. Ease one."
-        )
-
-
-def _ends(value: object) -> list[str]:
-    """One value, or the two ends of a range."""
-    if isinstance(value, tuple | list):
-        return ["" if end is None else str(end) for end in value]
-    return re.split(r"\s*(?:\.\.|(?<=[\d%])\s*(?:[-\u2013]|to))\s*", str(value).strip().lower())
-
-
-def _percentages(flag: str, value: object, examples: str) -> list[Fraction]:
-    """Of 60%, 60 or 0.6. One sign holds for both ends of a range."""
-    ends = _ends(value)
-    digits = [end.removesuffix("%").strip() for end in ends]
-    if all(re.fullmatch(r"\d{1,9}(\.\d{0,20})?|\.\d{1,20}", each) for each in digits):
-        numbers = list(map(Fraction, digits))
-        if any("%" in end for end in ends) or max(numbers, default=0) > 1:
-            numbers = [number / 100 for number in numbers]
-        elif digits == ["1"]:
-            raise InputError(f"{flag} 1 could be 1% or 100%. Write it with the % sign.")
-        if 1 <= len(numbers) <= 2 and max(numbers) <= 1:
-            return numbers
-    raise InputError(f"{flag} takes a percentage up to 100, such as {examples}, not {value!r}.")
-
-
-def _read_share(value: object) -> Fraction:
-    share, *more = _percentages("--share", value, "95%")
-    if more or not share:
-        raise InputError(f"--share takes one percentage above 0, such as 95%, not {value!r}.")
-    if share > _HIGHEST_SHARE:
-        raise InputError(
-            "--share can be at most 99.9%, because a sample cannot show that every game is in time."
-        )
-    return share
-
-
-def _read_wins(value: object, fair: bool, seats: int) -> Interval:
-    ends = [Fraction(1, seats)] if fair else _percentages("--wins", value, "60% or 55..65%")
-    if len(ends) == 1:
-        return max(float(ends[0] - _LEEWAY), 0), min(float(ends[0] + _LEEWAY), 1)
-    low, high = ends
-    if low > high:
-        raise InputError(f"--wins {value} runs backwards. Put the lower end first.")
-    if high - low < _NARROWEST_WINS:
-        raise InputError(f"--wins {value} is too narrow to confirm. Allow 2 points or more.")
-    return float(low), float(high)
-
-
-def _read_mean(value: object) -> Interval:
-    ends = _ends(re.sub(r"\s*rounds?\s*$", "", value) if isinstance(value, str) else value)
-    try:
-        low_end, high_end = ends
-        low = whole_number(low_end) if low_end else 0
-        high = whole_number(high_end) if high_end else math.inf
-    except (InputError, ValueError):
-        low, high = -1, -1
-    if low < 0 or not any(ends):
-        raise InputError(
-            f"--mean takes a range of whole rounds, such as 50..100 or ..100, not {value!r}. "
-            "For a time, use --within."
-        )
-    if low >= high:
-        raise InputError(f"--mean {value} leaves no room. Give a lower end, then a higher one.")
-    return low, high

@@ -25,6 +25,8 @@ _SAME_RULES_AGAIN = 0.25
 _CLEARLY_NEARER = 0.15
 _ALREADY_OFFERED = 0.4
 _SLOW_TO_PLAY = 0.2
+_LOPSIDED = 1.5
+_HARD_TO_PLAY = 0.3
 
 
 def promising(goal: Goal, trials: Trials, size: int, tried: Container[Mix]) -> list[Mix]:
@@ -44,12 +46,13 @@ def promising(goal: Goal, trials: Trials, size: int, tried: Container[Mix]) -> l
     for mix, (one, other) in halves.items():
         if mix in trials:
             guesser.learn(_rules(mix), one.sample.profile, other.sample.profile, trials[mix].sample)
-    in_answers = {rule for mix in unlike(best(goal, trials)) for rule in _rules(mix)}
+    in_answers = {rule for mix in good_answers(goal, trials) for rule in _rules(mix)}
     scores: dict[Mix, float] = {}
     for mix, (one, other) in halves.items():
         if mix not in tried:
             guess = guesser.guess(_rules(mix), one.sample.profile, other.sample.profile)
             scores[mix] = _score(goal, guess, trials[()], one, other)
+            scores[mix] += _HARD_TO_PLAY * sum(change.burden for change in mix)
             scores[mix] += _ALREADY_OFFERED * len(_rules(mix) & in_answers)
     # A guess is rough, so other rules get a turn before more values of the same ones.
     turns: Counter[frozenset[str]] = Counter()
@@ -69,6 +72,8 @@ def _score(goal: Goal, guess: Profile, start: Trial, one: Trial, other: Trial) -
     stays_endless = all(endless) if start.sample.endless else any(endless)
     if stays_endless:
         score += _ENDLESS
+    if not start.is_lopsided and (one.is_lopsided or other.is_lopsided):
+        score += _LOPSIDED
     return score + _SLOW_TO_PLAY * sum(not trial.is_tabled for trial in (one, other))
 
 
@@ -92,9 +97,30 @@ def _needs_every_change(mix: Mix, trials: Trials) -> bool:
 
 
 def best(goal: Goal, trials: Trials) -> list[Mix]:
-    """Of those that meet the goal: the fewest changes first, and then the gentlest."""
+    """Of those that meet the goal: the easiest to play first, and then the gentlest."""
     meeting = [mix for mix, trial in trials.items() if mix and trial.verdict is Verdict.MEETS]
-    return sorted(meeting, key=lambda mix: (len(mix), _upheaval(goal, trials[()], trials[mix])))
+    return sorted(
+        _even_if_any(meeting, trials),
+        key=lambda mix: (difficulty(mix), _upheaval(goal, trials[()], trials[mix])),
+    )
+
+
+def good_answers(goal: Goal, trials: Trials) -> list[Mix]:
+    """Those found so far that are worth ending the search for."""
+    return unlike(mix for mix in best(goal, trials) if not trials[mix].is_lopsided)
+
+
+def _even_if_any(mixes: list[Mix], trials: Trials) -> list[Mix]:
+    return [mix for mix in mixes if not trials[mix].is_lopsided] or mixes
+
+
+def difficulty(mix: Mix) -> tuple[float, bool]:
+    """Of two that are as easy to play, one that was made for the goal comes first."""
+    return sum(change.burden for change in mix), not is_for_the_goal(mix)
+
+
+def is_for_the_goal(mix: Mix) -> bool:
+    return any(change.is_for_the_goal for change in mix)
 
 
 def _upheaval(goal: Goal, start: Trial, trial: Trial) -> float:
@@ -114,7 +140,7 @@ def nearest(goal: Goal, trials: Trials) -> list[Mix]:
         return all(_gap(goal, trials[mix]) + margin < _gap(goal, other) for other in others)
 
     ending = (m for m, trial in trials.items() if trial.sample.decided and not trial.sample.endless)
-    near = [mix for mix in ending if mix and gains(mix)]
+    near = _even_if_any([mix for mix in ending if mix and gains(mix)], trials)
     return sorted(near, key=lambda mix: _gap(goal, trials[mix]) + _CLEARLY_NEARER * len(mix))
 
 

@@ -1,8 +1,5 @@
 """Playing each candidate for only as long as it takes to judge it."""
 
-import contextlib
-import multiprocessing
-import sys
 import zlib
 from collections import Counter
 from collections.abc import Generator, Sequence
@@ -19,11 +16,10 @@ from warlab.engines.choice import why_not_fast
 from warlab.errors import BadRuleError, WarlabError
 from warlab.game.measures import END, ROWS
 from warlab.game.outcomes import DRAW
-from warlab.limits import TREE_BYTES
 from warlab.rulebook.book import Rulebook
 from warlab.runs.settings import Settings
 from warlab.runs.workers import pools
-from warlab.runs.workers.guarded import GuardedEngine, StartAgainError, Task
+from warlab.runs.workers.guarded import GuardedEngine, StartAgainError
 from warlab.search.goal import Goal, Sample, Verdict
 
 # Far beyond the games of any confirmation, which therefore has deals of its own.
@@ -40,6 +36,7 @@ _MOST_PROCESSES = 32
 class Trial:
     sample: Sample
     verdict: Verdict
+    is_lopsided: bool
     is_tabled: bool
     digest: int
     """Equal for candidates whose first games went alike."""
@@ -53,28 +50,20 @@ class Screening:
     """Each one's `spec` has all the words that give it to `warlab play`."""
     goal: Goal
     settings: Settings
-    seats: int
     closely: bool
     """Whether to vet a plugin's rule, and measure even a candidate that clearly misses."""
 
     def trials(self, jobs: int) -> Generator[Trial | WarlabError, None, None]:
         """One for each variant, in order."""
-        with self._pool(min(jobs, len(self.variants), _MOST_PROCESSES)) as pool:
+        jobs = min(jobs, len(self.variants), _MOST_PROCESSES)
+        uses = [use for variant in self.variants for use in variant.rules]
+        # Making a rulebook is most of the work, and it is Python, so threads would not help.
+        with pools.python_pool(self, jobs, uses) as pool:
             try:
                 futures = [pool.submit(place, 1) for place in range(len(self.variants))]
                 yield from (cast(Trial | WarlabError, future.result()) for future in futures)
             except BrokenExecutor:
                 raise WarlabError("A worker process died. Try again with --jobs 1.") from None
-
-    def _pool(
-        self, jobs: int
-    ) -> contextlib.AbstractContextManager[pools.Pool[Trial | WarlabError]]:
-        # Making a rulebook is most of the work, and it is Python, so threads would not help.
-        has_objects = any(use.type.origin is None for each in self.variants for use in each.rules)
-        method = "fork" if sys.platform == "linux" or has_objects else "spawn"
-        if jobs <= 1 or method not in multiprocessing.get_all_start_methods():
-            return pools.threads(self, 1)
-        return pools.processes(self, jobs, method)
 
     def warm_up(self) -> None:
         """A pool asks for this. Each kernel is loaded when a candidate first needs it."""
@@ -90,19 +79,9 @@ class Screening:
     def _engine(self, variant: Variant, book: Rulebook) -> GuardedEngine:
         if reason := why_not_fast(book):
             raise _too_slow(reason)
-        if book.setup.seats != self.seats:
+        if book.setup.seats != self.goal.seats:
             raise BadRuleError("It changes the number of seats, which only --from may do.")
-        task = Task(
-            name=variant.name,
-            rules=variant.rules,
-            engine="fast",
-            paired=False,
-            arguments=variant.spec,
-            fingerprint="",
-            is_tabled=book.is_tabled,
-            outside_reason=None,
-        )
-        return GuardedEngine(task, book, self.settings, TREE_BYTES, owns_process=True)
+        return GuardedEngine.fast(variant.name, variant.spec, book, self.settings)
 
     def _trial(self, variant: Variant, stop: Stop) -> Trial | None:
         # The last rule is the new one. Whatever is offered is vetted in full when it is confirmed.
@@ -130,7 +109,13 @@ class Screening:
                 break
         else:
             verdict = self.goal.verdict(sample)
-        return Trial(sample=sample, verdict=verdict, is_tabled=book.is_tabled, digest=digest)
+        return Trial(
+            sample=sample,
+            verdict=verdict,
+            is_lopsided=sample.is_lopsided,
+            is_tabled=book.is_tabled,
+            digest=digest,
+        )
 
 
 def _add(games: Games, histograms: dict[str, Counter[int]]) -> None:

@@ -1,16 +1,17 @@
 """What `warlab find` is asked to do. Each option is declared here, and nowhere else."""
 
-# ruff: noqa: RUF009 (`option` makes a field, not a shared default)
+# ruff: noqa: RUF009 (`parameter` makes a field, not a shared default)
 
 from collections.abc import Sequence
 from typing import Any
 
 import attrs
 
+from warlab.analysis.naming import one_line, player_names
 from warlab.analysis.view_options import View
 from warlab.limits import DEFAULT_GAMES
 from warlab.plumbing.files import PathLike
-from warlab.plumbing.options import each_of, option, options_of
+from warlab.plumbing.options import declared_by, each_of, parameter
 from warlab.runs.planning.request import Request, plugin_paths
 
 DEFAULT_MAX_RULES = 2
@@ -27,14 +28,18 @@ def _names(value: object) -> tuple[str, ...]:
     return (names,) if names else ()
 
 
+def _title(text: object) -> str | None:
+    return one_line(text) or None
+
+
 def _as_in(holder: type, name: str, **more: Any) -> Any:
     """An option that means what it does in `compare`."""
-    return option(**options_of(holder)[name], **more)
+    return parameter(**declared_by(holder)[name], **more)
 
 
 @attrs.frozen(kw_only=True)
 class SearchOptions:
-    within: Any = option(
+    within: Any = parameter(
         "LIMIT",
         "Goal: games are over by a time (15m) or a round (200).",
         default=(),
@@ -42,30 +47,35 @@ class SearchOptions:
         # Click would keep only the last of two, and say nothing.
         multiple=True,
     )
-    share: Any = option("PERCENT", "How many games must be over --within it.  [default: 90%]")
-    wins: Any = option(
+    share: Any = parameter("PERCENT", "How many games must be over --within it.  [default: 90%]")
+    wins: Any = parameter(
         "PERCENT",
         "Goal: seat 1's share of decided games. 60% allows 2 points either way. Or give a range "
         "(55..65%), or any.  [default: fair]",
         write=_typed,
     )
-    mean: Any = option(
+    mean: Any = parameter(
         "LOW..HIGH", "Goal: the mean number of rounds, as in 50..100 or ..100.", write=_typed
     )
     seconds_per_round: Any = _as_in(View, "seconds_per_round", write=_typed)
     seconds_per_card: Any = _as_in(View, "seconds_per_card", write=_typed)
-    from_: object = option("VARIANT", "The game to start from.  [default: classic]", flag="--from")
-    max_rules: Any = option("N", f"The most rules to change.  [default: {DEFAULT_MAX_RULES}]")
-    exclude: Sequence[object] = option(
+    from_: object = parameter(
+        "VARIANT", "The game to start from.  [default: classic]", flag="--from"
+    )
+    max_rules: Any = parameter("N", f"The most rules to change.  [default: {DEFAULT_MAX_RULES}]")
+    exclude: Sequence[object] = parameter(
         "RULE", "Do not try this rule. May be repeated.", default=(), read=_names, multiple=True
     )
     plugins: Sequence[PathLike] = _as_in(Request, "plugins", default=(), read=plugin_paths)
-    games: Any = option("N", f"Fresh games that confirm each answer.  [default: {DEFAULT_GAMES:,}]")
-    max_rounds: Any = option(
+    games: Any = parameter(
+        "N", f"Fresh games that confirm each answer.  [default: {DEFAULT_GAMES:,}]"
+    )
+    max_rounds: Any = parameter(
         "N",
         f"Take a game that lasts longer for endless.  [default: {ENDLESS_ROUNDS:,}, or more for a "
         "goal of long games]",
     )
-    title: Any = option("TEXT", "A heading for the answer.")
+    players: tuple[str, ...] = _as_in(View, "players", default=(), read=player_names)
+    title: str | None = parameter("TEXT", "A heading for the answer.", read=_title)
     seed: Any = _as_in(Request, "seed")
     jobs: Any = _as_in(Request, "jobs")

@@ -1,9 +1,12 @@
 """What a search found."""
 
+from collections.abc import Mapping, Sequence
+
 import attrs
 
 from warlab.analysis.figures import Analysis
 from warlab.analysis.results import Share, VariantResult
+from warlab.runs.record import RuleRecord
 from warlab.search.goal import Goal, Sample
 
 
@@ -13,14 +16,19 @@ class Suggestion:
 
     name: str
     """A variant argument."""
-    changes: tuple[str, ...]
-    """A sentence for each rule that it adds to the starting game."""
+    changes: tuple[str, ...] = ()
+    """A sentence for each rule that it adds to the starting game. `Findings` words these."""
     meets_goal: bool
     decided_wins: Share
     """Seat 1's share of the games that a seat won."""
     command: str | None
     """The `warlab compare` that repeats its figures, unless a rule was a Python object."""
     figures: VariantResult
+    decided_wins_by_seat: tuple[Share, ...] = ()
+    lopsided: bool = False
+    """Whether the wins of the seats after the first are more than 5 points apart."""
+    in_time_if_slower: Share | None = None
+    """The games that are over in time if play is a quarter slower. None for no time limit."""
 
 
 @attrs.frozen(kw_only=True)
@@ -31,6 +39,8 @@ class SearchResult:
     start: Suggestion
     suggestions: tuple[Suggestion, ...]
     """Best first. It is the starting game alone, if nothing is better."""
+    added: Mapping[str, Sequence[RuleRecord]]
+    """The rules that each adds, by its name."""
     tried: int
     max_rules: int
     title: str | None
@@ -40,6 +50,11 @@ class SearchResult:
     @property
     def met(self) -> bool:
         return self.suggestions[0].meets_goal
+
+    @property
+    def is_unchanged(self) -> bool:
+        """Whether nothing is better than the starting game."""
+        return self.suggestions[0].name == self.start.name
 
     def sample(self, suggestion: Suggestion) -> Sample:
         return self.goal.sample(self.analysis.record(suggestion.figures).tally.histograms)

@@ -1,55 +1,57 @@
 """What a search found, in a parent's words, before it is laid out as text, Markdown or HTML."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import attrs
 
 from warlab.errors import listed
-from warlab.plumbing.words import counted, duration, printable
+from warlab.plumbing.words import counted
 from warlab.render.prose import numbers
+from warlab.render.prose.players import Players
+from warlab.render.rules.wording import rule_in_words
+from warlab.runs.record import RuleRecord
 from warlab.runs.stats import Interval
-from warlab.search.goal import Goal, Sample, Verdict
+from warlab.search.goal import EVEN_POINTS, Goal, Sample, Verdict
 from warlab.search.suggestions import SearchResult, Suggestion
 
-_MISSES = {
-    "ends": "some games do not end",
-    "within": "too many games run late",
-    "wins": "seat 1 wins too {often}",
-    "mean": "games are too {long} on average",
-}
-_PARTS = {"within": "the share in time", "wins": "seat 1's wins", "mean": "the average"}
+_LONGEST_NAME = 24
 
 
 @attrs.frozen(kw_only=True)
-class Entry:
+class Advice:
+    """One suggestion."""
+
     changes: list[str]
     figures: list[str]
-    shortfall: str | None
+    remarks: list[str]
     command: str | None
 
 
 @attrs.frozen(kw_only=True)
 class Account:
-    """All its text is printable, but not yet escaped for any markup."""
-
     title: str | None
     goal: str
     start: str
+    """The starting game's figures, unless it is the answer."""
+    start_rules: list[str]
     lead: str
-    entries: list[Entry]
+    advice: list[Advice]
     notes: list[str]
 
 
 def make_account(result: SearchResult) -> Account:
     start = result.start
     start_text = f"With {start.name} as it is: {'; '.join(_figures(result, start))}."
+    if _start_name(result) != start.name:
+        start_text = f"The starting game as it is: {'; '.join(_figures(result, start))}."
     return Account(
-        title=result.title and printable(result.title),
+        title=result.title,
         goal=f"Goal: {goal_in_words(result.goal)}.",
-        start=printable(start_text) if result.suggestions[0] is not start else "",
-        lead=printable(_lead(result)),
-        entries=[_entry(result, suggestion) for suggestion in result.suggestions],
+        start=start_text if not result.is_unchanged else "",
+        start_rules=_sentences(result.goal, result.analysis.run.variants[0].rules),
+        lead=_lead(result),
+        advice=[_advice(result, suggestion) for suggestion in result.suggestions],
         notes=list(_notes(result)),
     )
 
@@ -57,28 +59,34 @@ def make_account(result: SearchResult) -> Account:
 def goal_in_words(goal: Goal) -> str:
     parts = []
     if goal.longest:
-        parts.append(f"{_percent(float(goal.share))} of games are over within {_deadline(goal)}")
+        share = numbers.stated_percent(float(goal.share))
+        parts.append(f"{share} of games are over within {_deadline(goal)}")
     if goal.mean:
         parts.append(f"games average {_range_of_rounds(goal.mean)}")
     if goal.wins:
-        low, high = (_percent(round(end, 3)) for end in goal.wins)
-        wins = f"seat 1 wins {low} to {high} of decided games"
+        low, high = (numbers.stated_percent(round(end, 3)) for end in goal.wins)
+        wins = f"{_players(goal).name(1)} wins {low} to {high} of decided games"
         parts.append(f"it is fair ({wins})" if goal.is_fair else wins)
     return listed(parts or ["every game ends"])
 
 
-def _percent(share: float) -> str:
-    return f"{round(100 * share, 2):g}%"
+def changes_in_words(result: SearchResult, suggestion: Suggestion) -> list[str]:
+    return _sentences(result.goal, result.added[suggestion.name])
+
+
+def _sentences(goal: Goal, rules: Sequence[RuleRecord]) -> list[str]:
+    return [rule_in_words(rule, _players(goal)) for rule in rules]
+
+
+def _players(goal: Goal) -> Players:
+    return Players(goal.view.players)
 
 
 def _deadline(goal: Goal) -> str:
-    [deadline] = goal.view.within
-    if deadline.seconds is None:
-        return deadline.label
-    minutes, seconds = divmod(deadline.seconds, 60)
-    time = deadline.label if seconds else counted(minutes, "minute")
-    unit = "round" if goal.timed_by == "rounds" else "card"
-    return f"{time} ({counted(goal.longest or 0, unit)} at {goal.view.pace[-1]:g} s each)"
+    if goal.seconds is None:
+        return goal.view.within[0].label
+    steps = counted(goal.longest or 0, goal.step)
+    return f"{numbers.stated_time(goal.seconds)} ({steps} at {goal.view.pace[-1]:g} s each)"
 
 
 def _range_of_rounds(mean: Interval) -> str:
@@ -88,66 +96,105 @@ def _range_of_rounds(mean: Interval) -> str:
     return f"{low:,} to {high:,} rounds" if low else f"at most {high:,} rounds"
 
 
+def _start_name(result: SearchResult) -> str:
+    """A long name is syntax, which does not belong in a sentence."""
+    name = result.start.name
+    return name if len(name) <= _LONGEST_NAME else "the starting game"
+
+
 def _lead(result: SearchResult) -> str:
-    name, count = result.start.name, len(result.suggestions)
-    if result.start.meets_goal and result.suggestions[0] is result.start:
-        return f"{name} already meets the goal."
+    name, count = _start_name(result), len(result.suggestions)
+    if result.start.meets_goal and result.is_unchanged:
+        return f"{name if name == result.start.name else name.capitalize()} already meets the goal."
     if result.met and count == 1:
         return f"This change to {name} meets the goal."
     if result.met:
         return f"Here are {count} ways to change {name} that meet the goal, best first."
-    if result.suggestions[0] is result.start:
+    if result.is_unchanged:
         return f"Nothing that was tried meets the goal, or comes nearer to it than {name}."
     nearest = "This comes" if count == 1 else "These come"
     return f"Nothing that was tried meets the goal. {nearest} nearest."
 
 
-def _entry(result: SearchResult, suggestion: Suggestion) -> Entry:
+def _advice(result: SearchResult, suggestion: Suggestion) -> Advice:
+    goal, sample = result.goal, result.sample(suggestion)
     unchanged = "Change nothing." if suggestion.meets_goal else "The game as it is."
-    return Entry(
-        changes=[printable(change) for change in suggestion.changes or [unchanged]],
-        figures=list(_figures(result, suggestion)),
-        shortfall=_shortfall(result.goal, result.sample(suggestion)),
-        command=suggestion.command and printable(suggestion.command),
+    remarks = [_if_slower(goal, suggestion), _shortfall(goal, sample), _lopsided(goal, sample)]
+    first, *others = _figures(result, suggestion)
+    # A player's name stays as it was typed.
+    if not (goal.view.players and first.startswith(_players(goal).name(1))):
+        first = first[:1].upper() + first[1:]
+    return Advice(
+        changes=changes_in_words(result, suggestion) or [unchanged],
+        figures=[first, *others],
+        remarks=list(filter(None, remarks)),
+        command=suggestion.command,
     )
 
 
 def _figures(result: SearchResult, suggestion: Suggestion) -> Iterator[str]:
     goal, sample, figures = result.goal, result.sample(suggestion), suggestion.figures
     if goal.longest:
-        yield f"{_share(sample.in_time, sample.games)} over in time"
+        yield f"{numbers.percent_of(sample.in_time, sample.games)} over in time"
     has_draws = sample.draws * 200 >= sample.games
     if sample.decided:
-        wins = f"seat 1 wins {_share(sample.first_seat_wins, sample.decided)}"
-        yield f"{wins} of decided games" if has_draws or sample.endless else wins
+        yield _wins(goal, sample, " of decided games" if has_draws or sample.endless else "")
     if has_draws:
-        yield f"{_share(sample.draws, sample.games)} drawn"
+        yield f"{numbers.percent_of(sample.draws, sample.games)} drawn"
     if sample.cycles:
-        yield f"{_share(sample.cycles, sample.games)} never end"
+        yield f"{numbers.percent_of(sample.cycles, sample.games)} never end"
     if sample.cutoffs:
         rounds = counted(result.analysis.run.settings.max_rounds, "round")
-        yield f"{_share(sample.cutoffs, sample.games)} still going after {rounds}"
+        yield f"{numbers.percent_of(sample.cutoffs, sample.games)} still going after {rounds}"
     if (mean := figures.rounds.mean) is not None:
         average = f"{mean:,.1f} rounds" if goal.mean else counted(round(mean), "round")
         view = goal.view
-        if view.seconds_per_round or view.seconds_per_card or any(d.seconds for d in view.within):
-            average += f" ({duration(getattr(figures, view.timed_by).mean * view.pace[-1])})"
+        if view.seconds_per_round or view.seconds_per_card or goal.seconds:
+            average += f" ({numbers.time(getattr(figures, view.timed_by).mean * view.pace[-1])})"
         yield f"the rest average {average}" if sample.endless else f"average {average}"
 
 
-def _share(count: int, games: int) -> str:
-    return f"{count // games:.0%}" if count in (0, games) else numbers.percent(count / games)
+def _wins(goal: Goal, sample: Sample, of_what: str) -> str:
+    players = _players(goal)
+    first, *shares = (numbers.percent_of(count, sample.decided) for count in sample.wins)
+    others = (f"{players.name(seat)} {share}" for seat, share in enumerate(shares, 2))
+    return ", ".join([f"{players.name(1)} wins {first}{of_what}", *others])
+
+
+def _if_slower(goal: Goal, suggestion: Suggestion) -> str | None:
+    if suggestion.in_time_if_slower is None:
+        return None
+    share = numbers.percent_of(suggestion.in_time_if_slower.count, suggestion.figures.games)
+    return f"If play is a quarter slower, {share} are over in time."
 
 
 def _shortfall(goal: Goal, sample: Sample) -> str | None:
-    verdicts, profile = goal.verdicts(sample), sample.profile
+    verdicts, profile, players = goal.verdicts(sample), sample.profile, _players(goal)
     often = "often" if goal.wins and profile.wins > goal.wins[1] else "seldom"
     long = "long" if goal.mean and profile.mean_rounds > goal.mean[1] else "short"
-    missed = [_MISSES[part] for part, verdict in verdicts.items() if verdict is Verdict.MISSES]
-    if missed:
-        return f"Falls short: {listed(missed).format(often=often, long=long)}."
-    close = [_PARTS[part] for part, verdict in verdicts.items() if verdict is Verdict.TOO_CLOSE]
+    misses = {
+        "ends": "some games do not end",
+        "within": "too many games run late",
+        "wins": f"{players.name(1)} wins too {often}",
+        "mean": f"games are too {long} on average",
+    }
+    if missed := [misses[part] for part in verdicts if verdicts[part] is Verdict.MISSES]:
+        return f"Falls short: {listed(missed)}."
+    parts = {
+        "within": "the share in time",
+        "wins": f"{players.possessive(1)} wins",
+        "mean": "the average",
+    }
+    close = [parts[part] for part in verdicts if verdicts[part] is Verdict.TOO_CLOSE]
     return f"Too close to call: {listed(close)}. More --games may settle it." if close else None
+
+
+def _lopsided(goal: Goal, sample: Sample) -> str | None:
+    if not sample.is_lopsided:
+        return None
+    wins = dict(enumerate(sample.wins[1:], 2))
+    least, most = (_players(goal).name(pick(wins, key=wins.__getitem__)) for pick in (min, max))
+    return f"This is lopsided: {least} wins much less often than {most}."
 
 
 def _notes(result: SearchResult) -> Iterator[str]:
@@ -161,6 +208,12 @@ def _notes(result: SearchResult) -> Iterator[str]:
         f"{tried}The figures are from {settings.games:,} fresh games each (--seed "
         f"{settings.seed}), and percentages are good to {points:.1f} points."
     )
+    if result.tried and all(suggestion.lopsided for suggestion in result.suggestions):
+        others = _players(result.goal).several(range(2, result.goal.seats + 1))
+        yield (
+            f"Nothing that was tried does as well and keeps {others} within {EVEN_POINTS} points "
+            "of each other."
+        )
     if not result.met:
         more = f", or allow --max-rules {result.max_rules + 1}" if result.max_rules < 3 else ""
         yield f"Ease the goal{more}, or start --from one of these."

@@ -1,0 +1,38 @@
+"""The commands that repeat a search, and the figures of one of its answers."""
+
+from collections.abc import Sequence
+
+import attrs
+
+from warlab.limits import DEFAULT_GAMES
+from warlab.plumbing.options import as_flags
+from warlab.runs.record import RuleRecord
+from warlab.search.brief import Brief
+from warlab.search.ranking import Mix
+
+
+def find_command(brief: Brief, start: Sequence[RuleRecord]) -> str | None:
+    if any(rule.package is None for rule in start):
+        return None
+    options = brief.options
+    # With its rules spelt out, the starting game needs no YAML file.
+    from_ = options.from_ and brief.resolver.spelt_out(brief.start.rules)
+    paths = [*map(str, options.plugins), *(rule.file for rule in start if rule.file)]
+    plugins = list(dict.fromkeys(paths))
+    same = attrs.evolve(options, from_=from_, plugins=plugins, seed=None, jobs=None)
+    return " ".join(["warlab find", *as_flags(same), f"--seed {brief.settings.seed}"])
+
+
+def compare_command(brief: Brief, mix: Mix, has_cutoffs: bool) -> str | None:
+    goal, settings = brief.goal, brief.settings
+    variants = [brief.resolver.arguments(brief.variant(each)) for each in dict.fromkeys([(), mix])]
+    if None in variants:
+        return None
+    words = ["warlab compare", *map(str, variants), *as_flags(goal.view)]
+    if not (goal.longest or goal.mean):
+        words.append("--measure wins")
+    if settings.games != DEFAULT_GAMES:
+        words.append(f"--games {settings.games}")
+    if has_cutoffs:
+        words.append(f"--max-rounds {settings.max_rounds}")
+    return " ".join([*words, f"--seed {settings.seed}"])

@@ -1,0 +1,106 @@
+"""Playing a search's answers on fresh deals, for the figures that are shown."""
+
+from collections.abc import Sequence
+from concurrent.futures import CancelledError
+
+import attrs
+
+from warlab.analysis.figures import Analysis
+from warlab.analysis.results import Share
+from warlab.catalogue.rules import RuleUse
+from warlab.catalogue.variant import Variant
+from warlab.plumbing.caller import Caller, Unwarned
+from warlab.runs.execution import execute
+from warlab.runs.planning.request import Request
+from warlab.runs.record import Run
+from warlab.search.brief import Brief
+from warlab.search.changes import from_goal
+from warlab.search.commands import compare_command, find_command
+from warlab.search.goal import Sample, Verdict, slower
+from warlab.search.ranking import Mix
+from warlab.search.suggestions import SearchResult, Suggestion
+
+
+class Confirmation:
+    """An ordinary comparison of the starting game and some mixes."""
+
+    def __init__(self, brief: Brief, mixes: Sequence[Mix], caller: Caller) -> None:
+        self._brief, self._caller, self.mixes = brief, caller, list(mixes)
+        run = play(brief, [brief.variant(mix) for mix in [(), *mixes]], caller)
+        self._analysis = Analysis(run, brief.goal.view)
+        self._places = {mix: place for place, mix in enumerate([(), *mixes])}
+
+    def sample(self, mix: Mix) -> Sample:
+        record = self._analysis.run.variants[self._places[mix]]
+        return self._brief.goal.sample(record.tally.histograms)
+
+    def meets(self, mix: Mix) -> bool:
+        return self._brief.goal.verdict(self.sample(mix)) is Verdict.MEETS
+
+    def result(self, tried: int) -> SearchResult:
+        brief = self._brief
+        start, *others = map(self._suggestion, self._places)
+        return SearchResult(
+            goal=brief.goal,
+            analysis=self._analysis,
+            start=start,
+            suggestions=tuple(others or [start]),
+            added={
+                record.name: record.rules[len(record.rules) - len(mix) :]
+                for mix, record in zip(self._places, self._analysis.run.variants, strict=True)
+            },
+            tried=tried,
+            max_rules=brief.max_rules,
+            title=brief.options.title,
+            command=find_command(brief, self._analysis.run.variants[0].rules),
+        )
+
+    def _suggestion(self, mix: Mix) -> Suggestion:
+        analysis, place, sample = self._analysis, self._places[mix], self.sample(mix)
+        record, has_cutoffs = analysis.run.variants[place], bool(self.sample(()).cutoffs)
+        wins = tuple(analysis.share(count, sample.decided) for count in sample.wins)
+        return Suggestion(
+            name=record.name,
+            meets_goal=self.meets(mix),
+            decided_wins=wins[0],
+            command=compare_command(self._brief, mix, has_cutoffs),
+            figures=analysis.results[place],
+            decided_wins_by_seat=wins,
+            lopsided=sample.is_lopsided,
+            in_time_if_slower=self._in_time_if_slower(mix) if self._brief.goal.seconds else None,
+        )
+
+    def _in_time_if_slower(self, mix: Mix) -> Share:
+        variant = self._brief.variant(mix)
+        record = self._analysis.run.variants[self._places[mix]]
+        if (rules := tuple(map(_at_a_slower_pace, variant.rules))) != variant.rules:
+            slowed = Variant(name=variant.name, rules=rules)
+            [record] = play(self._brief, [slowed], self._caller).variants
+        sample = self._brief.goal.at_a_slower_pace().sample(record.tally.histograms)
+        return self._analysis.share(sample.in_time, sample.games)
+
+
+def _at_a_slower_pace(use: RuleUse) -> RuleUse:
+    """A rule that keeps time is told of the new pace, as a real timer rings on time anyway."""
+    paces = {
+        name: option.tidy(slower(pace))
+        for name, option in use.type.options.items()
+        if from_goal(option) == "pace" and (pace := use.options.get(name, option.default))
+    }
+    return attrs.evolve(use, options={**use.options, **paces})
+
+
+def play(brief: Brief, variants: Sequence[Variant], caller: Caller) -> Run:
+    request = Request(
+        variants=variants,
+        games=brief.settings.games,
+        seed=brief.settings.seed,
+        max_rounds=brief.settings.max_rounds,
+        resolver=brief.resolver,
+        jobs=brief.jobs,
+    )
+    # The start's warnings have been given, and a change may well override one of its rules.
+    run = execute(request, Unwarned(caller)).run
+    if not run.complete:
+        raise CancelledError
+    return run
