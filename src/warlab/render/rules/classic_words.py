@@ -76,9 +76,13 @@ def deal(book: Rulebook, _left: Left) -> str:
         hands = listed(
             [each[0].replace(" for", f" card{'s' * (setup.sizes[0] > 1)} for"), *each[1:]]
         )
+    dealers = [asker for asker in book.calls.askers["warlab_deal"] if asker.decided]
+    by_rules = [book.rules[asker.place].description for asker in dealers]
     if any(setup.promised):
         text = f"Shuffle the other cards, and deal them to make {hands}. Then shuffle each hand."
-    elif any(asker.decided for asker in book.calls.askers["warlab_deal"]):
+    elif all(f" {size:,} " in " ".join(by_rules) for size in setup.sizes):
+        text = "Deal at random, from a shuffled deck."
+    elif by_rules:
         text = f"That makes {hands}, from a shuffled deck."
     else:
         text = f"Shuffle, and deal {hands}."

@@ -37,6 +37,15 @@ class RuleSheet:
     players: tuple[str, ...]
     steps: list[Step]
 
+    @property
+    def sentences(self) -> list[Sentence]:
+        return [sentence for step in self.steps for sentence in step.sentences]
+
+    @property
+    def length(self) -> int:
+        """In characters."""
+        return len(self.description) + sum(len(sentence.text) for sentence in self.sentences)
+
 
 @attrs.frozen
 class _Matter:
@@ -125,8 +134,8 @@ class _Writer:
                 if asker.rule not in told:
                     steps[_END if _only_ends_games(asker) else _ROUND].append(self._said_by(asker))
 
-        end = classic.end(self._book, ())
-        steps[_END].append(self._own(end))
+        steps[_ROUND].append(Sentence("Then play the next round."))
+        steps[_END].append(self._own(classic.end(self._book, ())))
         return [
             Step(title, _once_each(sentences)) for title, sentences in steps.items() if sentences
         ]

@@ -53,7 +53,7 @@ def variant_lines(variant: Variant, book: Rulebook, players: Players) -> Iterato
         yield from (wrapped(sentence.text, "  - ", "    ") for sentence in step.sentences)
     if book.rules:
         yield "\nIts rules by name, of which the later win"
-    told = {sentence.rule for step in sheet.steps for sentence in step.sentences}
+    told = {sentence.rule for sentence in sheet.sentences}
     for use, rule in zip(book.uses, book.rules, strict=True):
         words = rule_in_words(rule, players) if rule.label in told else "It has no effect here."
         yield from rule_lines(use.type, rule.label, words)
