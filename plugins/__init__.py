@@ -2,10 +2,10 @@
 
 from warlab import hookimpl
 
-from . import collection, deck, ending, fortune, laying, resolution, running_out
+from . import actions, collection, deck, ending, fortune, laying, resolution, running_out, values
 
 
 @hookimpl
 def warlab_rules() -> list[type]:
-    topics = (running_out, collection, deck, laying, resolution, fortune, ending)
+    topics = (running_out, collection, deck, laying, resolution, values, fortune, ending, actions)
     return [rule for topic in topics for rule in topic.RULES]

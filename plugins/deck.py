@@ -100,7 +100,7 @@ class HeadStart:
     def describe(self) -> str:
         if self.only:
             return f"Seat 1 is dealt {self.cards.plural}, and nothing else."
-        return f"Seat 1 is given {self.cards.plural} before the deal, to shuffle into the hand."
+        return f"Seat 1 gets {self.cards.plural} as part of the deal, and shuffles the hand."
 
     @hookimpl
     def warlab_deal(self, deck: Sequence[Card], seats: int) -> Deal:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from warlab import Duration, Limit, hookimpl, option, rule
+from warlab import Draw, Duration, Game, Limit, Win, hookimpl, option, rule
 
 from . import sources
 from .words import counted
@@ -25,6 +25,34 @@ class FirstToWars:
     @hookimpl
     def warlab_limits(self) -> Limit:
         return Limit(wars_won=self.wars)
+
+
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone", effort="some", whole_table=True)
+class FirstToCards:
+    """The first seat to hold this many cards after a round wins.
+
+    A score pile counts too. If several get there at once, most cards wins, and equal counts are a
+    draw.
+    """
+
+    cards: int = option(minimum=1, help="how many cards", worth_trying=[35, 40, 45])
+
+    def describe(self) -> str:
+        return f"The first seat to have {counted(self.cards, 'card')} wins the game."
+
+    # Last, so that it counts the cards that other rules move.
+    @hookimpl(trylast=True)
+    def warlab_after_round(self, game: Game) -> Win | Draw | None:
+        there = [
+            seat
+            for seat in game.seats
+            if game.holds_at_least(seat, self.cards - game.size(seat, "score"))
+        ]
+        if not there:
+            return None
+        most = max(map(game.owns, there))
+        first, *level = [seat for seat in there if game.owns(seat) == most]
+        return Draw() if level else Win(seat=first)
 
 
 @rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone", effort="much")
@@ -87,4 +115,4 @@ class EndAtFirstOut:
         return Limit(seats_out=1)
 
 
-RULES = (FirstToWars, RoundLimit, Timer, EndAtFirstOut)
+RULES = (FirstToWars, FirstToCards, RoundLimit, Timer, EndAtFirstOut)

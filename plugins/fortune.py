@@ -5,15 +5,10 @@ from collections.abc import Mapping, Sequence
 from warlab import Card, Game, Move, Rank, hookimpl, option, rule
 
 from . import sources
+from .actions import from_each_other_seat
 from .words import any_of, cards_of, counted, top_cards
 
 TOPIC = "history and chance"
-
-
-def _from_each_other_seat(game: Game, taker: int, count: int) -> list[Move]:
-    return [
-        Move(from_seat=seat, to_seat=taker, count=count) for seat in game.seats if seat != taker
-    ]
 
 
 @rule(topic=TOPIC, source=sources.HOUSE_RULE, effort="some")
@@ -37,7 +32,7 @@ class Streak:
             return None
         pots = game.scratch.get("pots", 0) + 1 if winner == game.previous_winner else 1
         game.scratch["pots"] = pots % self.pots
-        return _from_each_other_seat(game, winner, 1) if pots == self.pots else None
+        return from_each_other_seat(game, winner, 1) if pots == self.pots else None
 
 
 @rule(topic=TOPIC, source=sources.HOUSE_RULE)
@@ -58,7 +53,7 @@ class Steal:
     def warlab_after_round(self, game: Game) -> list[Move] | None:
         winner = game.winner
         if winner and (card := game.face_up(winner)) and card.rank == self.rank:
-            return _from_each_other_seat(game, winner, self.count)
+            return from_each_other_seat(game, winner, self.count)
         return None
 
 
