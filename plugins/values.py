@@ -98,7 +98,9 @@ class Ties:
         return f"A tie starts no war. {_POT_IN_WORDS[self.pot]}."
 
     def parts(self) -> list[object]:
-        return {"carry": [], "return": [_return_the_pot], "discard": [_discard_the_pot]}[self.pot]
+        if self.pot == "carry":
+            return []
+        return [_return_the_pot if self.pot == "return" else _discard_the_pot]
 
     # First, so that it holds whichever rule says who would fight.
     @hookimpl(tryfirst=True)

@@ -23,8 +23,18 @@ WITH_OPTIONS = {
     "steal": "steal=Q:count=2",
     "hand-sizes": "hand-sizes=8/rest",
     "timer": "timer=1m",
+    "first-to-cards": "first-to-cards=30",
+    "value": "value:cards=red:plus=1",
+    "reverse": "reverse=Q",
+    "ties": "ties=return",
+    "wins-battle": "wins-battle:if-card=Q",
+    "forces-war": "forces-war:if-card=Q",
+    "give": "give:if-card=Q",
+    "give-back": "give-back=best-down",
+    "discard": "discard=worst-down",
+    "tally": "tally=pots",
 }
-DEFAULTS = ("immediate-loss", "reshuffle")
+CHANGE_NOTHING = ("immediate-loss", "reshuffle", "tally")
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
@@ -46,10 +56,10 @@ class TestEveryRule:
         assert_engines_agree(book, games=70, max_rounds=600)
         assert_no_card_is_lost(book)
 
-    def test_changes_the_game_unless_it_is_a_default(self, rule, term):
+    def test_changes_the_game_unless_it_is_a_default_or_only_counts(self, rule, term):
         rest = "players=3" if rule.name == "end-at-first-out" else "classic"
         same = (reference_games(rulebook([rest, term])) == reference_games(rulebook(rest))).all()
-        assert same == (rule.name in DEFAULTS)
+        assert same == (rule.name in CHANGE_NOTHING)
 
     def test_reads_back_from_yaml(self, term, cli):
         Path("again.yaml").write_text(cli(f"show {term} --format yaml").out)

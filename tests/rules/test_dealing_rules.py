@@ -76,3 +76,47 @@ def test_most_cards_wins_when_the_first_seat_goes_out(deal, winner, rounds):
 def test_two_seats_end_at_the_first_out_anyway():
     games = reference_games(rulebook("end-at-first-out"))
     assert (games == reference_games(rulebook("classic"))).all()
+
+
+@pytest.mark.parametrize(
+    ("variant", "sizes"),
+    [
+        ("hand-sizes=32/20", (32, 20)),
+        ("hand-sizes=10/5", (10, 5)),
+        ("hand-sizes=7+players=3", (7, 7, 7)),
+        ("hand-sizes=32/rest+jokers", (32, 22)),
+        ("hand-sizes=21/rest+players=3", (21, 15, 15)),
+        ("hand-sizes=20/10/rest+players=4", (20, 10, 11, 11)),
+        ("hand-sizes=10+players=3:deal=all", (10, 10, 10)),
+        ("hand-sizes=4/20+four-aces", (4, 20)),
+        ("head-start=red+hand-sizes=30/rest", (30, 22)),
+    ],
+)
+def test_hand_sizes(variant, sizes):
+    assert rulebook(variant).setup.sizes == sizes
+
+
+@pytest.mark.parametrize(
+    "variant", ["hand-sizes=5/40+head-start=A", "head-start=A+hand-sizes=5/40"]
+)
+def test_hand_sizes_keeps_a_head_start(variant):
+    setup = rulebook(variant).setup
+    assert (setup.sizes, setup.label(setup.promised[0])) == ((5, 40), "As Ah Ad Ac")
+
+
+@pytest.mark.parametrize(
+    ("variant", "words"),
+    [
+        ("hand-sizes=32/21", "takes 53 cards, and the deck has 52"),
+        ("hand-sizes=52/rest", "takes 53 cards"),
+        ("hand-sizes=20/20+players=3", "there are 3 seats"),
+        ("hand-sizes=20/20/rest", "there are 2 seats"),
+        ("hand-sizes=rest/20", "rest goes last"),
+        ("hand-sizes=0/20", "at least 1"),
+        ("hand-sizes=3/20+head-start=A", "gives seat 1 four cards, so it cannot be dealt 3"),
+        ("hand-sizes=9/20+four-aces", "gives seat 1 only four cards"),
+    ],
+)
+def test_hand_sizes_that_cannot_be_dealt(variant, words):
+    with pytest.raises(warlab.InputError, match=words):
+        rulebook(variant)
