@@ -170,14 +170,13 @@ def _share(what: str, scene: Scene) -> bool:
     return suit == other if what == "suit" else (suit in red) == (other in red)
 
 
-def _is_ahead(scene: Scene) -> bool:
-    game, own = scene.game, scene.game.owns(scene.seat)
-    return all(game.owns(seat) < own for seat in game.seats if seat != scene.seat)
+def _owns_at_least(game: Game, seat: int, cards: int) -> bool:
+    return game.holds_at_least(seat, cards - game.size(seat, "score"))
 
 
-def _is_behind(scene: Scene) -> bool:
-    game, own = scene.game, scene.game.owns(scene.seat)
-    return any(game.owns(seat) > own for seat in game.seats if seat != scene.seat)
+def _another_leads_by(cards: int, scene: Scene) -> bool:
+    game, needed = scene.game, scene.game.owns(scene.seat) + cards
+    return any(_owns_at_least(game, seat, needed) for seat in game.seats if seat != scene.seat)
 
 
 # They are tested in this order. What a game reads later repeats less: testing a round's number or
@@ -264,7 +263,7 @@ _IN_ORDER = (
         help="the seat holds more cards than this",
         example="40",
         words=lambda cards: f"holds more than {counted(cards, 'card')}",
-        test=lambda cards, scene: scene.game.owns(scene.seat) > cards,
+        test=lambda cards, scene: _owns_at_least(scene.game, scene.seat, cards + 1),
     ),
     Condition(
         name="if-holds-under",
@@ -274,7 +273,7 @@ _IN_ORDER = (
         help="the seat holds fewer cards than this",
         example="10",
         words=lambda cards: f"holds fewer than {counted(cards, 'card')}",
-        test=lambda cards, scene: scene.game.owns(scene.seat) < cards,
+        test=lambda cards, scene: not _owns_at_least(scene.game, scene.seat, cards),
     ),
     Condition(
         name="if-ahead",
@@ -284,7 +283,7 @@ _IN_ORDER = (
         help="the seat holds more cards than each other seat",
         example="yes",
         words=lambda wanted: "is ahead" if wanted else "is not ahead",
-        test=lambda wanted, scene: _is_ahead(scene) == wanted,
+        test=lambda wanted, scene: _another_leads_by(0, scene) != wanted,
         write=_flag,
     ),
     Condition(
@@ -295,7 +294,7 @@ _IN_ORDER = (
         help="the seat holds fewer cards than some other seat",
         example="yes",
         words=lambda wanted: "is behind" if wanted else "is not behind",
-        test=lambda wanted, scene: _is_behind(scene) == wanted,
+        test=lambda wanted, scene: _another_leads_by(1, scene) == wanted,
         write=_flag,
     ),
     Condition(

@@ -1,14 +1,17 @@
 """The rules and named variants that one command can use."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 import attrs
 
+from warlab.catalogue.conditions import CONDITIONS
 from warlab.catalogue.plugins import BUILT_IN, File, Installed, Plugin, installed
 from warlab.catalogue.rules import Origin, RuleType
-from warlab.errors import InputError, WarlabError, listed, suggest
+from warlab.catalogue.spelling import by_words
+from warlab.errors import InputError, WarlabError, listed, nearest
 from warlab.plumbing.files import PathLike
 from warlab.plumbing.words import normal
 
@@ -108,13 +111,20 @@ class Catalogue:
             choices = listed(map(_qualified, found), "or")
             raise InputError(f"More than one plugin offers {name}. Pick one: {choices}.")
         if not found:
-            names = [*map(self.name_of, self.entries), *also]
-            fix = suggest(normal(name), names, "Run `warlab list` to see them all.")
-            if not fix.startswith("Did"):
-                fix += " A rule from a file needs --plugin FILE."
-            message = f"There is no rule or variant called {name!r}. {fix}"
+            message = f"There is no rule or variant called {name!r}. {self._advice(name, also)}"
             raise InputError("\n".join([message, *self.problems]))
         return found[0]
+
+    def _advice(self, name: str, also: Iterable[str]) -> str:
+        if normal(name) in CONDITIONS:
+            return f"It is a condition, which goes on a rule, as in low-wins:{normal(name)}."
+        if close := nearest(normal(name), [*map(self.name_of, self.entries), *also]):
+            return f"Did you mean {listed(close, 'or')}?"
+        fix = "Run `warlab list` to see them all. A rule from a file needs --plugin FILE."
+        texts = {self.name_of(entry): _text_about(entry) for entry in self.entries}
+        if related := by_words(name, texts):
+            return f"Its words fit {listed(related, 'or')}. {fix}"
+        return fix
 
     def find_for_file(self, name: str, path: Path | None, also: Iterable[str] = ()) -> Entry:
         """What a name means in a variant file. Ours mean the built-in, whatever else is loaded."""
@@ -140,6 +150,13 @@ class Catalogue:
     def _candidates(self, name: str) -> list[Entry]:
         rivals = self._rivals(name)
         return [entry for entry in rivals if is_built_in(entry.origin)] or rivals
+
+
+def _text_about(entry: Entry) -> str:
+    if isinstance(entry, RuleType):
+        return entry.summary
+    text = entry.path.read_text("utf-8", "replace")
+    return found[1] if (found := re.search("^description:(.*)", text, re.MULTILINE)) else ""
 
 
 def _qualified(entry: Entry) -> str:

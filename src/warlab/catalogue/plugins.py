@@ -16,7 +16,7 @@ import attrs
 from warlab.catalogue.declare import declaration
 from warlab.catalogue.implementations import CATALOGUE_HOOKS, find_hooks, named_arguments
 from warlab.catalogue.rules import HOW_TO_WRITE_A_HOOK, Origin, RuleType, rule_type
-from warlab.errors import BadRuleError, InputError, rule_failure
+from warlab.errors import BadRuleError, InputError, RuleError, rule_failure
 from warlab.plumbing.words import normal
 
 BUILT_IN = "warlab"
@@ -116,10 +116,25 @@ def _load_file(origin: File) -> Plugin:
         exec(compile(origin.text, origin.path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         del sys.modules[module.__name__]
-        raise rule_failure(f"{origin.path} could not be imported", error) from None
+        failure = rule_failure(f"{origin.path} could not be imported", error)
+        raise RuleError(f"{failure}{_neighbour_hint(origin, error)}") from None
     finally:
         _loading.discard(origin)
     return _inspect(module, origin, origin.package, origin.path)
+
+
+def _neighbour_hint(origin: File, error: BaseException) -> str:
+    if not isinstance(error, ImportError):
+        return ""
+    beside = Path(origin.path).parent / (error.name or "").partition(".")[0]
+    is_beside = error.name and (Path(f"{beside}.py").is_file() or beside.is_dir())
+    if not (is_beside or "relative import" in str(error)):
+        return ""
+    return (
+        "\nA plugin file stands alone, so that any worker can load it: it cannot import the files "
+        f"beside it. Copy what it needs into {origin.path}, or make them one package "
+        "(`warlab new NAME --package`) and install that."
+    )
 
 
 def _inspect(holder: Any, origin: Origin, name: str, owner: str) -> Plugin:

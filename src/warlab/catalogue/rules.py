@@ -110,7 +110,10 @@ class RuleType:
                     f"{self.name} has no option called {name!r}. Did you mean if-{key}?"
                 )
         if not self.options:
-            raise InputError(f"{self.name} has no options. Name it alone, or remove it with 'no'.")
+            fix = "Name it alone, or remove it with 'no'."
+            if self.takes_conditions:
+                fix += f" A condition is written as in {self.name}:if-war."
+            raise InputError(f"{self.name} has no options. {fix}")
         if name is None:
             for option in self.options.values():
                 if option.main:

@@ -1,7 +1,8 @@
-"""The right spelling of a variant that was typed with spaces or commas in it."""
+"""What was meant by a variant with spaces or commas in it, or by a name that was guessed."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from warlab.errors import InputError, WarlabError
 from warlab.plumbing.words import shell_word
@@ -16,6 +17,26 @@ def refuse_misspelling(words: Sequence[object], bad: int, read: Callable[[str], 
             except WarlabError:
                 continue
             raise InputError(f"{typed!r} is not a variant. Write {shell_word(spelling)}") from None
+
+
+def by_words(name: str, texts: Mapping[str, str]) -> list[str]:
+    """The names that, with their texts, best fit the words of a name. Rare words count most."""
+    words = _words(name)
+    fits = {each: words & _words(f"{each} {text}") for each, text in texts.items()}
+    users = Counter(word for found in fits.values() for word in found)
+
+    def score(each: str) -> float:
+        in_name = _words(each)
+        return sum(
+            (2 if word in in_name else 1) / users[word] ** 0.5 for word in sorted(fits[each])
+        )
+
+    good = [each for each in texts if 2 * len(fits[each]) > len(words)]
+    return sorted(good, key=lambda each: -score(each))[:3]
+
+
+def _words(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall(r"[^\W_]{3,}", text.lower())}
 
 
 def _phrases(words: Sequence[object], bad: int) -> Iterator[str]:

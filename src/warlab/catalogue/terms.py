@@ -163,15 +163,19 @@ def has_no_options(term: Term) -> bool:
     return all(key and looks_like_a_condition(key) for key, _ in term.values)
 
 
+def no_options(variant: str) -> InputError:
+    return InputError(
+        f"{variant} is a variant, and has no options. Add a rule to it instead, as in "
+        f"{variant}+face-down=1, or give it a condition, as in {variant}:if-war."
+    )
+
+
 def read_conditions(term: Term) -> Conditions:
     """Those of a term that names a variant or a file, and so has no options."""
     conditions = {}
     for key, value in term.values:
         if key is None or not looks_like_a_condition(key):
-            raise InputError(
-                f"{term.name} is a variant, and has no options. Add a rule to it instead, as in "
-                f"{term.name}+face-down=1, or give it a condition, as in {term.name}:if-war."
-            )
+            raise no_options(term.name)
         condition = find_condition(key)
         if condition.name in conditions:
             raise InputError(f"{term} gives {condition.name} twice. Keep one.")

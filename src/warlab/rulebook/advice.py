@@ -2,8 +2,9 @@
 
 import attrs
 
+from warlab.catalogue.rules import spell
 from warlab.errors import listed
-from warlab.game.answers import UnderHand
+from warlab.game.answers import ScorePile, UnderHand
 from warlab.game.hook import Stage
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
@@ -17,25 +18,35 @@ class Seen:
     """The rules that have had an answer used, or have counted something."""
     winner_read_in: frozenset[tuple[int, str]] = frozenset()
     """The rules and hooks that read `game.winner` where it cannot be known."""
+    conditions: frozenset[tuple[int, str, bool]] = frozenset()
+    """Each rule's conditions, with what they have been found to be."""
+    pots_sent: frozenset[tuple[int | None, type]] = frozenset()
+    """Where the pots of a seat, or of every seat, have been sent."""
 
     @classmethod
     def of(cls, book: Rulebook) -> "Seen":
         live = [(asker.place, asker.live_rule) for asker in book.askers if asker.live_rule]
         decided = [asker.place for asker in book.askers if asker.decided]
+        keepers = [(asker.place, asker.gate.keeper) for asker in book.askers if asker.gate]
         return cls(
             frozenset([*decided, *(place for place, rule in live if rule.counted)]),
             frozenset((place, hook) for place, rule in live for hook in rule.read_winner_in),
+            frozenset((place, *found) for place, keeper in keepers for found in keeper.found),
+            frozenset(book.calls.pots_sent),
         )
 
     def __or__(self, other: "Seen") -> "Seen":
-        return Seen(self.effective | other.effective, self.winner_read_in | other.winner_read_in)
+        pairs = zip(*(attrs.astuple(seen, recurse=False) for seen in (self, other)), strict=True)
+        return Seen(*(own | more for own, more in pairs))
 
 
 def warnings_before_play(book: Rulebook) -> list[str]:
-    effective, warnings = Seen.of(book).effective, _defaulted_arguments(book)
+    seen, warnings = Seen.of(book), _defaulted_arguments(book)
+    effective = seen.effective
     for place, rule in enumerate(book.rules):
         askers = [asker for asker in book.askers if asker.place == place]
         if place in effective or _shows_in_play(book, askers):
+            warnings += _unused_order(book, askers, seen) if book.round_rules else []
             continue
         if book.setup.hands and all(asker.hook.stage is Stage.DECK for asker in askers):
             continue
@@ -48,6 +59,9 @@ def warnings_before_play(book: Rulebook) -> list[str]:
             )
         elif unasked:
             warnings.append(f"{rule.label} has no effect: {unasked[0]}.")
+        elif never := _never_held(book, place, seen):
+            cards = "these hands" if book.setup.hands else "this deck"
+            warnings.append(f"{rule.label} has no effect: with {cards}, {never}.")
         elif any(asker.wraps for asker in askers):
             warnings.append(f"{rule.label} never changes an answer, so it has no effect.")
         elif not book.setup.hands:
@@ -63,10 +77,15 @@ def warnings_after_play(book: Rulebook, seen: Seen) -> list[str]:
     warnings = winner_warnings(book, seen)
     for place, rule in enumerate(book.rules):
         askers = [asker for asker in book.askers if asker.place == place]
+        if not book.round_rules and (unused := _unused_order(book, askers, seen)):
+            warnings += unused
+            continue
         if place in seen.effective or not _shows_in_play(book, askers):
             continue
         opinions = [a for a in askers if a.has_opinion or a in book.unvetted]
-        if later := _overriders(book, opinions, seen.effective):
+        if never := _never_held(book, place, seen):
+            warnings.append(f"{rule.label} had no effect: in these games, {never}.")
+        elif later := _overriders(book, opinions, seen.effective):
             warnings.append(
                 f"{rule.label} decided nothing in these games. It may be wholly overridden by "
                 f"{listed(later)}."
@@ -86,8 +105,42 @@ def winner_warnings(book: Rulebook, seen: Seen) -> list[str]:
     ]
 
 
+def _never_held(book: Rulebook, place: int, seen: Seen) -> str | None:
+    """A condition is tested only where the rule has a say, and those before it hold."""
+    terms = []
+    for name, text in book.rules[place].conditions.items():
+        terms.append(spell("", ((name, text),), None).removeprefix(":"))
+        if (place, name, False) in seen.conditions and (place, name, True) not in seen.conditions:
+            together = f" together with {listed(terms[:-1])}" if terms[:-1] else ""
+            return f"{terms[-1]} never held{together} where the rule had a say"
+    return None
+
+
+def _unused_order(book: Rulebook, askers: list[Asker], seen: Seen) -> list[str]:
+    """For a rule that orders pots, none of which go under a hand."""
+    keys = [a for a in askers if a.hook.name == "warlab_pickup_key" and (a.live or a.has_opinion)]
+    if not keys:
+        return []
+    seat, sent = keys[0].seat, seen.pots_sent
+    places = {place for whose, place in sent if seat is None or whose in (None, seat)}
+    if not places or UnderHand in places:
+        return []
+    winnings = book.calls.askers["warlab_winnings"]
+    senders = [
+        a.rule
+        for a in winnings
+        if a.place in seen.effective and (not seat or a.seat in (None, seat))
+    ]
+    pile = "a score pile" if ScorePile in places else "a won pile, which is shuffled"
+    return [
+        f"{keys[0].rule} orders pots in warlab_pickup_key, but that is never asked: "
+        f"{senders[0] if senders else 'another rule'} sends them to {pile}. Only a pot that goes "
+        "under the hand has an order."
+    ]
+
+
 def _shows_in_play(book: Rulebook, askers: list[Asker]) -> bool:
-    return any(book.is_asked_in_play(asker.hook) for asker in askers)
+    return any(book.is_asked_in_play(asker.hook) for asker in askers if not asker.is_idle)
 
 
 def _overriders(book: Rulebook, opinions: list[Asker], effective: frozenset[int]) -> list[str]:

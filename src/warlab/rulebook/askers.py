@@ -60,6 +60,11 @@ class Asker:
     def __str__(self) -> str:
         return f"{self.hook.name} of the rule {self.rule}"
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether it is only there for its rule's conditions."""
+        return self.function is _say_nothing
+
     def applies(self, question: Question) -> bool:
         if self.seat is None or self.hook.own_seat is None:
             return True
@@ -241,7 +246,7 @@ class _RoundKeeper(Asker):
     def opinion(self, question: Question) -> Any:
         assert self.gate is not None
         self.gate.keeper.count_pot(self.hook)
-        answer = None if self.function is _say_nothing else super().opinion(question)
+        answer = None if self.is_idle else super().opinion(question)
         self.gate.keeper.forget_draw(self.hook)
         return answer
 
@@ -305,7 +310,7 @@ def _give_views(askers: Sequence[Asker]) -> None:
     """
     numbers, of_rules = itertools.count(), dict[int, LiveRule]()
     for asker in askers:
-        if asker.sees_game and asker.function is not _say_nothing:
+        if asker.sees_game and not asker.is_idle:
             if asker.place not in of_rules:
                 of_rules[asker.place] = LiveRule(next(numbers))
             asker.live_rule = of_rules[asker.place]

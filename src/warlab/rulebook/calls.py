@@ -49,11 +49,17 @@ class Calls:
         self.askers = {name: self._in_calling_order(hook) for name, hook in HOOKS.items()}
         self.parts_read = {name: self._parts_read(hook) for name, hook in HOOKS.items()}
         """The parts of each hook's question that its answer may depend on."""
+        self.pots_sent: set[tuple[int | None, type]] = set()
+        """Where the pots of a seat, or of every seat, have been sent so far."""
         self.strength_sees_battle = any(asker.gate for asker in self.askers["warlab_strength"])
 
     def ask(self, hook: Hook, question: Question) -> Any:
         """The deciding answer in its plain form, or a list where every answer counts."""
-        return hook.plain(self._callers[hook.name](question=question), question)
+        answer = hook.plain(self._callers[hook.name](question=question), question)
+        if hook.name == "warlab_winnings":
+            seat = question["seat"] if self.goes_by_seat(hook.name) else None
+            self.pots_sent.add((seat, type(answer)))
+        return answer
 
     def goes_by_seat(self, name: str) -> bool:
         """Whether a hook's answer may depend on its `seat`."""

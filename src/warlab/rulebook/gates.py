@@ -27,9 +27,8 @@ class Keeper:
         self.two_seats, self.whole_table = two_seats, rule.whole_table
         self.values = {name: CONDITIONS[name].read(text) for name, text in rule.conditions.items()}
         self.live_rule: LiveRule | None = None
-        self.held: set[str] = set()
-        self.failed: set[str] = set()
-        """The conditions that have been found true, and false."""
+        self.found: set[tuple[str, bool]] = set()
+        """Each condition that has been tested, with each outcome that it has had."""
         hooks = _IN_A_BATTLE.intersection(name for name, _ in rule.hooks)
         one_question = len(hooks) < 2 and not hooks & _ASKED_PER_CARD and not rule.whole_table
         one_question &= two_seats or not hooks & _ASKED_PER_PAIR
@@ -94,10 +93,10 @@ class Gate:
 
     def _passes(self, scene: "_Scene") -> bool:
         for condition, value in self._tests:
-            if not (scene.has(condition.about) and condition.test(value, scene)):
-                self.keeper.failed.add(condition.name)
+            holds = scene.has(condition.about) and condition.test(value, scene)
+            self.keeper.found.add((condition.name, holds))
+            if not holds:
                 return False
-            self.keeper.held.add(condition.name)
         return True
 
     def _scenes(self, question: Question) -> Iterator["_Scene"]:
@@ -175,7 +174,7 @@ class _Scene:
         """Whether the seat was in the game as this round began."""
         if not self._gate.could_be_out():
             return True
-        return self.game.face_up(self.seat) is not None or self.game.holds(self.seat) > 0
+        return self.game.face_up(self.seat) is not None or self.game.holds_at_least(self.seat, 1)
 
     @property
     def game(self) -> Game:

@@ -1,21 +1,19 @@
 """From the nodes of a YAML file to variants."""
 
 import contextlib
-import itertools
 import re
 from collections.abc import Callable, Collection, Mapping
 
 import attrs
-from yaml import MappingNode, Node, ScalarNode, SequenceNode
+from yaml import Node, ScalarNode
 
+from warlab.catalogue.conditions import CONDITIONS
 from warlab.catalogue.names import Catalogue
-from warlab.catalogue.rules import RuleType
-from warlab.catalogue.spelling import refuse_misspelling
 from warlab.catalogue.sweeps import check_count
-from warlab.catalogue.terms import apply_term, find_seat, is_path, parse_term, split_seat
 from warlab.catalogue.variant import EXACT_FIGURES, FIGURES, Published, Rules, Variant
 from warlab.catalogue.yaml.nodes import YamlFile, items_of, text_of
 from warlab.catalogue.yaml.parsing import error_at, read_text
+from warlab.catalogue.yaml.rule_lists import RuleList
 from warlab.errors import InputError, nearest, suggest
 from warlab.plumbing.words import normal, whole_number
 
@@ -96,7 +94,8 @@ class VariantFile(YamlFile):
             with self.at(fields["extends"]):
                 rules = self.extend(extends, earlier)
         if "rules" in fields:
-            rules = self._rules(rules, fields["rules"])
+            reader = RuleList(self.path, self.catalogue, self.extend, earlier)
+            rules = reader.read(rules, fields["rules"])
         return Variant(
             name=" ".join(self.string(fields.get("name"), "name").split()) or name,
             description=" ".join(self.string(fields.get("description"), "description").split()),
@@ -119,79 +118,14 @@ class VariantFile(YamlFile):
                     fix = "An experiment is a file of its own, with `variants:` at the top."
                 elif keys is KEYS and any(rule.name == name for rule in self.catalogue.entries):
                     fix = "It is a rule: put it under `rules:`."
+                elif keys is KEYS and name in CONDITIONS:
+                    fix = "It is a condition: put it among the options of a rule."
                 elif keys is KEYS and not nearest(name, keys):
                     fix += " Options such as `games` go beside a list of `variants`."
                 problem = f"{what} has no key called {text_of(key)!r}. {fix}"
                 raise error_at(self.path, key.start_mark, problem)
             fields[name] = value
         return fields
-
-    def _rules(self, rules: Rules, node: Node) -> Rules:
-        for item in items_of(node):
-            if isinstance(item, ScalarNode):
-                if text_of(item):
-                    with self.at(item):
-                        rules = self._apply_term(rules, text_of(item))
-                continue
-            pairs = self.pairs(item, "a rule")
-            self._check_indentation(pairs)
-            for key, value in pairs:
-                # A repeatable rule has only one key, so its uses are listed under it.
-                uses = items_of(value)
-                if not uses or not all(isinstance(use, MappingNode) for use in uses):
-                    uses = [value]
-                for use in uses:
-                    with self.at(key if len(uses) == 1 else use):
-                        rules = self._apply(rules, text_of(key), self._values(use))
-        return rules
-
-    def _check_indentation(self, pairs: list[tuple[Node, Node]]) -> None:
-        rules = {e.name: e for e in self.catalogue.entries if isinstance(e, RuleType)}
-        for (key, value), (following, _) in itertools.pairwise(pairs):
-            rule, name = rules.get(normal(split_seat(text_of(key))[0])), normal(text_of(following))
-            if rule and not value.value and name in rule.options and name not in rules:
-                problem = f"{name} is an option of {rule.name}. Indent it further than its rule."
-                raise error_at(self.path, following.start_mark, problem)
-
-    def _values(self, node: Node) -> list[tuple[Node | None, Node]]:
-        if isinstance(node, MappingNode):
-            return list(self.pairs(node, "a rule's options"))
-        return [] if isinstance(node, ScalarNode) and not text_of(node) else [(None, node)]
-
-    def _apply_term(self, rules: Rules, text: str) -> Rules:
-        try:
-            return self._apply(rules, text, [])
-        except InputError:
-            refuse_misspelling([text], 0, lambda spelling: self._apply(rules, spelling, []))
-            raise
-
-    def _apply(self, rules: Rules, text: str, values: list[tuple[Node | None, Node]]) -> Rules:
-        if is_path(split_seat(text)[0]):
-            raise InputError(
-                f"{text} is a file, not a rule. Load Python with --plugin and name its rule here, "
-                "or name a YAML file under `extends`."
-            )
-        term = parse_term(text, self.catalogue)
-        rule = self.catalogue.find_for_file(term.name, self.path)
-        if not isinstance(rule, RuleType):
-            raise InputError(f"{term.name} is a variant, not a rule. Write `extends: {term.name}`.")
-        for key, node in values:
-            with self.at(key or node):
-                option = text_of(key) if key else None
-                value = "/".join(self.string(item, "an option's value") for item in items_of(node))
-                if isinstance(node, SequenceNode) and not rule.option(option).kind.is_list:
-                    raise InputError(f"{rule.option(option).name} takes one value, not a list.")
-                if re.fullmatch(r"\d+(\.\.\d+|(,\d+)+)", value) and not rule.reads(option, value):
-                    swept = rule.term(term.name, ((option, value),), term.seat)
-                    raise InputError(f"a rule has one value here. A sweep is an item: `- {swept}`.")
-                # Each value is tried alone first, so that an error gets that value's line.
-                alone = attrs.evolve(term, values=((option, value),))
-                apply_term((), rule, find_seat(alone, rule))
-            term = attrs.evolve(term, values=(*term.values, (option, value)))
-        rules = apply_term(rules, rule, find_seat(term, rule))
-        if rules and rules[-1].type is rule:
-            rules[-1].instance()
-        return rules
 
     def _published(self, node: Node) -> Published:
         keys = ("source", "games", "figures")

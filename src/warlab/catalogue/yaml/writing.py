@@ -27,7 +27,15 @@ def to_yaml(variant: Variant, catalogue: Catalogue) -> str:
         for origin in origins
         if isinstance(origin, File)
     ]
-    return "".join(needs) + yaml.safe_dump(document, sort_keys=False, width=100, allow_unicode=True)
+    text = yaml.dump(document, Dumper=_Dumper, sort_keys=False, width=100, allow_unicode=True)
+    return "".join(needs) + "\n".join(map(printable, text.split("\n")))
+
+
+class _Dumper(yaml.SafeDumper):
+    """In double quotes, a letter that the output cannot show reads back from its escape."""
+
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, style if value.isascii() else '"')
 
 
 def _entry(use: RuleUse, catalogue: Catalogue) -> object:
