@@ -340,3 +340,15 @@ def test_new_writes_a_working_file_and_never_overwrites(cli, flags, path):
 @pytest.mark.parametrize("name", ["2fast", "a*b", "jokers", "no/such/folder"])
 def test_new_refuses_a_name_it_cannot_use(cli, name):
     cli("new", name).refused("Error")
+
+
+@pytest.mark.parametrize("line", ["import helper", "from helper import N", "from . import helper"])
+def test_importing_a_file_beside_the_plugin_is_explained(cli, line):
+    write("rules/helper.py", "N = 1")
+    plugin("rules/mine.py", "face_down()", "return 1", before=line)
+    cli("show rules/mine.py").refused("cannot import the files beside it", "--package", code=1)
+
+
+def test_a_package_that_is_missing_is_not_taken_for_a_file_beside_the_plugin(cli):
+    plugin("mine.py", "face_down()", "return 1", before="import not_installed")
+    assert "beside" not in cli("show mine.py").err

@@ -366,3 +366,10 @@ def test_added_terms_take_no_sweep():
 def test_check_gives_the_right_spelling(cli):
     cli("check face-down 1").refused("Write face-down=1")
     cli("check classic jokers").refused("one variant")
+
+
+@pytest.mark.parametrize(
+    ("guess", "name"), [("one-card-down", "bicycle"), ("lowest-card-wins", "low-wins")]
+)
+def test_a_guessed_name_is_matched_by_its_words(cli, guess, name):
+    cli("show", guess).refused("Its words fit", name)

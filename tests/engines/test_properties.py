@@ -11,12 +11,14 @@ from hypothesis import strategies as st
 
 import warlab
 from support.agreeing import assert_engines_agree, assert_no_card_is_lost, reference_games, rulebook
-from support.made_up import as_rule, scripts
+from support.made_up import ANSWERS, as_rule, scripts
 from warlab import hookimpl
+from warlab.catalogue.resolve import Resolver
 from warlab.engines.fast.engine import FastEngine
 from warlab.engines.fast.packing import pack
 from warlab.game.measures import END, ROUNDS
 from warlab.game.outcomes import CUTOFF, CYCLE
+from warlab.hookspecs import HOOKS
 
 ORDERS = (
     "shuffled winner-first loser-first seat-order play-order last-pair-first high-first low-first"
@@ -114,9 +116,11 @@ class Odd:
         return type("OddRule", (), hooks)()
 
 
-HOOKS = "battle face_down joins_war claims_pot leaves_game pickup_key out_of_cards"
+ODD_HOOKS = "battle face_down joins_war claims_pot leaves_game pickup_key out_of_cards"
 odd_rules = st.builds(
-    Odd, st.integers(0, 999), st.frozensets(st.sampled_from(HOOKS.split()), min_size=1, max_size=3)
+    Odd,
+    st.integers(0, 999),
+    st.frozensets(st.sampled_from(ODD_HOOKS.split()), min_size=1, max_size=3),
 )
 seeds = st.integers(0, 2**64 - 1)
 
@@ -155,6 +159,106 @@ def test_the_engines_agree_on_any_live_rules(variant, rules, seed, little_room):
     )
     assert_no_card_is_lost(book, games=1, seed=seed, max_rounds=40)
     assert book.outside.reason is None
+
+
+# One group of rules for each hook, or pair of hooks, that conditions meet.
+TO_CONDITION = [
+    "wins-battle forces-war suits-break-ties upset:card=Q:beats=A catch-up",
+    "low-wins ace-low value=3:cards=K/red value:cards=black:times=-1 value:cards=A:plus=-2",
+    "face-down=0 face-down=1 face-down=pips last-card-up short-war replay underdog=K honorable",
+    "take take=2 take=won-pile give give=3 swap-hands wins-game tally=hits streak=2",
+    "give-back=best-down give-back=face-up give-back=all discard=worst-down discard=face-up",
+    "strategy=thrifty strategy=random:cards=2 face-up=2:score=highest face-up=3:score=difference",
+    "ties=carry ties=return ties=discard reverse=K slap=K round-limit=7 first-to-wars=2",
+]
+SOME_CONDITIONS = """
+    card=A card=K/Q card=red against=faces against=spades margin=0 margin=1/2 sum=25/27 same=suit
+    same=colour war war=no war=2 streak=1 streak=2 streak=3 holds-over=4 holds-under=3 ahead
+    ahead=no behind behind=no round-over=3 round-under=9 round-every=2 chance=20% chance=0.7
+"""
+
+
+@st.composite
+def declared_rules(draw):
+    rule = draw(st.sampled_from(draw(st.sampled_from(TO_CONDITION)).split()))
+    conditions = st.lists(
+        st.sampled_from(SOME_CONDITIONS.split()),
+        min_size=rule == "wins-battle",
+        max_size=3,
+        unique_by=lambda text: text.partition("=")[0],
+    )
+    term = rule + "".join(f":if-{text}" for text in draw(conditions))
+    takes_seat = Resolver().one(rule).rules[0].type.takes_seat
+    return term + (draw(st.sampled_from(["", "", "@1", "@2"])) if takes_seat else "")
+
+
+def assert_same_games(book, other, seed):
+    """But for cycles, which rules that read more of the game may prove later."""
+    games, others = (reference_games(each, 6, seed, 50) for each in (book, other))
+    ended = (games[END] != CYCLE) & (others[END] != CYCLE)
+    np.testing.assert_array_equal(games[:, ended], others[:, ended])
+
+
+@settings(max_examples=150)
+@given(variants(), st.lists(declared_rules(), min_size=1, max_size=3), seeds)
+def test_the_engines_agree_on_any_conditions_and_no_card_is_lost(variant, rules, seed):
+    book = playable([variant, *rules])
+    assert book.outside.reason is None
+    assert_engines_agree(book, games=6, seed=seed, max_rounds=50)
+    assert_no_card_is_lost(book, games=1, seed=seed, max_rounds=40)
+
+
+@settings(max_examples=50)
+@given(variants(), declared_rules().filter(lambda term: "if-round" not in term), seeds)
+def test_a_condition_that_always_or_never_holds_changes_nothing(variant, term, seed):
+    rule, at, seat = term.partition("@")
+    # Naming a rule again would otherwise replace it, where other conditions keep both.
+    variant += f"+{rule.partition(':')[0].partition('=')[0]}=no"
+    always, never = (
+        playable([variant, f"{rule}:if-round-{x}=0{at}{seat}"]) for x in ("over", "under")
+    )
+    assert_same_games(never, playable(variant), seed)
+    # A live value is not that of the cards which other rules read from the game.
+    if not rule.startswith(("value", "ace-low")):
+        assert_same_games(always, playable([variant, term]), seed)
+
+
+SEATED_HOOKS = [
+    name for name, hook in HOOKS.items() if hook.own_seat and name != "warlab_after_round"
+]
+
+
+def rule_for_seat(name, salt, seat, live, wraps):
+    """A hook with arbitrary but fixed answers, written plainly or as a wrapper."""
+
+    def answer(**given):
+        n = int.from_bytes(hashlib.blake2s(repr((salt, given)).encode()).digest()[:2])
+        if name == "warlab_battle":
+            return [None, given["card"], given["other"], warlab.WAR][n % 4]
+        return ANSWERS[name.removeprefix("warlab_")](None, given, n)
+
+    names = [each for each in HOOKS[name].arguments if each != "game"]
+    scope = {"answer": answer}
+    given = ", ".join(f"{each}={each}" for each in names)
+    body = f"{'yield; ' * wraps}return answer({given})"
+    exec(f"def {name}({', '.join(names + ['game'] * live)}): {body}", scope)
+    variant = Resolver().one(hookimpl(wrapper=wraps)(scope[name]))
+    return attrs.evolve(variant, rules=(attrs.evolve(variant.rules[0], seat=seat),))
+
+
+@pytest.mark.parametrize("name", SEATED_HOOKS)
+@settings(max_examples=6)
+@given(st.sampled_from([2, 3, 5, 8]), st.integers(0, 999), st.booleans(), seeds)
+def test_a_wrapper_for_one_seat_plays_as_the_plain_rule_does(name, seats, salt, live, seed):
+    variant = f"deck:ranks=3:suits=2:copies=3+players={seats}+face-down=1+last-card-up"
+    variant += {"warlab_score": "+face-up=2", "warlab_choose": "+strategy=lowest"}.get(name, "")
+    seat = seats - salt % seats
+    plain, wrapper = (
+        playable([variant, rule_for_seat(name, salt, seat, live, wraps)]) for wraps in (False, True)
+    )
+    assert_same_games(plain, wrapper, seed)
+    if not live:
+        assert_engines_agree(wrapper, games=4, seed=seed, max_rounds=30)
 
 
 STEADY = ("holds", "winner", "peek", "pot", "ranks", "scratch", "list", "hand", "kept card", "set")

@@ -176,3 +176,49 @@ def test_two_parts_of_a_rule_may_have_the_same_hook():
 
     assert hands_after(Steps(), "5 9 2 A 7 / 5 9 3 K 8") == "7 5 9 2 A 5 9 3 K / 8"
     assert_engines_agree(rulebook(Steps()))
+
+
+TWO_BEATS_ACE = """
+    from warlab import ACE, hookimpl
+
+    @hookimpl(wrapper=True)
+    def warlab_battle(card, other):
+        yield
+        return card if (card.rank, other.rank) == (2, ACE) else None
+    """
+
+
+@pytest.mark.parametrize(
+    ("term", "deal", "winner"),
+    [
+        ("@2", "A / 2", 2),
+        ("@2", "2 / A", 2),
+        ("@1", "2 / A", 1),
+        ("@3+players=3", "A / A / 2", 3),
+        ("@2+players=3", "A / 2 / A", 2),
+        (":if-card=2", "A / 2", 2),
+    ],
+)
+def test_a_battles_wrapper_for_one_seat_gets_that_seats_card(term, deal, winner):
+    assert played(write("two.py", TWO_BEATS_ACE) + term, deal).winner == winner
+
+
+def test_a_wrapper_of_the_whole_table_takes_no_seat(cli):
+    text = "import warlab\n@warlab.hookimpl(wrapper=True)\ndef warlab_limits():\n yield\n return []"
+    cli("show", f"round-limit=5+{write('endless.py', text)}@1").refused("about the whole table")
+
+
+def test_a_wrapper_cannot_catch_an_inner_rules_error_but_is_closed():
+    ran = []
+
+    def careful(game):
+        try:
+            yield
+        except Exception:
+            ran.append("except")
+        finally:
+            ran.append("finally")
+
+    with pytest.raises(warlab.RuleError, match="ZeroDivisionError"):
+        stake(hook("face_down", lambda game: 1 // 0), hook("face_down", careful, wrapper=True))
+    assert ran == ["finally"]

@@ -1,5 +1,6 @@
 """Calling one rule's implementation of one hook, and blaming it precisely when it goes wrong."""
 
+import contextlib
 import inspect
 import itertools
 import reprlib
@@ -114,7 +115,13 @@ class Asker:
         steps = self._start(asked)
         if self._resume(steps, None, asked) is not steps:
             return (yield)
-        inner = yield
+        try:
+            inner = yield
+        except BaseException:
+            # The wrapper is not shown the error, so that it cannot hide a broken rule.
+            with contextlib.suppress(Exception):
+                steps.close()
+            raise
         # A copy, since the wrapper may change a list, and its conditions may then not hold.
         answer = self._resume(steps, [*inner] if gate and type(inner) is list else inner, asked)
         if answer is steps:
