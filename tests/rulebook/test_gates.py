@@ -230,7 +230,7 @@ def winners(variant, deal):
 
 def test_chance_is_as_stated():
     # 300 draws at 30% give 90, with a standard deviation of 8.
-    variant = f"pickup=seat-order+{plugin('n.py', 'after_round(game)', 'game.count("n")')}"
+    variant = "pickup=seat-order+" + plugin("n.py", "after_round(game)", "game.count('n')")
     result = played(f"{variant}:if-chance=30%", f"{'9 ' * 300}/ {'3 ' * 301}", 300)
     assert 66 <= result.counts["n"] <= 114
 
