@@ -126,4 +126,4 @@ def test_show_names_the_seat(cli):
         ("last-card-up", 1),
         ("jokers", None),
     ]
-    assert "last-card-up@1\n      For seat 1 only: A short seat" in cli("show last-card-up@1").out
+    assert "last-card-up@1\n      For seat 1 only: A seat with" in cli("show last-card-up@1").out

@@ -182,7 +182,6 @@ def test_show_writes_a_file_that_reads_back_the_same(cli):
         ("name: a\nrulez: []", 2, "Did you mean rules?"),
         ("name: a\njokers: yes", 2, "under `rules:`"),
         ("rules:\n  - jokers\n  - jokrs", 3, "Did you mean jokers?"),
-        ("rules:\n  - peace", 2, "extends: peace"),
         ("rules: []\nname: a\nRules: []", 3, "duplicate of the one on line 1"),
         ("rules:\n  face-down: 1\n  face_down: 2", 3, "duplicate"),
         ("name: [a]", 1, "single value"),

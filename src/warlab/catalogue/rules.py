@@ -18,7 +18,7 @@ from warlab.catalogue.conditions import (
 from warlab.catalogue.declare import Declaration, Effort, TryFor, declaration
 from warlab.catalogue.implementations import CATALOGUE_HOOKS, find_hooks
 from warlab.catalogue.rule_options import Option, options_of
-from warlab.errors import InputError, nearest, rule_failure, suggest
+from warlab.errors import InputError, listed, nearest, rule_failure, suggest
 from warlab.hookspecs import HOOKS
 from warlab.plumbing.words import NO, YES, normal
 
@@ -43,7 +43,9 @@ def find_condition(name: str) -> Condition:
     # The words after the `if` tell conditions apart better than whole names do.
     stems = [known.removeprefix("if-") for known in CONDITIONS]
     close = nearest(normal(name).removeprefix("if-"), stems)
-    fix = suggest(normal(name), [f"if-{stem}" for stem in close] or CONDITIONS)
+    fix = f"Choose from: {', '.join(CONDITIONS)}."
+    if close:
+        fix = f"Did you mean {listed([f'if-{stem}' for stem in close], 'or')}?"
     raise InputError(f"There is no condition called {name!r}. {fix}")
 
 
