@@ -40,9 +40,15 @@ class Survey:
         return self.deciders[0] if alone else None
 
 
+def own_askers(book: Rulebook, hook: Hook) -> list[Asker]:
+    """In calling order, without those that only keep a condition's memory."""
+    askers = book.calls.askers[hook.name]
+    return [a for a in askers if (hook.name, a.function) in book.rules[a.place].hooks]
+
+
 def survey(book: Rulebook, hook: Hook) -> Survey:
-    askers = [asker for asker in book.calls.askers[hook.name] if not asker.wraps]
-    wrappers = [asker for asker in book.calls.askers[hook.name] if asker.wraps]
+    own = own_askers(book, hook)
+    askers, wrappers = [a for a in own if not a.wraps], [a for a in own if a.wraps]
     if hook.every_answer_counts or hook.stage in (Stage.SEATING, Stage.DECK, Stage.AFTER):
         # Either no answer replaces another, or the deal has asked these already.
         deciders = [asker for asker in askers if asker.decided or asker.live]
@@ -74,6 +80,7 @@ def _questions(book: Rulebook, hook: Hook) -> list[Question]:
     referee = Referee(Calls([a for a in book.askers if not a.live]), book.setup.decks)
     if can_be_listed(hook):
         read = {*book.calls.parts_read[hook.name], hook.own_seat or "", *hook.laid_by.values()}
+        read |= {*hook.laid_by} if hook.stage is Stage.CARD else set()
         every = space(hook, read, book.setup, book.stakes)
         parts = iter(every) if every.size <= _MOST_QUESTIONS else every.sample(_MOST_QUESTIONS)
     else:

@@ -82,6 +82,7 @@ class TestValues:
     ("move", "said"),
     [
         ("from_seat=1, to_seat=2", "Ada gives 5 to Bo."),
+        ("from_seat=1, to_seat=2), Move(from_seat=1, to_seat=2", "Ada gives 5 4 to Bo."),
         ("from_seat=1, to_seat=None", "Ada puts 5 out of the game."),
         ("from_seat=1, to_seat=2, where='top'", "Ada puts 5 on top of Bo's hand."),
         ("from_seat=1, to_seat=1, where='under'", "Ada puts 5 under the hand."),

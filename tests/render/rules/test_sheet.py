@@ -47,6 +47,8 @@ def test_the_steps_come_in_the_order_of_play(sheet):
         ("one-pass", "the other wins"),
         ("last-card-up", "loses by"),
         ("suits-break-ties", "face down in a war"),
+        ("ties=discard", "face down in a war"),
+        ("ties=carry", "too few cards"),
         ("players=3", "the other wins"),
     ],
 )
@@ -56,6 +58,7 @@ def test_a_replaced_rule_is_not_stated(sheet, variant, classic):
 
 
 def test_a_rule_that_a_later_one_overrides_is_not_stated(cli, sheet):
+    assert sheet("face-down=1:if-streak=2+face-down=2") == sheet("face-down=2")
     assert sheet("last-card-up+lay-fewer") == sheet("lay-fewer")
     assert "last-card-up\n      It has no effect here." in cli("show last-card-up+lay-fewer").out
 
@@ -80,7 +83,7 @@ def test_an_exception_is_followed_by_what_holds_otherwise(sheet, variant, step, 
     assert f". Otherwise, {otherwise}" in sheet(variant)[step]
 
 
-def test_a_wrapper_is_said_to_change_the_usual_rule(sheet):
+def test_a_wrapper_comes_before_the_rule_that_it_changes(sheet):
     write(
         "double.py",
         '''
@@ -92,7 +95,7 @@ def test_a_wrapper_is_said_to_change_the_usual_rule(sheet):
             return 2 * (yield)
         ''',
     )
-    assert "doubled. That changes the usual rule: a seat lays three" in sheet("double.py")["A war"]
+    assert "doubled. Where that makes no change, a seat lays three" in sheet("double.py")["A war"]
 
 
 @pytest.mark.parametrize(
@@ -115,8 +118,14 @@ def test_a_plugins_sentence_goes_under_its_hooks_step(sheet, signature, body, st
 
 def test_the_deck_and_the_deal_are_counted(sheet):
     steps = sheet("without=faces/2h+jokers=1+players=3")
-    assert "40 cards: 4 each of 3 to 10 and ace, and 3 of 2, and 1 joker." in steps["The deck"]
+    assert (
+        "40 cards: 4 each of 3 to 10 and ace, and 3 of the twos, and 1 joker." in steps["The deck"]
+    )
     assert "13 cards for each of the 3 seats. Set aside the 1 card left over." in steps["The deal"]
+
+
+def test_cards_that_are_added_up_have_their_numbers(sheet):
+    assert "the queen 12" in sheet("face-up=2")["A round"]
 
 
 def test_players_have_their_names(cli, sheet):

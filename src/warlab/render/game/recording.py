@@ -8,7 +8,7 @@ import attrs
 
 from warlab.engines.reference.events import Event
 from warlab.engines.reference.state import State
-from warlab.game.answers import Limit, Lose
+from warlab.game.answers import Limit, Lose, Move
 from warlab.game.cards import Card, rank_label
 from warlab.game.faults import Question, as_list
 from warlab.game.hook import Hook
@@ -53,6 +53,8 @@ class Recorder:
     def _start_round(self) -> None:
         self._before: list[Deed] = []
         self._after: list[Deed] = []
+        self._moving: tuple[object, list[int]] | None = None
+        """The way and the cards of a move, while it is the last thing that has happened."""
         self._notes: dict[int, _Notes] = defaultdict(_Notes)
 
     def listen(self, hook: Hook, question: Question, answer: Any) -> None:
@@ -83,7 +85,10 @@ class Recorder:
                 rule = self._rulings.rule("warlab_out_of_cards", event.seat) if detail else None
                 holds = state.seat(event.seat).holds
                 notes.deeds.append(Short(event.seat, holds, detail, rule))
+            case "moved":
+                self._note_move(*detail, event.asker.rule if event.asker else None)
             case _:
+                self._moving = None
                 self._place_of(event).append(self._deed(event))
 
     def finish(self) -> None:
@@ -103,7 +108,7 @@ class Recorder:
         state = self._state
         if self._last and self._last.number == state.rounds:
             return self._last.after
-        if state.winner or event.kind in ("left", "claimed", "moved", "ended", "limit"):
+        if state.winner or event.kind in ("left", "claimed", "ended", "limit"):
             return self._after
         if event.kind == "reshuffled" and not state.depth:
             return self._before
@@ -128,9 +133,6 @@ class Recorder:
             case "claimed":
                 text = f"{who} lost the war, but claims the pot."
                 return Deed(text, rule("warlab_claims_pot", seat))
-            case "moved":
-                cards = self._book.setup.label(detail[0])
-                return Deed(moved(detail[1], cards, self._players), own_rule)
             case "ended":
                 text = "The game ends in a draw." if seat == DRAW else f"{who} wins the game."
                 return Deed(text, own_rule)
@@ -138,6 +140,15 @@ class Recorder:
                 scoring = any(seat.score for seat in self._state.seats)
                 return Deed(limit_reached(detail, scoring), self._rule_of(detail))
         return Deed(f"{who} is out.")
+
+    def _note_move(self, cards: list[int], move: Move, rule: str | None) -> None:
+        """Cards that go the same way one after another are told together."""
+        way = move.from_seat, move.to_seat, move.where, rule
+        if self._moving and self._moving[0] == way and move.where != "top":
+            cards = self._moving[1] + cards
+            self._after.pop()
+        self._moving = way, cards
+        self._after.append(Deed(moved(move, self._book.setup.label(cards), self._players), rule))
 
     def _rule_of(self, limit: Limit) -> str | None:
         """A live rule cannot be asked again, so it is named where no pure one gave this limit."""
@@ -189,7 +200,8 @@ class Recorder:
     def _about_the_pot(self, fought: bool) -> Iterable[Deed]:
         state = self._state
         if state.winner is None:
-            if len(state.carried) > self._carried:
+            goes_on = sum(seat.holds > 0 for seat in state.seats) > 1
+            if goes_on and len(state.carried) > self._carried:
                 yield Deed("Nobody wins the pot, so it waits for the next round's winner.")
             return
         who, short = self._players.opening(state.winner), self._notes[state.depth].short

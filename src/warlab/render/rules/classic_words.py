@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from warlab.errors import listed
 from warlab.game.answers import TIE, ScorePile, UnderHand
+from warlab.game.card_sets import CardSet
 from warlab.game.cards import ACE, JACK, JOKER, rank_label, rank_name
 from warlab.game.faults import Question
 from warlab.plumbing.words import counted
@@ -48,8 +49,10 @@ def deck(book: Rulebook, _left: Left) -> str:
     parts = []
     for count in sorted(set(counts.values()), reverse=True):
         ranks = [rank for rank in counts if counts[rank] == count]
-        each = "each " if len(ranks) > 1 else ""
-        parts.append(f"{count} {each}of {_runs(ranks, setup.numbered)}")
+        if len(ranks) > 1:
+            parts.append(f"{count} each of {_runs(ranks, setup.numbered)}")
+        else:
+            parts.append(f"{count} of {CardSet.read(rank_label(ranks[0], setup.numbered)).plural}")
     parts += [counted(jokers, "joker")] if jokers else []
     return f"That makes {len(setup.cards):,} cards: {', and '.join(parts)}."
 
@@ -136,7 +139,11 @@ def order(book: Rulebook, _left: Left) -> str:
     return f"From low to high, the cards go {steps}." if len(ranks) > 1 else ""
 
 
-def score(_book: Rulebook, _left: Left) -> str:
+def score(book: Rulebook, _left: Left) -> str:
+    scorers = {asker.place for asker in book.calls.askers["warlab_score"] if asker.gate}
+    if all(asker.place in scorers for asker in book.calls.askers["warlab_face_up"]):
+        # Where its conditions fail, such a rule turns up nothing that needs adding.
+        return ""
     return "Add up the cards that each seat has turned up, to make a score."
 
 

@@ -160,7 +160,7 @@ class _Writer:
             yield self._otherwise(asker) if is_the_rest and deciders[1:] else self._said_by(asker)
         yield from map(self._said_by, reversed(found.wrappers))
         if words and found.wrappers:
-            yield self._own(f"That changes the usual rule: {_lowered(words)}")
+            yield self._own(f"Where that makes no change, {_lowered(words)}")
         elif words:
             yield self._own(_for_the_rest(words, found, matter) if deciders else words)
         if matter.words and len([a for a in deciders if not a.seat]) > 1 + (not found.left):
