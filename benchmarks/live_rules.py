@@ -1,13 +1,6 @@
-"""Rules that name `game`, as people write them. Run as a script, it times any one variant.
+"""Rules that name `game`, and that the trees can learn, as people write them."""
 
-Those that end in `Before` say the same in the words that version 0.1.0 has.
-"""
-
-import sys
-import time
-
-import warlab
-from warlab import JACK, Move, hookimpl
+from warlab import ACE, JACK, Move, hookimpl
 
 
 class JackSteals:
@@ -35,16 +28,8 @@ class LeadChanges:
         held = game.holds(1)
         if held != 26:
             if game.scratch.get("ahead", held > 26) != (held > 26):
-                self.count(game)
+                game.count("lead changes")
             game.scratch["ahead"] = held > 26
-
-    def count(self, game):
-        game.count("lead changes")
-
-
-class LeadChangesBefore(LeadChanges):
-    def count(self, game):
-        game.scratch["changes"] = game.scratch.get("changes", 0) + 1
 
 
 class EveryTenth:
@@ -60,16 +45,8 @@ class LuckyTies:
     @hookimpl
     def warlab_battle(self, card, other, seat, game):
         if seat == 1 and card.value == other.value:
-            return card if self.is_lucky(game) else other
+            return card if game.rng.chance(0.7) else other
         return None
-
-    def is_lucky(self, game):
-        return game.rng.chance(0.7)
-
-
-class LuckyTiesBefore(LuckyTies):
-    def is_lucky(self, game):
-        return game.rng.random() < 0.7
 
 
 class BehindWinsTies:
@@ -102,14 +79,19 @@ class NeverRepeats:
         game.scratch["history"] = (game.scratch.get("history", 0) * 3 + game.holds(1)) % 2**61
 
 
-def named(name):
-    return globals().get(name, name)
+class Mercy:
+    @hookimpl
+    def warlab_face_down(self, seat, game):
+        return 1 if game.holds(seat) < 10 else None
 
 
-if __name__ == "__main__":
-    variant, games = named(sys.argv[1]), int(sys.argv[2])
-    # A first small run loads the kernel. What it learns is gone with it.
-    warlab.compare(variant, games=1, seed=1, jobs=1)
-    began = time.perf_counter()
-    warlab.compare(variant, games=games, seed=1, jobs=1)
-    print(time.perf_counter() - began)
+class LowWinsWars:
+    @hookimpl
+    def warlab_battle(self, card, other, depth):
+        return card if depth and card.value < other.value else None
+
+
+class TwoBeatsAce:
+    @hookimpl
+    def warlab_battle(self, card, other):
+        return card if card.rank == 2 and other.rank == ACE else None

@@ -19,10 +19,9 @@ from functools import partial
 from pathlib import Path
 
 import baseline
-import live_rules
+from timing import named
 
 import warlab
-from warlab import ACE, hookimpl
 from warlab.catalogue.resolve import Resolver
 from warlab.engines.batch import Stop
 from warlab.engines.fast.engine import FastEngine
@@ -35,7 +34,7 @@ FEWEST_GAMES = 100_000
 MEAN_ROUNDS, SD_ROUNDS = 233.6, 187
 WARLAB = [sys.executable, "-m", "warlab"]
 HEADLINE = ["compare", "immediate-loss", "last-card-up"]
-LIVE_RULES = Path(__file__).with_name("live_rules.py")
+TIMING = Path(__file__).with_name("timing.py")
 # One for each kind of game that tables play.
 PURE = """
     classic threes-beat-faces underdog one-pass pickup=shuffled pickup=seat-order pickup=high-first
@@ -47,12 +46,33 @@ NEW = """
     players=3:deal=all+end-at-first-out
 """
 LIVE = "JackSteals ThreeInARow LeadChanges EveryTenth LuckyTies BehindWinsTies HoldsFirst"
-
-
-class PureUpset:
-    @hookimpl
-    def warlab_battle(self, card, other):
-        return card if card.rank == 2 and other.rank == ACE else None
+# Each with the fewest games to time.
+IN_PYTHON = {
+    "RobsAPile": 20_000,
+    "BuriesStakes": 10_000,
+    "CountsSpoils": 5000,
+    "SumsAHand": 1500,
+    "SetsWin": 2000,
+    "TurnsAbout": 1000,
+    "KeepsItsOwnCount": 300,
+    "players=5+slap": 5000,
+    "strategy=thrifty:cards=5": 2000,
+}
+# Each with a plugin that plays the same games.
+DECLARED = {
+    "wins-battle:if-card=2:if-against=A": "TwoBeatsAce",
+    "low-wins:if-war": "LowWinsWars",
+    "face-down=1:if-holds-under=10": "Mercy",
+    "take=1:if-card=J": "JackSteals",
+    "wins-battle:if-margin=0:if-behind": "BehindWinsTies",
+}
+BEDTIME = ["find", "--within", "15m", "--share", "95%", "--seed", "1"]
+COMMANDS = {
+    "the headline command": HEADLINE,
+    "--help": ["--help"],
+    "find for bedtime": [*BEDTIME, "--seconds-per-round", "4"],
+    "find for the younger player": [*BEDTIME, "--wins", "60%", "--from", "last-card-up"],
+}
 
 
 def simulator(variant, measure="rounds", **options):
@@ -131,7 +151,7 @@ def first_run(variant, python=sys.executable):
 
 def seconds_a_game(python, variant, games):
     """In a process of its own, so that any installed warlab can be timed."""
-    words = [python, "-W", "ignore", LIVE_RULES, variant, str(games)]
+    words = [python, "-W", "ignore", TIMING, variant, str(games)]
     return float(subprocess.run(words, capture_output=True, check=True).stdout) / games
 
 
@@ -174,7 +194,7 @@ def against_c(run_c):
         speed = partial(simulator, name, "cards_laid")
         yield f"{name} against C, per card", "x", ratio(speed, c_cards)
     for name in LIVE.split():
-        speed = partial(simulator, live_rules.named(name))
+        speed = partial(simulator, named(name))
         yield f"{name} against C, per round", "x", ratio(speed, c_rounds)
 
 
@@ -183,7 +203,14 @@ def against_itself():
     vector, general = partial(kernel, True), partial(kernel, False)
     yield "fast engine against reference", "x", ratio(classic, partial(classic, engine="reference"))
     yield "vector kernel against general", "x", ratio(vector, general)
-    yield "pure plugin against built-in", "x", ratio(partial(simulator, PureUpset), upset)
+    yield (
+        "pure plugin against built-in",
+        "x",
+        ratio(partial(simulator, named("TwoBeatsAce")), upset),
+    )
+    for declared, plugin in DECLARED.items():
+        speeds = partial(simulator, declared), partial(simulator, named(plugin))
+        yield f"{declared} against a plugin", "x", ratio(*speeds)
     yield "two cores against one", "x", ratio(partial(classic, jobs=2), classic)
     streak = partial(simulator, "streak")
     yield "two cores against one, for streak", "x", ratio(partial(streak, jobs=2), streak)
@@ -194,38 +221,35 @@ def against_itself():
     more, fewer = (ready(peak_memory, *WARLAB, *HEADLINE, "--games", n) for n in ("5e6", "5e5"))
     yield "peak memory, 5e6 games against 5e5", "x", ratio(more, fewer)
     for games in ("1", "1000", "10000"):
-        words = sys.executable, LIVE_RULES, "NeverRepeats", games
+        words = sys.executable, TIMING, "NeverRepeats", games
         yield f"peak memory, {games} games of NeverRepeats", "MiB", ready(peak_memory, *words)
 
 
 def against_release(release):
-    """The release plays fewer games of a live rule: its time for each game is always the same."""
+    """Both play the same games: about a second's worth, and enough for a rule to be learnt."""
 
-    def speed_up(variant, games, old_games):
-        before = f"{variant}Before" if hasattr(live_rules, f"{variant}Before") else variant
-        old = ready(seconds_a_game, release, before, old_games)
-        return ratio(old, ready(seconds_a_game, sys.executable, variant, games))
+    def speed_up(variant, fewest):
+        games = max(fewest, round(SECONDS / seconds_a_game(release, variant, fewest)))
+        old, new = (ready(seconds_a_game, each, variant, games) for each in pythons)
+        return ratio(old, new)()
 
-    def on_the_same_games(variant):
-        games = round(SECONDS / seconds_a_game(release, variant, FEWEST_GAMES))
-        return speed_up(variant, games, games)()
-
-    for name in LIVE.split():
-        yield f"{name} against the release", "x", speed_up(name, 100_000, 500)
-    yield "SumsAHand against the release", "x", speed_up("SumsAHand", 1500, 1500)
-    for name in ("players=3", "players=5", "players=8", *PURE.split()):
-        yield f"{name} against the release", "x", partial(on_the_same_games, name)
-    old, new = (ready(seconds_of, *HEADLINE, python=each) for each in (release, sys.executable))
-    yield "the headline command against the release", "x", ratio(old, new)
-    old, new = (ready(first_run, "classic", python=each) for each in (release, sys.executable))
-    yield "its first compile against the release", "x", ratio(old, new)
+    pythons = release, sys.executable
+    for name in f"{PURE} {NEW} {LIVE} players=3 players=5 players=8".split():
+        yield f"{name} against the release", "x", partial(speed_up, name, FEWEST_GAMES)
+    for name, games in IN_PYTHON.items():
+        yield f"{name} in Python against the release", "x", partial(speed_up, name, games)
+    for name, words in COMMANDS.items():
+        old, new = (ready(seconds_of, *words, python=each) for each in pythons)
+        yield f"{name} against the release", "x", ratio(old, new)
+    old, new = (ready(first_run, "classic", python=each) for each in pythons)
+    yield "the first compile against the release", "x", ratio(old, new)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("only", nargs="*", help="run only the measures whose names hold a word")
     parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--release", metavar="PYTHON", help="a Python that has warlab 0.1.0")
+    parser.add_argument("--release", metavar="PYTHON", help="a Python that has warlab 0.2.0")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         measures = [*against_c(c_baseline(folder)), *against_itself()]

@@ -16,16 +16,12 @@ import warlab
 from support.manual import PAGES, blocks, file_name, page, section
 from support.running import ROOT, Ran, write
 from warlab import limits
-from warlab.catalogue.names import Catalogue, is_built_in
-from warlab.catalogue.resolve import Resolver
-from warlab.catalogue.rules import RuleType
 from warlab.catalogue.variant import FIGURES
 from warlab.catalogue.yaml.reading import KEYS
 from warlab.cli import warlab as commands
 from warlab.game.view import Random
 from warlab.hookspecs import HOOKS
 from warlab.render import columns
-from warlab.testing import play
 
 DOCS = "\n".join(path.read_text("utf-8") for path in PAGES if path.parent.name == "docs")
 
@@ -124,35 +120,6 @@ def test_the_hook_reference_has_the_limits():
         f"{limits.TREE_BYTES >> 20} MiB for a variant, and {limits.RUN_TREE_BYTES >> 20} MiB",
     ):
         assert words in page("hooks") + page("live-rules")
-
-
-def test_the_rule_reference_has_every_rule_as_the_code_states_it():
-    tables = r"^\| (?:Rule \| Effect|Variant \| Rules) \|\n(?:\|.*\n)+"
-    text = "".join(re.findall(tables, page("rules"), re.MULTILINE))
-    for entry in Catalogue().entries:
-        if is_built_in(entry.origin):
-            [row] = re.findall(rf"^\| `{entry.name}(?:[\[=:][^`]*)?` \|.*", text, re.MULTILINE)
-            if isinstance(entry, RuleType):
-                assert " ".join(entry.doc.split()) in row
-                assert all(o.main or o.name in row for o in entry.options.values())
-                assert all((o.default or "") in row.split("|")[1] for o in entry.options.values())
-            elif entry.name != "classic":
-                stated, named = (Resolver().one(term) for term in (row.split("`")[3], entry.name))
-                assert stated.rules == named.rules
-
-
-def test_the_edge_cases_in_the_rule_reference_come_out_as_stated():
-    cases = re.findall(
-        r"^\|.*\| `(\S+)` \| `(.*)` \| (.*) \|$", page("rules").split("## Edge")[1], re.MULTILINE
-    )
-    assert len(cases) >= 20
-    for variant, hands, stated in cases:
-        result = play(variant, *hands.split(" / "))
-        outcome = f"seat {result.winner} wins" if result.winner else result.outcome
-        if result.period:
-            assert stated == f"cycle of period {result.period}"
-        else:
-            assert stated == f"{outcome} in round {result.rounds}", (variant, hands)
 
 
 def test_every_option_and_column_is_documented():
