@@ -9,13 +9,14 @@ import itertools
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
 from typing import Any
 
 from warlab.analysis.view_options import View
 from warlab.catalogue.resolve import Resolver
 from warlab.comparison import Comparison, Interrupted, make_request, showable
 from warlab.errors import InputError, RuleWarning
-from warlab.game.outcomes import GameResult
+from warlab.one_game import GameResult, result_of
 from warlab.plumbing.caller import Terminal
 from warlab.plumbing.files import PathLike
 from warlab.plumbing.options import given_to, taking
@@ -68,6 +69,7 @@ def _steps_to_the_program() -> int:
 @taking(Request, View)
 def compare(
     *variants: object,
+    keep_games: bool = False,
     progress: Callable[[int, int], object] | None = None,
     cancel: Callable[[], object] | None = None,
     **options: Any,
@@ -75,37 +77,45 @@ def compare(
     """Play the variants on the same deals. The first is the baseline.
 
     The options are those of `warlab compare`. `client` is a Dask client or a scheduler's address.
-    `progress` is called with the games played and the games expected. Once `cancel()` is true,
-    play stops, and the result is `partial`.
+    `keep_games` is for `game_records`. `progress` is called with the games played and the games
+    expected. Once `cancel()` is true, play stops, and the result is `partial`.
     """
     from warlab.runs.execution import execute
 
     inspect.signature(compare).bind(**options)
     caller = _Program(progress, cancel)
-    finished = execute(make_request(variants, options), caller)
+    finished = execute(make_request(variants, options | {"keep_games": keep_games}), caller)
     if finished.error:
         # Raising would throw away the games, which the caller can still save elsewhere.
         warnings.warn(str(finished.error), RuntimeWarning, stacklevel=2)
-    result = Comparison(finished.run, showable(finished.run, options, caller.warn))
+    result = Comparison(finished.run, showable(finished.run, options, caller.warn), finished.games)
     if result.partial and caller.interrupted:
         raise Interrupted(result)
     return result
 
 
 @taking(SearchOptions)
-def find(**options: Any) -> Findings:
+def find(
+    *,
+    progress: Callable[[int, int], object] | None = None,
+    cancel: Callable[[], object] | None = None,
+    **options: Any,
+) -> Findings:
     """Search the rules for the simplest changes that meet a goal.
 
-    The options are those of `warlab find`, with `from_` for the starting game.
+    The options are those of `warlab find`, with `from_` for the starting game. `progress` is as in
+    `compare`, for each stage. Once `cancel()` is true, it raises `CancelledError`.
     """
     from warlab.search.searching import search
 
     inspect.signature(find).bind(**options)
-    warned: list[str] = []
-    result = search(SearchOptions(**given_to(SearchOptions, options)), warned.append)
-    for text in warned:
-        warnings.warn(text, RuleWarning, stacklevel=2)
-    return Findings(result)
+    caller = _Program(progress, cancel)
+    try:
+        return Findings(search(SearchOptions(**given_to(SearchOptions, options)), caller))
+    except CancelledError:
+        if caller.interrupted:
+            raise KeyboardInterrupt from None
+        raise
 
 
 def play(
@@ -113,17 +123,21 @@ def play(
     *,
     hands: Sequence[Hand] | None = None,
     deck: Hand | None = None,
+    any_order: bool = False,
     seed: int | None = None,
     game: int | None = None,
     max_rounds: int | None = None,
     plugins: PathLike | Sequence[PathLike] = (),
+    players: Sequence[str] | None = None,
 ) -> GameResult:
     """Play one game: from typed `hands`, top card first, or game number `game` of a seed."""
     resolver = Resolver(plugin_paths(plugins))
-    single = SingleGame(resolver.one(variant), hands, seed, game, max_rounds, deck=deck)
+    single = SingleGame(
+        resolver.one(variant), hands, seed, game, max_rounds, deck=deck, any_order=any_order
+    )
     for text in [*resolver.warnings(), *warnings_before_play(single.book)]:
         warnings.warn(text, RuleWarning, stacklevel=2)
-    return single.finish(single.start())
+    return result_of(single, players)
 
 
 def load(path: PathLike) -> Comparison:

@@ -2,15 +2,18 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from warlab.analysis.effects import Effects
 from warlab.analysis.experiment import experiment_settings
 from warlab.analysis.figures import Analysis
+from warlab.analysis.groups import split_measure
 from warlab.analysis.pace import pace_warnings
 from warlab.analysis.results import VariantResult
 from warlab.analysis.view_options import View
 from warlab.catalogue.resolve import Resolver
 from warlab.errors import InputError, suggest
+from warlab.game.measures import LENGTH, WINS, Measure, tally_name
 from warlab.plumbing import files
 from warlab.plumbing.options import given_to, overridden, taking
 from warlab.render.column_names import check_view
@@ -19,11 +22,20 @@ from warlab.runs.planning.request import Request
 from warlab.runs.record import Run
 from warlab.runs.storage import saved
 
-_NAMING_OPTIONS = ("measure", "columns", "sort")
+if TYPE_CHECKING:
+    from warlab.runs.storage.game_rows import GamesInMemory
+
+_NAMING_OPTIONS = ("measure", "columns", "sort", "by")
 
 
 def make_view(options: Mapping[str, Any]) -> View:
     return View(**given_to(View, options))
+
+
+def _check_names(view: View, counted: Sequence[Measure]) -> None:
+    check_view(view, counted)
+    for split in view.by:
+        split_measure(split, counted)
 
 
 def make_request(
@@ -55,13 +67,15 @@ def make_request(
     def check_names() -> None:
         for name in settings.keys() & _NAMING_OPTIONS:
             with settings[name].file.at(settings[name].node):
-                check_view(make_view({name: from_files[name], "within": view.within}), counted=())
-        check_view(view, counted=())
+                _check_names(make_view({name: from_files[name], "within": view.within}), counted=())
+        _check_names(view, counted=())
 
     return Request(
         variants=variants,
         by=view.by,
         measure=view.measure,
+        contrasted=(LENGTH.name, WINS.name, tally_name(view.measure or view.timed_by)),
+        keep_games=bool(options.get("keep_games")),
         view=given_to(View, from_files),
         check=check,
         other_outputs=outputs,
@@ -76,7 +90,7 @@ def showable(run: Run, options: Mapping[str, Any], warn: Callable[[str], None]) 
     kept = {name: value for name, value in options.items() if name not in _NAMING_OPTIONS}
     for name in _NAMING_OPTIONS:
         try:
-            check_view(make_view(kept | {name: options.get(name)}), run.counted)
+            _check_names(make_view(kept | {name: options.get(name)}), run.counted)
             kept[name] = options.get(name)
         except InputError as error:
             warn(f"{error} So --{name} is left out.")
@@ -86,11 +100,14 @@ def showable(run: Run, options: Mapping[str, Any], warn: Callable[[str], None]) 
 class Comparison(ComparisonReport):
     """The figures of one run. It prints as the table, and shows as one in a notebook."""
 
-    def __init__(self, run: Run, options: Mapping[str, Any]) -> None:
+    def __init__(
+        self, run: Run, options: Mapping[str, Any], games: "GamesInMemory | None" = None
+    ) -> None:
+        self._games = games
         of_experiment = showable(run, {}, warn=lambda _text: None)
         self._options = overridden(of_experiment, given_to(View, options))
         view = make_view(self._options)
-        check_view(view, run.counted)
+        _check_names(view, run.counted)
         super().__init__(Analysis(run, view))
 
     @property
@@ -107,6 +124,11 @@ class Comparison(ComparisonReport):
     def partial(self) -> bool:
         """Whether the run was stopped early."""
         return not self._analysis.run.complete
+
+    @property
+    def effects(self) -> Effects | None:
+        """What each option of a full sweep does to the leading measure."""
+        return self._analysis.effects
 
     def __getitem__(self, variant: int | str) -> VariantResult:
         """A variant's figures, by its place, its name or its label."""
@@ -130,7 +152,17 @@ class Comparison(ComparisonReport):
     def view(self, **options: Any) -> "Comparison":
         """The same run shown another way. Each option is as on the command line."""
         inspect.signature(self.view).bind(**options)
-        return Comparison(self._analysis.run, overridden(self._options, given_to(View, options)))
+        return Comparison(
+            self._analysis.run, overridden(self._options, given_to(View, options)), self._games
+        )
+
+    def game_records(self) -> list[dict[str, Any]]:
+        """Flat rows for `pandas.DataFrame`: the ones that `--games-csv` writes."""
+        if self._games is None:
+            raise InputError(
+                "This result has no single games. Compare again, with keep_games=True."
+            )
+        return self._games.records()
 
     def save(self, path: files.PathLike) -> None:
         """Store the run for `warlab.load` or `warlab report`."""

@@ -1,8 +1,9 @@
 """How a variant differs from the baseline, in every measure. docs/methods.md has the methods."""
 
 import math
+from fractions import Fraction
 
-from warlab.analysis.results import Change, Difference
+from warlab.analysis.results import Change, Difference, exact_ratio
 from warlab.game.measures import LENGTH, MEASURES, Measure, count_measures
 from warlab.runs import stats, target
 from warlab.runs.record import Run, VariantRecord
@@ -67,14 +68,14 @@ def _paired_change(run: Run, variant: VariantRecord, measure: Measure) -> Change
         sample = moments if differing is None or differing >= ENOUGH_GAMES else Moments()
     intervals = [sample.interval(alpha) for alpha in _alphas(run)]
     base = pairs.baseline_total / games if games else None
-    return _change(run, games, moments.mean, base, intervals, differing)
+    return _change(run, games, moments.exact_mean, base, intervals, differing)
 
 
 def _unpaired_change(run: Run, variant: VariantRecord, measure: Measure) -> Change:
     tallies = variant.tally, run.variants[0].tally
     own, other = (tally.moments(measure) for tally in tallies)
     games, base = min(own.count, other.count), other.mean
-    diff = None if own.mean is None or base is None else own.mean - base
+    diff = Fraction(own.total, own.count) - Fraction(other.total, other.count) if games else None
     if measure.is_share and games:
         own, other = own + _ONE_WIN_AND_ONE_LOSS, other + _ONE_WIN_AND_ONE_LOSS
     elif sum(target.games_showing(tally, measure) for tally in tallies) < ENOUGH_GAMES:
@@ -86,7 +87,7 @@ def _unpaired_change(run: Run, variant: VariantRecord, measure: Measure) -> Chan
 def _change(
     run: Run,
     games: int,
-    diff: float | None,
+    diff: Fraction | None,
     base: float | None,
     intervals: list[Interval | None],
     differing: int | None,
@@ -95,7 +96,8 @@ def _change(
     plain, adjusted = (None, None) if exact else intervals
     clear = adjusted and games >= ENOUGH_GAMES and not adjusted[0] <= 0 <= adjusted[1]
     return Change(
-        diff=diff,
+        diff=None if diff is None else float(diff),
+        fraction=exact_ratio(run, diff),
         ci95=plain,
         ci_adjusted=adjusted,
         relative=diff / abs(base) if diff is not None and base else None,

@@ -7,6 +7,8 @@ from fractions import Fraction
 import attrs
 
 from warlab.analysis.differences import difference, games_compared, is_clear_gap
+from warlab.analysis.effects import Effects, effects
+from warlab.analysis.groups import Split
 from warlab.analysis.labels import Labelling, labelling
 from warlab.analysis.results import (
     SUMMARISED,
@@ -14,21 +16,21 @@ from warlab.analysis.results import (
     Dealt,
     Example,
     Outcomes,
+    Ratio,
     Share,
     Summary,
     VariantResult,
     Within,
+    exact_ratio,
 )
 from warlab.analysis.view_options import View
 from warlab.analysis.zero_counts import with_zero_counts
 from warlab.errors import InputError, suggest
-from warlab.game.cards import parse_rank, rank_label, rank_plural
 from warlab.game.measures import LENGTH, MEASURES, Measure, count_measures, find_measure
 from warlab.game.outcomes import CUTOFF, CYCLE, DRAW
 from warlab.plumbing.words import normal
 from warlab.runs import stats
-from warlab.runs.record import Run, VariantRecord, hand_flags, play_command, seeded_game
-from warlab.runs.splits import VALUE
+from warlab.runs.record import Run, VariantRecord, hand_flags, play_command, seeded_game, sweep_of
 from warlab.runs.stats import Interval, Moments
 
 
@@ -51,12 +53,6 @@ class Analysis:
     @results.default
     def _results(self) -> list[VariantResult]:
         self.view.check_fit([variant.seats for variant in self.run.variants])
-        for split in self.view.by:
-            if split not in self.run.settings.by:
-                missing = "hand values" if split == VALUE else rank_plural(parse_rank(split))
-                raise InputError(
-                    f"This run did not tally {missing}. Run the comparison again with --by {split}."
-                )
         return [self._result(variant) for variant in self.run.variants]
 
     @property
@@ -75,6 +71,22 @@ class Analysis:
     def measure(self) -> Measure:
         """The one that leads."""
         return leading_measure(self.view, self.counted)
+
+    @functools.cached_property
+    def effects(self) -> Effects | None:
+        return effects(self.run, self.measure)
+
+    @property
+    def lacks_effects(self) -> bool:
+        """Whether it is a full sweep that did not tally them for the leading measure."""
+        return self.effects is None and sweep_of(self.run.variants) is not None
+
+    @functools.cached_property
+    def _splits(self) -> dict[str, Split]:
+        return {name: Split(self.run, name) for name in self.view.by}
+
+    def split_measure(self, split: str) -> Measure | None:
+        return self._splits[split].measure
 
     @property
     def is_about_length(self) -> bool:
@@ -136,7 +148,11 @@ class Analysis:
 
     def share(self, count: int, games: int) -> Share:
         interval = stats.wilson(count, games) if games and not self.exact else None
-        return Share(count=count, share=count / games if games else None, ci95=interval)
+        mean = Moments(games, count)
+        return Share(count=count, share=mean.mean, ci95=interval, fraction=self._fraction(mean))
+
+    def _fraction(self, moments: Moments) -> Ratio | None:
+        return exact_ratio(self.run, moments.exact_mean)
 
     def _summary(self, histogram: stats.Histogram) -> Summary:
         moments = Moments.of(histogram)
@@ -154,6 +170,8 @@ class Analysis:
             p99=p99,
             p999=p999,
             games=moments.count,
+            mode=max(sorted(histogram), key=histogram.__getitem__, default=None),
+            fraction=self._fraction(moments),
         )
 
     def _example(self, variant: VariantRecord, name: str) -> Example:
@@ -183,22 +201,21 @@ class Analysis:
                     yield Within(limit=limit, rounds=most, seconds_per_round=pace, over=share)
 
     def _dealt(self, variant: VariantRecord) -> Iterator[Dealt]:
-        bands = variant.value_bands
-        for split in self.view.by:
-            for key, group in sorted(variant.tally.groups.get(split, {}).items()):
-                least, most = (bands[key], bands[key + 1] - 1) if split == VALUE else (key, key)
+        for split in self._splits.values():
+            for least, most, group in split.groups(variant):
                 yield Dealt(
-                    rank=split_label(split, variant),
+                    rank=split.label(variant),
                     count=least,
                     up_to=most,
                     games=group.games,
                     wins=self.share(group.first_seat_wins, group.games),
                     mean_rounds=group.rounds.mean,
                     ci95=None if self.exact else group.rounds.interval(),
+                    fraction=self._fraction(group.rounds),
                 )
 
     def dealt(self, result: VariantResult, split: str) -> list[Dealt]:
-        label = split_label(split, self.record(result))
+        label = self._splits[split].label(self.record(result))
         return [dealt for dealt in result.by if dealt.rank == label]
 
     def covers_some_deals(self, result: VariantResult, measure: Measure) -> bool:
@@ -208,10 +225,6 @@ class Analysis:
 
     def clearly_apart(self, one: VariantResult, other: VariantResult) -> bool:
         return is_clear_gap(self.run, self.measure, self.record(one), self.record(other))
-
-
-def split_label(split: str, variant: VariantRecord) -> str:
-    return VALUE if split == VALUE else rank_label(parse_rank(split), variant.numbered)
 
 
 def summary_of(result: VariantResult, measure: Measure) -> Summary | None:

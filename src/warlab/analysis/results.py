@@ -1,14 +1,16 @@
 """The typed figures of a comparison. Their field names are also the keys of `--format json`.
 
-A figure that does not exist is None. Exact figures have no interval.
+A figure that does not exist is None. Exact figures have a `fraction`, and no interval.
 """
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from warlab.game.measures import MEASURES, Measure
+from warlab.runs.record import Run
 from warlab.runs.stats import Interval
 
 
@@ -23,7 +25,24 @@ def _field_for_each(measures: Sequence[Measure]) -> Callable[[type, list[Any]], 
     return transform
 
 
+def exact_ratio(run: Run, value: Fraction | None) -> "Ratio | None":
+    """None unless every deal was played, to the last."""
+    is_exact = run.settings.all_deals and run.complete
+    return Ratio(value.numerator, value.denominator) if is_exact and value is not None else None
+
+
 SUMMARISED = [measure for measure in MEASURES if not measure.is_share]
+
+
+@attrs.frozen
+class Ratio:
+    """An exact figure, in lowest terms."""
+
+    numerator: int
+    denominator: int
+
+    def __str__(self) -> str:
+        return str(Fraction(self.numerator, self.denominator))
 
 
 @attrs.frozen(kw_only=True)
@@ -49,6 +68,10 @@ class Summary:
     p99: int | None
     p999: int | None
     games: int
+    mode: int | None = None
+    """The least of the commonest values."""
+    fraction: Ratio | None = None
+    """Of the mean."""
 
 
 @attrs.frozen(kw_only=True)
@@ -56,6 +79,7 @@ class Share:
     count: int
     share: float | None
     ci95: Interval | None
+    fraction: Ratio | None = None
 
 
 @attrs.frozen(kw_only=True)
@@ -70,6 +94,7 @@ class Change:
     detectable: bool
     differing: int | None
     """The deals on which this measure is not the baseline's."""
+    fraction: Ratio | None = None
 
 
 @attrs.frozen(kw_only=True, field_transformer=_field_for_each(MEASURES))
@@ -112,7 +137,8 @@ class Within:
 class Dealt:
     """The games in which seat 1 was first dealt `count` cards of a rank.
 
-    If `rank` is `value`, its cards were worth from `count` to `up_to` in all.
+    If `rank` is `value`, its cards were worth from `count` to `up_to` in all. If `rank` is a
+    measure's name, that measure came to between the two.
     """
 
     rank: str
@@ -122,6 +148,8 @@ class Dealt:
     wins: Share
     mean_rounds: float | None
     ci95: Interval | None
+    fraction: Ratio | None = None
+    """Of the mean rounds."""
 
 
 @attrs.frozen(kw_only=True, field_transformer=_field_for_each(SUMMARISED))

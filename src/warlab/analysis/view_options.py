@@ -28,7 +28,8 @@ class Deadline:
     rounds: int = 0
 
     def __str__(self) -> str:
-        return self.label
+        """As it is typed."""
+        return str(self.rounds or self.label)
 
     @classmethod
     def parse(cls, value: object) -> "Deadline":
@@ -124,9 +125,9 @@ class View:
         write=_typed_pace,
     )
     by: tuple[str, ...] = parameter(
-        "RANK|value",
-        "Split the games by how many of a rank seat 1 was dealt (--by aces), or by the total "
-        "value of its hand (--by value).",
+        "WHAT",
+        "Split the games by how many of a rank seat 1 was dealt (--by aces), by the total "
+        "value of its hand (--by value), or by any measure (--by double-wars).",
         default=(),
         read=_splits,
         multiple=True,

@@ -120,3 +120,16 @@ def find_measure(word: str, counted: Collection[Measure] = ()) -> Measure | None
     name = word.removeprefix(COUNTS)
     near = [measure for measure in counted if normal(measure.label) == normal(name)]
     return min(near, key=lambda measure: measure.label != name, default=None)
+
+
+def tally_name(word: str) -> str:
+    """A measure's name before play, when it is not yet known how a rule spells what it counts."""
+    found = find_measure(word)
+    return found.name if found else COUNTS + normal(word.removeprefix(COUNTS))
+
+
+def spelt_alike(name: str, counted: Collection[Measure]) -> list[Measure]:
+    """The measures that have this `tally_name`."""
+    if not name.startswith(COUNTS):
+        return [measure for measure in MEASURES if measure.name == name]
+    return [measure for measure in counted if tally_name(measure.name) == name]

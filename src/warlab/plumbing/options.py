@@ -46,9 +46,6 @@ def flag_of(field: "attrs.Attribute[Any]") -> str:
     return str(field.metadata["click"].get("flag", f"--{normal(field.name)}"))
 
 
-option, options_of = parameter, declared_by
-
-
 def as_flags(options: Any) -> Iterator[str]:
     return flags_for(type(options), attrs.asdict(options, recurse=False))
 

@@ -1,12 +1,23 @@
 """From an engine's games to a tally, with no Python work per game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from warlab.engines.batch import Array, Games
-from warlab.game.measures import COUNTS, MEASURES, ROWS, Rows, count_measures, finished
+from warlab.game.measures import (
+    COUNTS,
+    MEASURES,
+    ROWS,
+    Rows,
+    count_measure,
+    count_measures,
+    finished,
+    spelt_alike,
+)
 from warlab.game.outcomes import CUTOFF, CYCLE
+from warlab.rulebook.setup import Setup
+from warlab.runs.splits import VALUE, card_weights, is_measure, value_bands
 from warlab.runs.stats import Moments
 from warlab.runs.tally import Group, Pairs, Tally
 
@@ -26,11 +37,12 @@ def rows_of(games: Games) -> Rows:
     return rows
 
 
-def tally_games(rows: Rows, first: int, baseline: Rows | None, dealt: Mapping[str, Array]) -> Tally:
+def tally_games(
+    rows: Rows, first: int, baseline: Rows | None, dealt: Mapping[str, Array] = {}
+) -> Tally:
     """Tally games numbered from `first`.
 
-    `baseline` has the baseline's games, if they are on the same deals. `dealt` has each game's
-    group, for each way of splitting them.
+    `baseline` has the baseline's games, if they are on the same deals.
     """
     tally, ends = Tally(), rows["end"]
     tally.histograms["end"] = {end + CUTOFF: n for end, n in _histogram(ends - CUTOFF).items()}
@@ -50,8 +62,39 @@ def tally_games(rows: Rows, first: int, baseline: Rows | None, dealt: Mapping[st
         tally.differing = int(np.count_nonzero(other_end | (both & other_row)))
         tally.winner_changed = int(np.count_nonzero(both & other_end))
     for split, keys in dealt.items():
-        tally.groups[split] = {key: _group(rows, keys == key) for key in _histogram(keys)}
+        tally.groups[split] = _groups(rows, keys, slice(None))
     return tally
+
+
+def values_of(name: str, rows: Rows) -> tuple[Array, Array]:
+    """For a `tally_name`: each game's value, and whether it has one."""
+    measures = spelt_alike(name, count_measures(rows)) or [count_measure(name)]
+    # Two counts that are spelt alike are refused later. Their sum is the same in any chunk.
+    first, *others = (measure.values(rows) for measure in measures)
+    return sum(others, first), measures[0].covers(rows)
+
+
+def group_games(
+    splits: Sequence[str], setup: Setup, rows: Rows, deals: Array
+) -> dict[str, dict[int, Group]]:
+    """`deals` is needed only for a split that is not by a measure."""
+    groups = {}
+    for split in splits:
+        if is_measure(split):
+            values, covered = values_of(split, rows)
+            groups[split] = _groups(rows, values, _chosen(covered))
+        else:
+            groups[split] = _groups(rows, _dealt(split, setup, deals), slice(None))
+    return groups
+
+
+def _dealt(split: str, setup: Setup, deals: Array) -> Array:
+    """Each deal's group: how many of the rank seat 1 has, or the number of its band of values."""
+    hands, weights = deals[:, : setup.sizes[0]], card_weights(split, setup)
+    if split != VALUE:
+        return np.count_nonzero(np.array(weights, bool)[hands], axis=1)
+    totals = np.array(weights, float)[hands].sum(axis=1).round()
+    return np.searchsorted(value_bands(setup)[1:-1], totals, side="right")
 
 
 def _chosen(mask: Array) -> Array:
@@ -88,10 +131,13 @@ def _examples(rows: Rows) -> dict[str, int]:
     return found
 
 
+def largest_size(values: Array) -> int:
+    return max(int(values.max(initial=0)), -int(values.min(initial=0)))
+
+
 def _widened(values: Array) -> Array:
     """As Python's integers, if the sum of their squares could overflow NumPy's."""
-    largest = max(int(values.max(initial=0)), -int(values.min(initial=0)))
-    return values.astype(object) if len(values) * largest**2 >= 2**63 else values
+    return values.astype(object) if len(values) * largest_size(values) ** 2 >= 2**63 else values
 
 
 def _moments(values: Array) -> Moments:
@@ -106,9 +152,16 @@ def _pairs(own: Array, base: Array) -> Pairs:
     )
 
 
-def _group(rows: Rows, chosen: Array) -> Group:
-    return Group(
-        games=int(np.count_nonzero(chosen)),
-        first_seat_wins=int(np.count_nonzero(chosen & (rows["end"] == 1))),
-        rounds=_moments(rows["rounds"][chosen & finished(rows)]),
-    )
+def _groups(rows: Rows, keys: Array, chosen: Array) -> dict[int, Group]:
+    games = _histogram(keys[chosen])
+    places = np.searchsorted(list(games), keys[chosen])
+
+    def sums(values: Array) -> list[int]:
+        totals = np.zeros(len(games), values.dtype)
+        np.add.at(totals, places, values[chosen])
+        return list(totals.tolist())
+
+    ended = finished(rows).astype(np.int64)
+    rounds = _widened(rows["rounds"] * ended)
+    lengths = map(Moments, sums(ended), sums(rounds), sums(rounds * rounds))
+    return dict(zip(games, map(Group, games.values(), sums(rows["wins"]), lengths), strict=True))

@@ -18,6 +18,7 @@ from warlab.runs.planning.preparing import prepare
 from warlab.runs.planning.request import Request
 from warlab.runs.record import Run
 from warlab.runs.storage import saved
+from warlab.runs.storage.game_rows import GameRows, GamesInMemory
 from warlab.runs.storage.games_csv import GamesCsv
 from warlab.runs.workers import engine_choice
 from warlab.runs.workers.driver import Driver
@@ -30,6 +31,10 @@ class Finished:
     run: Run
     error: WarlabError | None
     """Why the run could not be saved. Its figures can still be shown."""
+    games: GamesInMemory | None
+    """If the request keeps them."""
+    seen: list[Seen]
+    """What each variant's rules were seen to do."""
 
 
 def execute(request: Request, caller: Caller | Callable[[str], None]) -> Finished:
@@ -41,23 +46,23 @@ def execute(request: Request, caller: Caller | Callable[[str], None]) -> Finishe
     with caller.waiting(), _claiming_outputs(request, resolver):
         run, books = prepare(request, resolver, variants, caller.warn)
         from_the_start = run.played == 0
-        run, seen, error = _play_until_done(request, run, books, jobs, caller)
+        finished = _play_until_done(request, run, books, jobs, caller)
 
-    if run.complete and from_the_start:
-        late = map(warnings_after_play, books, seen)
+    if finished.run.complete and from_the_start:
+        late = map(warnings_after_play, books, finished.seen)
         for text in dict.fromkeys(itertools.chain.from_iterable(late)):
             caller.warn(text)
-    return Finished(run, error)
+    return finished
 
 
 def _play_until_done(
     request: Request, start: Run, books: Sequence[Rulebook], jobs: int, caller: Caller
-) -> tuple[Run, list[Seen], WarlabError | None]:
+) -> Finished:
     """A variant that changes state outside the game starts the run again, on the other engine."""
     while True:
         run = copy.deepcopy(start)
         try:
-            return run, *_play(request, run, books, jobs, caller)
+            return _play(request, run, books, jobs, caller)
         except StartAgainError as stop:
             names = [variant.name for variant in run.variants]
             stop.tell(books[names.index(stop.name)])
@@ -70,37 +75,37 @@ def _play_until_done(
 
 def _play(
     request: Request, run: Run, books: Sequence[Rulebook], jobs: int, caller: Caller
-) -> tuple[list[Seen], WarlabError | None]:
-    """Return what each variant's rules were seen to do, and any failure to save."""
+) -> Finished:
+    names = [variant.name for variant in run.variants]
+    games = GamesInMemory(names) if request.keep_games else None
     with contextlib.ExitStack() as stack:
         if request.client is not None:
             from warlab.runs.workers import cluster
 
             client = stack.enter_context(cluster.connected(request.client))
-        keep_games = request.games_csv is not None
-        worker = engine_choice.make_worker(run, books, request.engine, keep_games, caller)
-        worker.try_out()
+        worker = engine_choice.make_worker(run, books, request.engine, request.needs_games, caller)
         if request.client is None or worker.job.in_order:
             pool = stack.enter_context(local_pool(worker, jobs))
         else:
             pool = stack.enter_context(cluster.cluster_pool(client, worker.job))
-        rows = None
+        rows: list[GameRows] = [games] if games else []
         if request.games_csv is not None:
             file = stack.enter_context(files.replacing(request.games_csv))
-            rows = GamesCsv(file, request.games_csv, [variant.name for variant in run.variants])
+            rows.append(GamesCsv(file, request.games_csv, names))
         driver = Driver(run, worker, caller, request.checkpoint, rows)
         # Ctrl-C must not land in the middle of adding a chunk, or of saving and closing files.
         with caller.playing(), stack.pop_all():
             driver.drive(pool)
-            return driver.seen, _save(run, request.checkpoint, caller)
+            return Finished(run, _save(run, request.checkpoint, caller), games, driver.seen)
 
 
 @contextlib.contextmanager
 def _claiming_outputs(request: Request, resolver: Resolver) -> Iterator[None]:
     """Refuse outputs that would lose something, and keep other runs from writing to them."""
-    if request.resume is not None and request.games_csv is not None:
+    if request.resume is not None and request.needs_games:
+        keeping = "keep_games" if request.keep_games else "--games-csv"
         raise InputError(
-            "--games-csv cannot go with --resume, because a saved run keeps no single games. "
+            f"{keeping} cannot go with --resume, because a saved run keeps no single games. "
             "Start the run again with the same --seed."
         )
     inputs = resolver.files_read()

@@ -10,6 +10,7 @@ from warlab.game.streams import STREAM_VERSION
 from warlab.limits import DEFAULT_MAX_ROUNDS
 from warlab.plumbing.words import shell_word
 from warlab.runs.settings import Settings
+from warlab.runs.sweeps import FullSweep, full_sweep
 from warlab.runs.tally import Tally
 from warlab.version import VERSION
 
@@ -101,6 +102,11 @@ class Run:
     def counted(self) -> list[Measure]:
         """The measures that any variant's rules have counted."""
         return count_measures({name for v in self.variants for name in v.tally.histograms})
+
+
+def sweep_of(variants: Sequence[VariantRecord], measures: Sequence[str] = ()) -> FullSweep | None:
+    rules = [[(rule.name, rule.label) for rule in variant.rules] for variant in variants]
+    return full_sweep([variant.sweep for variant in variants], rules, measures)
 
 
 def hand_flags(hands: Sequence[str]) -> list[str]:

@@ -12,6 +12,8 @@ from warlab.game.hands import AnyOrder, read_hands
 from warlab.game.measures import LENGTH, find_measure
 from warlab.limits import DEFAULT_MAX_ROUNDS, MAX_ROUNDS, MAX_SEED
 from warlab.plumbing.words import whole_number
+from warlab.runs.splits import is_measure
+from warlab.runs.sweeps import FullSweep
 
 
 def checked(name: str, value: object, lowest: int, highest: int) -> int:
@@ -83,6 +85,13 @@ class Settings:
     any_order: bool = False
     """Whether each game shuffles those hands."""
     csv_deals: bool = False
+    sweep: FullSweep | None = None
+    """None for any other run, and for one that an earlier warlab saved."""
+
+    @property
+    def by_deal(self) -> list[str]:
+        """The splits that go by seat 1's first hand."""
+        return [split for split in self.by if not is_measure(split)]
 
     @property
     def cards(self) -> tuple[tuple[Card, ...], ...] | None:

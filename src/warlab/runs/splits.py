@@ -1,11 +1,12 @@
-"""How `--by` splits games: by how many of a rank seat 1 was dealt, or by its hand's value."""
+"""How `--by` splits games: by seat 1's cards of a rank, its hand's value, or a measure."""
 
 import math
 import statistics
 from typing import TYPE_CHECKING, Final
 
 from warlab.errors import InputError
-from warlab.game.cards import JOKER, parse_rank, rank_label
+from warlab.game.cards import JOKER, RankTooHighError, parse_rank, rank_label
+from warlab.game.measures import COUNTS, MEASURES, tally_name
 
 if TYPE_CHECKING:
     from warlab.rulebook.setup import Setup
@@ -15,17 +16,25 @@ _BANDS = 10
 
 
 def split_name(word: str) -> str:
-    """`value`, or a rank as warlab writes it."""
+    """`value`, a rank as warlab writes it, or else a measure's `tally_name`."""
     if word.lower() in (VALUE, "values"):
         return VALUE
     try:
         return rank_label(parse_rank(word))
-    except InputError as error:
-        raise InputError(f"--by takes a rank or `value`. {error}") from None
+    except RankTooHighError as error:
+        raise InputError(f"--by: {error}") from None
+    except InputError:
+        return tally_name(word)
 
 
-def split_order(split: str) -> float:
-    return math.inf if split == VALUE else parse_rank(split)
+def is_measure(split: str) -> bool:
+    return split.startswith(COUNTS) or any(split == measure.name for measure in MEASURES)
+
+
+def split_order(split: str) -> tuple[float, str]:
+    if is_measure(split):
+        return math.inf, split
+    return math.inf if split == VALUE else parse_rank(split), ""
 
 
 def card_weights(split: str, setup: "Setup") -> list[float]:

@@ -45,6 +45,10 @@ class Moments(Sums):
     def mean(self) -> float | None:
         return self.total / self.count if self.count else None
 
+    @property
+    def exact_mean(self) -> Fraction | None:
+        return Fraction(self.total, self.count) if self.count else None
+
     def sd(self, whole_population: bool = False) -> float | None:
         freedom = self.count if whole_population else self.count - 1
         if freedom < 1:

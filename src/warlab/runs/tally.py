@@ -1,5 +1,6 @@
 """Exact counts of a variant's games. Their size depends on the values seen, not on how many."""
 
+import operator
 from collections.abc import Collection
 
 import attrs
@@ -20,11 +21,29 @@ class Pairs(Sums):
 
 @attrs.frozen
 class Group(Sums):
-    """The games in which seat 1 was dealt a certain number of some rank, or a certain value."""
+    """The games that `--by` puts together."""
 
     games: int = 0
     first_seat_wins: int = 0
     rounds: Moments = attrs.Factory(Moments)
+
+
+@attrs.frozen
+class Contrasts:
+    """One measure of a full sweep, over the game numbers in which every variant has it."""
+
+    games: int
+    totals: tuple[int, ...]
+    """For each variant."""
+    squares: tuple[int, ...]
+    """For each of the sweep's contrasts."""
+    differing: tuple[int, ...]
+    """For each contrast, the game numbers in which it is not 0."""
+
+    def __add__(self, other: "Contrasts") -> "Contrasts":
+        mine, theirs = ((each.totals, each.squares, each.differing) for each in (self, other))
+        sums = (tuple(map(operator.add, *pair)) for pair in zip(mine, theirs, strict=True))
+        return Contrasts(self.games + other.games, *sums)
 
 
 @attrs.define
@@ -44,9 +63,11 @@ class Tally:
     differing: int | None = None
     """The deals whose outcome or any built-in measure is not the baseline's."""
     groups: dict[str, dict[int, Group]] = attrs.Factory(dict)
-    """For each of the settings' `by`: by how many of the rank, or by the band of values."""
+    """For each of the settings' `by`: by the rank's count, the band of values or the measure."""
     streams: dict[str, int] = attrs.Factory(dict)
     """The random stream of each rule that has drawn from one, by the rule's label."""
+    contrasts: dict[str, Contrasts] = attrs.Factory(dict)
+    """By measure. They are of the whole run, and the first variant's tally holds them."""
 
     def histogram(self, name: str) -> dict[int, int]:
         return self.histograms.get(name, {})
@@ -77,6 +98,9 @@ class Tally:
             own = self.groups.setdefault(split, {})
             for dealt, group in groups.items():
                 own[dealt] = own.get(dealt, Group()) + group
+        for name, more in later.contrasts.items():
+            self.contrasts[name] = self.contrasts[name] + more if name in self.contrasts else more
+        self.contrasts = dict(sorted(self.contrasts.items()))
 
     def _add_histograms(self, later: "Tally") -> None:
         names = _with_new_counts(self.histograms, later.histograms)

@@ -6,6 +6,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+import attrs
+
 from warlab.catalogue.plugins import File
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.rules import RuleUse
@@ -21,7 +23,7 @@ from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
 from warlab.rulebook.inspection.sameness import differ_only_in_watchers
 from warlab.runs.planning.request import Request
-from warlab.runs.record import RuleRecord, Run, SpeltOut, VariantRecord
+from warlab.runs.record import RuleRecord, Run, SpeltOut, VariantRecord, sweep_of
 from warlab.runs.settings import Settings
 from warlab.runs.single import typed_deal
 from warlab.runs.splits import VALUE, card_weights, value_bands
@@ -53,7 +55,7 @@ def new_run(
             )
     records[0].notes += request.hands.notes if request.hands else []
     run = Run(
-        settings=settings,
+        settings=attrs.evolve(settings, sweep=sweep_of(records, request.contrasted)),
         variants=records,
         arguments=_arguments(request),
         added=added_names(request, resolver),
@@ -154,7 +156,7 @@ def may_count(book: Rulebook) -> bool:
 
 
 def _check_ranks(books: Sequence[Rulebook], settings: Settings) -> None:
-    for split in settings.by:
+    for split in settings.by_deal:
         if split != VALUE and not any(any(card_weights(split, book.setup)) for book in books):
             missing = rank_plural(parse_rank(split))
             raise InputError(f"--by: no deck here has {missing}. Name a rank that one has.")
@@ -177,7 +179,7 @@ def _count_deals(name: str, book: Rulebook, settings: Settings) -> int:
             f"{name} has too many deals for --all-deals: {count}, and the limit is {cap:,}. "
             f"Use {'fewer cards' if settings.hands else 'a smaller deck'}{allow}."
         )
-    for split in settings.by:
+    for split in settings.by_deal:
         weights = card_weights(split, book.setup)
         if any(len({weights[card] for card in group}) > 1 for group in every.groups):
             cards = "one value" if split == VALUE else rank_plural(parse_rank(split))

@@ -123,6 +123,9 @@ class Request:
     )
     by: tuple[str, ...] = ()
     measure: str | None = None
+    contrasted: tuple[str, ...] = ()
+    """The measures whose effects a full sweep tallies."""
+    keep_games: bool = False
     view: Mapping[str, Any] = attrs.Factory(dict)
     """The view options that an experiment file sets."""
     check: Callable[["Run"], Sequence[str]] = lambda _run: ()
@@ -137,7 +140,7 @@ class Request:
             raise InputError(
                 "--all-deals gives exact figures, so it takes no --precision. Drop one."
             )
-        if self.csv_deals and self.games_csv is None:
+        if self.csv_deals and not self.needs_games:
             raise InputError("--csv-deals adds to the file of --games-csv. Add --games-csv FILE.")
 
     def given_settings(self, measure: str = LENGTH.name) -> dict[str, Any]:
@@ -165,6 +168,10 @@ class Request:
         } | self.given_settings()
         values["seed"] = None if self.all_deals else checked_seed(self.seed)
         return Settings(**values)
+
+    @property
+    def needs_games(self) -> bool:
+        return self.keep_games or self.games_csv is not None
 
     @property
     def checkpoint(self) -> PathLike | None:

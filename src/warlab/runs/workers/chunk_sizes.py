@@ -5,10 +5,12 @@ import math
 from warlab.runs import target
 from warlab.runs.record import Run
 
-# These bound a chunk's memory: its games, the cards of its deals, and its CSV rows.
+# These bound a chunk's memory: its games, the cards of its deals, its CSV rows, and the games
+# of all the variants of a full sweep.
 MOST_GAMES = 1 << 16
 _MOST_CARDS = 1 << 22
 _MOST_ROWS = 1 << 14
+_MOST_IN_A_SWEEP = 1 << 23
 
 # Starting a variant and tallying it has a fixed cost in each chunk. These keep its share small.
 _SECONDS_PER_VARIANT = 0.03
@@ -29,6 +31,8 @@ class ChunkSizes:
         self._games_to_play = target.most_games(run) - run.played
         self._target_seconds = max(seconds, variants * _SECONDS_PER_VARIANT)
         self._largest = min(MOST_GAMES, _MOST_CARDS // cards)
+        if run.settings.sweep:
+            self._largest = min(self._largest, _MOST_IN_A_SWEEP // variants)
         if keeps_rows:
             self._largest = min(
                 self._largest, max(_MOST_ROWS // variants, _FEWEST_ROWS_PER_VARIANT)

@@ -3,7 +3,7 @@
 import contextlib
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, wait
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from warlab.runs import target
 from warlab.runs.progress import Progress
 from warlab.runs.record import Run
 from warlab.runs.storage import saved
-from warlab.runs.storage.games_csv import GamesCsv
+from warlab.runs.storage.game_rows import GameRows
 from warlab.runs.workers.chunk_sizes import ChunkSizes
 from warlab.runs.workers.guarded import StartAgainError
 from warlab.runs.workers.pools import Pool
@@ -38,7 +38,7 @@ class Driver:
         worker: Worker,
         caller: Caller,
         checkpoint: files.PathLike | None,
-        rows: GamesCsv | None,
+        rows: Sequence[GameRows],
     ) -> None:
         self.run, self.worker, self.caller = run, worker, caller
         self.progress = Progress(caller)
@@ -70,7 +70,7 @@ class Driver:
     def _play(self, pool: Pool[Chunk]) -> None:
         run = self.run
         cards = max(len(book.setup.cards) for book in self.worker.books)
-        sizes = ChunkSizes(run, cards, self.rows is not None, pool.chunk_seconds)
+        sizes = ChunkSizes(run, cards, bool(self.rows), pool.chunk_seconds)
         pending: deque[_Pending] = deque()
         handed_out, total = run.played, target.most_games(run)
         self.progress.begin(run)
@@ -92,8 +92,8 @@ class Driver:
 
     def _take(self, chunk: Chunk, games: int) -> None:
         run = self.run
-        if self.rows:
-            self.rows.add(run.played + 1, chunk.games)
+        for rows in self.rows:
+            rows.add(run.played + 1, chunk.games)
         for variant, tally in zip(run.variants, chunk.tallies, strict=True):
             variant.tally.add(tally)
         self.seen = [known | seen for known, seen in zip(self.seen, chunk.seen, strict=True)]

@@ -1,0 +1,161 @@
+"""Which option of a full sweep matters most. docs/methods.md has the methods."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import attrs
+
+from warlab.game.measures import Measure, spelt_alike, tally_name
+from warlab.runs.record import Run
+from warlab.runs.stats import ALPHA, ENOUGH_GAMES, Interval, Moments
+from warlab.runs.sweeps import Contrast, FullSweep
+from warlab.runs.tally import Contrasts
+
+
+@attrs.frozen(kw_only=True)
+class MainEffect:
+    """One option, averaged over all the others."""
+
+    option: str
+    means: dict[str, float]
+    """For each of its values, in the order of the sweep."""
+    values: tuple[str, str]
+    """The two whose means are furthest apart, in that order."""
+    diff: float
+    """The mean at the second, less that at the first."""
+    ci_adjusted: Interval | None
+    detectable: bool
+
+
+@attrs.frozen(kw_only=True)
+class Interaction:
+    """How one option's effect depends on another, where it does so most."""
+
+    options: tuple[str, str]
+    values: tuple[tuple[str, str], tuple[str, str]]
+    """For each option, the value that it is changed from, and the one that it is changed to."""
+    diff: float
+    """What the two changes do together, less the sum of what each does alone."""
+    ci_adjusted: Interval | None
+    detectable: bool
+
+
+@attrs.frozen(kw_only=True)
+class Effects:
+    measure: str
+    games: int | None
+    """The game numbers in which every variant has the measure. None if every deal was played."""
+    comparisons: int
+    """How many intervals hold together at 95%, shown or not."""
+    main: tuple[MainEffect, ...] = ()
+    """The largest is first, as it is among the interactions."""
+    interactions: tuple[Interaction, ...] = ()
+
+
+class _Estimate(NamedTuple):
+    contrast: Contrast
+    diff: float
+    ci_adjusted: Interval | None
+    detectable: bool
+
+
+def effects(run: Run, measure: Measure) -> Effects | None:
+    """None unless the run is a full sweep that tallied this measure's contrasts."""
+    sweep, exact = run.settings.sweep, run.settings.all_deals
+    name = tally_name(measure.name)
+    if sweep is None or not (exact or name in sweep.measures):
+        return None
+    if not exact and len(spelt_alike(name, run.counted)) > 1:
+        return None
+    found = Effects(measure=measure.name, games=0, comparisons=sum(1 for _ in sweep.contrasts()))
+    moments = [variant.tally.moments(measure) for variant in run.variants]
+    tallied = run.variants[0].tally.contrasts.get(name)
+    if not all(each.count for each in moments):
+        return found
+    if exact:
+        means = [Fraction(each.total, each.count) for each in moments]
+        return _completed(attrs.evolve(found, games=None), sweep, means, _exact(sweep, means))
+    if tallied is None or not tallied.games:
+        return found
+    means = [Fraction(total, tallied.games) for total in tallied.totals]
+    estimates = _sampled(run, sweep, tallied)
+    return _completed(attrs.evolve(found, games=tallied.games), sweep, means, estimates)
+
+
+def _sums(sweep: FullSweep, numbers: Sequence[Any]) -> list[Any]:
+    """Each contrast, of one exact number for each variant."""
+    import numpy as np
+
+    return [total for [total] in sweep.sums(np.array(numbers, object))]
+
+
+def _exact(sweep: FullSweep, means: Sequence[Fraction]) -> Iterator[_Estimate]:
+    for contrast, total in zip(sweep.contrasts(), _sums(sweep, means), strict=True):
+        yield _Estimate(contrast, float(total / sweep.repeats(contrast.options)), None, bool(total))
+
+
+def _sampled(run: Run, sweep: FullSweep, tallied: Contrasts) -> Iterator[_Estimate]:
+    totals, alpha = _sums(sweep, tallied.totals), ALPHA / len(tallied.squares)
+    # Fingerprints cancel out where a contrast sets each game against one with the same rules.
+    unlike = _sums(sweep, [int(variant.fingerprint, 16) for variant in run.variants])
+    for place, contrast in enumerate(sweep.contrasts()):
+        repeats, differing = sweep.repeats(contrast.options), tallied.differing[place]
+        # As for any difference, a few games that differ say nothing of the unseen ones.
+        is_sound = differing >= ENOUGH_GAMES or not (differing or unlike[place])
+        moments = Moments(tallied.games, totals[place], tallied.squares[place])
+        ends = moments.interval(alpha) if is_sound else None
+        interval = ends and (ends[0] / repeats, ends[1] / repeats)
+        clear = bool(interval and not interval[0] <= 0 <= interval[1])
+        yield _Estimate(contrast, totals[place] / (tallied.games * repeats), interval, clear)
+
+
+def _completed(
+    found: Effects, sweep: FullSweep, means: Sequence[Fraction], estimates: Iterator[_Estimate]
+) -> Effects:
+    main, interactions = [], []
+    for options, group in itertools.groupby(estimates, lambda each: each.contrast.options):
+        if len(options) == 1:
+            widest = max(group, key=lambda each: abs(each.diff))
+            main.append(_main_effect(sweep, means, widest))
+        else:
+            clearest = max(group, key=lambda each: (each.detectable, abs(each.diff)))
+            interactions.append(_interaction(sweep, clearest))
+    return attrs.evolve(
+        found,
+        main=tuple(sorted(main, key=lambda each: -abs(each.diff))),
+        interactions=tuple(sorted(interactions, key=lambda each: -abs(each.diff))),
+    )
+
+
+def _main_effect(sweep: FullSweep, means: Sequence[Fraction], estimate: _Estimate) -> MainEffect:
+    [option], [values] = estimate.contrast.options, _changed_values(sweep, estimate.contrast)
+    totals = dict.fromkeys(sweep.values[option], Fraction(0))
+    for combination, place in zip(itertools.product(*sweep.values), sweep.places, strict=True):
+        totals[combination[option]] += means[place]
+    return MainEffect(
+        option=sweep.options[option],
+        means={value: float(total / sweep.repeats([option])) for value, total in totals.items()},
+        values=values,
+        diff=estimate.diff,
+        ci_adjusted=estimate.ci_adjusted,
+        detectable=estimate.detectable,
+    )
+
+
+def _interaction(sweep: FullSweep, estimate: _Estimate) -> Interaction:
+    one, other = estimate.contrast.options
+    first, second = _changed_values(sweep, estimate.contrast)
+    return Interaction(
+        options=(sweep.options[one], sweep.options[other]),
+        values=(first, second),
+        diff=estimate.diff,
+        ci_adjusted=estimate.ci_adjusted,
+        detectable=estimate.detectable,
+    )
+
+
+def _changed_values(sweep: FullSweep, contrast: Contrast) -> Iterator[tuple[str, str]]:
+    for option, (start, end) in zip(*contrast, strict=True):
+        yield sweep.values[option][start], sweep.values[option][end]
