@@ -43,9 +43,6 @@ class Caller:
         """In this block the work asks `cancelled`, and must not be stopped in any other way."""
         return contextlib.nullcontext()
 
-    def __call__(self, text: str) -> None:
-        self.note(text)
-
 
 class Terminal(Caller):
     """Notes and a progress bar go to stderr. In the main thread, Ctrl-C and `kill` cancel."""

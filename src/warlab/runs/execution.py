@@ -4,14 +4,14 @@ import contextlib
 import copy
 import itertools
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import attrs
 
 from warlab.catalogue.resolve import Resolver
 from warlab.errors import InputError, WarlabError
 from warlab.plumbing import files
-from warlab.plumbing.caller import Caller, Terminal
+from warlab.plumbing.caller import Caller
 from warlab.rulebook.advice import Seen, warnings_after_play
 from warlab.rulebook.book import Rulebook
 from warlab.runs.planning.preparing import prepare
@@ -37,9 +37,8 @@ class Finished:
     """What each variant's rules were seen to do."""
 
 
-def execute(request: Request, caller: Caller | Callable[[str], None]) -> Finished:
+def execute(request: Request, caller: Caller) -> Finished:
     """Play a comparison. If the caller cancels it, the run that comes back is not complete."""
-    caller = caller if isinstance(caller, Caller) else Terminal(caller)
     jobs = request.jobs or available_cores()
     resolver = request.resolver or Resolver(request.plugins)
     variants = resolver.many(request.variants)

@@ -4,7 +4,7 @@ import time
 
 from warlab.errors import listed
 from warlab.game.outcomes import CUTOFF
-from warlab.plumbing.caller import Caller, Terminal
+from warlab.plumbing.caller import Caller
 from warlab.plumbing.words import counted, duration
 from warlab.runs.record import Run
 from warlab.runs.target import expected_games
@@ -16,11 +16,10 @@ _LONG_WAIT_SECONDS = 10
 
 
 class Progress:
-    def __init__(self, caller: Caller | None = None) -> None:
+    def __init__(self, caller: Caller) -> None:
         self.hints: list[str] = []
         """What in the rules made the last chunk slow."""
-        self._caller = caller or Terminal()
-        self.note = self._caller.note
+        self._caller = caller
         self._said: set[str] = set()
         self._began = self._refreshed = 0.0
         self._played_before = self._played = 0

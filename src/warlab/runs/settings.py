@@ -2,7 +2,6 @@
 
 import math
 import secrets
-from typing import Any
 
 import attrs
 
@@ -99,9 +98,3 @@ class Settings:
             return None
         cards = read_hands(self.hands).cards
         return AnyOrder(cards) if self.any_order else cards
-
-
-def make_settings(**given: Any) -> Settings:
-    from warlab.runs.planning.request import Request
-
-    return Request(**given).settings()
