@@ -4,6 +4,7 @@ import pytest
 
 import warlab
 from support.agreeing import assert_engines_agree, rulebook
+from support.deals import hook
 from warlab import Card, testing
 from warlab.game.cards import card_label, parse_card, parse_rank
 from warlab.game.hands import read_hands
@@ -47,27 +48,77 @@ def test_a_head_start_of_aces_is_all_four():
         ("5s JK 23 Ts", "5s JK 23 10s"),
         ([Card(0), 7, "K Q"], "0 7 K Q"),
         (range(2, 5), "2 3 4"),
+        ("P1: [2, 1, 3]", "2 1 3"),
+        ("Player 1's deck: 9, 2, 6", "9 2 6"),
+        ("Player 1:\n9\n2\n6\n", "9 2 6"),
+        ("hand = [4, 3]", "4 3"),
+        ("Zoë: A K", "A K"),
+        ("{'T', '9'}", "10 9"),
     ],
 )
 def test_a_hand_as_its_source_prints_it(typed, meant):
     assert labels([typed]) == [meant]
 
 
-@pytest.mark.parametrize("typed", ["5 9 9 9 / 5 2", "5,9,9,9|5,2", "([5, 9, 9, 9], [5, 2])"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "5 9 9 9 / 5 2",
+        "5,9,9,9|5,2",
+        "([5, 9, 9, 9], [5, 2])",
+        "{{5, 9, 9, 9}, {5, 2}}",
+        "P1: [5, 9, 9, 9] P2: [5, 2]",
+        "Player 2: 5 2; Player 1: 5 9 9 9",
+        "seat 1: 5 9 9 9\nseat 2: 5 2",
+        "{'p0': [5, 9, 9, 9], 'p1': [5, 2]}",
+        "Ada: 5 9 9 9 / Bob: 5 2",
+    ],
+)
 def test_one_text_may_hold_every_hand(cli, typed):
     assert cli("play classic --format json --hand", typed).json["deal"] == ["5 9 9 9", "5 2"]
     assert warlab.play("classic", hands=typed).deal == ("5 9 9 9", "5 2")
 
 
-@pytest.mark.parametrize("typed", ["X", "JKh", "AhK", "ace of cups", "10000", "-1", "2.5", "{2}"])
+@pytest.mark.parametrize("typed", ["X", "JKh", "AhK", "ace of cups", "-1", "2.5", "A:K"])
 def test_what_is_no_card_is_refused(cli, typed):
     cli("play classic --hand 2 --hand", typed).refused("is not a card")
+
+
+def test_hands_that_say_whose_they_are_go_to_those_seats():
+    assert labels(["Player 2: 4 3 3", "P1: [2, 1, 3]"]) == ["2 1 3", "4 3 3"]
+
+
+def test_a_set_from_python_has_no_order_and_is_refused():
+    with pytest.raises(warlab.InputError, match="Give a list"):
+        testing.play("classic", {"T", "9"}, "2")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["play classic --hand 2 --hand 10000", "show without=20000h", "show upset:card=10001:beats=2"],
+)
+def test_a_rank_that_is_too_high_names_the_highest_and_the_way_out(cli, line):
+    cli(line).refused("the highest is 9999", "Number the cards from 1")
+
+
+def test_a_rule_that_makes_too_high_a_rank_is_sent_to_values():
+    with pytest.raises(ValueError, match="warlab_value"):
+        Card(10_001)
+
+
+@pytest.mark.parametrize("engine", ["reference", "fast"])
+@pytest.mark.parametrize("pick", [max, min, sorted, lambda cards: cards[0] >= 7])
+def test_a_hook_that_orders_cards_is_told_of_key(pick, engine):
+    rule = hook("choose", lambda cards: pick(cards))
+    with pytest.raises(warlab.RuleError, match=r"max\(cards, key="):
+        warlab.compare(["strategy=lowest", rule], games=2, jobs=1, engine=engine)
 
 
 @pytest.mark.parametrize(
     ("hands", "note"),
     [
         (["1 5", "K Q"], "The ace is A"),
+        (["Player 2: 4 3", "K Q"], "marked 2 is played by seat 1"),
         (["0H 5S", "KD QD"], "The ten is 10"),
         (["135", "2 4"], "1 3 5"),
         (["3J6 245 7", "2 4"], "2 4 5"),

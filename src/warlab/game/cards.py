@@ -3,7 +3,7 @@
 import enum
 import re
 from collections.abc import Iterable
-from typing import Annotated, Final, Protocol
+from typing import TYPE_CHECKING, Annotated, Final, Protocol
 
 import attrs
 
@@ -55,7 +55,11 @@ class RankTooHighError(InputError):
 
 def _check_rank(_card: object, _field: object, rank: int) -> None:
     if not isinstance(rank, int) or isinstance(rank, bool) or not 0 <= rank <= JOKER:
-        raise ValueError(f"a rank is a whole number from 0 to {JOKER - 1}, or JOKER, not {rank!r}")
+        more = ". To make a card count as more, answer warlab_value"
+        raise ValueError(
+            f"a rank is a whole number from 0 to {JOKER - 1}, or JOKER, not {rank!r}"
+            + (more if isinstance(rank, int) and rank > JOKER else "")
+        )
 
 
 def _to_suit(suit: str | None) -> Suit | None:
@@ -81,6 +85,18 @@ class Card:
 
     def __repr__(self) -> str:
         return f"<{self}>"
+
+    if not TYPE_CHECKING:  # A type checker should go on refusing these.
+
+        def __lt__(self, other):
+            if not isinstance(other, Card | int | float):
+                return NotImplemented
+            raise TypeError(
+                "cards have no order of their own. Compare card.value or card.rank, as in "
+                "max(cards, key=lambda card: card.value)"
+            )
+
+        __le__ = __gt__ = __ge__ = __lt__
 
     def _is_among(self, cards: _Cards) -> bool:
         """An engine that notes what a rule reads can note this answer, and no more of the card."""

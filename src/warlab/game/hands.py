@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 
 import attrs
 
@@ -13,8 +13,15 @@ from warlab.plumbing.words import counted
 
 Hand = str | Sequence[Card | int | str]
 
-_BETWEEN_HANDS = re.compile(r"[/|]|[\])][\s,]*[\[(]")
-_PUNCTUATION = re.compile("[][()<>,'\"\u2018\u2019\u201c\u201d]")
+_BETWEEN_HANDS = re.compile(r"[/|]|[\])}][\s,]*[\[({]")
+# As in "P1:", "Player 2's deck:" or, first in a line, "Ada:".
+_WHOSE = re.compile(
+    r"\b(?:p|player|seat|hand|deck)[ _#-]*(?:(?P<seat>[0-9])|[a-h]|one|two)?"
+    r"(?:['\u2019]s)?(?: (?:hand|deck|cards))?['\"]? *[:=]"
+    r"|^ *[^\W\d_]{2,}:",
+    re.IGNORECASE | re.MULTILINE,
+)
+_PUNCTUATION = re.compile("[][(){}<>,;'\"\u2018\u2019\u201c\u201d]")
 _WORD = re.compile(r"\S+(?:\s+of\s+\S+)?", re.IGNORECASE)
 # One card in a word that holds several. All the cards of a word are written in the same way.
 _RUN_TOGETHER = [
@@ -71,19 +78,46 @@ class _Word:
         return bool(in_letters) and any(JACK <= card.rank <= ACE for card in self.cards)
 
 
+@attrs.frozen
+class _Found:
+    words: list[_Word]
+    seat: int | None = None
+    """The number in a mark such as P1."""
+
+
 def read_hands(hands: Sequence[Hand]) -> TypedHands:
     """Read one hand for each seat. One text may hold several, with / between them."""
-    words = [
-        list(_words(part))
-        for hand in ([hands] if isinstance(hands, str) else hands)
-        for part in (_BETWEEN_HANDS.split(hand) if isinstance(hand, str) else [hand])
+    found = [
+        part for hand in ([hands] if isinstance(hands, str) else hands) for part in _split(hand)
     ]
-    return TypedHands(tuple(map(_cards, words)), _notes(words))
+    seats = {hand.seat for hand in found} - {None}
+    if len(seats) == len(found):
+        found.sort(key=lambda hand: hand.seat or 0)
+    first = 0 if 0 in seats else 1
+    misplaced = [
+        f"The hand marked {hand.seat} is played by seat {place + 1}. Give the hands in seat order."
+        for place, hand in enumerate(found)
+        if hand.seat not in (None, place + first)
+    ]
+    words = [hand.words for hand in found]
+    return TypedHands(tuple(map(_cards, words)), misplaced + _notes(words))
+
+
+def _split(hand: Hand) -> Iterator[_Found]:
+    if not isinstance(hand, str):
+        yield _Found(list(_words(hand)))
+        return
+    for part in _BETWEEN_HANDS.split(hand):
+        unmarked, *marked = _WHOSE.split(part)
+        if (words := list(_words(unmarked))) or not marked:
+            yield _Found(words)
+        for seat, cards in zip(marked[::2], marked[1::2], strict=True):
+            yield _Found(list(_words(cards)), int(seat) if seat else None)
 
 
 def read_deck(deck: Hand, seats: int) -> TypedHands:
     """Deal one list of cards round the table, the first card to seat 1."""
-    words = list(_words(deck))
+    words = list(_words(_WHOSE.sub("", deck, count=1) if isinstance(deck, str) else deck))
     cards = _cards(words)
     if len(cards) < seats:
         raise InputError(
@@ -105,6 +139,8 @@ def _words(hand: object) -> Iterator[_Word]:
     elif isinstance(hand, Sequence) and not isinstance(hand, str | bytes):
         for item in hand:
             yield from _words(item)
+    elif isinstance(hand, Set | Mapping):
+        raise InputError(f"A {type(hand).__name__} is no hand. Give a list of cards, top first.")
     else:
         for text in _WORD.findall(_PUNCTUATION.sub(" ", str(hand))):
             yield _Word(text, _read_word(text))
