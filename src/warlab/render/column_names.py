@@ -12,7 +12,7 @@ from warlab.errors import InputError, suggest
 from warlab.game.measures import COUNTS, LENGTH, MEASURES, WINS, Measure, find_measure
 from warlab.plumbing.words import normal
 
-STATISTICS = ("sd", "median", "min", "max")
+STATISTICS = ("sd", "median", "mode", "min", "max")
 TAIL = ("p90", "p99", "p99.9")
 UNWON = {"draws": "draw", "cycles": "cycle", "cutoffs": "cutoff"}
 BY_NAME = ("name", "variant")

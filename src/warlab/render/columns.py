@@ -146,6 +146,7 @@ def _mean(analysis: Analysis, measure: Measure) -> Column:
         if in_passing or summary.min == summary.max == 0:
             return numbers.plain(summary.mean)
         estimate = numbers.estimate(summary.mean, summary.ci95, analysis.exact)
+        estimate += numbers.exactly(summary.fraction)
         if summary.games < result.finished:
             return f"{estimate} (in {numbers.percent(summary.games / result.games)})"
         return estimate
@@ -190,7 +191,7 @@ def _unwon(analysis: Analysis, name: str) -> Column:
     key = UNWON[name]
     return Column(
         name,
-        lambda r: numbers.counted_share(getattr(r.outcomes, key), r.games, analysis.exact),
+        lambda r: numbers.counted_share(analysis.share(getattr(r.outcomes, key), r.games)),
         lambda r: share_fields(name, analysis.share(getattr(r.outcomes, key), r.games)),
         about_outcomes=True,
     )
@@ -226,7 +227,9 @@ def _difference(analysis: Analysis, measure: Measure) -> Column:
             return numbers.NOTHING
         interval = change.ci_adjusted
         if change.detectable or analysis.exact:
-            return numbers.estimate(change.diff, interval, analysis.exact, "+", measure.scale)
+            estimate = numbers.estimate(change.diff, interval, analysis.exact, "+", measure.scale)
+            # A share's difference is in points, and its fraction is not.
+            return estimate + ("" if measure.is_share else numbers.exactly(change.fraction))
         if interval and interval[0] <= 0 <= interval[1]:
             return NO_DIFFERENCE
         if change.differing is None or too_few_games(analysis, result, measure):

@@ -10,7 +10,7 @@ from warlab.render.formats import choosing
 from warlab.render.formats.blocks import Block, Chart, Title, paragraphs
 from warlab.render.formats.report import Report
 from warlab.render.histogram import histogram
-from warlab.render.prose import sentences
+from warlab.render.prose import effect_words, sentences
 from warlab.render.prose.caveats import caveats
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ class ComparisonReport(Report):
             yield from map(Chart, histogram(analysis, True), histogram(analysis, blocks=False))
         yield paragraphs(*caveats(analysis))
         yield paragraphs(
+            effect_words.in_words(analysis),
             sentences.conclusion(analysis),
             *sentences.examples(analysis),
             *sentences.periods(analysis),

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
+from warlab.analysis.effects import Interaction, MainEffect
 from warlab.analysis.figures import Analysis
 from warlab.analysis.results import VariantResult
 from warlab.analysis.view_options import Deadline
-from warlab.game.measures import WINS
+from warlab.game.measures import LENGTH, WINS
 from warlab.render import column_names, columns
 from warlab.render.formats.blocks import Grid
 from warlab.render.prose import group_words, numbers
 from warlab.render.prose.answer import at_slowest_pace
+from warlab.render.prose.effect_words import clear_interactions, step
 from warlab.render.prose.players import Players
 from warlab.render.prose.question import Topic, limit_in_words, needs_labels, topic_of
 from warlab.runs import stats
@@ -21,7 +23,8 @@ _UNWON = {"draw": "drawn", "cycle": "never end", "cutoff": "cut off"}
 
 def full_grids(analysis: Analysis) -> list[Grid]:
     """Every figure that is shown, with its interval."""
-    return [main_grid(analysis), *(_group_grid(analysis, split) for split in analysis.view.by)]
+    groups = (_group_grid(analysis, split) for split in analysis.view.by)
+    return [main_grid(analysis), *groups, *_effect_grids(analysis)]
 
 
 def main_grid(analysis: Analysis) -> Grid:
@@ -40,7 +43,8 @@ def _group_grid(analysis: Analysis, split: str) -> Grid:
             group_words.band(group),
             numbers.whole(group.games),
             numbers.share(group.wins, group.games),
-            numbers.estimate(group.mean_rounds, group.ci95, analysis.exact),
+            numbers.estimate(group.mean_rounds, group.ci95, analysis.exact)
+            + numbers.exactly(group.fraction),
         ]
         for result in columns.in_order(analysis)
         for group in analysis.dealt(result, split)
@@ -51,10 +55,47 @@ def _group_grid(analysis: Analysis, split: str) -> Grid:
     )
 
 
+def _effect_grids(analysis: Analysis) -> Iterator[Grid]:
+    if not (effects := analysis.effects) or not effects.main:
+        return
+    measure = analysis.measure
+
+    def size(effect: MainEffect | Interaction) -> str:
+        if effect.detectable or analysis.exact:
+            interval = effect.ci_adjusted
+            return numbers.estimate(effect.diff, interval, analysis.exact, "+", measure.scale)
+        return "no detectable effect" if effect.ci_adjusted else "too few games differ"
+
+    def means(effect: MainEffect) -> str:
+        write = numbers.percent if measure.is_share else numbers.plain
+        return " to ".join(write(effect.means[value]) for value in effect.values)
+
+    name = "mean rounds" if measure == LENGTH else columns.label(analysis, measure)
+    yield Grid(
+        ["option", "change", name, f"effect ({measure.unit})"],
+        [[each.option, step(each.values), means(each), size(each)] for each in effects.main],
+        left=2,
+    )
+    rows = [
+        [
+            *(
+                f"{option} {step(values)}"
+                for option, values in zip(each.options, each.values, strict=True)
+            ),
+            size(each),
+        ]
+        for each in clear_interactions(effects)
+    ]
+    if rows:
+        yield Grid(["change", "together with", f"extra effect ({measure.unit})"], rows, left=2)
+
+
 def leading_grid(analysis: Analysis) -> Grid:
     """The one table that goes with a page's answer."""
     if topic_of(analysis) is Topic.GROUPS:
         return _unlabelled(analysis, _group_grid(analysis, analysis.view.by[0]))
+    if topic_of(analysis) is Topic.EFFECTS:
+        return next(_effect_grids(analysis))
     if not has_everyday_columns(analysis):
         return _unlabelled(analysis, main_grid(analysis))
     shown = list(_everyday_columns(analysis))
@@ -64,7 +105,7 @@ def leading_grid(analysis: Analysis) -> Grid:
 
 def has_everyday_columns(analysis: Analysis) -> bool:
     is_particular = analysis.view.columns or analysis.exact
-    return not is_particular and topic_of(analysis) is not Topic.GROUPS
+    return not is_particular and topic_of(analysis) not in (Topic.GROUPS, Topic.EFFECTS)
 
 
 def _unlabelled(analysis: Analysis, grid: Grid) -> Grid:

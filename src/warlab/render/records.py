@@ -31,6 +31,7 @@ def as_dict(analysis: Analysis) -> dict[str, Any]:
         "measure": analysis.measure.name,
         "partial": not run.complete,
         "baseline": analysis.results[0].name,
+        "effects": analysis.effects and attrs.asdict(analysis.effects),
         "notes": [*shared_rules(analysis), *caveats(analysis)],
         "variants": [attrs.asdict(result) for result in columns.in_order(analysis)],
     }

@@ -202,19 +202,36 @@ def _mark_limits(analysis: Analysis, axes: Axes) -> None:
         drawing.minutes_axis(axes, "top", view.pace[-1], f"minutes, {pace_in_words(analysis)}")
 
 
-def by_deal(split: str, analysis: Analysis, axes: Axes) -> None:
-    lines = {}
+def by_group(split: str, analysis: Analysis, axes: Axes) -> None:
+    lines, shows_wins = {}, group_words.is_about_wins(analysis, split)
+    every = [group for result in analysis.results for group in analysis.dealt(result, split)]
+    bands = list(dict.fromkeys(map(group_words.band, sorted(every, key=lambda g: g.count))))
+    # A measure's bands differ in width, so they are evenly spaced and named.
+    by_band = analysis.split_measure(split) is not None
     for result, style in _styled(analysis):
         groups = analysis.dealt(result, split)
-        points = [(_position(dealt, groups), dealt.wins.share, dealt.wins.ci95) for dealt in groups]
+        points = [
+            (
+                bands.index(group_words.band(each)) if by_band else _position(each, groups),
+                *(
+                    (each.wins.share, each.wins.ci95)
+                    if shows_wins
+                    else (each.mean_rounds, each.ci95)
+                ),
+            )
+            for each in groups
+        ]
         lines[result.label] = drawing.series(axes, points, style)
-    axes.set(
-        xlabel=drawing.label(group_words.heading(analysis, split)),
-        ylabel=axis_name(analysis, WINS),
-        ylim=(0, 1),
-    )
-    axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_xlabel(drawing.label(group_words.heading(analysis, split)))
+    if shows_wins:
+        axes.set(ylabel=axis_name(analysis, WINS), ylim=(0, 1))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    else:
+        axes.set(ylabel="mean length (rounds)", ylim=(0, None))
+    if by_band:
+        drawing.name_columns(axes, bands)
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
     _legend(analysis, axes, lines)
 
 

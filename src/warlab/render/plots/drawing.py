@@ -34,9 +34,9 @@ def line_style(place: int, among: int) -> dict[str, Any]:
     return {"color": colour, "linestyle": _DASHES[place % len(_DASHES)], "linewidth": 1.6}
 
 
-def label(name: str) -> str:
-    name, half = printable(name), _LONGEST_LABEL // 2
-    return name if len(name) <= _LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
+def label(name: str, longest: int = _LONGEST_LABEL) -> str:
+    name, half = printable(name), longest // 2
+    return name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def labels(names: Sequence[str]) -> dict[str, str]:
@@ -118,9 +118,9 @@ def extra_height(axes: Axes) -> float:
     return inches + max(0, depth - 0.45) + (0.4 if axes.child_axes else 0)
 
 
-def is_wide(values: Sequence[float]) -> bool:
+def is_wide(values: Sequence[float], factor: int = _WIDE_RANGE) -> bool:
     """Whether they need a log scale."""
-    return bool(values) and 0 < min(values) <= max(values) / _WIDE_RANGE
+    return bool(values) and 0 < min(values) <= max(values) / factor
 
 
 def log_scale(axes: Axes, which: Literal["x", "y"]) -> None:
@@ -132,7 +132,8 @@ def log_scale(axes: Axes, which: Literal["x", "y"]) -> None:
 
 def _log_ticks(axis: Axis) -> None:
     low, high = axis.get_view_interval()
-    axis.set_major_locator(LogLocator(subs=(1,) if high > 300 * low else (1, 3)))
+    steps = (1,) if high > 300 * low else (1, 3) if high > 30 * low else (1, 2, 5)
+    axis.set_major_locator(LogLocator(subs=steps))
     axis.set_major_formatter("{x:,.10g}")
     axis.set_minor_formatter(NullFormatter())
 
@@ -142,6 +143,15 @@ def plain_ticks(axis: Axis, integer: bool = False, scale: int = 1) -> None:
     axis.set_major_formatter(
         FuncFormatter(lambda value, _: f"{round(value * scale, 12) + 0:,.10g}")
     )
+
+
+def name_columns(axes: Axes, names: Sequence[str], step: int = 1) -> None:
+    """Ticks at 0, 1, 2 and so on, slanted if they are long."""
+    shown = list(labels(names).values())[::step]
+    axes.set_xticks(range(0, len(names), step), shown, fontsize=9)
+    if sum(map(len, shown)) > 24:
+        for text in axes.get_xticklabels():
+            text.set(rotation=35, ha="right", rotation_mode="anchor")
 
 
 def minutes_axis(axes: Axes, side: Literal["top", "right"], pace: float, name: str) -> None:

@@ -12,7 +12,7 @@ from warlab.analysis.figures import Analysis
 from warlab.game.measures import WINS, Measure
 from warlab.plumbing.words import printable
 from warlab.render import column_names
-from warlab.render.plots import canvas, curve_plots, drawing, row_plots, sweep_plots
+from warlab.render.plots import canvas, curve_plots, drawing, effect_plots, row_plots, sweep_plots
 from warlab.render.plots.quantities import Quantity, mean_of, over_within
 from warlab.render.prose import group_words, sentences
 from warlab.render.prose.question import Topic, needs_labels, topic_of
@@ -39,8 +39,11 @@ class Panel:
 def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
     """What was asked about comes first."""
     measure, results = analysis.measure, analysis.results
-    sweeps = sweep_plots.sweeps(analysis)
+    sweeps, effects = sweep_plots.sweeps(analysis), _effect_panels(analysis)
     in_sweeps = sum(len(sweep.results) for sweep in sweeps)
+    if effects:
+        # Nobody can read a heat map of three options or more.
+        sweeps = [each for each in sweeps if not each.is_heat_map or each.options < 3]
     # A row for each variant of a large sweep would only repeat it, at great length.
     has_rows = len(results) <= _MOST_ROWS_BESIDE_A_SWEEP or in_sweeps < len(results) / 2
     height = row_plots.height(analysis)
@@ -51,7 +54,7 @@ def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
             yield Panel(f"The sweep: {quantity.name}", draw, max(_HEIGHT, sweep.height))
 
     wins = [Panel("Who wins", row_plots.wins, height)] if has_rows else []
-    chosen = list(wins) if measure == WINS else []
+    chosen = [*effects, *wins] if measure == WINS else effects.copy()
     for quantity in map(over_within, analysis.view.within):
         chosen += swept(quantity)
         if has_rows and in_sweeps < len(results):
@@ -78,6 +81,8 @@ def leading_panel(analysis: Analysis) -> Panel:
     topic = topic_of(analysis)
     if topic is Topic.GROUPS:
         return _group_panel(analysis, analysis.view.by[0])
+    if topic is Topic.EFFECTS:
+        return _effect_panels(analysis)[0]
     if topic in (Topic.LENGTH, Topic.IN_TIME) and len(analysis.results) <= _MOST_CURVES_TO_LEAD:
         return Panel("How soon games are over", curve_plots.over_by, 2.2)
     if topic is Topic.WINS and len(analysis.results) <= _MOST_ROWS_BESIDE_A_SWEEP:
@@ -90,8 +95,15 @@ def wins_panel(analysis: Analysis) -> Panel:
     return Panel("Who wins", draw, row_plots.height(analysis))
 
 
+def _effect_panels(analysis: Analysis) -> list[Panel]:
+    if not (effects := analysis.effects) or not effects.main:
+        return []
+    draw = partial(effect_plots.draw, effects)
+    return [Panel("Which option matters most", draw, effect_plots.height(effects))]
+
+
 def _group_panel(analysis: Analysis, split: str) -> Panel:
-    return Panel(group_words.question(analysis, split), partial(curve_plots.by_deal, split))
+    return Panel(group_words.question(analysis, split), partial(curve_plots.by_group, split))
 
 
 def _swept_measure(analysis: Analysis) -> Measure:

@@ -18,6 +18,7 @@ _MOST_LINES = 6
 _MOST_MARKERS = 30
 _MOST_COLUMNS_WITH_FIGURES = 9
 _MOST_TICKS = 10
+_WIDE_ENOUGH_FOR_GROWTH = 4
 
 
 @attrs.frozen
@@ -26,6 +27,8 @@ class Sweep:
     """The option along the bottom."""
     rows: dict[str, dict[str, VariantResult]]
     """By what else the variants have, and then by the value of `across`."""
+    options: int
+    """How many were swept."""
 
     @property
     def results(self) -> list[VariantResult]:
@@ -79,7 +82,7 @@ def _sweep(analysis: Analysis, results: list[VariantResult]) -> Sweep:
             option = across.rpartition(":")[2]
             name = result.label.replace(f"{option}={values[across]}", f"{option}=…", 1)
         rows.setdefault(name, {})[values[across]] = result
-    return Sweep(across, rows)
+    return Sweep(across, rows, len(swept[0]))
 
 
 def draw(sweep: Sweep, quantity: Quantity, analysis: Analysis, axes: Axes) -> None:
@@ -112,7 +115,7 @@ def _lines(sweep: Sweep, quantity: Quantity, analysis: Analysis, axes: Axes) -> 
     if not numeric:
         _name_columns(axes, values)
         axes.margins(x=0.15)
-    elif drawing.is_wide(across) and np.median(across) < max(across) / 4:
+    elif _needs_log_scale(across, axes):
         drawing.log_scale(axes, "x")
     else:
         drawing.plain_ticks(axes.xaxis, integer=all(float(x).is_integer() for x in across))
@@ -124,6 +127,13 @@ def _lines(sweep: Sweep, quantity: Quantity, analysis: Analysis, axes: Axes) -> 
         _mark_limits(analysis, axes)
     if len(lines) > 1:
         drawing.legend_below(axes, lines, list(drawing.labels(list(sweep.rows)).values()))
+
+
+def _needs_log_scale(across: list[float], axes: Axes) -> bool:
+    """Growth as a power, as with the size of a deck, is a straight line on two log scales."""
+    if axes.get_yscale() == "log" and drawing.is_wide(across, _WIDE_ENOUGH_FOR_GROWTH):
+        return True
+    return drawing.is_wide(across) and bool(np.median(across) < max(across) / 4)
 
 
 def _mark_limits(analysis: Analysis, axes: Axes) -> None:
@@ -140,11 +150,7 @@ def _mark_limits(analysis: Analysis, axes: Axes) -> None:
 
 def _name_columns(axes: Axes, values: list[str]) -> None:
     step = -(-len(values) // _MOST_TICKS) if all(map(_is_number, values)) else 1
-    labels = list(drawing.labels(values).values())[::step]
-    axes.set_xticks(range(0, len(values), step), labels, fontsize=9)
-    if sum(map(len, labels)) > 24:
-        for text in axes.get_xticklabels():
-            text.set(rotation=35, ha="right", rotation_mode="anchor")
+    drawing.name_columns(axes, values, step)
 
 
 def _heat_map(sweep: Sweep, quantity: Quantity, analysis: Analysis, axes: Axes) -> None:

@@ -12,7 +12,7 @@ from warlab.errors import listed
 from warlab.game.measures import WINS, Measure
 from warlab.plumbing.words import counted
 from warlab.render import columns
-from warlab.render.prose import group_words, numbers, sentences
+from warlab.render.prose import effect_words, group_words, numbers, sentences
 from warlab.render.prose.numbers import rough_percent
 from warlab.render.prose.players import Players
 from warlab.render.prose.question import Topic, limit_in_words, pace_in_full, topic_of
@@ -38,6 +38,7 @@ def answer(analysis: Analysis) -> Answer:
     view, is_own_measure = analysis.view, analysis.measure != WINS and not analysis.is_about_length
     told = {
         Topic.GROUPS: [group_words.in_words(analysis, split) for split in view.by],
+        Topic.EFFECTS: [effect_words.in_words(analysis)],
         Topic.MEAN: [_mean(analysis, analysis.measure)] if is_own_measure else [],
         Topic.IN_TIME: [_in_time(analysis, deadline) for deadline in view.within],
         Topic.LENGTH: [_length(analysis)],
@@ -179,6 +180,8 @@ def _is_clear(analysis: Analysis, result: VariantResult, measure: Measure) -> bo
 
 def _cautions(analysis: Analysis) -> Iterator[str]:
     run, results = analysis.run, analysis.results
+    yield from group_words.cautions(analysis)
+    yield from effect_words.coverage(analysis)
     if cycles := {r.label: r.outcomes.cycle / r.games for r in results if r.outcomes.cycle}:
         yield f"Some games go round in circles and never end: {_shares(analysis, cycles)}."
     if cutoffs := {r.label: r.outcomes.cutoff / r.games for r in results if r.outcomes.cutoff}:

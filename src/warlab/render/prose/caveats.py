@@ -10,6 +10,7 @@ from warlab.game.measures import LENGTH, MEASURES, Measure
 from warlab.plumbing.words import counted
 from warlab.render import column_names, columns
 from warlab.render.column_names import DifferenceIn, Name
+from warlab.render.prose import effect_words, group_words
 from warlab.render.prose.sentences import names_of
 from warlab.runs import target
 from warlab.runs.stats import ENOUGH_GAMES
@@ -50,6 +51,8 @@ def caveats(analysis: Analysis) -> Iterator[str]:
     for reason in dict.fromkeys(r.engine_reason for r in results if r.engine == "reference"):
         slow = [r for r in results if r.engine == "reference" and r.engine_reason == reason]
         yield f"{names_of(slow)} ran on the reference engine{f': {reason}' if reason else ''}."
+    yield from group_words.cautions(analysis)
+    yield from effect_words.notes(analysis)
     yield from _untallied(analysis, shown)
     yield from _uncounted(analysis, differences)
     yield from _precision(analysis)

@@ -1,9 +1,14 @@
 """The words for the groups of games that `--by` makes."""
 
+from collections.abc import Iterator
+
 from warlab.analysis.figures import Analysis
 from warlab.analysis.results import Dealt, VariantResult
+from warlab.errors import listed
 from warlab.game.cards import parse_rank, rank_plural
-from warlab.render.prose.numbers import rough_percent
+from warlab.game.measures import LENGTH, WINS
+from warlab.render import columns
+from warlab.render.prose.numbers import plain, rough_percent
 from warlab.render.prose.players import Players
 from warlab.runs.splits import VALUE
 from warlab.runs.stats import ENOUGH_GAMES
@@ -15,13 +20,30 @@ def _cards(analysis: Analysis, split: str) -> str:
     return rank_plural(parse_rank(split), analysis.run.variants[0].numbered)
 
 
+def is_about_wins(analysis: Analysis, split: str) -> bool:
+    """Whether its groups are compared by who wins, and not by length."""
+    measure = analysis.split_measure(split)
+    return measure is None or measure == LENGTH or (analysis.measure == WINS != measure)
+
+
 def question(analysis: Analysis, split: str) -> str:
-    return f"Do {'high cards' if split == VALUE else _cards(analysis, split)} help?"
+    if analysis.split_measure(split) is None:
+        return f"Do {'high cards' if split == VALUE else _cards(analysis, split)} help?"
+    what = "who wins" if is_about_wins(analysis, split) else "a game's length"
+    return f"Does {what} go with “{heading(analysis, split)}”?"
 
 
 def heading(analysis: Analysis, split: str) -> str:
+    if measure := analysis.split_measure(split):
+        return columns.label(analysis, measure)
     what = "value" if split == VALUE else _cards(analysis, split)
     return f"{what} dealt to {Players(analysis.view.players).name(1)}"
+
+
+def cautions(analysis: Analysis) -> Iterator[str]:
+    """The deal is chance, so its groups do show a cause. A measure's do not."""
+    if names := [heading(analysis, s) for s in analysis.view.by if analysis.split_measure(s)]:
+        yield f"Groups by {listed(names)} show what goes together, not what causes what."
 
 
 def band(group: Dealt) -> str:
@@ -40,24 +62,23 @@ def _ends(analysis: Analysis, result: VariantResult, split: str) -> str:
     groups = [group for group in analysis.dealt(result, split) if group.games >= enough]
     if len(groups) < 2:
         return ""
-    text = _wins_by_deal(analysis, result, split, groups[0], groups[-1])
-    return (
-        f"With {result.label}, {text}." if len(analysis.results) > 1 else f"In this game, {text}."
-    )
-
-
-def _wins_by_deal(
-    analysis: Analysis, result: VariantResult, split: str, low: Dealt, high: Dealt
-) -> str:
-    def held(group: Dealt) -> str:
-        if split == VALUE:
-            return f"a hand worth {band(group)}"
-        cards = rank_plural(parse_rank(split), analysis.record(result).numbered)
-        return f"{group.count or 'none'} of the {cards}"
-
+    (first, low), (last, high) = (_told(analysis, split, groups[at]) for at in (0, -1))
+    where = f"With {result.label}" if len(analysis.results) > 1 else "In this game"
+    if not is_about_wins(analysis, split):
+        return f"{where}, the average length is {first} {low}, and {last} {high}."
     players = Players(analysis.view.players)
     who = players.name(1) if players.is_named(1) else "the first player"
-    return (
-        f"{who} wins {rough_percent(low.wins.share or 0)} of games when dealt {held(low)}, and "
-        f"{rough_percent(high.wins.share or 0)} when dealt {held(high)}"
-    )
+    return f"{where}, {who} wins {first} of games {low}, and {last} {high}."
+
+
+def _told(analysis: Analysis, split: str, group: Dealt) -> tuple[str, str]:
+    """A group's figure, and the words that say which group it is."""
+    if is_about_wins(analysis, split):
+        figure = rough_percent(group.wins.share or 0)
+    else:
+        figure = "unknown" if group.mean_rounds is None else f"{plain(group.mean_rounds)} rounds"
+    if analysis.split_measure(split):
+        return figure, f"when “{heading(analysis, split)}” is {band(group)}"
+    if split == VALUE:
+        return figure, f"when dealt a hand worth {band(group)}"
+    return figure, f"when dealt {group.count or 'none'} of the {_cards(analysis, split)}"

@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from warlab.analysis.results import Share
+from warlab.analysis.results import Ratio, Share
 from warlab.plumbing.words import counted, duration
 from warlab.runs.stats import Interval
 
 NOTHING = "-"
+_LONGEST_FRACTION = len("1274/1815")
 
 
 def decimals(half: float) -> int:
@@ -61,15 +62,24 @@ def percent_of(count: int, games: int) -> str:
     return percent(count / games, 0 if count in (0, games) else 1)
 
 
-def counted_share(count: int, games: int, exact: bool) -> str:
-    return f"{count:,} ({percent(count / games, 2 if exact else 1)})" if count else "0"
+def exactly(fraction: Ratio | None) -> str:
+    """What follows a decimal: ` = 10/3`, if that says more and is short enough to read."""
+    is_worth_it = fraction and fraction.denominator > 1 and len(str(fraction)) <= _LONGEST_FRACTION
+    return f" = {fraction}" if is_worth_it else ""
+
+
+def counted_share(figure: Share) -> str:
+    if not figure.count or figure.share is None:
+        return "0"
+    share = percent(figure.share, 1 if figure.ci95 else 2)
+    return f"{figure.count:,} ({share}{exactly(figure.fraction)})"
 
 
 def share(figure: Share, games: int) -> str:
     if figure.share is None:
         return NOTHING
     if figure.ci95 is None:
-        return counted_share(figure.count, games, exact=True)
+        return counted_share(figure)
     value, low, high = (100 * number for number in (figure.share, *figure.ci95))
     reach = max(value - low, high - value)
     digits = decimals(reach)

@@ -12,6 +12,7 @@ from warlab.render.prose import group_words, numbers
 
 class Topic(Enum):
     GROUPS = auto()
+    EFFECTS = auto()
     WINS = auto()
     MEAN = auto()
     """Of a measure that is neither length nor wins."""
@@ -24,6 +25,8 @@ def topic_of(analysis: Analysis) -> Topic:
     view = analysis.view
     if view.by:
         return Topic.GROUPS
+    if analysis.effects and analysis.effects.main and not view.within:
+        return Topic.EFFECTS
     if analysis.measure == WINS or (analysis.run.settings.hands and not view.measure):
         return Topic.WINS
     if not analysis.is_about_length:
@@ -38,6 +41,8 @@ def title(analysis: Analysis) -> str:
     match topic_of(analysis):
         case Topic.GROUPS:
             return group_words.question(analysis, view.by[0])
+        case Topic.EFFECTS:
+            return "Which rule of War matters most?"
         case Topic.WINS:
             where = "from these hands" if analysis.run.settings.hands else "at War"
             seats = max(len(result.win_shares) for result in analysis.results)

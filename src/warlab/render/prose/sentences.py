@@ -151,7 +151,8 @@ def _players(analysis: Analysis) -> Players:
 
 
 def _chances(analysis: Analysis, result: VariantResult) -> str:
-    who, share = _players(analysis).name(1), numbers.percent(result.win_shares[0].share or 0)
+    who, wins = _players(analysis).name(1), result.win_shares[0]
+    share = numbers.percent(wins.share or 0) + numbers.exactly(wins.fraction)
     return f"From these hands, {who} wins {share} of games{_rest(analysis, result)}."
 
 
