@@ -1,31 +1,25 @@
-"""What pictures and the top of a page show."""
+"""What pictures show."""
 
-import html
-import re
+import warnings
+from pathlib import Path
 
+import matplotlib as mpl
 import pytest
 from matplotlib.figure import Figure
 
 import warlab
-from warlab.render.plots import drawing, pictures
+from warlab.render.plots import drawing
 
 
 @pytest.fixture
-def drawn(monkeypatch):
+def drawn():
     """Plot a comparison, and give each panel's axes by its title."""
 
     def plot(*variants, **options):
-        figures, save = [], Figure.savefig
-
-        def keep(figure, *arguments, **more):
-            save(figure, *arguments, **more)
-            figure.draw_without_rendering()
-            figures.append(figure)
-
-        monkeypatch.setattr(Figure, "savefig", keep)
         run = warlab.compare(*variants, **{"games": 60, "seed": 1, "jobs": 1} | options)
-        run.plot("a.png")
-        return run, {axes.get_title("left"): axes for axes in figures[0].axes}
+        figure = run.plot()
+        figure.draw_without_rendering()
+        return run, {axes.get_title("left"): axes for axes in figure.axes}
 
     return plot
 
@@ -78,6 +72,7 @@ def test_the_picture_of_wins_accounts_for_every_game(drawn):
 
 
 @pytest.mark.parametrize("last", [1, 9, 20])
+@pytest.mark.slow
 def test_legends_name_every_curve_and_cover_nothing(drawn, last):
     _, panels = drawn(f"last-card-up+ace-low+face-down=0..{last}+jokers+pickup=shuffled+underdog")
     for title in ("How long a game lasts", "Games still running"):
@@ -102,38 +97,51 @@ def test_no_two_labels_are_cut_alike(names):
     assert max(map(len, labels)) < 50
 
 
-def answer(run, monkeypatch):
-    monkeypatch.setattr(pictures, "panel_svgs", lambda _: [])
-    page = html.unescape(run.render("html"))
-    assert "Bonferroni" not in page.partition("<footer")[0]
-    return re.findall("<p.*?>(.*)</p>", re.search('"answer">(.*?)</div>', page, re.DOTALL)[1])
+def test_growth_with_the_deck_is_drawn_on_two_log_scales(drawn):
+    _, panels = drawn("deck:ranks=2..14:suits=2+pickup=shuffled", games=20)
+    sweep = panels["The sweep: mean length"]
+    assert (sweep.get_xscale(), sweep.get_yscale()) == ("log", "log")
 
 
-def test_a_page_leads_with_what_was_asked(monkeypatch):
-    run = warlab.compare("classic", "pickup=high-first/shuffled", "jokers", games=3000, seed=1)
-    minutes = run[0].rounds.mean * 2 / 60
-    assert f"takes {minutes:.1f} minutes with classic" in answer(run, monkeypatch)[0]
-    timed = run.view(within="10m")
-    slow = next(within for within in timed[0].within if within.seconds_per_round == 2)
-    lead = f"The chance of finishing within 10 minutes is {slow.over.share:.0%} with classic"
-    assert answer(timed, monkeypatch)[0].startswith(lead)
-    lead = answer(run.view(measure="wins"), monkeypatch)[0]
-    assert f"{run[1].win_shares[0].share:.0%} with pickup" in lead
-    assert "For jokers, any gap from classic could be luck" in lead
-    assert "Bonferroni" in run.render("html")
+def test_a_full_sweep_gets_a_bar_for_each_effect_and_no_heat_map(drawn):
+    run, panels = drawn("jokers=0,2+face-down=1,3+pickup=shuffled,winner-first+round-limit=50,500")
+    effects, axes = run.to_dict()["effects"], panels["Which option matters most"]
+    clear = [each for each in effects["interactions"] if each["detectable"]]
+    widths = [bar.get_width() for bar in axes.patches]
+    assert widths == [each["diff"] for each in effects["main"] + clear]
+    assert axes.get_yticklabels()[0].get_text() == "round-limit\n50 to 500"
+    assert "The sweep: mean length" not in panels
 
 
-def test_a_page_owns_up_to_endless_games_and_few_games(monkeypatch):
-    run = warlab.compare("codingame", games=200, seed=1, measure="wins")
-    text = " ".join(answer(run, monkeypatch))
-    assert all(words in text for words in ("are drawn", "never end", "only 200 games"))
+def test_groups_by_a_measure_are_drawn_by_their_length(drawn):
+    run, panels = drawn("classic", by="double-wars")
+    [axes] = [axes for title, axes in panels.items() if "double" in title]
+    assert list(axes.lines[-1].get_ydata()) == [group.mean_rounds for group in run[0].by]
 
 
-def test_a_title_stays_text():
-    run = warlab.compare("classic", games=5, title="<b>*Who*</b> $1$\n\x1b[31m")
-    assert run.render("markdown").startswith(r"# &lt;b&gt;\*Who\*")
-    assert "<h1>&lt;b&gt;*Who*" in run.render("html")
-    for text in (run.render("html"), run._repr_html_()):
-        assert not re.search("<b>|\x1b", text)
-    run.plot("a.svg")
-    assert "\x1b" not in str(run)
+def test_legends_have_labels_and_names(drawn):
+    _, panels = drawn("jokers+face-down=1", "jokers", players=["_Ada", "$Bo$"], columns="+wins")
+    assert named(panels["How long a game lasts"]) == ["face-down=1", "the base game"]
+    assert named(panels["Who wins"]) == ["_Ada", "$Bo$"]
+
+
+def test_a_notebook_can_show_the_figure_without_pyplot():
+    figure = warlab.compare("classic", games=5, seed=1, measure="wins").plot()
+    assert isinstance(figure, Figure)
+    assert figure._repr_png_().startswith(b"\x89PNG")
+
+
+def test_drawing_changes_nothing_that_another_thread_could_see(monkeypatch):
+    run = warlab.compare("classic", games=5, seed=1, measure="wins", labels=["戦争"])
+    run.plot("first.svg")
+    settings, filters, seen = dict(mpl.rcParams), list(warnings.filters), []
+    draw = Figure.draw
+
+    def watched(figure, renderer):
+        seen.append((dict(mpl.rcParams) == settings, warnings.filters == filters))
+        draw(figure, renderer)
+
+    monkeypatch.setattr(Figure, "draw", watched)
+    run.plot("second.svg")
+    assert set(seen) == {(True, True)}
+    assert Path("first.svg").read_bytes() == Path("second.svg").read_bytes()

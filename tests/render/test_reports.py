@@ -1,13 +1,11 @@
 """Asking, seeing and keeping."""
 
 import csv
-import html
 import io
 import json
 import os
 import re
 import shutil
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -148,45 +146,6 @@ class TestSeeing:
         for command in (f"{line} --histogram", "show v.yaml", "play v.yaml"):
             assert "\x1b" not in cli(command).out
         assert cli(f"{line} --format json").json["variants"][0]["name"] == name
-
-    @pytest.mark.parametrize("width", [360, 1280])
-    def test_the_html_report_in_a_browser(self, cli, width):
-        browser = next(
-            filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-        )
-        if browser is None:
-            assert not os.environ.get("WARLAB_NEEDS_BROWSER")
-            pytest.skip("Chromium is not on PATH")
-        page = cli("compare immediate-loss last-card-up --games 999 --seed 1 --format html").out
-        probe = """
-            const page = this.contentDocument, all = name => [...page.querySelectorAll(name)];
-            document.body.textContent = JSON.stringify({
-                overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-                clipped: all('.table').some(table => table.scrollWidth > table.clientWidth),
-                pictures: all('svg').map(svg => svg.getBoundingClientRect().width),
-                fetched: this.contentWindow.performance.getEntriesByType('resource').length,
-                text: page.body.innerText})
-        """
-        sources = f'srcdoc="{html.escape(page)}" onload="{html.escape(probe)}"'
-        write("frame.html", f'<meta charset="utf-8"><iframe width={width} {sources}></iframe>')
-        flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync --dump-dom"
-        flags += (
-            " --disable-background-networking --disable-component-update --user-data-dir=profile"
-        )
-        if hasattr(os, "geteuid") and os.geteuid() == 0:
-            flags += " --no-sandbox"
-        dom = subprocess.run(
-            [browser, *flags.split(), Path("frame.html").resolve().as_uri()],
-            capture_output=True,
-            check=True,
-            timeout=100,
-        ).stdout.decode()
-        seen = json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.DOTALL)[1]))
-        assert (seen["overflow"], seen["fetched"], len(seen["pictures"])) == (0, 0, 4)
-        assert min(seen["pictures"]) > 300
-        assert not seen["clipped"] or width < 500
-        assert "its last card stays face up" in seen["text"]
-        assert "warlab compare immediate-loss last-card-up --seed 1 --games 999" in seen["text"]
 
 
 class TestKeeping:

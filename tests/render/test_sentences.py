@@ -1,10 +1,11 @@
 """No sentence says more, or other, than the figures do."""
 
-import html
 import re
 
 import warlab
 from support.running import plugin
+from warlab.render.prose.answer import answer
+from warlab.render.prose.rule_key import rule_key
 
 
 def run(*variants, **options):
@@ -16,20 +17,24 @@ def said(result):
 
 
 def opening(result):
-    """The page's words, up to its first picture."""
-    body = result.render("html").partition("<main>")[2].partition("<svg")[0]
-    return " ".join(html.unescape(re.sub("<[^>]*>", "", body)).split())
+    """All that a page can say in everyday words."""
+    told = answer(result._analysis)
+    return " ".join([told.lead, *told.cautions, *told.more])
+
+
+def rules_of(result):
+    return rule_key(result._analysis)
 
 
 def test_a_rule_with_no_description_is_not_called_classic():
-    text = opening(run("classic", plugin("mine.py", "face_down()", "return 1")))
-    assert "mine: Play with mine." in text
+    _, mine = rules_of(run("classic", plugin("mine.py", "face_down()", "return 1"))).variants
+    assert [rule.words for rule in mine.rules] == ["Play with mine."]
 
 
 def test_what_is_added_to_every_variant_is_in_its_description():
-    text = opening(run("classic", "peace", with_="face-down=1"))
-    assert "three face down" not in text
-    assert "five cards" not in text
+    key = rules_of(run("classic", "peace", with_="face-down=1"))
+    assert [rule.term for rule in key.shared] == ["face-down=1"]
+    assert not re.search("three face down|five cards", str(key))
 
 
 def test_a_gap_in_the_games_that_only_one_variant_finishes_is_no_luck():
@@ -65,7 +70,7 @@ def test_draws_do_not_pass_for_a_handicap():
 def test_the_chances_of_a_position_are_given_for_every_seat():
     result = run("players=3", hands="K 9 7 / Q K J / A 2 3")
     _, second, third = (each.share for each in result[0].win_shares)
-    assert f"the other seats win {second:.0%} and {third:.0%}" in opening(result)
+    assert f"The other seats win {second:.0%} and {third:.0%}" in opening(result)
 
 
 def test_a_split_is_told_for_each_variant_that_has_groups():

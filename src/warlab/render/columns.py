@@ -181,7 +181,7 @@ def _wins(analysis: Analysis, seat: int) -> Column:
 
     return Column(
         f"{Players(analysis.view.players).name(seat)} wins",
-        lambda r: numbers.share(figure, r.games) if (figure := share(r)) else "",
+        lambda r: numbers.share(figure) if (figure := share(r)) else "",
         lambda r: share_fields(f"seat_{seat}_wins", share(r)),
         about_outcomes=analysis.measure != WINS,
     )
@@ -207,7 +207,7 @@ def _within(analysis: Analysis, at: int) -> Column:
         key = f"within_{first.cards_laid}_cards"
     return Column(
         heading,
-        lambda r: numbers.share(r.within[at].over, r.games),
+        lambda r: numbers.share(r.within[at].over),
         lambda r: share_fields(key, r.within[at].over),
         about_outcomes=True,
     )

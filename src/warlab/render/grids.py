@@ -42,7 +42,7 @@ def _group_grid(analysis: Analysis, split: str) -> Grid:
             result.label,
             group_words.band(group),
             numbers.whole(group.games),
-            numbers.share(group.wins, group.games),
+            numbers.share(group.wins),
             numbers.estimate(group.mean_rounds, group.ci95, analysis.exact)
             + numbers.exactly(group.fraction),
         ]

@@ -75,7 +75,7 @@ def counted_share(figure: Share) -> str:
     return f"{figure.count:,} ({share}{exactly(figure.fraction)})"
 
 
-def share(figure: Share, games: int) -> str:
+def share(figure: Share) -> str:
     if figure.share is None:
         return NOTHING
     if figure.ci95 is None:
