@@ -91,9 +91,3 @@ def fitted_grids(grid: Grid) -> Iterator[Grid]:
                 chosen = []
             chosen.append(at)
         yield part_with(chosen)
-
-
-from warlab.render.formats.markdown import _code as markdown_code  # noqa: E402
-from warlab.render.formats.markdown import _paragraph as markdown_paragraph  # noqa: E402
-
-__all__ = ["as_text", "fitted_grids", "markdown_code", "markdown_paragraph"]
