@@ -23,10 +23,10 @@ def test_only_groups_by_a_measure_warn_about_causes():
 
 
 def test_effects_are_a_table_and_a_sentence():
-    result = run("jokers=0,2+round-limit=20,400")
+    result = run("jokers=0,2+round-limit=20,90")
     largest, _ = result.to_dict()["effects"]["main"]
-    assert re.search(rf"^round-limit +20 to 400 .* \+{largest['diff']:.1f} ±", str(result), re.M)
-    assert "For length, round-limit matters most: going from 20 to 400 adds" in said(result)
+    assert re.search(rf"^round-limit +20 to 90 .* \+{largest['diff']:.1f} ±", str(result), re.M)
+    assert "For length, round-limit matters most: going from 20 to 90 adds" in said(result)
     assert run("jokers=0,2").to_dict()["effects"] is None
 
 
@@ -46,7 +46,7 @@ def test_an_exact_figure_has_its_fraction_if_that_is_short():
     result = run("deck:ranks=4:suits=1+pickup=winner-first", games=None, all_deals=True)
     assert "3.333 = 10/3" in str(result)
     assert "12 (50.00% = 1/2)" in str(result)
-    assert (exactly(Ratio(1274, 1815)), exactly(Ratio(12741, 18150))) == (" = 1274/1815", "")
+    assert (exactly(Ratio(1274, 1815)), exactly(Ratio(1274, 18151))) == (" = 1274/1815", "")
     assert exactly(Ratio(4, 1)) == ""
 
 
