@@ -181,7 +181,6 @@ STATEFUL = {
     "the clock": ("from time import time", f"{RARE}time()", "uses `time`"),
     "an import": ("", f"{RARE}import os", "uses `os`"),
     "printing": ("", f"{RARE}print('long')", "uses `print`"),
-    "a cache": ("import functools\n@functools.cache\ndef f(): pass", f"{RARE}f()", "uses `f`"),
 }  # fmt: skip
 
 

@@ -1,5 +1,7 @@
 """The checks of `warlab check`."""
 
+import contextlib
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
@@ -8,26 +10,31 @@ import attrs
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Variant
-from warlab.engines.batch import Games, Stop
+from warlab.engines.batch import Games
 from warlab.errors import BadRuleError, RuleError, WarlabError, listed
+from warlab.game.measures import END
 from warlab.plumbing.caller import Terminal
 from warlab.plumbing.files import PathLike
 from warlab.plumbing.words import counted
 from warlab.rulebook.advice import Seen, warnings_after_play, warnings_before_play
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.inspection.remarks import unsteady_sets
 from warlab.runs.planning import plan
 from warlab.runs.planning.request import Request
-from warlab.runs.record import Run
+from warlab.runs.record import Run, VariantRecord
 from warlab.runs.settings import Settings
-from warlab.runs.workers import engine_choice
+from warlab.runs.workers.engine_choice import make_worker
 from warlab.runs.workers.guarded import StartAgainError
+from warlab.runs.workers.pools import interruptibly
 
 _MAX_ROUNDS = 3000
+# In standard errors. A fair variant gets past this about once in 2,000 checks.
+_CLEARLY = 3.5
 
 
 @attrs.frozen
 class Check:
-    status: Literal["ok", "warning", "skipped", "FAILED"]
+    status: Literal["ok", "remark", "warning", "skipped", "FAILED"]
     name: str
     detail: str
 
@@ -54,46 +61,88 @@ def _check_variant(variant: Variant, arguments: str | None, settings: Settings) 
     hooks = dict.fromkeys(name for use in variant.rules for name, _ in build_rule(use).hooks)
     yield Check("ok", "signatures", listed(hooks) if hooks else "no rule is named")
     book = Rulebook(variant.rules)
-    played, games = _games(variant, arguments, book, settings, "reference"), _how_many(settings)
+    played, games = _Trial(variant, arguments, book, settings, "reference"), _how_many(settings)
     yield Check("ok", "answers", "all are valid" if book.is_tabled else f"all are valid in {games}")
-    repeats = "the live hooks repeat by seed" if book.live_rules else "no answer wavers"
-    yield Check("ok", "purity", f"{repeats}, and no outside generator is used")
+    yield from _purity(book, played.record)
 
-    fast = None if book.outside.reason else _games(variant, arguments, book, settings, "auto")
+    fast = None if book.outside.reason else _Trial(variant, arguments, book, settings, "auto")
     if fast is None or book.outside.reason:
         why = f"only the far slower reference engine can play it: {book.outside.reason}"
         yield Check("skipped", "engines agree", why)
-    elif differing := _differing(fast, played):
+    elif differing := _differing(fast.games, played.games):
         fix = "Does a hook keep state between questions? Then it must name `game`."
         yield Check("FAILED", "engines agree", f"{differing} of {games} differ. {fix}")
     else:
         yield Check("ok", "engines agree", f"on {games}")
-    if fast and fast.hint:
-        yield Check("warning", "speed", f"{fast.hint}.")
+    if fast and fast.games.hint:
+        yield Check("warning", "speed", f"{fast.games.hint}.")
 
     for text in [*warnings_before_play(book), *warnings_after_play(book, Seen())]:
         yield Check("warning", "rules answer", text)
     for place in range(len(variant.rules)):
-        yield _effect(variant, place, book, settings, played)
+        yield _effect(variant, place, book, settings, played.games)
+    yield from _favoured_seat(book, played.games)
 
 
 def _how_many(settings: Settings) -> str:
     return counted(settings.games or 0, "game")
 
 
-def _games(
-    variant: Variant, arguments: str | None, book: Rulebook, settings: Settings, engine: str
-) -> Games:
-    record = plan.describe_variant(variant, arguments, book, book, settings)
-    run = Run(settings=settings, variants=[record], arguments=None)
-    try:
-        worker = engine_choice.make_worker(run, [book], engine, True, Terminal())
-        worker.try_out(games=30)
-        chunk = worker.play(0, settings.games or 0, Stop())
-    except StartAgainError:
-        return _games(variant, arguments, book, settings, engine)
-    assert chunk is not None
-    return chunk.games.games[0]
+class _Trial:
+    """A variant's first games, on one engine."""
+
+    def __init__(
+        self,
+        variant: Variant,
+        arguments: str | None,
+        book: Rulebook,
+        settings: Settings,
+        engine: str,
+    ) -> None:
+        self._count = settings.games or 0
+        while True:
+            self.record = plan.describe_variant(variant, arguments, book, book, settings)
+            run = Run(settings=settings, variants=[self.record], arguments=None)
+            with contextlib.suppress(StartAgainError):
+                self._worker = make_worker(run, [book], engine, True, Terminal(), trial_games=30)
+                self.games = self.play(0)
+                break
+        book.outside.restore()
+
+    def play(self, start: int) -> Games:
+        chunk = interruptibly(lambda stop: self._worker.play(start, self._count, stop))
+        assert chunk is not None
+        return chunk.games.games[0]
+
+
+def _purity(book: Rulebook, record: VariantRecord) -> Iterator[Check]:
+    sets = unsteady_sets(book)
+    yield from (Check("warning", "purity", text) for text in sets)
+    if record.games_interact:
+        finding = f"its games affect each other: {book.outside.reason}."
+        fix = "game.scratch starts empty in each game."
+        yield Check("FAILED", "purity", f"{finding} {fix}")
+    elif not sets:
+        repeats = "the live hooks repeat by seed" if book.live_rules else "no answer wavers"
+        yield Check("ok", "purity", f"{repeats}, and no outside generator is used")
+
+
+def _favoured_seat(book: Rulebook, played: Games) -> Iterator[Check]:
+    """A rule can read alike for all seats, and still favour one."""
+    setup, ends = book.setup, played.table[END].tolist()
+    if any(use.seat for use in book.uses) or any(setup.promised) or len(set(setup.sizes)) > 1:
+        return
+    wins = {seat: ends.count(seat) for seat in range(1, setup.seats + 1)}
+    seat, won, fair = max(wins, key=wins.__getitem__), sum(wins.values()), 1 / setup.seats
+    if wins[seat] - won * fair > _CLEARLY * math.sqrt(won * fair * (1 - fair)):
+        yield Check(
+            "remark",
+            "seats",
+            f"seat {seat} won {wins[seat]:,} of the {won:,} games that had a winner, although no "
+            "rule has @SEAT. If that is not meant, look for what goes seat by seat: a pot, and so "
+            "a won pile, holds seat 1's cards before seat 2's, whoever won, and a loop over the "
+            "seats comes to seat 1 first.",
+        )
 
 
 def _differing(one: Games, other: Games) -> int:
@@ -109,7 +158,7 @@ def _effect(
         without = Rulebook(rest.rules)
         if without.setup.deal_key != book.setup.deal_key:
             return Check("ok", "changes games", f"{name} changes the deck or the deal")
-        changed = _differing(_games(rest, None, without, settings, "reference"), played)
+        changed = _differing(_Trial(rest, None, without, settings, "reference").games, played)
     except WarlabError:
         return Check("ok", "changes games", f"the other rules cannot be played without {name}")
     counts = any(a.live_rule and a.live_rule.counted for a in book.askers if a.place == place)

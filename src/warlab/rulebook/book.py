@@ -7,15 +7,16 @@ from warlab.catalogue.building import build_rule
 from warlab.catalogue.rules import RuleUse
 from warlab.errors import InputError
 from warlab.game.cards import Card
+from warlab.game.faults import Question
 from warlab.game.hook import Hook, Stage
 from warlab.game.view import Game, Sight
 from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_COUNT_NAMES, MAX_TABLE
 from warlab.rulebook.alike import likeness
-from warlab.rulebook.askers import live_rules, make_askers
+from warlab.rulebook.askers import Asker, live_rules, make_askers
 from warlab.rulebook.calls import Calls
-from warlab.rulebook.inspection.outside import OutsideState
-from warlab.rulebook.inspection.purity import check_pure
+from warlab.rulebook.inspection.outside import OutsideState, StillSteady
+from warlab.rulebook.inspection.purity import asking, check_pure
 from warlab.rulebook.questions import Space, can_be_listed, space
 from warlab.rulebook.referee import NO_LIMIT, RememberingReferee, RoundRules
 from warlab.rulebook.setup import Dealer
@@ -51,19 +52,25 @@ class Rulebook:
         if hands is None and self.setup.numbered:
             _refuse_face_cards(uses)
 
+        self.unvetted = [a for a in self.askers if a.live or not can_be_listed(a.hook)]
+        """The hooks that show only in play what they do."""
+        in_play = [a for a in self.askers if a.hook.stage not in (Stage.SEATING, Stage.DECK)]
+        self.outside = OutsideState(self.unvetted, [a for a in in_play if a not in self.unvetted])
+
         listed = [name for name, hook in HOOKS.items() if can_be_listed(hook)]
         steady = {name for name in listed if not self.calls.varies(name)}
-        self.referee = RememberingReferee(self.calls, self.setup.decks, steady)
+        self._steady = StillSteady(steady, self.outside) if self.outside.exposed else steady
+        self.referee = RememberingReferee(self.calls, self.setup.decks, self._steady)
         self._pure_referee = RememberingReferee(pure, self.setup.decks, listed)
         self.stakes: Sequence[int] = range(1, len(self.setup.cards) + 1)
         """The numbers of cards that a step of a war can need, in rising order."""
         first = ("warlab_strength", "warlab_winnings", "warlab_limits", "warlab_pickup_key")
         for name in first:
             self._survey(HOOKS[name])
-        self.round_rules: RoundRules | None = None
-        """None if they are asked for each round."""
+        self.first_round_rules: RoundRules | None = None
+        """As they are before play. None if a live rule has a say in them."""
         if {"warlab_winnings", "warlab_limits"} <= steady:
-            self.round_rules = self.referee.round_rules()
+            self.first_round_rules = self.referee.round_rules()
         self.tables: dict[str, Table] = {}
         for hook in HOOKS.values():
             if hook.stage is Stage.PLAY and can_be_listed(hook):
@@ -74,19 +81,24 @@ class Rulebook:
 
         self.has_several_up = self.is_asked(HOOKS["warlab_face_up"])
         self.has_choices = self.is_asked(HOOKS["warlab_choose"])
-        self.unvetted = [a for a in self.askers if a.live or not can_be_listed(a.hook)]
-        """The hooks that show only in play what they do."""
         for asker in self.unvetted:
             asker.check_seat()
-        self.outside = OutsideState(self.unvetted)
+        self.outside.notice()
+        self.outside.restore()
         self.count_names: dict[str, int] = {}
         """The rules' own measures so far, numbered as they first came."""
+
+    @property
+    def round_rules(self) -> RoundRules | None:
+        """None if they are asked for each round."""
+        hold = "warlab_winnings" in self._steady and "warlab_limits" in self._steady
+        return self.first_round_rules if hold else None
 
     def is_asked(self, hook: Hook) -> bool:
         """Whether a game can come to a hook at all."""
         if hook.only_with and not self.calls.askers[hook.only_with]:
             return False
-        rules = self.round_rules
+        rules = self.first_round_rules
         return rules is None or any(isinstance(each, hook.pots) for each in rules.winnings)
 
     def is_asked_in_play(self, hook: Hook) -> bool:
@@ -159,11 +171,22 @@ class Rulebook:
             questions = [referee.question(hook.name, parts) for parts in asked if parts is not None]
             for question in questions:
                 question["orders_pot"] = referee.orders_pot
+            if asker in self.outside.exposed:
+                self._watch_for_changes(asker, questions)
             if self._vet:
                 check_pure(asker, referee.calls, questions)
             elif not asker.wraps:
                 own = filter(asker.applies, questions)
                 asker.has_opinion = any(asker.call(question) is not None for question in own)
+
+    def _watch_for_changes(self, asker: Asker, questions: Sequence[Question]) -> None:
+        """A pure hook may leave something for another, which a table would not do."""
+        ask = asking(asker, self._pure_referee.calls)
+        for question in filter(asker.applies, questions):
+            if self.outside.changes:
+                break
+            ask(question)
+            self.outside.notice()
 
     def _tabulate(self, hook: Hook) -> None:
         every = self._space(hook, self.calls.parts_read[hook.name])

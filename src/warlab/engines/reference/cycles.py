@@ -3,7 +3,7 @@
 from warlab.engines.reference.sight import StateSight
 from warlab.engines.reference.state import State
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.inspection.scratch import Freezer
+from warlab.rulebook.inspection.scratch import Freezer, whereabouts
 
 
 class CycleWatch:
@@ -11,7 +11,7 @@ class CycleWatch:
 
     def __init__(self, book: Rulebook, state: State, sight: StateSight) -> None:
         self._book, self._state, self._sight = book, state, sight
-        self._freezer = Freezer(book.referee.place_of, book.outside.objects)
+        self._freezer = Freezer(book.referee.place_of, book.outside)
         self._kept: object = None
         self._kept_after = 0
 
@@ -30,7 +30,8 @@ class CycleWatch:
         if position is not None and position == self._kept and self._book.outside.is_unchanged():
             return state.rounds - self._kept_after
         if due:
-            self._kept, self._kept_after = position, state.rounds
+            self._kept = position if self._book.outside.is_as_it_was() else None
+            self._kept_after = state.rounds
         return 0
 
     def position(self) -> object:
@@ -47,4 +48,5 @@ class CycleWatch:
             [seat.wars_won for seat in state.seats] if book.limits_wars else None,
             state.winner if book.live_rules else None,
             scratches,
+            whereabouts(scratches, book.setup, ((*s.hand, *s.won) for s in state.seats)),
         )

@@ -7,9 +7,10 @@ from types import CodeType, FrameType
 
 
 def is_library(module: str) -> bool:
-    """Python's own, or warlab's. Any other code is an author's."""
+    """Python's own, warlab's, or that of attrs. Any other code is an author's."""
     package = module.partition(".")[0]
-    return package == "warlab" or (package in sys.stdlib_module_names and package != "__main__")
+    is_pythons = package in sys.stdlib_module_names and package != "__main__"
+    return is_pythons or package in ("warlab", "attr", "attrs")
 
 
 def line_of(code: CodeType, line: int | None = None) -> str:

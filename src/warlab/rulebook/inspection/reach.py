@@ -1,339 +1,303 @@
-"""Everything that a hook's code can reach, judged by an allow-list.
+"""The one walk of a rule's code: everything that its hooks can reach.
 
 If that is only plain data and pure functions, and the data does not change, then a hook that
-reads the same things from `game` gives the same answer.
+reads the same things from `game` gives the same answer. What the walk does not understand, it
+counts as something that cannot be watched.
 """
 
 import builtins
-import collections
+import copy
 import dataclasses
-import dis
 import enum
-import fractions
 import functools
+import importlib
 import operator
-import re
 import sys
 import types
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import attrs
 
 from warlab.game.cards import Card
+from warlab.rulebook.inspection import allowed
+from warlab.rulebook.inspection.bytecode import mentions, names_in, with_nested
+from warlab.rulebook.inspection.lines import is_library, line_of
+from warlab.rulebook.inspection.places import UNBOUND, Found, Route, bound, contents
 
-_PURE_MODULES = """
-    abc bisect collections copy enum fractions functools heapq itertools math numbers operator re
-    statistics string typing warlab
-"""
-# `type` and `id` are left out: they can tell the cards that record their reads from plain ones.
-_PURE_BUILTINS = """
-    abs all any ascii bin bool bytes callable chr dict divmod enumerate filter float format
-    frozenset hasattr hash hex int isinstance issubclass iter len list map max min next object oct
-    ord pow range repr reversed round set slice sorted str sum super tuple zip
-"""
-_PURE = frozenset(_PURE_MODULES.split())
-_BUILTINS = frozenset(id(getattr(builtins, name)) for name in _PURE_BUILTINS.split())
-_CONSTANTS = (
-    *(types.NoneType, bool, int, float, complex, str, bytes, range, slice),
-    *(Card, fractions.Fraction, re.Pattern, types.EllipsisType, types.NotImplementedType),
-)
-_BUILT_IN_ERRORS = frozenset(
-    x for x in vars(builtins).values() if isinstance(x, type) and issubclass(x, BaseException)
-)
-CONTAINERS = (
-    *(tuple, frozenset, list, set, dict, types.MappingProxyType),
-    *(collections.deque, collections.Counter, collections.OrderedDict, collections.defaultdict),
-)
-# These run as an object is made, which a hook that has only the object does not do.
-_MAKING = ("__init__", "__new__", "__attrs_post_init__", "__attrs_pre_init__", "__post_init__")
-# These run as it is copied or inspected.
-_COPYING = ("__getstate__", "__setstate__", "__getnewargs__", "__replace__", "__annotate_func__")
-# What dataclasses, attrs and named tuples write for a class: these use only its fields.
-_GENERATED = (
-    *("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__"),
-    *("__hash__", "__repr__", "__setattr__", "__delattr__"),
-)
-_GENERATORS = ("attr", "collections", "dataclasses", "reprlib")
-_COMPILED_METHODS = (
-    types.WrapperDescriptorType,
-    types.MethodDescriptorType,
-    types.BuiltinMethodType,
-)
-_REBINDING = ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR")
-_VALUE_MODULES = (
-    *("warlab.game.answers", "warlab.game.cards"),
-    *("warlab.game.card_sets", "warlab.plumbing.durations"),
-)
 _MOST_OBJECTS = 100_000
+_CACHE = type(functools.cache(int))
+# With these, a hook that has only an object can make another of its class.
+_COPIERS = (copy.copy, copy.deepcopy, dataclasses.replace, attrs.evolve)
+_COPYING_NAMES = frozenset(["deepcopy", "replace", "evolve", "asdict", "astuple"])
 
 
-class UnwatchableError(Exception):
-    """Its text is the name by which the code reaches what cannot be watched."""
-
-
-@attrs.frozen
-class Found:
-    name: str
-    """How the code comes to it."""
-    holder: Any
-    key: str = ""
-    """The attribute or global that is read, if the holder is not itself the data."""
-
-
+@attrs.define(eq=False)
 class Reach:
     """Of some hooks together, since one may pass an object to another through the scratch."""
 
-    def __init__(self) -> None:
-        self.containers: list[Found] = []
-        """Lists, dictionaries and sets."""
-        self.bindings: list[Found] = []
-        """Globals, closures' variables, and the attributes of modules, classes and objects."""
-        self.objects: dict[int, object] = {}
-        """All but numbers and text, by id."""
-        self.rebinds = False
-        """Whether any of the code assigns to such a thing."""
-        self._names: set[str] = set()
-        self._holders: list[tuple[str, Any, set[str]]] = []
-        self._waiting: list[tuple[str, Any]] = []
+    containers: list[Found] = attrs.Factory(list)
+    """Lists, dictionaries and sets."""
+    bindings: list[Found] = attrs.Factory(list)
+    """Globals, closures' variables, and the attributes of modules, classes and objects."""
+    namespaces: list[Found] = attrs.Factory(list)
+    """The `__dict__` of each object. Only what cannot be watched gets past the bindings to it."""
+    caches: list[Found] = attrs.Factory(list)
+    unwatchable: list[Found] = attrs.Factory(list)
+    assigned: dict[str, str] = attrs.Factory(dict)
+    """The names that the code gives a value to, each with a line that does."""
+    codes: list[types.CodeType] = attrs.Factory(list)
+    objects: dict[int, object] = attrs.Factory(dict)
+    """All but numbers and text, by id."""
 
-    def include(self, hook: Callable[..., Any]) -> None:
-        self._add("itself", [hook])
-        while self._waiting:
-            while self._waiting:
+    @property
+    def prints(self) -> bool:
+        return any(found.holder is print or found.holder is sys for found in self.unwatchable)
+
+    @property
+    def opaque(self) -> list[Found]:
+        """What cannot be watched, and could hold or change something: so not `print`."""
+        return [found for found in self.unwatchable if found.holder is not print]
+
+
+def reach_of(hooks: Sequence[Callable[..., Any]]) -> Reach:
+    whole = _Walk(hooks, reads_packages=True).reach
+    if not whole.opaque:
+        return whole
+    # Nothing can be proven now, and what other packages keep for themselves is no rule's state.
+    own = _Walk(hooks, reads_packages=False).reach
+    own.unwatchable = own.unwatchable or whole.unwatchable
+    return own
+
+
+class _Walk:
+    """With `reads_packages`, it enters all code but the libraries', and stops at what is opaque."""
+
+    def __init__(self, hooks: Sequence[Callable[..., Any]], reads_packages: bool) -> None:
+        self.reach, self._reads_packages = Reach(), reads_packages
+        self._own_packages = {_package(getattr(hook, "__module__", "")) for hook in hooks}
+        self._waiting: list[tuple[Route, Any]] = []
+        self._names: dict[str, str] = {}
+        """Each attribute that the code names, with a line that does."""
+        self._holders: dict[int, tuple[Route, Any, set[str]]] = {}
+        self._classes: list[tuple[Route, type]] = []
+        """Those of the objects that were met."""
+        self._by_position: dict[str, str] = {}
+        """The attributes that a pattern of `match` reads with no name."""
+        self._makes_objects = self._matches = self._is_stuck = False
+        for hook in hooks:
+            self._add(Route("itself", ""), [hook])
+            while self._waiting and not self._is_stuck:
                 self._visit(*self._waiting.pop())
-            self._follow_names()
+                if not self._waiting:
+                    self._follow_names()
 
-    def _visit(self, name: str, value: Any) -> None:
-        if (type(value) in _CONSTANTS and type(value) is not Card) or id(value) in self.objects:
+    def _add(self, route: Route, values: Iterable[object]) -> None:
+        self._waiting += ((route, value) for value in values)
+
+    def _cannot_watch(self, route: Route, value: object) -> None:
+        self.reach.unwatchable.append(Found(route, value))
+        self._is_stuck |= self._reads_packages and value is not print
+
+    def _enters(self, route: Route, value: object, module: str) -> bool:
+        """Whether this is code to read. If it is not, it must be known to be pure."""
+        if not is_library(module) and (self._reads_packages or not self._is_foreign(module)):
+            return True
+        if not allowed.is_pure(module):
+            self._cannot_watch(route, value)
+        return False
+
+    def _is_foreign(self, module: str) -> bool:
+        file = getattr(sys.modules.get(module), "__file__", None) or ""
+        return "-packages" in file and _package(module) not in self._own_packages
+
+    def _visit(self, route: Route, value: Any) -> None:
+        objects = self.reach.objects
+        if type(value) in allowed.CONSTANTS or id(value) in objects:
             return
-        self.objects[id(value)] = value
-        if type(value) is Card or id(value) in _BUILTINS:
+        objects[id(value)] = value
+        if type(value) is Card or id(value) in allowed.BUILTINS:
             return
-        if len(self.objects) > _MOST_OBJECTS:
-            raise UnwatchableError(name)
-        if type(value) in CONTAINERS:
-            self._container(name, value)
-        elif (
-            isinstance(value, types.MethodType | types.BuiltinMethodType)
-            and _owner(value) is not None
-        ):
-            self._add(name, [_owner(value), getattr(value, "__func__", None)])
-        elif isinstance(value, functools.partial):
-            self._add(name, [value.func, value.args, value.keywords])
-        elif isinstance(value, operator.attrgetter | operator.itemgetter):
-            self._getter(name, value)
-        elif isinstance(value, property):
-            self._add(name, [value.fget, value.fset])
-        elif isinstance(value, staticmethod | classmethod):
-            self._add(name, [value.__func__])
+        if len(objects) > _MOST_OBJECTS:
+            self._cannot_watch(route, value)
+            self._is_stuck = True
+        elif type(value) in allowed.CONTAINERS:
+            self._container(route, value)
         elif isinstance(value, types.ModuleType):
-            self._module(name, value)
+            self._module(route, value)
         elif isinstance(value, type):
-            self._class(name, value)
+            self._class(route, value)
+        elif (parts := self._parts(route, value)) is not None:
+            self._add(route, parts)
         elif isinstance(value, types.FunctionType | types.BuiltinFunctionType):
-            self._function(name, value)
+            self._function(route, value)
         else:
-            self._object(name, value)
+            self._object(route, value)
 
-    def _add(self, name: str, values: Iterable[object]) -> None:
-        self._waiting += ((name, value) for value in values)
+    def _parts(self, route: Route, value: Any) -> Sequence[object] | None:
+        """What one of Python's own wrappers consists of. None for anything else."""
+        kind = type(value)
+        if kind in (types.MethodType, types.BuiltinMethodType):
+            if value.__self__ is None or isinstance(value.__self__, types.ModuleType):
+                return None
+            return value.__self__, getattr(value, "__func__", None)
+        if kind is functools.partial:
+            return value.func, value.args, value.keywords
+        if kind in (operator.attrgetter, operator.itemgetter):
+            arguments: tuple[object, ...] = value.__reduce__()[1]
+            for word in names_in(arguments) if kind is operator.attrgetter else ():
+                self._name(word, route.line)
+            return arguments
+        if kind is property:
+            return value.fget, value.fset, value.fdel
+        if kind in (staticmethod, classmethod):
+            self._makes_objects |= kind is classmethod
+            return [value.__func__]
+        if kind is _CACHE:
+            self.reach.caches.append(Found(route, value))
+            return [value.__wrapped__]
+        return None
 
-    def _container(self, name: str, container: Any) -> None:
+    def _container(self, route: Route, container: Any) -> None:
         if not isinstance(container, tuple | frozenset):
-            self.containers.append(Found(name, container))
-        self._add(name, [*contents(container), getattr(container, "default_factory", None)])
+            self.reach.containers.append(Found(route, container))
+        self._add(route, [*contents(container), getattr(container, "default_factory", None)])
 
-    def _getter(self, name: str, getter: Any) -> None:
-        _, arguments = getter.__reduce__()
-        self._add(name, arguments)
-        for path in arguments if isinstance(getter, operator.attrgetter) else ():
-            for word in path.split("."):
-                self._name(word)
+    def _module(self, route: Route, module: types.ModuleType) -> None:
+        name = module.__name__
+        if self._enters(route, module, name) and "__getattr__" in vars(module):
+            self._cannot_watch(route, module)
+        if name == "numpy":
+            # It is loaded on first use, and has the generator that a rule must not draw from.
+            importlib.import_module("numpy.random")
+        self._makes_objects |= module is copy
+        if not is_library(name):
+            self._hold(route, module)
 
-    def _module(self, name: str, module: types.ModuleType) -> None:
-        if is_library(module.__name__):
-            _require_pure(name, module.__name__)
-        elif "__getattr__" in vars(module):
-            raise UnwatchableError(name)
-        else:
-            self._holders.append((name, module, set()))
-
-    def _class(self, name: str, cls: type) -> None:
-        if cls in _BUILT_IN_ERRORS:
+    def _class(self, route: Route, cls: type) -> None:
+        if not self._enters(route, cls, cls.__module__):
             return
-        if is_library(cls.__module__):
-            _require_pure(name, cls.__module__)
-        elif issubclass(cls, enum.Enum):
-            self._add(name, list(cls))
-        else:
-            self._members(name, cls, skipped=_COPYING)
+        if type(cls) is not type:
+            self._members(route, type(cls), is_made=False)
+        is_enum = issubclass(cls, enum.Enum)
+        self._add(route, list(cls) if is_enum else ())  # type: ignore[call-overload]
+        self._members(route, cls, is_made=not is_enum)
 
-    def _object(self, name: str, value: object) -> None:
+    def _object(self, route: Route, value: Any) -> None:
         cls = type(value)
         if is_library(cls.__module__):
-            # Of the libraries' own objects, only warlab's answers and type hints hold no state.
-            is_answer = cls.__module__ in _VALUE_MODULES
-            if not (is_answer or cls in _STATELESS or cls.__module__ == "typing"):
-                raise UnwatchableError(name)
-            if attrs.has(cls):
-                self._add(name, attrs.astuple(value, recurse=False))  # type: ignore[arg-type]
-        else:
-            self._members(name, cls, skipped=_MAKING + _COPYING)
-        if isinstance(value, CONTAINERS):
-            self._container(name, value)
-        if hasattr(value, "__dict__") and not isinstance(value, enum.Enum):
-            self._container(name, vars(value))
-        self._holders.append((name, value, set()))
-
-    def _members(self, name: str, cls: type, skipped: tuple[str, ...]) -> None:
-        """Special methods are called without being named. The rest wait to be."""
-        for base in cls.__mro__:
-            if base in (object, *_CONSTANTS, *CONTAINERS, *_BUILT_IN_ERRORS):
-                continue
-            if is_library(base.__module__):
-                _require_pure(name, base.__module__)
-                continue
-            if _is_compiled(base):
-                raise UnwatchableError(name)
-            self._holders.append((name, base, set()))
-            for key, member in vars(base).items():
-                special = key.startswith("__") and isinstance(member, types.FunctionType)
-                if special and key not in skipped:
-                    self._add(name, _code_behind(base, key, member))
-
-    def _function(self, name: str, function: Any) -> None:
-        home = getattr(function, "__globals__", {}).get("__name__") or function.__module__ or ""
-        if isinstance(function, types.BuiltinFunctionType) or is_library(home):
-            _require_pure(name, home)
-            # A library's decorator keeps the author's function in here.
-            self._add(name, [getattr(function, "__wrapped__", None)])
+            if not allowed.is_stateless(cls):
+                self._cannot_watch(route, value)
+                return
+            self._add(route, attrs.astuple(value, recurse=False) if attrs.has(cls) else ())
+        elif not self._enters(route, value, cls.__module__):
             return
-        self._add(name, [function.__defaults__, function.__kwdefaults__])
-        self._holders.append((name, function, set()))
-        code = function.__code__
-        for variable, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
+        elif isinstance(value, enum.Enum):
+            self._add(route, [cls, value.value])
+        else:
+            self._classes.append((route, cls))
+            self._members(route, cls, is_made=False, instance=value)
+        if isinstance(value, allowed.CONTAINERS):
+            self._container(route, value)
+        if hasattr(value, "__dict__") and not isinstance(value, enum.Enum):
+            self.reach.namespaces.append(Found(route, vars(value)))
+            self._add(route, vars(value).values())
+        self._hold(route, value)
+
+    def _members(self, route: Route, cls: type, is_made: bool, instance: object = None) -> None:
+        """Special methods are called without being named. The rest wait to be."""
+        blamed = cls if instance is None else instance
+        for base in cls.__mro__:
+            is_plain = base in allowed.PLAIN_BASES or (base is type and is_library(cls.__module__))
+            if is_plain or not self._enters(route, blamed, base.__module__):
+                continue
+            if allowed.is_compiled(base):
+                self._cannot_watch(route, blamed)
+                continue
+            self._hold(route, base)
+            self._add(route, allowed.special_methods(base, is_made))
+            for word in names_in(vars(base).get("__match_args__")):
+                self._by_position.setdefault(word, route.line)
+
+    def _function(self, route: Route, function: Any) -> None:
+        home = getattr(function, "__globals__", {}).get("__name__") or function.__module__ or ""
+        self._makes_objects |= function in _COPIERS
+        if isinstance(function, types.BuiltinFunctionType):
+            if not allowed.is_pure(home):
+                self._cannot_watch(route, function)
+            return
+        cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+        if not self._enters(route, function, home):
+            # A library's decorator keeps the author's functions, and any state, in these.
+            self._add(route, [getattr(function, "__wrapped__", None)])
+            if allowed.is_pure(home):
+                self._add(route, [bound(cell, "cell_contents") for _, cell in cells])
+            return
+        start = line_of(function.__code__)
+        own = Route(route.name, route.line or start)
+        self._add(own, [function.__defaults__, function.__kwdefaults__])
+        self._hold(own, function)
+        for variable, cell in cells:
             if variable != "__class__":
-                self._bind(variable, cell, "cell_contents")
-        for instruction in _instructions(code):
-            self._instruction(function, instruction)
+                self._bind(Route(variable, start), cell, "cell_contents")
+        for code in with_nested(function.__code__):
+            self._code(code, function.__globals__)
 
-    def _instruction(self, function: Any, instruction: dis.Instruction) -> None:
-        operation, word = instruction.opname, instruction.argval
-        self.rebinds |= operation in _REBINDING
-        self.rebinds |= operation == "STORE_DEREF" and word in function.__code__.co_freevars
-        if operation in ("LOAD_GLOBAL", "STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_NAME"):
-            if word in function.__globals__ or not hasattr(builtins, word):
-                self._bind(word, _Globals(function.__globals__), word)
+    def _code(self, code: types.CodeType, namespace: dict[str, Any]) -> None:
+        reach, found = self.reach, mentions(code)
+        reach.codes.append(code)
+        self._matches |= found.matches_classes
+        reach.objects |= {id(c): c for c in code.co_consts if isinstance(c, tuple | frozenset)}
+        for word, line in found.assigned.items():
+            reach.assigned.setdefault(word, line_of(code, line))
+        for word, line in found.globals.items():
+            route = Route(word, line_of(code, line))
+            if word in namespace or word in found.assigned or not hasattr(builtins, word):
+                self._bind(route, namespace, word)
             else:
-                self._add(word, [getattr(builtins, word)])
-        elif operation == "IMPORT_NAME":
-            _require_pure(word, word)
-        elif instruction.opcode in dis.hasname:
-            self._name(word)
-        elif instruction.opcode in dis.hasconst and isinstance(word, str) and word.isidentifier():
-            # operator.attrgetter takes an attribute's name as text.
-            self._names.add(word)
-        elif instruction.opcode in dis.hasconst and isinstance(word, tuple | frozenset):
-            self.objects[id(word)] = word
+                self._add(route, [getattr(builtins, word)])
+        for word, line in found.imports.items():
+            self._import(Route(word, line_of(code, line)))
+        for word, line in found.attributes.items():
+            self._name(word, line_of(code, line))
+        for word, line in found.texts.items():
+            self._names.setdefault(word, line_of(code, line))
 
-    def _name(self, word: str) -> None:
-        if word.startswith("__") and word not in ("__name__", "__init__"):
-            raise UnwatchableError(word)
-        self._names.add(word)
+    def _import(self, route: Route) -> None:
+        if not allowed.is_pure(route.name):
+            self._cannot_watch(route, route.name)
+        self._add(route, [sys.modules.get(route.name)])
+
+    def _name(self, word: str, line: str) -> None:
+        if word.startswith("__") and word not in allowed.SPECIAL_NAMES:
+            self._cannot_watch(Route(word, line), word)
+        self._names.setdefault(word, line)
+
+    def _hold(self, route: Route, holder: object) -> None:
+        self._holders.setdefault(id(holder), (route, holder, set()))
 
     def _follow_names(self) -> None:
-        for name, holder, followed in self._holders:
-            for key in sorted(self._names - followed):
+        if self._makes_objects or _COPYING_NAMES & self._names.keys():
+            while self._classes:
+                route, cls = self._classes.pop()
+                self._add(route, [cls])
+        if self._matches:
+            self._names = self._by_position | self._names
+        for route, holder, followed in list(self._holders.values()):
+            for key in sorted(self._names.keys() - followed):
                 followed.add(key)
+                line = self._names[key]
                 if isinstance(holder, types.ModuleType):
-                    self._bind(f"{name}.{key}", holder, key)
+                    self._bind(Route(f"{route.name}.{key}", line), vars(holder), key)
                 elif not key.startswith("__"):
-                    self._bind(key, holder, key)
+                    self._bind(Route(key, line), holder, key)
 
-    def _bind(self, name: str, holder: object, key: str) -> None:
-        self.bindings.append(Found(name, holder, key))
+    def _bind(self, route: Route, holder: object, key: str) -> None:
+        self.reach.bindings.append(Found(route, holder, key))
         value = bound(holder, key)
-        if value is not UNBOUND and not isinstance(value, _FIELDS):
-            self._add(name, [value])
+        if value is not UNBOUND and not isinstance(value, allowed.FIELDS):
+            self._add(route, [value])
 
 
-class _Globals:
-    """A function's globals, as attributes."""
-
-    def __init__(self, namespace: dict[str, Any]) -> None:
-        self.__dict__ = namespace
-
-
-UNBOUND = object()
-_STATELESS = (types.SimpleNamespace, types.GenericAlias, types.UnionType, object)
-_FIELDS = (types.MemberDescriptorType, type(vars(collections.namedtuple("One", "field"))["field"]))
-
-
-def bound(holder: Any, key: str) -> Any:
-    """What the holder itself has under a name, with none of its code being run."""
-    if isinstance(holder, types.CellType):
-        try:
-            return holder.cell_contents
-        except ValueError:
-            return UNBOUND
-    slot = getattr(type(holder), key, None)
-    if isinstance(slot, types.MemberDescriptorType) and not isinstance(holder, type):
-        try:
-            return slot.__get__(holder)
-        except AttributeError:
-            return UNBOUND
-    return getattr(holder, "__dict__", {}).get(key, UNBOUND)
-
-
-def contents(container: Any) -> list[Any]:
-    if isinstance(container, dict | types.MappingProxyType):
-        return [*container, *container.values()]
-    return [*container]
-
-
-def _code_behind(cls: type, key: str, method: Any) -> list[object]:
-    """The method itself or, if a library wrote it, only what it calls of the author's."""
-    has_fields = {"__attrs_attrs__", "__dataclass_fields__", "_fields"} & set(vars(cls))
-    home = method.__globals__.get("__name__", "").partition(".")[0]
-    if not has_fields or not (method.__code__.co_filename[0] == "<" or home in _GENERATORS):
-        return [method]
-    if key == "__init__" and dataclasses.is_dataclass(cls):
-        defaults = [
-            each
-            for field in dataclasses.fields(cls)
-            for each in (field.default, field.default_factory)
-        ]
-        return [each for each in defaults if each is not dataclasses.MISSING]
-    return [] if key in _GENERATED else [method]
-
-
-def _owner(method: Any) -> Any:
-    return None if isinstance(method.__self__, types.ModuleType) else method.__self__
-
-
-def _is_compiled(cls: type) -> bool:
-    """Such a class, as a NumPy array's is, can keep what it likes out of sight."""
-    return any(
-        cls in (getattr(member, "__objclass__", None), getattr(member, "__self__", None))
-        for member in vars(cls).values()
-        if isinstance(member, _COMPILED_METHODS)
-    )
-
-
-def is_library(module: str) -> bool:
-    """Python's own, or warlab's. Any other code is read."""
-    package = module.partition(".")[0]
-    return package == "warlab" or (package in sys.stdlib_module_names and package != "__main__")
-
-
-def _require_pure(name: str, module: str) -> None:
-    if module.partition(".")[0].removeprefix("_") not in _PURE:
-        raise UnwatchableError(name)
-
-
-def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _instructions(constant)
+def _package(module: str | None) -> str:
+    return (module or "").partition(".")[0]

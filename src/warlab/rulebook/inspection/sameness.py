@@ -1,12 +1,8 @@
 """Knowing, before any game, that two variants are the same game."""
 
-import ast
-import inspect
-import textwrap
-from collections.abc import Callable
-
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.inspection.bytecode import can_answer
 
 
 def differ_only_in_watchers(one: Rulebook, other: Rulebook) -> bool:
@@ -24,17 +20,7 @@ def _acting_rules(book: Rulebook) -> list[object]:
 
 
 def _only_watches(asker: Asker) -> bool:
+    code = getattr(asker.function, "__code__", None)
     # A live key sends the pot under the hand even if it never answers.
-    return asker.live and asker.hook.name != "warlab_pickup_key" and not _can_answer(asker.function)
-
-
-def _can_answer(hook: Callable[..., object]) -> bool:
-    try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(hook.__code__)))
-    except (AttributeError, OSError, SyntaxError):
-        return True
-    return any(
-        isinstance(node, ast.Lambda | ast.Yield | ast.YieldFrom)
-        or (isinstance(node, ast.Return) and ast.unparse(node) not in ("return", "return None"))
-        for node in ast.walk(tree)
-    )
+    is_key = asker.hook.name == "warlab_pickup_key"
+    return asker.live and not is_key and code is not None and not can_answer(code)

@@ -2,29 +2,35 @@
 
 Two frozen forms are equal only if nothing could tell their originals apart. Types and order count,
 so 1 is not True, and so does which objects are one and the same. A set's order depends on its
-history, so a set has no frozen form.
+history, so a set has a frozen form only if the rules never go by that order.
 """
 
 import collections
 import enum
 import fractions
-from collections.abc import Callable, Mapping
+import functools
+import types
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import attrs
 
 from warlab.game.cards import Card
 from warlab.game.view import Laid
-from warlab.rulebook.inspection.reach import is_library
+from warlab.rulebook.inspection.lines import is_library
+from warlab.rulebook.inspection.outside import OutsideState
+from warlab.rulebook.inspection.places import UNBOUND, bound
+from warlab.rulebook.setup import Setup
 
 Frozen = Any
 """A plain value, or a tuple: a kind, a detail, and the frozen forms of what it holds."""
 
 _PLAIN = frozenset([type(None), int, str, bytes])
+_FLAT_KINDS = _PLAIN | {bool}
 _MAPPINGS = (dict, collections.Counter, collections.OrderedDict, collections.defaultdict)
 
 # The kinds that are not classes.
-_ITSELF, _OUTSIDE, _IN_THE_DECK, _MET_BEFORE = range(4)
+_ITSELF, _OUTSIDE, _IN_THE_DECK, _MET_BEFORE, _FLAT = range(5)
 
 
 class NotPlainError(Exception):
@@ -32,12 +38,12 @@ class NotPlainError(Exception):
 
 
 class Freezer:
-    """`place_of` finds a deck's own card. `outside` has what the rules can reach, by id."""
+    """`place_of` finds a deck's own card."""
 
     def __init__(
-        self, place_of: Callable[[Card], tuple[int, int] | None], outside: Mapping[int, object]
+        self, place_of: Callable[[Card], tuple[int, int] | None], outside: OutsideState
     ) -> None:
-        self._place_of, self._outside = place_of, outside
+        self._place_of, self._state, self._outside = place_of, outside, outside.objects
         self._met: dict[int, int] = {}
         self.size = 0
         """How many values the last scratch held."""
@@ -45,6 +51,11 @@ class Freezer:
         """The type that last left a scratch with no frozen form."""
 
     def freeze(self, scratch: dict[Any, Any]) -> Frozen | None:
+        # The usual scratch, which may be frozen and thawed in every round.
+        items = *scratch, *scratch.values()
+        if _FLAT_KINDS.issuperset(kinds := tuple(map(type, items))):
+            self.size = len(items)
+            return _FLAT, (items, kinds)
         self._met.clear()
         self.size = 0
         try:
@@ -60,7 +71,9 @@ class Freezer:
         kind = type(value)
         if kind in _PLAIN:
             return value
-        if kind in (bool, float, range, fractions.Fraction) or isinstance(value, enum.Enum):
+        if kind is bool or isinstance(value, enum.Enum):
+            return _ITSELF, (value, kind)
+        if kind in (float, range, fractions.Fraction):
             return _ITSELF, (value, kind, repr(value))
         if id(value) in self._outside:
             return _OUTSIDE, id(value)
@@ -85,11 +98,26 @@ class Freezer:
             return None, attrs.astuple(value, recurse=False)
         if id(kind) in self._outside and _is_named_tuple(kind):
             return None, tuple.__iter__(value)
-        if id(kind) in self._outside and _is_simple_class(kind):
-            return tuple(vars(value)), vars(value).values()
+        if kind in (set, frozenset):
+            return None, self._in_a_fixed_order(value)
+        if id(kind) in self._outside and (slots := _slots(kind)) is not None:
+            fields = {name: bound(value, name) for name in slots} | getattr(value, "__dict__", {})
+            fields = {name: each for name, each in fields.items() if each is not UNBOUND}
+            return tuple(fields), fields.values()
         raise NotPlainError(kind.__name__)
 
+    def _in_a_fixed_order(self, members: Any) -> list[Any]:
+        if not self._state.ignores_set_order:
+            raise NotPlainError("set, which it may go through in order,")
+        # The text of such an object has its address, which differs from game to game.
+        if any(" at 0x" in repr(each) for each in members):
+            raise NotPlainError("set of objects")
+        return sorted(members, key=repr)
+
     def thaw(self, whole: Frozen, card_at: Callable[[int, int], Card]) -> Any:
+        if whole[0] == _FLAT:
+            items = whole[1][0]
+            return dict(zip(items, items[len(items) // 2 :], strict=False))
         made: list[object] = []
 
         def thawed(frozen: Frozen) -> Any:
@@ -111,9 +139,34 @@ class Freezer:
         return thawed(whole)
 
 
+def marked_cards(scratches: Iterable[Frozen], setup: Setup) -> set[int]:
+    """The copies of a card that a scratch holds. A rule can tell those from the other copies."""
+    if len(setup.copies) == len(setup.cards):
+        return set()
+    return {card for card in _cards_in(scratches) if len(setup.copies[setup.kinds[card]]) > 1}
+
+
+def whereabouts(
+    scratches: Iterable[Frozen], setup: Setup, piles: Iterable[Iterable[int]]
+) -> list[tuple[int, int, int]]:
+    """Each marked card that is in one of the piles, with its pile and its place there."""
+    marked = marked_cards(scratches, setup)
+    return [
+        (card, number, place)
+        for number, pile in enumerate(piles if marked else ())
+        for place, card in enumerate(pile)
+        if card in marked
+    ]
+
+
+def _cards_in(values: Iterable[Frozen]) -> Iterator[int]:
+    for kind, detail, *parts in (value for value in values if type(value) is tuple):
+        yield from [detail[1]] if kind == _IN_THE_DECK else _cards_in(parts)
+
+
 def _put_together(kind: Any, detail: Any, parts: list[Any]) -> Any:
-    if kind is list:
-        return parts
+    if kind in (list, set, frozenset):
+        return kind(parts)
     if issubclass(kind, tuple):
         return tuple.__new__(kind, parts)
     if kind is collections.deque:
@@ -127,7 +180,11 @@ def _put_together(kind: Any, detail: Any, parts: list[Any]) -> Any:
     if kind in (Card, Laid):
         return kind(**dict(zip(attrs.fields_dict(kind), parts, strict=True)))
     instance = object.__new__(kind)
-    vars(instance).update(zip(detail, parts, strict=True))
+    for name, part in zip(detail, parts, strict=True):
+        if name in (_slots(kind) or ()):
+            object.__setattr__(instance, name, part)
+        else:
+            vars(instance)[name] = part
     return instance
 
 
@@ -135,8 +192,11 @@ def _is_named_tuple(kind: type) -> bool:
     return kind.__bases__ == (tuple,) and vars(kind).get("__slots__") == ()
 
 
-def _is_simple_class(kind: type) -> bool:
-    """Whether it is a rule's own, and an instance is no more than its `__dict__`."""
-    members = vars(kind)
-    has_more = kind.__bases__ != (object,) or "__slots__" in members or "__del__" in members
-    return "__dict__" in members and not has_more and not is_library(kind.__module__)
+@functools.lru_cache(256)
+def _slots(kind: type) -> tuple[str, ...] | None:
+    """None unless it is a rule's own, and an instance is no more than these and its `__dict__`."""
+    bases = kind.__mro__[:-1]
+    if any(is_library(base.__module__) or "__del__" in vars(base) for base in bases):
+        return None
+    members = [member for base in bases for member in vars(base).items()]
+    return tuple(name for name, each in members if isinstance(each, types.MemberDescriptorType))

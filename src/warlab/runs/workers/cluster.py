@@ -150,7 +150,7 @@ _local = threading.local()
 def play_chunk(payload: bytes, start: int, size: int) -> Chunk | None:
     # A live rule's view of its game cannot be shared, so each thread has its own worker.
     if getattr(_local, "payload", None) != payload:
-        worker = Worker.rebuild(pickle.loads(payload), owns_process=False)
+        worker = Worker.rebuild(pickle.loads(payload))
         # Compiling is no part of a chunk's time.
         worker.warm_up()
         _local.worker, _local.payload = worker, payload

@@ -1,23 +1,59 @@
 """Choosing each variant's engine, and getting its kernels ready."""
 
-import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
 
+from warlab.engines.batch import Stop
 from warlab.engines.choice import why_not_fast
 from warlab.engines.fast.jit.obstacles import why_no_kernels
 from warlab.errors import InputError, WarlabError, in_one_line
 from warlab.plumbing.caller import Caller
 from warlab.rulebook.book import Rulebook
-from warlab.runs.record import Run
+from warlab.runs.record import Run, VariantRecord
 from warlab.runs.workers.guarded import StartAgainError, Task
+from warlab.runs.workers.pools import interruptibly
 from warlab.runs.workers.worker import Job, Worker
 
 
 def make_worker(
-    run: Run, books: Sequence[Rulebook], engine: str, keep_games: bool, caller: Caller
+    run: Run,
+    books: Sequence[Rulebook],
+    engine: str,
+    keep_games: bool,
+    caller: Caller,
+    trial_games: int = 8,
 ) -> Worker:
-    """Choose each variant's engine, record the choice in the run, and get the kernels ready."""
+    """Choose each variant's engine, get it ready, try the rules out, and record all that."""
+    for book in books:
+        book.outside.restore()
+    _choose_engines(run, books, engine, caller)
+
+    def ready(stop: Stop) -> Worker:
+        worker = _warm_worker(_job(run, books, keep_games), books, caller)
+        for record, interact in zip(run.variants, worker.try_out(stop, trial_games), strict=True):
+            if interact:
+                _note_interaction(record, run)
+        return worker
+
+    return interruptibly(ready)
+
+
+def _note_interaction(record: VariantRecord, run: Run) -> None:
+    finding = f"The games of {record.name} affect each other: {record.outside_reason}."
+    if run.played:
+        raise InputError(
+            f"{finding} What it remembers was not saved, so the run cannot be resumed. Keep that "
+            "in game.scratch, and start a new run."
+        )
+    # No command could play one of its games alone.
+    record.games_interact, record.arguments = True, None
+    record.notes.append(
+        f"The games of {record.name} affect each other, so its intervals cannot be trusted, and "
+        "no game can be played again alone. Keep what it remembers in game.scratch, which starts "
+        "empty in each game."
+    )
+
+
+def _choose_engines(run: Run, books: Sequence[Rulebook], engine: str, caller: Caller) -> None:
     for record, book in zip(run.variants, books, strict=True):
         reason, record.outside_reason = why_not_fast(book), book.outside.reason
         if reason and engine == "fast":
@@ -28,18 +64,15 @@ def make_worker(
         record.engine_reason = reason
 
     fast = [record for record in run.variants if record.engine == "fast"]
-    if not fast:
-        return Worker(_job(run, books, keep_games), books)
-    obstacle = why_no_kernels()
+    obstacle = why_no_kernels() if fast else None
     if obstacle is None:
-        return _interruptibly(lambda: _warm_worker(_job(run, books, keep_games), books, caller))
+        return
     failure, fix = obstacle
     if engine == "fast":
         raise WarlabError(f"{failure}. {fix}, or leave out --engine fast.")
     caller.note(f"{failure}, so the slower reference engine plays the same games.")
     for record in fast:
         record.engine, record.engine_reason = "reference", failure
-    return Worker(_job(run, books, keep_games), books)
 
 
 def _job(run: Run, books: Sequence[Rulebook], keep_games: bool) -> Job:
@@ -60,6 +93,8 @@ def _job(run: Run, books: Sequence[Rulebook], keep_games: bool) -> Job:
 
 
 def _warm_worker(job: Job, books: Sequence[Rulebook], caller: Caller) -> Worker:
+    if all(task.engine != "fast" for task in job.tasks):
+        return Worker(job, books)
     try:
         from warlab.engines.fast.jit.compiling import on_first_compile
 
@@ -74,20 +109,3 @@ def _warm_worker(job: Job, books: Sequence[Rulebook], caller: Caller) -> Worker:
             "warlab. --engine reference plays the same games, slowly."
         ) from error
     return worker
-
-
-def _interruptibly(work: Callable[[], Worker]) -> Worker:
-    """The compiler spends seconds at a time where Ctrl-C is not seen, so it gets its own thread."""
-    future: Future[Worker] = Future()
-
-    def attempt() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    thread = threading.Thread(target=attempt, daemon=True)
-    thread.start()
-    while thread.is_alive():
-        thread.join(0.1)
-    return future.result()

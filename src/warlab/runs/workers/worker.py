@@ -1,7 +1,7 @@
 """Playing one chunk of a run: the same range of games in every variant."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import attrs
@@ -17,12 +17,11 @@ from warlab.limits import RUN_TREE_BYTES, TREE_BYTES
 from warlab.rulebook.advice import Seen
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import has_fingerprint
-from warlab.rulebook.setup import Setup
-from warlab.runs.counting import rows_of, tally_games
+from warlab.runs.contrasting import SweepGames
+from warlab.runs.counting import group_games, rows_of, tally_games
 from warlab.runs.planning.plan import may_count
 from warlab.runs.settings import Settings
-from warlab.runs.splits import VALUE, card_weights, value_bands
-from warlab.runs.storage.games_csv import KeptGames
+from warlab.runs.storage.game_rows import KeptGames
 from warlab.runs.tally import Tally
 from warlab.runs.workers.guarded import GuardedEngine, Task
 
@@ -35,11 +34,8 @@ class Job:
     tasks: tuple[Task, ...]
     keep_games: bool
     stream: int = STREAM_VERSION
-
-    @property
-    def in_order(self) -> bool:
-        """Whether its games must be played one after another, in the caller's process."""
-        return any(task.in_order for task in self.tasks)
+    in_order: bool = False
+    """Whether its games must be played one after another, in the caller's process."""
 
 
 @attrs.frozen
@@ -55,21 +51,19 @@ class Chunk:
 
 
 class Worker:
-    """`owns_process` says that nothing else in this process draws from the global generators."""
-
-    def __init__(self, job: Job, books: Sequence[Rulebook], owns_process: bool = True) -> None:
+    def __init__(self, job: Job, books: Sequence[Rulebook]) -> None:
         self.job, self.books = job, books
         learning = sum(not book.is_tabled for book in books)
         budget = min(TREE_BYTES, RUN_TREE_BYTES // max(learning, 1))
         self._engines = [
-            GuardedEngine(task, book, job.settings, budget, owns_process)
+            GuardedEngine(task, book, job.settings, budget)
             for task, book in zip(job.tasks, books, strict=True)
         ]
         self._deals = [AllDeals(book) if job.settings.all_deals else None for book in books]
         self._best_examples: dict[tuple[int, str], tuple[int, int]] = {}
 
     @classmethod
-    def rebuild(cls, job: Job, owns_process: bool = True) -> "Worker":
+    def rebuild(cls, job: Job) -> "Worker":
         books = [Rulebook(task.rules, job.settings.cards, vet=False) for task in job.tasks]
         expected = [task.fingerprint for task in job.tasks]
         if job.stream != STREAM_VERSION or not all(map(has_fingerprint, books, expected)):
@@ -79,7 +73,7 @@ class Worker:
             )
         for task, book in zip(job.tasks, books, strict=True):
             book.outside.reason = task.outside_reason or book.outside.reason
-        return cls(job, books, owns_process)
+        return cls(job, books)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Worker.rebuild, (self.job,)
@@ -90,21 +84,27 @@ class Worker:
             if task.engine == "fast":
                 self._play(place, 0, 0, Stop())
 
-    def try_out(self, games: int = 8) -> None:
-        """Before a run: refuse rules whose games do not repeat."""
+    def try_out(self, stop: Stop, games: int) -> list[bool]:
+        """Refuse rules whose games do not repeat. Return whether each variant's games interact."""
         for engine in self._engines:
-            engine.try_out(games)
+            engine.try_out(stop, games)
+        interact = [engine.games_interact(stop) for engine in self._engines]
+        in_order = any(interact) or any(book.outside.changes for book in self.books)
+        self.job = attrs.evolve(self.job, in_order=in_order)
+        return interact
 
     def play(self, start: int, size: int, stop: Stop) -> Chunk | None:
         """Play `size` games after the first `start`. Return None if stopped on the way."""
         began = time.perf_counter()
         tallies, kept = [], KeptGames(any(map(may_count, self.books)))
         baseline, hints, starting_up = None, [], False
-        for place, task in enumerate(self.job.tasks):
-            games, deals = self._play(place, start, size, stop)
+        sweep = SweepGames(self.job.settings)
+        for place, (games, deals) in enumerate(self._play_each(start, size, stop)):
+            task = self.job.tasks[place]
             if stop.is_set():
                 return None
             rows = rows_of(games)
+            sweep.add(rows)
             starting_up |= games.starting_up
             if games.hint:
                 hints.append(games.hint)
@@ -116,6 +116,7 @@ class Worker:
             if self.job.keep_games:
                 kept.games.append(games)
                 kept.hands.append(self._labels(place, deals) if self.job.settings.csv_deals else [])
+        tallies[0].contrasts = sweep.contrasts()
         seen, seconds = [*map(Seen.of, self.books)], time.perf_counter() - began
         return Chunk(tallies, seen, hints, kept, seconds, starting_up)
 
@@ -126,6 +127,14 @@ class Worker:
             return [book.setup.label(hand) for hand in every.hands(game - 1)]
         [deal] = ReferenceEngine(book).first_deals(self.job.settings.seed or 0, game, 1)
         return [book.setup.label(hand) for hand in book.setup.split(deal.tolist())]
+
+    def _play_each(self, start: int, size: int, stop: Stop) -> Iterator[tuple[Games, Array]]:
+        places = range(len(self.books))
+        if size < 2 or not self.job.in_order or sum(bool(b.outside.reason) for b in self.books) < 2:
+            return (self._play(place, start, size, stop) for place in places)
+        # These variants may share their state, so the size of a chunk must not change their turns.
+        turns = [[self._play(p, n, 1, stop) for p in places] for n in range(start, start + size)]
+        return map(_joined, zip(*turns, strict=True))
 
     def _play(self, place: int, start: int, size: int, stop: Stop) -> tuple[Games, Array]:
         """The games, and their deals if those are needed."""
@@ -138,7 +147,7 @@ class Worker:
             count = min(size, every.count - start)
             deals = engine.list_deals(every, start, count)
         games = guarded.play(start + 1, count, stop, deals)
-        if deals is None and (settings.by or settings.csv_deals):
+        if deals is None and (settings.by_deal or settings.csv_deals):
             deals = engine.first_deals(settings.seed or 0, start + 1, count)
         return games, deals
 
@@ -148,8 +157,8 @@ class Worker:
         if not len(rows["end"]):
             return Tally()
         book = self.books[place]
-        dealt = {split: _groups(split, book.setup, deals) for split in self.job.settings.by}
-        tally = tally_games(rows, start + 1, baseline, dealt)
+        tally = tally_games(rows, start + 1, baseline)
+        tally.groups = group_games(self.job.settings.by, book.setup, rows, deals)
         for name, game in tally.examples.items():
             if self._may_be_the_example(place, name, game, int(rows["rounds"][game - start - 1])):
                 tally.hands[name] = self.hands(place, game)
@@ -173,10 +182,10 @@ class Worker:
         return [[" ".join(hand) for hand in hands.tolist()] for hands in seats]
 
 
-def _groups(split: str, setup: Setup, deals: Array) -> Array:
-    """Each deal's group: how many of the rank seat 1 has, or the number of its band of values."""
-    hands, weights = deals[:, : setup.sizes[0]], card_weights(split, setup)
-    if split != VALUE:
-        return np.count_nonzero(np.array(weights, bool)[hands], axis=1)
-    totals = np.array(weights, float)[hands].sum(axis=1).round()
-    return np.searchsorted(value_bands(setup)[1:-1], totals, side="right")
+def _joined(singles: Sequence[tuple[Games, Array]]) -> tuple[Games, Array]:
+    """Games that were played one at a time, as one batch."""
+    games, deals = zip(*singles, strict=True)
+    names = dict.fromkeys(name for game in games for name in game.counts)
+    counts = {name: np.hstack([game.counts.get(name, 0) for game in games]) for name in names}
+    whole = Games(np.hstack([game.table for game in games]), counts)
+    return whole, None if deals[0] is None else np.vstack(deals)

@@ -8,10 +8,11 @@ from warlab.engines.fast.trees.recorder import Family, Recorder
 from warlab.engines.fast.trees.tree import Forest
 from warlab.game.cards import Card
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.inspection.scratch import Freezer, Frozen
+from warlab.rulebook.inspection.scratch import Freezer, Frozen, marked_cards, whereabouts
 from warlab.rulebook.referee import Place, Referee
 
-# For the rest of the game, Python keeps the dictionary itself.
+# For the rest of the game, Python keeps the dictionary itself. A lower number is of a content with
+# marked cards. Where any number is negative, a kernel leaves it to Python to compare positions.
 _UNNUMBERED: Final = -1
 _MOST_VALUES: Final = 200
 # What a numbered content takes in Python, in bytes: generously, so that the budget holds.
@@ -22,14 +23,14 @@ class Scratches:
     def __init__(
         self, book: Rulebook, referee: Referee, memory: Memory, recorder: Recorder, forest: Forest
     ) -> None:
-        self._referee, self._memory = referee, memory
+        self._referee, self._memory, self._setup = referee, memory, book.setup
         self._recorder, self._forest = recorder, forest
-        self._freezer = Freezer(self._place_of, book.outside.objects)
+        self._freezer = Freezer(self._place_of, book.outside)
         empty, rules = self._freezer.freeze({}), range(len(book.live_rules))
-        self._contents: list[list[Frozen]] = [[empty] for _ in rules]
+        self._contents: list[dict[int, Frozen]] = [{0: empty} for _ in rules]
         self._numbers: list[dict[Frozen, int]] = [{empty: 0} for _ in rules]
         self._dictionaries: list[dict[Any, Any]] = [{} for _ in rules]
-        self._kept: list[Frozen] = []
+        self._kept: tuple[list[Frozen], object] = [], None
         self.opened: set[int] = set()
         """The rules whose numbered scratch this call has looked at."""
 
@@ -64,17 +65,25 @@ class Scratches:
         )
 
     def keep(self) -> int:
-        """For a snapshot of a position that has an unnumbered scratch."""
-        self._kept = self._frozen()
+        """For a snapshot of a position in which a scratch has a negative number."""
+        self._kept = self._position()
         return 0
 
     def are_as_kept(self) -> int:
-        numbers = self._memory.words[self._memory.snapshot_scratch :]
-        kept = [
-            self._kept[rule] if numbers[rule] == _UNNUMBERED else contents[numbers[rule]]
-            for rule, contents in enumerate(self._contents)
-        ]
-        return int(None not in kept and kept == self._frozen())
+        numbers = self._memory.words[self._memory.snapshot_scratch :][: len(self._contents)]
+        if min(numbers) >= 0:
+            # `keep` was not called for this snapshot, which has no marked card.
+            kept = [each[n] for each, n in zip(self._contents, numbers, strict=True)]
+            return int(kept == self._frozen())
+        return int(None not in self._kept[0] and self._kept == self._position())
+
+    def _position(self) -> tuple[list[Frozen], object]:
+        memory, words, frozen = self._memory, self._memory.words, self._frozen()
+        piles = (
+            memory.piles[seat][words[memory.head + seat] : words[memory.tail + seat]]
+            for seat in range(self._setup.seats)
+        )
+        return frozen, whereabouts(frozen, self._setup, piles)
 
     def _frozen(self) -> list[Frozen]:
         numbers = self._memory.words[self._memory.scratch :]
@@ -89,12 +98,13 @@ class Scratches:
         numbers, size = self._numbers[rule], self._freezer.size
         if frozen is None or size > _MOST_VALUES:
             return _UNNUMBERED
-        if frozen not in numbers:
+        if (number := numbers.get(frozen)) is None:
             if not self._forest.spend(_BYTES + _BYTES_PER_VALUE * size):
                 return _UNNUMBERED
-            numbers[frozen] = len(numbers)
-            self._contents[rule].append(frozen)
-        return numbers[frozen]
+            is_marked = marked_cards([frozen], self._setup)
+            number = numbers[frozen] = _UNNUMBERED - len(numbers) if is_marked else len(numbers)
+            self._contents[rule][number] = frozen
+        return number
 
     def _place_of(self, card: Card) -> Place | None:
         if place := self._referee.place_of(card):
