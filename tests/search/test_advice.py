@@ -128,7 +128,7 @@ def test_players_are_named_wherever_people_read():
     for format in ("table", "markdown", "html"):
         assert "seat" not in found.render(format).lower()
     assert "<b>" not in found.render("html")
-    assert "--player 'ada <b>' --player Bo" in found[0].command
+    assert '--player "ada <b>" --player Bo' in found[0].command
 
 
 def test_a_player_with_no_seat_is_refused(cli):
