@@ -73,8 +73,8 @@ class TestDifferences:
 
         def versus(chosen):
             base, own = (rows_of(Games(each.table[:, chosen])) for each in played)
-            run.variants[0].tally = tally_games(base, 1, None, {})
-            run.variants[1].tally = tally_games(own, 1, base, {})
+            run.variants[0].tally = tally_games(base, 1, None)
+            run.variants[1].tally = tally_games(own, 1, base)
             return difference(run, run.variants[1])
 
         truth, missed, given = versus(slice(None)), Counter(), Counter()
@@ -98,8 +98,8 @@ class TestDifferences:
         engines = [FastEngine(rulebook(variant.name)) for variant in run.variants]
         for seed in range(500):
             base, own = (rows_of(engine.play(seed, 1, 400, 10**6, Stop())) for engine in engines)
-            run.variants[0].tally = tally_games(base, 1, None, {})
-            run.variants[1].tally = tally_games(own, 1, base if baseline == "classic" else None, {})
+            run.variants[0].tally = tally_games(base, 1, None)
+            run.variants[1].tally = tally_games(own, 1, base if baseline == "classic" else None)
             low, high = difference(run, run.variants[1]).wins.ci95
             covered += low <= 0 <= high
         assert 0.925 <= covered / 500 <= 0.98

@@ -15,7 +15,8 @@ from warlab.game.measures import ROWS
 from warlab.runs.counting import rows_of, tally_games
 from warlab.runs.stats import Moments
 from warlab.runs.storage import saved
-from warlab.runs.storage.games_csv import GamesCsv, KeptGames
+from warlab.runs.storage.game_rows import KeptGames
+from warlab.runs.storage.games_csv import GamesCsv
 from warlab.runs.tally import Pairs
 
 pytestmark = pytest.mark.filterwarnings("ignore::warlab.RuleWarning")
@@ -108,7 +109,7 @@ def test_huge_totals_stay_exact():
     def games(*totals):
         return rows_of(Games(np.ones((len(ROWS), 2), np.int64), {"x": np.array(totals)}))
 
-    tally = tally_games(games(2**62, 2**62), 1, games(-(2**62), -(2**62)), {})
+    tally = tally_games(games(2**62, 2**62), 1, games(-(2**62), -(2**62)))
     assert tally.histograms["counts:x"] == {2**62: 2}
     assert tally.pairs["counts:x"] == Pairs(Moments(2, 2**64, 2**127), -(2**63), 2)
 

@@ -20,7 +20,7 @@ from warlab.runs.tally import Tally
 
 def count(table, baseline=None):
     paired = None if baseline is None else rows_of(Games(baseline))
-    return tally_games(rows_of(Games(table)), 1, paired, {})
+    return tally_games(rows_of(Games(table)), 1, paired)
 
 
 @pytest.mark.parametrize(

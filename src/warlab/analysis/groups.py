@@ -11,7 +11,7 @@ from warlab.game.measures import COUNTS, MEASURES, Measure, spelt_alike
 from warlab.plumbing.words import normal, shell_word
 from warlab.runs import stats
 from warlab.runs.record import Run, VariantRecord
-from warlab.runs.splits import VALUE, is_measure
+from warlab.runs.splits import VALUE, is_measure, split_name
 from warlab.runs.tally import Group
 
 _MOST_GROUPS = 12
@@ -26,6 +26,8 @@ def split_measure(split: str, counted: Sequence[Measure]) -> Measure | None:
     if len(found) > 1:
         names = listed([repr(measure.label) for measure in found])
         raise InputError(f"--by cannot tell {names} apart. Have the rules count other names.")
+    if not found and split_name(word) != split:
+        raise InputError(f"--by: no rule counted {word!r}. The built-in one is --by {word}.")
     if not found:
         names_known = [
             "aces",

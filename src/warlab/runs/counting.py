@@ -1,6 +1,6 @@
 """From an engine's games to a tally, with no Python work per game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -37,9 +37,7 @@ def rows_of(games: Games) -> Rows:
     return rows
 
 
-def tally_games(
-    rows: Rows, first: int, baseline: Rows | None, dealt: Mapping[str, Array] = {}
-) -> Tally:
+def tally_games(rows: Rows, first: int, baseline: Rows | None) -> Tally:
     """Tally games numbered from `first`.
 
     `baseline` has the baseline's games, if they are on the same deals.
@@ -61,8 +59,6 @@ def tally_games(
         # An endless game's rows say only where play stopped.
         tally.differing = int(np.count_nonzero(other_end | (both & other_row)))
         tally.winner_changed = int(np.count_nonzero(both & other_end))
-    for split, keys in dealt.items():
-        tally.groups[split] = _groups(rows, keys, slice(None))
     return tally
 
 

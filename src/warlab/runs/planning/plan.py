@@ -21,6 +21,7 @@ from warlab.plumbing.words import shell_word
 from warlab.rulebook.advice import implied_rules
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
+from warlab.rulebook.inspection.remarks import unsteady_sets
 from warlab.rulebook.inspection.sameness import differ_only_in_watchers
 from warlab.runs.planning.request import Request
 from warlab.runs.record import RuleRecord, Run, SpeltOut, VariantRecord, sweep_of
@@ -135,7 +136,7 @@ def describe_variant(
         paired=paired,
         deals=deals,
         fingerprint=fingerprint(book),
-        notes=implied_rules(book),
+        notes=[*implied_rules(book), *unsteady_sets(book)],
         may_count=may_count(book),
         counters=[asker.rule for asker in book.calls.askers["warlab_after_round"]],
         value_bands=value_bands(book.setup) if VALUE in settings.by else [],

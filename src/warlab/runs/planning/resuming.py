@@ -21,6 +21,7 @@ from warlab.plumbing.options import declared_by
 from warlab.plumbing.words import normal, shell_word
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import has_fingerprint
+from warlab.rulebook.inspection.remarks import unsteady_sets
 from warlab.runs.planning.plan import added_names
 from warlab.runs.planning.request import Request
 from warlab.runs.record import RuleRecord, Run, VariantRecord
@@ -94,6 +95,8 @@ def _rebuild_books(
         book.outside.reason = book.outside.reason or variant.outside_reason
         unchanged = has_fingerprint(book, variant.fingerprint)
         if not unchanged or not _replays(book, variant, run.settings):
+            if causes := unsteady_sets(book):
+                raise InputError(f"{path} cannot be resumed. {causes[0]}")
             raise InputError(
                 f"The rules of {variant.name} have changed since {path} was saved, so the games "
                 "would not belong together. Restore the rules, or start a new run."

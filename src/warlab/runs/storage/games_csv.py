@@ -19,8 +19,6 @@ from warlab.plumbing.files import PathLike, write_failure
 from warlab.plumbing.words import printable, spreadsheet_text
 from warlab.runs.storage.game_rows import GameRows, KeptGames
 
-__all__ = ["GamesCsv", "KeptGames"]
-
 
 class GamesCsv(GameRows):
     def __init__(self, file: BinaryIO, path: PathLike, names: Sequence[str]) -> None:
