@@ -45,6 +45,3 @@ class GameSummary:
     """In a cycle, the round after which a position first stands that will return."""
     counts: dict[str, int] = attrs.field(factory=dict, hash=False)
     """What the rules counted with `game.count`."""
-
-
-GameResult = GameSummary

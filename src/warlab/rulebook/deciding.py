@@ -12,6 +12,7 @@ from warlab.hookspecs import HOOKS
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.calls import Calls
+from warlab.rulebook.inspection.outside import StillSteady
 from warlab.rulebook.questions import can_be_listed, space
 from warlab.rulebook.referee import Referee, RememberingReferee
 
@@ -40,25 +41,26 @@ class Survey:
         return self.deciders[0] if alone else None
 
 
-def own_askers(book: Rulebook, hook: Hook) -> list[Asker]:
-    """In calling order, without those that only keep a condition's memory."""
-    askers = book.calls.askers[hook.name]
-    return [a for a in askers if (hook.name, a.function) in book.rules[a.place].hooks]
+def is_unknown(book: Rulebook, asker: Asker) -> bool:
+    """Whether only play shows what it answers."""
+    # A condition on a card's strength goes by the battle, which is not in the question.
+    sees_battle = asker.gate is not None and asker.hook.name == "warlab_strength"
+    return asker.live or sees_battle or asker in book.outside.exposed
 
 
 def survey(book: Rulebook, hook: Hook) -> Survey:
-    own = own_askers(book, hook)
+    own = [asker for asker in book.calls.askers[hook.name] if not asker.is_idle]
     askers, wrappers = [a for a in own if not a.wraps], [a for a in own if a.wraps]
     if hook.every_answer_counts or hook.stage in (Stage.SEATING, Stage.DECK, Stage.AFTER):
         # Either no answer replaces another, or the deal has asked these already.
         deciders = [asker for asker in askers if asker.decided or asker.live]
         replaced = deciders and not hook.every_answer_counts and hook.stage is not Stage.AFTER
         return Survey(deciders, wrappers, [] if replaced else [{}], [])
+    unknown = [asker for asker in askers if is_unknown(book, asker)]
     reached, left, answers = set(), [], []
     for question in _questions(book, hook):
         for asker in askers:
-            # A condition on a card's strength goes by the battle, which is not in the question.
-            if asker.live or (asker.gate and hook.name == "warlab_strength"):
+            if asker in unknown:
                 if asker.seat is None or asker.seat in _seats_in(hook, question):
                     reached.add(asker)
             elif (answer := asker.answer(question)) is not None:
@@ -121,8 +123,10 @@ def overheard(book: Rulebook, listen: Listener) -> Iterator[None]:
     if not book.calls.varies("warlab_value"):
         # The deck's own cards have these values, and a rule may tell its cards apart.
         classic.add("warlab_value")
-    usual = book.referee
-    book.referee = RememberingReferee(_OverheardCalls(book.askers, listen), usual.decks, classic)
+    usual, steady = book.referee, StillSteady(classic, book.outside)
+    # Whatever was asked beforehand must leave no trace in the game.
+    book.outside.restore()
+    book.referee = RememberingReferee(_OverheardCalls(book.askers, listen), usual.decks, steady)
     try:
         yield
     finally:

@@ -6,7 +6,6 @@ from warlab.game.hook import Hook
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import own_askers
 
 CLASSIC = (
     "52 cards are dealt to two seats. In each round both turn up a card, and the higher takes "
@@ -21,7 +20,8 @@ def who_decides(book: Rulebook) -> dict[str, str]:
     for hook in HOOKS.values():
         if not hook.topic or not book.is_asked(hook):
             continue
-        unknown, askers = book.is_asked_in_play(hook), own_askers(book, hook)
+        unknown = book.is_asked_in_play(hook)
+        askers = [asker for asker in book.calls.askers[hook.name] if not asker.is_idle]
         deciders = [_name(a) for a in askers if not a.wraps and (a.decided or unknown)]
         wrappers = [_name(asker) for asker in askers if asker.wraps]
         default = _default(book, hook)

@@ -98,16 +98,13 @@ class SingleGame:
 
     def play(self, watch: Watcher | None = None, listen: Listener | None = None) -> GameSummary:
         with overheard(self.book, listen) if listen else contextlib.nullcontext():
-            game = self.start(watch)
+            game = self._start(watch)
             end = game.run(self.max_rounds)
         return self._summary(game, end)
 
-    def start(self, watch: Watcher | None = None) -> ReferenceGame:
+    def _start(self, watch: Watcher | None = None) -> ReferenceGame:
         run = streams.run_key(self.seed, self.book.setup.deal_key)
         return ReferenceGame(self.book, streams.game_key(run, self.number), watch=watch)
-
-    def finish(self, game: ReferenceGame) -> GameSummary:
-        return self._summary(game, game.run(self.max_rounds))
 
     def _summary(self, game: ReferenceGame, end: int) -> GameSummary:
         state = game.state
@@ -128,6 +125,6 @@ class SingleGame:
             seed=self.seed,
             game=self.number,
             deal=tuple(map(self.book.setup.label, game.first_deal)),
-            cycle_start=self.start().cycle_start(state.period) if state.period else None,
+            cycle_start=self._start().cycle_start(state.period) if state.period else None,
             counts=dict(sorted(state.counts.items())),
         )

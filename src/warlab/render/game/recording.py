@@ -19,6 +19,7 @@ from warlab.render.game.records import Battle, Cards, Dealt, Deed, PlayedRound, 
 from warlab.render.game.rulings import Rulings
 from warlab.render.prose.players import Players
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.deciding import is_unknown
 
 _USE_VALUES = ("warlab_choose", "warlab_score", "warlab_takes_battle", "warlab_strength")
 
@@ -154,7 +155,7 @@ class Recorder:
         """A live rule cannot be asked again, so it is named where no pure one gave this limit."""
         wanted = {item for item in attrs.asdict(limit).items() if item[1]}
         askers = self._book.calls.askers["warlab_limits"] if wanted else []
-        unknown = [asker for asker in askers if asker.live or asker.wraps]
+        unknown = [asker for asker in askers if asker.wraps or is_unknown(self._book, asker)]
         for asker in askers:
             limits = [] if asker in unknown else as_list(asker.answer({}) or [])
             if any(wanted <= attrs.asdict(each).items() for each in limits):

@@ -11,7 +11,7 @@ from warlab.plumbing.words import counted
 from warlab.render.game.records import Deed, number
 from warlab.render.prose.players import Players
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import decider, survey
+from warlab.rulebook.deciding import decider, is_unknown, survey
 
 
 class Rulings:
@@ -79,9 +79,8 @@ class Rulings:
 
 def _low_always_wins(book: Rulebook) -> bool:
     """Whether a rule turns the order of all cards round, jokers apart."""
-    if book.calls.varies("warlab_strength") or not book.calls.askers["warlab_strength"]:
-        return False
-    return not book.calls.strength_sees_battle and all(
+    askers = [*book.calls.askers["warlab_strength"], *book.calls.askers["warlab_value"]]
+    return not any(is_unknown(book, asker) for asker in askers) and all(
         book.referee.strength(place, seat) == -card.value
         for seat, deck in enumerate(book.setup.decks, 1)
         for place, card in enumerate(deck)

@@ -14,6 +14,7 @@ from warlab.game.cards import ACE, JACK, JOKER, rank_label, rank_name
 from warlab.game.faults import Question
 from warlab.plumbing.words import counted
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.deciding import is_unknown
 
 Left = Sequence[Question]
 
@@ -110,7 +111,7 @@ def choice(_book: Rulebook, _left: Left) -> str:
 
 def _ranks_by_value(book: Rulebook) -> list[list[int]] | None:
     """From low to high, if that is all that a player needs to know about values."""
-    if book.has_several_up or book.calls.varies("warlab_value"):
+    if book.has_several_up or any(is_unknown(book, a) for a in book.calls.askers["warlab_value"]):
         return None
     values = {(card.value, card.rank) for cards in book.setup.decks for card in cards}
     if not len(values) == len({rank for _, rank in values}) <= _MOST_RANKS_LISTED:
