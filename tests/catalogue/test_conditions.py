@@ -176,7 +176,7 @@ def test_a_variants_own_condition_is_not_overwritten(cli):
         ),
         ("wins-battle:if-behind@2", "If seat 2 is behind, seat 2 wins the battle"),
         ("wins-battle:if-chance=0.05@2", "5% of the time, seat 2 wins the battle"),
-        ("low-wins:if-war", "In a war, the lower value wins"),
+        ("low-wins:if-war", "In a war, the lower card wins"),
         ("low-wins:if-card=7:if-round-over=9", "After round 9, if any seat plays a seven, the"),
         ("ace-low:if-ahead", "For a seat that is ahead, an ace"),
         ("mine.py:if-war=2", "From step 2 of a war, play with mine."),

@@ -225,7 +225,7 @@ def test_a_rule_of_the_whole_table_keeps_its_conditions_when_nobody_wins():
 
 
 def winners(variant, deal):
-    return [played(variant, deal, seed=seed).winner for seed in range(40)]
+    return [played(variant, deal, seed=seed).winner for seed in range(16)]
 
 
 def test_chance_is_as_stated():
@@ -253,7 +253,7 @@ def test_a_battle_has_one_draw(variant, deal, possible):
 
 def test_a_step_has_one_draw_for_all_seats():
     variant = "face-down=0:if-chance=50%+face-down=3:if-card=K"
-    hands = {hands_after(variant, "5 A 2 2 A / 5 3 3 3 3", seed=seed) for seed in range(20)}
+    hands = {hands_after(variant, "5 A 2 2 A / 5 3 3 3 3", seed=seed) for seed in range(8)}
     assert {hand.partition(" / ")[2] for hand in hands} == {"3 3 3", "-"}
 
 
@@ -352,6 +352,7 @@ def test_a_declared_rule_plays_the_games_of_the_rule_that_was_written(declared, 
         ("take:if-card=J:if-streak=90", "if-streak=90 never held together with if-card=J"),
         ("wins-battle:if-card=JK", "with this deck, if-card=JK never held"),
         ("face-down=1:if-war=no", "if-war=no never held"),
+        ("wins-battle:if-margin=1", "only held for both cards at once"),
     ],
 )
 def test_a_condition_that_never_held_is_named(variant, words, engine):

@@ -20,6 +20,8 @@ class Seen:
     """The rules and hooks that read `game.winner` where it cannot be known."""
     conditions: frozenset[tuple[int, str, bool]] = frozenset()
     """Each rule's conditions, with what they have been found to be."""
+    cancelled: frozenset[int] = frozenset()
+    """The rules whose conditions have given both cards of a battle the win."""
     pots_sent: frozenset[tuple[int | None, type]] = frozenset()
     """Where the pots of a seat, or of every seat, have been sent."""
 
@@ -32,6 +34,7 @@ class Seen:
             frozenset([*decided, *(place for place, rule in live if rule.counted)]),
             frozenset((place, hook) for place, rule in live for hook in rule.read_winner_in),
             frozenset((place, *found) for place, keeper in keepers for found in keeper.found),
+            frozenset(asker.place for asker in book.askers if asker.cancelled),
             frozenset(book.calls.pots_sent),
         )
 
@@ -59,9 +62,9 @@ def warnings_before_play(book: Rulebook) -> list[str]:
             )
         elif unasked:
             warnings.append(f"{rule.label} has no effect: {unasked[0]}.")
-        elif never := _never_held(book, place, seen):
+        elif fault := _fault_of_conditions(book, place, seen):
             cards = "these hands" if book.setup.hands else "this deck"
-            warnings.append(f"{rule.label} has no effect: with {cards}, {never}.")
+            warnings.append(f"{rule.label} has no effect: with {cards}, {fault}.")
         elif any(asker.wraps for asker in askers):
             warnings.append(f"{rule.label} never changes an answer, so it has no effect.")
         elif not book.setup.hands:
@@ -83,8 +86,8 @@ def warnings_after_play(book: Rulebook, seen: Seen) -> list[str]:
         if place in seen.effective or not _shows_in_play(book, askers):
             continue
         opinions = [a for a in askers if a.has_opinion or a in book.unvetted]
-        if never := _never_held(book, place, seen):
-            warnings.append(f"{rule.label} had no effect: in these games, {never}.")
+        if fault := _fault_of_conditions(book, place, seen):
+            warnings.append(f"{rule.label} had no effect: in these games, {fault}.")
         elif later := _overriders(book, opinions, seen.effective):
             warnings.append(
                 f"{rule.label} decided nothing in these games. It may be wholly overridden by "
@@ -105,14 +108,19 @@ def winner_warnings(book: Rulebook, seen: Seen) -> list[str]:
     ]
 
 
-def _never_held(book: Rulebook, place: int, seen: Seen) -> str | None:
-    """A condition is tested only where the rule has a say, and those before it hold."""
+def _fault_of_conditions(book: Rulebook, place: int, seen: Seen) -> str | None:
+    """Why they left a rule idle. Each is tested only where those before it hold."""
+    if place in seen.cancelled:
+        return (
+            "its conditions only held for both cards at once. Say whose card wins, with @SEAT or "
+            "a condition such as if-behind"
+        )
     terms = []
     for name, text in book.rules[place].conditions.items():
         terms.append(spell("", ((name, text),), None).removeprefix(":"))
         if (place, name, False) in seen.conditions and (place, name, True) not in seen.conditions:
             together = f" together with {listed(terms[:-1])}" if terms[:-1] else ""
-            return f"{terms[-1]} never held{together} where the rule had a say"
+            return f"{terms[-1]} never held{together} where the rule applies"
     return None
 
 

@@ -57,6 +57,8 @@ class Asker:
         self.has_opinion = self.wraps
         self.decided = False
         """Whether one of its answers was used."""
+        self.cancelled = False
+        """Whether its conditions have given both cards of a battle the win."""
 
     def __str__(self) -> str:
         return f"{self.hook.name} of the rule {self.rule}"
@@ -226,6 +228,7 @@ class BattleAsker(Asker):
                 self.check(asked, answer)
                 verdicts.add(self.hook.plain(answer, question))
         if self.gate and verdicts == {FIRST, SECOND}:
+            self.cancelled = True
             return None
         if len(verdicts) > 1:
             raise self._contradiction(question, one_way, other_way)
