@@ -69,8 +69,10 @@ class Wording:
             for name, text in self.conditions.items()
             if (CONDITIONS[name].about is About.TABLE) == about_table
         }
-        if {"if-card", "if-against"} <= words.keys():
-            words["if-card"] += words.pop("if-against").removeprefix("plays")
+        # "plays a two" and "plays against a king" are one play.
+        more = next((name for name in ("if-against", "if-margin", "if-sum") if name in words), None)
+        if more and "if-card" in words:
+            words["if-card"] += re.sub("^plays( a card)?", "", words.pop(more))
         return list(words.values())
 
 
