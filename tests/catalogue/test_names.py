@@ -79,7 +79,7 @@ def test_list_groups_the_rules_by_topic(cli):
     )
     parts = cli("list --plugin mine.py").out.split("\n\n")
     sections = dict(part.split("\n", 1) for part in parts)
-    assert list(sections)[-4:-1] == ["Rules: luck", "Other rules", "Variants"]
+    assert list(sections)[-5:-1] == ["Rules: luck", "Other rules", "Variants", "Conditions"]
     assert all(name in sections["Rules: ending the game"] for name in ("round-limit", "sudden"))
     assert sections["Other rules"].split() == ["plain", "[from", "mine]"]
     assert all(rule["topic"] for rule in cli("list --format json").json["rules"])

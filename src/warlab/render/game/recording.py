@@ -87,7 +87,7 @@ class Recorder:
                 holds = state.seat(event.seat).holds
                 notes.deeds.append(Short(event.seat, holds, detail, rule))
             case "moved":
-                self._note_move(*detail, event.asker.rule if event.asker else None)
+                self._note_move(detail[0], detail[1], event.asker.rule if event.asker else None)
             case _:
                 self._moving = None
                 self._place_of(event).append(self._deed(event))
