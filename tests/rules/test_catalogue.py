@@ -69,6 +69,7 @@ class TestEveryRule:
     def test_can_be_removed(self, rule, term):
         assert Resolver().one(f"{term}+{rule.name}=no").rules == ()
 
+    @pytest.mark.slow
     def test_combines_with_every_other(self, term):
         for other in RULES:
             combined = f"deck:ranks=9+{WITH_OPTIONS.get(other.name, other.name)}+{term}"

@@ -1,6 +1,7 @@
 """Each rule of docs/cookbook.md and examples/ does what it says."""
 
 import math
+import re
 import shutil
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 import warlab
 from support.agreeing import assert_engines_agree, assert_no_card_is_lost, rulebook
 from support.deals import hands_after, played
-from support.manual import blocks, file_name, page
+from support.manual import blocks, file_name, page, section
 from support.running import ROOT, write
 from support.sampling import percent_sd, standard_errors_apart
 
@@ -17,6 +18,11 @@ FILES = [*RECIPES, *sorted(path.name for path in (ROOT / "examples").glob("*.py"
 
 # A variant, a deal, and the hands after one round.
 ROUNDS = [
+    ("bicycle+prisoners.py", "A 2 / K 3", "2 A / 3"),
+    ("bicycle+prisoners.py", "A 2 / 10 3", "2 A 10 / 3"),
+    ("bicycle+prisoners.py", "5 2 K / 5 Q J 3", "5 2 K 5 Q / 3"),
+    ("youngest.yaml", "2 / K", "2 K / -"),
+    ("youngest.yaml", "K / 2", "K 2 / -"),
     ("rising_stakes.py", "5 2 9 2 2 2 A 7 / 5 3 9 3 3 3 K 8", "7 5 2 9 2 2 2 A 5 3 9 3 3 3 K / 8"),
     ("bicycle+double_stakes.py", "5 2 2 A 7 / 5 3 3 K 8", "7 5 2 2 A 5 3 3 K / 8"),
     ("face-down=0+two_card_wars.py", "5 A 2 7 / 5 9 8 4", "7 / 4 5 A 2 5 9 8"),
@@ -41,11 +47,39 @@ ROUNDS = [
 
 # A variant, a deal, and what is counted in five rounds.
 COUNTS = [
+    ("close_calls.yaml+one-pass", "3 K 9 / 2 Q 2", {"won by one": 2, "won with a five or less": 1}),
     ("lead_changes.py", "A 2 2 2 A / 3 K K K 3", {"lead changes": 1}),
     ("lead_changes.py", "A 2 A 2 A / 3 K 3 K 3", {"lead changes": 0}),
     ("face-down=0+war_steps.py", "5 6 A / 5 6 K", {"2-step wars": 1}),
     ("face-down=0+war_steps.py", "5 6 / 5 6 K", {"1-step wars": 1}),
     ("war_steps.py", "5 2 / 5 6 K", {}),
+]
+
+# A variant, a deal, who wins, and in which round.
+GAMES = [
+    ("trumps.yaml", "2h Jh 5s / As 10h 5c", 1, 3),
+    (
+        "sudden_death.yaml+give-back=face-up",
+        "9 " * 100 + "5 9 9 9 9 9 2 / " + "2 " * 100 + "5 9 9 9 9 9 3",
+        1,
+        101,
+    ),
+]
+
+# For each row of the table of single lines: a deal, a number of rounds, and the hands after them.
+LINES = [
+    ("5 2 A / 5 3 K 4", 1, "5 2 A 5 3 K / 4"),
+    ("J / 3 A K", 1, "J 3 A / K"),
+    ("5 9 9 9 2 / 5 9 9 9 A", 1, "5 9 9 9 2 5 9 9 9 A / -"),
+    ("Qs / As", 1, "Qs As / -"),
+    ("As 2 2 2 3 / 2s 2 2 2 4", 1, "- / As 2 2 2 3 2s 2 2 2 4"),
+    ("K 2 2 2 3 / J 2 2 2 4", 1, "- / K 2 2 2 3 J 2 2 2 4"),
+    ("5 2 2 2 6 A / 5 3 3 3 6 K", 1, "5 2 2 2 6 A 5 3 3 3 6 K / -"),
+    ("3 9 / 2 K Q", 1, "K Q / 9 3 2"),
+    ("5 2 2 2 A 9 / 5 3 3 3 K 4", 1, "5 2 2 2 A 5 3 3 3 K / 4 9"),
+    ("5 2 9 2 A / 5 3 3 8 K", 1, "5 2 2 A 5 3 3 K / -"),
+    ("7 2 / 3 K", 2, "7 3 2 K / -"),
+    ("5 2 / 5 3", 2, "- / 5 5 2 3"),
 ]
 
 # A variant, a deal, and seat 1's chance to win.
@@ -67,7 +101,7 @@ def compare(variant, games, **options):
 
 @pytest.mark.parametrize("name", FILES)
 def test_a_rule_has_a_case_and_runs_on_the_fast_engine(name):
-    variants = [variant for variant, *_ in (*ROUNDS, *COUNTS, *CHANCES) if name in variant]
+    variants = [variant for variant, *_ in (*ROUNDS, *COUNTS, *GAMES, *CHANCES) if name in variant]
     book = rulebook(variants[0])
     assert book.outside.reason is None
     assert_engines_agree(book, games=10)
@@ -77,6 +111,26 @@ def test_a_rule_has_a_case_and_runs_on_the_fast_engine(name):
 @pytest.mark.parametrize(("variant", "deal", "after"), ROUNDS)
 def test_the_hands_after_a_round(variant, deal, after):
     assert hands_after(variant, deal) == after
+
+
+@pytest.mark.parametrize(
+    ("variant", "deal", "winner", "rounds"), GAMES, ids=lambda value: str(value)[:20]
+)
+def test_who_wins_and_when(variant, deal, winner, rounds):
+    result = played(variant, deal, rounds=200)
+    assert (result.winner, result.rounds) == (winner, rounds)
+
+
+def test_the_rules_of_one_line():
+    lines = re.findall(r"`(- .*)`", section(page("cookbook"), "One line each"))
+    for line, (deal, rounds, after) in zip(lines, LINES, strict=True):
+        write("line.yaml", f"rules:\n  {line}")
+        assert hands_after("line.yaml", deal, rounds) == after, line
+
+
+def test_prisoners_come_back_when_their_owner_wins_a_war():
+    deal = "A A 5 2 / K Q 5 3"
+    assert hands_after("face-down=0+prisoners.py", deal, 3) == "A A / 5 2 5 3 K Q"
 
 
 @pytest.mark.parametrize(("variant", "deal", "counts"), COUNTS)
@@ -90,6 +144,7 @@ def test_a_chance(variant, deal, chance):
     assert abs(share - chance) < 4 * math.sqrt(chance * (1 - chance) / 4000)
 
 
+@pytest.mark.slow
 def test_kbwars_wars_by_their_steps():
     games = 100_000
     counts = compare("lay-fewer+pickup=shuffled+war_steps.py", games).counts
@@ -99,6 +154,7 @@ def test_kbwars_wars_by_their_steps():
         assert published in page("cookbook")
 
 
+@pytest.mark.slow
 def test_kbwars_unshuffled_games():
     games = 100_000
     ours = compare("lay-fewer+last_card_first.py", games, max_rounds=20_000)
@@ -106,3 +162,9 @@ def test_kbwars_unshuffled_games():
     rounds = ours.rounds
     assert abs(standard_errors_apart(endless, "9.518", percent_sd(0.09518), games, 100_000)) < 4
     assert abs(standard_errors_apart(rounds.mean, "593.73", rounds.sd, rounds.games, 90_482)) < 4
+
+
+def test_the_variant_file_that_new_writes_shows_conditions_and_plays(cli):
+    cli("new ours --yaml")
+    assert hands_after("ours.yaml", "J / 3 A K") == "J 3 A / K"
+    assert hands_after("ours.yaml", "5 2 A / 5 3 K 4") == "5 2 A 5 3 K / 4"
