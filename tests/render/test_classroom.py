@@ -46,7 +46,7 @@ def test_an_exact_figure_has_its_fraction_if_that_is_short():
     result = run("deck:ranks=4:suits=1+pickup=winner-first", games=None, all_deals=True)
     assert "3.333 = 10/3" in str(result)
     assert "12 (50.00% = 1/2)" in str(result)
-    assert (exactly(Ratio(1274, 1815)), exactly(Ratio(1274, 18151))) == (" = 1274/1815", "")
+    assert (exactly(Ratio(1274, 1815)), exactly(Ratio(1000, 10001))) == (" = 1274/1815", "")
     assert exactly(Ratio(4, 1)) == ""
 
 

@@ -104,12 +104,12 @@ def test_growth_with_the_deck_is_drawn_on_two_log_scales(drawn):
 
 
 def test_a_full_sweep_gets_a_bar_for_each_effect_and_no_heat_map(drawn):
-    run, panels = drawn("jokers=0,2+face-down=1,3+pickup=shuffled,winner-first+round-limit=50,500")
+    run, panels = drawn("jokers=0,2+face-down=1,3+pickup=shuffled,winner-first+round-limit=10,90")
     effects, axes = run.to_dict()["effects"], panels["Which option matters most"]
     clear = [each for each in effects["interactions"] if each["detectable"]]
     widths = [bar.get_width() for bar in axes.patches]
     assert widths == [each["diff"] for each in effects["main"] + clear]
-    assert axes.get_yticklabels()[0].get_text() == "round-limit\n50 to 500"
+    assert axes.get_yticklabels()[0].get_text() == "round-limit\n10 to 90"
     assert "The sweep: mean length" not in panels
 
 
