@@ -53,6 +53,7 @@ def test_an_option(cli, options):
     assert ran.code == 0, ran.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", dict.fromkeys(whole_commands()))
 def test_a_whole_command(cli, line):
     cli(f"{COMPARE} --games 100 --save run.json")

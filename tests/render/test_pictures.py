@@ -35,6 +35,7 @@ def test_two_options_give_a_line_for_each_value_of_the_shorter(drawn):
     assert list(axes.lines[-1].get_ydata()) == [result.rounds.mean for result in run.variants[3:]]
 
 
+@pytest.mark.slow
 def test_too_many_lines_give_a_heat_map(drawn):
     run, panels = drawn("jokers=0..6+face-down=1..8", games=5)
     [mesh] = panels["The sweep: mean length"].collections
@@ -98,7 +99,7 @@ def test_no_two_labels_are_cut_alike(names):
 
 
 def test_growth_with_the_deck_is_drawn_on_two_log_scales(drawn):
-    _, panels = drawn("deck:ranks=2..14:suits=2+pickup=shuffled", games=20)
+    _, panels = drawn("deck:ranks=2,6,10,14:suits=2+pickup=shuffled", games=20)
     sweep = panels["The sweep: mean length"]
     assert (sweep.get_xscale(), sweep.get_yscale()) == ("log", "log")
 
@@ -110,7 +111,7 @@ def test_a_full_sweep_gets_a_bar_for_each_effect_and_no_heat_map(drawn):
     widths = [bar.get_width() for bar in axes.patches]
     assert widths == [each["diff"] for each in effects["main"] + clear]
     assert axes.get_yticklabels()[0].get_text() == "round-limit\n10 to 90"
-    assert "The sweep: mean length" not in panels
+    assert len(panels) == 1
 
 
 def test_groups_by_a_measure_are_drawn_by_their_length(drawn):

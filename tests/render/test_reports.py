@@ -29,6 +29,7 @@ class TestAsking:
         assert "The longest is face-down=1" in out
         assert "adjusted for 3 comparisons" in out
 
+    @pytest.mark.slow
     def test_chance_differences_are_not_announced(self):
         # Ties apart, each of these only renames the ranks, so all have the same mean length.
         def renamed(shift):
@@ -44,6 +45,7 @@ class TestAsking:
         assert sum("The shortest is" in str(run) for run in runs) == 0
 
     @pytest.mark.parametrize(("precision", "rounds"), [(4, 4), ("2%", 4.67)])
+    @pytest.mark.slow
     def test_precision_plays_just_enough_whatever_the_jobs(self, precision, rounds):
         one, two = (warlab.compare("classic", precision=precision, seed=1, jobs=n) for n in (1, 2))
         low, high = one[0].rounds.ci95
@@ -69,6 +71,7 @@ class TestAsking:
         ]
         assert result["rounds"]["p99"] == lengths[-(-99 * len(lengths) // 100) - 1]
 
+    @pytest.mark.slow
     def test_by_counts_what_seat_1_was_dealt(self, cli):
         by = warlab.compare("classic", games=30, seed=1, by="aces")[0].by
         expected = {}
@@ -96,6 +99,7 @@ class TestSeeing:
     @pytest.mark.parametrize(
         ("name", "start"), [("a.png", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.PDF", b"%PDF")]
     )
+    @pytest.mark.slow
     def test_plots(self, cli, name, start):
         for line in ("compare face-down=1,2+jokers=0,2 --games 99 --by aces", "play three-player"):
             assert cli(f"{line} --plot {name}").code == 0

@@ -96,9 +96,16 @@ def shown_names(analysis: Analysis) -> list[Name]:
     names, results = asked_for(analysis), analysis.results
     # That some games were not won is never hidden.
     unwon = [name for name, key in UNWON.items() if any(getattr(r.outcomes, key) for r in results)]
-    if not names or analysis.view.columns[0].startswith("+"):
+    if not names and is_large_sweep(analysis):
+        names = [analysis.measure, LENGTH, "within", WINS]
+    elif not names or analysis.view.columns[0].startswith("+"):
         names = [*_usual(analysis), *names, "within", WINS, *unwon, DifferenceIn(analysis.measure)]
     return list(dict.fromkeys([*names, "within", *unwon]))
+
+
+def is_large_sweep(analysis: Analysis) -> bool:
+    """Whether its effects say what its many rows and curves cannot."""
+    return bool(analysis.effects and len(analysis.effects.main) > 2)
 
 
 def _usual(analysis: Analysis) -> list[Name]:

@@ -10,7 +10,7 @@ from warlab.render.formats import choosing
 from warlab.render.formats.blocks import Block, Chart, Title, paragraphs
 from warlab.render.formats.report import Report
 from warlab.render.histogram import histogram
-from warlab.render.prose import effect_words, sentences
+from warlab.render.prose import effect_words, group_words, sentences
 from warlab.render.prose.caveats import caveats
 
 if TYPE_CHECKING:
@@ -38,7 +38,9 @@ class ComparisonReport(Report):
         if analysis.view.histogram:
             yield from map(Chart, histogram(analysis, True), histogram(analysis, blocks=False))
         yield paragraphs(*caveats(analysis))
+        by_measures = filter(analysis.split_measure, analysis.view.by)
         yield paragraphs(
+            *(group_words.in_words(analysis, split) for split in by_measures),
             effect_words.in_words(analysis),
             sentences.conclusion(analysis),
             *sentences.examples(analysis),

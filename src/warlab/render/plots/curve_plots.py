@@ -146,13 +146,9 @@ def over_by(analysis: Analysis, axes: Axes) -> None:
     end = 1.08 * max([most_are_over * step, *limits.values()])
     lines = {}
     for (result, style), histogram in zip(curves, histograms, strict=True):
-        lengths = sorted(histogram)
+        lengths = [length for length in sorted(histogram) if step * length < end]
         over = np.cumsum([0, *(histogram[length] for length in lengths), 0]) / max(1, result.games)
-        times = [
-            0,
-            *(step * length for length in lengths),
-            max(end, step * max(lengths, default=0)),
-        ]
+        times = [0, *(step * length for length in lengths), end]
         style |= {"drawstyle": "steps-post", "linewidth": 2.2}
         [lines[result.label]] = axes.plot(times, over, **style)
     for place, (words, at) in enumerate(limits.items()):

@@ -23,9 +23,9 @@ def height(effects: Effects) -> float:
 def draw(effects: Effects, analysis: Analysis, axes: Axes) -> None:
     drawn, bars = _drawn(effects), {}
     pairs = len(effect_words.clear_interactions(effects))
-    together = "two together" + (
-        f" (the largest {_MOST_INTERACTIONS} of {pairs})" if pairs > _MOST_INTERACTIONS else ""
-    )
+    together = "extra from two together"
+    if pairs > _MOST_INTERACTIONS:
+        together += f" ({_MOST_INTERACTIONS} of {pairs} pairs)"
     for row, effect in enumerate(drawn):
         is_main = isinstance(effect, MainEffect)
         bars["one option" if is_main else together] = axes.barh(

@@ -41,9 +41,6 @@ def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
     measure, results = analysis.measure, analysis.results
     sweeps, effects = sweep_plots.sweeps(analysis), _effect_panels(analysis)
     in_sweeps = sum(len(sweep.results) for sweep in sweeps)
-    if effects:
-        # Nobody can read a heat map of three options or more.
-        sweeps = [each for each in sweeps if not each.is_heat_map or each.options < 3]
     # A row for each variant of a large sweep would only repeat it, at great length.
     has_rows = len(results) <= _MOST_ROWS_BESIDE_A_SWEEP or in_sweeps < len(results) / 2
     height = row_plots.height(analysis)
@@ -53,6 +50,11 @@ def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
             draw = partial(sweep_plots.draw, sweep, quantity)
             yield Panel(f"The sweep: {quantity.name}", draw, max(_HEIGHT, sweep.height))
 
+    groups = [_group_panel(analysis, split) for split in analysis.view.by]
+    if column_names.is_large_sweep(analysis) and not analysis.view.within:
+        # Nobody can read a heat map of so many options, or tell their curves apart.
+        lines = () if sweeps[0].is_heat_map else swept(mean_of(analysis, measure))
+        return [*effects, *lines, *groups]
     wins = [Panel("Who wins", row_plots.wins, height)] if has_rows else []
     chosen = [*effects, *wins] if measure == WINS else effects.copy()
     for quantity in map(over_within, analysis.view.within):
@@ -73,7 +75,7 @@ def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
         chosen.append(Panel(f"Difference in {leading.name}", row_plots.differences, height))
     if measure != WINS and (always_wins or _wins_matter(analysis)):
         chosen += wins or swept(mean_of(analysis, WINS))
-    return [*chosen, *(_group_panel(analysis, split) for split in analysis.view.by)]
+    return [*chosen, *groups]
 
 
 def leading_panel(analysis: Analysis) -> Panel:

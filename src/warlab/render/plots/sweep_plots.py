@@ -27,8 +27,6 @@ class Sweep:
     """The option along the bottom."""
     rows: dict[str, dict[str, VariantResult]]
     """By what else the variants have, and then by the value of `across`."""
-    options: int
-    """How many were swept."""
 
     @property
     def results(self) -> list[VariantResult]:
@@ -82,7 +80,7 @@ def _sweep(analysis: Analysis, results: list[VariantResult]) -> Sweep:
             option = across.rpartition(":")[2]
             name = result.label.replace(f"{option}={values[across]}", f"{option}=…", 1)
         rows.setdefault(name, {})[values[across]] = result
-    return Sweep(across, rows, len(swept[0]))
+    return Sweep(across, rows)
 
 
 def draw(sweep: Sweep, quantity: Quantity, analysis: Analysis, axes: Axes) -> None:

@@ -27,8 +27,10 @@ def is_about_wins(analysis: Analysis, split: str) -> bool:
 
 
 def question(analysis: Analysis, split: str) -> str:
-    if analysis.split_measure(split) is None:
+    if (measure := analysis.split_measure(split)) is None:
         return f"Do {'high cards' if split == VALUE else _cards(analysis, split)} help?"
+    if measure.unit in measure.label and not is_about_wins(analysis, split):
+        return f"Do games with more {measure.label} last longer?"
     what = "who wins" if is_about_wins(analysis, split) else "a game's length"
     return f"Does {what} go with “{heading(analysis, split)}”?"
 
