@@ -1,7 +1,10 @@
 """Proving a game endless in constant memory, by Brent's method."""
 
+import itertools
+from collections.abc import Iterable
+
 from warlab.engines.reference.sight import StateSight
-from warlab.engines.reference.state import State
+from warlab.engines.reference.state import Seat, State
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.inspection.scratch import Freezer, whereabouts
 
@@ -48,5 +51,9 @@ class CycleWatch:
             [seat.wars_won for seat in state.seats] if book.limits_wars else None,
             state.winner if book.live_rules else None,
             scratches,
-            whereabouts(scratches, book.setup, ((*s.hand, *s.won) for s in state.seats)),
+            whereabouts(scratches, book.setup, (p for s in state.seats for p in _piles(s))),
         )
+
+
+def _piles(seat: Seat) -> tuple[Iterable[int], ...]:
+    return itertools.chain(seat.hand, seat.won), seat.discard

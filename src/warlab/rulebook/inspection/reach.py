@@ -28,8 +28,7 @@ from warlab.rulebook.inspection.places import UNBOUND, Found, Route, bound, cont
 _MOST_OBJECTS = 100_000
 _CACHE = type(functools.cache(int))
 # With these, a hook that has only an object can make another of its class.
-_COPIERS = (copy.copy, copy.deepcopy, dataclasses.replace, attrs.evolve)
-_COPYING_NAMES = frozenset(["deepcopy", "replace", "evolve", "asdict", "astuple"])
+_COPIERS = (copy, copy.copy, copy.deepcopy, dataclasses, dataclasses.replace, attrs, attrs.evolve)
 
 
 @attrs.define(eq=False)
@@ -137,10 +136,12 @@ class _Walk:
     def _parts(self, route: Route, value: Any) -> Sequence[object] | None:
         """What one of Python's own wrappers consists of. None for anything else."""
         kind = type(value)
-        if kind in (types.MethodType, types.BuiltinMethodType):
+        if isinstance(value, types.MethodType | types.BuiltinMethodType):
             if value.__self__ is None or isinstance(value.__self__, types.ModuleType):
                 return None
             return value.__self__, getattr(value, "__func__", None)
+        if kind in (types.WrapperDescriptorType, types.MethodDescriptorType):
+            return [value.__objclass__]
         if kind is functools.partial:
             return value.func, value.args, value.keywords
         if kind in (operator.attrgetter, operator.itemgetter):
@@ -170,7 +171,7 @@ class _Walk:
         if name == "numpy":
             # It is loaded on first use, and has the generator that a rule must not draw from.
             importlib.import_module("numpy.random")
-        self._makes_objects |= module is copy
+        self._makes_objects |= module in _COPIERS
         if not is_library(name):
             self._hold(route, module)
 
@@ -277,10 +278,8 @@ class _Walk:
         self._holders.setdefault(id(holder), (route, holder, set()))
 
     def _follow_names(self) -> None:
-        if self._makes_objects or _COPYING_NAMES & self._names.keys():
-            while self._classes:
-                route, cls = self._classes.pop()
-                self._add(route, [cls])
+        if self._makes_objects:
+            self._waiting, self._classes = self._classes, []
         if self._matches:
             self._names = self._by_position | self._names
         for route, holder, followed in list(self._holders.values()):

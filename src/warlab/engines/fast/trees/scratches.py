@@ -79,10 +79,10 @@ class Scratches:
 
     def _position(self) -> tuple[list[Frozen], object]:
         memory, words, frozen = self._memory, self._memory.words, self._frozen()
-        piles = (
-            memory.piles[seat][words[memory.head + seat] : words[memory.tail + seat]]
-            for seat in range(self._setup.seats)
-        )
+        piles = []
+        for seat in range(self._setup.seats):
+            piles.append(memory.piles[seat][words[memory.head + seat] : words[memory.tail + seat]])
+            piles.append(memory.discard_piles[seat][: words[memory.discarded + seat]])
         return frozen, whereabouts(frozen, self._setup, piles)
 
     def _frozen(self) -> list[Frozen]:
