@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from warlab.errors import WarlabError
 from warlab.game.faults import Question
 from warlab.game.hook import Hook, Stage
 from warlab.hookspecs import HOOKS
@@ -19,7 +20,7 @@ from warlab.rulebook.referee import Referee, RememberingReferee
 Listener = Callable[[Hook, Question, Any], None]
 """Is told each question, and its plain answer."""
 
-_MOST_QUESTIONS = 6000
+_MOST_QUESTIONS = 3000
 
 
 @attrs.frozen
@@ -56,15 +57,21 @@ def survey(book: Rulebook, hook: Hook) -> Survey:
         deciders = [asker for asker in askers if asker.decided or asker.live]
         replaced = deciders and not hook.every_answer_counts and hook.stage is not Stage.AFTER
         return Survey(deciders, wrappers, [] if replaced else [{}], [])
-    unknown = [asker for asker in askers if is_unknown(book, asker)]
+    known = [asker for asker in askers if not is_unknown(book, asker)]
+    questions, is_sample = _questions(book, hook, in_full=bool(known))
+    # A sample may miss the few questions that such a rule answers.
+    may_answer = {
+        asker
+        for asker in askers
+        if asker not in known or (is_sample and (asker.has_opinion or not can_be_listed(hook)))
+    }
     reached, left, answers = set(), [], []
-    for question in _questions(book, hook):
-        for asker in askers:
-            if asker in unknown:
-                if asker.seat is None or asker.seat in _seats_in(hook, question):
-                    reached.add(asker)
-            elif (answer := asker.answer(question)) is not None:
+    for question in questions:
+        for asker in [each for each in askers if each.applies(question)]:
+            answer = _answer(asker, question) if asker in known else None
+            if answer is not None or asker in may_answer:
                 reached.add(asker)
+            if answer is not None:
                 answers.append(answer)
                 break
         else:
@@ -72,22 +79,30 @@ def survey(book: Rulebook, hook: Hook) -> Survey:
     return Survey([asker for asker in askers if asker in reached], wrappers, left, answers)
 
 
-def _seats_in(hook: Hook, question: Question) -> list[int]:
-    both = hook.name == "warlab_battle"
-    return [question[part] for part in (hook.laid_by.values() if both else [hook.own_seat]) if part]
+def _answer(asker: Asker, question: Question) -> Any:
+    """A made-up question may be one that no game asks, so a failure is left for play to find."""
+    with contextlib.suppress(WarlabError):
+        return asker.answer(question)
+    return None
 
 
-def _questions(book: Rulebook, hook: Hook) -> list[Question]:
-    """Every question, or a sample where there are too many. No live rule is asked for them."""
-    referee = Referee(Calls([a for a in book.askers if not a.live]), book.setup.decks)
+def _questions(book: Rulebook, hook: Hook, in_full: bool) -> tuple[list[Question], bool]:
+    """A hook's questions, and whether they are only a sample. No live rule is asked for them.
+
+    Unless they are wanted `in_full`, those of play differ only in their seats.
+    """
+    pure = [asker for asker in book.askers if not asker.live]
+    referee = Referee(book.calls if pure == book.askers else Calls(pure), book.setup.decks)
     if can_be_listed(hook):
-        read = {*book.calls.parts_read[hook.name], hook.own_seat or "", *hook.laid_by.values()}
+        read = {hook.own_seat or "", *hook.laid_by.values()}
+        read |= book.calls.parts_read[hook.name] if in_full else set()
         read |= {*hook.laid_by} if hook.stage is Stage.CARD else set()
         every = space(hook, read, book.setup, book.stakes)
-        parts = iter(every) if every.size <= _MOST_QUESTIONS else every.sample(_MOST_QUESTIONS)
+        is_sample = every.size > _MOST_QUESTIONS
+        parts = every.sample(_MOST_QUESTIONS) if is_sample else iter(every)
     else:
-        parts = _about_several_cards(book, referee.ask("warlab_face_up", depth=0))
-    return [referee.question(hook.name, each) for each in parts if each is not None]
+        parts, is_sample = _about_several_cards(book, referee.ask("warlab_face_up", depth=0)), True
+    return [referee.question(hook.name, each) for each in parts if each is not None], is_sample
 
 
 def _about_several_cards(book: Rulebook, face_up: int) -> Iterator[Question]:

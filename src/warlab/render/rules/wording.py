@@ -2,6 +2,7 @@
 
 import functools
 import re
+from typing import TYPE_CHECKING
 
 from warlab.analysis.naming import check_players, player_names
 from warlab.catalogue.building import Rule
@@ -9,7 +10,9 @@ from warlab.catalogue.plugins import BUILT_IN
 from warlab.catalogue.wording import Wording
 from warlab.plumbing.words import sentence
 from warlab.render.prose.players import Players
-from warlab.runs.record import RuleRecord
+
+if TYPE_CHECKING:
+    from warlab.runs.record import RuleRecord
 
 _SEAT = re.compile(r"\b(?P<initial>[Ss])eat(?: (?P<number>[1-8])\b|(?P<rest>s? that|s?)\b)")
 
@@ -41,7 +44,7 @@ def all_named(players: Players, seats: int) -> Players:
     )
 
 
-def rule_in_words(rule: Rule | RuleRecord, players: Players) -> str:
+def rule_in_words(rule: "Rule | RuleRecord", players: Players) -> str:
     """What a rule does, when and for whom. A plugin's own sentence is left as it is."""
     say = functools.partial(with_names, players=players)
     if isinstance(rule, Rule):
