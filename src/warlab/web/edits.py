@@ -1,0 +1,125 @@
+"""What the page's buttons do: each leads from the form as it stands to the next question."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import attrs
+
+from warlab.errors import InputError
+from warlab.plumbing.words import whole_number
+from warlab.render.rules.listing import ListedOption, Listing
+from warlab.web import limits
+from warlab.web.form import Form
+from warlab.web.question import NO_RULES, NamedGame, TypedRule
+
+T = TypeVar("T")
+
+
+class Editor:
+    def __init__(self, form: Form, listing: Listing) -> None:
+        self._form, self._listing = form, listing
+        self.question = form.question
+        self.focus = ""
+        """The id of the element where the keyboard should go next."""
+
+    def press(self, button: str) -> None:
+        """A button's value is a verb, and what it acts on, as in `remove-rule 2`."""
+        verbs: dict[str, Callable[[str], None]] = {
+            "start-from": self._start_from,
+            "add-rule": self._add_rule,
+            "remove-rule": self._remove_rule,
+            "add-condition": self._add_condition,
+            "remove-condition": self._remove_condition,
+            "keep": self._keep,
+            "forget": self._forget,
+            "take-up": self._take_up,
+            "search": self._search,
+            "next-deal": self._next_deal,
+        }
+        verb, _, subject = button.partition(" ")
+        # An address that was typed by hand may name a button that the page does not have.
+        with contextlib.suppress(InputError, LookupError, ValueError):
+            verbs[verb](subject)
+
+    def open(self, file_name: str, data: bytes) -> None:
+        """A file's one variant becomes our game. Several become the comparison."""
+        *others, last = [
+            NamedGame(each.spec or NO_RULES, "" if each.name == each.spec else each.name)
+            for each in self._form.resolver.read_upload(file_name, data)
+        ]
+        if len(others) >= limits.MAX_COMPARED:
+            raise InputError(
+                f"{file_name} holds {len(others) + 1} variants, and the lab compares at most "
+                f"{limits.MAX_COMPARED}. Give the file to warlab compare instead."
+            )
+        kept = tuple(others) or self.question.kept
+        self.question = attrs.evolve(self.question, game=last, rules=None, kept=kept)
+
+    def _start_from(self, spec: str) -> None:
+        self.question = attrs.evolve(self.question, game=NamedGame(spec), rules=None)
+
+    def _add_rule(self, name: str) -> None:
+        [rule] = [each for each in self._listing.rules if each.name == name]
+        values = {option.name: _first_value(option) for option in rule.options if option.required}
+        self._set_rules((*self._form.rules, TypedRule(name, values)))
+        self.focus = f"rule-{len(self._form.rules)}"
+
+    def _remove_rule(self, place: str) -> None:
+        self._set_rules(_replaced(self._form.rules, int(place)))
+        self.focus = "add-rule"
+
+    def _add_condition(self, subject: str) -> None:
+        place, name = subject.split()
+        [condition] = [each for each in self._listing.conditions if each.name == name]
+        values = dict(self._form.rules[int(place)].values)
+        values.setdefault(name, condition.example)
+        self._set_values(int(place), values)
+        self.focus = f"rule.{place}.{name}"
+
+    def _remove_condition(self, subject: str) -> None:
+        place, name = subject.split()
+        values = dict(self._form.rules[int(place)].values)
+        del values[name]
+        self._set_values(int(place), values)
+        self.focus = f"rule-{place}"
+
+    def _keep(self, _subject: str) -> None:
+        if self._form.has_game:
+            game, kept = NamedGame(self.question.game.spec), self.question.compared
+            self.question = attrs.evolve(self.question, game=game, kept=kept)
+        self.focus = "add-rule"
+
+    def _forget(self, place: str) -> None:
+        self.question = attrs.evolve(self.question, kept=_replaced(self.question.kept, int(place)))
+        self.focus = "keep"
+
+    def _take_up(self, spec: str) -> None:
+        """Go on with another game, and keep the one that was being set up."""
+        if spec != self.question.game.spec:
+            self._keep(spec)
+            self._start_from(spec)
+        self.focus = "answer"
+
+    def _search(self, _subject: str) -> None:
+        self.question = self.question.with_settings(search="yes")
+
+    def _next_deal(self, _subject: str) -> None:
+        number = whole_number(self.question.setting("deal"))
+        self.question = self.question.with_settings(deal=number + 1)
+
+    def _set_values(self, place: int, values: dict[str, str]) -> None:
+        rule = attrs.evolve(self._form.rules[place], values=values)
+        self._set_rules(_replaced(self._form.rules, place, rule))
+
+    def _set_rules(self, rules: tuple[TypedRule, ...]) -> None:
+        game = self.question.game if rules else attrs.evolve(self.question.game, spec=NO_RULES)
+        self.question = attrs.evolve(self.question, game=game, rules=rules or None)
+
+
+def _first_value(option: ListedOption) -> str:
+    return option.default or next(iter(option.examples or option.choices), "")
+
+
+def _replaced(items: Sequence[T], place: int, *new: T) -> tuple[T, ...]:
+    return (*items[:place], *new, *items[place + 1 :])

@@ -1,0 +1,177 @@
+"""A question, checked field by field. No rule's own code runs here: that is for a worker."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from warlab.analysis import naming
+from warlab.analysis.view_options import View
+from warlab.catalogue.names import Catalogue
+from warlab.catalogue.resolve import Resolver
+from warlab.catalogue.rules import RuleType
+from warlab.catalogue.terms import Term, apply_term, read_seat
+from warlab.catalogue.variant import Rules, Variant
+from warlab.errors import InputError, WarlabError
+from warlab.limits import MAX_GAMES
+from warlab.render.prose.players import Players
+from warlab.render.rules.wording import all_named
+from warlab.runs.settings import checked, checked_seed
+from warlab.search.goal_reading import read_share, read_wins
+from warlab.web import limits
+from warlab.web.question import NO_RULES, NamedGame, Question, TypedRule
+
+_CHECKS = {
+    "within": lambda text: View(within=text),
+    "seconds-per-round": lambda text: View(seconds_per_round=text),
+    "games": lambda text: checked("In the lab, the games", text, 1, limits.MAX_GAMES),
+    "seed": checked_seed,
+}
+_CHECKS_OF_A_VIEW = {
+    "find": {
+        "share": read_share,
+        "wins": lambda text: read_wins(text, seats=2),
+        "max-rules": lambda text: checked("In the lab, the rules to change", text, 1, 3),
+    },
+    "watch": {"deal": lambda text: checked("The game's number", text, 1, MAX_GAMES)},
+}
+
+
+class Form:
+    """`question` has the shortest address that loses nothing. `mistakes` are by field."""
+
+    def __init__(self, question: Question, catalogue: Catalogue, view: str) -> None:
+        self.resolver = Resolver(catalogue, names_only=True)
+        self.question, self.view = question, view
+        self.mistakes: dict[str, str] = {}
+        self.rules: tuple[TypedRule, ...] = question.rules or ()
+        with self.at("game"):
+            self._read_rules()
+        self.has_game = not self.mistakes
+        with self.at("players"):
+            naming.player_names(question.players)
+        self.has_sheet = not self.mistakes
+        if view == "sheet":
+            return
+        self._check_kept()
+        for name, check in (_CHECKS | _CHECKS_OF_A_VIEW.get(view, {})).items():
+            with self.at(name):
+                check(question.setting(name))
+
+    @contextlib.contextmanager
+    def at(self, field: str) -> Iterator[None]:
+        """An error in this block is a mistake in that field."""
+        try:
+            yield
+        except WarlabError as error:
+            self.mistakes.setdefault(field, str(error))
+
+    def variant(self, game: NamedGame) -> Variant:
+        variant = self.resolver.one(game.spec)
+        _check_size(variant.rules)
+        return attrs.evolve(variant, name=game.name or variant.name)
+
+    def players(self, seats: int) -> Players:
+        """A name whose seat has gone stays in the form, for when the seat is back."""
+        return all_named(Players(naming.player_names(self.question.players)), seats)
+
+    def paces(self, rule_name: str) -> dict[str, str]:
+        """The options that say how quickly the game is played. They follow the page's pace."""
+        try:
+            pace = View(seconds_per_round=self.question.setting("seconds-per-round")).pace[-1]
+            options = self._rule_type(rule_name).options.values()
+        except InputError:
+            return {}
+        paced = (each for each in options if each.field.metadata.get("from_goal") == "pace")
+        return {option.name: f"{pace:g}" for option in paced}
+
+    def _typed(self, rules: Rules) -> tuple[TypedRule, ...]:
+        name_of = self.resolver.catalogue.name_of
+        return tuple(
+            TypedRule(name_of(use.type), use.options, str(use.seat or "")) for use in rules
+        )
+
+    def _rule_type(self, name: str) -> RuleType:
+        entry = self.resolver.catalogue.find(name)
+        if not isinstance(entry, RuleType):
+            raise InputError(f"{name} is a whole game, and not one rule. Start from it instead.")
+        return entry
+
+    def _read_rules(self) -> None:
+        game = self.question.game
+        if self.question.rules is None:
+            self.rules = self._typed(self.variant(game).rules)
+            return
+        _check_size(self.rules)
+        spec = self._spec(self.rules)
+        if self.mistakes:
+            return
+        # A second use of a rule merges with the first, until it is given a player or a condition.
+        merged = len(self.resolver.one(spec).rules) < len(self.rules)
+        if self._spelt_out(game) != spec:
+            game = attrs.evolve(game, spec=spec)
+        self.question = attrs.evolve(self.question, game=game, rules=self.rules if merged else None)
+
+    def _spelt_out(self, game: NamedGame) -> str | None:
+        """A named variant keeps its name for as long as the form has just its rules."""
+        try:
+            return self._spec(self._typed(self.variant(game).rules))
+        except WarlabError:
+            return None
+
+    def _spec(self, typed: Sequence[TypedRule]) -> str:
+        rules: Rules = ()
+        for place, each in enumerate(typed):
+            with self.at(f"rule.{place}"):
+                rule = self._rule_type(each.name)
+                is_again = any(use.type is rule for use in rules) and not rule.repeatable
+                term = self._term(rule, each, place, keep_defaults=is_again)
+                rules = apply_term(rules, rule, term)
+        return self.resolver.spelt_out(rules) if rules else NO_RULES
+
+    def _term(self, rule: RuleType, typed: TypedRule, place: int, keep_defaults: bool) -> Term:
+        """Of the values that have no mistake."""
+        values, seat = [], None
+        required = {name: "" for name, option in rule.options.items() if option.required}
+        for name, text in (required | dict(typed.values) | self.paces(typed.name)).items():
+            option = rule.options.get(name)
+            if option and not option.required and not text:
+                continue
+            with self.at(f"rule.{place}.{name}"):
+                self._check_value(rule, name, text)
+                if keep_defaults or not option or option.tidy(text) != option.default:
+                    values.append((name, text))
+        with self.at(f"seat.{place}"):
+            read_seat(Term(rule.name, seat=typed.seat or None))
+            seat = typed.seat or None
+        return Term(rule.name, tuple(values), seat)
+
+    def _check_value(self, rule: RuleType, name: str, text: str) -> None:
+        if not text:
+            raise InputError("This needs a value.")
+        alone = apply_term((), rule, Term(rule.name, ((name, text),)))
+        with contextlib.suppress(WarlabError):
+            if self.resolver.one(self.resolver.spelt_out(alone)).rules == alone:
+                return
+        raise InputError(f"{text!r} cannot go in a variant's address. Leave out any + : , or ..")
+
+    def _check_kept(self) -> None:
+        compared = self.question.compared
+        with self.at("kept"):
+            check_room(self.question)
+            naming.variant_labels([game.name or game.spec for game in compared])
+            for place, game in enumerate(self.question.kept):
+                with self.at(f"kept.{place}"):
+                    self.variant(game)
+
+
+def check_room(question: Question) -> None:
+    if len(question.compared) > limits.MAX_COMPARED:
+        raise InputError(
+            f"The lab compares at most {limits.MAX_COMPARED} games. Remove one that you kept."
+        )
+
+
+def _check_size(rules: Sequence[object]) -> None:
+    if len(rules) > limits.MAX_RULES:
+        raise InputError(f"A game in the lab has at most {limits.MAX_RULES} rules. Remove some.")

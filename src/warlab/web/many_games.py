@@ -1,0 +1,109 @@
+"""The jobs that play many games: a comparison, its files, and a search."""
+
+from typing import Any
+
+from warlab.analysis.figures import Analysis
+from warlab.catalogue.variant import Variant
+from warlab.comparison import make_request, make_view
+from warlab.engines.fast.jit.obstacles import why_no_kernels
+from warlab.errors import WarlabError
+from warlab.render import grids
+from warlab.render.comparison_page import caption
+from warlab.render.comparison_report import ComparisonReport
+from warlab.render.formats.text import fitted_grids
+from warlab.render.plots import pictures
+from warlab.render.prose import repeating, sentences
+from warlab.render.prose.answer import answer
+from warlab.render.prose.caveats import about_the_game, caveats
+from warlab.render.prose.finding_words import make_account
+from warlab.runs.execution import execute
+from warlab.runs.single import count_seats
+from warlab.search.search_options import SearchOptions
+from warlab.search.searching import search
+from warlab.web import limits, pages
+from warlab.web.form import Form
+from warlab.web.worker import Asker, Piece, work_on
+
+
+def compare(form: Form, asker: Asker) -> Piece:
+    analysis = _played(form, asker)
+    notes, panel = about_the_game(analysis), pictures.leading_panel(analysis)
+    html = pages.filled(
+        "compare",
+        question=form.question,
+        warnings=asker.warnings,
+        answer=answer(analysis),
+        picture=(panel.title, pictures.as_element(analysis, panel)),
+        grid=grids.leading_grid(analysis),
+        caption=caption(analysis),
+        notes=notes,
+        shared_rules=sentences.shared_rules(analysis),
+        games=list(zip(form.question.compared, analysis.results, strict=True)),
+        full_grids=[part for grid in grids.full_grids(analysis) for part in fitted_grids(grid)],
+        heading=sentences.heading(analysis),
+        methods=[caveat for caveat in caveats(analysis) if caveat not in notes],
+        recipe=repeating.recipe(analysis),
+    )
+    return {"html": html}
+
+
+def page_file(form: Form, asker: Asker) -> Piece:
+    return {"file": ComparisonReport(_played(form, asker)).render("html") + "\n"}
+
+
+def csv_file(form: Form, asker: Asker) -> Piece:
+    return {"file": ComparisonReport(_played(form, asker)).render("csv") + "\n"}
+
+
+def find(form: Form, asker: Asker) -> Piece:
+    question = form.question
+    options = SearchOptions(
+        **_options(form, [form.variant(question.game)]),
+        from_=question.game.spec,
+        share=question.setting("share"),
+        wins=question.setting("wins"),
+        max_rules=question.setting("max-rules"),
+    )
+    result = search(options, asker, form.resolver)
+    html = pages.filled(
+        "find",
+        question=question.with_settings(search=""),
+        warnings=asker.warnings,
+        account=make_account(result),
+        result=result,
+    )
+    return {"html": html}
+
+
+def _played(form: Form, asker: Asker) -> Analysis:
+    games = form.question.compared
+    variants = [form.variant(game) for game in games]
+    options = _options(form, variants)
+    if any(game.name for game in games):
+        options["labels"] = [variant.name for variant in variants]
+    request = make_request([game.spec for game in games], options, resolver=form.resolver)
+    run = execute(request, asker).run
+    if not run.complete:
+        raise WarlabError("Stopped.")
+    return Analysis(run, make_view(options))
+
+
+def _options(form: Form, variants: list[Variant]) -> dict[str, Any]:
+    """Those that `compare` and `find` share."""
+    setting = form.question.setting
+    return {
+        "players": form.players(max(count_seats(variant.rules) for variant in variants)).names,
+        "within": setting("within"),
+        "seconds_per_round": setting("seconds-per-round"),
+        "games": setting("games"),
+        "seed": setting("seed"),
+        "max_rounds": limits.MAX_ROUNDS,
+        # A worker then starts no processes of its own, so killing it leaves none behind.
+        "jobs": 1,
+    }
+
+
+if __name__ == "__main__":
+    # This imports Numba, which must not count as a job that is slow to stop.
+    why_no_kernels()
+    work_on({"compare": compare, "find": find, "war.html": page_file, "war.csv": csv_file})

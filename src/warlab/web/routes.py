@@ -1,0 +1,148 @@
+"""The lab's addresses. A page is made at once, and its script then asks workers for the answers."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Sequence
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response, StreamingResponse
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import Receive, Scope, Send
+
+from warlab.catalogue.names import Catalogue
+from warlab.catalogue.resolve import Resolver
+from warlab.errors import WarlabError
+from warlab.limits import MAX_FILE_BYTES, MAX_SEATS
+from warlab.render.prose.players import Players
+from warlab.render.rules.listing import list_catalogue
+from warlab.render.rules.wording import all_named
+from warlab.web import pages
+from warlab.web.edits import Editor
+from warlab.web.form import Form
+from warlab.web.guard import Guard
+from warlab.web.pool import BusyError, Job, Pool
+from warlab.web.question import Question
+
+_VIEWS = {"/": "compare", "/find": "find", "/watch": "watch"}
+_DOWNLOADS = {
+    "war.html": "compare",
+    "war.csv": "compare",
+    "rules.html": "sheet",
+    "game.yaml": "sheet",
+}
+"""The view that each belongs to."""
+
+
+class Lab:
+    def __init__(self, host: str, plugins: Sequence[str]) -> None:
+        self.catalogue = Catalogue(plugins)
+        self._listing = list_catalogue(Resolver(self.catalogue))
+        # With workers of its own, the rule sheet never waits for the compiler or a search.
+        self._one_game = Pool("warlab.web.one_game", plugins)
+        self._many_games = Pool("warlab.web.many_games", plugins)
+        routes = [
+            *(Route(path, self._page, methods=["GET", "POST"]) for path in _VIEWS),
+            Route("/ask/{job}", self._ask),
+            Route("/download/{job}", self._download),
+            Mount("/static", StaticFiles(packages=[("warlab.web", "static")])),
+        ]
+        self.app = Guard(Starlette(routes=routes), host)
+
+    async def close(self) -> None:
+        await asyncio.gather(self._one_game.close(), self._many_games.close())
+
+    async def _page(self, request: Request) -> Response:
+        """The page for the question that the address, and any button or file, lead to."""
+        path, status, about_file = request.url.path, 200, []
+        form = Form(Question.read(request.url.query), self.catalogue, _VIEWS[path])
+        editor = Editor(form, self._listing)
+        editor.press(request.query_params.get("do", ""))
+        if request.method == "POST":
+            data = await _upload(request)
+            try:
+                editor.open(request.query_params.get("file", ""), data)
+                about_file = form.resolver.experiment_warnings()
+            except WarlabError as error:
+                status, about_file = 413 if len(data) > MAX_FILE_BYTES else 400, [str(error)]
+        form = Form(editor.question, self.catalogue, form.view)
+        text = pages.filled(
+            "lab",
+            form=form,
+            question=form.question,
+            players=all_named(Players(form.question.players), MAX_SEATS),
+            listing=self._listing,
+            path=path,
+            focus=editor.focus,
+            about_file=about_file,
+        )
+        return HTMLResponse(text, status)
+
+    async def _ask(self, request: Request) -> Response:
+        return _Pieces(self._start(request, ["sheet", *_VIEWS.values()]))
+
+    async def _download(self, request: Request) -> Response:
+        job, name = self._start(request, list(_DOWNLOADS)), request.path_params["job"]
+        leaving = asyncio.create_task(_end_when_left(job, request.receive))
+        try:
+            async for piece in job.pieces():
+                if "file" in piece:
+                    saved = {"Content-Disposition": f'attachment; filename="{name}"'}
+                    return Response(
+                        piece["file"], headers=saved, media_type="application/octet-stream"
+                    )
+                if "error" in piece:
+                    raise HTTPException(400, piece["error"])
+        finally:
+            leaving.cancel()
+        raise HTTPException(503, "Stopped.")
+
+    def _start(self, request: Request, offered: Sequence[str]) -> Job:
+        if (name := request.path_params["job"]) not in offered:
+            raise HTTPException(404)
+        view = _DOWNLOADS.get(name, name)
+        if mistakes := Form(Question.read(request.url.query), self.catalogue, view).mistakes:
+            raise HTTPException(400, "\n".join(mistakes.values()))
+        pool = self._one_game if view in ("sheet", "watch") else self._many_games
+        try:
+            return pool.start({"job": name, "view": view, "query": request.url.query})
+        except BusyError as error:
+            raise HTTPException(503, str(error)) from None
+
+
+class _Pieces(StreamingResponse):
+    """A line of JSON for each piece. A browser that leaves stops the job."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(self._lines(job), media_type="application/x-ndjson")
+        self._job = job
+
+    @staticmethod
+    async def _lines(job: Job) -> AsyncIterator[str]:
+        async for piece in job.pieces():
+            yield f"{json.dumps(piece)}\n"
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        leaving = asyncio.create_task(_end_when_left(self._job, receive))
+        try:
+            await self.stream_response(send)
+        finally:
+            leaving.cancel()
+            self._job.end()
+
+
+async def _end_when_left(job: Job, receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+    job.end()
+
+
+async def _upload(request: Request) -> bytes:
+    """No more is read than it takes to know that the file is too large."""
+    data = b""
+    async for chunk in request.stream():
+        if len(data := data + chunk) > MAX_FILE_BYTES:
+            break
+    return data
