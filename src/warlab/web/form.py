@@ -9,7 +9,7 @@ from warlab.analysis import naming
 from warlab.analysis.view_options import View
 from warlab.catalogue.names import Catalogue
 from warlab.catalogue.resolve import Resolver
-from warlab.catalogue.rules import RuleType
+from warlab.catalogue.rules import RuleType, RuleUse
 from warlab.catalogue.terms import Term, apply_term, read_seat
 from warlab.catalogue.variant import Rules, Variant
 from warlab.errors import InputError, WarlabError
@@ -19,7 +19,7 @@ from warlab.render.rules.wording import all_named
 from warlab.runs.settings import checked, checked_seed
 from warlab.search.goal_reading import read_share, read_wins
 from warlab.web import limits
-from warlab.web.question import NO_RULES, NamedGame, Question, TypedRule
+from warlab.web.question import NamedGame, Question, TypedRule
 
 _CHECKS = {
     "within": lambda text: View(within=text),
@@ -103,33 +103,31 @@ class Form:
             self.rules = self._typed(self.variant(game).rules)
             return
         _check_size(self.rules)
-        spec = self._spec(self.rules)
+        rules = self._read(self.rules)
         if self.mistakes:
             return
+        if not self._is_given_by(game, rules):
+            game = attrs.evolve(game, spec=self.resolver.spelt_out(rules))
         # A second use of a rule merges with the first, until it is given a player or a condition.
-        merged = len(self.resolver.one(spec).rules) < len(self.rules)
-        if self._spelt_out(game) != spec:
-            game = attrs.evolve(game, spec=spec)
+        merged = len(rules) < len(self.rules)
         self.question = attrs.evolve(self.question, game=game, rules=self.rules if merged else None)
 
-    def _spelt_out(self, game: NamedGame) -> str | None:
+    def _is_given_by(self, game: NamedGame, rules: Rules) -> bool:
         """A named variant keeps its name for as long as the form has just its rules."""
         try:
-            return self._spec(self._typed(self.variant(game).rules))
+            return _without_defaults(self.variant(game).rules) == rules
         except WarlabError:
-            return None
+            return False
 
-    def _spec(self, typed: Sequence[TypedRule]) -> str:
+    def _read(self, typed: Sequence[TypedRule]) -> Rules:
         rules: Rules = ()
         for place, each in enumerate(typed):
             with self.at(f"rule.{place}"):
                 rule = self._rule_type(each.name)
-                is_again = any(use.type is rule for use in rules) and not rule.repeatable
-                term = self._term(rule, each, place, keep_defaults=is_again)
-                rules = apply_term(rules, rule, term)
-        return self.resolver.spelt_out(rules) if rules else NO_RULES
+                rules = apply_term(rules, rule, self._term(rule, each, place))
+        return _without_defaults(rules)
 
-    def _term(self, rule: RuleType, typed: TypedRule, place: int, keep_defaults: bool) -> Term:
+    def _term(self, rule: RuleType, typed: TypedRule, place: int) -> Term:
         """Of the values that have no mistake."""
         values, seat = [], None
         required = {name: "" for name, option in rule.options.items() if option.required}
@@ -139,8 +137,7 @@ class Form:
                 continue
             with self.at(f"rule.{place}.{name}"):
                 self._check_value(rule, name, text)
-                if keep_defaults or not option or option.tidy(text) != option.default:
-                    values.append((name, text))
+                values.append((name, text))
         with self.at(f"seat.{place}"):
             read_seat(Term(rule.name, seat=typed.seat or None))
             seat = typed.seat or None
@@ -158,18 +155,22 @@ class Form:
     def _check_kept(self) -> None:
         compared = self.question.compared
         with self.at("kept"):
-            check_room(self.question)
+            if len(compared) > (most := limits.MAX_COMPARED):
+                raise InputError(f"The lab compares at most {most} games. Remove one of these.")
             naming.variant_labels([game.name or game.spec for game in compared])
             for place, game in enumerate(self.question.kept):
                 with self.at(f"kept.{place}"):
                     self.variant(game)
 
 
-def check_room(question: Question) -> None:
-    if len(question.compared) > limits.MAX_COMPARED:
-        raise InputError(
-            f"The lab compares at most {limits.MAX_COMPARED} games. Remove one that you kept."
-        )
+def _without_defaults(rules: Rules) -> Rules:
+    """The form sends every option, and the address needs only those that were changed."""
+
+    def changed(use: RuleUse) -> dict[str, str]:
+        defaults = {name: option.default for name, option in use.type.options.items()}
+        return {name: text for name, text in use.options.items() if text != defaults.get(name)}
+
+    return tuple(attrs.evolve(use, options=changed(use)) for use in rules)
 
 
 def _check_size(rules: Sequence[object]) -> None:
