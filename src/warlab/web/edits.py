@@ -11,7 +11,7 @@ from warlab.plumbing.words import whole_number
 from warlab.render.rules.listing import ListedOption, Listing
 from warlab.web import limits
 from warlab.web.form import Form
-from warlab.web.question import NO_RULES, NamedGame, TypedRule
+from warlab.web.question import NO_RULES, NamedGame, TypedRule, lettered
 
 T = TypeVar("T")
 
@@ -85,9 +85,12 @@ class Editor:
         self.focus = f"rule-{place}"
 
     def _keep(self, _subject: str) -> None:
-        if self._form.has_game:
-            game, kept = NamedGame(self.question.game.spec), self.question.compared
-            self.question = attrs.evolve(self.question, game=game, kept=kept)
+        game = self.question.game
+        if self._form.has_game and not self.question.is_kept:
+            is_named = any(each.name == game.spec for each in self._listing.variants)
+            named = NamedGame(game.spec, game.name or (game.spec if is_named else ""))
+            kept = lettered([*self.question.kept, named])
+            self.question = attrs.evolve(self.question, game=NamedGame(game.spec), kept=kept)
         self.focus = "add-rule"
 
     def _forget(self, place: str) -> None:

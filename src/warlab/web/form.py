@@ -157,7 +157,7 @@ class Form:
         with self.at("kept"):
             if len(compared) > (most := limits.MAX_COMPARED):
                 raise InputError(f"The lab compares at most {most} games. Remove one of these.")
-            naming.variant_labels([game.name or game.spec for game in compared])
+            naming.variant_labels([game.name for game in compared])
             for place, game in enumerate(self.question.kept):
                 with self.at(f"kept.{place}"):
                     self.variant(game)

@@ -1,9 +1,9 @@
 """The jobs that play many games: a comparison, its files, and a search."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from warlab.analysis.figures import Analysis
-from warlab.catalogue.variant import Variant
 from warlab.comparison import make_request, make_view
 from warlab.engines.fast.jit.obstacles import why_no_kernels
 from warlab.errors import WarlabError
@@ -16,28 +16,31 @@ from warlab.render.prose import repeating, sentences
 from warlab.render.prose.answer import answer
 from warlab.render.prose.caveats import about_the_game, caveats
 from warlab.render.prose.finding_words import make_account
+from warlab.render.prose.rule_key import rule_key
 from warlab.runs.execution import execute
 from warlab.runs.single import count_seats
 from warlab.search.search_options import SearchOptions
 from warlab.search.searching import search
 from warlab.web import limits, pages
 from warlab.web.form import Form
+from warlab.web.question import NamedGame
 from warlab.web.worker import Asker, Piece, work_on
 
 
 def compare(form: Form, asker: Asker) -> Piece:
     analysis = _played(form, asker)
-    notes, panel = about_the_game(analysis), pictures.leading_panel(analysis)
+    notes = about_the_game(analysis)
+    panels = pictures.leading_panel(analysis), pictures.wins_panel(analysis)
     html = pages.filled(
         "compare",
         question=form.question,
         warnings=asker.warnings,
         answer=answer(analysis),
-        picture=(panel.title, pictures.as_element(analysis, panel)),
+        pictures={panel.title: pictures.as_element(analysis, panel) for panel in panels},
         grid=grids.leading_grid(analysis),
         caption=caption(analysis),
         notes=notes,
-        shared_rules=sentences.shared_rules(analysis),
+        key=rule_key(analysis),
         games=list(zip(form.question.compared, analysis.results, strict=True)),
         full_grids=[part for grid in grids.full_grids(analysis) for part in fitted_grids(grid)],
         heading=sentences.heading(analysis),
@@ -58,7 +61,7 @@ def csv_file(form: Form, asker: Asker) -> Piece:
 def find(form: Form, asker: Asker) -> Piece:
     question = form.question
     options = SearchOptions(
-        **_options(form, [form.variant(question.game)]),
+        **_options(form, [question.game]),
         from_=question.game.spec,
         share=question.setting("share"),
         wins=question.setting("wins"),
@@ -77,10 +80,9 @@ def find(form: Form, asker: Asker) -> Piece:
 
 def _played(form: Form, asker: Asker) -> Analysis:
     games = form.question.compared
-    variants = [form.variant(game) for game in games]
-    options = _options(form, variants)
-    if any(game.name for game in games):
-        options["labels"] = [variant.name for variant in variants]
+    options = _options(form, games)
+    if len(games) > 1 or form.question.game.name:
+        options["labels"] = [game.name for game in games]
     request = make_request([game.spec for game in games], options, resolver=form.resolver)
     run = execute(request, asker).run
     if not run.complete:
@@ -88,11 +90,12 @@ def _played(form: Form, asker: Asker) -> Analysis:
     return Analysis(run, make_view(options))
 
 
-def _options(form: Form, variants: list[Variant]) -> dict[str, Any]:
+def _options(form: Form, games: Sequence[NamedGame]) -> dict[str, Any]:
     """Those that `compare` and `find` share."""
     setting = form.question.setting
+    seats = max(count_seats(form.variant(game).rules) for game in games)
     return {
-        "players": form.players(max(count_seats(variant.rules) for variant in variants)).names,
+        "players": form.players(seats).names,
         "within": setting("within"),
         "seconds_per_round": setting("seconds-per-round"),
         "games": setting("games"),

@@ -2,12 +2,14 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from string import ascii_uppercase
 from urllib.parse import parse_qsl, urlencode
 
 import attrs
 
 NO_RULES = "classic"
+OUR_GAME = "our game"
 
 DEFAULTS = {
     "within": "15 minutes",
@@ -76,8 +78,12 @@ class Question:
     @property
     def compared(self) -> tuple[NamedGame, ...]:
         """The kept games, and then the one that is being set up, unless that is one of them."""
-        is_kept = any(each.spec == self.game.spec for each in self.kept)
-        return self.kept if is_kept else (*self.kept, self.game)
+        ours = NamedGame(self.game.spec, self.game.name or OUR_GAME)
+        return lettered(self.kept if self.is_kept else (*self.kept, ours))
+
+    @property
+    def is_kept(self) -> bool:
+        return any(each.spec == self.game.spec for each in self.kept)
 
     def address(self, path: str, button: str = "") -> str:
         """With `button`, it asks for what pressing that one would lead to."""
@@ -100,6 +106,13 @@ class Question:
         for name, default in DEFAULTS.items():
             if self.setting(name) != default:
                 yield name, self.setting(name)
+
+
+def lettered(games: Sequence[NamedGame]) -> tuple[NamedGame, ...]:
+    """Each with a name: a variant argument does not belong in a sentence."""
+    taken = {game.name for game in games}
+    free = (name for letter in ascii_uppercase if (name := f"game {letter}") not in taken)
+    return tuple(NamedGame(game.spec, game.name or next(free, game.spec)) for game in games)
 
 
 def _typed_rules(fields: Mapping[str, str]) -> Iterator[TypedRule]:

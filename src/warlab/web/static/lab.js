@@ -94,6 +94,12 @@ async function* pieces(response) {
 
 const panels = [...document.querySelectorAll(".panel")].map((element) => new Panel(element));
 
+// On a narrow screen the rules are far below the answer, so its first sentence follows them down.
+const glimpse = document.getElementById("glimpse");
+const [{ element: answer, status }] = panels;
+new IntersectionObserver((seen) => (glimpse.hidden = seen.at(-1).isIntersecting)).observe(answer);
+new MutationObserver(() => (glimpse.textContent = status.textContent)).observe(status, { childList: true });
+
 // Only a worker can ask the rules how many seats there are.
 function showSeats(count) {
   for (const element of form.querySelectorAll("[data-seat]")) {
