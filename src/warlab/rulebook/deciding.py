@@ -89,14 +89,13 @@ def _answer(asker: Asker, question: Question) -> Any:
 def _questions(book: Rulebook, hook: Hook, in_full: bool) -> tuple[list[Question], bool]:
     """A hook's questions, and whether they are only a sample. No live rule is asked for them.
 
-    Unless they are wanted `in_full`, those of play differ only in their seats.
+    Unless they are wanted `in_full`, they differ only in their seats and one card.
     """
     pure = [asker for asker in book.askers if not asker.live]
     referee = Referee(book.calls if pure == book.askers else Calls(pure), book.setup.decks)
     if can_be_listed(hook):
-        read = {hook.own_seat or "", *hook.laid_by.values()}
+        read = {hook.own_seat or "", *hook.laid_by.values(), "card"}
         read |= book.calls.parts_read[hook.name] if in_full else set()
-        read |= {*hook.laid_by} if hook.stage is Stage.CARD else set()
         every = space(hook, read, book.setup, book.stakes)
         is_sample = every.size > _MOST_QUESTIONS
         parts = every.sample(_MOST_QUESTIONS) if is_sample else iter(every)
