@@ -279,7 +279,8 @@ def test_python_callers_get_a_warning_too():
 def test_check_says_whether_a_rule_changed_any_game(cli):
     assert "changed no game" in cli("check underdog+face-down=0 --games 30").out
     ran = cli("check --games 30", plugin("r.py", "battle(card, other)", UPSET))
-    assert (ran.code, ran.out.count("ok ")) == (0, 5)
+    assert (ran.code, "warning" in ran.out) == (0, False)
+    assert "r changed" in ran.out
 
 
 def test_check_catches_engines_that_disagree(cli):
@@ -352,3 +353,8 @@ def test_importing_a_file_beside_the_plugin_is_explained(cli, line):
 def test_a_package_that_is_missing_is_not_taken_for_a_file_beside_the_plugin(cli):
     plugin("mine.py", "face_down()", "return 1", before="import not_installed")
     assert "beside" not in cli("show mine.py").err
+
+
+def test_a_plugin_may_have_an_enum_of_text(cli):
+    before = "import enum\nclass Mood(enum.StrEnum):\n    CALM = 'calm'"
+    assert cli("show", plugin("mine.py", "face_down()", "return 1", before=before)).code == 0

@@ -36,9 +36,9 @@ def find_hooks(holder: object, owner: str) -> dict[str, Function]:
         if attribute.startswith("__") or not callable(getattr(static, "__func__", static)):
             continue
         member = getattr(holder, attribute)
-        if isinstance(static, staticmethod | classmethod) and not is_hook(member):
+        if isinstance(static, staticmethod | classmethod) and _MARK in vars(static):
             # @hookimpl above @staticmethod marks the wrapper, not the function.
-            vars(static.__func__).update({k: v for k, v in vars(static).items() if k == _MARK})
+            setattr(static.__func__, _MARK, vars(static)[_MARK])
         if is_hook(member):
             name = marks_of(member).get("specname") or attribute
             if name not in HOOKS and marks_of(member).get("optionalhook"):

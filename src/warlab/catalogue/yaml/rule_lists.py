@@ -150,8 +150,9 @@ class RuleList(YamlFile):
         if re.fullmatch(r"\d+(\.\.\d+|(,\d+)+)", value) and not _reads(option := find(name), value):
             if option.kind.is_list and "," in value:
                 raise InputError(f"write several values in brackets: [{value.replace(',', ', ')}].")
-            swept = attrs.evolve(term, values=((name, value),))
-            raise InputError(f"a rule has one value here. A sweep is an item: `- {swept}`.")
+            if all(_reads(option, each) for each in re.findall(r"\d+", value)):
+                swept = attrs.evolve(term, values=((name, value),))
+                raise InputError(f"a rule has one value here. A sweep is an item: `- {swept}`.")
         return value or (BARE if normal(name or "") in CONDITIONS else "")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from warlab.catalogue.building import Rule
-from warlab.catalogue.conditions import CONDITIONS, About, goes_by_any_seat
+from warlab.catalogue.conditions import CONDITIONS, About, Condition, goes_by_any_seat
 from warlab.game.cards import Card
 from warlab.game.faults import Question
 from warlab.game.hook import Hook, Stage
@@ -68,18 +68,11 @@ class Gate:
         """The parts of the question that hold the seat's card, and then the other."""
         # A table of every pair of cards at every depth takes longer to fill than a run does.
         self.has_depth = "depth" in hook.parts and len(hook.laid_by) < 2
-
-        in_question = {About.CARD, About.PAIR} if len(self._cards) == 2 else set()
+        self._sees_both = len(self._cards) == 2
         if self._sees_battle:
-            in_question = {About.CARD, About.PAIR} if seat or keeper.two_seats else set()
-        elif self._cards:
-            in_question.add(About.CARD)
-        from_game = {
-            condition.about
-            for condition, _ in self._tests
-            if condition.about not in in_question
-            and not (condition.name == "if-war" and self.has_depth)
-        }
+            self._sees_both = bool(seat) or keeper.two_seats
+
+        from_game = {each.about for each, _ in self._tests if not self._is_in_question(each)}
         self.live = bool(from_game)
         self.reads = {*self._cards} if about & {About.CARD, About.PAIR} else set()
         """The parts of a question that the conditions depend on."""
@@ -87,6 +80,14 @@ class Gate:
             self.reads.add("depth")
         if hook.own_seat and from_game - {About.TABLE}:
             self.reads.add(hook.own_seat)
+
+    def _is_in_question(self, condition: Condition) -> bool:
+        """Whether it can be tested with no look at the game."""
+        if condition.about is About.CARD and not self._sees_battle:
+            return bool(self._cards)
+        if condition.about in (About.CARD, About.PAIR):
+            return self._sees_both
+        return condition.name == "if-war" and self.has_depth
 
     def is_open(self, question: Question) -> bool:
         return any(self._passes(scene) and scene.is_in() for scene in self._scenes(question))

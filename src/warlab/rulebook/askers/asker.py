@@ -4,21 +4,18 @@ import contextlib
 import inspect
 import itertools
 import reprlib
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Any
 
 from warlab.catalogue.building import Rule
 from warlab.catalogue.implementations import Function, marks_of, named_arguments
 from warlab.errors import BadAnswerError, InputError, WarlabError, rule_failure
-from warlab.game.answers import FIRST, SECOND, WAR
 from warlab.game.cards import Card
 from warlab.game.faults import Question
 from warlab.game.hook import Hook, Stage
 from warlab.game.view import LiveRule
-from warlab.hookspecs import HOOKS, hookimpl
-from warlab.limits import MAX_RULES
 from warlab.plumbing import stalls
-from warlab.rulebook.gates import Gate, Keeper
+from warlab.rulebook.askers.gates import Gate, Keeper
 
 _MOST_ITEMS = 100_000
 _SHORT = reprlib.Repr()
@@ -31,6 +28,9 @@ def show(value: object) -> str:
 
 class Asker:
     """What pluggy calls in place of a rule's own function."""
+
+    is_idle = False
+    """Whether it has no hook of its rule's, and is only there for the conditions."""
 
     def __init__(
         self, rule: Rule, place: int, hook: Hook, function: Function, keeper: Keeper | None = None
@@ -62,11 +62,6 @@ class Asker:
 
     def __str__(self) -> str:
         return f"{self.hook.name} of the rule {self.rule}"
-
-    @property
-    def is_idle(self) -> bool:
-        """Whether it is only there for its rule's conditions."""
-        return self.function is _say_nothing
 
     def applies(self, question: Question) -> bool:
         if self.seat is None or self.hook.own_seat is None:
@@ -109,6 +104,7 @@ class Asker:
     def wrap(self, question: Question) -> Generator[None, Any, Any]:
         """Run a wrapper around the other rules. If it returns None, their answer stands."""
         sides, gate = self._sides(question), self.gate
+        # As in `opinion`, a pure wrapper goes first, unless its conditions must pick its side.
         if gate and (self.sees_game or len(sides) > 1):
             sides, gate = [*itertools.islice(filter(gate.is_open, sides), 1)], None
         if not sides:
@@ -125,22 +121,30 @@ class Asker:
                 steps.close()
             raise
         # A copy, since the wrapper may change a list, and its conditions may then not hold.
-        answer = self._resume(steps, [*inner] if gate and type(inner) is list else inner, asked)
+        answer = self._finish(steps, [*inner] if gate and type(inner) is list else inner, asked)
+        if answer is None:
+            return inner
+        if _is_same(answer, inner):
+            return answer
+        if gate and not gate.is_open(asked):
+            return inner
+        self.decided, question["changed_by"] = True, self
+        return answer
+
+    def _finish(self, steps: Generator[Any, Any, Any], inner: object, question: Question) -> Any:
+        """What a wrapper makes of the other rules' answer, checked."""
+        answer = self._resume(steps, inner, question)
         if answer is steps:
             raise BadAnswerError(
                 f"The rule {self.rule} yields twice in {self.hook.name}. Keep one."
             )
         if answer is None:
-            return inner
+            return None
         self.check_seat()
         if self.hook.every_answer_counts and not isinstance(answer, list):
-            raise self.refusal(asked, answer, "Return a list of answers, as `yield` gives.")
+            raise self.refusal(question, answer, "Return a list of answers, as `yield` gives.")
         for each in answer if self.hook.every_answer_counts else [answer]:
-            self.check(asked, each)
-        if isinstance(answer, list) or not _is_same(answer, inner):
-            if gate and not gate.is_open(asked):
-                return inner
-            self.decided, question["changed_by"] = True, self
+            self.check(question, each)
         return answer
 
     def call(self, question: Question) -> Any:
@@ -205,79 +209,10 @@ class Asker:
         return BadAnswerError(f"The rule {self.rule} answered {asked} with {show(answer)}. {fix}")
 
 
-class BattleAsker(Asker):
-    """Asks both ways round, and makes one answer of the two."""
-
-    def applies(self, question: Question) -> bool:
-        return self.seat in (None, question["seat"], question["other_seat"])
-
-    def _sides(self, question: Question) -> list[Question]:
-        return [
-            side for side in (question, _mirrored(question)) if self.seat in (None, side["seat"])
-        ]
-
-    def answer(self, question: Question) -> Any:
-        mirrored = _mirrored(question)
-        one_way = self.opinion(question) if self.seat in (None, question["seat"]) else None
-        other_way = self.opinion(mirrored) if self.seat in (None, mirrored["seat"]) else None
-        if one_way is None and other_way is None:
-            return None
-        verdicts = set()
-        for asked, answer in ((question, one_way), (mirrored, other_way)):
-            if answer is not None:
-                self.check(asked, answer)
-                verdicts.add(self.hook.plain(answer, question))
-        if self.gate and verdicts == {FIRST, SECOND}:
-            self.cancelled = True
-            return None
-        if len(verdicts) > 1:
-            raise self._contradiction(question, one_way, other_way)
-        self.decided, question["answered_by"] = True, self
-        return (question["card"], question["other"], WAR)[verdicts.pop()]
-
-    def _contradiction(self, question: Question, one_way: object, other_way: object) -> InputError:
-        if self._is_ours:
-            return InputError(
-                f"{self.rule} gives both cards the win. Say whose card wins, or when, as in "
-                f"{self.rule}@1 or {self.rule}:if-card=7."
-            )
-        fix = (
-            f"Asked the other way round, it answered {show(other_way)}: a different winner each "
-            "way. Return a card only where it wins, and None otherwise."
-        )
-        if self.live:
-            fix += " To use chance once a battle, answer only when seat < other_seat."
-        return self.refusal(question, one_way, fix)
-
-
-class _RoundKeeper(Asker):
-    """A `warlab_after_round` that also keeps the memory of its rule's conditions."""
-
-    def opinion(self, question: Question) -> Any:
-        assert self.gate is not None
-        self.gate.keeper.count_pot(self.hook)
-        answer = None if self.is_idle else super().opinion(question)
-        self.gate.keeper.forget_draw(self.hook)
-        return answer
-
-
-@hookimpl(tryfirst=True)
-def _say_nothing() -> None:
-    """For conditions that must see each round end, where their rule does not."""
-
-
-def _mirrored(battle: Question) -> Question:
-    return {
-        "card": battle["other"],
-        "other": battle["card"],
-        "seat": battle["other_seat"],
-        "other_seat": battle["seat"],
-        "depth": battle["depth"],
-        "battle": battle,
-    }
-
-
 def _is_same(answer: object, other: object) -> bool:
+    if isinstance(answer, list):
+        # It may be the very list that the wrapper was given, and has changed.
+        return False
     return answer is other or (not isinstance(answer, Card) and answer == other)
 
 
@@ -289,52 +224,3 @@ def _positional(named: Sequence[inspect.Parameter], every: Sequence[str]) -> tup
             break
         names.append(parameter.name)
     return tuple(names)
-
-
-def make_askers(rules: Sequence[Rule]) -> list[Asker]:
-    """In the order named."""
-    two_seats = all(name != "warlab_seats" for rule in rules for name, _ in rule.hooks)
-    askers: list[Asker] = []
-    for place, rule in enumerate(rules):
-        askers += _askers_of(rule, place, Keeper(rule, two_seats) if rule.conditions else None)
-    _give_views(askers)
-    return askers
-
-
-def _askers_of(rule: Rule, place: int, keeper: Keeper | None) -> Iterator[Asker]:
-    kinds: dict[str, type[Asker]] = {"warlab_battle": BattleAsker}
-    if keeper and keeper.needs_each_round:
-        after = HOOKS["warlab_after_round"]
-        if [name for name, _ in rule.hooks].count(after.name) == 1:
-            kinds[after.name] = _RoundKeeper
-        else:
-            yield _RoundKeeper(rule, place, after, _say_nothing, keeper)
-    for name, function in rule.hooks:
-        yield kinds.get(name, Asker)(rule, place, HOOKS[name], function, keeper)
-
-
-def _give_views(askers: Sequence[Asker]) -> None:
-    """A rule's live hooks share one `game`, and its conditions have another.
-
-    Conditions are numbered last, so that they never change the random stream of a rule.
-    """
-    numbers, of_rules = itertools.count(), dict[int, LiveRule]()
-    for asker in askers:
-        if asker.sees_game and not asker.is_idle:
-            if asker.place not in of_rules:
-                of_rules[asker.place] = LiveRule(next(numbers))
-            asker.live_rule = of_rules[asker.place]
-    for gate in (asker.gate for asker in askers if asker.gate and asker.gate.live):
-        gate.keeper.live_rule = gate.keeper.live_rule or LiveRule(next(numbers))
-    if next(numbers) > MAX_RULES:
-        raise InputError(
-            f"A variant can have at most {MAX_RULES} rules, and the conditions of a live rule "
-            "count as one more. Remove some."
-        )
-
-
-def live_rules(askers: Sequence[Asker]) -> dict[LiveRule, str]:
-    """The rules and the conditions that have a `game`, each with its label."""
-    rules = {asker.live_rule: asker.rule for asker in askers if asker.live_rule}
-    keepers = ((asker.gate.keeper, asker.rule) for asker in askers if asker.gate)
-    return rules | {k.live_rule: f"a condition of {rule}" for k, rule in keepers if k.live_rule}
