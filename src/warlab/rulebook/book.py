@@ -83,7 +83,7 @@ class Rulebook:
         self.has_choices = self.is_asked(HOOKS["warlab_choose"])
         for asker in self.unvetted:
             asker.check_seat()
-        self.outside.notice()
+        self.outside.notice_changes()
         self.outside.restore()
         self.count_names: dict[str, int] = {}
         """The rules' own measures so far, numbered as they first came."""
@@ -185,8 +185,7 @@ class Rulebook:
         for question in filter(asker.applies, questions):
             if self.outside.changes:
                 break
-            ask(question)
-            self.outside.notice()
+            self.outside.try_pure(functools.partial(ask, question))
 
     def _tabulate(self, hook: Hook) -> None:
         every = self._space(hook, self.calls.parts_read[hook.name])

@@ -80,7 +80,7 @@ def _table(book: Rulebook, name: str) -> object:
 
 def _code(book: Rulebook, asker: Asker, with_inner_code: bool) -> object:
     origin = book.uses[asker.place].type.origin
-    if is_built_in(origin):
+    if is_built_in(origin) or asker.function.__module__ == Asker.__module__:
         return None
     if isinstance(origin, File):
         return origin.text.replace(b"\r\n", b"\n")

@@ -8,6 +8,9 @@ import warlab
 from support.agreeing import assert_engines_agree, rulebook
 from support.running import plugin, write
 from warlab import Win, hookimpl
+from warlab.catalogue.resolve import Resolver
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.inspection.sameness import differ_only_in_watchers
 
 pytestmark = pytest.mark.filterwarnings("ignore::warlab.RuleWarning")
 
@@ -84,6 +87,31 @@ class TestAPureHookThatReadsIt:
         else:
             plugin("twin.py", "face_down(card)", "return 0 if card.rank == JACK else 3")
             assert figures(result) == figures(run("twin.py"))
+
+    @pytest.mark.parametrize(
+        ("keep", "engine"),
+        [("kept['jacks'] = card.rank == JACK", "reference"), ("kept[card, other] = 1", "fast")],
+    )
+    def test_pure_hooks_may_add_to_a_container_but_not_pass_things_through_it(self, keep, engine):
+        before = f"kept = {{}}\n@hookimpl\ndef warlab_battle(card, other): {keep}"
+        result = run(plugin("r.py", "face_down()", "return 0 if kept.get('jacks') else 3", before))
+        assert result.engine == engine
+        assert (figures(result) == figures(run("classic"))) == (engine == "fast")
+
+    def test_a_rule_that_never_answers_can_still_change_the_game(self):
+        source = """
+            from warlab import hookimpl
+            late = []
+            class Clock:
+                @hookimpl
+                def warlab_after_round(self, game): late[:] = [1] * (game.rounds > 3)
+            class Stakes:
+                @hookimpl
+                def warlab_face_down(self): return 0 if late else 3
+        """
+        resolver = Resolver([write("r.py", source)])
+        alone, timed = (Rulebook(resolver.one(name).rules) for name in ("stakes", "stakes+clock"))
+        assert not differ_only_in_watchers(alone, timed)
 
 
 HIDDEN = {

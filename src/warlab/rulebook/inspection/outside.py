@@ -4,170 +4,133 @@ Such a rule must really be called each time, and no position of its games proves
 """
 
 import functools
-import itertools
 import types
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NoReturn
-
-import attrs
 
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.inspection.caches import CacheWatch
 from warlab.rulebook.inspection.generators import Generators
 from warlab.rulebook.inspection.places import Found, Snapshot
-from warlab.rulebook.inspection.reach import Reach, reach_of
 from warlab.rulebook.inspection.set_order import reveals_order
+from warlab.rulebook.inspection.sharing import Sharing
 
 _CODE = (str, type, types.ModuleType, types.FunctionType, types.BuiltinFunctionType)
+_SMALL_CONTAINER = 100
 
 
 class OutsideStateError(Exception):
     """A rule has changed state outside the game, so its variant must start again."""
 
 
-@attrs.frozen(eq=False)
-class _Hooks:
-    """A pure hook, or all of a rule's hooks that show only in play what they do."""
-
-    askers: Sequence[Asker]
-    reach: Reach
-
-    @classmethod
-    def of(cls, *askers: Asker) -> "_Hooks":
-        return cls(askers, reach_of([asker.function for asker in askers]))
-
-    @property
-    def rule(self) -> str:
-        return self.askers[0].rule
-
-
 class OutsideState:
     """All the data that a variant's hooks can reach in play, as it was before any game."""
 
     def __init__(self, unvetted: Sequence[Asker], pure: Sequence[Asker]) -> None:
-        self.reason: str | None = None
-        """Why the variant needs every call to happen, once that is known."""
+        self.sharing = sharing = Sharing(unvetted, pure)
+        self.exposed = sharing.exposed()
+        self._reaches = reaches = {hooks.reach: hooks.first.rule for hooks in sharing.unvetted}
+        self.objects = {key: each for reach in reaches for key, each in reach.objects.items()}
+        """All that the unvetted hooks can reach, by id."""
+        self.generators = Generators(reaches)
         self.changes = False
         """Whether its rules have been seen to change anything."""
-        by_rule = itertools.groupby(unvetted, lambda asker: asker.place)
-        self._unvetted = [_Hooks.of(*askers) for _, askers in by_rule]
-        tabled = [_Hooks.of(asker) for asker in pure]
-        reaches = [hooks.reach for hooks in (*tabled, *self._unvetted)]
-        self._assigned = {name: line for each in reaches for name, line in each.assigned.items()}
-        self.objects = {key: x for h in self._unvetted for key, x in h.reach.objects.items()}
-        """All that the unvetted hooks can reach, by id."""
-        self.generators = Generators(hooks.reach for hooks in self._unvetted)
+        reasons = (_cannot_watch(rule, f) for r, rule in reaches.items() for f in r.unwatchable)
+        self.reason: str | None = next(reasons, None)
+        """Why the variant needs every call to happen, once that is known."""
 
-        self._rule_of = {p: h.rule for h in self._unvetted for p in self._changeable(h.reach)}
-        self.exposed: list[Asker] = []
-        """The pure hooks that can reach something that another hook could change."""
-        for hooks in tabled:
-            shared = self._shared_with_pure(hooks, tabled)
-            self._rule_of |= dict.fromkeys(shared, hooks.rule)
-            if shared or any(self._is_shared(hooks.reach, each.reach) for each in self._unvetted):
-                self.exposed += hooks.askers
-        self._within_reach = Snapshot(self._rule_of)
-        self._rule_of |= {p: h.rule for h in self._unvetted for p in _every_place(h.reach)}
-        self._all = Snapshot(self._rule_of)
+        among_pure = {
+            p: h.first.rule for h in sharing.pure for p in sharing.common(h, sharing.pure)
+        }
+        self._rule_of = among_pure | {p: rule for r, rule in reaches.items() for p in r.places}
+        # A container that only pure hooks share may be a log, or save them work: see `try_pure`.
+        self._pure_containers = [place for place in among_pure if not place.key]
+        self._as_pure_began = Snapshot(self._pure_containers)
+        self._all = Snapshot(p for p in self._rule_of if p.key or p not in among_pure)
+        changeable = Snapshot(p for hooks in sharing.unvetted for p in sharing.changeable(hooks))
+        self._within_reach = self._all if any(r.opaque for r in reaches) else changeable
         self.can_change = bool(self._within_reach)
         """Whether a call of these hooks needs `check_own_calls` at all."""
-
-        self._caches = [
-            (h, c, CacheWatch(c.holder)) for h in self._unvetted for c in h.reach.caches
-        ]
-        self._is_opaque = any(hooks.reach.opaque for hooks in self._unvetted)
-        for hooks in self._unvetted:
-            for found in hooks.reach.unwatchable[:1]:
-                self.reason = self.reason or _cannot_watch(hooks.rule, found)
-
-    def _changeable(self, reach: Reach) -> list[Found]:
-        return [*(b for b in reach.bindings if self._is_assigned(b)), *reach.containers]
-
-    def _is_assigned(self, binding: Found) -> bool:
-        return binding.variable in self._assigned
-
-    def _is_shared(self, pure: Reach, unvetted: Reach) -> bool:
-        if unvetted.opaque or pure.opaque:
-            # There is no telling what such code changes, of all that both can reach.
-            one, other = (
-                {id(p.holder) for p in [*_every_place(r), *r.opaque]} for r in (pure, unvetted)
-            )
-            return not one.isdisjoint(other)
-        theirs = {place.identity for place in self._changeable(unvetted)}
-        return any(place.identity in theirs for place in self._changeable(pure))
-
-    def _shared_with_pure(self, hooks: _Hooks, tabled: Sequence[_Hooks]) -> list[Found]:
-        """A container that pure hooks share is left alone: it is a log, or saves them work."""
-        own = [binding for binding in hooks.reach.bindings if self._is_assigned(binding)]
-        others = [each.reach for each in tabled if own and each is not hooks]
-        theirs = {binding.identity for reach in others for binding in reach.bindings}
-        return [binding for binding in own if binding.identity in theirs]
+        self._caches = [(CacheWatch(c.holder), c, reaches[r]) for r in reaches for c in r.caches]
 
     @property
     def may_carry_over(self) -> bool:
         """Whether one game could leave something behind for the next."""
-        opaque = (found.holder for hooks in self._unvetted for found in hooks.reach.opaque)
+        opaque = (found.holder for reach in self._reaches for found in reach.opaque)
         return self.changes or not all(isinstance(each, _CODE) for each in opaque)
 
     @functools.cached_property
     def ignores_set_order(self) -> bool:
-        """Whether two sets with the same members are surely the same to these hooks."""
-        return not any(reveals_order(hooks.reach.codes) for hooks in self._unvetted)
+        """Whether two sets with the same members are the same to these hooks."""
+        return not any(reveals_order(reach.codes) for reach in self._reaches)
 
     def is_as_it_was(self) -> bool:
         """Whether the pure hooks would still give the answers that they gave before play."""
         return self.reason is None and not self._within_reach.has_changed()
 
     def is_unchanged(self) -> bool:
-        """The same, but also of what only other variants, and caches, could have changed."""
-        if self.reason is None:
-            self.reason = self._misused_cache()
+        """The same, but also of caches, and of what only other variants could have changed."""
+        self.reason = self.reason or self._misused_cache()
         return self.reason is None and not self._all.has_changed()
+
+    def try_pure(self, ask: Callable[[], object]) -> None:
+        """Ask a pure hook, which must leave nothing for another. It may add to a container."""
+        sizes = {place: len(place.holder) for place in self._pure_containers}
+        before = Snapshot(place for place, size in sizes.items() if size <= _SMALL_CONTAINER)
+        ask()
+        changed = before.changes() if before.has_changed() else []
+        self._blame([place for place in changed if len(place.holder) <= sizes[place]])
+        self.notice_changes()
+
+    def notice_changes(self) -> None:
+        """Before play, where there is nothing to start again."""
+        if not self.changes and self._all.has_changed():
+            self._blame(self._all.changes())
 
     def check(self) -> None:
         """Around a batch of games: another variant's rules may share the data."""
-        if self.notice(self._all):
-            raise OutsideStateError(self.reason)
+        self._start_again_if_changed(self._all)
         if self.reason is None and (reason := self._misused_cache()):
             self.give_up(reason)
 
     def check_own_calls(self) -> None:
         """After hooks were called."""
-        if self.notice(self._all if self._is_opaque else self._within_reach):
-            raise OutsideStateError(self.reason)
-
-    def notice(self, watched: Snapshot | None = None) -> bool:
-        """Whether this is the first change. It is undone, since those calls will be made again."""
-        watched = self._all if watched is None else watched
-        if self.changes or not watched.has_changed():
-            return False
-        for place in watched.changes()[:1]:
-            name = place.route.name
-            line = self._assigned.get(place.variable, place.route.line)
-            self.reason = (
-                f"{self._rule_of[place]} changes `{name}`{_at(line)}, which is outside the game "
-                "(what a rule remembers belongs in game.scratch)"
-            )
-            self.changes = True
-        self.restore()
-        return self.changes
+        self._start_again_if_changed(self._within_reach)
 
     def restore(self) -> None:
         """Put all back as it was before any game, as far as it can be seen."""
         self._all.restore()
+        if self.changes:
+            self._as_pure_began.restore()
 
     def give_up(self, reason: str) -> NoReturn:
         self.reason = reason
         raise OutsideStateError(reason)
 
+    def _start_again_if_changed(self, watched: Snapshot) -> None:
+        if not self.changes and watched.has_changed() and self._blame(watched.changes()):
+            raise OutsideStateError(self.reason)
+
+    def _blame(self, changed: Sequence[Found]) -> bool:
+        """A change is undone, since the calls that made it will be made again."""
+        for place in changed[:1]:
+            line = self.sharing.assigned.get(place.variable, place.route.line)
+            self.changes = True
+            self.reason = (
+                f"{self._rule_of[place]} changes `{place.route.name}`{_at(line)}, which is outside "
+                "the game (what a rule remembers belongs in game.scratch)"
+            )
+            self.restore()
+        return bool(changed)
+
     def _misused_cache(self) -> str | None:
-        for hooks, found, watch in self._caches:
+        for watch, found, rule in self._caches:
             if (stranger := watch.stranger()) is not None:
                 # What it holds may be of the engine that is now given up.
                 found.holder.cache_clear()
                 return (
-                    f"{hooks.rule} keeps a {stranger.__class__.__name__} in the cache of "
+                    f"{rule} keeps a {stranger.__class__.__name__} in the cache of "
                     f"`{found.route.name}`{_at(found.route.line)}, where only numbers, text and "
                     "tuples of those can be watched (use those, or no cache)"
                 )
@@ -184,10 +147,6 @@ class StillSteady:
 
     def __contains__(self, name: object) -> bool:
         return self._outside.is_as_it_was() if name in self._exposed else name in self._steady
-
-
-def _every_place(reach: Reach) -> list[Found]:
-    return [*reach.bindings, *reach.containers, *reach.namespaces]
 
 
 def _at(line: str) -> str:

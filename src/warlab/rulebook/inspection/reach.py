@@ -50,6 +50,10 @@ class Reach:
     """All but numbers and text, by id."""
 
     @property
+    def places(self) -> list[Found]:
+        return [*self.bindings, *self.containers, *self.namespaces]
+
+    @property
     def prints(self) -> bool:
         return any(found.holder is print or found.holder is sys for found in self.unwatchable)
 

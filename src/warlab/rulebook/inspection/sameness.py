@@ -7,7 +7,8 @@ from warlab.rulebook.inspection.bytecode import can_answer
 
 def differ_only_in_watchers(one: Rulebook, other: Rulebook) -> bool:
     """Whether they have the same rules, apart from those that cannot answer."""
-    return _acting_rules(one) == _acting_rules(other)
+    is_linked = any(book.outside.sharing.links_rules() for book in (one, other))
+    return not is_linked and _acting_rules(one) == _acting_rules(other)
 
 
 def _acting_rules(book: Rulebook) -> list[object]:

@@ -254,9 +254,9 @@ def _scopes(nodes: Iterable[ast.AST]) -> dict[ast.AST, ast.AST]:
         inner = list(ast.walk(function))
         names = {n: n.id for n in inner if isinstance(n, ast.Name)}
         local = {name for n, name in names.items() if not isinstance(n.ctx, ast.Load)}
-        parameters = {n: function for n in inner if isinstance(n, ast.arg)}
+        parameters = [n for n in inner if isinstance(n, ast.arg)]
         local |= {parameter.arg for parameter in parameters}
         local -= {name for n in inner if isinstance(n, ast.Global) for name in n.names}
-        mentions = {n: function for n, name in names.items() if name in local}
-        scopes = {**parameters, **mentions, **scopes}
+        for mention in (*parameters, *(n for n, name in names.items() if name in local)):
+            scopes.setdefault(mention, function)
     return scopes

@@ -35,7 +35,9 @@ _FOLLOWED = ("deque", "dict", "enumerate", "list", "next", "reversed", "tuple", 
 def reveals_order(codes: Sequence[CodeType]) -> bool:
     """False only if the code does not, even if anything from `game.scratch` is a set."""
     texts = _sources(codes)
-    return not all(text for _, text in texts) or any(_uses(codes, texts, cautious=True))
+    return not all(_parsed(text).body for _, text in texts) or any(
+        _uses(codes, texts, cautious=True)
+    )
 
 
 def unsteady_uses(codes: Sequence[CodeType]) -> list[tuple[str, str]]:
@@ -81,6 +83,7 @@ def _all_uses(texts: Sources, cautious: bool) -> list[tuple[str, ast.expr, set[s
     return found
 
 
+@functools.lru_cache(64)
 def _parsed(text: str) -> ast.Module:
     try:
         return ast.parse(text)
@@ -93,16 +96,27 @@ def _in_order(
 ) -> Iterator[ast.expr]:
     """The sets that this code goes through in order."""
     yield from filter(flow.may_be_set, _gone_through(node, parent, flow))
-    if cautious and isinstance(node, ast.Call) and called(node) not in _FOLLOWED:
-        # Such as `chain(*sets)` or `str(sets)`.
-        yield from filter(flow.may_hold_sets, _gone_through(node, parent, flow))
+    if cautious:
+        yield from filter(flow.may_hold_sets, _lost_sight_of(node, parent, flow))
     for child in ast.iter_child_nodes(node):
         yield from _in_order(child, node, flow, cautious)
+
+
+def _lost_sight_of(node: ast.AST, parent: ast.AST | None, flow: Flow) -> list[ast.expr]:
+    """What goes where the sets within it are not followed, as in `chain(*sets)` or `str(sets)`."""
+    match node:
+        case ast.Match(subject=value) | ast.Yield(value=ast.expr() as value):
+            return [value]
+        case ast.Call() if called(node) not in _FOLLOWED:
+            return _gone_through(node, parent, flow)
+    return []
 
 
 def _gone_through(node: ast.AST, parent: ast.AST | None, flow: Flow) -> list[ast.expr]:
     match node:
         case ast.For(iter=value) | ast.Assign(targets=[ast.Tuple() | ast.List()], value=value):
+            return [value]
+        case ast.AugAssign(op=ast.Add(), value=value):
             return [value]
         case ast.Starred() | ast.YieldFrom() | ast.FormattedValue() if not _is_blind(parent):
             return [node.value]

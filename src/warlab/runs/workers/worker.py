@@ -23,7 +23,7 @@ from warlab.runs.planning.plan import may_count
 from warlab.runs.settings import Settings
 from warlab.runs.storage.game_rows import KeptGames
 from warlab.runs.tally import Tally
-from warlab.runs.workers.guarded import GuardedEngine, Task
+from warlab.runs.workers.guarded import GuardedEngine, StartAgainError, Task
 
 
 @attrs.frozen
@@ -61,6 +61,7 @@ class Worker:
         ]
         self._deals = [AllDeals(book) if job.settings.all_deals else None for book in books]
         self._best_examples: dict[tuple[int, str], tuple[int, int]] = {}
+        self._given_up: StartAgainError | None = None
 
     @classmethod
     def rebuild(cls, job: Job) -> "Worker":
@@ -146,7 +147,14 @@ class Worker:
         if every:
             count = min(size, every.count - start)
             deals = engine.list_deals(every, start, count)
-        games = guarded.play(start + 1, count, stop, deals)
+        # A chunk that was already handed out must not change what the run starts again with.
+        if self._given_up:
+            raise self._given_up
+        try:
+            games = guarded.play(start + 1, count, stop, deals)
+        except StartAgainError as error:
+            self._given_up = error
+            raise
         if deals is None and (settings.by_deal or settings.csv_deals):
             deals = engine.first_deals(settings.seed or 0, start + 1, count)
         return games, deals
