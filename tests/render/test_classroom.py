@@ -31,9 +31,16 @@ def test_effects_are_a_table_and_a_sentence():
 
 
 def test_no_option_is_said_to_matter_by_chance():
-    text = said(run("round-limit=9000,9001+jokers=2+first-to-wars=900,901"))
+    text = said(run("deck:ranks=12,13+face-down=2,3", measure="wins"))
     assert "No option has a detectable effect" in text
     assert "together with" not in text
+    assert "Too few games differ" in said(run("round-limit=9000,9001+first-to-wars=900,901"))
+
+
+def test_a_gap_between_groups_may_be_luck():
+    result = run("classic", by="double-wars")
+    assert "could be luck" not in said(result)
+    assert "That gap could be luck" in said(result.view(measure="wins"))
 
 
 def test_effects_say_which_games_they_cover():

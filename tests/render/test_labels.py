@@ -55,6 +55,7 @@ def test_programs_keep_the_name_and_the_keys():
     assert next(csv.DictReader(io.StringIO(named.render("csv"))))["label"] == "'=old"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{"measure": "wins", "by": "aces"}, {"hands": "K 9 7 / Q K J / A 2 3", "histogram": True}],

@@ -122,7 +122,9 @@ def _everyday_columns(analysis: Analysis) -> Iterator[tuple[str, _Cell]]:
         return lambda r: numbers.rough_percent(at_slowest_pace(r, deadline).over.share or 0)
 
     def share(count: Callable[[VariantResult], int | None]) -> _Cell:
-        return lambda r: "" if (n := count(r)) is None else numbers.rough_percent(n / r.games)
+        return lambda r: (
+            "" if (n := count(r)) is None else numbers.rough_percent(n / max(1, r.games))
+        )
 
     def wins(seat: int) -> _Cell:
         return share(lambda r: dict(enumerate(r.outcomes.wins, 1)).get(seat))

@@ -22,9 +22,21 @@ _MANY_CARDS_A_ROUND = 1.5
 
 def about_the_game(analysis: Analysis) -> list[str]:
     """The caveats that are about what was played and timed, and not about statistics."""
-    notes = dict.fromkeys(note for variant in analysis.run.variants for note in variant.notes)
+    notes = _variant_notes(analysis)
     shown = column_names.shown_names(analysis)
     return [*_setting(analysis), *notes, *_untallied(analysis, shown), *_timing(analysis, shown)]
+
+
+def _variant_notes(analysis: Analysis) -> list[str]:
+    """One that opens with its variant's name gets the label there."""
+    notes = (
+        result.label + note.removeprefix(result.name)
+        if note.startswith(f"{result.name} ")
+        else note
+        for result in analysis.results
+        for note in analysis.record(result).notes
+    )
+    return list(dict.fromkeys(notes))
 
 
 def _setting(analysis: Analysis) -> Iterator[str]:
@@ -36,7 +48,7 @@ def _setting(analysis: Analysis) -> Iterator[str]:
 
 
 def caveats(analysis: Analysis) -> Iterator[str]:
-    run, results = analysis.run, analysis.results
+    results = analysis.results
     shown = column_names.shown_names(analysis)
     differences = [name.measure for name in shown if isinstance(name, DifferenceIn)]
     yield from _setting(analysis)
@@ -47,7 +59,7 @@ def caveats(analysis: Analysis) -> Iterator[str]:
         yield from _pairing(analysis, differences)
     if len(results) == 2 or "winner-changed" in shown:
         yield from _shifted_streams(analysis)
-    yield from dict.fromkeys(note for variant in run.variants for note in variant.notes)
+    yield from _variant_notes(analysis)
     for reason in dict.fromkeys(r.engine_reason for r in results if r.engine == "reference"):
         slow = [r for r in results if r.engine == "reference" and r.engine_reason == reason]
         yield f"{names_of(slow)} ran on the reference engine{f': {reason}' if reason else ''}."

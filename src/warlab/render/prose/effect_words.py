@@ -29,6 +29,8 @@ def in_words(analysis: Analysis) -> str:
     main = analysis.effects.main if analysis.effects else ()
     if not main:
         return ""
+    if not analysis.exact and not any(effect.ci_adjusted for effect in main):
+        return f"Too few games differ in {subject(analysis)} to tell which option matters."
     if not (clear := [effect for effect in main if effect.detectable]):
         any_effect = "any effect" if analysis.exact else "a detectable effect"
         return f"No option has {any_effect} of its own on {subject(analysis)}."

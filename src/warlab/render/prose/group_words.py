@@ -55,7 +55,8 @@ def band(group: Dealt) -> str:
 
 def in_words(analysis: Analysis, split: str) -> str:
     told = (_ends(analysis, result, split) for result in analysis.results[:_MOST_TOLD])
-    return " ".join(filter(None, told))
+    too_few = f"Too few groups by {heading(analysis, split)} have enough games to be compared."
+    return " ".join(filter(None, told)) or too_few
 
 
 def _ends(analysis: Analysis, result: VariantResult, split: str) -> str:
@@ -66,11 +67,17 @@ def _ends(analysis: Analysis, result: VariantResult, split: str) -> str:
         return ""
     (first, low), (last, high) = (_told(analysis, split, groups[at]) for at in (0, -1))
     where = f"With {result.label}" if len(analysis.results) > 1 else "In this game"
+    doubt = " That gap could be luck." if _overlap(analysis, split, groups[0], groups[-1]) else ""
     if not is_about_wins(analysis, split):
-        return f"{where}, the average length is {first} {low}, and {last} {high}."
+        return f"{where}, the average length is {first} {low}, and {last} {high}.{doubt}"
     players = Players(analysis.view.players)
     who = players.name(1) if players.is_named(1) else "the first player"
-    return f"{where}, {who} wins {first} of games {low}, and {last} {high}."
+    return f"{where}, {who} wins {first} of games {low}, and {last} {high}.{doubt}"
+
+
+def _overlap(analysis: Analysis, split: str, *groups: Dealt) -> bool:
+    one, other = (g.wins.ci95 if is_about_wins(analysis, split) else g.ci95 for g in groups)
+    return bool(one and other and one[0] <= other[1] and other[0] <= one[1])
 
 
 def _told(analysis: Analysis, split: str, group: Dealt) -> tuple[str, str]:

@@ -107,6 +107,6 @@ def time(seconds: float) -> str:
 def stated_time(seconds: float | Fraction) -> str:
     """Of a time that somebody chose, such as a limit or a pace: 20 minutes, or 90 seconds."""
     for unit, size in (("hour", 3600), ("minute", 60), ("second", 1)):
-        if seconds % size == 0:
+        if seconds and seconds % size == 0:
             return counted(int(seconds // size), unit)
     return f"{float(seconds):g} seconds"
