@@ -80,7 +80,8 @@ def test_cards_that_do_not_divide_evenly_are_set_aside():
 
 
 def test_a_head_start_leaves_the_rest_to_be_shared(cli):
-    assert "hands of 4, 24 and 24" in cli("show four-aces+players=3").out
+    shown = " ".join(cli("show four-aces+players=3").out.split())
+    assert "4 cards for seat 1, 24 for seat 2 and 24 for seat 3" in shown
 
 
 def test_two_players_is_the_classic_game():

@@ -93,9 +93,12 @@ def test_a_move_that_makes_no_sense_is_refused(move, fix):
     "others", ["classic", "pickup=high-first", "players=3+pickup=seat-order", "one-pass"]
 )
 def test_the_engines_agree_on_any_moves(others, salt):
-    steps = [("at least", "holds"), ("face up", "size"), ("discards", "carried"), ("pot cards",)][
-        salt
-    ]
+    steps = [
+        ("at least", "holds"),
+        ("face in a set", "size", "every"),
+        ("discards", "carried"),
+        ("pot cards", "reached"),
+    ][salt]
     mover = made_up.Script("after_round", steps, salt, names_all=False)
     ties = made_up.Script("joins_war", ("depth", "holds"), salt, names_all=False)
     looker = made_up.Script("after_round", ("pot", "pot size", "face up"), salt, names_all=False)

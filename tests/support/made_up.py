@@ -36,6 +36,8 @@ def keep_a_set(game, n):
 
 
 MODES = ("calm", 0), warlab.Card(5), ["wild"]
+# More than the trees have room for.
+SETS = [warlab.CardSet.read(text) for text in ("red", "2h/3", *map(str, range(1, 15)))]
 
 
 class Run(typing.NamedTuple):
@@ -80,6 +82,10 @@ STEPS = {
     "winner": lambda game, given, n: (game.winner or 0) + 3 * (game.previous_winner or 0),
     "depth": lambda game, given, n: game.depth,
     "counter": lambda game, given, n: (game.rounds, game.wars, game.battles, game.replays)[n % 4],
+    "reached": lambda game, given, n: game.rounds_at_least(n % 7),
+    "every": lambda game, given, n: game.rounds_divisible_by(1 + n % 4),
+    "in a set": lambda game, given, n: sum(c in pick(SETS, n) for c in cards_in(given)),
+    "face in a set": lambda game, given, n: game.face_up(seat(game, n)) in pick(SETS, n // 2),
     "laid": lambda game, given, n: game.cards_laid + game.wars_won(seat(game, n)),
     "face up": lambda game, given, n: rank(game.face_up(seat(game, n))),
     "peek": lambda game, given, n: sum(map(rank, game.peek(seat(game, n), n % 3))),

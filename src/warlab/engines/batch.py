@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import attrs
 import numpy as np
@@ -33,6 +33,13 @@ class GameFailedError(Exception):
         self.number, self.error = number, error
 
 
+class Asked(NamedTuple):
+    """How often a hook's answer was needed in play, and how often Python had to give it."""
+
+    times: int
+    in_python: int
+
+
 @attrs.frozen(eq=False)
 class Games:
     """Games that were played, in order."""
@@ -47,6 +54,8 @@ class Games:
     """What made them slow, if a rule did, and the quicker way to write it."""
     starting_up: bool = False
     """Whether later games will be quicker, since answers were still being learnt."""
+    asked: Mapping[str, Asked] = attrs.Factory(dict)
+    """By hook, for those that the fast engine has no table for."""
 
 
 class Engine(Protocol):

@@ -4,6 +4,7 @@ import math
 import numbers
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 from warlab.game.answers import (
@@ -28,13 +29,15 @@ Question = dict[str, Any]
 
 
 def is_whole(number: Any, lowest: float, highest: float = math.inf) -> bool:
-    if isinstance(number, bool) or not isinstance(number, int | numbers.Integral):
+    if type(number) is int:
+        return lowest <= number <= highest
+    if isinstance(number, bool) or not isinstance(number, numbers.Integral):
         return False
     return lowest <= int(number) <= highest
 
 
 def as_list(answer: Any) -> list[Any]:
-    return list(answer) if isinstance(answer, list | tuple | set | frozenset) else [answer]
+    return list(answer) if isinstance(answer, (list, tuple, set, frozenset)) else [answer]
 
 
 def place_among(answer: object, cards: Sequence[Card]) -> int | None:
@@ -52,11 +55,13 @@ def _is_flag(answer: Any) -> bool:
 
 
 def _are_cards(answer: Any) -> bool:
-    return isinstance(answer, Collection) and all(isinstance(card, Card) for card in answer)
+    return isinstance(answer, Collection) and all(map(isinstance, answer, repeat(Card)))
 
 
 def _is_number(answer: Any) -> bool:
-    return isinstance(answer, numbers.Real) and not isinstance(answer, bool) and answer == answer
+    # The plain types come first, since asking an abstract class is slow.
+    real = isinstance(answer, (int, float, numbers.Real))
+    return real and not isinstance(answer, bool) and answer == answer
 
 
 def _is_sort_key(answer: Any) -> bool:

@@ -20,6 +20,8 @@ Pile = Literal["hand", "won", "score", "discard"]
 PILES = get_args(Pile)
 
 _WHOLE = 1 << streams.FRACTION_BITS
+# Of the numbers that an engine compares a count with.
+_LARGEST = 2**30
 
 
 @attrs.frozen(kw_only=True)
@@ -33,12 +35,27 @@ class Laid:
     depth: int
 
 
+class _Unfrozen(Laid):
+    __slots__ = ()
+    __setattr__, __delattr__ = object.__setattr__, object.__delattr__
+
+
+def make_laid(card: Card, seat: int, position: int, face_up: bool, depth: int) -> Laid:
+    """Twice as quick as `Laid(...)`, which would take most of the time of reading a pot."""
+    laid: Any = object.__new__(_Unfrozen)
+    laid.card, laid.seat, laid.position = card, seat, position
+    laid.face_up, laid.depth, laid.__class__ = face_up, depth, Laid
+    return laid  # type: ignore[no-any-return]
+
+
 class Sight(Protocol):
     """How an engine shows its game. A `rule` is a `LiveRule.number`."""
 
     seats: int
 
     def counter(self, name: str) -> int: ...
+    def rounds_at_least(self, count: int) -> bool: ...
+    def rounds_divisible_by(self, count: int) -> bool: ...
     def wars_won(self, seat: int) -> int: ...
     def depth(self) -> int: ...
     def winner(self) -> int | None: ...
@@ -63,7 +80,9 @@ class LiveRule:
     """A rule that is asked during play, and what it has been seen to do with its `game`."""
 
     number: int
-    """Its place among the variant's live rules, which is also its random stream."""
+    """Its place among the variant's live rules."""
+    stream: int = attrs.Factory(lambda rule: rule.number, takes_self=True)
+    """The number of its random stream, below 2**31."""
     game: "Game" = attrs.field(init=False)
     asked: Hook = attrs.field(init=False)
     """The hook that it is answering now."""
@@ -189,6 +208,18 @@ class Game:
         """The cards of earlier pots that nobody won, which go to the next winner."""
         return self._sight.carried()
 
+    def rounds_at_least(self, count: int) -> bool:
+        """The same as `rounds >= count`, but far quicker, and later cycles are still proven."""
+        if not is_whole(count, 0, _LARGEST):
+            return self.rounds >= count
+        return self._sight.rounds_at_least(int(count))
+
+    def rounds_divisible_by(self, count: int) -> bool:
+        """The same as `rounds % count == 0`, and far quicker."""
+        if not is_whole(count, 1, _LARGEST):
+            return self.rounds % count == 0
+        return self._sight.rounds_divisible_by(int(count))
+
     def face_up(self, seat: int) -> Card | None:
         """The last card that a seat turned up this round, if any."""
         return self._sight.face_up(self._seat(seat))
@@ -227,7 +258,7 @@ class Game:
 
     def holds_at_least(self, seat: int, count: int) -> bool:
         """The same as `holds(seat) >= count`, and far quicker where many seats are asked about."""
-        return self._sight.holds_at_least(self._seat(seat), math.ceil(min(max(count, 0), 2**30)))
+        return self._sight.holds_at_least(self._seat(seat), math.ceil(min(max(count, 0), _LARGEST)))
 
     def owns(self, seat: int) -> int:
         """How many cards a seat holds, and has in its score pile."""

@@ -110,8 +110,11 @@ class Referee:
         decks = reversed(list(enumerate(self.decks, 1)))
         return {id(c): Place(seat, n) for seat, deck in decks for n, c in enumerate(deck)}
 
-    def _cards(self, faces: Any, seat: int) -> tuple[Card, ...]:
-        return tuple([self.card(face, seat) for face in faces])
+    def _cards(self, cards: Any, seat: int) -> tuple[Card, ...]:
+        if self._values_vary():
+            return tuple([self.card(card, seat) for card in cards])
+        deck = self.decks[seat - 1]
+        return tuple([deck[card] for card in cards])
 
     def _strengths(self, parts: Question, battle: Question) -> list[float]:
         sides = (parts["card"], parts["seat"]), (parts["other"], parts["other_seat"])
@@ -127,7 +130,7 @@ class Referee:
 
     def score(self, cards: Sequence[int], seat: int) -> tuple[int, float]:
         """Which of a seat's face-up cards is its highest, and what they count as together."""
-        question = self.question("warlab_score", {"cards": cards, "seat": seat})
+        question: Question = {"cards": self._cards(cards, seat), "seat": seat}
         values = [card.value for card in question["cards"]]
         return values.index(max(values)), self.calls.ask(HOOKS["warlab_score"], question)
 

@@ -98,7 +98,9 @@ class FastEngine:
         book, game = self._book, learner.memory.games[0]
         book.outside.check()
         book.show(learner.sight)
-        game["halted"], game["chance"], game["counts"], learner.failure = False, 0, 0, None
+        game["halted"] = game["chance"] = game["counts"] = game["walks"] = 0
+        learner.failure = None
+        learner.ledger.start_batch()
         counting = MAX_COUNT_NAMES if book.calls.askers["warlab_after_round"] else 0
         results = np.zeros((len(ROWS) + counting, count), np.int64)
         played = self._play_in_turn(
@@ -113,8 +115,9 @@ class FastEngine:
             results[: len(ROWS)],
             counts,
             streams.Chance(int(game["chance"])),
-            learner.hint(rounds),
-            learner.was_starting_up(rounds),
+            learner.ledger.hint(rounds),
+            learner.ledger.was_starting_up(rounds),
+            learner.ledger.by_hook(game["walks"].tolist()),
         )
 
     def _explain_halt(

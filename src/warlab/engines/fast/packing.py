@@ -22,7 +22,6 @@ from warlab.engines.fast.hook_numbers import (
 from warlab.engines.fast.jit.compiling import Array, Record
 from warlab.engines.fast.jit.instructions import BLOCK
 from warlab.engines.fast.state import layout
-from warlab.engines.fast.state.traits import Digits, all_digits
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.questions import SEATS
@@ -50,8 +49,6 @@ class Packed:
     """Every table, end to end, and then the room for trees."""
     tables: dict[int, Array]
     is_tabled: bool
-    digits: list[Digits]
-    """What trees can tell of the cards. Tables need none."""
 
     @property
     def end_of_tables(self) -> int:
@@ -78,12 +75,9 @@ class Packed:
 def pack(rulebook: Rulebook, tree_cells: int) -> Packed:
     books = np.zeros(1, layout.BOOK)
     book, tables = books[0], _tables(rulebook)
-    traits = [] if rulebook.is_tabled else all_digits(rulebook.setup)
-    packed = Packed(books, None, tables, rulebook.is_tabled, traits)
+    packed = Packed(books, None, tables, rulebook.is_tabled)
     _note_cards(book, rulebook.setup)
     _note_rules(book, rulebook, packed)
-    for digits in traits:
-        digits.note_terms(book["terms"])
     kinds = np.array(rulebook.setup.kinds)
     if BATTLE in tables:
         _note_strengths(book, tables[BATTLE], kinds)
@@ -172,6 +166,8 @@ def _note_rules(book: Record, rulebook: Rulebook, packed: Packed) -> None:
     judges = calls.askers["warlab_battle"] + calls.askers["warlab_strength"]
     book["by_points"] = rulebook.has_several_up and not judges
     book["live_rules"] = len(rulebook.live_rules)
+    for rule in rulebook.live_rules:
+        book["stream_of_rule"][rule.number] = rule.stream
     book["after_rounds"] = len(calls.askers["warlab_after_round"])
     for number, name in enumerate(PLAY_HOOKS):
         book["asks"][number] = rulebook.is_asked(HOOKS[name])

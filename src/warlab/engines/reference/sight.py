@@ -7,7 +7,7 @@ from typing import Any
 from warlab.engines.reference.state import Entry, State
 from warlab.game import streams
 from warlab.game.cards import Card
-from warlab.game.view import Laid, Pile
+from warlab.game.view import Laid, Pile, make_laid
 from warlab.rulebook.book import Rulebook
 
 
@@ -15,14 +15,20 @@ class StateSight:
     def __init__(self, book: Rulebook, state: State) -> None:
         self.seats = book.setup.seats
         self._book, self._decks, self._state = book, book.setup.decks, state
-        rules = range(len(book.live_rules))
-        self.scratches: list[dict[Any, Any]] = [{} for _ in rules]
-        self._streams = [streams.draws(state.key, rule, streams.RULE) for rule in rules]
+        self.scratches: list[dict[Any, Any]] = [{} for _ in book.live_rules]
+        self._streams = [streams.draws(state.key, r.stream, streams.RULE) for r in book.live_rules]
 
     def counter(self, name: str) -> int:
         self._state.unrepeatable = True
         count: int = getattr(self._state, name)
         return count
+
+    def rounds_at_least(self, count: int) -> bool:
+        self._state.unrepeatable |= self._state.rounds < count
+        return self._state.rounds >= count
+
+    def rounds_divisible_by(self, count: int) -> bool:
+        return self.counter("rounds") % count == 0
 
     def wars_won(self, seat: int) -> int:
         self._state.unrepeatable = True
@@ -62,10 +68,10 @@ class StateSight:
         return self._cards(seat, getattr(self._state.seat(seat), pile))
 
     def pot(self) -> tuple[Laid, ...]:
-        return tuple(map(self._laid, self._state.pot))
+        return self._laid(self._state.pot)
 
     def carried(self) -> tuple[Laid, ...]:
-        return tuple(map(self._laid, self._state.carried))
+        return self._laid(self._state.carried)
 
     def scratch(self, rule: int) -> dict[Any, Any]:
         return self.scratches[rule]
@@ -87,5 +93,6 @@ class StateSight:
     def _cards(self, seat: int, cards: Iterable[int]) -> tuple[Card, ...]:
         return tuple(map(self._decks[seat - 1].__getitem__, cards))
 
-    def _laid(self, entry: Entry) -> Laid:
-        return Laid(**{**entry._asdict(), "card": self._decks[entry.seat - 1][entry.card]})
+    def _laid(self, entries: Iterable[Entry]) -> tuple[Laid, ...]:
+        decks = self._decks
+        return tuple([make_laid(decks[e.seat - 1][e.card], *e[1:]) for e in entries])

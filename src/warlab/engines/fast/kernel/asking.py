@@ -30,11 +30,13 @@ PEEK: Final = 2  # Reading C of the cards from A on, in the hand of the seat in 
 READ_BITS: Final = 3  # Of word[A + word[B]]: C // 64 bits, from bit C % 64
 READ_COUNTER: Final = 4  # word[A], which grows, so that no position before this can return
 AT_LEAST: Final = 5  # Whether word[A] - word[B] is C or more
-DRAW_BELOW: Final = 6  # A whole number below B, from the stream of rule A
-DRAW_UNDER: Final = 7  # Whether a draw of rule A is under a threshold, whose halves are B and C
-STORE: Final = 8  # word[A] = B
-ADD: Final = 9  # word[A] += B
-CALL: Final = 10  # Nothing can be remembered from here on, for the reason numbered A
+REACHED: Final = 6  # Whether the counter word[A] is C or more, as it then always will be
+DIVISIBLE: Final = 7  # Whether the counter word[A] is a multiple of C
+DRAW_BELOW: Final = 8  # A whole number below B, from the stream of rule A
+DRAW_UNDER: Final = 9  # Whether a draw of rule A is under a threshold, whose halves are B and C
+STORE: Final = 10  # word[A] = B
+ADD: Final = 11  # word[A] += B
+CALL: Final = 12  # Nothing can be remembered from here on, for the cause numbered A
 
 THRESHOLD_BITS: Final = 24
 
@@ -73,7 +75,8 @@ def _answer(book: Record, answers: Array, game: Record, question: int) -> int:
 @inlined
 def walk(book: Record, answers: Array, game: Record, question: int, tree: int) -> int:
     """Only what is asked in every round calls this itself, and so saves a call."""
-    root = _root(question, tree)
+    root = ROOTS + question * TREES + tree
+    game.walks[question] += 1
     link, last, draws, words = signed(answers[root]), 0, 0, game.words
     while link > 0:
         last, node = link, onward(answers, link)
@@ -87,14 +90,18 @@ def walk(book: Record, answers: Array, game: Record, question: int, tree: int) -
         elif step == PEEK:
             value = _peek(book, game, words[b], a, c)
         elif step == STORE:
-            words[a], link = b, signed(node[HEADER])
-            continue
+            words[a] = b
         elif step == READ_BITS:
             value = words[a + words[b]] >> (c & 63) & (1 << (c >> 6)) - 1
         elif step == READ_COUNTER:
             value, game.has_snapshot = words[a], False
         elif step == AT_LEAST:
             value = signed(words[a] - words[b] >= c)
+        elif step == REACHED:
+            value = signed(words[a] >= c)
+            game.has_snapshot &= value
+        elif step == DIVISIBLE:
+            value, game.has_snapshot = signed(uint64(words[a]) % uint64(c) == 0), False
         elif step == ADD:
             words[a] += b
         elif step != CALL:
@@ -102,24 +109,6 @@ def walk(book: Record, answers: Array, game: Record, question: int, tree: int) -
             value = _draw(game, signed(step), a, b, c)
         link = _link_for(node, value)
     return ~link if link < 0 else _missed(book, game, question, root, last, draws)
-
-
-@inlined
-def walk_for_seat(
-    book: Record, answers: Array, game: Record, question: int, tree: int, seat: int
-) -> int:
-    """The same, but quicker if the answer follows from one look at this seat's top cards."""
-    link = signed(answers[_root(question, tree)])
-    if link > 0:
-        node = onward(answers, link)
-        if node[STEP] == PEEK and node[A] == 0 and game.words[node[B]] == seat:
-            link = _link_for(node, _peek(book, game, seat, 0, signed(node[C])))
-    return ~link if link < 0 else walk(book, answers, game, question, tree)
-
-
-@inlined
-def _root(question: int, tree: int) -> int:
-    return ROOTS + question * TREES + tree
 
 
 @inlined

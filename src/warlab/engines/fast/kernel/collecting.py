@@ -24,10 +24,7 @@ def collect(book: Record, answers: Array, game: Record, winner: int, pot: Array,
     carried, game.carried, game.winner = game.carried, 0, winner + 1
     if book.winnings[winner] == WON:
         tail = game.tail[winner]
-        # Most pots have two cards. A pot of one leaves a stray card past the pile's end.
-        game.pile[winner, tail] = card_of(pot[0])
-        game.pile[winner, tail + 1] = card_of(pot[1])
-        for at in range(2, size):
+        for at in range(size):
             keep_scalar()
             game.pile[winner, tail + at] = card_of(pot[at])
         game.tail[winner] = tail + size
@@ -112,19 +109,10 @@ def _sort_by_table(
         keep_scalar()
         entry = pot[place]
         cell = first_cell + seat_of(entry) * by_seat + position_of(entry) * by_position
-        if by_kind | by_face | by_depth:
-            cell += book.kind[card_of(entry)] * by_kind + face_up_of(entry) * by_face
-            cell += depth_of(entry) * by_depth
+        cell += book.kind[card_of(entry)] * by_kind + face_up_of(entry) * by_face
+        cell += depth_of(entry) * by_depth
         keys[place] = signed(answers[cell]) << entries.FACE_UP | entry & _TIE_BREAK
     # Counting the smaller keys has no branch to mispredict, which beats sorting a small pot.
-    if size <= 4:
-        for place in range(size):
-            smaller = 0
-            for other in range(size):
-                keep_scalar()
-                smaller += keys[other] < keys[place]
-            cards[smaller] = card_of(keys[place])
-        return
     for spare in range(BLOCK):
         keys[size + spare] = 2**63 - 1
     for place in range(size):

@@ -85,13 +85,13 @@ def deal_games(books: Array, games: Array, run: Word, first: int, hands: Array) 
 @inlined
 def _start(book: Record, game: Record, key: Word) -> None:
     game.key = key
-    game.earlier_rounds += game.rounds
     for row in range(constants.ROWS):
         game.totals[row] = 0
     game.winner, game.has_snapshot, game.next_snapshot = 0, False, book.first_snapshot
     for rule in range(book.live_rules):
         keep_scalar()
-        game.rule_stream[rule], game.scratch[rule] = stream_start(key, rule, constants.RULE), 0
+        game.rule_stream[rule] = stream_start(key, book.stream_of_rule[rule], constants.RULE)
+        game.scratch[rule] = 0
 
 
 @inlined

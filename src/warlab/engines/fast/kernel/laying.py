@@ -5,7 +5,7 @@ from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, si
 from warlab.engines.fast.jit.instructions import keep_apart, keep_scalar
 from warlab.engines.fast.jit.members import members
 from warlab.engines.fast.jit.views import onward
-from warlab.engines.fast.kernel.asking import MANY, ask, pose, walk, walk_for_seat
+from warlab.engines.fast.kernel.asking import MANY, ask, pose, walk
 from warlab.engines.fast.state import entries
 from warlab.engines.fast.state.layout import NO_POINTS, look_up
 from warlab.engines.fast.state.piles import from_head, holds, in_hand, reshuffle, top_card
@@ -44,19 +44,13 @@ def face_up_cards(book: Record, answers: Array, game: Record) -> int:
     return ask(book, answers, game, FACE_UP, (game.depth,)) + 1
 
 
-@helper
+@inlined
 def lay_first_plays(book: Record, answers: Array, game: Record) -> int:
     """Where a play may have several cards. Return the most laid."""
-    keep_apart()
-    face_up, most = face_up_cards(book, answers, game), 0
+    face_up = face_up_cards(book, answers, game)
     for seat in members(at_least_two(game, game.playing)):
-        up = min(face_up, holds(game, seat))
-        _lay_stake(book, answers, game, seat, 0, up)
-        most = max(most, up)
-    if face_up > 1:
-        for seat in members(at_least_two(game, game.playing)):
-            _score_play(book, answers, game, seat)
-    return most
+        game.face_down[seat], game.face_up[seat] = 0, min(face_up, holds(game, seat))
+    return lay_stakes(book, answers, game, game.playing, face_up > 1)
 
 
 @helper
@@ -134,7 +128,7 @@ def _chosen_card(book: Record, answers: Array, game: Record, seat: int, face_up:
     place = 0
     if count > 1:
         pose(game, (count, seat, face_up, game.depth))
-        place = walk_for_seat(book, answers, game, CHOOSE, 2 * min(count, MANY) + face_up, seat)
+        place = walk(book, answers, game, CHOOSE, 2 * min(count, MANY) + face_up)
     return _take_out(game, seat, place)
 
 

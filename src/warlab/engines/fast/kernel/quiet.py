@@ -138,20 +138,6 @@ def play_quiet_rounds(book: Record, answers: Array, game: Record, most: int) -> 
         # A hand only shrinks in the loop, so it can come to a kept position only from above.
         if game.has_snapshot and in_hand(game, seat) > game.snapshot_counts[seat, 1]:
             return True
-        tied = _to_won_pile(book, answers, game, min(both, last - game.cards_laid))
-        if tied and not _reshuffle_for_war(book, game, last - game.cards_laid):
+        if _to_won_pile(book, answers, game, min(both, last - game.cards_laid)):
             return True
     return False
-
-
-@inlined
-def _reshuffle_for_war(book: Record, game: Record, most: int) -> bool:
-    """Make the reshuffles that a plain war is sure to need. Return whether there were any."""
-    seat, other = first_two(game)
-    each, both = book.plain_war, min(in_hand(game, seat), in_hand(game, other))
-    if not both < each <= min(most, holds(game, seat), holds(game, other)):
-        return False
-    for fighter in (seat, other):
-        if in_hand(game, fighter) < each:
-            reshuffle(book, game, fighter)
-    return True

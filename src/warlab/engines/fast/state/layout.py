@@ -79,6 +79,7 @@ BOOK = np.dtype(
         ("offset", "u4", TABLES),
         ("stride", "u4", (TABLES, AXES)),
         *((name, "i8") for name in ("live_rules", "after_rounds", "python")),
+        ("stream_of_rule", "i8", MAX_RULES),
         *((name, "i8", MAX_SEATS) for name in ("size", "wanted")),
         # 0 where it must be asked for.
         ("open_cards", "i8", MAX_SEATS),
@@ -116,7 +117,7 @@ def game_type(seats: int) -> np.dtype[Any]:
         ("arguments", "i8", AXES),
         *((name, "u8") for name in ("key", "pot_stream")),
         *((name, "i8") for name in ROW_NAMES),
-        *((name, "i8") for name in ("attempt_start", "depth", "chance", "earlier_rounds")),
+        *((name, "i8") for name in ("attempt_start", "depth", "chance")),
         # Seats' numbers, from 1, or 0.
         *((name, "i8") for name in ("winner", "previous_winner")),
         # Sets of seats, as bits: still in the game, in this battle, and in this war.
@@ -153,6 +154,8 @@ def game_type(seats: int) -> np.dtype[Any]:
         *((name, "i2", BLOCK) for name in ("war_cards", "war_keys")),
         *((name, "u2", MAX_CARDS + BLOCK) for name in ("pool", "chosen", "snapshot", "first_deal")),
         ("drawn", "u1", 256),
+        # How often each question has been put to its trees.
+        ("walks", "i8", AFTER_ROUND + MAX_RULES),
     ]
     return record_type(
         words + rest,

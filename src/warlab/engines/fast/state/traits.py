@@ -1,33 +1,29 @@
-"""What a tree can tell of cards, as numbers.
+"""What a tree can tell of cards, as numbers. A trait is such a thing as the rank, or the suit.
 
 One node reads the same trait of several cards, as the digits of one number: a tree is then less
 deep, and depth is what a walk waits for. A `reading` says which trait, and of how many cards.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
 from typing import Final
 
 import numpy as np
 
 from warlab.engines.fast.jit.compiling import Array
-from warlab.rulebook.setup import Setup
 
-# EXACT is all of a card, down to which copy it is. Each trait from FIRST_SET on is whether a card
-# is in some set of cards.
-RANK, SUIT, WORTH, EXACT, FIRST_SET = range(5)
-TRAITS: Final = FIRST_SET + 12
+TRAITS: Final = 16
 MOST_CARDS: Final = 3
 READINGS: Final = TRAITS * MOST_CARDS
 _WIDEST_READ: Final = 4096
 
 
 class Digits:
-    """One trait of every card."""
+    """One trait of every card. `values` has it by seat and card."""
 
-    def __init__(self, trait: int, values: Iterable[Hashable], seats: int) -> None:
+    def __init__(self, trait: int, values: Sequence[Sequence[Hashable]]) -> None:
         numbers: dict[Hashable, int] = {}
-        found = [numbers.setdefault(value, len(numbers)) for value in values]
-        self._of_cards: Array = np.reshape(found, (seats, -1))
+        found = [[numbers.setdefault(value, len(numbers)) for value in deck] for deck in values]
+        self._of_cards: Array = np.array(found)
         self.base, self.width = len(numbers), MOST_CARDS
         while self.width > 1 and self.base**self.width > _WIDEST_READ:
             self.width -= 1
@@ -40,14 +36,3 @@ class Digits:
         for places, reading in self.readings.items():
             weights = self.base ** np.arange(places)
             terms[reading, :seats, :cards, :places] = self._of_cards[..., None] * weights
-
-
-def all_digits(setup: Setup) -> list[Digits]:
-    """In the order of the traits."""
-    every = [card for deck in setup.decks for card in deck]
-    return [
-        Digits(RANK, (card.rank for card in every), setup.seats),
-        Digits(SUIT, (card.suit for card in every), setup.seats),
-        Digits(WORTH, (repr(card.value) for card in every), setup.seats),
-        Digits(EXACT, map(id, every), setup.seats),
-    ]

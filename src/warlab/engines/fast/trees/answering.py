@@ -15,7 +15,6 @@ from warlab.engines.fast.trees.recorder import Family, bits
 from warlab.engines.fast.trees.sight import KernelSight
 from warlab.engines.fast.trees.tree import Answer, Forest
 from warlab.game.answers import FIRST, POT, SECOND, SHUFFLED, TIE, Draw, Move, Win
-from warlab.game.cards import Card
 from warlab.game.faults import Question
 from warlab.game.hook import Hook
 from warlab.game.outcomes import DRAW
@@ -241,17 +240,14 @@ class Answerer:
         action = layout.MOVE_IF_THERE if move.missing_ok else layout.MOVE_NAMED
         numbers = [action, *way, len(move.cards)]
         for card in move.cards:
-            numbers += self._name(card)
+            place = self._referee.place_of(card)
+            if place is None:
+                numbers += layout.ANY_OF_KIND + self._kinds.get(card, MAX_CARDS), layout.NOWHERE
+            elif self._recorder.active and (words := self._recorder.find(card)):
+                numbers += words
+            else:
+                numbers += place.card, layout.NOWHERE
         return numbers
-
-    def _name(self, card: Card) -> tuple[int, int]:
-        place = self._referee.place_of(card)
-        if place is None:
-            return layout.ANY_OF_KIND + self._kinds.get(card, MAX_CARDS), layout.NOWHERE
-        if words := self._recorder.found_at(card):
-            return words
-        self._recorder.pin(card)
-        return place.card, layout.NOWHERE
 
 
 def _source(seat: Any) -> int:

@@ -1,6 +1,5 @@
 """A kernel's game, as Python reads it while the kernel waits."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
@@ -8,8 +7,8 @@ import numpy as np
 from warlab.engines.fast.jit.compiling import Record
 from warlab.engines.fast.kernel import asking
 from warlab.engines.fast.state import layout
-from warlab.engines.fast.state.traits import Digits
 from warlab.engines.fast.trees.recorder import Recorder
+from warlab.rulebook.setup import Setup
 
 ZERO: Final = 0
 """The word that always holds 0."""
@@ -19,7 +18,7 @@ _UNCAPPED: Final = 2**31 - 1
 class Memory:
     """Each of the game's 64-bit fields is an attribute, which gives its place in `words`."""
 
-    def __init__(self, book: Record, digits: Sequence[Digits]) -> None:
+    def __init__(self, book: Record, setup: Setup) -> None:
         kind: Any = layout.game_type(book["seats"])
         self.games = np.zeros(1, kind)
         game = self.games[0]
@@ -32,7 +31,7 @@ class Memory:
         for name, (_, offset) in kind.fields.items():
             if name not in kind.metadata["overlays"] and offset < self.words.nbytes:
                 setattr(self, name, offset // 8)
-        self.recorder = Recorder(book, digits, self.pot)
+        self.recorder = Recorder(book, setup)
 
     if TYPE_CHECKING:
 

@@ -1,25 +1,39 @@
 """Noting what a hook reads in one call, as a path for a tree."""
 
 import enum
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Final, NamedTuple, TypeVar
+
+import attrs
 
 from warlab.engines.fast.jit.compiling import Record
 from warlab.engines.fast.kernel import asking
 from warlab.engines.fast.state import entries, traits
 from warlab.engines.fast.trees.tree import Step
+from warlab.game.card_sets import CardSet
 from warlab.game.cards import Card
 from warlab.game.view import Laid
+from warlab.rulebook.inspection.lines import running_line
+from warlab.rulebook.setup import Setup
 
 T = TypeVar("T", Card, Laid)
 
 _LONGEST_PATH: Final = 100
 # A path that tells apart more ways for cards to lie than this would hardly ever come again. It is
 # kept only as far as it tells few apart, where other paths may part from it.
-_MANY_WAYS, _FEW_WAYS = 10**7, 100
+_MANY_WAYS, _FEW_WAYS = 10**6, 100
 
 _set_class = vars(object)["__class__"].__set__
-_TRAIT_OF_FIELD = {"rank": traits.RANK, "suit": traits.SUIT, "value": traits.WORTH}
+
+# What a tree can tell of any card. EXACT is all of it, down to which copy it is.
+_RANK, _SUIT, _WORTH, _EXACT = range(4)
+_FIELD_TRAITS: Final[Sequence[Callable[[Card], Hashable]]] = (
+    lambda card: card.rank,
+    lambda card: card.suit,
+    lambda card: repr(card.value),
+    id,
+)
+_TRAIT_OF_FIELD = {"rank": _RANK, "suit": _SUIT, "value": _WORTH}
 
 
 def _unreported(cls: type, field: str) -> Callable[[Any], Any]:
@@ -50,7 +64,14 @@ _IN_A_HAND = frozenset([Family.CHOICE, Family.PEEK, Family.SCRATCH])
 _ON_THE_TABLE = _ANYWHERE - {Family.CHOICE, Family.PEEK}
 
 
-class Group(NamedTuple):
+class Cause(NamedTuple):
+    """What a hook does that no tree can, with the quicker way, and on which line of its file."""
+
+    what: str
+    line: str | None = None
+
+
+class Stretch(NamedTuple):
     """Cards that lie side by side: where a kernel finds them, as a node's first three cells."""
 
     step: int
@@ -58,9 +79,10 @@ class Group(NamedTuple):
     b: int
     cards: Sequence[tuple[int, int]]
     """The seat, from 0, and the place in the deck of each that is there now."""
+    family: Family
 
 
-_Handed = tuple[Any, Group, int, bool]
+_Handed = tuple[Any, Stretch, int, bool]
 """A card or a `Laid`, where it lies, its place there, and whether a rule has given it a value.
 
 A named tuple would take longer to make, for every card of every path.
@@ -86,26 +108,36 @@ class Recorder:
     For one call, each has a class that reports which of its fields are read.
     """
 
-    def __init__(self, book: Record, digits: Sequence[traits.Digits], pot: int) -> None:
-        self._pot = pot
+    def __init__(self, book: Record, setup: Setup) -> None:
         self.active = False
         self.path: list[tuple[Step, int]] = []
         self.effects: list[tuple[Step, int]] = []
         """What the call has changed, as steps to follow the path."""
-        self.cut: tuple[int, str] | None = None
+        self.cut: tuple[int, Cause] | None = None
         """After how many steps Python must always be asked, and why."""
         self.is_lost = False
         """Whether the path means nothing beyond this call."""
         self._terms = memoryview(book["terms"])
-        self._digits = digits
-        self._card_class, self._laid_class = self._reporting(Card), self._reporting(Laid)
+        self._book, self._decks = book, setup.decks
+        self._digits: list[traits.Digits] = []
+        for trait in _FIELD_TRAITS:
+            self._add_trait(trait)
+        self._set_traits: dict[CardSet, int] = {}
+        self._card_class = self._reporting(
+            Card,
+            _is_among=lambda card, cards: self._is_among(card, cards),
+            **{name: self._card_field(name) for name in attrs.fields_dict(Card)},
+        )
+        self._laid_class = self._reporting(
+            Laid, **{name: self._laid_field(name) for name in attrs.fields_dict(Laid)}
+        )
 
     def start(self, pot_is_collected: bool) -> None:
         self.active, self.path, self.cut, self.is_lost = True, [], None, False
         self.effects = []
         self._steps: set[Step] = set()
         self._reported: dict[int, _Handed] = {}
-        self._unpinned: dict[Family, list[Group]] = {}
+        self._unpinned: dict[Family, list[Stretch]] = {}
         self._overlaps = [_ANYWHERE] if pot_is_collected else [_ON_THE_TABLE, _IN_A_HAND]
         self._ways, self._few_ways_end = 1, 0
 
@@ -136,97 +168,122 @@ class Recorder:
 
     def give_up(self, why: str, after: int | None = None) -> None:
         if self.active:
-            self.active, self.cut = False, (len(self.path) if after is None else after, why)
+            self.active = False
+            self.cut = len(self.path) if after is None else after, Cause(why, running_line())
 
     def lose(self) -> None:
         self.active, self.is_lost = False, True
 
-    def hand_out(self, cards: Sequence[Card], group: Group, family: Family) -> None:
+    def hand_out(self, cards: Sequence[Card], stretch: Stretch) -> None:
         for place, card in enumerate(cards):
-            self._report(self._card_class, (card, group, place, False))
-        self._unpinned.setdefault(family, []).append(group)
+            self._report(self._card_class, (card, stretch, place, False))
+        self._unpinned.setdefault(stretch.family, []).append(stretch)
         if len(self._unpinned) > 1:
-            self.meet(family)
+            self.meet(stretch.family)
 
-    def hand_out_laid(self, laid: Laid, group: Group) -> None:
-        self._report(self._laid_class, (laid, group, 0, False))
+    def hand_out_laid(self, laid: Laid, stretch: Stretch) -> None:
+        self._report(self._laid_class, (laid, stretch, 0, False))
 
     def meet(self, family: Family) -> None:
         """No read shows whether one card `is` another. If it could be, all of each is noted."""
         self._unpinned.setdefault(family, [])
         for overlap in self._overlaps:
-            met = [groups for each, groups in self._unpinned.items() if each in overlap]
-            for groups in met if len(met) > 1 else ():
-                while groups:
-                    group = groups.pop()
-                    for place in reversed(range(len(group.cards))):
-                        self._read_trait(group, place, traits.EXACT)
+            met = [stretches for each, stretches in self._unpinned.items() if each in overlap]
+            for stretches in met if len(met) > 1 else ():
+                while stretches:
+                    stretch = stretches.pop()
+                    for place in reversed(range(len(stretch.cards))):
+                        self._read_trait(stretch, place, _EXACT)
 
     def pin(self, card: Card) -> None:
         """Note exactly which card this is, since the answer or the scratch holds it."""
         if self.active and id(card) in self._reported:
-            _, group, place, _ = self._reported[id(card)]
-            self._read_trait(group, place, traits.EXACT)
+            _, stretch, place, _ = self._reported[id(card)]
+            self._read_trait(stretch, place, _EXACT)
 
-    def found_at(self, card: Card) -> tuple[int, int] | None:
-        """Where a kernel finds a card of this round, which an answer can then name unread."""
-        if self.active and id(card) in self._reported:
-            _, group, place, _ = self._reported[id(card)]
-            if group.step == asking.READ_CARDS and (group.b or group.a < self._pot):
-                return group.a + place, group.b
+    def find(self, card: Card) -> tuple[int, int] | None:
+        """Where a kernel finds a card of this round, so that an answer can name it unread.
+
+        Any other card is pinned.
+        """
+        if id(card) in self._reported:
+            _, stretch, place, _ = self._reported[id(card)]
+            if stretch.family in (Family.FACE_UP, Family.POT):
+                return stretch.a + place, stretch.b
+        self.pin(card)
         return None
 
     def with_value(self, card: Card, value: float) -> Card:
         valued = Card(_rank_of(card), _suit_of(card), value=value)
         if self.active and id(card) in self._reported:
-            _, group, place, _ = self._reported[id(card)]
-            self._report(self._card_class, (valued, group, place, True))
+            _, stretch, place, _ = self._reported[id(card)]
+            self._report(self._card_class, (valued, stretch, place, True))
         return valued
 
     def _report(self, cls: type, handed: _Handed) -> None:
         if self._reported.setdefault(id(handed[0]), handed) is handed:
             _set_class(handed[0], cls)
 
-    def _reporting(self, cls: type[T]) -> type[T]:
-        on_read = self._read_card if cls is Card else self._read_laid
-
-        def reporter(name: str) -> property:
-            unreported = _unreported(cls, name)
-
-            def read(item: T) -> Any:
-                value = unreported(item)
-                if self.active:
-                    on_read(item, name, value)
-                return value
-
-            return property(read)
-
+    def _reporting(self, cls: type[T], **members: Any) -> type[T]:
         def reduce(item: Any, _protocol: int) -> tuple[Any, ...]:
             return object.__new__, (cls,), item.__getstate__()
 
-        members: dict[str, Any] = {
-            field.name: reporter(field.name) for field in cls.__attrs_attrs__
-        }
         # Equality and patterns go by `__class__`, and a copy is a plain card.
         members |= {"__class__": property(lambda _item: cls), "__reduce_ex__": reduce}
         return type(cls.__name__, (cls,), {"__slots__": (), **members})
 
-    def _read_card(self, card: Any, name: str, _value: Any) -> None:
-        _, group, place, has_own_value = self._reported[id(card)]
-        if not (has_own_value and name == "value"):
-            self._read_trait(group, place, _TRAIT_OF_FIELD[name])
+    def _card_field(self, name: str) -> property:
+        unreported, trait = _unreported(Card, name), _TRAIT_OF_FIELD[name]
 
-    def _read_laid(self, laid: Any, name: str, value: Any) -> None:
-        _, group, _, _ = self._reported[id(laid)]
-        if name == "card":
-            self.hand_out([value], group, Family.POT if group.b else Family.CARRIED)
-        else:
-            number = value - 1 if name == "seat" else int(value)
-            self.read((asking.READ_BITS, group.a, group.b, _LAID_BITS[name]), number)
+        def read(card: Card) -> Any:
+            if self.active:
+                _, stretch, place, has_own_value = self._reported[id(card)]
+                if not (has_own_value and trait == _WORTH):
+                    self._read_trait(stretch, place, trait)
+            return unreported(card)
 
-    def _read_trait(self, group: Group, place: int, trait: int) -> None:
+        return property(read)
+
+    def _is_among(self, card: Card, cards: CardSet) -> bool:
+        """`card in cards` is a trait of its own, which tells far less apart than a rank does."""
+        if not self.active:
+            return Card._is_among(card, cards)
+        trait = self._set_traits.get(cards)
+        if trait is None and len(self._digits) < traits.TRAITS:
+            trait = self._set_traits[cards] = self._add_trait(cards.__contains__)
+        if trait is None:
+            return Card._is_among(card, cards)
+        _, stretch, place, _ = self._reported[id(card)]
+        self._read_trait(stretch, place, trait)
+        seat, number = stretch.cards[place]
+        return self._decks[seat][number] in cards
+
+    def _laid_field(self, name: str) -> property:
+        unreported = _unreported(Laid, name)
+
+        def read(laid: Laid) -> Any:
+            value = unreported(laid)
+            if self.active:
+                _, stretch, _, _ = self._reported[id(laid)]
+                if name == "card":
+                    self.hand_out([value], stretch)
+                else:
+                    number = value - 1 if name == "seat" else int(value)
+                    self.read((asking.READ_BITS, stretch.a, stretch.b, _LAID_BITS[name]), number)
+            return value
+
+        return property(read)
+
+    def _add_trait(self, of_card: Callable[[Card], Hashable]) -> int:
+        trait = len(self._digits)
+        digits = traits.Digits(trait, [[*map(of_card, deck)] for deck in self._decks])
+        digits.note_terms(self._book["terms"])
+        self._digits.append(digits)
+        return trait
+
+    def _read_trait(self, stretch: Stretch, place: int, trait: int) -> None:
         """Reading a card's neighbours too is harmless: it only tells more situations apart."""
-        digits, (kind, a, b, cards) = self._digits[trait], group
+        digits, (kind, a, b, cards, _) = self._digits[trait], stretch
         start = place - place % digits.width
         cards = cards[start : start + digits.width]
         reading = digits.readings[len(cards)]

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from typing import Final
 
 from warlab.engines.fast.kernel import asking
-from warlab.engines.fast.state import entries
+from warlab.engines.fast.state.entries import DEPTH, FACE_UP, FIELD, POSITION, SEAT
 from warlab.engines.fast.trees.memory import ZERO, Memory
-from warlab.engines.fast.trees.recorder import Family, Group, bits
+from warlab.engines.fast.trees.recorder import Family, Stretch, bits
 from warlab.engines.fast.trees.scratches import Scratches
 from warlab.game import streams
 from warlab.game.cards import Card
-from warlab.game.view import Laid, Pile
+from warlab.game.view import Laid, Pile, make_laid
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.setup import Deck
 
 _MOST_OUTCOMES: Final = 1024
 _WORD: Final = 2**64 - 1
+_IS_FACE_UP: Final = bits(FACE_UP, 1)
 _WHOLE_PILE: Final = {
     "hand": 'reads game.hand. game.size(seat, "hand") and game.peek(seat, count) are far quicker',
     "won": 'reads game.won_pile. game.size(seat, "won") is far quicker',
@@ -68,6 +69,18 @@ class KernelSight:
     def counter(self, name: str) -> int:
         return self._memory.read_counter(getattr(self._memory, name))
 
+    def rounds_at_least(self, count: int) -> bool:
+        reached: bool = self._words[self._memory.rounds] >= count
+        self._words[self._memory.has_snapshot] &= reached
+        self._recorder.read((asking.REACHED, self._memory.rounds, 0, count), int(reached))
+        return reached
+
+    def rounds_divisible_by(self, count: int) -> bool:
+        divisible: bool = self._words[self._memory.rounds] % count == 0
+        self._words[self._memory.has_snapshot] = False
+        self._recorder.read((asking.DIVISIBLE, self._memory.rounds, 0, count), int(divisible))
+        return divisible
+
     def wars_won(self, seat: int) -> int:
         return self._memory.read_counter(self._memory.wars_won + seat - 1)
 
@@ -97,19 +110,22 @@ class KernelSight:
 
     def face_up(self, seat: int) -> Card | None:
         word = self._turned + seat - 1
-        if not (self.all_have_laid or self._memory.read_bits(word, bits(entries.FACE_UP, 1))):
+        if not (self.all_have_laid or self._memory.read_bits(word, _IS_FACE_UP)):
             return None
         return self._decks[seat - 1][self.cards_in(word, ZERO, 1, Family.FACE_UP)[0]]
 
     def cards_in(self, word: int, offset: int, count: int, family: Family) -> list[int]:
         """Hand out the cards of the entries that start `words[offset]` past a word."""
-        return self._hand_out(self._entries(word, offset, count), family)
+        start = word + self._words[offset]
+        found = self._words[start : start + count]
+        if self._recorder.active and count:
+            places = [(entry >> SEAT & 7, entry & FIELD) for entry in found]
+            self._hand_out(Stretch(asking.READ_CARDS, word, offset, places, family))
+        return [entry & FIELD for entry in found]
 
-    def _hand_out(self, group: Group, family: Family) -> list[int]:
-        if self._recorder.active and group.cards:
-            cards = [self._decks[seat][card] for seat, card in group.cards]
-            self._recorder.hand_out(cards, group, family)
-        return [card for _, card in group.cards]
+    def _hand_out(self, stretch: Stretch) -> None:
+        cards = [self._decks[seat][card] for seat, card in stretch.cards]
+        self._recorder.hand_out(cards, stretch)
 
     def peek(self, seat: int, count: int) -> tuple[Card, ...]:
         memory = self._memory
@@ -121,8 +137,11 @@ class KernelSight:
         """Hand out the top cards of the seat that a word holds."""
         seat = self._words[seat_word]
         head = self._words[self._memory.head + seat]
-        cards = [(seat, card) for card in self._memory.piles[seat][head : head + count]]
-        return self._hand_out(Group(asking.PEEK, 0, seat_word, cards), family)
+        cards = self._memory.piles[seat][head : head + count].tolist()
+        if self._recorder.active and count:
+            places = [(seat, card) for card in cards]
+            self._hand_out(Stretch(asking.PEEK, 0, seat_word, places, family))
+        return cards
 
     def pile(self, seat: int, pile: Pile) -> tuple[Card, ...]:
         if self._recorder.active:
@@ -134,10 +153,12 @@ class KernelSight:
 
     def pot(self) -> tuple[Laid, ...]:
         memory = self._memory
-        return self._laid(memory.pot_start, memory.read(memory.pot_size, memory.pot_start))
+        return self._laid(
+            memory.pot_start, memory.read(memory.pot_size, memory.pot_start), Family.POT
+        )
 
     def carried(self) -> tuple[Laid, ...]:
-        return self._laid(ZERO, self._memory.read(self._memory.carried))
+        return self._laid(ZERO, self._memory.read(self._memory.carried), Family.CARRIED)
 
     def count(self, name: str, amount: int) -> None:
         word = self._memory.counts + self._book.count_number(name)
@@ -173,25 +194,15 @@ class KernelSight:
         state = memory.unsigned[word] = memory.unsigned[word] + streams.GAMMA & _WORD
         return streams.mix(state) >> 64 - streams.FRACTION_BITS
 
-    def _entries(self, word: int, offset: int, count: int) -> Group:
-        start = word + self._words[offset]
-        found = self._words[start : start + count]
-        cards = [(entry >> entries.SEAT & 7, entry & entries.FIELD) for entry in found]
-        return Group(asking.READ_CARDS, word, offset, cards)
-
-    def _laid(self, start: int, count: int) -> tuple[Laid, ...]:
+    def _laid(self, offset: int, count: int, family: Family) -> tuple[Laid, ...]:
+        start = self._memory.pot + self._words[offset]
         pot = []
-        for word in range(self._memory.pot, self._memory.pot + count):
-            entry, group = self._words[word + self._words[start]], self._entries(word, start, 1)
-            [(seat, card)] = group.cards
-            laid = Laid(
-                card=self._decks[seat][card],
-                seat=seat + 1,
-                position=entry >> entries.POSITION & entries.FIELD,
-                face_up=bool(entry >> entries.FACE_UP & 1),
-                depth=entry >> entries.DEPTH,
-            )
+        for word, entry in enumerate(self._words[start : start + count], self._memory.pot):
+            seat, card = entry >> SEAT & 7, entry & FIELD
+            position, face_up = entry >> POSITION & FIELD, entry >> FACE_UP & 1 == 1
+            laid = make_laid(self._decks[seat][card], seat + 1, position, face_up, entry >> DEPTH)
             if self._recorder.active:
-                self._recorder.hand_out_laid(laid, group)
+                stretch = Stretch(asking.READ_CARDS, word, offset, [(seat, card)], family)
+                self._recorder.hand_out_laid(laid, stretch)
             pot.append(laid)
         return tuple(pot)

@@ -1,5 +1,6 @@
 """Growing the trees that `asking.walk` follows, within a budget."""
 
+from array import array
 from collections.abc import Sequence
 from typing import Final
 
@@ -131,5 +132,4 @@ class Forest:
         return self._free - count
 
     def _write(self, place: int, numbers: Sequence[int]) -> None:
-        for at, number in enumerate(numbers, place):
-            self.cells[at] = number
+        self.cells[place : place + len(numbers)] = array("i", numbers)

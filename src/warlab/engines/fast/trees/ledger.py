@@ -1,0 +1,100 @@
+"""Counting the questions that go to Python: when to learn from one, and what to tell the user."""
+
+from collections import Counter, defaultdict
+from typing import Final
+
+from warlab.engines.batch import Asked
+from warlab.engines.fast import hook_numbers
+from warlab.engines.fast.trees.recorder import Cause
+from warlab.errors import listed
+from warlab.game.hook import Stage
+from warlab.hookspecs import HOOKS
+from warlab.rulebook.askers import Asker
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.inspection.lines import line_of
+
+# Learning a path costs several times what a bare call does. So after a tree's first paths only one
+# call in so many is learnt from, and a tree whose situations never repeat wastes little.
+_FREE_PATHS, _CALLS_PER_PATH = 20_000, 8
+# With fewer calls than this for each round, Python is not what a run waits for.
+_SLOW_SHARE: Final = 0.01
+_STARTING_SHARE: Final = 0.002
+TOO_VARIED: Final = 0
+"""The number of the cause of a call for which a tree had no branch."""
+
+
+class Ledger:
+    def __init__(self, book: Rulebook) -> None:
+        self._book = book
+        self._causes = [
+            Cause("seldom meets the same situation twice. Reading less of the game is far quicker")
+        ]
+        self._misses: dict[int, int] = defaultdict(int)
+        self.calls: dict[tuple[int, int], int] = defaultdict(int)
+        """In this batch of games, by question and by the number of the cause."""
+        self._first_paths: Counter[int] = Counter()
+        """Those of them that were learnt from freely."""
+
+    def start_batch(self) -> None:
+        self.calls.clear()
+        self._first_paths.clear()
+
+    def number_of(self, cause: Cause) -> int:
+        if cause not in self._causes:
+            self._causes.append(cause)
+        return self._causes.index(cause)
+
+    def is_worth_learning(self, question: int) -> bool:
+        """For a call for which the question's tree had no branch."""
+        misses = self._misses[question] = self._misses[question] + 1
+        if misses > _FREE_PATHS:
+            return misses % _CALLS_PER_PATH == 0
+        self._first_paths[question] += 1
+        return True
+
+    def was_starting_up(self, rounds: int) -> bool:
+        """Whether the batch went mostly on learning, which later ones will not need."""
+        return self._first_paths.total() > _STARTING_SHARE * rounds
+
+    def hint(self, rounds: int) -> str | None:
+        """What took the batch's time, if Python did, and the quicker way."""
+        first = Counter({(question, TOO_VARIED): n for question, n in self._first_paths.items()})
+        calls = Counter(self.calls) - first
+        if calls.total() <= _SLOW_SHARE * rounds:
+            return None
+        [((question, number), _)] = calls.most_common(1)
+        askers, cause = self._askers(question), self._causes[number]
+        code = getattr(askers[0].function, "__code__", None)
+        line = cause.line or (line_of(code) if code and len(askers) == 1 else None)
+        rules = listed(dict.fromkeys(asker.rule for asker in askers), "or")
+        return f"{rules} ({line}) {cause.what}" if line else f"{rules} {cause.what}"
+
+    def by_hook(self, walks: list[int]) -> dict[str, Asked]:
+        """`walks` has how often the kernel put each question to its trees."""
+        found: dict[str, Asked] = {}
+        for question, asked in enumerate(walks):
+            in_python = sum(n for (each, _), n in self.calls.items() if each == question)
+            for name in _hooks_of(question) if asked else ():
+                before = found.get(name, Asked(0, 0))
+                found[name] = Asked(before.times + asked, before.in_python + in_python)
+        return found
+
+    def _askers(self, question: int) -> list[Asker]:
+        """Those that most likely made a question go to Python."""
+        book = self._book
+        if question >= hook_numbers.AFTER_ROUND:
+            return [book.calls.askers["warlab_after_round"][question - hook_numbers.AFTER_ROUND]]
+        suspects, hooks = book.unvetted or book.askers, _hooks_of(question)
+        return [asker for asker in suspects if asker.hook.name in hooks] or suspects
+
+
+def _hooks_of(question: int) -> list[str]:
+    """The hooks that are called to answer it."""
+    if question < len(hook_numbers.PLAY_HOOKS):
+        hook = HOOKS[hook_numbers.PLAY_HOOKS[question]]
+        return [hook.name, *(name for name in hook.fed_by if HOOKS[name].stage is Stage.CARD)]
+    if question >= hook_numbers.AFTER_ROUND:
+        return ["warlab_after_round"]
+    if question == hook_numbers.ROUND_RULES:
+        return ["warlab_limits", "warlab_winnings"]
+    return ["warlab_value"] if question == hook_numbers.VALUE else []
