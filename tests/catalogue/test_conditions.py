@@ -217,3 +217,12 @@ def test_accents_are_written_as_letters(cli):
     for written in (text, text.encode("ascii", "backslashreplace")):
         document = yaml.safe_load(written)
         assert (document["name"], document["description"]) == ("Règle de Mémé ♠", "a\u202eb")
+
+
+@pytest.mark.parametrize("name", ["take", "value", "ties", "wins-battle"])
+def test_a_users_rule_keeps_its_name_against_a_rule_that_does_one_thing(name):
+    resolver = Resolver(plugin(f"{name}.py", "face_down()", "return 1"))
+    write("v.yaml", f"rules: [{name}: {{if-behind: yes}}]")
+    for argument in (f"{name}:if-behind", "v.yaml"):
+        assert resolver.one(argument).rules[0].type.origin.package == name
+    assert {use.type.origin.package for use in resolver.one("integer-war").rules} == {"warlab"}

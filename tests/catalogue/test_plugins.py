@@ -318,7 +318,7 @@ class TestInstalled:
         assert "one.few-down or two.few-down" in self.run("list").err
         self.run("play few-down").refused("one.few-down or two.few-down")
         assert self.run("show two.few-down=2").code == 0
-        assert "starts over" in self.run("show replay").out
+        assert "start over" in self.run("show replay").out
         assert "starts over" not in self.run("show one.replay").out
 
     def test_a_generated_package_installs_and_passes_its_tests(self, cli):
