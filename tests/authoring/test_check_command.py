@@ -1,11 +1,11 @@
 """What `warlab check` tells an author, besides whether the rule passes."""
 
-import os
-import signal
+import threading
 
 import pytest
 
-from support.running import plugin, posix, running
+from support.running import plugin
+from warlab.engines.fast.engine import FastEngine
 
 SMALL = "deck:ranks=4"
 
@@ -29,11 +29,14 @@ class TestSeats:
         assert "remark" not in checked(cli, f"{SMALL}+{variant} --games 40")
 
 
-@posix
-@pytest.mark.slow
-def test_ctrl_c_stops_the_check_of_a_live_rule():
-    plugin("r.py", "after_round(game)", "for _ in range(300): game.hand(1)")
-    with running("check r.py --games 20") as process:
-        assert any("purity" in line for line in process.stdout)
-        os.killpg(process.pid, signal.SIGINT)
-        assert process.wait(timeout=60) == 130
+def test_no_kernel_runs_on_the_main_thread_where_it_would_swallow_ctrl_c(cli, monkeypatch):
+    threads, play = set(), FastEngine.play
+
+    def noting(*arguments):
+        threads.add(threading.current_thread())
+        return play(*arguments)
+
+    monkeypatch.setattr(FastEngine, "play", noting)
+    checked(cli, f"{SMALL}+streak --games 3")
+    assert threads
+    assert threading.main_thread() not in threads

@@ -51,6 +51,7 @@ class StartAgainError(Exception):
 class GuardedEngine:
     def __init__(self, task: Task, book: Rulebook, settings: Settings, budget: int) -> None:
         self._task, self._book, self._settings = task, book, settings
+        self._games_interact = False
         self._rules = listed(dict.fromkeys(a.rule for a in book.unvetted) or [task.name], "or")
         self.engine: Engine = ReferenceEngine(book)
         if task.engine == "fast":
@@ -125,14 +126,11 @@ class GuardedEngine:
         while played < _ORDER_ROUNDS and len(in_order) < min(settings.games or 2**62, _ORDER_GAMES):
             in_order.append(play(len(in_order) + 1))
             played += int(in_order[-1].table[ROUNDS, 0])
-        try:
-            for number, game in reversed(list(enumerate(in_order, 1))):
-                outside.restore()
-                if not _is_same_game(play(number), game, 1):
-                    return True
-            return False
-        finally:
+        outside.restore()
+        while in_order and not self._games_interact:
+            self._games_interact = not _is_same_game(play(len(in_order)), in_order.pop(), 1)
             outside.restore()
+        return self._games_interact
 
     def _play(
         self,
@@ -161,6 +159,8 @@ class GuardedEngine:
                 raise self._inexact(str(error)) from None
             raise StartAgainError(self._task.name, str(error), outside.changes) from None
         except GameFailedError as failure:
+            if self._games_interact:
+                raise failure.error from None
             command = self._command(
                 failure.number, None if deals is None else deals[failure.number - first]
             )
