@@ -139,7 +139,10 @@ def _everyday_columns(analysis: Analysis) -> Iterator[tuple[str, _Cell]]:
         yield f"over within {limit_in_words(deadline)}", in_time(deadline)
     yield "average minutes", lambda r: numbers.minutes(getattr(r, view.timed_by).mean, pace)
     if topic_of(analysis) is Topic.LENGTH:
-        yield "minutes for 9 in 10", lambda r: numbers.minutes(_most_are_over(analysis, r), pace)
+        yield (
+            "minutes for 9 in 10 games to end",
+            lambda r: numbers.minutes(_most_are_over(analysis, r), pace),
+        )
     for seat in range(1, max(len(result.win_shares) for result in results) + 1):
         yield f"{Players(view.players).name(seat)} wins", wins(seat)
     for key, heading in _UNWON.items():

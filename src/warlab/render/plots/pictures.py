@@ -85,7 +85,8 @@ def leading_panel(analysis: Analysis) -> Panel:
         return _group_panel(analysis, analysis.view.by[0])
     if topic is Topic.EFFECTS:
         return _effect_panels(analysis)[0]
-    if topic in (Topic.LENGTH, Topic.IN_TIME) and len(analysis.results) <= _MOST_CURVES_TO_LEAD:
+    has_curves = len(analysis.results) <= _MOST_CURVES_TO_LEAD and not sweep_plots.sweeps(analysis)
+    if topic in (Topic.LENGTH, Topic.IN_TIME) and has_curves:
         return Panel("How soon games are over", curve_plots.over_by, 2.2)
     if topic is Topic.WINS and len(analysis.results) <= _MOST_ROWS_BESIDE_A_SWEEP:
         return wins_panel(analysis)

@@ -1,6 +1,6 @@
 """The answer to what was asked, in everyday words, for the top of a page."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import attrs
 
@@ -53,8 +53,13 @@ def at_slowest_pace(result: VariantResult, deadline: Deadline) -> Within:
     return next(within for within in result.within if within.limit == deadline.label)
 
 
+def _quoted(analysis: Analysis, label: str) -> str:
+    """A --label may be any phrase, such as “With a timer”."""
+    return f"“{label}”" if analysis.view.labels else label
+
+
 def _with(analysis: Analysis, label: str) -> str:
-    return f" with {label}" if len(analysis.results) > 1 else ""
+    return f" with {_quoted(analysis, label)}" if len(analysis.results) > 1 else ""
 
 
 def _each(
@@ -69,7 +74,7 @@ def _each(
         return f"{write(values[labels[0]])}{noun} with {which} set of rules"
     first, *rest = labels
     parts = [f"{write(values[first])}{noun}{_with(analysis, first)}"]
-    parts += (f"{write(values[label])} with {label}" for label in rest)
+    parts += (write(values[label]) + _with(analysis, label) for label in rest)
     return f"anywhere from {' to '.join(parts)}" if len(values) > MOST_NAMED else listed(parts)
 
 
@@ -107,7 +112,11 @@ def _other_seats(analysis: Analysis) -> Iterator[str]:
     results = analysis.results
     for result in results if len(results) <= MOST_NAMED else ():
         if wins := sentences.other_seats(analysis, result, digits=0, opening=len(results) == 1):
-            yield f"With {result.label}, {wins}." if len(results) > 1 else f"{wins}."
+            yield (
+                f"With {_quoted(analysis, result.label)}, {wins}."
+                if len(results) > 1
+                else f"{wins}."
+            )
 
 
 def _mean(analysis: Analysis, measure: Measure) -> str:
@@ -132,13 +141,14 @@ def _length(analysis: Analysis) -> str:
     times = _each(analysis, steps, lambda mean: numbers.time(mean * view.pace[-1]))
     game = "game" if all(r.finished == r.games for r in results) else "game that ends"
     return _joined(
-        _longer_or_shorter(results, view.timed_measure),
+        _longer_or_shorter(analysis, view.timed_measure),
         f"At {pace_in_full(analysis)}, an average {game} takes {times}.",
         _doubt(analysis, view.timed_measure),
     )
 
 
-def _longer_or_shorter(results: Sequence[VariantResult], measure: Measure) -> str:
+def _longer_or_shorter(analysis: Analysis, measure: Measure) -> str:
+    results = analysis.results
     if len(results) != 2 or any(result.finished < result.games for result in results):
         return ""
     baseline, other = results
@@ -147,7 +157,8 @@ def _longer_or_shorter(results: Sequence[VariantResult], measure: Measure) -> st
         return ""
     way = "longer" if change.relative > 0 else "shorter"
     size = rough_percent(abs(change.relative))
-    return f"Games are {size} {way} with {other.label} than with {baseline.label}."
+    one, first = (_with(analysis, result.label) for result in (other, baseline))
+    return f"Games are {size} {way}{one} than{first}."
 
 
 def _doubt(analysis: Analysis, measure: Measure) -> str:
