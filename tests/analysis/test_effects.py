@@ -112,7 +112,7 @@ def test_sums_stay_exact_for_the_longest_games():
 def test_an_option_that_cannot_matter_has_no_effect_and_a_rare_one_no_interval():
     _, none = compare("deck:ranks=3,4+face-down=1,1e0").effects.main
     assert (none.diff, none.ci_adjusted, none.detectable) == (0, (0, 0), False)
-    _, rare = compare("deck:ranks=3,4+round-limit=40,1000").effects.main
+    _, rare = compare("deck:ranks=3,4+round-limit=30,1000").effects.main
     assert (rare.diff > 0, rare.ci_adjusted, rare.detectable) == (True, None, False)
 
 

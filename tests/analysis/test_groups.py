@@ -6,6 +6,7 @@ import pytest
 
 import warlab
 from support.running import plugin
+from warlab.analysis import groups
 from warlab.runs.workers import chunk_sizes
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no effect:warlab.RuleWarning")
@@ -43,6 +44,10 @@ def test_a_wide_measure_gets_the_same_round_bands_in_every_variant():
     assert [end + 1 for _, end in bands[:-1]] == [start for start, _ in bands[1:]]
     assert all(start % 100 == 0 for start, _ in bands[1:])
     assert_groups_match_the_games(run, "rounds")
+
+
+def test_a_value_that_nearly_all_games_have_is_a_band_of_its_own():
+    assert groups._bands({0: 10_000} | dict.fromkeys(range(5, 30), 1)) == [0, 1, 30]
 
 
 def test_a_count_that_shows_late_or_is_named_like_a_rank(monkeypatch):

@@ -62,6 +62,7 @@ class TestDifferences:
         )
 
     @pytest.mark.parametrize(("limit", "games"), [(1200, 1000), (700, 1000), (500, 500)])
+    @pytest.mark.slow
     def test_intervals_of_a_rare_rule_cover_the_truth(self, limit, games):
         """About 2, 30 and 45 deals differ. The truth is the mean over all the samples."""
         samples, variants = 600, ("classic", f"round-limit={limit}")

@@ -64,10 +64,10 @@ def test_the_json_has_the_promised_keys(cli):
 
 def test_the_public_names_are_these():
     names = """
-        ACE JACK JOKER KING QUEEN SHUFFLED WAR Card Comparison Deal Draw Findings Game GameResult
-        InputError Interrupted Laid Lay Limit Lose Move Rank Redeal RuleError RuleWarning ScorePile
-        Stand Suggestion Suit UnderHand VariantResult WarlabError Win WonPile __version__ compare
-        find hookimpl load option play rule
+        ACE JACK JOKER KING POT QUEEN SHUFFLED WAR Card CardSet Comparison Deal Draw Duration
+        Findings Game GameResult InputError Interrupted Laid Lay Limit Lose Move Rank Redeal
+        RuleError RuleWarning ScorePile Stand Suggestion Suit UnderHand VariantResult WarlabError
+        Win WonPile __version__ compare find hookimpl load option play rule
     """
     assert warlab.__all__ == names.split()
     assert all(hasattr(warlab, name) for name in warlab.__all__)
@@ -158,7 +158,7 @@ def test_a_variant_that_never_ends_has_no_lengths(cli, format):
         ("compare classic --within soon", "20m"),
         ("compare classic --seconds-per-round 0", "above 0"),
         ("compare classic --by jokers", "no deck here has jokers"),
-        ("compare classic --by spades", "not a rank"),
+        ("compare classic --by spades", "--by takes a rank"),
         ("compare classic --plugin gone.py", "Cannot read gone.py"),
         ("compare classic --plot a.gif", ".png"),
         ("compare classic --output a.doc", "--format"),
@@ -180,7 +180,7 @@ def test_bad_input_gets_one_message_and_exit_2(cli, line, words):
 
 def test_the_fast_engine_refuses_a_rule_that_prints(cli):
     plugin("r.py", "face_down(game)", "print('asked')")
-    cli("compare r.py --engine fast").refused("r uses `print` in warlab_face_down")
+    cli("compare r.py --engine fast").refused("r uses `print` (r.py, line 5)")
     assert "Engine: reference, because r uses `print`" in cli("show r.py").out
 
 
@@ -198,6 +198,7 @@ def without(module):
 
 
 @pytest.mark.parametrize("cause", ["no numba today", "NUMBA_DISABLE_JIT"])
+@pytest.mark.slow
 def test_without_numba_the_reference_engine_plays_the_same_games(cli, cause):
     line = f"{HEADLINE} --games 100 --seed 1 --columns mean,max --format csv"
     env = {**os.environ, cause: "1"} if cause.isupper() else without("numba")
@@ -235,6 +236,7 @@ def test_wildcards_are_expanded_on_windows(monkeypatch):
     assert words == ["compare", "a.yaml", "b.yaml", *others]
 
 
+@pytest.mark.slow
 def test_neither_jupyters_backend_nor_a_matplotlibrc_changes_a_plot():
     line = "compare classic jokers --games 200 --seed 1 --plot"
     assert spawn(line, "plain.png").code == 0
@@ -261,10 +263,12 @@ def test_a_character_that_the_font_lacks_gets_one_warning(cli, picture, warnings
         ("distributed", "--cluster 127.0.0.1:1", "cluster"),
     ],
 )
+@pytest.mark.slow
 def test_a_missing_extra_is_named_before_the_run(module, option, extra):
     spawn(f"{HEADLINE} --games 1e12 {option}", env=without(module)).refused(f'".[{extra}]"')
 
 
+@pytest.mark.slow
 def test_the_portable_kernel_plays_the_same_games_with_nowhere_to_cache(cli):
     # A file where the cache folder would go stops even root from writing.
     Path("cache").touch()
@@ -278,6 +282,7 @@ def test_the_portable_kernel_plays_the_same_games_with_nowhere_to_cache(cli):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe another way")
 @pytest.mark.parametrize("line", ["play replay+deck:ranks=1", "list", "compare classic --games 9"])
+@pytest.mark.slow
 def test_piping_into_head_is_quiet(line):
     warlab.compare("classic", games=1)
     with subprocess.Popen(

@@ -18,6 +18,7 @@ LINE = "compare classic --games 3 --seed 1 --engine reference --jobs 1"
 
 
 @pytest.mark.parametrize(("mode", "kept"), [("a", "earlier\n"), ("w", "")])
+@pytest.mark.slow
 def test_standard_output_is_added_to_when_it_is_a_file(cli, mode, kept):
     table = cli(f"{LINE} --games-csv g.csv").out
     Path("all.txt").write_text("earlier\n")

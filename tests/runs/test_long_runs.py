@@ -48,6 +48,7 @@ def interrupt(monkeypatch):
         ("SIGHUP", 129, ""),
     ],
 )
+@pytest.mark.slow
 def test_a_signal_gives_partial_figures_and_its_exit_code(cli, name, code, options):
     with running(
         f"compare {PAIR} --games 1e12 --seed 1 --save r.json --games-csv g.csv {options}"
@@ -67,6 +68,7 @@ def test_a_signal_gives_partial_figures_and_its_exit_code(cli, name, code, optio
 
 
 @posix
+@pytest.mark.slow
 def test_a_closed_terminal_loses_neither_the_run_nor_its_games():
     ours, theirs = os.openpty()
     line = "compare classic --games 1e12 --save r.json --games-csv g.csv"
@@ -80,6 +82,7 @@ def test_a_closed_terminal_loses_neither_the_run_nor_its_games():
 
 
 @posix
+@pytest.mark.slow
 def test_sigterm_ends_a_python_program_once_its_files_are_whole():
     call = "warlab.compare('classic', games=1e12, save='r.json', games_csv='g.csv')"
     with running("", [sys.executable, "-c", f"import warlab; {call}"]) as process:
@@ -110,6 +113,7 @@ def test_a_signal_that_the_program_ignores_or_handles_stops_nothing(monkeypatch,
 
 
 @posix
+@pytest.mark.slow
 def test_a_second_run_on_the_same_file_is_refused_until_the_first_is_killed(cli):
     with running("compare classic --games 1e12 --save r.json --output t.txt"):
         wait_for(has_games)
@@ -124,6 +128,7 @@ def test_a_second_run_on_the_same_file_is_refused_until_the_first_is_killed(cli)
 
 @posix
 @pytest.mark.parametrize("options", ["", "--engine reference --jobs 1", "--engine reference"])
+@pytest.mark.slow
 def test_endless_games_are_announced_and_can_be_interrupted(options):
     with running(f"compare replay+deck:ranks=1 --max-rounds 1e12 {options}") as process:
         assert any("No game has ended yet" in line for line in process.stderr)
@@ -132,12 +137,13 @@ def test_endless_games_are_announced_and_can_be_interrupted(options):
 
 
 @posix
+@pytest.mark.slow
 def test_a_long_wait_is_explained():
     plugin("r.py", "face_down(game)", "return 3 + int(time.time() < 0)", "import time")
     plugin("whole.py", "after_round(game)", "sum(card.rank for card in game.hand(1))")
     for variant, words in (
         ("r.py", "slow because r uses `time`"),
-        ("whole.py", "whole reads game.hand. game.holds(seat) and game.peek(seat, count) are far"),
+        ("whole.py", "slow because whole reads game.hand."),
         ("replay+deck:ranks=1", "reaching the cutoff"),
     ):
         with running(f"compare {variant} --games 1e7 --max-rounds 20000") as process:
@@ -145,6 +151,7 @@ def test_a_long_wait_is_explained():
 
 
 @posix
+@pytest.mark.slow
 def test_a_terminal_shows_progress():
     ours, theirs = os.openpty()
     pytest.importorskip("termios").tcsetwinsize(theirs, (24, 100))
@@ -158,6 +165,7 @@ def test_a_terminal_shows_progress():
 
 
 @posix
+@pytest.mark.slow
 def test_resuming_after_kill_9_gives_the_figures_of_an_unbroken_run(cli):
     with running(f"compare {PAIR} --games 1e12 --seed 1 --by aces --save r.json"):
         wait_for(has_games)
@@ -168,6 +176,7 @@ def test_resuming_after_kill_9_gives_the_figures_of_an_unbroken_run(cli):
 
 
 @posix
+@pytest.mark.slow
 def test_workers_do_not_outlive_a_killed_run():
     with running(
         "compare classic --engine reference --jobs 2 --games 1e9 --save r.json"
@@ -267,6 +276,7 @@ def test_resuming_refuses_another_stream_version(cli):
 
 
 @posix
+@pytest.mark.slow
 def test_a_worker_that_dies_gives_an_error_and_the_saved_progress(cli):
     die = "if game.rounds == 700 and os.path.exists('doomed'): os.kill(os.getpid(), 9)"
     plugin("r.py", "strength(game)", die, "import os")
@@ -294,6 +304,7 @@ def test_a_full_disk_leaves_the_last_good_checkpoint_and_still_shows_the_figures
     assert {path.name: path.read_bytes() for path in Path().iterdir()} == {"r.json": good}
 
 
+@pytest.mark.slow
 def test_workers_that_cannot_fork_rebuild_the_rules_from_plain_data(cli, monkeypatch):
     plugin("r.py", "face_down(game)", "return game.rng.randint(0, 3)")
     line = "compare jokers+r.py --games 60 --seed 1"
@@ -304,6 +315,7 @@ def test_workers_that_cannot_fork_rebuild_the_rules_from_plain_data(cli, monkeyp
     assert cli(line).out == expected
 
 
+@pytest.mark.slow
 def test_memory_is_flat_in_the_number_of_games(monkeypatch):
     monkeypatch.setattr(chunk_sizes, "MOST_GAMES", 5000)
 

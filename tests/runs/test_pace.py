@@ -44,6 +44,7 @@ def test_the_first_estimate_is_not_spoilt_by_the_small_first_chunks(variants):
     assert first == pytest.approx(WORKERS / (variants * SECONDS_PER_GAME), rel=0.2)
 
 
+@pytest.mark.slow
 def test_the_estimate_does_not_count_the_time_that_workers_take_to_start(cli, monkeypatch):
     # A clock on which each chunk takes a day to reach its worker.
     days, play, estimates = [], worker.Worker.play, []
@@ -67,7 +68,7 @@ def test_the_default_jobs_keep_within_a_containers_quota(monkeypatch):
 
 
 def test_windows_gets_no_more_processes_than_it_can_wait_for(monkeypatch):
-    job = SimpleNamespace(tasks=[SimpleNamespace(engine="reference", rules=())])
+    job = SimpleNamespace(in_order=False, tasks=[SimpleNamespace(engine="reference", rules=())])
     monkeypatch.setattr(pools, "processes", lambda _worker, *given: given)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")

@@ -97,8 +97,10 @@ def _bands(games: stats.Histogram) -> list[int]:
     """Where each starts, and where the one after the last would. Few values need none."""
     if len(games) <= _MOST_GROUPS:
         return []
+    least, most = min(games), max(games)
     low, high = (stats.quantile(games, share) or 0 for share in (0.01, 0.99))
     widths = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
     width = next(width for width in widths if high // width - low // width < _MOST_BANDS)
-    edges = range((low // width + 1) * width, high + 1, width)
-    return [min(games), *edges, max(games) + 1]
+    # Where nearly all games have one value, that is set apart from the others.
+    edges = range((low // width + 1) * width, high + 1, width) or (low, low + 1)
+    return [least, *(edge for edge in edges if least < edge <= most), most + 1]

@@ -19,6 +19,9 @@ class Caller:
     Override what is wanted. Only `compiling` may be called from another thread than the work's.
     """
 
+    how_to_stop = ""
+    """A sentence to end the note of a long wait."""
+
     def warn(self, text: str) -> None:
         """Something is probably not as the user meant it."""
 
@@ -46,6 +49,8 @@ class Caller:
 
 class Terminal(Caller):
     """Notes and a progress bar go to stderr. In the main thread, Ctrl-C and `kill` cancel."""
+
+    how_to_stop = "Ctrl-C stops it."
 
     def __init__(self, warn: Callable[[str], None] = lambda _text: None) -> None:
         self._warn = warn
@@ -102,5 +107,6 @@ class Unwarned(Caller):
     """Another caller, for a part of its work whose warnings it should not hear."""
 
     def __init__(self, caller: Caller) -> None:
+        self.how_to_stop = caller.how_to_stop
         for name in ("note", "compiling", "progress", "cancelled", "waiting", "playing"):
             setattr(self, name, getattr(caller, name))

@@ -71,7 +71,7 @@ class Progress:
                 f"{wait} It is slow because {'; and '.join(reasons)}. Or try fewer --games.",
             )
         elif seconds_left > _LONG_WAIT_SECONDS:
-            self._once("slow", f"{wait} Ctrl-C stops it.")
+            self._once("slow", f"{wait} {self._caller.how_to_stop}".strip())
 
     def _once(self, topic: str, text: str) -> None:
         if topic not in self._said:
