@@ -27,6 +27,7 @@ def as_dict(analysis: Analysis) -> dict[str, Any]:
         "all_deals": run.settings.all_deals,
         "title": analysis.view.title,
         "hands": run.settings.hands or None,
+        "any_order": run.settings.any_order,
         "with": run.added,
         "measure": analysis.measure.name,
         "partial": not run.complete,

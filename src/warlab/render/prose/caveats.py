@@ -43,7 +43,9 @@ def _setting(analysis: Analysis) -> Iterator[str]:
     settings = analysis.run.settings
     if settings.hands:
         yield f"These hands replace the deck and the deal: {' / '.join(settings.hands)}."
-    if settings.hands and not settings.any_order:
+    if settings.any_order and not settings.all_deals:
+        yield "Each game shuffles each of them."
+    elif settings.hands and not settings.any_order:
         yield "Their order was taken as typed. If you do not know it, --any-order shuffles them."
 
 
