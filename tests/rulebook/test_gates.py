@@ -7,7 +7,7 @@ import warlab
 from support.agreeing import assert_engines_agree, reference_games, rulebook
 from support.deals import hands_after, played
 from support.running import plugin, write
-from warlab.game.measures import END
+from warlab.game.measures import END, ROUNDS
 from warlab.game.outcomes import CYCLE
 
 
@@ -263,6 +263,7 @@ def test_a_step_has_one_draw_for_all_seats():
         ("face-down=1:if-chance=0+slap", "slap"),
         ("low-wins:if-streak=99+strategy=random", "strategy=random"),
         ("slap:if-chance=1+strategy=random", "slap+strategy=random"),
+        ("give:if-chance=0+low-wins:if-chance=.5+take:if-war=9", "low-wins:if-chance=.5"),
     ],
 )
 def test_conditions_shift_no_rules_draws(variant, same):
@@ -296,6 +297,15 @@ def test_cycles_are_still_proven(rule):
     # A deck of one suit has no war, so the stake is never asked for, nor the round read.
     book = rulebook(f"deck:ranks=7:suits=1+pickup=winner-first+{rule}")
     assert CYCLE in reference_games(book, 20)[END]
+
+
+def test_a_cycle_is_proven_once_a_round_has_passed_and_not_before():
+    rules = "deck:ranks=7:suits=1+pickup=winner-first+"
+    late = assert_engines_agree(rulebook(rules + "low-wins:if-round-over=9"))
+    assert CYCLE in late[END]
+    # These games go round in circles until round 200, where they end.
+    ended = assert_engines_agree(rulebook(rules + "wins-game:if-round-over=199"))
+    assert (ended[END].min() > 0, ended[ROUNDS].max()) == (True, 200)
 
 
 IDENTITIES = {

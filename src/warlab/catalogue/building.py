@@ -18,6 +18,7 @@ from warlab.hookspecs import HOOKS
 class Rule:
     """A rule ready to be asked."""
 
+    name: str
     label: str
     wording: Wording
     source: str
@@ -78,4 +79,6 @@ def build_rule(use: RuleUse) -> Rule:
         or any(goes_by_any_seat(HOOKS[name], use.seat) for name, _ in hooks),
         is_ours=is_built_in(use.type.origin),
     )
-    return Rule(label, wording, use.type.source, use.seat, use.type.whole_table, hooks)
+    return Rule(
+        use.type.name, label, wording, use.type.source, use.seat, use.type.whole_table, hooks
+    )

@@ -305,7 +305,7 @@ _IN_ORDER = (
         help="the round's number is above this",
         example="100",
         words=lambda rounds: f"after round {rounds:,}",
-        test=lambda rounds, scene: scene.game.rounds > rounds,
+        test=lambda rounds, scene: scene.game.rounds_at_least(rounds + 1),
     ),
     Condition(
         name="if-round-under",
@@ -315,7 +315,7 @@ _IN_ORDER = (
         help="the round's number is below this",
         example="20",
         words=lambda rounds: f"before round {rounds:,}",
-        test=lambda rounds, scene: scene.game.rounds < rounds,
+        test=lambda rounds, scene: not scene.game.rounds_at_least(rounds),
     ),
     Condition(
         name="if-round-every",
@@ -325,7 +325,7 @@ _IN_ORDER = (
         help="the round's number is a multiple of this",
         example="10",
         words=_every_words,
-        test=lambda rounds, scene: scene.game.rounds % rounds == 0,
+        test=lambda rounds, scene: scene.game.rounds_divisible_by(rounds),
     ),
     Condition(
         name="if-chance",

@@ -7,7 +7,7 @@ import attrs
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.rules import RuleType, RuleUse, rule_type
 from warlab.catalogue.terms import Term, apply_term
-from warlab.catalogue.variant import Rules, Variant, with_rules
+from warlab.catalogue.variant import NO_RULES, Rules, Variant, with_rules
 from warlab.errors import InputError
 from warlab.plumbing.words import normal
 
@@ -51,7 +51,7 @@ def join(parts: tuple[Part, ...]) -> Variant:
             rules = apply_term(rules, part.rule, part.term)
     specs = [part.spec for part in parts]
     return Variant(
-        name="+".join(part.name for part in parts) or "classic",
+        name="+".join(part.name for part in parts) or NO_RULES,
         rules=rules,
         spec="+".join(map(str, specs)) if specs and all(specs) else None,
         sweep={option: value for part in parts for option, value in part.sweep.items()},

@@ -28,7 +28,7 @@ from warlab.catalogue.terms import (
     seat_warnings,
     split_terms,
 )
-from warlab.catalogue.variant import Rules, Variant, for_seat, under_conditions
+from warlab.catalogue.variant import NO_RULES, Rules, Variant, for_seat, under_conditions
 from warlab.catalogue.yaml.parsing import decode
 from warlab.catalogue.yaml.reading import VariantFile
 from warlab.errors import InputError, listed
@@ -147,7 +147,7 @@ class Resolver:
         return [*self._files, *(origin.path for origin in origins if isinstance(origin, File))]
 
     def spelt_out(self, rules: Rules) -> str:
-        return "+".join(self.terms(rules)) or "classic"
+        return "+".join(self.terms(rules)) or NO_RULES
 
     def terms(self, rules: Rules) -> list[str]:
         return [use.term(self.catalogue.name_of(use.type)) for use in rules]

@@ -11,6 +11,9 @@ from warlab.limits import MAX_RULES
 
 Rules = tuple[RuleUse, ...]
 
+NO_RULES = "classic"
+"""The name of the variant that has no rules."""
+
 # What a `published` block can give. The exact figures need every deal played.
 EXACT_FIGURES = ("cycles", "deals", "max-rounds", "max-cards-laid", "period")
 FIGURES = (

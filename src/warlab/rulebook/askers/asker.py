@@ -78,6 +78,9 @@ class Asker:
 
     def opinion(self, question: Question) -> Any:
         """What the rule says, if the question is for its seat and its conditions hold."""
+        if self.seat is None and self.gate is None and "shared" not in question:
+            # The usual case, which may come millions of times.
+            return self.call(question)
         if not self.applies(question):
             return None
         if self.gate is None:

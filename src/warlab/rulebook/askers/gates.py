@@ -24,6 +24,7 @@ class Keeper:
 
     def __init__(self, rule: Rule, two_seats: bool) -> None:
         """`two_seats` is true if the game surely has no more."""
+        self.owner = rule.name, rule.seat
         self.two_seats, self.whole_table = two_seats, rule.whole_table
         self.values = {name: CONDITIONS[name].read(text) for name, text in rule.conditions.items()}
         self.live_rule: LiveRule | None = None

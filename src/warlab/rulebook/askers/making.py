@@ -1,6 +1,8 @@
 """The askers of a variant, and the views of the game that they need."""
 
 import itertools
+import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -66,8 +68,12 @@ def _give_views(askers: Sequence[Asker]) -> None:
             if asker.place not in of_rules:
                 of_rules[asker.place] = LiveRule(next(numbers))
             asker.live_rule = of_rules[asker.place]
-    for gate in (asker.gate for asker in askers if asker.gate and asker.gate.live):
-        gate.keeper.live_rule = gate.keeper.live_rule or LiveRule(next(numbers))
+    drawing = Counter[object]()
+    for keeper in dict.fromkeys(a.gate.keeper for a in askers if a.gate and a.gate.live):
+        drawing[keeper.owner] += "if-chance" in keeper.values
+        # The stream goes by name, so that the same luck is met whatever other rules are added.
+        digest = zlib.crc32(repr((keeper.owner, drawing[keeper.owner])).encode())
+        keeper.live_rule = LiveRule(next(numbers), stream=MAX_RULES + digest // 4)
     if next(numbers) > MAX_RULES:
         raise InputError(
             f"A variant can have at most {MAX_RULES} rules, and the conditions of a live rule "
