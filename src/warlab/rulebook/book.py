@@ -133,7 +133,7 @@ class Rulebook:
     @property
     def drawing_streams(self) -> dict[str, int]:
         """The random stream of each rule that has drawn from one so far, by its label."""
-        return {label: rule.number for rule, label in self.live_rules.items() if rule.drew}
+        return {label: rule.stream for rule, label in self.live_rules.items() if rule.drew}
 
     def show(self, sight: Sight) -> None:
         """Give each live rule its view of a game."""
