@@ -1,33 +1,37 @@
 """A question, checked field by field. No rule's own code runs here: that is for a worker."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 
 from warlab.analysis import naming
-from warlab.analysis.view_options import View
 from warlab.catalogue.names import Catalogue
 from warlab.catalogue.resolve import Resolver
+from warlab.catalogue.rule_options import Option
 from warlab.catalogue.rules import RuleType, RuleUse
 from warlab.catalogue.terms import Term, apply_term, read_seat
 from warlab.catalogue.variant import Rules, Variant
+from warlab.comparison import make_view
 from warlab.errors import InputError, WarlabError
 from warlab.limits import MAX_GAMES
 from warlab.render.prose.players import Players
 from warlab.render.rules.wording import all_named
 from warlab.runs.settings import checked, checked_seed
+from warlab.search.changes import from_goal
 from warlab.search.goal_reading import read_share, read_wins
 from warlab.web import limits
 from warlab.web.question import NamedGame, Question, TypedRule
 
-_CHECKS = {
-    "within": lambda text: View(within=text),
-    "seconds-per-round": lambda text: View(seconds_per_round=text),
+Checks = dict[str, Callable[[str], object]]
+
+_CHECKS: Checks = {
+    "within": lambda text: make_view({"within": text}),
+    "seconds-per-round": lambda text: make_view({"seconds_per_round": text}),
     "games": lambda text: checked("In the lab, the games", text, 1, limits.MAX_GAMES),
     "seed": checked_seed,
 }
-_CHECKS_OF_A_VIEW = {
+_CHECKS_OF_A_VIEW: dict[str, Checks] = {
     "find": {
         "share": read_share,
         "wins": lambda text: read_wins(text, seats=2),
@@ -53,10 +57,14 @@ class Form:
         self.has_sheet = not self.mistakes
         if view == "sheet":
             return
-        self._check_kept()
         for name, check in (_CHECKS | _CHECKS_OF_A_VIEW.get(view, {})).items():
             with self.at(name):
                 check(question.setting(name))
+        if view == "compare":
+            self._check_kept()
+        if not self.mistakes:
+            game, *kept = map(self._at_our_pace, (self.question.game, *question.kept))
+            self.question = attrs.evolve(self.question, game=game, kept=tuple(kept))
 
     @contextlib.contextmanager
     def at(self, field: str) -> Iterator[None]:
@@ -75,15 +83,8 @@ class Form:
         """A name whose seat has gone stays in the form, for when the seat is back."""
         return all_named(Players(naming.player_names(self.question.players)), seats)
 
-    def paces(self, rule_name: str) -> dict[str, str]:
-        """The options that say how quickly the game is played. They follow the page's pace."""
-        try:
-            pace = View(seconds_per_round=self.question.setting("seconds-per-round")).pace[-1]
-            options = self._rule_type(rule_name).options.values()
-        except InputError:
-            return {}
-        paced = (each for each in options if each.field.metadata.get("from_goal") == "pace")
-        return {option.name: f"{pace:g}" for option in paced}
+    def follows_the_pace(self, rule: str, option: str) -> bool:
+        return option in [each.name for each in _pace_options(self._rule_type(rule))]
 
     def _typed(self, rules: Rules) -> tuple[TypedRule, ...]:
         name_of = self.resolver.catalogue.name_of
@@ -131,7 +132,7 @@ class Form:
         """Of the values that have no mistake."""
         values, seat = [], None
         required = {name: "" for name, option in rule.options.items() if option.required}
-        for name, text in (required | dict(typed.values) | self.paces(typed.name)).items():
+        for name, text in (required | dict(typed.values)).items():
             option = rule.options.get(name)
             if option and not option.required and not text:
                 continue
@@ -152,6 +153,18 @@ class Form:
                 return
         raise InputError(f"{text!r} cannot go in a variant's address. Leave out any + : , or ..")
 
+    def _at_our_pace(self, game: NamedGame) -> NamedGame:
+        """A rule that turns minutes into rounds must do so at the page's pace."""
+        pace = self.question.setting("seconds-per-round")
+        with contextlib.suppress(WarlabError):
+            rules = self.variant(game).rules
+            paced = tuple(
+                _paced(use, make_view({"seconds_per_round": pace}).pace[-1]) for use in rules
+            )
+            if _without_defaults(paced) != _without_defaults(rules):
+                return attrs.evolve(game, spec=self.resolver.spelt_out(_without_defaults(paced)))
+        return game
+
     def _check_kept(self) -> None:
         compared = self.question.compared
         with self.at("kept"):
@@ -161,6 +174,15 @@ class Form:
             for place, game in enumerate(self.question.kept):
                 with self.at(f"kept.{place}"):
                     self.variant(game)
+
+
+def _pace_options(rule: RuleType) -> list[Option]:
+    return [o for o in rule.options.values() if from_goal(o) == "pace"]
+
+
+def _paced(use: RuleUse, pace: float) -> RuleUse:
+    paces = {option.name: option.tidy(f"{pace:g}") for option in _pace_options(use.type)}
+    return attrs.evolve(use, options={**use.options, **paces})
 
 
 def _without_defaults(rules: Rules) -> Rules:

@@ -1,12 +1,12 @@
 """The jobs that play many games: a comparison, its files, and a search."""
 
 from collections.abc import Sequence
+from concurrent.futures import CancelledError
 from typing import Any
 
 from warlab.analysis.figures import Analysis
 from warlab.comparison import make_request, make_view
 from warlab.engines.fast.jit.obstacles import why_no_kernels
-from warlab.errors import WarlabError
 from warlab.render import grids
 from warlab.render.comparison_page import caption
 from warlab.render.comparison_report import ComparisonReport
@@ -86,7 +86,7 @@ def _played(form: Form, asker: Asker) -> Analysis:
     request = make_request([game.spec for game in games], options, resolver=form.resolver)
     run = execute(request, asker).run
     if not run.complete:
-        raise WarlabError("Stopped.")
+        raise CancelledError
     return Analysis(run, make_view(options))
 
 

@@ -18,6 +18,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Mapping
+from concurrent.futures import CancelledError
 from typing import Any, NoReturn
 
 from warlab.catalogue.names import Catalogue
@@ -111,6 +112,8 @@ def _answer(work: Work, message: Piece, asker: Asker) -> Piece:
         with stalls.named(asker.note):
             question = Question.read(message["query"])
             return work(Form(question, Catalogue(sys.argv[1:]), message["view"]), asker)
+    except CancelledError:
+        return {"error": "Stopped."}
     except FieldError as error:
         return {"error": str(error), "field": error.field}
     except WarlabError as error:

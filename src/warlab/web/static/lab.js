@@ -111,6 +111,7 @@ function showSeats(count) {
 function update(old, fresh, keepTyping) {
   if (old.nodeName !== fresh.nodeName || old.id !== fresh.id) return old.replaceWith(fresh);
   if (old.nodeType !== Node.ELEMENT_NODE) return void (old.nodeValue = fresh.nodeValue);
+  if (old.matches("dialog, .jumps")) return;
   if (old.matches(".panel")) return void Object.assign(old.dataset, fresh.dataset);
   const value = fresh.value;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
@@ -197,9 +198,15 @@ form.addEventListener("click", (event) => {
     visit(tab || link.href).then(() => scrollTo(0, 0));
   }
   const opener = target.closest("[data-opens]");
-  if (opener) document.getElementById(opener.dataset.opens).showModal();
+  if (opener) openPicker(document.getElementById(opener.dataset.opens));
   if (target.matches("dialog, dialog .close")) target.closest("dialog").close();
 });
+
+function openPicker(dialog) {
+  filterRules((document.getElementById("filter").value = ""));
+  dialog.showModal();
+  dialog.scrollTop = 0;
+}
 
 function filterRules(typed) {
   const words = typed.toLowerCase().split(/[\s-]+/);

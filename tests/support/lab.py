@@ -1,0 +1,114 @@
+"""A lab that is really served, on a free port of this computer, and reading its pages."""
+
+import contextlib
+import json
+from urllib.parse import urlencode
+
+import attrs
+import bs4
+import httpx
+import psutil
+
+from support.running import running
+
+PLUGINS = {
+    "lucky.py": '''
+from typing import Literal
+from warlab import *
+
+@rule(topic="of our <own>")
+class Lucky:
+    """This rank <b>beats</b> all others."""
+    rank: Rank = option(default=7, main=True, help="the lucky rank")
+    mood: Literal["calm", "wild"] = option(default="calm")
+    motto: str = option(default="go")
+
+    @hookimpl
+    def warlab_value(self, card):
+        print("Rules may print.")
+        return 20 if card.rank == self.rank else None
+''',
+    "faulty.py": '''
+import os
+from typing import Literal
+from warlab import *
+
+@rule(try_for="nobody")
+class Faulty:
+    """It goes wrong in the third round."""
+    by: Literal["raising", "looping", "dying"] = option()
+
+    @hookimpl
+    def warlab_after_round(self, game):
+        if game.rounds == 3:
+            while self.by == "looping":
+                pass
+            if self.by == "dying":
+                os._exit(3)
+            raise KeyError("no such card")
+''',
+}
+
+
+def plugin_folder(folder):
+    for name, text in PLUGINS.items():
+        (folder / name).write_text(text, "utf-8")
+    return str(folder)
+
+
+def address(path, **fields):
+    """`__` stands for a dot, and `_` for a hyphen."""
+    named = {name.replace("__", ".").replace("_", "-"): text for name, text in fields.items()}
+    return f"{path}?{urlencode(named, doseq=True)}"
+
+
+class Page:
+    def __init__(self, client, response):
+        self._client, self.status = client, response.status_code
+        self.soup = bs4.BeautifulSoup(response.text, "html.parser")
+        self.address = self.soup.form["data-address"]
+        self.asks = self.soup.find(id="answer")["data-ask"]
+        marks = self.soup.select(".mistake[id]")
+        self.mistakes = {m["id"].removeprefix("mistake-"): m.text for m in marks if m.text}
+
+    @property
+    def fields(self):
+        """What a browser would send."""
+        sent = {}
+        for field in self.soup.select("input[name], select[name]"):
+            chosen = field.select_one("[selected]") or field.option or field
+            sent.setdefault(field["name"], []).append(chosen["value"])
+        return sent
+
+    def submit(self, button=None, **changes):
+        assert button is None or self.soup.find("button", value=button), button
+        fields = address(self.soup.form["action"], **changes).partition("?")
+        kept = {
+            name: texts for name, texts in self.fields.items() if f"&{name}=" not in f"&{fields[2]}"
+        }
+        query = urlencode(kept | {"do": button or ""}, doseq=True)
+        return Page(self._client, self._client.get(f"{''.join(fields)}&{query}"))
+
+
+@attrs.frozen
+class Served:
+    process: object
+    url: str
+
+    def stream(self, path):
+        return httpx.stream("GET", self.url + path, timeout=280, trust_env=False)
+
+    def get(self, path):
+        return httpx.get(self.url + path, timeout=280, trust_env=False)
+
+    def answer(self, path):
+        return json.loads(self.get(path).text.splitlines()[-1])
+
+    def workers(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+
+@contextlib.contextmanager
+def served(plugins):
+    with running(f"serve --no-browser --port 0 --plugin {plugins}", stderr=None) as process:
+        yield Served(process, process.stdout.readline().split()[-1].rstrip("/"))
