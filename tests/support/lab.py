@@ -1,5 +1,6 @@
 """A lab that is really served, on a free port of this computer, and reading its pages."""
 
+import asyncio
 import contextlib
 import json
 from urllib.parse import urlencode
@@ -25,7 +26,6 @@ class Lucky:
 
     @hookimpl
     def warlab_value(self, card):
-        print("Rules may print.")
         return 20 if card.rank == self.rank else None
 ''',
     "faulty.py": '''
@@ -40,6 +40,7 @@ class Faulty:
 
     @hookimpl
     def warlab_after_round(self, game):
+        print("A rule may print.", flush=True)
         if game.rounds == 3:
             while self.by == "looping":
                 pass
@@ -56,10 +57,30 @@ def plugin_folder(folder):
     return str(folder)
 
 
-def address(path, **fields):
+def _named(fields):
     """`__` stands for a dot, and `_` for a hyphen."""
-    named = {name.replace("__", ".").replace("_", "-"): text for name, text in fields.items()}
-    return f"{path}?{urlencode(named, doseq=True)}"
+    return {name.replace("__", ".").replace("_", "-"): text for name, text in fields.items()}
+
+
+def address(path, **fields):
+    return f"{path}?{urlencode(_named(fields), doseq=True)}"
+
+
+@attrs.frozen
+class Client:
+    """It calls a lab in this process, through no socket."""
+
+    lab: object
+
+    def get(self, path, method="GET", **options):
+        async def call():
+            async with httpx.AsyncClient(transport=httpx.ASGITransport(self.lab.app)) as client:
+                return await client.request(method, f"http://localhost:8052{path}", **options)
+
+        return asyncio.run(call())
+
+    def post(self, path, content):
+        return self.get(path, "POST", content=content)
 
 
 class Page:
@@ -82,12 +103,9 @@ class Page:
 
     def submit(self, button=None, **changes):
         assert button is None or self.soup.find("button", value=button), button
-        fields = address(self.soup.form["action"], **changes).partition("?")
-        kept = {
-            name: texts for name, texts in self.fields.items() if f"&{name}=" not in f"&{fields[2]}"
-        }
-        query = urlencode(kept | {"do": button or ""}, doseq=True)
-        return Page(self._client, self._client.get(f"{''.join(fields)}&{query}"))
+        sent = self.fields | _named(changes) | {"do": button or ""}
+        query = urlencode(sent, doseq=True)
+        return Page(self._client, self._client.get(f"{self.soup.form['action']}?{query}"))
 
 
 @attrs.frozen

@@ -1,7 +1,6 @@
 import pytest
-from starlette.testclient import TestClient
 
-from support.lab import Page, address, plugin_folder, served
+from support.lab import Client, Page, address, plugin_folder, served
 from warlab.web.routes import Lab
 
 
@@ -17,8 +16,7 @@ def lab(plugins):
 
 @pytest.fixture
 def client(lab):
-    """It calls the lab in this process, through no socket."""
-    return TestClient(lab.app, base_url="http://localhost:8052")
+    return Client(lab)
 
 
 @pytest.fixture

@@ -33,7 +33,8 @@ def test_the_command_that_is_shown_gives_the_figures_that_are_downloaded(run, cl
     assert not soup("i")
     saved = run(many_games.csv_file, "compare", **fields)["file"]
     _, *words = shlex.split(soup.select_one("#repeat code").text)
-    assert cli("", *words, "--format", "csv").out == saved
+    ran = cli("", *words, "--format", "csv")
+    assert ran.out == saved, ran.err
     assert [row["label"] for row in csv.DictReader(io.StringIO(saved))] == ["game A", "our game"]
 
 

@@ -44,6 +44,7 @@ def test_a_named_game_keeps_its_name_until_a_rule_changes(visit):
     assert asked(page.submit(rule__1__cards="4"))["game"] == ["low-wins+face-down=4"]
 
 
+@pytest.mark.slow
 def test_the_form_gives_back_every_named_game_and_every_condition_unchanged(visit):
     names = [variant.name for variant in list_catalogue(Resolver()).variants]
     conditional = "+".join(f"take:{c.name}={c.example}" for c in CONDITIONS.values())
@@ -53,6 +54,7 @@ def test_the_form_gives_back_every_named_game_and_every_condition_unchanged(visi
         assert (again.address, again.mistakes) == (page.address, {}), spec
 
 
+@pytest.mark.slow
 def test_a_rule_that_is_added_lacks_nothing_but_the_values_that_only_its_user_knows(visit):
     for rule in list_catalogue(Resolver()).rules:
         page = visit(do=f"add-rule {rule.name}")

@@ -106,7 +106,9 @@ def test_finding_rules(page):
     page.goto("/find?games=2000&max-rules=1")
     page.get_by_label("Player 1 wins").fill("any")
     press(page, "Find rules")
-    best = warlab.find(**RUN, wins="any", max_rules=1, from_="classic", jobs=1)[0]
+    best = warlab.find(**RUN | {"games": 20_000}, wins="any", max_rules=1, from_="classic", jobs=1)[
+        0
+    ]
     settled(page).get_by_role("link", name="Use this").first.click()
     assert_shows(page, "classic", best.name)
 

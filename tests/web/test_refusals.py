@@ -5,9 +5,8 @@ import socket
 from pathlib import Path
 
 import pytest
-from starlette.testclient import TestClient
 
-from support.lab import Page, address
+from support.lab import Client, Page, address
 from support.manual import page as manual_page
 from support.running import write
 from warlab.errors import InputError
@@ -36,7 +35,7 @@ def test_the_host_is_localhost_or_an_ip_address(client, host, status):
 
 
 def test_or_the_name_that_was_given():
-    client = TestClient(Lab("Lab.example", []).app, base_url="http://localhost")
+    client = Client(Lab("Lab.example", []))
     for host, status in [("lab.example:8052", 200), ("other.example", 403)]:
         assert client.get("/static/lab.css", headers={"Host": host}).status_code == status
 

@@ -52,7 +52,7 @@ class Form:
         with self.at("game"):
             self._read_rules()
         self.has_game = not self.mistakes
-        with self.at("players"):
+        with self.at("player"):
             naming.player_names(question.players)
         self.has_sheet = not self.mistakes
         if view == "sheet":

@@ -7,6 +7,7 @@ from typing import Any
 from warlab.analysis.figures import Analysis
 from warlab.comparison import make_request, make_view
 from warlab.engines.fast.jit.obstacles import why_no_kernels
+from warlab.plumbing.words import whole_number
 from warlab.render import grids
 from warlab.render.comparison_page import caption
 from warlab.render.comparison_report import ComparisonReport
@@ -23,7 +24,7 @@ from warlab.search.search_options import SearchOptions
 from warlab.search.searching import search
 from warlab.web import limits, pages
 from warlab.web.form import Form
-from warlab.web.question import NamedGame
+from warlab.web.question import DEFAULTS, NamedGame
 from warlab.web.worker import Asker, Piece, work_on
 
 
@@ -60,8 +61,10 @@ def csv_file(form: Form, asker: Asker) -> Piece:
 
 def find(form: Form, asker: Asker) -> Piece:
     question = form.question
+    # A few games would confirm nothing.
+    games = max(map(whole_number, [question.setting("games"), DEFAULTS["games"]]))
     options = SearchOptions(
-        **_options(form, [question.game]),
+        **_options(form, [question.game]) | {"games": games},
         from_=question.game.spec,
         share=question.setting("share"),
         wins=question.setting("wins"),
@@ -101,6 +104,8 @@ def _options(form: Form, games: Sequence[NamedGame]) -> dict[str, Any]:
         "games": setting("games"),
         "seed": setting("seed"),
         "max_rounds": limits.MAX_ROUNDS,
+        # They are loaded already, and only go into the command that is shown.
+        "plugins": list(form.resolver.catalogue.named),
         # A worker then starts no processes of its own, so killing it leaves none behind.
         "jobs": 1,
     }
