@@ -40,3 +40,29 @@ def test_no_kernel_runs_on_the_main_thread_where_it_would_swallow_ctrl_c(cli, mo
     checked(cli, f"{SMALL}+streak --games 3")
     assert threads
     assert threading.main_thread() not in threads
+
+
+class TestSpeed:
+    @pytest.mark.parametrize(
+        ("signature", "body", "standing"),
+        [
+            ("extra_cards()", "return [Card(2)]", "is asked only before play"),
+            ("value(card)", "return -card.rank", "is a table"),
+            ("face_down(depth)", "return depth", "is a table"),
+            ("after_round(game)", "game.winner", "is no table, and none of its questions"),
+            ("after_round(game)", "game.rng.random()", "is no table, and 100% of its questions"),
+            ("after_round(game)", "print(end='')", "is no table, and all of its questions"),
+        ],
+    )
+    def test_each_hook_has_a_line(self, cli, signature, body, standing):
+        words = checked(cli, f"{SMALL}+{plugin('r.py', signature, body)} --games 20")
+        assert f"speed warlab_{signature.partition('(')[0]} {standing}" in words
+
+    def test_a_slow_hook_is_named_with_its_line_and_a_cure(self, cli):
+        plugin("r.py", "after_round(game)", "game.winner\ngame.rng.random()")
+        words = checked(cli, f"{SMALL}+r.py --games 20")
+        assert "(r.py, line 6) calls game.rng.random(). game.rng.chance(p)" in words
+
+    def test_what_keeps_it_from_the_fast_engine_is_named_with_its_line(self, cli):
+        plugin("r.py", "after_round(game)", "game.winner\nprint(end='')")
+        assert "r uses `print` (r.py, line 6)" in checked(cli, f"{SMALL}+r.py --games 2")

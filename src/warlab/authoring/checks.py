@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import attrs
 
+from warlab.authoring.standing import standing_of_hooks
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Variant
@@ -28,6 +29,7 @@ from warlab.runs.workers.guarded import StartAgainError
 from warlab.runs.workers.pools import interruptibly
 
 _MAX_ROUNDS = 3000
+_MOST_BATCHES = 4
 # In standard errors. A fair variant gets past this about once in 2,000 checks.
 _CLEARLY = 3.5
 
@@ -66,6 +68,7 @@ def _check_variant(variant: Variant, arguments: str | None, settings: Settings) 
     yield from _purity(book, played.record)
 
     fast = None if book.outside.reason else _Trial(variant, arguments, book, settings, "auto")
+    later = None if fast is None or book.outside.reason else fast.once_learnt()
     if fast is None or book.outside.reason:
         why = f"only the far slower reference engine can play it: {book.outside.reason}"
         yield Check("skipped", "engines agree", why)
@@ -74,8 +77,9 @@ def _check_variant(variant: Variant, arguments: str | None, settings: Settings) 
         yield Check("FAILED", "engines agree", f"{differing} of {games} differ. {fix}")
     else:
         yield Check("ok", "engines agree", f"on {games}")
-    if fast and fast.games.hint:
-        yield Check("warning", "speed", f"{fast.games.hint}.")
+    yield from (Check("ok", "speed", text) for text in standing_of_hooks(book, later))
+    if later and later.hint:
+        yield Check("warning", "speed", f"{later.hint}.")
 
     for text in [*warnings_before_play(book), *warnings_after_play(book, Seen())]:
         yield Check("warning", "rules answer", text)
@@ -108,6 +112,17 @@ class _Trial:
                 self.games = self.play(0)
                 break
         book.outside.restore()
+
+    def once_learnt(self) -> Games | None:
+        """Later games, which are more like a long run's. None if they show outside state."""
+        games = self.games
+        try:
+            for batch in range(1, _MOST_BATCHES):
+                if games.starting_up:
+                    games = self.play(batch * self._count)
+        except StartAgainError:
+            return None
+        return games
 
     def play(self, start: int) -> Games:
         chunk = interruptibly(lambda stop: self._worker.play(start, self._count, stop))

@@ -11,8 +11,8 @@ from warlab.plumbing.words import wrapped
 @click.option("--seed", metavar="N", default="1", show_default=True)
 @shared.plugin_option
 def command(words: tuple[str, ...], games: str, seed: str, plugins: tuple[str, ...]) -> int:
-    """Test VARIANT: its hooks' signatures, answers and purity, that the engines agree, and
-    whether each rule changes any game at all.
+    """Test VARIANT: its hooks' signatures, answers and purity, that the engines agree, which
+    hooks are slow, whether each rule changes any game at all, and whether a seat is favoured.
 
     Exits with 1 if a check fails.
     """
