@@ -32,7 +32,7 @@ def make_view(options: Mapping[str, Any]) -> View:
     return View(**given_to(View, options))
 
 
-def _check_names(view: View, counted: Sequence[Measure]) -> None:
+def _refuse_unknown(view: View, counted: Sequence[Measure]) -> None:
     check_view(view, counted)
     for split in view.by:
         split_measure(split, counted)
@@ -60,15 +60,13 @@ def make_request(
         # A resumed run brings the view of its own experiment.
         shown = make_view(overridden(run.view, given))
         shown.check_fit([variant.seats for variant in run.variants])
+        # What a rule counts is known only after play.
         if not any(variant.may_count for variant in run.variants):
-            check_names()
+            for name in settings.keys() & _NAMING_OPTIONS:
+                with settings[name].file.at(settings[name].node):
+                    _refuse_unknown(make_view({name: from_files[name], "within": view.within}), ())
+            _refuse_unknown(view, ())
         return pace_warnings(run, shown)
-
-    def check_names() -> None:
-        for name in settings.keys() & _NAMING_OPTIONS:
-            with settings[name].file.at(settings[name].node):
-                _check_names(make_view({name: from_files[name], "within": view.within}), counted=())
-        _check_names(view, counted=())
 
     return Request(
         variants=variants,
@@ -90,7 +88,7 @@ def showable(run: Run, options: Mapping[str, Any], warn: Callable[[str], None]) 
     kept = {name: value for name, value in options.items() if name not in _NAMING_OPTIONS}
     for name in _NAMING_OPTIONS:
         try:
-            _check_names(make_view(kept | {name: options.get(name)}), run.counted)
+            _refuse_unknown(make_view(kept | {name: options.get(name)}), run.counted)
             kept[name] = options.get(name)
         except InputError as error:
             warn(f"{error} So --{name} is left out.")
@@ -107,7 +105,7 @@ class Comparison(ComparisonReport):
         of_experiment = showable(run, {}, warn=lambda _text: None)
         self._options = overridden(of_experiment, given_to(View, options))
         view = make_view(self._options)
-        _check_names(view, run.counted)
+        _refuse_unknown(view, run.counted)
         super().__init__(Analysis(run, view))
 
     @property

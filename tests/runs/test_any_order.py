@@ -2,12 +2,14 @@
 
 import itertools
 import shlex
+import shutil
 from collections import Counter, deque
 from fractions import Fraction
 
 import pytest
 
 import warlab
+from support.running import ROOT
 
 FIXED = "face-down=0+pickup=winner-first+round-limit=12"
 HANDS = ["K 9 7 3 2", "Q K J 8 4"]
@@ -118,3 +120,14 @@ def test_a_saved_run_goes_on_in_any_order(cli):
 def test_it_needs_hands_and_every_deal_of_hands_needs_it(cli):
     cli("compare classic --any-order").refused("--hand")
     cli(f"compare {FIXED} --all-deals --hand 2,3/4,5").refused("--any-order")
+
+
+def test_a_stored_sweep_of_hands_in_any_order_goes_on_as_an_unbroken_run():
+    shutil.copy(ROOT / "tests/data/run-format-2-sweep.json", "r.json")
+    shown = {"games": 50, "by": "wars", "jobs": 1}
+    whole = warlab.compare(
+        "face-down=0,1+ace-low=no,yes", hands=["A 5 2", "K 5 3"], any_order=True, seed=0, **shown
+    )
+    resumed = warlab.compare(resume="r.json", **shown)
+    assert (resumed.variants, resumed.effects) == (whole.variants, whole.effects)
+    assert whole.effects.games == 50

@@ -54,7 +54,7 @@ def flags_for(holder: type, values: Mapping[str, Any]) -> Iterator[str]:
     """What to type for each of these that is an option of the class, and is not its default."""
     for field in attrs.fields(holder):
         value = values.get(field.name)
-        if value in (None, "", field.default) or not field.metadata:
+        if value in (None, "", (), field.default) or not field.metadata:
             continue
         if field.metadata["click"].get("is_flag"):
             yield flag_of(field)

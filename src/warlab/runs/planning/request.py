@@ -148,6 +148,7 @@ class Request:
         given = {name: getattr(self, name, None) for name in attrs.fields_dict(Settings)}
         given["precision"] = self.precision and self.precision.about(self.measure or measure)
         given["hands"] = self.hands and _hand_labels(self.hands)
+        # A seed of 0 is given, and a switch that is off is not.
         return {name: value for name, value in given.items() if value or type(value) is int}
 
     def settings(self) -> Settings:
@@ -161,11 +162,9 @@ class Request:
                 "--hand gives one deal, so it cannot go with --all-deals. Drop one, or add "
                 "--any-order to play every order of those hands."
             )
-        games = None if self.all_deals or self.precision else DEFAULT_GAMES
-        values: dict[str, Any] = {
-            "games": games,
-            "max_rounds": DEFAULT_MAX_ROUNDS,
-        } | self.given_settings()
+        values = self.given_settings()
+        values.setdefault("games", None if self.all_deals or self.precision else DEFAULT_GAMES)
+        values.setdefault("max_rounds", DEFAULT_MAX_ROUNDS)
         values["seed"] = None if self.all_deals else checked_seed(self.seed)
         return Settings(**values)
 
