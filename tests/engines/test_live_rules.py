@@ -177,6 +177,11 @@ STATEFUL = {
         f"{RARE}Note()",
         "uses `Note`",
     ),
+    "a compiled base": (
+        "import functools\nclass Later(functools.partial): pass\nnote = Later([].append, 1)",
+        f"{RARE}note()",
+        "uses `note`",
+    ),
     "a file": ("", f"{RARE}open('r.py').close()", "uses `open`"),
     "the clock": ("from time import time", f"{RARE}time()", "uses `time`"),
     "an import": ("", f"{RARE}import os", "uses `os`"),

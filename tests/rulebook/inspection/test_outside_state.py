@@ -282,6 +282,21 @@ class TestGamesThatAffectEachOther:
 
 
 class TestCaches:
+    def test_a_cached_method_that_gives_a_frozen_record_is_no_state(self):
+        source = """
+            import dataclasses, enum, functools, warlab
+            Kind = enum.IntEnum("Kind", "LOW HIGH")
+            @dataclasses.dataclass(frozen=True)
+            class Worth:
+                kind: Kind
+            class Halves:
+                @functools.cache
+                def worth(self, rank): return Worth(Kind(1 + (rank > 12)))
+                @warlab.hookimpl
+                def warlab_strength(self, card, game): return self.worth(card.rank).kind
+        """
+        assert [run(write("r.py", source)).engine for _ in range(2)] == ["fast", "fast"]
+
     @pytest.mark.parametrize("cache", ["cache", "lru_cache(maxsize=4)"])
     def test_one_of_numbers_is_no_state(self, cache):
         before = f"import functools\n@functools.{cache}\ndef worth(ranks): return max(ranks), 1"

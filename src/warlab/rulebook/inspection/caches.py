@@ -4,6 +4,7 @@ A cache that holds cards would hide what a hook reads of them, and one that hold
 back a list that the hook has since changed. Numbers, text and tuples of those are harmless.
 """
 
+import dataclasses
 import enum
 import gc
 import itertools
@@ -14,8 +15,11 @@ from warlab.rulebook.inspection.allowed import CONSTANTS
 
 
 class CacheWatch:
-    def __init__(self, cache: Any) -> None:
+    """`rule_class` is that of the hooks' own rule, which a cached method has as an argument."""
+
+    def __init__(self, cache: Any, rule_class: type) -> None:
         self._cache, self._seen = cache, (0, 0)
+        self._plain = *CONSTANTS, object, rule_class
 
     def stranger(self) -> object | None:
         """Something new in the cache that is not plain."""
@@ -25,7 +29,16 @@ class CacheWatch:
             return None
         # Entries come last in a cache that has no limit, and leave only if it is cleared.
         grew = info.maxsize is None and info.misses - misses == info.currsize - size
-        return _stranger(self._entries(size if grew else 0, info.maxsize is None))
+        return self._among(self._entries(size if grew else 0, info.maxsize is None))
+
+    def _among(self, values: Iterable[Any]) -> object | None:
+        for value in values:
+            if type(value) in self._plain or isinstance(value, enum.Enum | type):
+                continue
+            parts = value if isinstance(value, tuple | frozenset) else _frozen_fields(value)
+            if (stranger := value if parts is None else self._among(parts)) is not None:
+                return stranger
+        return None
 
     def _entries(self, start: int, is_unlimited: bool) -> list[object]:
         """A cache shows its content to the garbage collector alone."""
@@ -45,11 +58,7 @@ def _is_index(held: object) -> bool:
     )
 
 
-def _stranger(values: Iterable[object]) -> object | None:
-    for value in values:
-        if isinstance(value, tuple | frozenset):
-            if (inner := _stranger(value)) is not None:
-                return inner
-        elif type(value) not in (*CONSTANTS, object) and not isinstance(value, enum.Enum | type):
-            return value
-    return None
+def _frozen_fields(value: Any) -> list[object] | None:
+    if not getattr(getattr(value, "__dataclass_params__", None), "frozen", False):
+        return None
+    return [getattr(value, field.name) for field in dataclasses.fields(value)]

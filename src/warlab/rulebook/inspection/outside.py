@@ -52,7 +52,11 @@ class OutsideState:
         self._within_reach = self._all if any(r.opaque for r in reaches) else changeable
         self.can_change = bool(self._within_reach)
         """Whether a call of these hooks needs `check_own_calls` at all."""
-        self._caches = [(CacheWatch(c.holder), c, reaches[r]) for r in reaches for c in r.caches]
+        self._caches = [
+            (CacheWatch(found.holder, hooks.rule_class), found, hooks.first.rule)
+            for hooks in sharing.unvetted
+            for found in hooks.reach.caches
+        ]
 
     @property
     def may_carry_over(self) -> bool:

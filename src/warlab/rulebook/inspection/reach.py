@@ -214,10 +214,12 @@ class _Walk:
         blamed = cls if instance is None else instance
         for base in cls.__mro__:
             is_plain = base in allowed.PLAIN_BASES or (base is type and is_library(cls.__module__))
-            if is_plain or not self._enters(route, blamed, base.__module__):
+            if is_plain or base.__module__ == "typing":
                 continue
             if allowed.is_compiled(base):
                 self._cannot_watch(route, blamed)
+                continue
+            if not self._enters(route, blamed, base.__module__):
                 continue
             self._hold(route, base)
             self._add(route, allowed.special_methods(base, is_made))

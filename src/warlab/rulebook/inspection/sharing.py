@@ -21,6 +21,10 @@ class Hooks:
     def of(cls, *askers: Asker) -> "Hooks":
         return cls(askers[0], reach_of([asker.function for asker in askers]))
 
+    @property
+    def rule_class(self) -> type:
+        return type(getattr(self.first.function, "__self__", None))
+
 
 class Sharing:
     def __init__(self, unvetted: Sequence[Asker], pure: Sequence[Asker]) -> None:
