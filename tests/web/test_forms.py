@@ -85,6 +85,16 @@ def test_kept_games_are_compared_with_ours_and_can_be_opened_again(visit):
     assert asked(page.submit("forget 1"))["kept-name"] == ["classic", "game B"]
 
 
+def test_a_new_timer_is_set_to_the_time_that_we_have(visit):
+    assert asked(visit().submit("add-rule timer"))["game"] == ["timer=15m"]
+
+
+def test_a_choice_that_may_be_a_list_can_be_typed(visit):
+    page = visit().submit("add-rule pickup")
+    several = page.soup.select("[name='rule.0.order'] option")[-1]["value"]
+    assert page.submit(rule__0__order=several).soup.select_one("input[name='rule.0.order']")
+
+
 def test_a_timer_follows_the_pace(visit):
     page = visit(game="timer=5m+jokers", kept=["timer=9m", "peace"]).submit(
         seconds_per_round="3..4"

@@ -82,7 +82,7 @@ def test_setting_up_our_game(page):
     rule = add_rule(page, "Take")
     rule.get_by_label("For", exact=True).select_option(label="Bo only")
     rule.get_by_text("Only sometimes").click()
-    press(rule, "If the player's card is one of these")
+    press(rule, "If the player's card is…")
     rule.get_by_label("If the player's card is").fill("K")
     assert_shows(page, "bicycle+take:if-card=K@2")
     expect(page.locator("#sheet mark", has_text="Bo")).to_contain_text("king")
@@ -171,6 +171,17 @@ def test_an_old_answer_goes_at_once_and_a_mistake_loses_nothing(page):
     expect(answer.locator(".lead")).to_have_count(0)
     expect(field).to_have_value("-1")
     expect(field).to_be_focused()
+
+
+def test_trying_again_asks_what_the_form_now_says(page):
+    page.goto(f"{START}&game=jokers")
+    answer = settled(page)
+    page.route("**/*", lambda route: route.abort())
+    page.get_by_label("How many").fill("4")
+    expect(settled(page, "failed")).to_contain_text("still running?")
+    page.unroute("**/*")
+    press(answer, "Try again")
+    assert_shows(page, "jokers=4")
 
 
 def test_an_answer_that_never_comes_can_be_stopped(page):

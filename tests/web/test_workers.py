@@ -11,7 +11,7 @@ import pytest
 from support.lab import served
 from support.running import posix, wait_for
 from warlab.web import limits
-from warlab.web.pool import Pool
+from warlab.web.crew import Crew
 
 pytestmark = pytest.mark.slow
 
@@ -62,11 +62,11 @@ def test_an_answer_that_takes_too_long_is_stopped(plugins, monkeypatch):
     monkeypatch.setattr(limits, "MAX_SECONDS", 0.1)
 
     async def ask():
-        pool = Pool("warlab.web.one_game", [plugins])
-        job = pool.start({"job": "watch", "view": "watch", "query": "game=faulty=looping"})
-        pieces = [piece async for piece in job.pieces()]
-        await pool.close()
-        return pieces[-1], job.process.is_alive
+        crew = Crew("warlab.web.game_answers", [plugins])
+        errand = crew.start({"errand": "watch", "view": "watch", "query": "game=faulty=looping"})
+        pieces = [piece async for piece in errand.pieces()]
+        await crew.close()
+        return pieces[-1], errand.process.is_alive
 
     last, is_alive = asyncio.run(ask())
     assert ("the lab's limit" in last["error"], is_alive) == (True, False)

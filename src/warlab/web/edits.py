@@ -6,12 +6,13 @@ from typing import TypeVar
 
 import attrs
 
+from warlab.catalogue.variant import NO_RULES
 from warlab.errors import InputError
 from warlab.plumbing.words import whole_number
 from warlab.render.rules.listing import ListedOption, Listing
 from warlab.web import limits
 from warlab.web.form import Form
-from warlab.web.question import NO_RULES, NamedGame, TypedRule, lettered
+from warlab.web.question import NamedGame, TypedRule, lettered
 
 T = TypeVar("T")
 
@@ -62,8 +63,11 @@ class Editor:
     def _add_rule(self, name: str) -> None:
         [rule] = [each for each in self._listing.rules if each.name == name]
         values = {option.name: _first_value(option) for option in rule.options if option.required}
+        values |= dict.fromkeys(self._form.from_goal(name, "time"), self.question.setting("within"))
+        place = len(self._form.rules)
         self._set_rules((*self._form.rules, TypedRule(name, values)))
-        self.focus = f"rule-{len(self._form.rules)}"
+        blanks = (f"rule.{place}.{option}" for option, text in values.items() if not text)
+        self.focus = next(blanks, f"rule-{place}")
 
     def _remove_rule(self, place: str) -> None:
         self._set_rules(_replaced(self._form.rules, int(place)))
@@ -121,7 +125,8 @@ class Editor:
 
 
 def _first_value(option: ListedOption) -> str:
-    return option.default or next(iter(option.examples or option.choices), "")
+    offers = option.choices if option.type == "choice" else option.examples or option.choices
+    return next(iter(offers), "")
 
 
 def _replaced(items: Sequence[T], place: int, *new: T) -> tuple[T, ...]:

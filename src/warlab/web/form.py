@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 import attrs
 
 from warlab.analysis import naming
+from warlab.catalogue.declare import FromGoal
 from warlab.catalogue.names import Catalogue
 from warlab.catalogue.resolve import Resolver
-from warlab.catalogue.rule_options import Option
 from warlab.catalogue.rules import RuleType, RuleUse
 from warlab.catalogue.terms import Term, apply_term, read_seat
 from warlab.catalogue.variant import Rules, Variant
@@ -83,8 +83,9 @@ class Form:
         """A name whose seat has gone stays in the form, for when the seat is back."""
         return all_named(Players(naming.player_names(self.question.players)), seats)
 
-    def follows_the_pace(self, rule: str, option: str) -> bool:
-        return option in [each.name for each in _pace_options(self._rule_type(rule))]
+    def from_goal(self, rule: str, what: FromGoal) -> list[str]:
+        """The names of a rule's options that hold the time that we have, or our pace."""
+        return _from_goal(self._rule_type(rule), what)
 
     def _typed(self, rules: Rules) -> tuple[TypedRule, ...]:
         name_of = self.resolver.catalogue.name_of
@@ -176,12 +177,12 @@ class Form:
                     self.variant(game)
 
 
-def _pace_options(rule: RuleType) -> list[Option]:
-    return [o for o in rule.options.values() if from_goal(o) == "pace"]
+def _from_goal(rule: RuleType, what: FromGoal) -> list[str]:
+    return [name for name, option in rule.options.items() if from_goal(option) == what]
 
 
 def _paced(use: RuleUse, pace: float) -> RuleUse:
-    paces = {option.name: option.tidy(f"{pace:g}") for option in _pace_options(use.type)}
+    paces = {name: use.type.option(name).tidy(f"{pace:g}") for name in _from_goal(use.type, "pace")}
     return attrs.evolve(use, options={**use.options, **paces})
 
 

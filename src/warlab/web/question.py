@@ -8,7 +8,8 @@ from urllib.parse import parse_qsl, urlencode
 
 import attrs
 
-NO_RULES = "classic"
+from warlab.catalogue.variant import NO_RULES
+
 OUR_GAME = "our game"
 
 DEFAULTS = {

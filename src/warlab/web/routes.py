@@ -20,10 +20,10 @@ from warlab.render.prose.players import Players
 from warlab.render.rules.listing import list_catalogue
 from warlab.render.rules.wording import all_named
 from warlab.web import pages
+from warlab.web.crew import BusyError, Crew, Errand
 from warlab.web.edits import Editor
 from warlab.web.form import Form
 from warlab.web.guard import Guard
-from warlab.web.pool import BusyError, Job, Pool
 from warlab.web.question import Question
 
 _VIEWS = {"/": "compare", "/find": "find", "/watch": "watch"}
@@ -41,18 +41,18 @@ class Lab:
         self.catalogue = Catalogue(plugins)
         self._listing = list_catalogue(Resolver(self.catalogue))
         # With workers of its own, the rule sheet never waits for the compiler or a search.
-        self._one_game = Pool("warlab.web.one_game", plugins)
-        self._many_games = Pool("warlab.web.many_games", plugins)
+        self._game_crew = Crew("warlab.web.game_answers", plugins)
+        self._run_crew = Crew("warlab.web.run_answers", plugins)
         routes = [
             *(Route(path, self._page, methods=["GET", "POST"]) for path in _VIEWS),
-            Route("/ask/{job}", self._ask),
-            Route("/download/{job}", self._download),
+            Route("/ask/{errand}", self._ask),
+            Route("/download/{errand}", self._download),
             Mount("/static", StaticFiles(packages=[("warlab.web", "static")])),
         ]
         self.app = Guard(Starlette(routes=routes), host)
 
     async def close(self) -> None:
-        await asyncio.gather(self._one_game.close(), self._many_games.close())
+        await asyncio.gather(self._game_crew.close(), self._run_crew.close())
 
     async def _page(self, request: Request) -> Response:
         """The page for the question that the address, and any button or file, lead to."""
@@ -84,10 +84,10 @@ class Lab:
         return _Pieces(self._start(request, ["sheet", *_VIEWS.values()]))
 
     async def _download(self, request: Request) -> Response:
-        job, name = self._start(request, list(_DOWNLOADS)), request.path_params["job"]
-        leaving = asyncio.create_task(_end_when_left(job, request.receive))
+        errand, name = self._start(request, list(_DOWNLOADS)), request.path_params["errand"]
+        leaving = asyncio.create_task(_end_when_left(errand, request.receive))
         try:
-            async for piece in job.pieces():
+            async for piece in errand.pieces():
                 if "file" in piece:
                     saved = {"Content-Disposition": f'attachment; filename="{name}"'}
                     return Response(
@@ -99,44 +99,44 @@ class Lab:
             leaving.cancel()
         raise HTTPException(503, "Stopped.")
 
-    def _start(self, request: Request, offered: Sequence[str]) -> Job:
-        if (name := request.path_params["job"]) not in offered:
+    def _start(self, request: Request, offered: Sequence[str]) -> Errand:
+        if (name := request.path_params["errand"]) not in offered:
             raise HTTPException(404)
         view = _DOWNLOADS.get(name, name)
         if mistakes := Form(Question.read(request.url.query), self.catalogue, view).mistakes:
             raise HTTPException(400, "\n".join(mistakes.values()))
-        pool = self._one_game if view in ("sheet", "watch") else self._many_games
+        crew = self._game_crew if view in ("sheet", "watch") else self._run_crew
         try:
-            return pool.start({"job": name, "view": view, "query": request.url.query})
+            return crew.start({"errand": name, "view": view, "query": request.url.query})
         except BusyError as error:
             raise HTTPException(503, str(error)) from None
 
 
 class _Pieces(StreamingResponse):
-    """A line of JSON for each piece. A browser that leaves stops the job."""
+    """A line of JSON for each piece. A browser that leaves stops the errand."""
 
-    def __init__(self, job: Job) -> None:
-        super().__init__(self._lines(job), media_type="application/x-ndjson")
-        self._job = job
+    def __init__(self, errand: Errand) -> None:
+        super().__init__(self._lines(errand), media_type="application/x-ndjson")
+        self._errand = errand
 
     @staticmethod
-    async def _lines(job: Job) -> AsyncIterator[str]:
-        async for piece in job.pieces():
+    async def _lines(errand: Errand) -> AsyncIterator[str]:
+        async for piece in errand.pieces():
             yield f"{json.dumps(piece)}\n"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        leaving = asyncio.create_task(_end_when_left(self._job, receive))
+        leaving = asyncio.create_task(_end_when_left(self._errand, receive))
         try:
             await self.stream_response(send)
         finally:
             leaving.cancel()
-            self._job.end()
+            self._errand.end()
 
 
-async def _end_when_left(job: Job, receive: Receive) -> None:
+async def _end_when_left(errand: Errand, receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass
-    job.end()
+    errand.end()
 
 
 async def _upload(request: Request) -> bytes:

@@ -1,13 +1,13 @@
-"""A worker process: it runs one job at a time, and is the only place where a rule's hooks run.
+"""A worker process: it runs one errand at a time, and is the only place where a rule's hooks run.
 
 It answers in pieces, which the server passes on to the page's script:
 
     progress   words for what it is doing; with `count`, how far it is; with `getting_ready`,
-               that later jobs will need this work too
+               that later errands will need this work too
     html       the answer; with `seats` or `game`, what the script needs to know of it
     file       the text of a download
     error      why there is no answer; with `field`, where the mistake is
-    done       the job is over
+    done       the errand is over
 """
 
 import json
@@ -41,8 +41,8 @@ class FieldError(InputError):
         self.field = field
 
 
-class Asker(Caller):
-    """The page that waits for a job's answer."""
+class Visitor(Caller):
+    """The page that waits for an errand's answer."""
 
     def __init__(self, send: Callable[[Piece], None]) -> None:
         self._send, self._note, self._counted_at = send, "", 0.0
@@ -72,16 +72,16 @@ class Asker(Caller):
         return self.gone.is_set()
 
 
-Work = Callable[[Form, Asker], Piece]
+Answering = Callable[[Form, Visitor], Piece]
 
 
-def work_on(jobs: Mapping[str, Work]) -> NoReturn:
-    """Take jobs from stdin, until it closes. The arguments are the plugins' paths."""
+def work_on(errands: Mapping[str, Answering]) -> NoReturn:
+    """Take errands from stdin, until it closes. The arguments are the plugins' paths."""
     # A rule may print, or read, and must not do so among the messages.
     incoming, outgoing = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    waiting: queue.Queue[tuple[Piece, Asker]] = queue.Queue()
+    waiting: queue.Queue[tuple[Piece, Visitor]] = queue.Queue()
     sending = threading.Lock()
 
     def send(piece: Piece) -> None:
@@ -89,29 +89,29 @@ def work_on(jobs: Mapping[str, Work]) -> NoReturn:
             print(json.dumps(piece), file=outgoing, flush=True)
 
     def listen() -> None:
-        asker = Asker(send)
+        visitor = Visitor(send)
         for message in map(json.loads, incoming):
             if message == "stop":
-                asker.gone.set()
+                visitor.gone.set()
             else:
-                waiting.put((message, asker := Asker(send)))
+                waiting.put((message, visitor := Visitor(send)))
         # The server has gone, however that happened, and a hook may be looping.
         os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
     while True:
-        message, asker = waiting.get()
-        if not asker.gone.is_set():
-            send(_answer(jobs[message["job"]], message, asker))
+        message, visitor = waiting.get()
+        if not visitor.gone.is_set():
+            send(_answer(errands[message["errand"]], message, visitor))
         send({"done": True})
 
 
-def _answer(work: Work, message: Piece, asker: Asker) -> Piece:
+def _answer(work: Answering, message: Piece, visitor: Visitor) -> Piece:
     try:
-        asker.note("")
-        with stalls.named(asker.note):
+        visitor.note("")
+        with stalls.named(visitor.note):
             question = Question.read(message["query"])
-            return work(Form(question, Catalogue(sys.argv[1:]), message["view"]), asker)
+            return work(Form(question, Catalogue(sys.argv[1:]), message["view"]), visitor)
     except CancelledError:
         return {"error": "Stopped."}
     except FieldError as error:

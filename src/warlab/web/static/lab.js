@@ -2,13 +2,15 @@
 import { showGame } from "./watch.js";
 
 const form = document.getElementById("lab");
-const TYPING_PAUSE_MS = 600;
+const TYPING_PAUSE_MS = 400;
 const NO_SERVER = "The lab does not answer. Is warlab serve still running?";
 
 let visiting = new AbortController();
 let typing;
 let lastEdited = null;
 let seats = 2;
+// Whether the form has changed since the server last saw it.
+let isAhead = false;
 
 // A panel shows the answer to one address, and is blanked as soon as that is not the question.
 class Panel {
@@ -20,7 +22,7 @@ class Panel {
     this.count = element.querySelector(".count");
     this.asking = new AbortController();
     element.querySelector(".stop").onclick = () => this.stop();
-    element.querySelector(".again").onclick = () => this.ask();
+    element.querySelector(".again").onclick = () => (isAhead ? visit(addressOf()) : this.ask());
   }
 
   show(state, words = "") {
@@ -129,6 +131,7 @@ function update(old, fresh, keepTyping) {
 }
 
 function outdate() {
+  isAhead = true;
   clearTimeout(typing);
   visiting.abort();
   panels.forEach((panel) => panel.outdate());
@@ -153,6 +156,7 @@ async function visit(address, { edited = null, back = false, upload } = {}) {
   const same = back || now === form.dataset.address || (edited?.type === "text" && edited === lastEdited);
   history[same ? "replaceState" : "pushState"](null, "", now);
   if (page.dataset.view !== form.dataset.view) panels[0].show("idle");
+  isAhead = false;
   lastEdited = edited;
   document.title = title;
   update(form, page, Boolean(edited));
@@ -217,7 +221,7 @@ function filterRules(typed) {
 
 addEventListener("popstate", () => {
   const address = location.pathname + location.search;
-  if (address !== form.dataset.address) visit(address, { back: true });
+  if (isAhead || address !== form.dataset.address) visit(address, { back: true });
 });
 
 history.replaceState(null, "", form.dataset.address);

@@ -1,6 +1,6 @@
 """The server's side of the worker processes. A rule that loops or crashes costs one of them.
 
-A job goes to a worker as a line of JSON, and its answer comes back in pieces, a line each. They
+An errand goes to a worker as a line of JSON, and its answer comes back in pieces, a line each. They
 are listed in `worker.py`.
 """
 
@@ -9,13 +9,11 @@ import contextlib
 import json
 import sys
 from collections.abc import AsyncIterator, Sequence
-from typing import Any
 
 from warlab.errors import WarlabError
 from warlab.plumbing.words import duration
 from warlab.web import limits
-
-Piece = dict[str, Any]
+from warlab.web.worker import Piece
 
 _SECONDS_TO_STOP = 1.5
 _SECONDS_TO_GET_READY = 60
@@ -23,7 +21,7 @@ _LONGEST_PIECE = 2**28
 
 
 class BusyError(WarlabError):
-    """As many jobs are running as may."""
+    """As many errands are running as may."""
 
 
 class _Process:
@@ -32,7 +30,7 @@ class _Process:
         assert process.stdout is not None
         self._process, self._input, self._output = process, process.stdin, process.stdout
         self.getting_ready: Piece | None = {"progress": "Starting."}
-        """What it last said, if that was of starting or compiling: work that later jobs need."""
+        """What it last said, if that was of starting or compiling: work that later errands need."""
 
     @classmethod
     async def start(cls, module: str, plugins: Sequence[str]) -> "_Process":
@@ -56,15 +54,15 @@ class _Process:
     def send(self, message: object) -> None:
         self._input.write(f"{json.dumps(message)}\n".encode())
 
-    async def relay(self, job: "Job") -> None:
-        """Pass on pieces until the job is done."""
+    async def relay(self, errand: "Errand") -> None:
+        """Pass on pieces until the errand is done."""
         while (line := await self._output.readline()).endswith(b"\n"):
             piece = json.loads(line)
             self.getting_ready = piece if piece.get("getting_ready") else None
             if piece.get("done"):
                 return
-            job.put(piece)
-        job.put({"error": "The process that played these games ended suddenly. Try other rules."})
+            errand.put(piece)
+        errand.put({"error": "The process that played these games ended suddenly."})
 
     async def kill(self) -> None:
         with contextlib.suppress(ProcessLookupError):
@@ -73,7 +71,7 @@ class _Process:
         await self._process.wait()
 
 
-class Job:
+class Errand:
     """One question, on its way to an answer."""
 
     def __init__(self, message: Piece) -> None:
@@ -97,92 +95,90 @@ class Job:
             yield piece
 
 
-class Pool:
-    """Workers that run one module's jobs. They are started when needed, and kept warm."""
+class Crew:
+    """Workers that run one module's errands. They are started when needed, and kept warm."""
 
     def __init__(self, module: str, plugins: Sequence[str]) -> None:
         self._module, self._plugins = module, plugins
         self._idle: list[_Process] = []
-        self._jobs: dict[Job, asyncio.Task[None]] = {}
+        self._errands: dict[Errand, asyncio.Task[None]] = {}
         self._closed = False
 
-    def start(self, message: Piece) -> Job:
+    def start(self, message: Piece) -> Errand:
         if self._closed:
             raise BusyError("The lab is stopping.")
-        if sum(not job.unwanted.done() for job in self._jobs) >= limits.MAX_AT_ONCE:
+        if sum(not errand.unwanted.done() for errand in self._errands) >= limits.MAX_AT_ONCE:
             raise BusyError(
                 f"The lab works on at most {limits.MAX_AT_ONCE} answers at once, and is busy. "
                 "Try again in a moment."
             )
-        job = Job(message)
-        self._jobs[job] = asyncio.create_task(self._attend(job))
-        self._jobs[job].add_done_callback(lambda _: self._jobs.pop(job))
-        return job
+        errand = Errand(message)
+        self._errands[errand] = asyncio.create_task(self._attend(errand))
+        self._errands[errand].add_done_callback(lambda _: self._errands.pop(errand))
+        return errand
 
     async def close(self) -> None:
         self._closed = True
-        for job, task in self._jobs.items():
-            job.put({"error": "The lab has stopped. Run warlab serve to start it again."})
+        for errand, task in self._errands.items():
+            errand.put({"error": "The lab has stopped. Run warlab serve to start it again."})
             task.cancel()
-        await asyncio.gather(*self._jobs.values(), return_exceptions=True)
+        await asyncio.gather(*self._errands.values(), return_exceptions=True)
         await asyncio.gather(*(process.kill() for process in self._idle))
 
-    async def _attend(self, job: Job) -> None:
+    async def _attend(self, errand: Errand) -> None:
         finished = False
         try:
-            await self._await_stopping_workers(job)
-            if not job.unwanted.done():
-                job.process = await self._free_worker()
-                finished = await _run(job, job.process)
+            await self._await_stopping_workers(errand)
+            if not errand.unwanted.done():
+                errand.process = await self._free_worker()
+                finished = await _run(errand, errand.process)
         except OSError as error:
-            job.put({"error": f"No process could be started to play the games: {error}."})
+            errand.put({"error": f"No process could be started to play the games: {error}."})
         finally:
-            job.end()
-            if job.process and finished:
-                self._idle.append(job.process)
-            elif job.process:
-                await job.process.kill()
+            errand.end()
+            if errand.process and finished:
+                self._idle.append(errand.process)
+            elif errand.process:
+                await errand.process.kill()
 
-    async def _await_stopping_workers(self, job: Job) -> None:
-        """One that is being stopped is warm, and may be compiling just what this job needs."""
-        while not self._idle and not job.unwanted.done():
-            stopping = [other for other in self._jobs if other.unwanted.done() and other.process]
+    async def _await_stopping_workers(self, errand: Errand) -> None:
+        """One that is being stopped is warm, and may be compiling just what this errand needs."""
+        while not self._idle and not errand.unwanted.done():
+            stopping = [other for other in self._errands if other.unwanted.done() and other.process]
             if not stopping:
                 return
             if stopping[0].process and (piece := stopping[0].process.getting_ready):
-                job.put(piece)
-            waits: list[asyncio.Future[None]] = [
-                job.unwanted,
-                *map(self._jobs.__getitem__, stopping),
-            ]
-            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+                errand.put(piece)
+            await _first_of(errand.unwanted, *(self._errands[other] for other in stopping))
 
     async def _free_worker(self) -> _Process:
         self._idle = [process for process in self._idle if process.is_alive]
         return self._idle.pop() if self._idle else await _Process.start(self._module, self._plugins)
 
 
-async def _run(job: Job, process: _Process) -> bool:
-    """Return whether the worker came to the end of the job, and so can take another."""
+async def _run(errand: Errand, process: _Process) -> bool:
+    """Return whether the worker came to the end of the errand, and so can take another."""
     if process.getting_ready:
-        job.put(process.getting_ready)
-    process.send(job.message)
-    relay = asyncio.create_task(process.relay(job))
+        errand.put(process.getting_ready)
+    process.send(errand.message)
+    relay = asyncio.create_task(process.relay(errand))
     try:
-        waits: list[asyncio.Future[None]] = [relay, job.unwanted]
-        if not (
-            await asyncio.wait(waits, timeout=limits.MAX_SECONDS, return_when="FIRST_COMPLETED")
-        )[0]:
+        if not await _first_of(relay, errand.unwanted, seconds=limits.MAX_SECONDS):
             late = f"This was stopped after {duration(limits.MAX_SECONDS)}, the lab's limit."
-            job.put({"error": f"{late} Try fewer games. Or does a rule loop for ever?"})
-            job.end()
+            errand.put({"error": f"{late} Try fewer games. Or does a rule loop for ever?"})
+            errand.end()
         if not relay.done():
             process.send("stop")
             for _ in range(int(_SECONDS_TO_GET_READY / _SECONDS_TO_STOP)):
                 was_getting_ready = process.getting_ready
-                await asyncio.wait([relay], timeout=_SECONDS_TO_STOP)
-                if relay.done() or not was_getting_ready:
+                if await _first_of(relay, seconds=_SECONDS_TO_STOP) or not was_getting_ready:
                     break
         return relay.done() and process.is_alive
     finally:
         relay.cancel()
+
+
+async def _first_of(*futures: asyncio.Future[None], seconds: float | None = None) -> bool:
+    """Wait for one of them, and return whether it came in time."""
+    done, _ = await asyncio.wait(futures, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+    return bool(done)

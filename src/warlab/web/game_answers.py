@@ -1,4 +1,4 @@
-"""The jobs about one game: its rule sheet, its files, and a deal to watch. None needs a kernel."""
+"""The errands about one game: its rule sheet, its files, and a deal to watch."""
 
 import contextlib
 
@@ -16,35 +16,35 @@ from warlab.rulebook.book import Rulebook
 from warlab.runs.single import SingleGame
 from warlab.web import limits, pages
 from warlab.web.form import Form
-from warlab.web.worker import Asker, FieldError, Piece, work_on
+from warlab.web.worker import FieldError, Piece, Visitor, work_on
 
 
-def sheet(form: Form, _asker: Asker) -> Piece:
+def sheet(form: Form, _visitor: Visitor) -> Piece:
     written = _rule_sheet(form)
     html = pages.filled("sheet", sheet=written, question=form.question)
     return {"html": html, "seats": len(written.players)}
 
 
-def sheet_file(form: Form, _asker: Asker) -> Piece:
+def sheet_file(form: Form, _visitor: Visitor) -> Piece:
     return {"file": sheet_page(_rule_sheet(form))}
 
 
-def yaml_file(form: Form, _asker: Asker) -> Piece:
+def yaml_file(form: Form, _visitor: Visitor) -> Piece:
     return {"file": to_yaml(form.variant(form.question.game), form.resolver.catalogue)}
 
 
-def watch(form: Form, asker: Asker) -> Piece:
+def watch(form: Form, visitor: Visitor) -> Piece:
     question, variant = form.question, form.variant(form.question.game)
     seed, deal = question.setting("seed"), question.setting("deal")
-    single = SingleGame(variant, None, seed, deal, limits.MAX_ROUNDS, warn=asker.warn)
+    single = SingleGame(variant, None, seed, deal, limits.MAX_ROUNDS, warn=visitor.warn)
     for text in warnings_before_play(single.book):
-        asker.warn(text)
+        visitor.warn(text)
     game = played_game(single, form.players(single.book.setup.seats), longest=None)
     command = (
         f"warlab play {form.resolver.arguments(variant)} --seed {single.seed} "
         f"--game {single.number} --max-rounds {limits.MAX_ROUNDS}"
     )
-    html = pages.filled("watch", game=game, command=command, warnings=asker.warnings)
+    html = pages.filled("watch", game=game, command=command, warnings=visitor.warnings)
     records = [attrs.asdict(each, value_serializer=_as_shown) for each in game.records]
     return {"html": html, "game": {"records": records, "rules": game.rules, "ending": game.ending}}
 

@@ -1,4 +1,4 @@
-"""The jobs that play many games: a comparison, its files, and a search."""
+"""The errands that play many games: a comparison, its files, and a search."""
 
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
@@ -25,17 +25,17 @@ from warlab.search.searching import search
 from warlab.web import limits, pages
 from warlab.web.form import Form
 from warlab.web.question import DEFAULTS, NamedGame
-from warlab.web.worker import Asker, Piece, work_on
+from warlab.web.worker import Piece, Visitor, work_on
 
 
-def compare(form: Form, asker: Asker) -> Piece:
-    analysis = _played(form, asker)
+def compare(form: Form, visitor: Visitor) -> Piece:
+    analysis = _played(form, visitor)
     notes = about_the_game(analysis)
     panels = pictures.leading_panel(analysis), pictures.wins_panel(analysis)
     html = pages.filled(
         "compare",
         question=form.question,
-        warnings=asker.warnings,
+        warnings=visitor.warnings,
         answer=answer(analysis),
         pictures={panel.title: pictures.as_element(analysis, panel) for panel in panels},
         grid=grids.leading_grid(analysis),
@@ -51,57 +51,57 @@ def compare(form: Form, asker: Asker) -> Piece:
     return {"html": html}
 
 
-def page_file(form: Form, asker: Asker) -> Piece:
-    return {"file": ComparisonReport(_played(form, asker)).render("html") + "\n"}
+def page_file(form: Form, visitor: Visitor) -> Piece:
+    return {"file": ComparisonReport(_played(form, visitor)).render("html") + "\n"}
 
 
-def csv_file(form: Form, asker: Asker) -> Piece:
-    return {"file": ComparisonReport(_played(form, asker)).render("csv") + "\n"}
+def csv_file(form: Form, visitor: Visitor) -> Piece:
+    return {"file": ComparisonReport(_played(form, visitor)).render("csv") + "\n"}
 
 
-def find(form: Form, asker: Asker) -> Piece:
+def find(form: Form, visitor: Visitor) -> Piece:
     question = form.question
     # A few games would confirm nothing.
-    games = max(map(whole_number, [question.setting("games"), DEFAULTS["games"]]))
+    games = max(question.setting("games"), DEFAULTS["games"], key=whole_number)
     options = SearchOptions(
-        **_options(form, [question.game]) | {"games": games},
+        **_options(form, [question.game], games),
         from_=question.game.spec,
         share=question.setting("share"),
         wins=question.setting("wins"),
         max_rules=question.setting("max-rules"),
     )
-    result = search(options, asker, form.resolver)
+    result = search(options, visitor, form.resolver)
     html = pages.filled(
         "find",
         question=question.with_settings(search=""),
-        warnings=asker.warnings,
+        warnings=visitor.warnings,
         account=make_account(result),
         result=result,
     )
     return {"html": html}
 
 
-def _played(form: Form, asker: Asker) -> Analysis:
-    games = form.question.compared
-    options = _options(form, games)
-    if len(games) > 1 or form.question.game.name:
-        options["labels"] = [game.name for game in games]
-    request = make_request([game.spec for game in games], options, resolver=form.resolver)
-    run = execute(request, asker).run
+def _played(form: Form, visitor: Visitor) -> Analysis:
+    compared = form.question.compared
+    options = _options(form, compared, form.question.setting("games"))
+    if len(compared) > 1 or form.question.game.name:
+        options["labels"] = [game.name for game in compared]
+    request = make_request([game.spec for game in compared], options, resolver=form.resolver)
+    run = execute(request, visitor).run
     if not run.complete:
         raise CancelledError
     return Analysis(run, make_view(options))
 
 
-def _options(form: Form, games: Sequence[NamedGame]) -> dict[str, Any]:
+def _options(form: Form, compared: Sequence[NamedGame], games: str) -> dict[str, Any]:
     """Those that `compare` and `find` share."""
     setting = form.question.setting
-    seats = max(count_seats(form.variant(game).rules) for game in games)
+    seats = max(count_seats(form.variant(game).rules) for game in compared)
     return {
         "players": form.players(seats).names,
         "within": setting("within"),
         "seconds_per_round": setting("seconds-per-round"),
-        "games": setting("games"),
+        "games": games,
         "seed": setting("seed"),
         "max_rounds": limits.MAX_ROUNDS,
         # They are loaded already, and only go into the command that is shown.
@@ -112,6 +112,6 @@ def _options(form: Form, games: Sequence[NamedGame]) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    # This imports Numba, which must not count as a job that is slow to stop.
+    # This imports Numba, which must not count as an errand that is slow to stop.
     why_no_kernels()
     work_on({"compare": compare, "find": find, "war.html": page_file, "war.csv": csv_file})
