@@ -200,6 +200,7 @@ class TestStateOutsideTheGame:
         assert reason in book.outside.reason
 
     @pytest.mark.parametrize("jobs", [1, 2])
+    @pytest.mark.slow
     def test_a_rare_change_starts_the_run_again_on_the_reference_engine(self, cli, jobs):
         plugin("r.py", "after_round(game)", "if game.rounds == 700: log.append(1)", "log = []")
         line = f"compare classic r.py --games 60 --seed 3 --jobs {jobs} --games-csv g.csv"
@@ -210,6 +211,7 @@ class TestStateOutsideTheGame:
         assert classic["rounds"]["max"] >= 700
         assert Path("g.csv").read_text().count("\n") == 1 + 2 * 60
 
+    @pytest.mark.slow
     def test_after_round_is_then_called_every_round_and_no_change_is_made_twice(self):
         class Diary:
             def __init__(self):
@@ -374,6 +376,7 @@ class TestFaults:
             *(("after_round(game)", "game.rounds > 900", n) for n in (1, 2)),
         ],
     )
+    @pytest.mark.slow
     def test_ctrl_c_stops_and_names_a_hook_that_loops_for_ever(self, signature, condition, jobs):
         plugin("r.py", signature, f"while {condition}: pass")
         with running(f"compare r.py --seed 1 --jobs {jobs}") as process:
@@ -384,6 +387,7 @@ class TestFaults:
 
     @posix
     @pytest.mark.parametrize("jobs", [1, 2])
+    @pytest.mark.slow
     def test_ctrl_c_stops_a_game_that_is_in_python_every_round(self, jobs):
         plugin("r.py", "after_round(game)", "game.hand(1)")
         with running(

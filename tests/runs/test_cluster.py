@@ -66,6 +66,7 @@ def kill_mid_run(monkeypatch, process):
     monkeypatch.setattr(driver.Driver, "_take", take_and_kill)
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_a_local_runs_figures_even_if_a_worker_is_lost(cli, machines, monkeypatch):
     machines.add_workers(2)
 
@@ -95,6 +96,7 @@ def test_a_cluster_gives_a_local_runs_figures_even_if_a_worker_is_lost(cli, mach
     assert machines.workers[0].poll() is not None
 
 
+@pytest.mark.slow
 def test_a_lost_scheduler_gives_one_line_and_the_saved_progress(machines):
     machines.add_workers(1)
     line = f"compare classic --games 1e9 --save r.json --cluster {machines.address}"
@@ -109,6 +111,7 @@ def test_a_lost_scheduler_gives_one_line_and_the_saved_progress(machines):
     assert "--resume r.json" in hint
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_warlab_is_refused(cli, machines, monkeypatch):
     machines.add_workers(1)
     with monkeypatch.context() as patch:
@@ -141,6 +144,7 @@ def test_a_chunk_that_dask_gives_up_on_is_submitted_again(cli, monkeypatch, tmp_
         cli(line, "--cluster", machines.address).refused("Dask gave up", code=1)
 
 
+@pytest.mark.slow
 def test_a_cluster_with_no_workers_does_not_hang(cli, machines, monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 1)
     cli("compare classic --cluster", machines.address).refused("no workers", code=1)
