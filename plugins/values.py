@@ -89,7 +89,8 @@ class Ties:
     """A tie starts no war, though it counts as one.
 
     The pot goes to the next round's winner (`carry`), back to where the pots of those who laid it
-    go (`return`), or out of the game (`discard`).
+    go (`return`), or out of the game (`discard`). With `return`, most games need a rule that ends
+    them.
     """
 
     pot: Literal["carry", "return", "discard"] = option(help="what becomes of the pot")

@@ -7,7 +7,7 @@ from support.agreeing import rulebook
 from support.deals import played
 from warlab import Card, CardSet, Duration
 from warlab.catalogue.resolve import Resolver
-from warlab.game.cards import standard_deck
+from warlab.game.cards import highest, lowest, standard_deck
 
 DECK = [*standard_deck(), Card(warlab.JOKER)]
 
@@ -86,3 +86,10 @@ def test_what_is_refused(variant, words):
 def test_a_duration(typed, tidy, words):
     assert Duration.read(typed).in_words == words
     assert Resolver().one(f"timer={typed}:seconds-per-round=0.5").rules[0].options["time"] == tidy
+
+
+def test_the_highest_and_the_lowest_go_by_value_and_then_by_place():
+    cards = [Card(9, "clubs"), Card(14, value=1), Card(9, "spades"), Card(1)]
+    assert (highest(cards), lowest(iter(cards))) == (cards[0], cards[1])
+    with pytest.raises(ValueError, match="no card to pick"):
+        highest([])

@@ -93,7 +93,7 @@ class Card:
                 return NotImplemented
             raise TypeError(
                 "cards have no order of their own. Compare card.value or card.rank, as in "
-                "max(cards, key=lambda card: card.value)"
+                "max(cards, key=lambda card: card.value), or use warlab's highest(cards)"
             )
 
         __le__ = __gt__ = __ge__ = __lt__
@@ -101,6 +101,34 @@ class Card:
     def _is_among(self, cards: _Cards) -> bool:
         """An engine that notes what a rule reads can note this answer, and no more of the card."""
         return cards._has(self)
+
+    def _is_above(self, other: "Card") -> bool:
+        """Such an engine can note this answer too, and neither value."""
+        return self.value > other.value
+
+
+def highest(cards: Iterable[Card]) -> Card:
+    """The first card of the highest value. In a hook with many cards, far quicker than `max`."""
+    best, *others = _one_or_more(cards)
+    for card in others:
+        if card._is_above(best):
+            best = card
+    return best
+
+
+def lowest(cards: Iterable[Card]) -> Card:
+    """The first card of the lowest value."""
+    worst, *others = _one_or_more(cards)
+    for card in others:
+        if worst._is_above(card):
+            worst = card
+    return worst
+
+
+def _one_or_more(cards: Iterable[Card]) -> list[Card]:
+    if not (cards := list(cards)):
+        raise ValueError("there is no card to pick. Test first that there are any")
+    return cards
 
 
 def standard_deck() -> list[Card]:
