@@ -27,6 +27,7 @@ class Brief:
     options: SearchOptions
     resolver: Resolver
     start: Variant
+    start_label: str
     goal: Goal
     settings: Settings
     max_rules: int
@@ -39,12 +40,6 @@ class Brief:
         return self.resolver.one([*start, *(change.term for change in mix)])
 
 
-def starting_game(argument: object, resolver: Resolver) -> Variant:
-    start = resolver.one("classic" if argument is None else argument)
-    # A file's own name for its variant would be no argument for another command.
-    return attrs.evolve(start, name=start.spec or start.name)
-
-
 def make_brief(options: SearchOptions, resolver: Resolver, start: Variant, seats: int) -> Brief:
     check_players(options.players, seats)
     goal = read_goal(options, seats)
@@ -53,7 +48,9 @@ def make_brief(options: SearchOptions, resolver: Resolver, start: Variant, seats
     return Brief(
         options=options,
         resolver=resolver,
-        start=start,
+        # A file's own name for its variant would be no argument for another command.
+        start=attrs.evolve(start, name=start.spec or start.name),
+        start_label=start.name,
         goal=goal,
         settings=_settings(options, goal),
         max_rules=checked("--max-rules", rules, 1, MOST_RULES),

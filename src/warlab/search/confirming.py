@@ -44,6 +44,7 @@ class Confirmation:
             goal=brief.goal,
             analysis=self._analysis,
             start=start,
+            start_label=brief.start_label,
             suggestions=tuple(others or [start]),
             added={
                 record.name: record.rules[len(record.rules) - len(mix) :]

@@ -18,7 +18,7 @@ from warlab.rulebook.advice import warnings_before_play
 from warlab.rulebook.book import Rulebook
 from warlab.runs.storage import saved
 from warlab.search import confirming, ranking
-from warlab.search.brief import Brief, make_brief, starting_game
+from warlab.search.brief import Brief, make_brief
 from warlab.search.changes import changes_worth_trying
 from warlab.search.confirming import Confirmation
 from warlab.search.goal import Verdict
@@ -44,7 +44,7 @@ def search(
     If the caller cancels, this raises `CancelledError`: half a search has no answer to give.
     """
     resolver = resolver or Resolver(options.plugins)
-    start = starting_game(options.from_, resolver)
+    start = resolver.one("classic" if options.from_ is None else options.from_)
     # A search uses a plugin without anybody naming its rules.
     about_the_start = [text for text in resolver.warnings() if "No variant uses" not in text]
     book = Rulebook(start.rules)

@@ -37,6 +37,8 @@ class SearchResult:
     analysis: Analysis
     """The confirmation, whose baseline is the starting game."""
     start: Suggestion
+    start_label: str
+    """What people call it, as its file does."""
     suggestions: tuple[Suggestion, ...]
     """Best first. It is the starting game alone, if nothing is better."""
     added: Mapping[str, Sequence[RuleRecord]]

@@ -41,10 +41,8 @@ class Account:
 
 
 def make_account(result: SearchResult) -> Account:
-    start = result.start
-    start_text = f"With {start.name} as it is: {'; '.join(_figures(result, start))}."
-    if _start_name(result) != start.name:
-        start_text = f"The starting game as it is: {'; '.join(_figures(result, start))}."
+    figures = "; ".join(_figures(result, result.start))
+    start_text = f"With {_start_name(result)} as it is: {figures}."
     return Account(
         title=result.title,
         goal=f"Goal: {goal_in_words(result.goal)}.",
@@ -98,14 +96,16 @@ def _range_of_rounds(mean: Interval) -> str:
 
 def _start_name(result: SearchResult) -> str:
     """A long name is syntax, which does not belong in a sentence."""
-    name = result.start.name
+    name = result.start_label
     return name if len(name) <= _LONGEST_NAME else "the starting game"
 
 
 def _lead(result: SearchResult) -> str:
     name, count = _start_name(result), len(result.suggestions)
     if result.start.meets_goal and result.is_unchanged:
-        return f"{name if name == result.start.name else name.capitalize()} already meets the goal."
+        return (
+            f"{name if name == result.start_label else name.capitalize()} already meets the goal."
+        )
     if result.met and count == 1:
         return f"This change to {name} meets the goal."
     if result.met:
