@@ -27,7 +27,7 @@ from warlab.game.answers import (
     WonPile,
 )
 from warlab.game.card_sets import CardSet
-from warlab.game.cards import ACE, JACK, JOKER, KING, QUEEN, Card, Rank, Suit
+from warlab.game.cards import ACE, JACK, JOKER, KING, QUEEN, Card, Rank, Suit, highest, lowest
 from warlab.game.view import Game, Laid
 from warlab.hookspecs import hookimpl
 from warlab.plumbing.durations import Duration
@@ -81,8 +81,10 @@ __all__ = [
     "__version__",
     "compare",
     "find",
+    "highest",
     "hookimpl",
     "load",
+    "lowest",
     "option",
     "play",
     "rule",
