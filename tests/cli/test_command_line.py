@@ -67,7 +67,7 @@ def test_the_public_names_are_these():
         ACE JACK JOKER KING POT QUEEN SHUFFLED WAR Card CardSet Comparison Deal Draw Duration
         Findings Game GameResult InputError Interrupted Laid Lay Limit Lose Move Rank Redeal
         RuleError RuleWarning ScorePile Stand Suggestion Suit UnderHand VariantResult WarlabError
-        Win WonPile __version__ compare find hookimpl load option play rule
+        Win WonPile __version__ compare find highest hookimpl load lowest option play rule
     """
     assert warlab.__all__ == names.split()
     assert all(hasattr(warlab, name) for name in warlab.__all__)

@@ -29,13 +29,6 @@ class RuleRecord:
     paces: dict[str, float] = attrs.Factory(dict)
     """The seconds for a round in each option that is declared to be a pace."""
 
-    @property
-    def in_words(self) -> str:
-        text = self.description or f"Play with {self.label}."
-        if not text.endswith((".", "!", "?")):
-            text += "."
-        return f"For seat {self.seat} only: {text}" if self.seat else text
-
 
 @attrs.define(kw_only=True)
 class VariantRecord:
