@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from warlab import WAR, Card, Game, Move, Win, hookimpl, option, rule
+from warlab import WAR, Card, Game, Move, Win, highest, hookimpl, lowest, option, rule
 
 from . import sources
 from .words import top_cards
@@ -38,8 +38,8 @@ def _laid_by(seat: int, which: Which, game: Game) -> list[Card]:
     # Only a war has face-down cards, and most rounds need not look at the pot.
     pot = game.pot if game.depth else ()
     stake = [laid.card for laid in pot if laid.seat == seat and not laid.face_up]
-    pick = max if which == "best-down" else min
-    return [pick(stake, key=lambda card: card.value)] if stake else []
+    pick = highest if which == "best-down" else lowest
+    return [pick(stake)] if stake else []
 
 
 @rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Literal
 
-from warlab import Card, Game, InputError, hookimpl, option, rule
+from warlab import Card, Game, InputError, highest, hookimpl, lowest, option, rule
 
 from . import sources
 from .words import counted, top_cards
@@ -106,8 +106,8 @@ class Strategy:
 
         @hookimpl(specname="warlab_choose")
         def by_value(cards: Sequence[Card], face_up: bool) -> Card:
-            highest = self.pick == "highest" or (self.pick == "thrifty" and face_up)
-            return (max if highest else min)(cards, key=lambda card: card.value)
+            wants_high = self.pick == "highest" or (self.pick == "thrifty" and face_up)
+            return highest(cards) if wants_high else lowest(cards)
 
         return [at_random if self.pick == "random" else by_value]
 
