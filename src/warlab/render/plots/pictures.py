@@ -149,9 +149,9 @@ def _add_headings(analysis: Analysis, figure: Figure, width: int) -> float:
     return 0.3 * len(above) + 0.2 * len(below)
 
 
-def as_element(analysis: Analysis, panel: Panel) -> str:
+def as_element(analysis: Analysis, panel: Panel, width: float = _WIDTH * 0.95) -> str:
     """One panel as an SVG element, so that a page can stack them on a narrow screen."""
-    figure = canvas.new_figure(_WIDTH * 0.95, _HEIGHT + _MARGINS)
+    figure = canvas.new_figure(width, _HEIGHT + _MARGINS)
     figure.set_figheight(panel.onto(analysis, figure))
     svg = canvas.to_bytes(figure, "svg").decode()
     return svg[svg.index("<svg") :]

@@ -28,6 +28,11 @@ class RuleKey:
     shared: list[StatedRule]
     variants: list[OwnRules]
 
+    @property
+    def unchanged(self) -> str:
+        """What to say of a variant that has no rules of its own."""
+        return "No other changes." if self.shared else "Classic War, unchanged."
+
 
 def rule_key(analysis: Analysis) -> RuleKey:
     players, shared = Players(analysis.view.players), _shared(analysis.run.variants)
