@@ -18,8 +18,8 @@ LAYERS = """
     render
     authoring one_game comparison api testing web cli __init__ __main__
 """
-# The game that a search starts from.
-ALLOWED = {("search/searching.py", "classic")}
+# A card's value, a discard pile, the option of names, and the game that a search starts from.
+SAME_WORDS = {"engines": {"value", "discard"}, "search": {"players", "classic"}, "web": {"players"}}
 
 
 def imports(path):
@@ -55,14 +55,10 @@ def test_a_rules_name_is_noticed():
     assert rule_names_in(source) == {"streak", "slap", "peace", "low-wins"}
 
 
-@pytest.mark.parametrize("folder", ["engines", "search", "web"])
+@pytest.mark.parametrize("folder", SAME_WORDS)
 def test_no_engine_knows_a_rule_by_name(folder):
-    found = {
-        (str(path.relative_to(SOURCE)), name)
-        for path in (SOURCE / folder).rglob("*.py")
-        for name in rule_names_in(path.read_text("utf-8"))
-    }
-    assert found <= ALLOWED
+    for path in (SOURCE / folder).rglob("*.py"):
+        assert rule_names_in(path.read_text("utf-8")) <= SAME_WORDS[folder], path
 
 
 def test_imports_run_one_way():
