@@ -210,6 +210,8 @@ function openPicker(dialog) {
   filterRules((document.getElementById("filter").value = ""));
   dialog.showModal();
   dialog.scrollTop = 0;
+  // In the search field, a phone's keyboard would cover the rules.
+  if (matchMedia("(pointer: coarse)").matches) dialog.querySelector(".close").focus();
 }
 
 function filterRules(typed) {
