@@ -111,8 +111,8 @@ class Ties:
 
 @hookimpl(specname="warlab_after_round", tryfirst=True)
 def _return_the_pot(game: Game) -> Iterator[Move]:
-    for laid in () if game.winner else game.carried:
-        yield Move(from_seat=POT, to_seat=laid.seat, cards=[laid.card])
+    for laid in () if game.winner else game.pot:
+        yield Move(from_seat=POT, to_seat=laid.seat, cards=[laid.card], missing_ok=True)
 
 
 @hookimpl(specname="warlab_after_round", tryfirst=True)

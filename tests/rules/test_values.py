@@ -3,6 +3,7 @@
 import pytest
 
 import warlab
+from support.agreeing import assert_engines_agree, assert_no_card_is_lost, rulebook
 from support.deals import hands_after, played
 
 
@@ -108,3 +109,17 @@ def test_a_tie_with_a_last_card(variant, deal, outcome):
 def test_what_is_refused(variant, deal, words):
     with pytest.raises(warlab.InputError, match=words):
         played(variant, deal)
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        "players=5+ties=return",
+        "players=3+deck:ranks=4:copies=2+ties=return:if-war=2+face-up=2",
+        "players=4+deck:ranks=4+ties=discard:if-card=K+replay",
+        "players=3+jokers+reverse=Q+value:cards=red:times=-1@2",
+    ],
+)
+def test_both_engines_agree_and_keep_their_cards(variant):
+    assert_engines_agree(rulebook(variant), games=10, max_rounds=60)
+    assert_no_card_is_lost(rulebook(variant), games=3, max_rounds=60)
