@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import warlab
 from warlab import WAR, Move, hookimpl
 from warlab.game.answers import POT
+from warlab.game.cards import highest, lowest
 from warlab.game.view import PILES
 from warlab.hookspecs import HOOKS
 
@@ -67,6 +68,14 @@ def seat(game, n):
     return n % len(game.seats) + 1
 
 
+def shown(game):
+    return [laid.card for laid in game.pot[-3:]]
+
+
+def place_of_best(best, cards):
+    return [card is best(cards) for card in cards].index(True) if cards else 0
+
+
 def cards_in(given):
     for value in given.values():
         for item in [*value.values()] if isinstance(value, dict) else [value]:
@@ -86,6 +95,9 @@ STEPS = {
     "every": lambda game, given, n: game.rounds_divisible_by(1 + n % 4),
     "in a set": lambda game, given, n: sum(c in pick(SETS, n) for c in cards_in(given)),
     "face in a set": lambda game, given, n: game.face_up(seat(game, n)) in pick(SETS, n // 2),
+    "highest": lambda game, given, n: place_of_best(highest, [*cards_in(given), *shown(game)]),
+    "lowest": lambda game, given, n: place_of_best(lowest, game.peek(seat(game, n), 5)),
+    "on top": lambda game, given, n: sum(a is b for a in shown(game) for b in game.peek(1, 3)),
     "laid": lambda game, given, n: game.cards_laid + game.wars_won(seat(game, n)),
     "face up": lambda game, given, n: rank(game.face_up(seat(game, n))),
     "peek": lambda game, given, n: sum(map(rank, game.peek(seat(game, n), n % 3))),

@@ -9,7 +9,7 @@ from typing import Final
 
 from numba import uint64
 
-from warlab.engines.fast.constants import AXES, BY_RULE
+from warlab.engines.fast.constants import AXES, BY_RULE, MAX_SEATS
 from warlab.engines.fast.hook_numbers import TABLES
 from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.jit.instructions import call_address, keep_apart, keep_scalar
@@ -32,11 +32,17 @@ READ_COUNTER: Final = 4  # word[A], which grows, so that no position before this
 AT_LEAST: Final = 5  # Whether word[A] - word[B] is C or more
 REACHED: Final = 6  # Whether the counter word[A] is C or more, as it then always will be
 DIVISIBLE: Final = 7  # Whether the counter word[A] is a multiple of C
-DRAW_BELOW: Final = 8  # A whole number below B, from the stream of rule A
-DRAW_UNDER: Final = 9  # Whether a draw of rule A is under a threshold, whose halves are B and C
-STORE: Final = 10  # word[A] = B
-ADD: Final = 11  # word[A] += B
-CALL: Final = 12  # Nothing can be remembered from here on, for the cause numbered A
+IS_ABOVE: Final = 8  # Whether the card at spot A has a higher value than the one at spot B
+IS_SAME: Final = 9  # 0 if spots A and B hold different cards, and otherwise 1 + their two seats
+DRAW_BELOW: Final = 10  # A whole number below B, from the stream of rule A
+DRAW_UNDER: Final = 11  # Whether a draw of rule A is under a threshold, whose halves are B and C
+STORE: Final = 12  # word[A] = B
+ADD: Final = 13  # word[A] += B
+CALL: Final = 14  # Nothing can be remembered from here on, for the cause numbered A
+
+# A spot is where one card lies: the A of a READ_CARDS node, and above it the B. For a PEEK node it
+# is the same with its bits inverted.
+SPOT_BITS: Final = 16
 
 THRESHOLD_BITS: Final = 24
 
@@ -102,6 +108,8 @@ def walk(book: Record, answers: Array, game: Record, question: int, tree: int) -
             game.has_snapshot &= value
         elif step == DIVISIBLE:
             value, game.has_snapshot = signed(uint64(words[a]) % uint64(c) == 0), False
+        elif IS_ABOVE <= step <= IS_SAME:
+            value = _compare(book, game, signed(step), a, b)
         elif step == ADD:
             words[a] += b
         elif step != CALL:
@@ -128,6 +136,26 @@ def _peek(book: Record, game: Record, seat: int, start: int, reading: int) -> in
 @inlined
 def _term(book: Record, reading: int, entry: int, place: int) -> int:
     return signed(book.terms[reading, entries.seat_of(entry), entries.card_of(entry), place])
+
+
+@inlined
+def entry_at(game: Record, spot: int) -> int:
+    """Its card and its seat, at least."""
+    if spot >= 0:
+        return signed(game.words[(spot & 2**SPOT_BITS - 1) + game.words[spot >> SPOT_BITS]])
+    seat = game.words[~spot >> SPOT_BITS]
+    return signed(from_head(game, seat)[~spot & 2**SPOT_BITS - 1] | seat << entries.SEAT)
+
+
+@helper
+def _compare(book: Record, game: Record, step: int, spot: int, other_spot: int) -> int:
+    keep_apart()
+    entry, other = entry_at(game, spot), entry_at(game, other_spot)
+    seat, card = entries.seat_of(entry), entries.card_of(entry)
+    other_seat, other_card = entries.seat_of(other), entries.card_of(other)
+    if step == IS_ABOVE:
+        return signed(book.value[seat, card] > book.value[other_seat, other_card])
+    return 1 + seat * MAX_SEATS + other_seat if card == other_card else 0
 
 
 @inlined

@@ -3,6 +3,7 @@
 from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.jit.instructions import keep_apart, keep_scalar
 from warlab.engines.fast.jit.views import onward
+from warlab.engines.fast.kernel.asking import entry_at
 from warlab.engines.fast.kernel.collecting import room_for, room_in_hand
 from warlab.engines.fast.state import layout
 from warlab.engines.fast.state.entries import PLACE, SEAT, card_of
@@ -21,7 +22,7 @@ def obey(book: Record, answers: Array, game: Record, at: int, result: int) -> in
         if action == layout.END_GAME:
             result, at = signed(said[1]), at + 2
             continue
-        at += 5 if action == layout.MOVE_FIRST else 5 + 2 * count
+        at += 5 if action == layout.MOVE_FIRST else 5 + count
         if taker != OUTSIDE and not game.playing >> taker & 1:
             continue
         if giver >= 0:
@@ -58,9 +59,8 @@ def _take_named(book: Record, game: Record, giver: int, names: Array, count: int
     keep_apart()
     taken = 0
     for at in range(count):
-        name, offset = signed(names[2 * at]), signed(names[2 * at + 1])
-        if offset != NOWHERE:
-            name = card_of(game.words[name + game.words[offset]])
+        said = signed(names[at])
+        name = ~said if said < 0 else card_of(entry_at(game, said))
         entry = _take_card(book, game, giver, name)
         if entry == NOWHERE and name < ANY_OF_KIND:
             entry = _take_card(book, game, giver, ANY_OF_KIND + signed(book.kind[name]))

@@ -45,8 +45,8 @@ HALF_BITS: Final = 31
 
 # An AFTER_ROUND answer is a list of actions that ends in NO_MORE. END_GAME is followed by the end.
 # A move is followed by its giver, its taker, its place and a count. One that names its cards then
-# has two cells for each: A and B for the entry in word[A + word[B]], or else a name and NOWHERE.
-# A name is a card, or ANY_OF_KIND plus a kind.
+# has a cell for each: its spot on the table (see `asking`), or its name with the bits inverted. A
+# name is a card, or ANY_OF_KIND plus a kind.
 NO_MORE, END_GAME, MOVE_FIRST, MOVE_NAMED, MOVE_IF_THERE = range(5)
 NOWHERE, OUTSIDE, CARRIED = -1, -2, -3
 WITH_WINNINGS, ON_TOP, UNDERNEATH = range(3)

@@ -11,10 +11,12 @@ from warlab.engines.fast.hook_numbers import PLAY_HOOKS
 from warlab.engines.fast.kernel.asking import MANY
 from warlab.engines.fast.state import entries, layout
 from warlab.engines.fast.trees.memory import ZERO, Memory
-from warlab.engines.fast.trees.recorder import Family, bits
+from warlab.engines.fast.trees.recorder import bits
 from warlab.engines.fast.trees.sight import KernelSight
+from warlab.engines.fast.trees.stretches import Family
 from warlab.engines.fast.trees.tree import Answer, Forest
 from warlab.game.answers import FIRST, POT, SECOND, SHUFFLED, TIE, Draw, Move, Win
+from warlab.game.cards import Card
 from warlab.game.faults import Question
 from warlab.game.hook import Hook
 from warlab.game.outcomes import DRAW
@@ -79,6 +81,7 @@ class Answerer:
         self._scored = book.has_several_up
         self._faces_have_values = self._scored or book.calls.varies("warlab_value")
         self._kinds = dict(zip(book.setup.cards, book.setup.kinds, strict=True))
+        self._names = {id(card): ~n for deck in referee.decks for n, card in enumerate(deck)}
         self._forms = {hook: self._form(hook) for hook in HOOKS.values()}
         self.questions: dict[int, Callable[[], Answer]] = {
             **{n: functools.partial(self._any_hook, n) for n in range(len(PLAY_HOOKS))},
@@ -238,16 +241,17 @@ class Answerer:
             count = MAX_CARDS if move.count == "all" else min(int(move.count), MAX_CARDS)
             return [layout.MOVE_FIRST, *way, count]
         action = layout.MOVE_IF_THERE if move.missing_ok else layout.MOVE_NAMED
-        numbers = [action, *way, len(move.cards)]
-        for card in move.cards:
-            place = self._referee.place_of(card)
-            if place is None:
-                numbers += layout.ANY_OF_KIND + self._kinds.get(card, MAX_CARDS), layout.NOWHERE
-            elif self._recorder.active and (words := self._recorder.find(card)):
-                numbers += words
-            else:
-                numbers += place.card, layout.NOWHERE
-        return numbers
+        # A whole pile may be named in every round, so this takes no call of its own for each card.
+        names: list[Any] = [*map(self._names.get, map(id, move.cards))]
+        if self._recorder.active or None in names:
+            names = [*map(self._name, move.cards)]
+        return [action, *way, len(names), *names]
+
+    def _name(self, card: Card) -> int:
+        if id(card) not in self._names:
+            return ~(layout.ANY_OF_KIND + self._kinds.get(card, MAX_CARDS))
+        spot = self._recorder.find(card)
+        return self._names[id(card)] if spot is None else spot
 
 
 def _source(seat: Any) -> int:

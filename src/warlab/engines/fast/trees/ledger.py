@@ -5,7 +5,7 @@ from typing import Final
 
 from warlab.engines.batch import Asked
 from warlab.engines.fast import hook_numbers
-from warlab.engines.fast.trees.recorder import Cause
+from warlab.engines.fast.trees.paths import Cause
 from warlab.errors import listed
 from warlab.game.hook import Stage
 from warlab.hookspecs import HOOKS

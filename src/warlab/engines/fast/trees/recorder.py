@@ -1,27 +1,23 @@
-"""Noting what a hook reads in one call, as a path for a tree."""
+"""Noting what a hook reads of the cards that it is handed."""
 
-import enum
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Final, NamedTuple, TypeVar
+from typing import Any, Final, TypeVar
 
 import attrs
 
 from warlab.engines.fast.jit.compiling import Record
 from warlab.engines.fast.kernel import asking
 from warlab.engines.fast.state import entries, traits
-from warlab.engines.fast.trees.tree import Step
+from warlab.engines.fast.trees.paths import PathNotes
+from warlab.engines.fast.trees.stretches import Family as Family
+from warlab.engines.fast.trees.stretches import Stretch
 from warlab.game.card_sets import CardSet
 from warlab.game.cards import Card
 from warlab.game.view import Laid
-from warlab.rulebook.inspection.lines import running_line
+from warlab.limits import MAX_SEATS
 from warlab.rulebook.setup import Setup
 
 T = TypeVar("T", Card, Laid)
-
-_LONGEST_PATH: Final = 100
-# A path that tells apart more ways for cards to lie than this would hardly ever come again. It is
-# kept only as far as it tells few apart, where other paths may part from it.
-_MANY_WAYS, _FEW_WAYS = 10**6, 100
 
 _set_class = vars(object)["__class__"].__set__
 
@@ -41,45 +37,7 @@ def _unreported(cls: type, field: str) -> Callable[[Any], Any]:
     return getter
 
 
-_rank_of, _suit_of = _unreported(Card, "rank"), _unreported(Card, "suit")
-
-
-class Family(enum.IntEnum):
-    """How a hook came by a card. Two of one family are the same card only if from one place.
-
-    It is an IntEnum because those are much quicker to hash.
-    """
-
-    QUESTION = enum.auto()
-    FACE_UP = enum.auto()
-    POT = enum.auto()
-    CARRIED = enum.auto()
-    CHOICE = enum.auto()
-    PEEK = enum.auto()
-    SCRATCH = enum.auto()
-
-
-_ANYWHERE = frozenset(Family)
-_IN_A_HAND = frozenset([Family.CHOICE, Family.PEEK, Family.SCRATCH])
-_ON_THE_TABLE = _ANYWHERE - {Family.CHOICE, Family.PEEK}
-
-
-class Cause(NamedTuple):
-    """What a hook does that no tree can, with the quicker way, and on which line of its file."""
-
-    what: str
-    line: str | None = None
-
-
-class Stretch(NamedTuple):
-    """Cards that lie side by side: where a kernel finds them, as a node's first three cells."""
-
-    step: int
-    a: int
-    b: int
-    cards: Sequence[tuple[int, int]]
-    """The seat, from 0, and the place in the deck of each that is there now."""
-    family: Family
+_rank_of, _suit_of, _value_of = (_unreported(Card, field) for field in _TRAIT_OF_FIELD)
 
 
 _Handed = tuple[Any, Stretch, int, bool]
@@ -102,21 +60,14 @@ _LAID_BITS = {
 }
 
 
-class Recorder:
+class Recorder(PathNotes):
     """Cards are handed to a hook as the objects that they always are, so that `is` works.
 
     For one call, each has a class that reports which of its fields are read.
     """
 
     def __init__(self, book: Record, setup: Setup) -> None:
-        self.active = False
-        self.path: list[tuple[Step, int]] = []
-        self.effects: list[tuple[Step, int]] = []
-        """What the call has changed, as steps to follow the path."""
-        self.cut: tuple[int, Cause] | None = None
-        """After how many steps Python must always be asked, and why."""
-        self.is_lost = False
-        """Whether the path means nothing beyond this call."""
+        super().__init__()
         self._terms = memoryview(book["terms"])
         self._book, self._decks = book, setup.decks
         self._digits: list[traits.Digits] = []
@@ -125,6 +76,7 @@ class Recorder:
         self._set_traits: dict[CardSet, int] = {}
         self._card_class = self._reporting(
             Card,
+            _is_above=lambda card, other: self._is_above(card, other),
             _is_among=lambda card, cards: self._is_among(card, cards),
             **{name: self._card_field(name) for name in attrs.fields_dict(Card)},
         )
@@ -133,67 +85,39 @@ class Recorder:
         )
 
     def start(self, pot_is_collected: bool) -> None:
-        self.active, self.path, self.cut, self.is_lost = True, [], None, False
-        self.effects = []
-        self._steps: set[Step] = set()
+        self.begin()
+        self._pot_is_collected = pot_is_collected
         self._reported: dict[int, _Handed] = {}
-        self._unpinned: dict[Family, list[Stretch]] = {}
-        self._overlaps = [_ANYWHERE] if pot_is_collected else [_ON_THE_TABLE, _IN_A_HAND]
-        self._ways, self._few_ways_end = 1, 0
+        self._stretches: list[Stretch] = []
+        self._scratch_has_cards = False
 
     def finish(self) -> None:
         self.active = False
         for item, _, _, _ in self._reported.values():
             _set_class(item, Card if type(item) is self._card_class else Laid)
 
-    def read(self, step: Step, value: int) -> None:
-        """Note a read, unless its value is known from before."""
-        if self.active and step not in self._steps:
-            self._steps.add(step)
-            self.take(step, value)
-
-    def assume(self, step: Step) -> None:
-        """The kernel has read this already, in picking the tree."""
-        if self.active:
-            self._steps.add(step)
-
-    def take(self, step: Step, value: int) -> None:
-        self.path.append((step, value))
-        if len(self.path) > _LONGEST_PATH:
-            self.give_up("does too much in one call", after=self._few_ways_end)
-
-    def change(self, step: Step) -> None:
-        if self.active:
-            self.effects.append((step, 0))
-
-    def give_up(self, why: str, after: int | None = None) -> None:
-        if self.active:
-            self.active = False
-            self.cut = len(self.path) if after is None else after, Cause(why, running_line())
-
-    def lose(self) -> None:
-        self.active, self.is_lost = False, True
-
     def hand_out(self, cards: Sequence[Card], stretch: Stretch) -> None:
+        """No read shows whether one card `is` another. So wherever it could be, that is noted."""
+        if stretch in self._stretches:
+            return
         for place, card in enumerate(cards):
             self._report(self._card_class, (card, stretch, place, False))
-        self._unpinned.setdefault(stretch.family, []).append(stretch)
-        if len(self._unpinned) > 1:
-            self.meet(stretch.family)
+        for earlier in self._stretches:
+            if stretch.may_share_with(earlier, self._pot_is_collected):
+                self._read_sameness(stretch, earlier)
+        self._stretches.append(stretch)
+        if self._scratch_has_cards:
+            self._pin_all(stretch)
 
     def hand_out_laid(self, laid: Laid, stretch: Stretch) -> None:
         self._report(self._laid_class, (laid, stretch, 0, False))
 
-    def meet(self, family: Family) -> None:
-        """No read shows whether one card `is` another. If it could be, all of each is noted."""
-        self._unpinned.setdefault(family, [])
-        for overlap in self._overlaps:
-            met = [stretches for each, stretches in self._unpinned.items() if each in overlap]
-            for stretches in met if len(met) > 1 else ():
-                while stretches:
-                    stretch = stretches.pop()
-                    for place in reversed(range(len(stretch.cards))):
-                        self._read_trait(stretch, place, _EXACT)
+    def meet(self, _family: Family) -> None:
+        """A card comes from a scratch, so it lies nowhere, and could be any other."""
+        if not self._scratch_has_cards:
+            self._scratch_has_cards = True
+            for stretch in self._stretches:
+                self._pin_all(stretch)
 
     def pin(self, card: Card) -> None:
         """Note exactly which card this is, since the answer or the scratch holds it."""
@@ -201,15 +125,15 @@ class Recorder:
             _, stretch, place, _ = self._reported[id(card)]
             self._read_trait(stretch, place, _EXACT)
 
-    def find(self, card: Card) -> tuple[int, int] | None:
-        """Where a kernel finds a card of this round, so that an answer can name it unread.
+    def find(self, card: Card) -> int | None:
+        """The spot of a card of this round, by which an answer can name it unread.
 
         Any other card is pinned.
         """
-        if id(card) in self._reported:
+        if self.active and id(card) in self._reported:
             _, stretch, place, _ = self._reported[id(card)]
             if stretch.family in (Family.FACE_UP, Family.POT):
-                return stretch.a + place, stretch.b
+                return stretch.spot(place)
         self.pin(card)
         return None
 
@@ -258,6 +182,20 @@ class Recorder:
         seat, number = stretch.cards[place]
         return self._decks[seat][number] in cards
 
+    def _is_above(self, card: Card, other: Card) -> bool:
+        """For `highest` and `lowest`: one bit for each card, in place of its value."""
+        if self.active and id(other) in self._reported:
+            _, stretch, place, own = self._reported[id(card)]
+            _, other_stretch, other_place, other_own = self._reported[id(other)]
+            # Where one node reads all the values, that is quicker to walk.
+            few = stretch is other_stretch and len(stretch.cards) <= self._digits[_WORTH].width
+            if not (own or other_own or few):
+                is_above: bool = _value_of(card) > _value_of(other)
+                step = asking.IS_ABOVE, stretch.spot(place), other_stretch.spot(other_place), 0
+                self.read(step, int(is_above), ways=2)
+                return is_above
+        return card.value > other.value
+
     def _laid_field(self, name: str) -> property:
         unreported = _unreported(Laid, name)
 
@@ -281,6 +219,18 @@ class Recorder:
         self._digits.append(digits)
         return trait
 
+    def _read_sameness(self, one: Stretch, other: Stretch) -> None:
+        for place, (seat, card) in enumerate(one.cards):
+            for other_place, (other_seat, other_card) in enumerate(other.cards):
+                if not self.active:
+                    return
+                value = 1 + seat * MAX_SEATS + other_seat if card == other_card else 0
+                self.read((asking.IS_SAME, one.spot(place), other.spot(other_place), 0), value)
+
+    def _pin_all(self, stretch: Stretch) -> None:
+        for place in reversed(range(len(stretch.cards))):
+            self._read_trait(stretch, place, _EXACT)
+
     def _read_trait(self, stretch: Stretch, place: int, trait: int) -> None:
         """Reading a card's neighbours too is harmless: it only tells more situations apart."""
         digits, (kind, a, b, cards, _) = self._digits[trait], stretch
@@ -293,11 +243,4 @@ class Recorder:
         value = 0
         for at, (seat, card) in enumerate(cards):
             value += self._terms[reading, seat, card, at]
-        self._steps.add(step)
-        self.take(step, value)
-        if self._ways < _FEW_WAYS:
-            self._few_ways_end = len(self.path)
-        self._ways *= digits.base ** len(cards)
-        if self._ways > _MANY_WAYS:
-            why = "looks at many cards at once. Looking at fewer is far quicker"
-            self.give_up(why, after=self._few_ways_end)
+        self.read(step, value, ways=digits.base ** len(cards))

@@ -6,8 +6,9 @@ from typing import Final
 from warlab.engines.fast.kernel import asking
 from warlab.engines.fast.state.entries import DEPTH, FACE_UP, FIELD, POSITION, SEAT
 from warlab.engines.fast.trees.memory import ZERO, Memory
-from warlab.engines.fast.trees.recorder import Family, Stretch, bits
+from warlab.engines.fast.trees.recorder import bits
 from warlab.engines.fast.trees.scratches import Scratches
+from warlab.engines.fast.trees.stretches import Family, Stretch
 from warlab.game import streams
 from warlab.game.cards import Card
 from warlab.game.view import Laid, Pile, make_laid

@@ -1,0 +1,70 @@
+"""The steps of one call of a hook, as a path for a tree."""
+
+from typing import Final, NamedTuple
+
+from warlab.engines.fast.trees.tree import Step
+from warlab.rulebook.inspection.lines import running_line
+
+_LONGEST_PATH: Final = 100
+# A path that tells apart more ways for cards to lie than this would hardly ever come again. It is
+# kept only as far as it tells few apart, where other paths may part from it.
+_MANY_WAYS, _FEW_WAYS = 10**6, 100
+
+
+class Cause(NamedTuple):
+    """What a hook does that no tree can, with the quicker way, and on which line of its file."""
+
+    what: str
+    line: str | None = None
+
+
+class PathNotes:
+    def __init__(self) -> None:
+        self.active = False
+        self.path: list[tuple[Step, int]] = []
+        self.effects: list[tuple[Step, int]] = []
+        """What the call has changed, as steps to follow the path."""
+        self.cut: tuple[int, Cause] | None = None
+        """After how many steps Python must always be asked, and why."""
+        self.is_lost = False
+        """Whether the path means nothing beyond this call."""
+
+    def begin(self) -> None:
+        self.active, self.path, self.effects, self.cut, self.is_lost = True, [], [], None, False
+        self._steps: set[Step] = set()
+        self._ways, self._few_ways_end = 1, 0
+
+    def read(self, step: Step, value: int, ways: int = 1) -> None:
+        """Note a read, unless its value is known from before. Cards can give it so many `ways`."""
+        if not self.active or step in self._steps:
+            return
+        self._steps.add(step)
+        self.take(step, value)
+        if ways > 1 and self._ways < _FEW_WAYS:
+            self._few_ways_end = len(self.path)
+        self._ways *= ways
+        if self._ways > _MANY_WAYS:
+            why = "looks at many cards at once. Looking at fewer is far quicker"
+            self.give_up(why, after=self._few_ways_end)
+
+    def assume(self, step: Step) -> None:
+        """The kernel has read this already, in picking the tree."""
+        if self.active:
+            self._steps.add(step)
+
+    def take(self, step: Step, value: int) -> None:
+        self.path.append((step, value))
+        if len(self.path) > _LONGEST_PATH:
+            self.give_up("does too much in one call", after=self._few_ways_end)
+
+    def change(self, step: Step) -> None:
+        if self.active:
+            self.effects.append((step, 0))
+
+    def give_up(self, why: str, after: int | None = None) -> None:
+        if self.active:
+            self.active = False
+            self.cut = len(self.path) if after is None else after, Cause(why, running_line())
+
+    def lose(self) -> None:
+        self.active, self.is_lost = False, True
