@@ -93,7 +93,6 @@ def warlab_deal(deck: Sequence[Card], seats: int) -> Deal | None:
     topic="face-up cards",
     fault=faults.positive_count,
     plain=plain.whole,
-    only_with="warlab_face_up",
 )
 def warlab_face_up(depth: int, game: Game) -> int | None:
     """Return how many cards each seat turns up in this battle. Default: 1.
@@ -109,7 +108,6 @@ def warlab_face_up(depth: int, game: Game) -> int | None:
     fault=faults.positive_count,
     plain=plain.whole,
     own_seat="seat",
-    only_with="warlab_open_cards",
 )
 def warlab_open_cards(seat: int, game: Game) -> int | None:
     """Return among how many of its top cards `seat` chooses. Default: 1.
@@ -186,7 +184,6 @@ def warlab_score(cards: Sequence[Card], seat: int, game: Game) -> float | None:
     fault=faults.taker,
     plain=plain.taker,
     fed_by=("warlab_value",),
-    only_with="warlab_takes_battle",
 )
 def warlab_takes_battle(
     plays: Mapping[int, Sequence[Card]], depth: int, game: Game
@@ -224,6 +221,7 @@ def warlab_strength(card: Card, seat: int, game: Game) -> float | None:
     own_seat="seat",
     always_read=("card", "other"),
     fed_by=("warlab_value", "warlab_score", "warlab_strength"),
+    only_with=None,
 )
 def warlab_battle(
     card: Card, other: Card, seat: int, other_seat: int, depth: int, game: Game
@@ -252,6 +250,7 @@ def warlab_battle(
     added=("seat",),
     first_depth=1,
     fed_by=("warlab_value", "warlab_score"),
+    only_with=None,
 )
 def warlab_face_down(card: Card, depth: int, seat: int, game: Game) -> int | None:
     """Return how many cards `seat` lays face down in this step of a war. Default: 3.
@@ -270,6 +269,7 @@ def warlab_face_down(card: Card, depth: int, seat: int, game: Game) -> int | Non
     hidden=("seat",),
     own_seat="seat",
     always_read=("is_leader",),
+    only_with=None,
 )
 def warlab_joins_war(is_leader: bool, game: Game) -> bool | None:
     """Return whether a seat in a tied battle fights the next step. Default: the leaders do.
@@ -288,6 +288,7 @@ def warlab_joins_war(is_leader: bool, game: Game) -> bool | None:
     laid_by={"card": "seat"},
     own_seat="seat",
     fed_by=("warlab_value",),
+    only_with=None,
 )
 def warlab_claims_pot(card: Card, face_up: bool, last_step: bool, game: Game) -> bool | None:
     """Return true to give the pot, and the war, to the loser that laid `card`. Default: false.
@@ -311,6 +312,7 @@ def warlab_claims_pot(card: Card, face_up: bool, last_step: bool, game: Game) ->
     fed_by=("warlab_value", "warlab_face_down", "warlab_score"),
     pots=(WonPile, UnderHand),
     unasked="the pot goes to a score pile, so shortage rules are not asked",
+    only_with=None,
 )
 def warlab_out_of_cards(
     cards_left: int, cards_needed: int, seat: int, depth: int, game: Game
@@ -346,6 +348,7 @@ def warlab_out_of_cards(
     knows_winner=True,
     pots=(UnderHand,),
     unasked="the pot does not go under the hand, so its order is never asked for",
+    only_with=None,
 )
 def warlab_pickup_key(
     card: Card, seat: int, winner: int, position: int, face_up: bool, depth: int, game: Game
@@ -391,7 +394,6 @@ def warlab_winnings(seat: int, game: Game) -> Winnings | None:
     own_seat="seat",
     always_read=("card", "beaten_by"),
     fed_by=("warlab_value", "warlab_score"),
-    only_with="warlab_leaves_game",
 )
 def warlab_leaves_game(card: Card, beaten_by: Card, game: Game) -> bool | None:
     """Return true to take a losing card out of the game. Default: false.

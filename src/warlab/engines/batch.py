@@ -1,8 +1,9 @@
 """Playing many games at once: what both engines offer the runner."""
 
 import threading
-from collections.abc import Mapping
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import attrs
 import numpy as np
@@ -12,6 +13,7 @@ from warlab.errors import WarlabError
 from warlab.game.streams import Chance
 
 Array = Any
+T = TypeVar("T")
 
 
 class Stop(threading.Event):
@@ -25,6 +27,27 @@ class Stop(threading.Event):
         # In this order, no caller can take a kernel's half-done work for finished.
         super().set()
         self.cell[0] = 1
+
+
+def off_main_thread(play: Callable[[], T], stop: Stop) -> T:
+    """For a kernel that calls Python. On the main thread, ctypes would swallow a Ctrl-C there."""
+    if threading.current_thread() is not threading.main_thread():
+        return play()
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(play())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    # A daemon, since a hook may loop for ever.
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        return outcome.result()
+    finally:
+        if not outcome.done():
+            stop.set()
 
 
 class GameFailedError(Exception):

@@ -60,7 +60,10 @@ class Hook:
 
     # When it is asked at all
     only_with: str | None = None
-    """A hook, perhaps this one, that some rule must implement."""
+    """A hook that some rule must implement, or None for one that the classic game needs.
+
+    Within a round it is the hook itself unless stated, so a new hook changes no game without it.
+    """
     pots: tuple[type, ...] = (WonPile, UnderHand, ScorePile)
     """Where a pot must be able to go."""
     unasked: str = ""
@@ -87,6 +90,8 @@ def hook(stage: Stage, **facts: Any) -> Callable[[F], F]:
     """Declare a hook. The function gives its name, its arguments and its contract."""
 
     def declare(spec: F) -> F:
+        if stage is Stage.PLAY:
+            facts.setdefault("only_with", spec.__name__)
         HOOKS[spec.__name__] = Hook(spec=spec, stage=stage, **facts)
         return spec
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from warlab.engines.all_deals import AllDeals, fill_deals
-from warlab.engines.batch import Games, Stop
+from warlab.engines.batch import Games, Stop, off_main_thread
 from warlab.engines.fast.jit.compiling import Array, kernel
 from warlab.engines.fast.kernel import games
 from warlab.engines.fast.lanes import lane_kernel, lane_layout
@@ -103,8 +103,9 @@ class FastEngine:
         learner.ledger.start_batch()
         counting = MAX_COUNT_NAMES if book.calls.askers["warlab_after_round"] else 0
         results = np.zeros((len(ROWS) + counting, count), np.int64)
-        played = self._play_in_turn(
-            learner.memory.games, seed, first, max_rounds, stop, deals, results
+        memory = learner.memory.games
+        played = off_main_thread(
+            lambda: self._play_in_turn(memory, seed, first, max_rounds, stop, deals, results), stop
         )
         if game["halted"] and not stop.is_set():
             deal = None if deals is None else deals[played : played + 1]
