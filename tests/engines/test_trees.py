@@ -30,7 +30,7 @@ def count_reds(game):
 
 def count_by_highest(game):
     top = game.peek(1, 6)
-    game.count("on top", bool(top) and highest(top) is top[0])
+    game.count("on top", len(top) == 6 and highest(top) is top[0])
 
 
 def return_the_pot(game):
@@ -93,14 +93,14 @@ def test_the_engines_agree_on_comparisons_of_cards(seats, name, steps):
 
 
 def test_ctrl_c_reaches_a_caller_on_the_main_thread():
-    threads = set()
+    threads, stop = set(), Stop()
 
     def after_round(game):
         threads.add(threading.current_thread())
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
         stop.wait(10)
 
-    stop, engine = Stop(), FastEngine(rulebook(hook("after_round", after_round)))
+    engine = FastEngine(rulebook(hook("after_round", after_round)))
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):

@@ -3,16 +3,16 @@
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import attrs
 import numpy as np
 
 from warlab.engines.all_deals import AllDeals
+from warlab.engines.all_deals import Array as Array
 from warlab.errors import WarlabError
 from warlab.game.streams import Chance
 
-Array = Any
 T = TypeVar("T")
 
 
@@ -41,9 +41,9 @@ def off_main_thread(play: Callable[[], T], stop: Stop) -> T:
         except BaseException as error:
             outcome.set_exception(error)
 
-    # A daemon, since a hook may loop for ever.
-    threading.Thread(target=run, daemon=True).start()
     try:
+        # A daemon, since a hook may loop for ever.
+        threading.Thread(target=run, daemon=True).start()
         return outcome.result()
     finally:
         if not outcome.done():

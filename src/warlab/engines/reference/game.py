@@ -3,13 +3,13 @@
 import collections
 from collections.abc import Callable
 
+from warlab.engines.reference.card_table import CardTable
 from warlab.engines.reference.cycles import CycleWatch
 from warlab.engines.reference.events import Watcher
 from warlab.engines.reference.moves import make_move
 from warlab.engines.reference.rounds import Round, seat_with_most
 from warlab.engines.reference.sight import StateSight
 from warlab.engines.reference.state import State
-from warlab.engines.reference.table import Table
 from warlab.engines.typed_deals import typed_hands
 from warlab.game.answers import Limit, Move, Win
 from warlab.game.outcomes import CUTOFF, CYCLE, DRAW
@@ -26,7 +26,7 @@ class ReferenceGame:
         self, book: Rulebook, key: int, hands: Hands | None = None, watch: Watcher | None = None
     ) -> None:
         self.book, self.state = book, State(key)
-        self._table = Table(book, self.state, watch)
+        self._table = CardTable(book, self.state, watch)
         sight = StateSight(book, self.state)
         self._cycles = CycleWatch(book, self.state, sight)
         book.show(sight)

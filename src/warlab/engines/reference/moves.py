@@ -2,8 +2,8 @@
 
 from collections.abc import MutableSequence, Sequence
 
+from warlab.engines.reference.card_table import CardTable
 from warlab.engines.reference.state import State
-from warlab.engines.reference.table import Table
 from warlab.game.answers import POT, Move, Winnings
 from warlab.game.cards import Card
 from warlab.limits import MAX_CARDS
@@ -15,7 +15,7 @@ _Taken = tuple[int, int]
 """The seat that had or laid a card, and the card."""
 
 
-def make_move(table: Table, move: Move, asker: Asker, winnings: Sequence[Winnings]) -> None:
+def make_move(table: CardTable, move: Move, asker: Asker, winnings: Sequence[Winnings]) -> None:
     state = table.state
     if move.to_seat is not None and state.seat(move.to_seat).out:
         return
@@ -35,7 +35,7 @@ def make_move(table: Table, move: Move, asker: Asker, winnings: Sequence[Winning
         table.tell("moved", giver, (cards, move), asker)
 
 
-def _take_first(table: Table, move: Move) -> list[_Taken]:
+def _take_first(table: CardTable, move: Move) -> list[_Taken]:
     state, count = table.state, MAX_CARDS if move.count == "all" else move.count
     if move.from_seat is POT:
         entries, state.carried = state.carried[:count], state.carried[count:]
@@ -50,7 +50,7 @@ def _take_first(table: Table, move: Move) -> list[_Taken]:
     return [(seat.number, card) for card in cards]
 
 
-def _take_named(table: Table, move: Move, asker: Asker) -> list[_Taken]:
+def _take_named(table: CardTable, move: Move, asker: Asker) -> list[_Taken]:
     taken = []
     for wanted in move.cards or ():
         if found := _take_card(table, move, wanted):
@@ -62,7 +62,7 @@ def _take_named(table: Table, move: Move, asker: Asker) -> list[_Taken]:
     return taken
 
 
-def _take_card(table: Table, move: Move, wanted: Card) -> _Taken | None:
+def _take_card(table: CardTable, move: Move, wanted: Card) -> _Taken | None:
     """Take out that very card, or else the first that equals it."""
     state, deck = table.state, table.book.setup.cards
     piles = _piles(state, move)

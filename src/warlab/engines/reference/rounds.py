@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import attrs
 
-from warlab.engines.reference.state import Entry, Seat, State
-from warlab.engines.reference.table import Table
+from warlab.engines.reference.card_table import CardTable
+from warlab.engines.reference.state import PotCard, Seat, State
 from warlab.game.answers import FIRST, SECOND, WAR, Draw, Lay, Limit, Lose, Redeal, Shortage, Stand
 from warlab.game.outcomes import DRAW
 from warlab.rulebook.referee import Face, RoundRules, Valued
@@ -19,7 +19,7 @@ class Play:
 
     seat: Seat
     cards: tuple[int, ...]
-    highest: Entry
+    highest: PotCard
     face: Face
     """What hooks are asked about: the highest card, with the score if there is one."""
 
@@ -42,7 +42,7 @@ def seat_with_most(state: State, rules: RoundRules) -> int:
 
 
 class Round:
-    def __init__(self, table: Table, rules: RoundRules) -> None:
+    def __init__(self, table: CardTable, rules: RoundRules) -> None:
         self.table, self.rules = table, rules
         self.book, self.referee, self.state = table.book, table.referee, table.state
         self.verdict: int | None = None
@@ -255,7 +255,7 @@ class Round:
         )
         return leaves
 
-    def _claims(self, loser: Seat, pot: Sequence[Entry]) -> bool:
+    def _claims(self, loser: Seat, pot: Sequence[PotCard]) -> bool:
         return any(
             self.referee.ask(
                 "warlab_claims_pot",
@@ -268,5 +268,5 @@ class Round:
             if entry.seat == loser.number
         )
 
-    def _collect(self, winner: Seat, pot: Sequence[Entry]) -> None:
+    def _collect(self, winner: Seat, pot: Sequence[PotCard]) -> None:
         self.table.collect(winner, pot, self.rules.winnings[winner.number - 1])

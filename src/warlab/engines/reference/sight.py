@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable
 from typing import Any
 
-from warlab.engines.reference.state import Entry, State
+from warlab.engines.reference.state import PotCard, State
 from warlab.game import streams
 from warlab.game.cards import Card
 from warlab.game.view import Laid, Pile, make_laid
@@ -93,6 +93,6 @@ class StateSight:
     def _cards(self, seat: int, cards: Iterable[int]) -> tuple[Card, ...]:
         return tuple(map(self._decks[seat - 1].__getitem__, cards))
 
-    def _laid(self, entries: Iterable[Entry]) -> tuple[Laid, ...]:
+    def _laid(self, entries: Iterable[PotCard]) -> tuple[Laid, ...]:
         decks = self._decks
         return tuple([make_laid(decks[e.seat - 1][e.card], *e[1:]) for e in entries])

@@ -10,7 +10,7 @@ from warlab.game.answers import ScorePile, UnderHand, Winnings
 from warlab.game.measures import Totals
 
 
-class Entry(NamedTuple):
+class PotCard(NamedTuple):
     """One card in a pot."""
 
     card: int
@@ -50,9 +50,9 @@ class State(Totals):
     key: int
     """What all the game's random streams derive from."""
     seats: list[Seat] = attrs.Factory(list)
-    pot: list[Entry] = attrs.Factory(list)
+    pot: list[PotCard] = attrs.Factory(list)
     """This round's cards, as laid. They stay listed until the next round, even once taken."""
-    carried: list[Entry] = attrs.Factory(list)
+    carried: list[PotCard] = attrs.Factory(list)
     """Earlier pots that nobody won."""
     gone: list[int] = attrs.Factory(list)
     """Cards set aside at the deal."""

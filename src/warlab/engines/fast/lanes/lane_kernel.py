@@ -86,16 +86,9 @@ def _step(table: Record) -> Word:
             _choose(table, seat, lane, table.choices[seat, lane])
         for lane in range(LANES):
             _turn_over_if_empty(table, seat, lane)
-    if table.usual_war:
-        _show_cards(table, False)
-        _battle_by_order(table)
-    else:
-        _show_cards(table, True)
+    _show_cards(table)
     _count(table)
-    if table.cards_leave:
-        _move_cards(table, True)
-    else:
-        _move_cards(table, False)
+    _move_cards(table)
     waiting = ZERO
     for lane in range(0, LANES, BLOCK):
         waiting |= which_below(table.spare, lane, 1) << uint64(lane)
@@ -127,23 +120,12 @@ def _battle(table: Record, first: Word, second: Word) -> int:
 
 
 @inlined
-def _show_cards(table: Record, look_battles_up: bool) -> None:
+def _show_cards(table: Record) -> None:
     for lane in range(LANES):
         first = selected(table.hand[0, lane], table.choice[0, lane])
         second = selected(table.hand[1, lane], table.choice[1, lane])
         table.shown[0, lane], table.shown[1, lane] = first, second
-        if look_battles_up:
-            table.battle[lane] = _battle(table, first, second)
-
-
-@inlined
-def _battle_by_order(table: Record) -> None:
-    rank_tops, usual_war, lower_wins = table.rank_tops, table.usual_war, table.lower_wins
-    for lane in range(LANES):
-        first, second = table.shown[0, lane], table.shown[1, lane]
-        between = max(first, second) - min(first, second)
-        winner = signed(second > first) ^ lower_wins
-        table.battle[lane] = select(between & rank_tops == ZERO, usual_war, winner)
+        table.battle[lane] = _battle(table, first, second)
 
 
 @inlined
@@ -189,12 +171,11 @@ def _leaving(battle: int, first: Word, second: Word) -> Word:
 
 
 @inlined
-def _move_cards(table: Record, cards_leave: bool) -> None:
+def _move_cards(table: Record) -> None:
     for lane in range(LANES):
         first, second, battle = table.shown[0, lane], table.shown[1, lane], table.battle[lane]
-        pot = table.pot[lane] | first | second
-        if cards_leave:
-            battle, pot = int16(battle & ~LEAVES), pot ^ _leaving(battle, first, second)
+        pot = (table.pot[lane] | first | second) ^ _leaving(battle, first, second)
+        battle = int16(battle & ~LEAVES)
         gain, other_gain = select(battle == 0, pot, ZERO), select(battle == 1, pot, ZERO)
         table.hand[0, lane] ^= first
         table.hand[1, lane] ^= second

@@ -6,7 +6,7 @@ import numpy as np
 
 from warlab.engines.fast import hook_numbers
 from warlab.engines.fast.constants import ROW_NAMES, ROWS, SMALL_DECK
-from warlab.engines.fast.jit.compiling import Array, Record
+from warlab.engines.fast.jit.compiling import Array
 from warlab.engines.fast.jit.instructions import BLOCK
 from warlab.engines.fast.packing import Packed, as_bits, cells
 from warlab.engines.fast.state import layout
@@ -46,8 +46,7 @@ TABLE = layout.record_type(
         ("verdicts", "u2", (LANES + 1) * LANES + 1),
         ("claims", "u8", (2, 2)),  # The cards that claim, by face up and by last step
         ("playable", "u8"),  # Masks the won piles: all of them, or none if they are score piles
-        ("rank_tops", "u8"),  # The last card of each run of cards that tie
-        *((name, "i8") for name in ("usual_war", "lower_wins", "wars_alone", "cards_leave")),
+        ("wars_alone", "i8"),
     ],
     totals=(ROW_NAMES[0], "i8", (ROWS, LANES)),
     new_totals=(f"new_{ROW_NAMES[0]}", "i2", (ROWS, LANES)),
@@ -98,25 +97,9 @@ def new_table(packed: Packed) -> Array:
     gains = [openings >> int(at) & int(GAIN_MASK) for at in (FIRST_GAIN, SECOND_GAIN)]
     battles = table["verdicts"][: LANES * LANES].reshape(LANES, LANES)[:cards, :cards]
     battles[:] = np.where(openings == 0, wars, (gains[1] > 0) + LEAVES * (sum(gains) == 1))
-    _note_order(table, battles)
     for when in np.ndindex(2, 2):
         claiming = np.flatnonzero(cells(packed.tables[hook_numbers.CLAIMS], kinds, *when))
         table["claims"][when] = as_bits(claiming.tolist())
     table["playable"] = as_bits(range(LANES)) if book["winnings"][0] == layout.WON else 0
-    table["cards_leave"] = book["asks"][hook_numbers.LEAVES]
     table["wars_alone"] = book["asks"][hook_numbers.CLAIMS] or book["limits_wars"]
     return tables
-
-
-def _note_order(table: Record, battles: Array) -> None:
-    """Spare the look-up where the deck's order settles every battle and all wars are alike."""
-    if (battles >= LEAVES).any():
-        return
-    neighbours = np.diagonal(battles, 1)
-    ranks = np.cumsum([0, *(neighbours < WAR)])
-    war, first, second = max(WAR, neighbours.max()), ranks[:, None], ranks[None, :]
-    for lower_wins in (0, 1):
-        expected = np.where(first == second, war, (second > first) ^ lower_wins)
-        if ((battles == expected) | np.eye(len(ranks), dtype=bool)).all():
-            table["usual_war"], table["lower_wins"] = war, lower_wins
-            table["rank_tops"] = as_bits(np.flatnonzero(neighbours < WAR).tolist())

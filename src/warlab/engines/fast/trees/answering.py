@@ -14,7 +14,7 @@ from warlab.engines.fast.trees.memory import ZERO, Memory
 from warlab.engines.fast.trees.recorder import bits
 from warlab.engines.fast.trees.sight import KernelSight
 from warlab.engines.fast.trees.stretches import Family
-from warlab.engines.fast.trees.tree import Answer, Forest
+from warlab.engines.fast.trees.tree import Forest, Reply
 from warlab.game.answers import FIRST, POT, SECOND, SHUFFLED, TIE, Draw, Move, Win
 from warlab.game.cards import Card
 from warlab.game.faults import Question
@@ -83,7 +83,7 @@ class Answerer:
         self._kinds = dict(zip(book.setup.cards, book.setup.kinds, strict=True))
         self._names = {id(card): ~n for deck in referee.decks for n, card in enumerate(deck)}
         self._forms = {hook: self._form(hook) for hook in HOOKS.values()}
-        self.questions: dict[int, Callable[[], Answer]] = {
+        self.questions: dict[int, Callable[[], Reply]] = {
             **{n: functools.partial(self._any_hook, n) for n in range(len(PLAY_HOOKS))},
             hook_numbers.FACE_DOWN: self._stakes,
             hook_numbers.PLAY_SCORE: self._score,
@@ -170,7 +170,7 @@ class Answerer:
         seats = self._memory.read(word)
         return [seat + 1 for seat in range(self._sight.seats) if seats >> seat & 1]
 
-    def _stakes(self) -> Answer:
+    def _stakes(self) -> Reply:
         """The kernel gives the set of fighters as the `seat`."""
         hook, seats = HOOKS["warlab_face_down"], range(1, self._sight.seats + 1)
         parts, fighters = self._parts(hook), list(seats)
@@ -180,7 +180,7 @@ class Answerer:
         stakes = dict(zip(fighters, answers, strict=True))
         return tuple(code_of(hook_numbers.FACE_DOWN, stakes.get(seat)) for seat in seats)
 
-    def _score(self) -> Answer:
+    def _score(self) -> Reply:
         highest, score = self._referee.score(**self._parts(HOOKS["warlab_score"]))
         points = int(score) if 0 <= score < 2**31 and score == int(score) else layout.NO_POINTS
         return highest, self._values.number(score, repr(score)), points
@@ -205,7 +205,7 @@ class Answerer:
         first, second = pair
         return FIRST if first > second else SECOND if first < second else TIE
 
-    def _round_rules(self) -> Answer:
+    def _round_rules(self) -> Reply:
         rules = self._referee.round_rules()
         return (
             *divmod(rules.round_limit % NO_LIMIT, 1 << layout.HALF_BITS),
@@ -214,11 +214,11 @@ class Answerer:
             *(WINNINGS[each] for each in rules.winnings),
         )
 
-    def _after_round(self, asker: Asker) -> Callable[[], Answer]:
+    def _after_round(self, asker: Asker) -> Callable[[], Reply]:
         """A closure, which is the quickest to call: a rule may need Python in every round."""
         recorder, words, winner = self._recorder, self._words, self._memory.winner
 
-        def answer() -> Answer:
+        def answer() -> Reply:
             if recorder.active:
                 self._memory.assume(winner)
             actions = self._referee.after_round(asker, words[winner])
@@ -226,7 +226,7 @@ class Answerer:
 
         return answer
 
-    def _listed(self, actions: Sequence[Move | Win | Draw]) -> Answer:
+    def _listed(self, actions: Sequence[Move | Win | Draw]) -> Reply:
         numbers: list[int] = []
         for action in actions:
             if isinstance(action, Move):

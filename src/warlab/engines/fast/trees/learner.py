@@ -14,7 +14,7 @@ from warlab.engines.fast.trees.ledger import TOO_VARIED, Ledger
 from warlab.engines.fast.trees.memory import Memory
 from warlab.engines.fast.trees.scratches import Scratches
 from warlab.engines.fast.trees.sight import KernelSight
-from warlab.engines.fast.trees.tree import Answer, Forest
+from warlab.engines.fast.trees.tree import Forest, Reply
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.referee import Referee
 
@@ -50,7 +50,7 @@ class Learner:
 
         self.ledger = Ledger(book)
         self._cells = self._forest.cells
-        self._about_scratch: dict[int, Callable[[], Answer]] = {
+        self._about_scratch: dict[int, Callable[[], Reply]] = {
             hook_numbers.KEEP_SCRATCH: self._scratches.keep,
             hook_numbers.SAME_SCRATCH: self._scratches.are_as_kept,
         }
@@ -85,7 +85,7 @@ class Learner:
         words[memory.halted] = False
         return number
 
-    def _learn(self, question: int) -> Answer:
+    def _learn(self, question: int) -> Reply:
         recorder, root = self._recorder, self._words[self.memory.root]
         self.sight.all_have_laid = self.sight.seats == 2 and question not in _BEFORE_LAYING
         recorder.start(pot_is_collected=question >= hook_numbers.AFTER_ROUND)

@@ -9,7 +9,8 @@ from warlab.engines.fast.kernel.asking import CALL, HEADER, LOW, SIZE
 
 Step = tuple[int, int, int, int]
 """What a node does: the first four cells of its header."""
-Answer = int | tuple[int, ...]
+Reply = int | tuple[int, ...]
+"""An answer as the numbers that a kernel acts on."""
 
 # A list that is not kept is passed here.
 _PASSING_CELLS: Final = 1 << 14
@@ -43,7 +44,7 @@ class Forest:
             self._end -= size // 4
         return not self.is_full
 
-    def passed(self, answer: Answer) -> int:
+    def passed(self, answer: Reply) -> int:
         """An answer as the kernel takes it, good until the next is passed."""
         if isinstance(answer, int):
             return answer
@@ -54,7 +55,7 @@ class Forest:
         self._write(self._passing, answer)
         return self._passing
 
-    def add(self, root: int, path: Sequence[tuple[Step, int]], answer: Answer) -> None:
+    def add(self, root: int, path: Sequence[tuple[Step, int]], answer: Reply) -> None:
         """Remember that these steps, with these values, lead to this answer."""
         if link := self._follow(root, path):
             if self.cells[link]:

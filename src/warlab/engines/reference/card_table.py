@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from warlab.engines.reference.dealing import deal
 from warlab.engines.reference.events import Event, Kind, Watcher
-from warlab.engines.reference.state import Entry, Seat, State
+from warlab.engines.reference.state import PotCard, Seat, State
 from warlab.game import streams
 from warlab.game.answers import UnderHand, Winnings
 from warlab.game.streams import Chance
@@ -16,7 +16,7 @@ from warlab.rulebook.pickup import sort_keys
 from warlab.rulebook.setup import Hands
 
 
-class Table:
+class CardTable:
     def __init__(self, book: Rulebook, state: State, watch: Watcher | None) -> None:
         self.book, self.referee, self.state, self._watch = book, book.referee, state, watch
         self._deck_size = len(book.setup.cards)
@@ -40,17 +40,17 @@ class Table:
 
     # Laying
 
-    def lay(self, seat: Seat, face_up: bool) -> Entry:
+    def lay(self, seat: Seat, face_up: bool) -> PotCard:
         state = self.state
         card = self._chosen_card(seat, face_up) if self.book.has_choices else self.top_card(seat)
         seat.laid += 1
-        state.pot.append(Entry(card, seat.number, seat.laid, face_up, state.depth))
+        state.pot.append(PotCard(card, seat.number, seat.laid, face_up, state.depth))
         return state.pot[-1]
 
     def give_up(self, seat: Seat) -> None:
         """The seat is out, and all that it holds joins the pot."""
         for position, card in enumerate([*seat.hand, *seat.won], seat.laid + 1):
-            self.state.pot.append(Entry(card, seat.number, position, False, self.state.depth))
+            self.state.pot.append(PotCard(card, seat.number, position, False, self.state.depth))
         seat.hand, seat.won, seat.out = deque(), [], True
 
     def top_card(self, seat: Seat) -> int:
@@ -80,7 +80,7 @@ class Table:
 
     # Collecting
 
-    def collect(self, winner: Seat, pot: Sequence[Entry], winnings: Winnings) -> None:
+    def collect(self, winner: Seat, pot: Sequence[PotCard], winnings: Winnings) -> None:
         """A pot that nobody won is picked up first, as a pot of its own."""
         state = self.state
         state.winner = winner.number
@@ -92,7 +92,7 @@ class Table:
         else:
             winner.pile_for(winnings).extend([entry.card for entry in pot])
 
-    def _in_pickup_order(self, pot: Sequence[Entry], winner: int) -> list[int]:
+    def _in_pickup_order(self, pot: Sequence[PotCard], winner: int) -> list[int]:
         faces = [self.referee.settled(entry.card, entry.seat) for entry in pot]
         answers = [
             self.referee.pickup_key(
