@@ -113,7 +113,10 @@ class Recorder(PathNotes):
         self._report(self._laid_class, (laid, stretch, 0, False))
 
     def meet(self, _family: Family) -> None:
-        """A card comes from a scratch, so it lies nowhere, and could be any other."""
+        self.card_came_from_scratch()
+
+    def card_came_from_scratch(self) -> None:
+        """Such a card lies nowhere, and could be any other."""
         if not self._scratch_has_cards:
             self._scratch_has_cards = True
             for stretch in self._stretches:
