@@ -114,7 +114,7 @@ class Give:
 
 @rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")
 class GiveBack:
-    """The seat that takes the pot gives each loser back that one of the cards that it laid."""
+    """The seat that takes the pot gives each loser back a card that the loser laid, or them all."""
 
     which: Which = option(help="which of the loser's cards")
 
@@ -132,7 +132,7 @@ class GiveBack:
 
 @rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")
 class Discard:
-    """Once the pot is taken, that one of the cards that each seat laid leaves the game.
+    """Once the pot is taken, a card that each seat laid leaves the game, or they all do.
 
     That includes the winner's own.
     """

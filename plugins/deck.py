@@ -147,16 +147,13 @@ class HandSizes:
     def warlab_deal(self, deck: Sequence[Card], seats: int) -> Generator[None, Deal, Deal]:
         deal, sizes = (yield), self._sizes(len(deck), seats)
         for seat, promised in deal.promised.items():
-            is_whole_hand = (
-                deal.sizes and deal.sizes[seat - 1] == len(promised) < len(deck) // seats
-            )
-            if len(promised) > sizes[seat - 1] or (
-                is_whole_hand and len(promised) < sizes[seat - 1]
-            ):
+            size, given = sizes[seat - 1], len(promised)
+            # A hand that is all promised, and below an even share, was meant to have nothing else.
+            only = deal.sizes and deal.sizes[seat - 1] == given < len(deck) // seats
+            if size < given or (only and size > given):
                 raise InputError(
-                    f"another rule gives seat {seat} {'only ' if is_whole_hand else ''}"
-                    f"{counted(len(promised), 'card')}, so it cannot be dealt {sizes[seat - 1]}. "
-                    "Change one of the two."
+                    f"another rule gives seat {seat} {'only ' if only else ''}"
+                    f"{counted(given, 'card')}, so it cannot be dealt {size}. Change one of them."
                 )
         return Deal(promised=deal.promised, sizes=sizes)
 
@@ -173,7 +170,8 @@ class HandSizes:
             )
         if sum(sizes) > cards:
             raise InputError(
-                f"that takes {sum(sizes):,} cards, and the deck has {cards:,}. Deal fewer."
+                f"that takes {sum(sizes):,} cards, and the deck has {cards:,}. Deal fewer, or end "
+                "with /rest for the other seats to share what is left."
             )
         return sizes
 

@@ -137,10 +137,8 @@ class Underdog:
     rank: Rank = option(default=6, help="the rank that saves the loser")
 
     def describe(self) -> str:
-        return (
-            f"A seat wins a lost war after all, if {any_of(self.rank)} is among the last cards "
-            "that the seat laid face down."
-        )
+        card = any_of(self.rank)
+        return f"A seat wins a lost war after all, by laying {card} face down in its last step."
 
     @hookimpl
     def warlab_claims_pot(self, card: Card, face_up: bool, last_step: bool) -> bool | None:
