@@ -122,6 +122,7 @@ def test_a_worker_with_another_warlab_is_refused(cli, machines, monkeypatch):
     cli("compare classic --cluster", machines.address).refused("cannot load warlab", code=1)
 
 
+@pytest.mark.slow
 def test_a_chunk_that_dask_gives_up_on_is_submitted_again(cli, monkeypatch, tmp_path):
     monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
     doom = str(tmp_path / "doom")
