@@ -1,11 +1,8 @@
 """What `warlab check` tells an author, besides whether the rule passes."""
 
-import threading
-
 import pytest
 
 from support.running import plugin
-from warlab.engines.fast.engine import FastEngine
 
 SMALL = "deck:ranks=4"
 
@@ -27,19 +24,6 @@ class TestSeats:
     def test_a_fair_variant_or_one_that_means_to_be_unfair_gets_none(self, cli, variant):
         plugin("r.py", "value(card)", "return card.rank + 2")
         assert "remark" not in checked(cli, f"{SMALL}+{variant} --games 40")
-
-
-def test_no_kernel_runs_on_the_main_thread_where_it_would_swallow_ctrl_c(cli, monkeypatch):
-    threads, play = set(), FastEngine.play
-
-    def noting(*arguments):
-        threads.add(threading.current_thread())
-        return play(*arguments)
-
-    monkeypatch.setattr(FastEngine, "play", noting)
-    checked(cli, f"{SMALL}+streak --games 3")
-    assert threads
-    assert threading.main_thread() not in threads
 
 
 class TestSpeed:

@@ -11,7 +11,7 @@ from warlab.authoring.standing import standing_of_hooks
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Variant
-from warlab.engines.batch import Games
+from warlab.engines.batch import Games, Stop
 from warlab.errors import BadRuleError, RuleError, WarlabError, listed
 from warlab.game.measures import END
 from warlab.plumbing.caller import Terminal
@@ -26,7 +26,6 @@ from warlab.runs.record import Run, VariantRecord
 from warlab.runs.settings import Settings
 from warlab.runs.workers.engine_choice import make_worker
 from warlab.runs.workers.guarded import StartAgainError
-from warlab.runs.workers.pools import interruptibly
 
 _MAX_ROUNDS = 3000
 _MOST_BATCHES = 4
@@ -125,7 +124,7 @@ class _Trial:
         return games
 
     def play(self, start: int) -> Games:
-        chunk = interruptibly(lambda stop: self._worker.play(start, self._count, stop))
+        chunk = self._worker.play(start, self._count, Stop())
         assert chunk is not None
         return chunk.games.games[0]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from warlab.engines.batch import Stop
+from warlab.engines.batch import Stop, off_main_thread
 from warlab.engines.choice import why_not_fast
 from warlab.engines.fast.jit.obstacles import why_no_kernels
 from warlab.errors import InputError, WarlabError, in_one_line
@@ -10,7 +10,6 @@ from warlab.plumbing.caller import Caller
 from warlab.rulebook.book import Rulebook
 from warlab.runs.record import Run, VariantRecord
 from warlab.runs.workers.guarded import StartAgainError, Task
-from warlab.runs.workers.pools import interruptibly
 from warlab.runs.workers.worker import Job, Worker
 
 
@@ -26,15 +25,13 @@ def make_worker(
     for book in books:
         book.outside.restore()
     _choose_engines(run, books, engine, caller)
-
-    def ready(stop: Stop) -> Worker:
-        worker = _warm_worker(_job(run, books, keep_games), books, caller)
-        for record, interact in zip(run.variants, worker.try_out(stop, trial_games), strict=True):
-            if interact:
-                _note_interaction(record, run)
-        return worker
-
-    return interruptibly(ready)
+    job = _job(run, books, keep_games)
+    # The compiler spends seconds at a time where Ctrl-C is not seen.
+    worker = off_main_thread(lambda: _warm_worker(job, books, caller), Stop())
+    for record, interact in zip(run.variants, worker.try_out(trial_games), strict=True):
+        if interact:
+            _note_interaction(record, run)
+    return worker
 
 
 def _note_interaction(record: VariantRecord, run: Run) -> None:

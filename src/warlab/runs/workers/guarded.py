@@ -83,9 +83,9 @@ class GuardedEngine:
             raise self._inexact(chance_in_words(games.chance, self._book))
         return games
 
-    def try_out(self, stop: Stop | None = None, games: int = 8) -> None:
+    def try_out(self, games: int = 8) -> None:
         """Refuse rules that play a few games differently a second time, or on the other engine."""
-        outside, stop = self._book.outside, stop or Stop()
+        outside, stop = self._book.outside, Stop()
         if self._book.is_tabled and not outside.reason:
             return
         games = min(games, self._settings.games or games)
@@ -95,7 +95,7 @@ class GuardedEngine:
         # In another order if no state has been seen, so that any which is out of sight shows.
         for number in range(1, games + 1) if outside.changes else range(games, 0, -1):
             again = self._play(self.engine, number, 1, rounds, stop)
-            if not (_is_same_game(again, once, number) or stop.is_set()):
+            if not _is_same_game(again, once, number):
                 raise ImpureRuleError(
                     f"The rule {self._rules} played the same games differently the second time. "
                     "Keep what it remembers in game.scratch, and use game.rng for chance."
@@ -105,14 +105,14 @@ class GuardedEngine:
             reference = ReferenceEngine(self._book)
             for number in range(1, min(games, _GAMES_ON_BOTH_ENGINES) + 1):
                 slowly = self._play(reference, number, 1, rounds, stop)
-                if not (_is_same_game(slowly, once, number) or stop.is_set()):
+                if not _is_same_game(slowly, once, number):
                     raise EnginesDifferError(
                         f"The two engines play game {number} of {self._task.name} differently, so "
                         "no figure could be trusted. Does a hook keep state between questions? "
                         "Then it must name `game`. --engine reference asks every question anew."
                     )
 
-    def games_interact(self, stop: Stop) -> bool:
+    def games_interact(self) -> bool:
         """Whether one of the first games goes another way alone than after those before it."""
         outside, settings = self._book.outside, self._settings
         if not outside.may_carry_over:
@@ -120,7 +120,7 @@ class GuardedEngine:
         rounds = min(_ORDER_ROUNDS_A_GAME, settings.max_rounds)
 
         def play(number: int) -> Games:
-            return self._play(self.engine, number, 1, rounds, stop, closely=False)
+            return self._play(self.engine, number, 1, rounds, Stop(), closely=False)
 
         in_order, played = list[Games](), 0
         while played < _ORDER_ROUNDS and len(in_order) < min(settings.games or 2**62, _ORDER_GAMES):

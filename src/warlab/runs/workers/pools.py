@@ -24,7 +24,6 @@ _MOST_PROCESSES_ON_WINDOWS = 61
 
 
 Result = TypeVar("Result", covariant=True)
-Done = TypeVar("Done")
 
 
 class Work(Protocol[Result]):
@@ -72,26 +71,6 @@ def python_pool(
 def _runs_python(job: Job) -> bool:
     """Whether the games need the interpreter, which only one thread can have at a time."""
     return any(task.engine != "fast" or not task.is_tabled for task in job.tasks)
-
-
-def interruptibly(work: Callable[[Stop], Done]) -> Done:
-    """Do it in another thread. The compiler holds Ctrl-C back, and a kernel's callback loses it."""
-    future, stop = Future[Done](), Stop()
-
-    def attempt() -> None:
-        try:
-            future.set_result(work(stop))
-        except BaseException as error:
-            future.set_exception(error)
-
-    thread = threading.Thread(target=attempt, daemon=True)
-    thread.start()
-    try:
-        while thread.is_alive():
-            thread.join(0.1)
-    finally:
-        stop.set()
-    return future.result()
 
 
 @contextlib.contextmanager

@@ -85,11 +85,11 @@ class Worker:
             if task.engine == "fast":
                 self._play(place, 0, 0, Stop())
 
-    def try_out(self, stop: Stop, games: int) -> list[bool]:
+    def try_out(self, games: int) -> list[bool]:
         """Refuse rules whose games do not repeat. Return whether each variant's games interact."""
         for engine in self._engines:
-            engine.try_out(stop, games)
-        interact = [engine.games_interact(stop) for engine in self._engines]
+            engine.try_out(games)
+        interact = [engine.games_interact() for engine in self._engines]
         in_order = any(interact) or any(book.outside.changes for book in self.books)
         self.job = attrs.evolve(self.job, in_order=in_order)
         return interact

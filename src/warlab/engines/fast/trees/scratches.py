@@ -4,7 +4,7 @@ from typing import Any, Final
 
 from warlab.engines.fast.kernel import asking
 from warlab.engines.fast.trees.memory import Memory
-from warlab.engines.fast.trees.recorder import Family, Recorder
+from warlab.engines.fast.trees.recorder import Recorder
 from warlab.engines.fast.trees.tree import Forest
 from warlab.game.cards import Card
 from warlab.rulebook.book import Rulebook
@@ -113,5 +113,5 @@ class Scratches:
 
     def _card_at(self, seat: int, card: int) -> Card:
         if self._recorder.active:
-            self._recorder.meet(Family.SCRATCH)
+            self._recorder.card_came_from_scratch()
         return self._referee.decks[seat - 1][card]
