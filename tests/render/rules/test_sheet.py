@@ -138,6 +138,14 @@ def test_players_have_their_names(cli, sheet):
     cli("show classic --player A --player B --player C").refused("'C' has no seat")
 
 
+def test_a_users_own_word_is_not_taken_for_a_seat(sheet):
+    assert '"seat"' in sheet("tally=seat", "--player", "Ada")["A round"]
+
+
+def test_a_numbered_deck_has_no_face_cards(sheet):
+    assert "an 11 is turned up" in sheet("deck:ranks=20:suits=1+slap=11")["A round"]
+
+
 class TestThePage:
     def test_keeps_names_as_text(self, cli):
         ran = cli("show bicycle --output rules.html --player", "<b>Al\\1")

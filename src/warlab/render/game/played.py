@@ -49,10 +49,13 @@ def played_game(
 ) -> PlayedGame:
     records: list[Record] = []
     result = record_game(single, players, records.append, longest, history := History())
+    book = single.book
     return PlayedGame(
         title=single.title,
         players=tuple(players.opening(seat) for seat in range(1, len(result.holdings) + 1)),
-        rules={rule.label: rule_in_words(rule, players) for rule in single.book.rules},
+        rules={
+            rule.label: rule_in_words(rule, players, book.setup.numbered) for rule in book.rules
+        },
         records=records,
         ending=ending(result, players),
         result=result,

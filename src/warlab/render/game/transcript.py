@@ -27,7 +27,7 @@ class Transcript:
     def opening(self) -> Iterator[str]:
         for rule in self._book.rules:
             if rule.description:
-                sentence = rule_in_words(rule, self._players)
+                sentence = rule_in_words(rule, self._players, self._book.setup.numbered)
                 yield wrapped(printable(f"{rule.label}: {sentence}"), "", "  ")
         if self._book.calls.askers["warlab_value"]:
             yield "A number after a card, as in 3h[15], is what it counts as."

@@ -184,7 +184,8 @@ class _Writer:
         return Sentence(with_names(text, self._players))
 
     def _said_by(self, asker: Asker) -> Sentence:
-        return Sentence(rule_in_words(self._book.rules[asker.place], self._players), asker.rule)
+        rule, numbered = self._book.rules[asker.place], self._book.setup.numbered
+        return Sentence(rule_in_words(rule, self._players, numbered), asker.rule)
 
     def _otherwise(self, asker: Asker) -> Sentence:
         text, is_ours = self._said_by(asker).text, self._book.rules[asker.place].wording.is_ours

@@ -17,6 +17,8 @@ from warlab.rulebook import explain
 from warlab.rulebook.advice import implied_rules
 from warlab.rulebook.book import Rulebook
 
+_IDLE = "It has no effect here."
+
 
 def variant_facts(variant: Variant, book: Rulebook, players: Players) -> dict[str, Any]:
     return {
@@ -55,8 +57,8 @@ def variant_lines(variant: Variant, book: Rulebook, players: Players) -> Iterato
         yield "\nIts rules by name, of which the later win"
     told = {sentence.rule for sentence in sheet.sentences}
     for use, rule in zip(book.uses, book.rules, strict=True):
-        words = rule_in_words(rule, players) if rule.label in told else "It has no effect here."
-        yield from rule_lines(use.type, rule.label, words)
+        words = rule_in_words(rule, players, book.setup.numbered)
+        yield from rule_lines(use.type, rule.label, words if rule.label in told else _IDLE)
     yield "\nWho decides what"
     yield from (labelled_line(topic, who, width=20) for topic, who in decided_by.items())
     yield ""

@@ -1,6 +1,5 @@
 """Rules' sentences, with the players' names in place of their seats."""
 
-import functools
 import re
 from typing import TYPE_CHECKING
 
@@ -14,7 +13,12 @@ from warlab.render.prose.players import Players
 if TYPE_CHECKING:
     from warlab.runs.record import RuleRecord
 
-_SEAT = re.compile(r"\b(?P<initial>[Ss])eat(?: (?P<number>[1-8])\b|(?P<rest>s? that|s?)\b)")
+# What is in double quotes is the user's own text.
+_SEAT = re.compile(
+    r"\"[^\"]*\"|\b(?P<initial>[Ss])eat(?: (?P<number>[1-8])\b|(?P<rest>s? that|s?)\b)"
+)
+_FACE_CARD = re.compile(r"\b([Aa])n? (jack|queen|king|ace)\b")
+_AS_NUMBERS = {"jack": "n 11", "queen": " 12", "king": " 13", "ace": " 14"}
 
 
 def seated(names: object, seats: int) -> Players:
@@ -27,6 +31,8 @@ def with_names(text: str, players: Players) -> str:
     """For warlab's own words only. Where any seat has a name, `a seat` is `a player` too."""
 
     def reworded(found: re.Match[str]) -> str:
+        if not found["initial"]:
+            return found[0]
         if found["number"]:
             seat = int(found["number"])
             return players.name(seat) if players.is_named(seat) else found[0]
@@ -44,9 +50,17 @@ def all_named(players: Players, seats: int) -> Players:
     )
 
 
-def rule_in_words(rule: "Rule | RuleRecord", players: Players) -> str:
-    """What a rule does, when and for whom. A plugin's own sentence is left as it is."""
-    say = functools.partial(with_names, players=players)
+def rule_in_words(rule: "Rule | RuleRecord", players: Players, numbered: bool = False) -> str:
+    """What a rule does, when and for whom. A plugin's own sentence is left as it is.
+
+    A rule cannot see that its deck is `numbered`, where an 11 is no jack.
+    """
+
+    def say(text: str) -> str:
+        if numbered:
+            text = _FACE_CARD.sub(lambda found: found[1] + _AS_NUMBERS[found[2]], text)
+        return with_names(text, players)
+
     if isinstance(rule, Rule):
         return rule.in_words(say)
     # A record's description has its conditions in it already.
