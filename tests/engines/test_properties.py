@@ -199,6 +199,7 @@ def assert_same_games(book, other, seed):
     np.testing.assert_array_equal(games[:, ended], others[:, ended])
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(variants(), st.lists(declared_rules(), min_size=1, max_size=3), seeds)
 def test_the_engines_agree_on_any_conditions_and_no_card_is_lost(variant, rules, seed):
@@ -208,6 +209,7 @@ def test_the_engines_agree_on_any_conditions_and_no_card_is_lost(variant, rules,
     assert_no_card_is_lost(book, games=1, seed=seed, max_rounds=40)
 
 
+@pytest.mark.slow
 @settings(max_examples=50)
 @given(variants(), declared_rules().filter(lambda term: "if-round" not in term), seeds)
 def test_a_condition_that_always_or_never_holds_changes_nothing(variant, term, seed):
