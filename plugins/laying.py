@@ -72,6 +72,8 @@ def _require(values: str, misfits: Sequence[Card]) -> None:
         )
 
 
+# The values of this many cards are looked up in one step, which beats comparing them in pairs.
+_FEW = 3
 _PICKS = {
     "highest": "the highest",
     "lowest": "the lowest",
@@ -107,7 +109,9 @@ class Strategy:
         @hookimpl(specname="warlab_choose")
         def by_value(cards: Sequence[Card], face_up: bool) -> Card:
             wants_high = self.pick == "highest" or (self.pick == "thrifty" and face_up)
-            return highest(cards) if wants_high else lowest(cards)
+            if len(cards) > _FEW:
+                return highest(cards) if wants_high else lowest(cards)
+            return (max if wants_high else min)(cards, key=lambda card: card.value)
 
         return [at_random if self.pick == "random" else by_value]
 
