@@ -63,6 +63,20 @@ def test_a_rule_that_a_later_one_overrides_is_not_stated(cli, sheet):
     assert "last-card-up\n      It has no effect here." in cli("show last-card-up+lay-fewer").out
 
 
+@pytest.mark.parametrize(
+    "variant",
+    [
+        "players=3+head-start=A+deck:ranks=9+jokers+without=7+first-to-wars+round-limit=9",
+        "players=3+hand-sizes=9/8/7+face-up=2+strategy=lowest+ace-low+low-wins+slap+honorable",
+        "automatic-war+underdog+face-down=1+lay-fewer+pickup=shuffled+take+first-to-cards=40",
+    ],
+)
+def test_every_rule_that_has_an_effect_is_stated(cli, variant):
+    steps = cli(f"show {variant} --format json").json["sheet"]
+    stated = {sentence["rule"] for step in steps for sentence in step["sentences"]}
+    assert stated == {None, *variant.split("+")}
+
+
 def test_a_rule_for_one_seat_stands_beside_the_others(sheet):
     war = sheet("face-down=1@1")["A war"]
     assert "Seat 1 lays one card face down in a war. Seat 2 lays three cards face down" in war

@@ -67,7 +67,12 @@ _STEPS = {
         _matter(None, "extra_cards remove_card"),
         _matter(classic.deck),
     ],
-    "The deal": [_matter(None, "seats deal"), _matter(classic.deal), _matter(classic.hands)],
+    "The deal": [
+        _matter(None, "seats"),
+        _matter(None, "deal"),
+        _matter(classic.deal),
+        _matter(classic.hands),
+    ],
     _ROUND: [
         _matter(classic.face_up, "face_up"),
         _matter(None, "open_cards"),
