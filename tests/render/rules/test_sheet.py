@@ -61,6 +61,7 @@ def test_a_rule_that_a_later_one_overrides_is_not_stated(cli, sheet):
     assert sheet("face-down=1:if-streak=2+face-down=2") == sheet("face-down=2")
     assert sheet("last-card-up+lay-fewer") == sheet("lay-fewer")
     assert "last-card-up\n      It has no effect here." in cli("show last-card-up+lay-fewer").out
+    assert "players=3\n      Here it only sets the seats." in cli("show players=3+ties=carry").out
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,6 @@ from warlab.rulebook import explain
 from warlab.rulebook.advice import implied_rules
 from warlab.rulebook.book import Rulebook
 
-_IDLE = "It has no effect here."
-
 
 def variant_facts(variant: Variant, book: Rulebook, players: Players) -> dict[str, Any]:
     return {
@@ -56,9 +54,16 @@ def variant_lines(variant: Variant, book: Rulebook, players: Players) -> Iterato
     if book.rules:
         yield "\nIts rules by name, of which the later win"
     told = {sentence.rule for sentence in sheet.sentences}
+    seating = {asker.rule for asker in book.calls.askers["warlab_seats"] if asker.decided}
     for use, rule in zip(book.uses, book.rules, strict=True):
         words = rule_in_words(rule, players, book.setup.numbered)
-        yield from rule_lines(use.type, rule.label, words if rule.label in told else _IDLE)
+        if rule.label not in told:
+            words = (
+                "Here it only sets the seats."
+                if rule.label in seating
+                else "It has no effect here."
+            )
+        yield from rule_lines(use.type, rule.label, words)
     yield "\nWho decides what"
     yield from (labelled_line(topic, who, width=20) for topic, who in decided_by.items())
     yield ""
