@@ -101,15 +101,8 @@ def walk(book: Record, answers: Array, game: Record, question: int, tree: int) -
             value = words[a + words[b]] >> (c & 63) & (1 << (c >> 6)) - 1
         elif step == READ_COUNTER:
             value, game.has_snapshot = words[a], False
-        elif step == AT_LEAST:
-            value = signed(words[a] - words[b] >= c)
-        elif step == REACHED:
-            value = signed(words[a] >= c)
-            game.has_snapshot &= value
-        elif step == DIVISIBLE:
-            value, game.has_snapshot = signed(uint64(words[a]) % uint64(c) == 0), False
-        elif IS_ABOVE <= step <= IS_SAME:
-            value = _compare(book, game, signed(step), a, b)
+        elif AT_LEAST <= step <= IS_SAME:
+            value = _test(book, game, signed(step), a, b, c)
         elif step == ADD:
             words[a] += b
         elif step != CALL:
@@ -148,9 +141,18 @@ def entry_at(game: Record, spot: int) -> int:
 
 
 @helper
-def _compare(book: Record, game: Record, step: int, spot: int, other_spot: int) -> int:
+def _test(book: Record, game: Record, step: int, a: int, b: int, c: int) -> int:
+    """The nodes that compare. Most rules have none, and would be slowed by a longer walk."""
     keep_apart()
-    entry, other = entry_at(game, spot), entry_at(game, other_spot)
+    if step == AT_LEAST:
+        return signed(game.words[a] - game.words[b] >= c)
+    if step == REACHED:
+        game.has_snapshot &= signed(game.words[a] >= c)
+        return signed(game.words[a] >= c)
+    if step == DIVISIBLE:
+        game.has_snapshot = False
+        return signed(uint64(game.words[a]) % uint64(c) == 0)
+    entry, other = entry_at(game, a), entry_at(game, b)
     seat, card = entries.seat_of(entry), entries.card_of(entry)
     other_seat, other_card = entries.seat_of(other), entries.card_of(other)
     if step == IS_ABOVE:
