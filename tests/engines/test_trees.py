@@ -30,7 +30,7 @@ def count_reds(game):
 
 def count_by_highest(game):
     top = game.peek(1, 6)
-    game.count("on top", len(top) == 6 and highest(top) is top[0])
+    game.count("on top", bool(top) and highest(top) is top[0])
 
 
 def return_the_pot(game):

@@ -9,8 +9,7 @@ from warlab.engines.fast.jit.compiling import Record
 from warlab.engines.fast.kernel import asking
 from warlab.engines.fast.state import entries, traits
 from warlab.engines.fast.trees.paths import PathNotes
-from warlab.engines.fast.trees.stretches import Family as Family
-from warlab.engines.fast.trees.stretches import Stretch
+from warlab.engines.fast.trees.stretches import Family, Stretch
 from warlab.game.card_sets import CardSet
 from warlab.game.cards import Card
 from warlab.game.view import Laid
@@ -112,9 +111,6 @@ class Recorder(PathNotes):
     def hand_out_laid(self, laid: Laid, stretch: Stretch) -> None:
         self._report(self._laid_class, (laid, stretch, 0, False))
 
-    def meet(self, _family: Family) -> None:
-        self.card_came_from_scratch()
-
     def card_came_from_scratch(self) -> None:
         """Such a card lies nowhere, and could be any other."""
         if not self._scratch_has_cards:
@@ -190,9 +186,7 @@ class Recorder(PathNotes):
         if self.active and id(other) in self._reported:
             _, stretch, place, own = self._reported[id(card)]
             _, other_stretch, other_place, other_own = self._reported[id(other)]
-            # Where one node reads all the values, that is quicker to walk.
-            few = stretch is other_stretch and len(stretch.cards) <= self._digits[_WORTH].width
-            if not (own or other_own or few):
+            if not (own or other_own):
                 is_above: bool = _value_of(card) > _value_of(other)
                 step = asking.IS_ABOVE, stretch.spot(place), other_stretch.spot(other_place), 0
                 self.read(step, int(is_above), ways=2)

@@ -19,7 +19,6 @@ class Family(enum.IntEnum):
     CARRIED = enum.auto()
     CHOICE = enum.auto()
     PEEK = enum.auto()
-    SCRATCH = enum.auto()
 
 
 class Stretch(NamedTuple):
