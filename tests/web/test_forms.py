@@ -31,6 +31,11 @@ def test_a_rule_gets_its_options_a_player_and_a_condition(visit):
     assert "game" not in asked(page.submit("remove-rule 0"))
 
 
+def test_buttons_that_are_pressed_in_a_hurry_all_count(visit):
+    page = visit(do=["start-from bicycle", "keep", "add-rule jokers"])
+    assert (asked(page)["kept"], asked(page)["game"]) == (["bicycle"], ["face-down=1+jokers"])
+
+
 def test_a_rule_can_be_added_again_for_another_player(visit):
     page = visit(game="face-down=2").submit("add-rule face-down")
     assert page.fields["rule.0.cards"] + page.fields["rule.1.cards"] == ["2", "3"]
@@ -203,11 +208,12 @@ class TestOpeningAFile:
         [
             ("rules:\n  - jokres", 400, "ours.yaml, line 2"),
             ("", 400, "ours.yaml"),
+            ("variants: []", 400, "ours.yaml"),
             (b"\x89PNG\x00\xff", 400, "ours.yaml"),
             ("variants: [face-down=0..6]", 400, "at most 6"),
             ("#" * 300_000, 413, "256"),
         ],
-        ids=["misspelt", "empty", "picture", "seven", "large"],
+        ids=["misspelt", "empty", "no variants", "picture", "seven", "large"],
     )
     def test_a_bad_one_costs_nothing(self, upload, data, status, words):
         page = upload(data, game="peace")

@@ -173,6 +173,14 @@ def test_an_old_answer_goes_at_once_and_a_mistake_loses_nothing(page):
     expect(field).to_be_focused()
 
 
+def test_typing_does_not_undo_a_button_that_is_still_on_its_way(page):
+    page.goto(START)
+    page.route(re.compile("do=add-rule"), lambda _held_back: None, times=1)
+    add_rule(page, "Jokers")
+    page.get_by_label("Name of player 1").fill("Ada")
+    assert_shows(page, "jokers")
+
+
 def test_trying_again_asks_what_the_form_now_says(page):
     page.goto(f"{START}&game=jokers")
     answer = settled(page)

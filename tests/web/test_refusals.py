@@ -1,6 +1,7 @@
 """What the lab refuses, before any worker is started."""
 
 import importlib.util
+import queue
 import socket
 from pathlib import Path
 
@@ -127,6 +128,13 @@ class TestStarting:
         ran = cli(f"serve {flag}")
         ran.refused(f"It would listen on {host}, port 8052.")
         assert ("anyone who can reach" in ran.err) == warned
+
+    def test_the_browser_is_opened_at_the_address_that_is_printed(self, cli, monkeypatch):
+        opened = queue.Queue()
+        monkeypatch.setattr(server.webbrowser, "open", opened.put)
+        monkeypatch.setattr(server.uvicorn.Server, "run", lambda _server, _sockets: None)
+        ran = cli("serve --port 0")
+        assert f"The lab is at {opened.get(timeout=60)}\n" in ran.out
 
     def test_a_port_in_use(self, cli):
         with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -49,13 +49,22 @@ def test_a_rule_that_loops_holds_up_nobody_and_is_killed_when_its_page_leaves(se
     assert "game" in server.answer("/ask/watch")
 
 
-def test_a_run_that_is_left_stops_and_its_worker_stays_warm(server):
-    assert "html" in server.answer("/ask/compare?games=10")
-    before = server.workers()
-    with server.stream("/ask/compare?games=1M&kept=jokers&kept=peace&kept=bicycle") as response:
-        assert any("count" in line for line in response.iter_lines())
-    assert "html" in server.answer("/ask/compare?games=10")
-    assert not any(map(is_gone, before))
+def test_a_run_that_is_left_stops_and_its_worker_takes_the_next(monkeypatch):
+    monkeypatch.setattr("warlab.web.crew._SECONDS_TO_STOP", 60)
+
+    async def ask():
+        crew, message = Crew("warlab.web.run_answers", []), {"errand": "compare", "view": "compare"}
+        # Played to its end, this would take minutes.
+        left = crew.start(message | {"query": "games=1M&game=deck:copies=30"})
+        async for piece in left.pieces():
+            if "count" in piece:
+                left.end()
+        following = crew.start(message | {"query": "games=10"})
+        pieces = [piece async for piece in following.pieces()]
+        await crew.close()
+        return "html" in pieces[-1], following.process is left.process
+
+    assert asyncio.run(ask()) == (True, True)
 
 
 def test_an_answer_that_takes_too_long_is_stopped(plugins, monkeypatch):

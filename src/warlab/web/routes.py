@@ -27,6 +27,7 @@ from warlab.web.guard import Guard
 from warlab.web.question import Question
 
 _VIEWS = {"/": "compare", "/find": "find", "/watch": "watch"}
+_MOST_BUTTONS = 10
 _DOWNLOADS = {
     "war.html": "compare",
     "war.csv": "compare",
@@ -59,15 +60,15 @@ class Lab:
         path, status, about_file = request.url.path, 200, []
         form = Form(Question.read(request.url.query), self.catalogue, _VIEWS[path])
         editor = Editor(form, self._listing)
-        editor.press(request.query_params.get("do", ""))
+        for button in request.query_params.getlist("do")[:_MOST_BUTTONS]:
+            editor.press(button)
         if request.method == "POST":
             data = await _upload(request)
             try:
-                editor.open(request.query_params.get("file", ""), data)
-                about_file = form.resolver.experiment_warnings()
+                about_file = editor.open(request.query_params.get("file", ""), data)
             except WarlabError as error:
                 status, about_file = 413 if len(data) > MAX_FILE_BYTES else 400, [str(error)]
-        form = Form(editor.question, self.catalogue, form.view)
+        form = editor.form
         text = pages.filled(
             "lab",
             form=form,

@@ -27,6 +27,9 @@ from warlab.web.form import Form
 from warlab.web.question import DEFAULTS, NamedGame
 from warlab.web.worker import Piece, Visitor, work_on
 
+# A picture is half as wide as on a page of its own, and its text must still be read.
+_INCHES = 3.7
+
 
 def compare(form: Form, visitor: Visitor) -> Piece:
     analysis = _played(form, visitor)
@@ -37,7 +40,7 @@ def compare(form: Form, visitor: Visitor) -> Piece:
         question=form.question,
         warnings=visitor.warnings,
         answer=answer(analysis),
-        pictures={panel.title: pictures.as_element(analysis, panel) for panel in panels},
+        pictures={panel.title: pictures.as_element(analysis, panel, _INCHES) for panel in panels},
         grid=grids.leading_grid(analysis),
         caption=caption(analysis),
         notes=notes,

@@ -11,6 +11,8 @@ let lastEdited = null;
 let seats = 2;
 // Whether the form has changed since the server last saw it.
 let isAhead = false;
+// The buttons that it has yet to act on. A later change must not undo them.
+const pressed = new Set();
 
 // A panel shows the answer to one address, and is blanked as soon as that is not the question.
 class Panel {
@@ -157,16 +159,18 @@ async function visit(address, { edited = null, back = false, upload } = {}) {
   history[same ? "replaceState" : "pushState"](null, "", now);
   if (page.dataset.view !== form.dataset.view) panels[0].show("idle");
   isAhead = false;
+  pressed.clear();
   lastEdited = edited;
   document.title = title;
   update(form, page, Boolean(edited));
   showSeats(seats);
   panels.forEach((panel) => panel.ask());
-  if (focus) document.getElementById(focus)?.focus();
+  if (focus && !edited) document.getElementById(focus)?.focus();
 }
 
-function addressOf(button) {
-  return `${form.getAttribute("action")}?${new URLSearchParams(new FormData(form, button))}`;
+function addressOf(path = form.getAttribute("action")) {
+  const buttons = [...pressed].map((button) => ["do", button]);
+  return `${path}?${new URLSearchParams([...new FormData(form), ...buttons])}`;
 }
 
 form.addEventListener("input", ({ target }) => {
@@ -183,7 +187,8 @@ form.addEventListener("submit", (event) => {
   if (document.activeElement.id === "filter") return;
   submitter?.closest("dialog")?.close();
   submitter?.closest("details.menu")?.removeAttribute("open");
-  visit(addressOf(submitter), { edited: submitter?.name ? null : document.activeElement });
+  if (submitter?.name) pressed.add(submitter.value);
+  visit(addressOf(), { edited: submitter?.name ? null : document.activeElement });
 });
 
 form.addEventListener("change", ({ target }) => {
@@ -198,8 +203,7 @@ form.addEventListener("click", (event) => {
   if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
     // A tab takes the form as it stands, in case a field was changed a moment ago.
-    const tab = link.closest("nav") && `${link.pathname}?${new URLSearchParams(new FormData(form))}`;
-    visit(tab || link.href).then(() => scrollTo(0, 0));
+    visit(link.closest("nav") ? addressOf(link.pathname) : link.href).then(() => scrollTo(0, 0));
   }
   const opener = target.closest("[data-opens]");
   if (opener) openPicker(document.getElementById(opener.dataset.opens));
