@@ -178,6 +178,8 @@ def test_a_variants_own_condition_is_not_overwritten(cli):
         ("wins-battle:if-chance=0.05@2", "5% of the time, seat 2 wins the battle"),
         ("low-wins:if-war", "In a war, the lower card wins"),
         ("low-wins:if-card=7:if-round-over=9", "After round 9, if any seat plays a seven, the"),
+        ("wins-battle:if-streak=2", "A seat that took the last 2 pots wins"),
+        ("wins-game:if-streak=5", "A seat that makes it 5 or more pots in a row wins"),
         ("ace-low:if-ahead", "For a seat that is ahead, an ace"),
         ("mine.py:if-war=2", "From step 2 of a war, play with mine."),
     ],

@@ -11,6 +11,7 @@ from warlab.catalogue.rule_options import check_values
 from warlab.catalogue.rules import HOW_TO_WRITE_A_HOOK, RuleUse, why_no_conditions
 from warlab.catalogue.wording import Say, Wording
 from warlab.errors import BadRuleError, InputError, rule_failure
+from warlab.game.hook import Stage
 from warlab.hookspecs import HOOKS
 
 
@@ -77,6 +78,7 @@ def build_rule(use: RuleUse) -> Rule:
         conditions=use.conditions,
         by_any_seat=use.type.whole_table
         or any(goes_by_any_seat(HOOKS[name], use.seat) for name, _ in hooks),
+        after_round=all(HOOKS[name].stage is Stage.AFTER for name, _ in hooks),
         is_ours=is_built_in(use.type.origin),
     )
     return Rule(

@@ -58,6 +58,8 @@ class Condition:
     """A value."""
     words: Callable[[Any], str]
     """What the seat does, as in `is behind`. For the whole table it is when, as in `in a war`."""
+    words_after_round: Callable[[Any], str] | None = None
+    """The same for a rule that acts as a round ends, if they differ."""
     test: Callable[[Any, Scene], bool]
     write: Callable[[Any], str] = str
 
@@ -80,10 +82,9 @@ class Condition:
     def names_face_card(self, text: str) -> bool:
         return self.kind.names_cards and bool(re.search(r"(^|/)(faces|(?!JK)[JQKA])", text))
 
-    def clause(self, text: str, seat: str = "a seat") -> str:
-        """Such as `if Ada is behind`, or `after round 100`."""
-        words = self.words(self.read(text))
-        return words if self.about is About.TABLE else f"if {seat} {words}"
+    def say(self, text: str, after_round: bool = False) -> str:
+        words = self.words_after_round if after_round else None
+        return (words or self.words)(self.read(text))
 
 
 # Kinds of value
@@ -253,6 +254,9 @@ _IN_ORDER = (
         help="the seat took at least this many pots in a row",
         example="3",
         words=lambda pots: f"took the last {'pot' if pots == 1 else counted(pots, 'pot')}",
+        words_after_round=lambda pots: (
+            "takes a pot" if pots == 1 else f"makes it {pots:,} or more pots in a row"
+        ),
         test=lambda pots, scene: scene.streak >= pots,
     ),
     Condition(
@@ -331,7 +335,7 @@ _IN_ORDER = (
         name="if-chance",
         about=About.TABLE,
         kind=Kind("a percentage, or a number from 0 to 1", _read_chance),
-        label="with a chance of",
+        label="luck allows, with a chance of",
         help="a draw with this chance says so",
         example="30%",
         words=lambda chance: f"{_percent(chance)} of the time",

@@ -29,6 +29,8 @@ class Wording:
     conditions: Conditions
     by_any_seat: bool
     """Whether the conditions hold for all seats if they do for one."""
+    after_round: bool = False
+    """Whether the rule acts only as a round ends."""
     is_ours: bool
     """Whether the sentence is warlab's, and not a plugin's."""
 
@@ -65,7 +67,7 @@ class Wording:
 
     def _words(self, about_table: bool) -> list[str]:
         words = {
-            name: CONDITIONS[name].words(CONDITIONS[name].read(text))
+            name: CONDITIONS[name].say(text, self.after_round)
             for name, text in self.conditions.items()
             if (CONDITIONS[name].about is About.TABLE) == about_table
         }
