@@ -240,7 +240,7 @@ _IN_ORDER = (
         about=About.TABLE,
         kind=Kind("yes, no or the number of a step", _read_step, choices=("yes", "no")),
         label="there is a war",
-        help="there is a war, or none, or one that has reached this step",
+        help="there is a war. =no turns it round, and =2 means from its second step on",
         example="yes",
         words=_step_words,
         test=lambda step, scene: scene.depth >= step if step else scene.depth == 0,
