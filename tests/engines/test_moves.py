@@ -3,11 +3,10 @@
 import pytest
 
 import warlab
-from tests.support import made_up
-from tests.support.agreeing import assert_engines_agree, assert_no_card_is_lost, rulebook
-from tests.support.deals import hands_after, hook, played
-from warlab import Card, Move
-from warlab.game.answers import POT
+from support import made_up
+from support.agreeing import assert_engines_agree, assert_no_card_is_lost, rulebook
+from support.deals import hands_after, hook, played
+from warlab import POT, Card, Move
 
 
 def moving(*moves):

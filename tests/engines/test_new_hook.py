@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import warlab
-from tests.support.manual import ROOT
+from support.manual import ROOT
 
 # Each step: a file, a text that it has, and what to put before that text.
 SPEC = (
@@ -42,8 +42,8 @@ KERNEL = (
 )
 
 PRELUDE = """
-from tests.support.agreeing import assert_engines_agree, reference_games, rulebook
-from tests.support.deals import hook
+from support.agreeing import assert_engines_agree, reference_games, rulebook
+from support.deals import hook
 from warlab.engines.choice import why_not_fast
 """
 CLASSIC = """
@@ -65,7 +65,7 @@ def run(code, *steps):
         source = path.read_text("utf-8")
         assert source.count(text) == 1
         path.write_text(source.replace(text, addition + text), "utf-8")
-    places = {"PYTHONPATH": f"copy{os.pathsep}{ROOT}", "NUMBA_CACHE_DIR": "kernels"}
+    places = {"PYTHONPATH": f"copy{os.pathsep}{ROOT / 'tests'}", "NUMBA_CACHE_DIR": "kernels"}
     words = [sys.executable, "-c", PRELUDE + code]
     return subprocess.check_output(words, env=os.environ | places, text=True)
 

@@ -6,13 +6,12 @@ import threading
 import pytest
 
 import warlab
-from tests.support import made_up
-from tests.support.agreeing import assert_engines_agree, rulebook
-from tests.support.deals import hook, played
-from warlab import Move
+from support import made_up
+from support.agreeing import assert_engines_agree, rulebook
+from support.deals import hook, played
+from warlab import Move, highest
 from warlab.engines.batch import Stop
 from warlab.engines.fast.engine import FastEngine
-from warlab.game.cards import highest
 
 RED = warlab.CardSet.read("red")
 

@@ -8,9 +8,7 @@ import attrs
 from hypothesis import strategies as st
 
 import warlab
-from warlab import WAR, Move, hookimpl
-from warlab.game.answers import POT
-from warlab.game.cards import highest, lowest
+from warlab import POT, WAR, Move, highest, hookimpl, lowest
 from warlab.game.view import PILES
 from warlab.hookspecs import HOOKS
 
