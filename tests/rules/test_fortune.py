@@ -97,7 +97,7 @@ def test_who_slaps_first(variant, deal, shares):
 
 def test_play_shows_moves_and_slaps(cli):
     assert "Seat 2 gives A K to seat 1." in cli("play steal=J:count=2 --hand", "J / 3 A K").out
-    assert "Seat 1 takes the battle by a rule" in cli("play slap:chance=1 --hand", "2 / 5").out
+    assert "Seat 1 takes the battle, whatever the" in cli("play slap:chance=1 --hand", "2 / 5").out
 
 
 def test_a_users_own_streak_keeps_its_name():

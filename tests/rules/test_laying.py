@@ -108,7 +108,8 @@ def test_play_shows_each_play_and_its_score(cli):
 def test_play_shows_each_choice(cli):
     deal = "9 2 5 K 3 / 9 4 6 7 8"
     out = cli("play strategy=thrifty@1+face-down=1 --max-rounds 1 --hand", deal).out
-    assert "Seat 1 chooses 9 from 9 2 5, then 2 from 2 5 K, then K from 5 K 3." in out
+    for choice in ("9 from 9 2 5", "2 from 2 5 K", "K from 5 K 3"):
+        assert f"Seat 1 chooses {choice}." in out
     assert "Seat 2 chooses" not in out
 
 
