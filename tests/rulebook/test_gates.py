@@ -372,3 +372,13 @@ def test_a_condition_that_never_held_is_named(variant, words, engine):
 
 def test_a_condition_that_held_gets_no_warning(cli):
     assert cli("compare low-wins:if-war take:if-streak=2 --games 5 --seed 1 --jobs 1").err == ""
+
+
+def test_a_condition_that_cannot_see_a_live_value_gets_a_warning(cli):
+    def warnings_of(variant):
+        return cli(f"compare {variant} --games 3 --seed 1 --jobs 1").err
+
+    assert "do not see the values that ace-low:if-behind gives" in warnings_of(
+        "ace-low:if-behind+take:if-margin=1"
+    )
+    assert warnings_of("ace-low+take:if-margin=1 ace-low:if-behind+forces-war:if-margin=1") == ""

@@ -12,7 +12,6 @@ from warlab.catalogue.conditions import (
     CONDITIONS,
     Condition,
     Conditions,
-    looks_like_a_condition,
     takes_conditions,
 )
 from warlab.catalogue.declare import Declaration, Effort, TryFor, declaration
@@ -42,7 +41,11 @@ def find_condition(name: str) -> Condition:
         return CONDITIONS[normal(name)]
     # The words after the `if` tell conditions apart better than whole names do.
     stems = [known.removeprefix("if-") for known in CONDITIONS]
-    close = nearest(normal(name).removeprefix("if-"), stems)
+    stem = normal(name).removeprefix("if").lstrip("-")
+    close = nearest(stem, stems)
+    opposite = CONDITIONS.get(re.sub("^not?-", "if-", stem))
+    if opposite and opposite.can_be_bare:
+        close = [f"{opposite.name.removeprefix('if-')}=no"]
     fix = f"Choose from: {', '.join(CONDITIONS)}."
     if close:
         fix = f"Did you mean {listed([f'if-{stem}' for stem in close], 'or')}?"
@@ -51,7 +54,8 @@ def find_condition(name: str) -> Condition:
 
 def why_no_conditions(hooks: Iterable[str]) -> str | None:
     """What keeps a rule with these hooks from taking conditions, if anything does."""
-    for name in hooks:
+    # The latest in a game, as a rule may answer an earlier hook only to check its options.
+    for name in sorted(hooks, key=list(HOOKS).index, reverse=True):
         if name not in CATALOGUE_HOOKS and not takes_conditions(HOOKS[name]):
             return (
                 f"takes no conditions, because it decides the {HOOKS[name].topic}. No rule of the "
@@ -105,7 +109,7 @@ class RuleType:
         """The option of that name or else the condition, or with no name the main option."""
         if name and (key := normal(name)) not in self.options:
             is_a_slip = bool(nearest(key, self.options))
-            if key in CONDITIONS or (looks_like_a_condition(key) and not is_a_slip):
+            if key in CONDITIONS or (key.startswith("if") and not is_a_slip):
                 return find_condition(name)
             if f"if-{key}" in CONDITIONS and not is_a_slip:
                 raise InputError(

@@ -44,7 +44,7 @@ class Seen:
 
 
 def warnings_before_play(book: Rulebook) -> list[str]:
-    seen, warnings = Seen.of(book), _defaulted_arguments(book)
+    seen, warnings = Seen.of(book), _defaulted_arguments(book) + _unseen_values(book)
     effective = seen.effective
     for place, rule in enumerate(book.rules):
         askers = [asker for asker in book.askers if asker.place == place]
@@ -159,6 +159,17 @@ def _overriders(book: Rulebook, opinions: list[Asker], effective: frozenset[int]
             askers = book.calls.askers[asker.hook.name]
             earlier += askers[: askers.index(asker)]
     return list(dict.fromkeys(a.rule for a in earlier if a.place in effective and not a.wraps))
+
+
+def _unseen_values(book: Rulebook) -> list[str]:
+    """Cards read from the game have only the values that pure rules give them."""
+    givers = dict.fromkeys(a.rule for a in book.calls.askers["warlab_value"] if a.live)
+    readers = [a.rule for a in book.askers if a.gate and a.gate.reads_values_from_game]
+    return [
+        f"The conditions of {reader} do not see the values that {listed(givers)} gives. A value "
+        "that can change during play is seen only by a condition on a battle."
+        for reader in dict.fromkeys(readers if givers else ())
+    ]
 
 
 def _defaulted_arguments(book: Rulebook) -> list[str]:

@@ -75,6 +75,9 @@ class Gate:
 
         from_game = {each.about for each, _ in self._tests if not self._is_in_question(each)}
         self.live = bool(from_game)
+        self.reads_values_from_game = About.PAIR in from_game and bool(
+            keeper.values.keys() & {"if-margin", "if-sum"}
+        )
         self.reads = {*self._cards} if about & {About.CARD, About.PAIR} else set()
         """The parts of a question that the conditions depend on."""
         if self.has_depth and "if-war" in keeper.values:
