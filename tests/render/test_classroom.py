@@ -2,8 +2,11 @@
 
 import re
 
+import attrs
+
 import warlab
 from warlab.analysis.results import Ratio
+from warlab.render.prose.answer import answer
 from warlab.render.prose.numbers import exactly
 
 
@@ -67,3 +70,16 @@ def test_typed_hands_say_whether_their_order_counts():
     hands = {"hands": "K 9 7 / Q K J", "games": 5}
     assert "order was taken as typed" in said(run("classic", **hands))
     assert "as typed" not in said(run("classic", any_order=True, **hands))
+
+
+def test_nothing_is_concluded_from_the_first_of_all_deals():
+    whole = run("bataille", hands="K 9 7 / Q K J", any_order=True, all_deals=True, games=None)
+    stopped = type(whole)(attrs.evolve(whole._analysis.run, complete=False), {})
+    assert "From these hands" in said(whole)
+    assert "From these hands" not in said(stopped)
+    assert answer(stopped._analysis).lead.startswith("There is no answer yet")
+
+
+def test_an_exact_effect_of_nothing_is_none():
+    result = run("deck:ranks=3,4:suits=1+bataille+face-down=0,1", all_deals=True, games=None)
+    assert re.search("^face-down .* none$", str(result), re.MULTILINE)

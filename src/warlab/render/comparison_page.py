@@ -30,7 +30,7 @@ def as_html(analysis: Analysis) -> str:
         has_few_variants=len(analysis.results) <= MOST_NAMED,
         more_pictures=[(each.title, pictures.as_element(analysis, each)) for each in others],
         full_grids=[part for grid in grids.full_grids(analysis) for part in fitted_grids(grid)],
-        conclusion=sentences.conclusion(analysis),
+        conclusion="" if sentences.is_unfair_sample(analysis) else sentences.conclusion(analysis),
         examples=list(sentences.examples(analysis)) if analysis.view.examples else [],
         heading=sentences.heading(analysis),
         methods=[caveat for caveat in caveats(analysis) if caveat not in notes],

@@ -38,14 +38,18 @@ class ComparisonReport(Report):
         if analysis.view.histogram:
             yield from map(Chart, histogram(analysis, True), histogram(analysis, blocks=False))
         yield paragraphs(*caveats(analysis))
-        by_measures = filter(analysis.split_measure, analysis.view.by)
         yield paragraphs(
-            *(group_words.in_words(analysis, split) for split in by_measures),
-            effect_words.in_words(analysis),
-            sentences.conclusion(analysis),
+            *([] if sentences.is_unfair_sample(analysis) else self._conclusions()),
             *sentences.examples(analysis),
             *sentences.periods(analysis),
         )
+
+    def _conclusions(self) -> Iterable[str]:
+        analysis = self._analysis
+        for split in filter(analysis.split_measure, analysis.view.by):
+            yield group_words.in_words(analysis, split)
+        yield effect_words.in_words(analysis)
+        yield sentences.conclusion(analysis)
 
     def _page(self) -> str:
         from warlab.render.comparison_page import as_html

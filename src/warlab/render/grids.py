@@ -61,9 +61,11 @@ def _effect_grids(analysis: Analysis) -> Iterator[Grid]:
     measure = analysis.measure
 
     def size(effect: MainEffect | Interaction) -> str:
-        if effect.detectable or analysis.exact:
+        if effect.detectable:
             interval = effect.ci_adjusted
             return numbers.estimate(effect.diff, interval, analysis.exact, "+", measure.scale)
+        if analysis.exact:
+            return "none"
         return "no detectable effect" if effect.ci_adjusted else "too few games differ"
 
     def means(effect: MainEffect) -> str:

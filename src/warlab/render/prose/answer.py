@@ -35,6 +35,9 @@ class Answer:
 
 
 def answer(analysis: Analysis) -> Answer:
+    if sentences.is_unfair_sample(analysis):
+        lead = "There is no answer yet, because not every deal has been played."
+        return Answer(lead, [sentences.heading(analysis)], [])
     view, is_own_measure = analysis.view, analysis.measure != WINS and not analysis.is_about_length
     told = {
         Topic.GROUPS: [group_words.in_words(analysis, split) for split in view.by],

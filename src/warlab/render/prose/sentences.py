@@ -24,6 +24,11 @@ _MOST_PERIODS = 8
 _NOTABLE_SHARE = 0.01
 
 
+def is_unfair_sample(analysis: Analysis) -> bool:
+    """The first of all deals are not like the rest, so nothing is concluded from them."""
+    return analysis.exact and not analysis.run.complete
+
+
 def heading(analysis: Analysis) -> str:
     run, several = analysis.run, len(analysis.results) > 1
     if analysis.exact and run.complete:
@@ -31,7 +36,7 @@ def heading(analysis: Analysis) -> str:
         deals = f"Every {deal}" if several else f"All {counted(run.played, deal)}"
         deals += " of the hands given" if run.settings.any_order else ""
         return f"{deals}, played once each. The figures are exact."
-    if analysis.exact:
+    if is_unfair_sample(analysis):
         return (
             f"Partial: stopped after {run.played:,} of {target.most_games(run):,} deals. They are "
             "taken in order, so these figures are neither exact nor a fair sample."
