@@ -1,17 +1,27 @@
 """A digest that changes whenever a variant's rules do."""
 
 import contextlib
+import enum
+import functools
 import hashlib
 import inspect
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import attrs
 
 from warlab.catalogue.names import is_built_in
 from warlab.catalogue.plugins import File
-from warlab.game.cards import Card, Suit
+from warlab.game.card_sets import CardSet
+from warlab.game.cards import Card
 from warlab.game.hook import Stage
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.inspection.places import bound
+from warlab.rulebook.inspection.allowed import CONTAINERS
+from warlab.rulebook.inspection.places import bound, contents
 from warlab.rulebook.inspection.reach import reach_of
 from warlab.rulebook.referee import NO_LIMIT, RoundRules
 from warlab.rulebook.setup import Deck
@@ -19,14 +29,26 @@ from warlab.rulebook.setup import Deck
 # Saved runs hold the digest, so this order is fixed. Any other hook follows.
 _TABLE_ORDER = "face_down battle joins_war claims_pot leaves_game out_of_cards pickup_key"
 _SCALARS = (bool, int, float, str)
+_VALUES = (*_SCALARS, bytes, range, Fraction, Card, CardSet, re.Pattern)
+
+
+class _Detail(enum.IntEnum):
+    """How much counts of a rule that was passed from Python, and so has no file."""
+
+    HOOK = enum.auto()
+    """The hook's own code alone, as in runs that earlier versions saved."""
+    CODE = enum.auto()
+    """Also all other code that it can reach, and constants."""
+    DATA = enum.auto()
+    """Also lists, dictionaries, sets and records. If the rule changes any, they may be logs."""
 
 
 def fingerprint(book: Rulebook) -> str:
     """It covers the deck and the tables, and the code of the hooks that have no table."""
-    return _digest(book, with_inner_code=True)
+    return _digest(book, _Detail.CODE if book.outside.changes else _Detail.DATA)
 
 
-def _digest(book: Rulebook, with_inner_code: bool) -> str:
+def _digest(book: Rulebook, detail: _Detail) -> str:
     setup = book.setup
     values = [card.value for deck in _distinct(setup.decks) for card in deck]
     facts = f"({setup.deal_key}, {values}, {_round_rules(book.first_round_rules)})"
@@ -34,7 +56,7 @@ def _digest(book: Rulebook, with_inner_code: bool) -> str:
     tables = [_table(book, name) for name in names if name in book.tables]
     is_tabled = not book.live_rules and not any(book.is_asked_in_play(HOOKS[n]) for n in names)
     code = [
-        (asker.rule, name, _code(book, asker, with_inner_code))
+        (asker.rule, name, _code(book, asker, detail))
         for name, askers in book.calls.askers.items()
         for asker in askers
         if not is_tabled and name not in book.tables and asker.hook.stage is not Stage.DECK
@@ -44,8 +66,7 @@ def _digest(book: Rulebook, with_inner_code: bool) -> str:
 
 def has_fingerprint(book: Rulebook, digest: str) -> bool:
     """Whether these are the rules that a saved run, or a job, was made with."""
-    # Runs that were saved before inner code counted have the second.
-    return digest in (_digest(book, with_inner_code) for with_inner_code in (True, False))
+    return digest in (_digest(book, detail) for detail in reversed(_Detail))
 
 
 def _hooks_that_count(book: Rulebook) -> list[str]:
@@ -78,7 +99,7 @@ def _table(book: Rulebook, name: str) -> object:
     return name, table.shape[:original] if unchanged else table.shape, table.cells
 
 
-def _code(book: Rulebook, asker: Asker, with_inner_code: bool) -> object:
+def _code(book: Rulebook, asker: Asker, detail: _Detail) -> object:
     origin = book.uses[asker.place].type.origin
     if is_built_in(origin) or asker.function.__module__ == Asker.__module__:
         return None
@@ -90,7 +111,10 @@ def _code(book: Rulebook, asker: Asker, with_inner_code: bool) -> object:
     code = inspect.unwrap(asker.function).__code__
     values = [v for v in (*code.co_consts, *_named_values(asker)) if type(v) in _SCALARS]
     outer = code.co_code, code.co_names, values
-    return (outer, _inner_code(asker)) if with_inner_code else outer
+    if detail is _Detail.HOOK:
+        return outer
+    # Nothing watches whether a pure hook changes its data.
+    return outer, _inner_code(asker, detail is _Detail.DATA and asker in book.unvetted)
 
 
 def _named_values(asker: Asker) -> list[object]:
@@ -105,29 +129,42 @@ def _named_values(asker: Asker) -> list[object]:
     return [*values, *(function.__defaults__ or ()), *cells]
 
 
-def _inner_code(asker: Asker) -> list[str]:
-    """Its lambdas, inner functions and helpers, with the constants that they read."""
+def _inner_code(asker: Asker, with_data: bool) -> list[str]:
+    """Its lambdas, inner functions and helpers, with the values that they read."""
     reach = reach_of([asker.function])
-    codes = [(c.co_code, c.co_names, _constant(c.co_consts)) for c in reach.codes]
-    functions = [each for each in reach.objects.values() if inspect.isfunction(each)]
-    defaults = [
-        (f.__defaults__, *(f.__kwdefaults__ or {}).items())
-        for f in functions
-        if f.__code__ in reach.codes
-    ]
-    named = [
-        (place.key, text)
-        for place in reach.bindings
-        if place.variable not in reach.assigned
-        and (text := _constant(bound(place.holder, place.key)))
-    ]
-    return sorted({*map(repr, [*codes, *named, *map(_constant, defaults)])})
+    facts: list[object] = [(code.co_code, code.co_names, code.co_consts) for code in reach.codes]
+    for each in reach.objects.values():
+        if inspect.isfunction(each) and each.__code__ in reach.codes:
+            facts.append((each.__defaults__, *(each.__kwdefaults__ or {}).items()))
+    for place in reach.bindings:
+        value = bound(place.holder, place.key)
+        if place.variable not in reach.assigned and _text(value, with_data):
+            facts.append((place.key, value))
+    return sorted({_text(fact, with_data) for fact in facts})
 
 
-def _constant(value: object) -> str:
-    """Text that is the same in every process, or none for what is no constant."""
-    if type(value) is tuple:
-        return repr([*map(_constant, value)])
-    if type(value) is frozenset:
-        return repr(sorted(map(_constant, value)))
-    return repr(value) if type(value) in (*_SCALARS, Card, Suit) else ""
+def _text(value: Any, with_data: bool, within: tuple[int, ...] = ()) -> str:
+    """The same in every process. It is empty for what is not plain."""
+    if type(value) in _VALUES:
+        return repr(value)
+    is_fixed = isinstance(value, tuple | frozenset | enum.Enum | type | functools.partial)
+    if id(value) in within or not (with_data or is_fixed):
+        return ""
+    texts = [_text(part, with_data, (*within, id(value))) for part in _parts(value)]
+    return repr(sorted(texts) if isinstance(value, set | frozenset) else texts) if texts else ""
+
+
+def _parts(value: Any) -> Sequence[object]:
+    if isinstance(value, CONTAINERS):
+        return contents(value)
+    if isinstance(value, enum.Enum):
+        return value.name, value.value
+    if isinstance(value, type) and issubclass(value, enum.Enum):
+        return list(value)
+    if isinstance(value, functools.partial):
+        return *value.args, *value.keywords.items()
+    if isinstance(value, type):
+        return ()
+    if attrs.has(type(value)):
+        return attrs.astuple(value, recurse=False)
+    return [bound(value, name) for name in getattr(type(value), "__dataclass_fields__", ())]

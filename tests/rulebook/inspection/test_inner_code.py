@@ -11,6 +11,7 @@ from warlab.runs.planning import plan
 
 pytestmark = pytest.mark.filterwarnings("ignore::warlab.RuleWarning")
 
+ABOVE = "def warlab_face_down(game): return 3 + (game.depth >"
 RULES = {
     "a lambda": "def warlab_face_down(game): return (lambda n: 3 + (n > {}))(game.depth)",
     "an inner function": """def warlab_face_down(game):
@@ -18,6 +19,10 @@ RULES = {
     return stake()""",
     "a helper": "def warlab_face_down(game): return f(game)\ndef f(g): return 3 + (g.depth > {})",
     "a global": "def warlab_face_down(game): return (lambda: 3 + (game.depth > N))()\nN = {}",
+    "a dictionary": f"{ABOVE} N['a'][0])\nN = dict(a=[{{}}])",
+    "a range": f"{ABOVE} len(N))\nN = range({{}})",
+    "an enum": f"{ABOVE} N.A.value)\nimport enum\nN = enum.Enum('N', dict(A={{}}))",
+    "a partial": f"{ABOVE} N())\nimport functools\nN = functools.partial(abs, {{}})",
 }
 
 
@@ -38,9 +43,22 @@ def test_a_change_within_is_noticed_at_resume(kind):
 
 def test_a_run_with_the_earlier_fingerprint_still_resumes(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(plan, "fingerprint", lambda book: fingerprint._digest(book, False))
+        patch.setattr(
+            plan, "fingerprint", lambda book: fingerprint._digest(book, fingerprint._Detail.HOOK)
+        )
         run(RULES["a lambda"], 50, games=2, save="old.json")
     run(RULES["a lambda"], 50, games=2, save="new.json")
     old, new = (json.loads(Path(name).read_text())["variants"] for name in ("old.json", "new.json"))
     assert old[0]["fingerprint"] != new[0]["fingerprint"]
     assert run(RULES["a lambda"], 50, games=3, resume="old.json").games == 3
+
+
+def test_a_log_that_has_grown_is_no_change():
+    log = []
+
+    @warlab.hookimpl
+    def warlab_after_round(game):
+        log.append(game.depth)
+
+    warlab.compare(warlab_after_round, games=2, seed=1, save="run.json")
+    assert warlab.compare(warlab_after_round, games=3, resume="run.json")[0].games == 3

@@ -73,6 +73,12 @@ def test_any_other_use_of_a_set_gets_none(body):
     assert notes(body) == []
 
 
+def test_so_does_the_hash_of_a_suit_but_not_of_a_rank():
+    [note] = notes("hash(suits[0]) % 2")
+    assert "uses `hash(suits[0])` (r.py, line" in note
+    assert notes("hash(cards[0].rank)") == []
+
+
 def test_the_note_is_in_the_results_and_in_check(cli):
     plugin("r.py", "after_round(game)", "game.count('n', len(list({'a', 'bb'})[0]))")
     for line in ("compare r.py --games 2 --engine reference", "check r.py --games 2"):

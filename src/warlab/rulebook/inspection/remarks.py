@@ -12,10 +12,13 @@ def unsteady_sets(book: Rulebook) -> list[str]:
     for place, (use, rule) in enumerate(zip(book.uses, book.rules, strict=True)):
         hooks = [asker.function for asker in book.askers if asker.place == place]
         uses = [] if is_built_in(use.type.origin) else unsteady_uses(reach_of(hooks).codes)
-        notes += [
-            f"{rule.label} goes through the set `{text}` ({line}), whose order Python can change "
-            f"each time it starts, so the seed may not repeat this run. Write `sorted({text})`, "
-            "with a `key=` for cards."
-            for text, line in uses[:1]
-        ]
+        notes += [f"{rule.label} {_unsteady(text, line)}" for text, line in uses[:1]]
     return notes
+
+
+def _unsteady(text: str, line: str) -> str:
+    changes = "Python can change each time it starts, so the seed may not repeat this run."
+    if text.startswith("hash("):
+        return f"uses `{text}` ({line}), which {changes} For chance, use game.rng."
+    fix = f"Write `sorted({text})`, with a `key=` for cards."
+    return f"goes through the set `{text}` ({line}), whose order {changes} {fix}"

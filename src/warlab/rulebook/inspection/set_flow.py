@@ -225,6 +225,7 @@ class Flow:
         elif isinstance(node, ast.Call) and called(node) in _LOOKUPS:
             parts += getattr(node.func, "value", node.func), *node.args[1:]
         elif isinstance(node, ast.Call) and called(node) in (
+            "hash",
             "set",
             "frozenset",
             "sorted",

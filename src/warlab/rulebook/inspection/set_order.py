@@ -94,7 +94,11 @@ def _parsed(text: str) -> ast.Module:
 def _in_order(
     node: ast.AST, parent: ast.AST | None, flow: Flow, cautious: bool
 ) -> Iterator[ast.expr]:
-    """The sets that this code goes through in order."""
+    """The sets that this code goes through in order, and any hash that it takes itself."""
+    if not cautious and getattr(node, "name", "") == "__hash__":
+        return
+    if not cautious and isinstance(node, ast.Call) and called(node) == "hash":
+        yield node
     yield from filter(flow.may_be_set, _gone_through(node, parent, flow))
     if cautious:
         yield from filter(flow.may_hold_sets, _lost_sight_of(node, parent, flow))

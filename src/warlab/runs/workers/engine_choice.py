@@ -8,6 +8,7 @@ from warlab.engines.fast.jit.obstacles import why_no_kernels
 from warlab.errors import InputError, WarlabError, in_one_line
 from warlab.plumbing.caller import Caller
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.fingerprint import fingerprint
 from warlab.runs.record import Run, VariantRecord
 from warlab.runs.workers.guarded import StartAgainError, Task
 from warlab.runs.workers.worker import Job, Worker
@@ -22,8 +23,11 @@ def make_worker(
     trial_games: int = 8,
 ) -> Worker:
     """Choose each variant's engine, get it ready, try the rules out, and record all that."""
-    for book in books:
+    for record, book in zip(run.variants, books, strict=True):
         book.outside.restore()
+        if book.outside.changes:
+            # It now leaves out the rule's data, which will not be the same at a resume.
+            record.fingerprint = fingerprint(book)
     _choose_engines(run, books, engine, caller)
     job = _job(run, books, keep_games)
     # The compiler spends seconds at a time where Ctrl-C is not seen.
