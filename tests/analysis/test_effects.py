@@ -127,6 +127,17 @@ def test_every_deal_gives_effects_from_the_exact_means():
     assert (run.effects.games, run.effects.main[0].ci_adjusted) == (None, None)
 
 
+def test_a_part_of_the_deals_gives_no_effects():
+    played = []
+    run = compare(
+        "deck:ranks=4,5:suits=1+pickup=winner-first,loser-first",
+        all_deals=True,
+        progress=lambda done, _: played.append(done),
+        cancel=lambda: any(played),
+    )
+    assert (run.partial, run[0].games > 0, run.effects) == (True, True, None)
+
+
 def test_a_rules_own_count_can_lead():
     plugin("long.py", "after_round(game)", "game.count('Long wars', game.depth > 1)")
     variant = "deck:ranks=3,4+face-down=0,1+long.py"

@@ -126,3 +126,11 @@ def test_games_that_cannot_be_kept_are_refused_before_play(options, words):
 def test_games_that_were_not_kept_name_the_keyword():
     with pytest.raises(warlab.InputError, match="keep_games=True"):
         warlab.compare("classic", games=5, **QUICK).game_records()
+
+
+def test_a_switch_takes_any_truth_value_but_no_text():
+    options = {"hands": ["A 2", "K 3"], "games": 5, "jobs": 1}
+    warlab.compare("classic", any_order=1, save="r.json", **options)
+    assert warlab.load("r.json").to_dict()["any_order"] is True
+    with pytest.raises(warlab.InputError, match="True or False, not 'no'"):
+        warlab.compare("classic", any_order="no", **options)

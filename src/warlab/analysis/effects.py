@@ -67,6 +67,9 @@ def effects(run: Run, measure: Measure) -> Effects | None:
     name = tally_name(measure.name)
     if sweep is None or not (exact or name in sweep.measures):
         return None
+    if exact and not run.complete:
+        # The first deals in order are no fair sample of them all.
+        return None
     if not exact and len(spelt_alike(name, run.counted)) > 1:
         return None
     found = Effects(measure=measure.name, games=0, comparisons=sum(1 for _ in sweep.contrasts()))

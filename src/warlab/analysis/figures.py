@@ -79,7 +79,8 @@ class Analysis:
     @property
     def lacks_effects(self) -> bool:
         """Whether it is a full sweep that did not tally them for the leading measure."""
-        return self.effects is None and sweep_of(self.run.variants) is not None
+        is_stopped = self.exact and not self.run.complete
+        return not (self.effects or is_stopped) and sweep_of(self.run.variants) is not None
 
     @functools.cached_property
     def _splits(self) -> dict[str, Split]:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import attrs
 
+from warlab.errors import InputError
 from warlab.plumbing.words import normal, shell_word
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -34,7 +35,14 @@ def parameter(
 
 def switch(help: str, never: str | None = None) -> Any:
     metadata = {"click": {"help": help, "is_flag": True, "default": None}, "never": never}
-    return attrs.field(default=False, metadata=metadata)
+    return attrs.field(default=False, converter=_on_or_off, metadata=metadata)
+
+
+def _on_or_off(value: object) -> bool:
+    # Python would take "no" for true.
+    if isinstance(value, str):
+        raise InputError(f"An option that is on or off takes True or False, not {value!r}.")
+    return bool(value)
 
 
 def declared_by(holder: type) -> dict[str, Mapping[str, Any]]:
