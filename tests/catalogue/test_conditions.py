@@ -67,6 +67,11 @@ def test_numbers_are_swept():
     ]
 
 
+def test_a_rule_and_its_exception_are_swept_apart():
+    variants = Resolver().many(["face-down=1,2+face-down=0,5:if-behind"])
+    assert variants[1].sweep == {"face-down": "1", "face-down (2)": "5"}
+
+
 def test_a_plugins_own_option_keeps_its_meaning():
     write(
         "own.py",

@@ -1,6 +1,7 @@
 """What each term of a variant stands for, and how these parts are joined into one variant."""
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Container, Mapping
 
 import attrs
 
@@ -40,11 +41,20 @@ def from_object(holder: object) -> Variant:
     return Variant(name=name, rules=(RuleUse(rule),), description=rule.summary)
 
 
+def free_name(name: str, taken: Container[str]) -> str:
+    copies = (f"{name} ({copy})" for copy in itertools.count(2))
+    return next(each for each in itertools.chain([name], copies) if each not in taken)
+
+
 def join(parts: tuple[Part, ...]) -> Variant:
     if len(parts) == 1 and isinstance(parts[0], Variant):
         return parts[0]
     rules: Rules = ()
+    sweep: dict[str, str] = {}
     for part in parts:
+        # Two uses of one rule may each be swept.
+        for option, value in part.sweep.items():
+            sweep[free_name(option, sweep)] = value
         if isinstance(part, Variant):
             rules = with_rules(rules, part.rules)
         else:
@@ -54,5 +64,5 @@ def join(parts: tuple[Part, ...]) -> Variant:
         name="+".join(part.name for part in parts) or NO_RULES,
         rules=rules,
         spec="+".join(map(str, specs)) if specs and all(specs) else None,
-        sweep={option: value for part in parts for option, value in part.sweep.items()},
+        sweep=sweep,
     )

@@ -4,13 +4,13 @@ import itertools
 import math
 import os
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import attrs
 
 from warlab.catalogue.names import YAML_SUFFIXES, Catalogue, NamedVariant, is_built_in
-from warlab.catalogue.parts import Part, RuleTerm, from_object, join
+from warlab.catalogue.parts import Part, RuleTerm, free_name, from_object, join
 from warlab.catalogue.plugins import File
 from warlab.catalogue.rules import Origin, RuleType, RuleUse
 from warlab.catalogue.spelling import refuse_misspelling
@@ -63,7 +63,7 @@ class Resolver:
         arguments = list(arguments)
         for place in range(len(arguments)):
             for variant in self._read_argument(arguments, place):
-                name = _free_name(variant.name, variants)
+                name = free_name(variant.name, variants)
                 variants[name] = attrs.evolve(variant, name=name)
             check_count(len(variants))
         ending = [part for argument in added for part in self._added_parts(argument)]
@@ -269,11 +269,6 @@ class Resolver:
             )
         [rule] = rules
         return Variant(name=rule.name, rules=(RuleUse(rule),), description=rule.summary)
-
-
-def _free_name(name: str, taken: Container[str]) -> str:
-    copies = (f"{name} ({copy})" for copy in itertools.count(2))
-    return next(each for each in itertools.chain([name], copies) if each not in taken)
 
 
 def _only(variants: list[Variant], argument: object, warnings: Sequence[str]) -> Variant:
