@@ -165,9 +165,10 @@ class Referee:
 
     def _for_each_seat(self, name: str, question: Question, seats: Sequence[int]) -> list[Any]:
         """A rule that does not name `seat` is asked once, and its answer holds for all."""
-        hook, shared = HOOKS[name], dict[Asker, object]()
+        hook = HOOKS[name]
         if not self.calls.goes_by_seat(name):
             return [self.calls.ask(hook, {**question, "seat": 1})] * len(seats)
+        shared: dict[Asker, object] = {}
         return [self.calls.ask(hook, {**question, "seat": s, "shared": shared}) for s in seats]
 
     def pickup_key(self, **parts: Any) -> Key:

@@ -79,6 +79,7 @@ class Answerer:
         self._words, self._recorder = memory.words, memory.recorder
         self._values = _Values(memory, forest)
         self._scored = book.has_several_up
+        self._score_goes_by_seat = book.calls.goes_by_seat("warlab_score")
         self._faces_have_values = self._scored or book.calls.varies("warlab_value")
         self._kinds = dict(zip(book.setup.cards, book.setup.kinds, strict=True))
         self._names = {id(card): ~n for deck in referee.decks for n, card in enumerate(deck)}
@@ -102,14 +103,14 @@ class Answerer:
         return code_of(number, self._referee.ask(hook.name, **self._parts(hook)))
 
     def _parts(self, hook: Hook) -> Question:
-        memory, parts = self._memory, dict[str, Any]()
-        faces, numbers = self._forms[hook]
+        parts: Question = {}
+        memory, (faces, numbers) = self._memory, self._forms[hook]
         if faces:
             cards = self._sight.cards_in(memory.arguments, ZERO, len(faces), Family.QUESTION)
             for word, (part, card) in enumerate(zip(faces, cards, strict=True), memory.arguments):
                 parts[part] = self._face(card, word)
         elif "cards" in hook.parts:
-            parts["cards"] = self._cards(hook, memory.arguments)
+            parts["cards"] = self._open_cards(hook)
         elif "plays" in hook.parts:
             parts["plays"] = self._plays()
         for part, word, matters, values in numbers:
@@ -134,18 +135,19 @@ class Answerer:
         value = self._memory.read_bits(word, _VALUE_BITS) if self._faces_have_values else 0
         return Valued(card, self._values[value]) if value else card
 
-    def _cards(self, hook: Hook, count_word: int) -> Any:
-        """Those of the seat that is the next part. A score's start in the pot follows that."""
-        seat, start = self._memory.arguments + 1, self._memory.arguments + 2
-        count = self._words[count_word]
-        if count < MANY:
-            self._memory.assume(count_word)
-        else:
-            self._memory.read(count_word)
-        if hook.name == "warlab_choose":
-            self._memory.assume(self._memory.arguments + hook.parts.index("face_up"))
-            return self._sight.top_cards(seat, count, Family.CHOICE)
-        return self._from_pot(start, count)
+    def _open_cards(self, hook: Hook) -> Sequence[int]:
+        """Those of the seat that is the next part."""
+        count, first = self._card_count(), self._memory.arguments
+        self._memory.assume(first + hook.parts.index("face_up"))
+        return self._sight.top_cards(first + 1, count, Family.CHOICE)
+
+    def _card_count(self) -> int:
+        """It stands for a question's `cards`. The kernel has picked the tree by a small one."""
+        word = self._memory.arguments
+        count: int = self._words[word]
+        if self._recorder.active:
+            (self._memory.assume if count < MANY else self._memory.read)(word)
+        return count
 
     def _from_pot(self, start: int, count: int) -> list[int]:
         return self._sight.cards_in(self._memory.pot, start, count, Family.QUESTION)
@@ -181,7 +183,12 @@ class Answerer:
         return tuple(code_of(hook_numbers.FACE_DOWN, stakes.get(seat)) for seat in seats)
 
     def _score(self) -> Reply:
-        highest, score = self._referee.score(**self._parts(HOOKS["warlab_score"]))
+        """The kernel gives how many cards there are, their seat, and their start in the pot."""
+        memory, seat = self._memory, self._memory.arguments + 1
+        cards = self._sight.cards_in(memory.pot, seat + 1, self._card_count(), Family.QUESTION)
+        if self._score_goes_by_seat:
+            memory.read(seat)
+        highest, score = self._referee.score(cards, self._words[seat] + 1)
         points = int(score) if 0 <= score < 2**31 and score == int(score) else layout.NO_POINTS
         return highest, self._values.number(score, repr(score)), points
 
