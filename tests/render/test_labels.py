@@ -82,3 +82,14 @@ def test_a_seat_with_no_name_keeps_its_number():
     assert [players.opening(seat) for seat in (1, 2, 3)] == ["Seat 1", "bo", "Seat 3"]
     assert players.several([1, 2], opening=True) == "Seat 1 and bo"
     assert players.several([1, 3]) == "seats 1 and 3"
+
+
+def test_a_lone_variants_long_name_stands_above_its_tables():
+    text = str(run("jokers+face-down=1+pickup=shuffled", within="20m", players=["Ada", "Bo"]))
+    assert "\nRules: jokers+face-down=1+pickup=shuffled.\n" in text
+    assert not re.search("^(variant|jokers)", text, re.MULTILINE)
+    assert "The chance of finishing within 20 minutes is" in text
+
+
+def test_the_longest_game_is_not_taken_for_the_second_variants():
+    assert "The longest game of classic took" in str(run("classic", "round-limit=9"))

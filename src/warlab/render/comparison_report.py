@@ -9,12 +9,18 @@ from warlab.render import grids, records
 from warlab.render.formats import choosing
 from warlab.render.formats.blocks import Block, Chart, Title, paragraphs
 from warlab.render.formats.report import Report
+from warlab.render.formats.text import fitted_grids
 from warlab.render.histogram import histogram
 from warlab.render.prose import effect_words, group_words, sentences
+from warlab.render.prose.answer import in_time
 from warlab.render.prose.caveats import caveats
+from warlab.render.prose.question import needs_labels
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+_LONGEST_ROW_LABEL = 24
 
 
 class ComparisonReport(Report):
@@ -34,7 +40,7 @@ class ComparisonReport(Report):
         if analysis.view.title:
             yield Title(analysis.view.title)
         yield paragraphs(sentences.heading(analysis), *sentences.shared_rules(analysis))
-        yield from grids.full_grids(analysis)
+        yield from self._tables()
         if analysis.view.histogram:
             yield from map(Chart, histogram(analysis, True), histogram(analysis, blocks=False))
         yield paragraphs(*caveats(analysis))
@@ -44,11 +50,24 @@ class ComparisonReport(Report):
             *sentences.periods(analysis),
         )
 
+    def _tables(self) -> Iterable[Block]:
+        """A lone variant's long name goes above its tables, if it would break them up."""
+        analysis, tables = self._analysis, grids.full_grids(self._analysis)
+        label = analysis.results[0].label
+        is_lone_and_long = not needs_labels(analysis) and len(label) > _LONGEST_ROW_LABEL
+        if is_lone_and_long and len(list(fitted_grids(tables[0]))) > 1:
+            return [
+                paragraphs(f"Rules: {label}."),
+                *(grids.unlabelled(analysis, t) for t in tables),
+            ]
+        return tables
+
     def _conclusions(self) -> Iterable[str]:
         analysis = self._analysis
         for split in filter(analysis.split_measure, analysis.view.by):
             yield group_words.in_words(analysis, split)
         yield effect_words.in_words(analysis)
+        yield from (in_time(analysis, deadline) for deadline in analysis.view.within)
         yield sentences.conclusion(analysis)
 
     def _page(self) -> str:

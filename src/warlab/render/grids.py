@@ -95,14 +95,14 @@ def _effect_grids(analysis: Analysis) -> Iterator[Grid]:
 def leading_grid(analysis: Analysis) -> Grid:
     """The one table that goes with a page's answer."""
     if topic_of(analysis) is Topic.GROUPS:
-        return _unlabelled(analysis, _group_grid(analysis, analysis.view.by[0]))
+        return unlabelled(analysis, _group_grid(analysis, analysis.view.by[0]))
     if topic_of(analysis) is Topic.EFFECTS:
         return next(_effect_grids(analysis))
     if not has_everyday_columns(analysis):
-        return _unlabelled(analysis, main_grid(analysis))
+        return unlabelled(analysis, main_grid(analysis))
     shown = list(_everyday_columns(analysis))
     rows = [[r.label, *(cell(r) for _, cell in shown)] for r in columns.in_order(analysis)]
-    return _unlabelled(analysis, Grid(["rules", *(heading for heading, _ in shown)], rows))
+    return unlabelled(analysis, Grid(["rules", *(heading for heading, _ in shown)], rows))
 
 
 def has_everyday_columns(analysis: Analysis) -> bool:
@@ -110,10 +110,11 @@ def has_everyday_columns(analysis: Analysis) -> bool:
     return not is_particular and topic_of(analysis) not in (Topic.GROUPS, Topic.EFFECTS)
 
 
-def _unlabelled(analysis: Analysis, grid: Grid) -> Grid:
+def unlabelled(analysis: Analysis, grid: Grid) -> Grid:
     if needs_labels(analysis):
         return grid
-    return Grid(grid.headings[1:], [row[1:] for row in grid.rows], left=0)
+    secondary = frozenset(at - 1 for at in grid.secondary)
+    return Grid(grid.headings[1:], [row[1:] for row in grid.rows], secondary, left=0)
 
 
 def _everyday_columns(analysis: Analysis) -> Iterator[tuple[str, _Cell]]:

@@ -43,7 +43,7 @@ def answer(analysis: Analysis) -> Answer:
         Topic.GROUPS: [group_words.in_words(analysis, split) for split in view.by],
         Topic.EFFECTS: [effect_words.in_words(analysis)],
         Topic.MEAN: [_mean(analysis, analysis.measure)] if is_own_measure else [],
-        Topic.IN_TIME: [_in_time(analysis, deadline) for deadline in view.within],
+        Topic.IN_TIME: [in_time(analysis, deadline) for deadline in view.within],
         Topic.LENGTH: [_length(analysis)],
         Topic.WINS: [_wins(analysis)],
     }
@@ -85,7 +85,7 @@ def _joined(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
-def _in_time(analysis: Analysis, deadline: Deadline) -> str:
+def in_time(analysis: Analysis, deadline: Deadline) -> str:
     shares = {r.label: at_slowest_pace(r, deadline).over.share or 0 for r in analysis.results}
     chances = _each(analysis, shares, rough_percent)
     text = f"The chance of finishing within {limit_in_words(deadline)} is {chances}."

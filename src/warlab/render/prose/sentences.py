@@ -98,8 +98,11 @@ def examples(analysis: Analysis) -> Iterator[Line]:
         )
     elif finished:
         longest = max(finished, key=lambda result: result.rounds.max or 0)
+        # The conclusion about two variants has the second as its subject.
+        is_unclear = len(results) == 2 and longest is results[0]
+        named = is_unclear or (analysis.exact and len(results) > 1)
         for result in finished if analysis.exact else [longest]:
-            yield _example(analysis, result, "longest", named=analysis.exact and len(results) > 1)
+            yield _example(analysis, result, "longest", named)
 
 
 def periods(analysis: Analysis) -> Iterator[str]:
@@ -306,7 +309,8 @@ def _extremes(analysis: Analysis, measured: Sequence[VariantResult]) -> str:
 
 
 def _example(analysis: Analysis, result: VariantResult, kind: str, named: bool) -> Line:
-    example, of = result.examples[kind], f" of {result.label}" if named else ""
+    example, word = result.examples[kind], "with" if result.label == BASE_GAME else "of"
+    of = f" {word} {result.label}" if named else ""
     if kind in ("cycle", "cutoff"):
         text = f"The first {kind}{of}"
     else:
