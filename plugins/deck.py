@@ -121,7 +121,7 @@ class HandSizes:
     """The seats are dealt this many cards each, and any others are set aside.
 
     Give one number for all, or one for each seat. After the last number, `rest` shares the other
-    cards evenly among the other seats.
+    cards evenly among the other seats: `30/rest` gives seat 1 thirty.
     """
 
     cards: tuple[int | Literal["rest"], ...] = option(

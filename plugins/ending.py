@@ -32,7 +32,7 @@ class FirstToCards:
     """The first seat to hold this many cards after a round wins.
 
     A score pile counts too. If several get there at once, most cards wins, and equal counts are a
-    draw.
+    draw. A seat that is dealt more can win in the first round.
     """
 
     cards: int = option(minimum=1, help="how many cards", worth_trying=[35, 40, 45])
@@ -78,7 +78,8 @@ class RoundLimit:
 class Timer:
     """When the timer rings, the seat with most cards wins.
 
-    It plays as `round-limit`, with as many whole rounds as fit in the time at that pace.
+    It plays as `round-limit`, with as many whole rounds as fit in the time at that pace. So a new
+    deal by `replay` starts it again.
     """
 
     time: Duration = option(main=True, help="when it rings", from_goal="time")

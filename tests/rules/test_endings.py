@@ -18,6 +18,7 @@ from support.deals import played
         ("first-to-cards=5+take", "A A A / 2 2 2", 1, 1),
         ("first-to-cards=6+one-pass", "A A A A / 2 2 2 2", 1, 2),
         ("first-to-cards=5+players=3", "2 2 2 / 3 3 3 / A A A", 3, 1),
+        ("first-to-cards=3+wins-game", "A 2 / 3 4 4 4 4", 2, 1),
         ("first-to-cards=99", "A A / 2 2", 1, 2),
         ("timer=4s", "A A 2 2 2 / 3 3 K K K", 1, 2),
         ("timer=9s", "A A 2 2 2 / 3 3 K K K", None, 4),
