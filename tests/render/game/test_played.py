@@ -46,6 +46,11 @@ def test_only_the_ends_of_a_long_game_are_kept():
     assert sum(isinstance(record, PlayedRound) for record in game.records) == 100
 
 
+def test_a_sentence_has_suits_as_signs():
+    typed = SingleGame(Resolver().one("take"), ["Ah 2c", "3d 5s"], 1, None, 1)
+    assert played_game(typed, Players()).records[1].after[0].text == "Seat 2 gives 5♠ to seat 1."
+
+
 class TestTheResult:
     def test_has_each_seats_cards_after_each_round(self):
         game = warlab.play("classic", hands=["A 2", "K 3"], max_rounds=2)

@@ -24,9 +24,10 @@ class TestRunningShort:
         assert "Seat 1 has no cards left for the war, and loses." in out
         assert "Seat 2 has only 2 cards left for the war, but has the most, and so wins" in out
 
-    def test_two_that_are_equally_short_both_lose(self, play):
+    def test_two_that_are_equally_short_do_not_lose_to_each_other(self, play):
         out = play("classic", "7 2", "7 3")
-        assert (out.count("and loses."), "A draw after" in out) == (2, True)
+        assert ("loses" in out, out.count("and cannot go on.")) == (False, 2)
+        assert "Nobody wins the war." in out
 
     @pytest.mark.parametrize(
         ("variant", "said"), [("draw-when-short@2", "is a draw"), ("replay@2", "starts over")]

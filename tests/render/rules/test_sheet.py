@@ -111,6 +111,17 @@ def test_a_wrapper_comes_before_the_rule_that_it_changes(sheet):
         ''',
     )
     assert "doubled. Where that makes no change, a seat lays three" in sheet("double.py")["A war"]
+    assert "no change, a seat lays one card" in sheet("double.py+face-down=1")["A war"]
+
+
+def test_the_order_of_the_cards_is_the_one_that_wins_battles(sheet):
+    assert "worst to best, the cards go A, K," in sheet("jokers+low-wins")["A round"]
+    assert "3, 2, joker." in sheet("jokers+low-wins")["A round"]
+    assert "K, A." in sheet("jokers+low-wins:if-war")["A round"]
+
+
+def test_the_cards_are_dealt_once(sheet):
+    assert sheet("hand-sizes=10/12+head-start=A")["The deal"].count("12") == 1
 
 
 @pytest.mark.parametrize(
@@ -168,6 +179,11 @@ class TestThePage:
         assert (ran.code, ran.out) == (0, "")
         assert "For &lt;b&gt;Al\\1 and Player 2" in page
         assert "A player lays one card face down" in page
+
+    def test_gives_no_two_seats_one_name(self, cli):
+        assert (
+            "For Player 2 and Seat 2" in cli("show classic --format html --player", "Player 2").out
+        )
 
     def test_needs_a_name_that_shows_its_format(self, cli):
         cli("show classic --output rules.pdf").refused(".html", "print")

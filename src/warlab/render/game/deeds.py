@@ -22,12 +22,17 @@ class Short(NamedTuple):
     rule: str | None
 
 
-def spelt(cards: Sequence[ShownCard]) -> str:
-    return " ".join(map(str, cards))
+def spelt(cards: Sequence[ShownCard], signs: bool = False) -> str:
+    return " ".join(card.written(signs) for card in cards)
 
 
 def shortage(
-    short: Short, among: Sequence[Short], laid: Sequence[Cards], is_out: bool, players: Players
+    short: Short,
+    among: Sequence[Short],
+    laid: Sequence[Cards],
+    is_out: bool,
+    is_won: bool,
+    players: Players,
 ) -> tuple[str, bool]:
     """What came of it, given what each seat laid in that step, and whether its action was taken.
 
@@ -43,7 +48,7 @@ def shortage(
         case Redeal() if short is first:
             return f"{start}, so the game starts over.", True
         case Lose() if first is None and is_out:
-            return f"{start}, and loses.", True
+            return f"{start}, and {'loses' if is_won or fought else 'cannot go on'}.", True
         case Lose() if first is None:
             return f"{start}, but has the most, and so wins the war.", True
         case Stand() if fought:

@@ -33,10 +33,11 @@ def record_game(
     keep: Callable[[Record], None],
     longest: int | None,
     *watchers: Watcher,
+    signs: bool = False,
 ) -> GameSummary:
     """Play, and give `keep` the records in order. It has them all even if a rule fails."""
     excerpt = Excerpt(keep, longest)
-    recorder = Recorder(single.book, players, excerpt.add)
+    recorder = Recorder(single.book, players, excerpt.add, signs)
     try:
         return single.play(to_all([recorder.watch, *watchers]), recorder.listen)
     finally:
@@ -48,7 +49,7 @@ def played_game(
     single: SingleGame, players: Players, longest: int | None = LONGEST_WHOLE_GAME
 ) -> PlayedGame:
     records: list[Record] = []
-    result = record_game(single, players, records.append, longest, history := History())
+    result = record_game(single, players, records.append, longest, history := History(), signs=True)
     book = single.book
     return PlayedGame(
         title=single.title,

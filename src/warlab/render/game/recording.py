@@ -1,7 +1,7 @@
 """Watching the reference engine play, and making a record of each deal and round."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import attrs
@@ -40,11 +40,17 @@ class _Notes:
 
 
 class Recorder:
+    """With `signs`, its sentences write suits as signs, and not as letters."""
+
     def __init__(
-        self, book: Rulebook, players: Players, keep: Callable[[Dealt | PlayedRound], None]
+        self,
+        book: Rulebook,
+        players: Players,
+        keep: Callable[[Dealt | PlayedRound], None],
+        signs: bool,
     ) -> None:
         self._book, self._players, self._keep = book, players, keep
-        self._rulings = Rulings(book, players)
+        self._signs, self._rulings = signs, Rulings(book, players, signs)
         self._state = State(0)
         self._last: PlayedRound | None = None
         """Held back, because seats go out and games end after their round."""
@@ -129,7 +135,7 @@ class Recorder:
                 does = f"{who} takes the battle" if seat else "It is war"
                 return Deed(f"{does}, whatever the cards.", rule("warlab_takes_battle"))
             case "left":
-                text = f"{who}'s {self._book.setup.label([detail])} leaves the game."
+                text = f"{who}'s {self._spelt(self._unseen([detail]))} leaves the game."
                 return Deed(text, rule("warlab_leaves_game", seat))
             case "claimed":
                 text = f"{who} lost the war, but claims the pot."
@@ -149,7 +155,7 @@ class Recorder:
             cards = self._moving[1] + cards
             self._after.pop()
         self._moving = way, cards
-        self._after.append(Deed(moved(move, self._book.setup.label(cards), self._players), rule))
+        self._after.append(Deed(moved(move, self._spelt(self._unseen(cards)), self._players), rule))
 
     def _rule_of(self, limit: Limit) -> str | None:
         """A live rule cannot be asked again, so it is named where no pure one gave this limit."""
@@ -190,8 +196,8 @@ class Recorder:
         cards = tuple(map(tuple, laid))
 
         def told(short: Short) -> Deed:
-            is_out = state.seat(short.seat).out
-            text, acted = shortage(short, notes.short, cards, is_out, self._players)
+            is_out, is_won = state.seat(short.seat).out, state.winner is not None
+            text, acted = shortage(short, notes.short, cards, is_out, is_won, self._players)
             return Deed(text, short.rule if acted else None)
 
         deeds = [told(each) if isinstance(each, Short) else each for each in notes.deeds]
@@ -204,6 +210,8 @@ class Recorder:
             goes_on = sum(seat.holds > 0 for seat in state.seats) > 1
             if goes_on and len(state.carried) > self._carried:
                 yield Deed("Nobody wins the pot, so it waits for the next round's winner.")
+            elif len(state.carried) > self._carried and self._notes[state.depth].short:
+                yield Deed("Nobody wins the war.")
             return
         who, short = self._players.opening(state.winner), self._notes[state.depth].short
         if not fought and not any(s.seat == state.winner and s.action == Lose() for s in short):
@@ -228,7 +236,10 @@ class Recorder:
 
     def _seen(self, places: Iterable[int], seat: int) -> str:
         notes = self._notes[self._state.depth]
-        return spelt([self._shown(place, seat, True, notes) for place in places])
+        return self._spelt([self._shown(place, seat, True, notes) for place in places])
+
+    def _spelt(self, cards: Sequence[ShownCard]) -> str:
+        return spelt(cards, self._signs)
 
 
 def _cards_in(hook: Hook, question: Question) -> Iterable[tuple[int, Card]]:

@@ -8,6 +8,8 @@ import attrs
 LONGEST_WHOLE_GAME = 5000
 ROUNDS_AT_EACH_END = 50
 
+_SIGNS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
+
 
 @attrs.frozen
 class ShownCard:
@@ -17,12 +19,10 @@ class ShownCard:
     value: float | None = None
     """What it counts as, if it is seen and that is not its rank."""
 
-    @property
-    def label(self) -> str:
-        return self.rank + (self.suit[0] if self.suit else "")
-
-    def __str__(self) -> str:
-        return self.label if self.value is None else f"{self.label}[{number(self.value)}]"
+    def written(self, signs: bool = False) -> str:
+        """Such as 5s, or with `signs` 5♠. A value follows in brackets."""
+        suit = "" if self.suit is None else _SIGNS[self.suit] if signs else self.suit[0]
+        return self.rank + suit + ("" if self.value is None else f"[{number(self.value)}]")
 
 
 Cards = tuple[ShownCard, ...]

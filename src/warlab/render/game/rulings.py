@@ -3,12 +3,12 @@
 from typing import Any
 
 from warlab.game.answers import FIRST, SECOND, TIE
-from warlab.game.cards import JOKER, Card, card_label
+from warlab.game.cards import JOKER, Card, rank_label
 from warlab.game.faults import Question
 from warlab.game.hook import Hook
 from warlab.hookspecs import HOOKS
 from warlab.plumbing.words import counted
-from warlab.render.game.records import Deed, number
+from warlab.render.game.records import Deed, ShownCard, number
 from warlab.render.prose.players import Players
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.deciding import decider, is_unknown, survey
@@ -17,8 +17,8 @@ from warlab.rulebook.deciding import decider, is_unknown, survey
 class Rulings:
     """Hears each answer, and keeps what the round's record needs of it."""
 
-    def __init__(self, book: Rulebook, players: Players) -> None:
-        self._book, self._players = book, players
+    def __init__(self, book: Rulebook, players: Players, signs: bool) -> None:
+        self._book, self._players, self._signs = book, players, signs
         self._sign = -1 if _low_always_wins(book) else 1
         # A rule that holds in every round is told once, above the game.
         counts = (HOOKS["warlab_face_down"], HOOKS["warlab_face_up"])
@@ -74,7 +74,8 @@ class Rulings:
     def _shown(self, card: Card) -> str:
         if self._book.has_several_up:
             return number(card.value)
-        return card_label(card, self._book.setup.numbered)
+        rank = rank_label(card.rank, self._book.setup.numbered)
+        return ShownCard(rank, card.suit).written(self._signs)
 
 
 def _low_always_wins(book: Rulebook) -> bool:

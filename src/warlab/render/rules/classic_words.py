@@ -5,7 +5,7 @@ nothing to say. `left` has the questions that no rule is sure to answer.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from warlab.errors import listed
 from warlab.game.answers import TIE, ScorePile, UnderHand
@@ -82,9 +82,12 @@ def deal(book: Rulebook, _left: Left) -> str:
         )
     dealers = [asker for asker in book.calls.askers["warlab_deal"] if asker.decided]
     by_rules = [book.rules[asker.place].description for asker in dealers]
-    if any(setup.promised):
+    sizes_are_told = all(f" {size:,} " in " ".join(by_rules) for size in setup.sizes)
+    if any(setup.promised) and sizes_are_told:
+        text = "The cards named are part of those, and the rest go at random. Shuffle each hand."
+    elif any(setup.promised):
         text = f"Shuffle the other cards, and deal them to make {hands}. Then shuffle each hand."
-    elif all(f" {size:,} " in " ".join(by_rules) for size in setup.sizes):
+    elif sizes_are_told:
         text = "Deal at random, from a shuffled deck."
     elif by_rules:
         text = f"That makes {hands}, from a shuffled deck."
@@ -109,17 +112,36 @@ def choice(_book: Rulebook, _left: Left) -> str:
     return "A seat lays the top card."
 
 
-def _ranks_by_value(book: Rulebook) -> list[list[int]] | None:
-    """From low to high, if that is all that a player needs to know about values."""
-    if book.has_several_up or any(is_unknown(book, a) for a in book.calls.askers["warlab_value"]):
-        return None
-    values = {(card.value, card.rank) for cards in book.setup.decks for card in cards}
-    if not len(values) == len({rank for _, rank in values}) <= _MOST_RANKS_LISTED:
+def _ranks_by(numbers: Iterable[tuple[float, int]]) -> list[list[int]] | None:
+    """In rising order, if each rank has one number and they are few enough to list."""
+    pairs = sorted(set(numbers))
+    if not len(pairs) == len({rank for _, rank in pairs}) <= _MOST_RANKS_LISTED:
         return None
     equals = defaultdict(list)
-    for value, rank in sorted(values):
-        equals[value].append(rank)
+    for number, rank in pairs:
+        equals[number].append(rank)
     return list(equals.values())
+
+
+def _is_known(book: Rulebook, hook_name: str) -> bool:
+    return not any(is_unknown(book, asker) for asker in book.calls.askers[hook_name])
+
+
+def _ranks_by_value(book: Rulebook) -> list[list[int]] | None:
+    """From low to high, if that is all that a player needs to know about values."""
+    if book.has_several_up or not _is_known(book, "warlab_value"):
+        return None
+    return _ranks_by((card.value, card.rank) for cards in book.setup.decks for card in cards)
+
+
+def _ranks_by_strength(book: Rulebook) -> list[list[int]] | None:
+    if not _is_known(book, "warlab_strength"):
+        return None
+    return _ranks_by(
+        (book.referee.strength(place, seat), card.rank)
+        for seat, cards in enumerate(book.setup.decks, 1)
+        for place, card in enumerate(cards)
+    )
 
 
 def values(book: Rulebook, left: Left) -> str:
@@ -135,9 +157,15 @@ def order(book: Rulebook, _left: Left) -> str:
     def label(rank: int) -> str:
         return "joker" if rank == JOKER else rank_label(rank, book.setup.numbered)
 
-    ranks = _ranks_by_value(book) or []
+    ranks, way = _ranks_by_value(book) or [], "low to high"
+    if ranks and book.calls.askers["warlab_strength"]:
+        if by_strength := _ranks_by_strength(book):
+            ranks, way = by_strength, "worst to best"
+        else:
+            # A joker is not simply the highest card, where the order can turn round.
+            ranks = [equal for equal in ranks if equal != [JOKER]]
     steps = ", ".join(" = ".join(map(label, equal)) for equal in ranks)
-    return f"From low to high, the cards go {steps}." if len(ranks) > 1 else ""
+    return f"From {way}, the cards go {steps}." if len(ranks) > 1 else ""
 
 
 def score(book: Rulebook, _left: Left) -> str:
@@ -184,7 +212,7 @@ def pickup(book: Rulebook, left: Left) -> str:
 def tie(book: Rulebook, _left: Left) -> str:
     if book.setup.seats == 2:
         return "A tie means war."
-    return "A tie for the best card means war between the tied seats."
+    return "A tie for first place means war between the tied seats."
 
 
 def face_down(_book: Rulebook, _left: Left) -> str:

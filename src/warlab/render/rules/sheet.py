@@ -60,6 +60,7 @@ def _matter(words: Callable[[Rulebook, classic.Left], str] | None, hooks: str = 
     return _Matter(words, tuple(f"warlab_{name}" for name in hooks.split()))
 
 
+_UNCHANGED = "Where that makes no change"
 _ROUND, _WAR, _SHORT, _END = "A round", "A war", "Running short", "The end"
 _STEPS = {
     "The deck": [
@@ -160,12 +161,16 @@ class _Writer:
             return
         deciders = list({a.place: a for a in found.deciders if not self._only_seats(a)}.values())
         words = matter.words(self._book, found.left) if matter.words and found.left else ""
-        for asker in deciders:
-            is_the_rest = asker is deciders[-1] and not found.left and not asker.seat
-            yield self._otherwise(asker) if is_the_rest and deciders[1:] else self._said_by(asker)
-        yield from map(self._said_by, reversed(found.wrappers))
-        if words and found.wrappers:
-            yield self._own(f"Where that makes no change, {_lowered(words)}")
+        wrappers = [self._said_by(asker) for asker in reversed(found.wrappers)]
+        said = [self._said_by(asker) for asker in deciders]
+        if deciders[1:] and not found.left and not deciders[-1].seat:
+            said[-1] = self._led_by("Otherwise", deciders[-1])
+        if wrappers and said and matter.words and not found.left:
+            yield from [*wrappers, self._led_by(_UNCHANGED, deciders[0]), *said[1:]]
+        else:
+            yield from [*said, *wrappers]
+        if words and wrappers:
+            yield self._own(f"{_UNCHANGED}, {_lowered(words)}")
         elif words:
             yield self._own(_for_the_rest(words, found, matter) if deciders else words)
         if matter.words and len([a for a in deciders if not a.seat]) > 1 + (not found.left):
@@ -192,11 +197,11 @@ class _Writer:
         rule, numbered = self._book.rules[asker.place], self._book.setup.numbered
         return Sentence(rule_in_words(rule, self._players, numbered), asker.rule)
 
-    def _otherwise(self, asker: Asker) -> Sentence:
+    def _led_by(self, lead: str, asker: Asker) -> Sentence:
         text, is_ours = self._said_by(asker).text, self._book.rules[asker.place].wording.is_ours
         if is_ours and text.startswith(("A ", "An ", "Each ", "The ")):
-            return Sentence(f"Otherwise, {_lowered(text)}", asker.rule)
-        return Sentence(f"Otherwise: {text}", asker.rule)
+            return Sentence(f"{lead}, {_lowered(text)}", asker.rule)
+        return Sentence(f"{lead}: {text}", asker.rule)
 
 
 def _for_the_rest(words: str, found: Survey, matter: _Matter) -> str:

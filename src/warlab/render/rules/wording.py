@@ -44,10 +44,13 @@ def with_names(text: str, players: Players) -> str:
 
 def all_named(players: Players, seats: int) -> Players:
     """For those who do not know what a seat is: one with no name is `Player 2`."""
-    numbers = range(1, seats + 1)
-    return Players(
-        [players.names[n - 1] if players.is_named(n) else f"Player {n}" for n in numbers]
-    )
+
+    def name(seat: int) -> str:
+        if players.is_named(seat):
+            return players.names[seat - 1]
+        return f"Seat {seat}" if f"Player {seat}" in players.names else f"Player {seat}"
+
+    return Players([name(seat) for seat in range(1, seats + 1)])
 
 
 def rule_in_words(rule: "Rule | RuleRecord", players: Players, numbered: bool = False) -> str:
