@@ -120,6 +120,11 @@ def test_the_order_of_the_cards_is_the_one_that_wins_battles(sheet):
     assert "K, A." in sheet("jokers+low-wins:if-war")["A round"]
 
 
+def test_an_end_by_counting_can_be_a_draw(sheet):
+    assert "draw" in sheet("timer=5m")["The end"]
+    assert "draw" not in sheet("first-to-wars")["The end"]
+
+
 def test_the_cards_are_dealt_once(sheet):
     assert sheet("hand-sizes=10/12+head-start=A")["The deal"].count("12") == 1
 
@@ -184,6 +189,12 @@ class TestThePage:
         assert (
             "For Player 2 and Seat 2" in cli("show classic --format html --player", "Player 2").out
         )
+
+    def test_has_the_name_that_a_person_gave(self, cli):
+        page = cli("show --format html", write("v.yaml", "name: Bedtime War\nrules: [jokers]")).out
+        assert "<h1>How to play Bedtime War</h1>" in page
+        assert "<code>v.yaml</code>" in page
+        assert "<h1>How to play War</h1>" in cli("show upset:card=2:beats=A --format html").out
 
     def test_needs_a_name_that_shows_its_format(self, cli):
         cli("show classic --output rules.pdf").refused(".html", "print")

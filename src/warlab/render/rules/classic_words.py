@@ -15,6 +15,7 @@ from warlab.game.faults import Question
 from warlab.plumbing.words import counted
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.deciding import is_unknown
+from warlab.rulebook.referee import NO_LIMIT
 
 Left = Sequence[Question]
 
@@ -244,6 +245,12 @@ def shortage_when_scoring(book: Rulebook, _left: Left) -> str:
 
 
 # The end
+
+
+def equal_counts(book: Rulebook, _left: Left) -> str:
+    rules = book.round_rules
+    counts_cards = rules and min(rules.round_limit, rules.seats_out_limit) != NO_LIMIT
+    return "A tie for the most cards is a draw." if counts_cards and not is_scoring(book) else ""
 
 
 def end(book: Rulebook, _left: Left) -> str:

@@ -1,6 +1,7 @@
 """The rule sheet: a variant as it is played, in the order of play."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 import attrs
@@ -33,9 +34,17 @@ class Step:
 @attrs.frozen
 class RuleSheet:
     name: str
+    spec: str | None
+    """What to type for this variant."""
     description: str
     players: tuple[str, ...]
     steps: list[Step]
+
+    @property
+    def title(self) -> str:
+        """With the variant's name, if a person gave it one."""
+        is_typed = self.name == self.spec or re.search(r"[+=:@]|^[a-z\d-]+$", self.name)
+        return f"How to play {'War' if is_typed else self.name}"
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -94,7 +103,7 @@ _STEPS = {
         _matter(None, "claims_pot"),
     ],
     _SHORT: [_matter(classic.shortage, "out_of_cards"), _matter(classic.shortage_when_scoring)],
-    _END: [_matter(None, "limits")],
+    _END: [_matter(None, "limits"), _matter(classic.equal_counts)],
 }
 
 
@@ -102,6 +111,7 @@ def rule_sheet(variant: Variant, book: Rulebook, players: Players) -> RuleSheet:
     own_words = all(is_built_in(use.type.origin) for use in book.uses)
     return RuleSheet(
         variant.name,
+        variant.spec,
         with_names(variant.description, players) if own_words else variant.description,
         tuple(players.opening(seat) for seat in range(1, book.setup.seats + 1)),
         _Writer(book, players).steps(),
@@ -112,7 +122,7 @@ def sheet_page(*sheets: RuleSheet) -> str:
     """One printable page for each sheet."""
     from warlab.render.formats import page
 
-    return page.filled("rules/sheet.html.jinja", title="How to play War", sheets=sheets)
+    return page.filled("rules/sheet.html.jinja", title=sheets[0].title, sheets=sheets)
 
 
 class _Writer:
