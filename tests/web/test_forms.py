@@ -90,6 +90,16 @@ def test_kept_games_are_compared_with_ours_and_can_be_opened_again(visit):
     assert asked(page.submit("forget 1"))["kept-name"] == ["classic", "game B"]
 
 
+def test_a_bare_number_for_the_time_is_minutes(visit):
+    assert asked(visit(within="20"))["within"] == ["20 minutes"]
+    assert asked(visit(within="20 rounds"))["within"] == ["20 rounds"]
+
+
+def test_a_condition_that_takes_only_some_words_offers_them(visit):
+    soup = visit(game="take:if-behind:if-card=red").soup
+    assert [each["name"] for each in soup.select(".condition select")] == ["rule.0.if-behind"]
+
+
 def test_a_new_timer_is_set_to_the_time_that_we_have(visit):
     assert asked(visit().submit("add-rule timer"))["game"] == ["timer=15m"]
 
@@ -122,7 +132,7 @@ def test_a_search_waits_for_its_button_and_again_after_a_change(visit):
         ("/", "rule.1.motto", "a+jokers", "cannot go in a variant's address"),
         ("/", "rule.2.if-card", "Z", "if-card cannot be 'Z'"),
         ("/", "rule.2.if-card", "", "needs a value"),
-        ("/", "within", "soon", "or a time"),
+        ("/", "within", "soon", "This takes rounds (500) or a time"),
         ("/", "seconds-per-round", "0", "above 0"),
         ("/", "games", "1,000,001", "from 1 to 1,000,000"),
         ("/", "seed", "x", "whole number"),

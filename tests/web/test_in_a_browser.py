@@ -136,6 +136,14 @@ def test_watching_a_game(page):
     assert len(points.split()) == game.rounds + 1
 
 
+def test_watching_a_game_that_never_ends(page):
+    page.goto("/watch?game=deck:ranks=2:suits=1%2Bties=return%2Bforces-war:if-round-under=99999")
+    settled(page).get_by_label("Round", exact=True).fill("51")
+    expect(page.locator("[data-part=title]")).to_have_text("Rounds 51 to 19,950 are left out")
+    press(page, "End")
+    expect(page.locator(".ending")).to_contain_text("20,000 rounds")
+
+
 def test_keeping_it(page):
     page.goto(START)
     add_rule(page, "Jokers")

@@ -1,6 +1,7 @@
 """A question, checked field by field. No rule's own code runs here: that is for a worker."""
 
 import contextlib
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 import attrs
@@ -72,7 +73,7 @@ class Form:
         try:
             yield
         except WarlabError as error:
-            self.mistakes.setdefault(field, str(error))
+            self.mistakes.setdefault(field, _without_flag(str(error)))
 
     def variant(self, game: NamedGame) -> Variant:
         variant = self.resolver.one(game.spec)
@@ -175,6 +176,12 @@ class Form:
             for place, game in enumerate(self.question.kept):
                 with self.at(f"kept.{place}"):
                     self.variant(game)
+
+
+def _without_flag(message: str) -> str:
+    """A message may begin with its option's flag, which the page does not have."""
+    nouns = {"--player": "The player", "--label": "The name"}
+    return re.sub(r"^--[a-z-]+", lambda flag: nouns.get(flag[0], "This"), message)
 
 
 def _from_goal(rule: RuleType, what: FromGoal) -> list[str]:

@@ -39,14 +39,15 @@ def watch(form: Form, visitor: Visitor) -> Piece:
     single = SingleGame(variant, None, seed, deal, limits.MAX_ROUNDS, warn=visitor.warn)
     for text in warnings_before_play(single.book):
         visitor.warn(text)
-    game = played_game(single, form.players(single.book.setup.seats), longest=None)
+    game = played_game(single, form.players(single.book.setup.seats))
     command = (
         f"warlab play {form.resolver.arguments(variant)} --seed {single.seed} "
         f"--game {single.number} --max-rounds {limits.MAX_ROUNDS}"
     )
     html = pages.filled("watch", game=game, command=command, warnings=visitor.warnings)
     records = [attrs.asdict(each, value_serializer=_as_shown) for each in game.records]
-    return {"html": html, "game": {"records": records, "rules": game.rules, "ending": game.ending}}
+    shown = {name: getattr(game, name) for name in ("rules", "ending", "history", "war_rounds")}
+    return {"html": html, "game": {"records": records, **shown}}
 
 
 def _as_shown(_record: object, _field: object, value: object) -> object:

@@ -70,7 +70,9 @@ class Question:
         )
 
     def setting(self, name: str) -> str:
-        return self.settings[name] or DEFAULTS[name]
+        text = self.settings[name] or DEFAULTS[name]
+        # The command line takes a bare number for rounds, but this field asks for a time.
+        return f"{text} minutes" if name == "within" and re.fullmatch(r"[\d.]+", text) else text
 
     def with_settings(self, **settings: object) -> "Question":
         texts = {name: str(value) for name, value in settings.items()}

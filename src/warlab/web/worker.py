@@ -31,6 +31,7 @@ from warlab.web.question import Question
 Piece = dict[str, Any]
 
 _SECONDS_BETWEEN_COUNTS = 0.2
+_WAY_OUT = "If so, remove that rule, or start the lab without its plugin."
 
 
 class FieldError(InputError):
@@ -109,7 +110,7 @@ def work_on(errands: Mapping[str, Answering]) -> NoReturn:
 def _answer(work: Answering, message: Piece, visitor: Visitor) -> Piece:
     try:
         visitor.note("")
-        with stalls.named(visitor.note):
+        with stalls.named(lambda text: visitor.note(f"{text} {_WAY_OUT}")):
             question = Question.read(message["query"])
             return work(Form(question, Catalogue(sys.argv[1:]), message["view"]), visitor)
     except CancelledError:

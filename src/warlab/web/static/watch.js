@@ -34,12 +34,18 @@ function isWar(record) {
   return Boolean(record.steps?.some((battle, depth) => depth || battle.tied));
 }
 
+// A record is a deal, a round, or the middle of a game that is too long to show whole.
+function titleOf({ hands, number, first, last }) {
+  const written = (round) => round.toLocaleString("en");
+  if (hands) return "The deal";
+  return number ? `Round ${written(number)}` : `Rounds ${written(first)} to ${written(last)} are left out`;
+}
+
 export function showGame(root, game) {
   const part = (name) => root.querySelector(`[data-part=${name}]`);
-  const { records } = game;
-  const counts = records.map((record) => record.held ?? record.hands.map((hand) => hand.length));
+  const { records, history } = game;
   const last = records.length - 1;
-  const most = counts.flat().reduce((one, other) => Math.max(one, other), 1);
+  const most = history.flat().reduce((one, other) => Math.max(one, other), 1);
   const slider = Object.assign(part("slider"), { max: last });
   const seats = [...root.querySelectorAll(".seat")];
   const nextWar = (from) => records.findIndex((record, at) => at > from && isWar(record));
@@ -49,8 +55,9 @@ export function showGame(root, game) {
     slider.value = at = Math.max(0, Math.min(place, last));
     const record = records[at];
     const battles = record.steps ?? [];
-    const held = counts[at];
-    const title = record.steps ? `Round ${record.number.toLocaleString("en")}` : "The deal";
+    const round = record.number ?? record.round ?? record.last;
+    const held = record.hands?.map((hand) => hand.length) ?? record.held ?? history[round];
+    const title = titleOf(record);
     part("title").textContent = title;
     slider.setAttribute("aria-valuetext", title);
     part("war").hidden = !isWar(record);
@@ -60,6 +67,7 @@ export function showGame(root, game) {
       seat.querySelector(".laid").replaceChildren(...(dealt ? [dealt] : plays));
       seat.querySelector(".held").textContent = held[number];
       seat.querySelector(".share").style.width = `${(100 * held[number]) / most}%`;
+      seat.classList.toggle("out", !held[number] && !seat.querySelector(".card"));
       seat.classList.toggle("takes", record.winner === number + 1);
     });
     const deeds = [record.before, ...battles.map((battle) => battle.deeds), record.after];
@@ -69,7 +77,7 @@ export function showGame(root, game) {
     });
     if (at === last) lines.push(make("li", "ending", game.ending));
     part("deeds").replaceChildren(...lines);
-    part("now").setAttribute("transform", `translate(${at})`);
+    part("now").setAttribute("transform", `translate(${round})`);
     // A disabled button would drop the keyboard's focus.
     const spent = { first: !at, back: !at, step: at === last, end: at === last, "next-war": nextWar(at) < 0 };
     for (const name in spent) part(name).setAttribute("aria-disabled", spent[name]);
@@ -102,11 +110,11 @@ export function showGame(root, game) {
   };
 
   const chart = part("chart");
-  chart.setAttribute("viewBox", `0 0 ${last || 1} ${most}`);
+  chart.setAttribute("viewBox", `0 0 ${history.length - 1 || 1} ${most}`);
   chart.querySelectorAll("polyline").forEach((line, seat) => {
-    line.setAttribute("points", counts.map((held, x) => `${x},${most - held[seat]}`).join(" "));
+    line.setAttribute("points", history.map((held, x) => `${x},${most - held[seat]}`).join(" "));
   });
-  const marks = records.map((record, x) => (isWar(record) ? `M${x} ${most}v${-most / 16}` : ""));
+  const marks = game.war_rounds.map((round) => `M${round} ${most}v${-most / 16}`);
   part("wars").setAttribute("d", marks.join(""));
   part("now").setAttribute("d", `M0 0V${most}`);
   jump(0);
