@@ -55,7 +55,9 @@ def test_an_option(cli, options):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("line", dict.fromkeys(whole_commands()))
-def test_a_whole_command(cli, line):
+def test_a_whole_command(cli, line, monkeypatch):
+    # The real one opens a browser, and never returns.
+    monkeypatch.setattr("warlab.web.server.serve", lambda *_, **__: None)
     cli(f"{COMPARE} --games 100 --save run.json")
     words = shlex.split(line)
     for word in words:
