@@ -193,7 +193,7 @@ class Players:
         war = "that every seat fights" if self.war == "everyone" else "between the tied seats"
         dealt = " Every card is dealt." if self.deal == "all" else ""
         seats = counted(self.count, "seat")
-        return f"With {seats}, a tie for the best card is a war {war}.{dealt}"
+        return f"With {seats}, a tie for first place is a war {war}.{dealt}"
 
     def parts(self) -> list[object]:
         return [_deal_the_rest] if self.deal == "all" else []

@@ -63,10 +63,10 @@ class LowWins:
 
 @rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
 class SuitsBreakTies:
-    """The suit decides a tie, with no war: spades are best, then hearts, diamonds and clubs.
+    """Between equal cards, the suit decides: spades are best, then hearts, diamonds and clubs.
 
-    A tie is two equal values. Two jokers, or two copies of one card, still tie. A card with no suit
-    is refused.
+    That goes by value. Two jokers, or two copies of one card, still tie. A card with no suit is
+    refused.
     """
 
     @hookimpl
