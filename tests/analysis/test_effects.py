@@ -83,6 +83,7 @@ def simulated(run, table):
 
 
 @pytest.mark.parametrize("same_deals", [False, True])
+@pytest.mark.slow
 def test_intervals_hold_together_at_the_stated_rate(same_deals):
     compare("deck:ranks=3,4+face-down=0,1+jokers=0,2", games=5, save="run.json")
     run, random = saved.load("run.json"), np.random.default_rng(1)

@@ -152,6 +152,7 @@ def without_replays(page):
         "bataille+deck:ranks=2 --all-deals --engine reference",
     ],
 )
+@pytest.mark.slow
 def test_repeating_a_run_elsewhere_gives_the_same_page(cli, monkeypatch, line):
     write("e.yaml", BEDTIME)
     write("jokers.yaml", "rules: [ace-low@2]")

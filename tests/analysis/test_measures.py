@@ -92,6 +92,7 @@ class TestDifferences:
             assert given["rounds"] > 0.9 * samples
 
     @pytest.mark.parametrize("baseline", ["classic", "jokers"])
+    @pytest.mark.slow
     def test_the_interval_for_wins_covers_the_truth_95_times_in_100(self, baseline):
         """Both variants are fair, so seat 1 gains nothing."""
         warlab.compare(baseline, "last-card-up", games=1, save="r.json")

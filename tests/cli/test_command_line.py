@@ -293,6 +293,7 @@ def test_piping_into_head_is_quiet(line):
 
 
 @pytest.mark.parametrize(("encoding", "sign"), [("ascii", "+/-"), ("cp1252", "±")])
+@pytest.mark.slow
 def test_output_keeps_to_what_the_terminal_can_write(encoding, sign):
     write("v.yaml", "name: Δ")
     env = {**os.environ, "PYTHONIOENCODING": encoding}

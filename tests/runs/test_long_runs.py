@@ -143,7 +143,7 @@ def test_a_long_wait_is_explained():
     plugin("whole.py", "after_round(game)", "sum(card.rank for card in game.hand(1))")
     for variant, words in (
         ("r.py", "slow because r uses `time`"),
-        ("whole.py", "slow because whole reads game.hand."),
+        ("whole.py", "slow because whole (whole.py, line 5) reads game.hand."),
         ("replay+deck:ranks=1", "reaching the cutoff"),
     ):
         with running(f"compare {variant} --games 1e7 --max-rounds 20000") as process:
