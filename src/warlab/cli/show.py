@@ -30,11 +30,13 @@ def command(
 ) -> None:
     """Explain VARIANT in the order of play, then its rules' options and sources, and its engine.
 
+    An .html file is one page to print. YAML reads back as the same variant.
+
     \b
     Examples:
       warlab show jokers+face-down=1
-      warlab show bicycle --player Ada --player Bo --output rules.html   # a page to print
-      warlab show peace+jokers --format yaml   # a file that reads back as the same variant
+      warlab show bicycle --player Ada --player Bo --output rules.html
+      warlab show peace+jokers --format yaml
     """
     from warlab.catalogue.resolve import Resolver
     from warlab.catalogue.yaml.writing import to_yaml
