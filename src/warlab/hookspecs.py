@@ -433,8 +433,8 @@ def warlab_after_round(game: Game) -> Move | Iterable[Move] | Win | Draw | None:
 
     `Move(from_seat=, to_seat=, count=1)` takes that many cards, or all if there are fewer or
     `count` is `"all"`. From a seat they are the top of its hand, as if they were laid: so the won
-    pile is shuffled if the hand runs out. `from_seat=POT` takes the first of `game.carried`.
-    `from_seat=None` brings back the first of the discard pile of `to_seat`.
+    pile is shuffled if the hand runs out. From `POT`, the pots that nobody won, they are the first
+    of `game.carried`. From `None` they are the first of the discard pile of `to_seat`.
 
     `Move(from_seat=, to_seat=, cards=[...])` takes those very cards, or else equal ones: from a
     seat's hand, won pile or score pile, from `game.carried`, or from any discard pile. A card that
