@@ -45,7 +45,14 @@ def test_output_that_is_not_shown_is_noticed():
     assert (is_shown("", "a\n"), is_shown("a\n", "a\nb\n")) == (False, False)
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+SLOW_PAGES = ("families.md", "find.md", "cookbook.md", "README.md")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [pytest.param(path, marks=[pytest.mark.slow] * (path.name in SLOW_PAGES)) for path in PAGES],
+    ids=lambda path: path.name,
+)
 def test_the_examples_of_a_page(cli, path):
     shutil.copytree(ROOT / "examples", "examples")
     scope = {}

@@ -57,6 +57,12 @@ def test_the_rule_that_is_easier_to_play_comes_first(cli, efforts, order):
     assert names(cli(find(f"--within 300 --plugin {path} --format json")).json) == order
 
 
+def test_a_game_that_is_over_at_once_comes_last(cli):
+    tiny = STAKES.format("none", "much").replace("return 8", "return 20")
+    line = find(f"--within 300 --wins any --plugin {write('stakes.py', tiny)} --format json")
+    assert names(cli(line).json) == ["nine", "eight"]
+
+
 def test_a_goal_in_minutes_gets_a_timer_that_rings_on_time_at_a_slower_pace(cli):
     ran = cli(find(f"{BEDTIME} --format json", "timer", "round-limit"))
     timer, counting = ran.json["variants"]

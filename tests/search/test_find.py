@@ -58,7 +58,9 @@ def test_answers_meet_their_goal_on_other_seeds(options, rounds, wins, rules):
     kinds = [label.replace(":", "=").replace("@", "=").split("=")[0] for label in added]
     assert len(set(kinds)) == len(kinds)
     for seed in (101, 102):
-        for result in warlab.compare(*(each.name for each in found), seed=seed, within=rounds):
+        pace = options.get("seconds_per_round")
+        answers = (each.name for each in found)
+        for result in warlab.compare(*answers, seed=seed, within=rounds, seconds_per_round=pace):
             assert result.finished == result.games
             assert result.within[0].over.share >= 0.95
             assert abs(decided_wins(result) - wins) <= 0.02

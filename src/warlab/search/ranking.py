@@ -17,6 +17,7 @@ Trials = Mapping[Mix, Trial]
 MOST_ANSWERS = 5
 FEW_ANSWERS = 3
 _MOST_PARENTS = 150
+_TOO_SOON = 1 / 4
 
 # These are in the units of `Goal.distance`.
 _ENDLESS = 1.5
@@ -99,10 +100,17 @@ def _needs_every_change(mix: Mix, trials: Trials) -> bool:
 def best(goal: Goal, trials: Trials) -> list[Mix]:
     """Of those that meet the goal: the easiest to play first, and then the gentlest."""
     meeting = [mix for mix, trial in trials.items() if mix and trial.verdict is Verdict.MEETS]
-    return sorted(
-        _even_if_any(meeting, trials),
-        key=lambda mix: (difficulty(mix), _upheaval(goal, trials[()], trials[mix])),
-    )
+
+    def order(mix: Mix) -> tuple[bool, tuple[float, bool], float]:
+        trial = trials[mix]
+        return _is_over_too_soon(goal, trial), difficulty(mix), _upheaval(goal, trials[()], trial)
+
+    return sorted(_even_if_any(meeting, trials), key=order)
+
+
+def _is_over_too_soon(goal: Goal, trial: Trial) -> bool:
+    """A family that has twenty minutes does not want a game of two."""
+    return not goal.mean and trial.sample.profile.long_game < (goal.longest or 0) * _TOO_SOON
 
 
 def good_answers(goal: Goal, trials: Trials) -> list[Mix]:

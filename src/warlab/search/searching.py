@@ -81,6 +81,7 @@ class _Searcher:
         self._screen_single_changes()
         for size in range(2, self._brief.max_rules + 1):
             self._screen_mixes(size)
+        self._caller.note(f"Checking the best on {self._brief.settings.games:,} fresh deals.")
         return self._confirm_best() or self._confirm_nearest()
 
     def _screen_single_changes(self) -> None:
@@ -188,8 +189,6 @@ class _Searcher:
     def _confirm_playable(self, mixes: list[Mix]) -> Confirmation:
         """A rule may fail in a game that screening did not come to."""
         brief = self._brief
-        if mixes:
-            self._caller.note(f"Checking the best on {brief.settings.games:,} fresh deals.")
         with contextlib.suppress(WarlabError):
             return self._confirm(mixes)
         self._confirm([])
