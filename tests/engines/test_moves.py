@@ -7,6 +7,9 @@ from support import made_up
 from support.agreeing import assert_engines_agree, assert_no_card_is_lost, rulebook
 from support.deals import hands_after, hook, played
 from warlab import POT, Card, Move
+from warlab.catalogue.resolve import Resolver
+from warlab.game.measures import PERIOD
+from warlab.rulebook.book import Rulebook
 
 
 def moving(*moves):
@@ -120,3 +123,6 @@ def test_a_position_includes_the_discard_piles():
 
     rules = ["pickup=seat-order", hook("after_round", turn_over)]
     assert played(rules, "A 3 4 5 / 2", rounds=None).period == 3
+    hands = [[Card(warlab.ACE), Card(3), Card(4), Card(5)], [Card(2)]]
+    book = Rulebook(Resolver().one(rules).rules, hands)
+    assert assert_engines_agree(book, games=1)[PERIOD].tolist() == [3]

@@ -48,6 +48,7 @@ def test_a_variant_agrees_with_the_simulator(variant):
     assert max(map(abs, found.values())) < 4, found
 
 
+@pytest.mark.slow
 def test_the_odds_of_casino_war():
     """This figure is exact, and from i-online-casinos.com. A fair game would miss it."""
 

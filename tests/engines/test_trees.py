@@ -12,6 +12,8 @@ from support.deals import hook, played
 from warlab import Move, highest
 from warlab.engines.batch import Stop
 from warlab.engines.fast.engine import FastEngine
+from warlab.game.measures import END
+from warlab.game.outcomes import CYCLE
 
 RED = warlab.CardSet.read("red")
 
@@ -89,6 +91,16 @@ def test_the_engines_agree_on_comparisons_of_cards(seats, name, steps):
     rule = made_up.as_rule([made_up.Script(name, steps, salt=1, names_all=True)])
     book = rulebook(["deck:ranks=3:suits=2:copies=2", seats, needs, rule], vet=False)
     assert_engines_agree(book, games=12, max_rounds=30)
+
+
+def test_a_cycle_is_proven_once_the_round_that_a_rule_waits_for_has_come():
+    def ends(answer):
+        rules = ["deck:ranks=5:suits=1+pickup=winner-first", hook("after_round", answer)]
+        return set(assert_engines_agree(rulebook(rules), max_rounds=200)[END].tolist())
+
+    assert CYCLE in ends(lambda game: game.count("late", game.rounds_at_least(40)))
+    assert CYCLE not in ends(lambda game: game.count("late", game.rounds_at_least(300)))
+    assert CYCLE not in ends(lambda game: game.count("late", game.rounds_divisible_by(300)))
 
 
 def test_ctrl_c_reaches_a_caller_on_the_main_thread():
