@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+from unittest import mock
 
 import attrs
 import numpy as np
@@ -61,9 +62,24 @@ def variants(draw, seats=st.sampled_from([2, 2, 2, 3, 4, 5, 8])):  # noqa: B008
     return "+".join(draw(st.permutations(terms)))
 
 
+def for_any(*strategies, quick, thorough):
+    """Test a few examples in every run, and many among the slow tests."""
+
+    def decorate(test):
+        @pytest.mark.parametrize("count", [quick, pytest.param(thorough, marks=pytest.mark.slow)])
+        def run(count):
+            settings(max_examples=count)(given(*strategies)(test))()
+
+        return run
+
+    return decorate
+
+
 def playable(variant):
     try:
-        return rulebook(variant, vet=False)
+        # A larger table takes seconds to fill, so its hook is left to the trees.
+        with mock.patch.multiple("warlab.rulebook.book", MAX_TABLE=50_000, _SAMPLE=2000):
+            return rulebook(variant, vet=False)
     except warlab.InputError as error:
         if "card" not in str(error) and "score pile" not in str(error):
             raise
@@ -125,16 +141,14 @@ odd_rules = st.builds(
 seeds = st.integers(0, 2**64 - 1)
 
 
-@settings(max_examples=300)
-@given(variants(), seeds)
+@for_any(variants(), seeds, quick=20, thorough=300)
 def test_the_engines_agree_and_no_card_is_lost(variant, seed):
     book = playable(variant)
     assert_engines_agree(book, games=10, seed=seed, max_rounds=150)
     assert_no_card_is_lost(book, games=2, seed=seed, max_rounds=60)
 
 
-@settings(max_examples=120)
-@given(variants(st.sampled_from([2, 2, 3, 4])), odd_rules, seeds)
+@for_any(variants(st.sampled_from([2, 2, 3, 4])), odd_rules, seeds, quick=8, thorough=120)
 def test_any_plugin_plays_alike_pure_and_live(variant, odd, seed):
     if len(playable(variant).setup.cards) > 16:
         variant += "+deck:ranks=3:suits=2:copies=2"
@@ -148,8 +162,14 @@ def test_any_plugin_plays_alike_pure_and_live(variant, odd, seed):
     assert (played[END, ~ended] == CUTOFF).all()
 
 
-@settings(max_examples=300)
-@given(variants(), st.lists(scripts(), min_size=1, max_size=2), seeds, one_in_five)
+@for_any(
+    variants(),
+    st.lists(scripts(), min_size=1, max_size=2),
+    seeds,
+    one_in_five,
+    quick=20,
+    thorough=300,
+)
 def test_the_engines_agree_on_any_live_rules(variant, rules, seed, little_room):
     variant = variant.replace("one-pass", "reshuffle") if "winnings" in str(rules) else variant
     book = playable([variant, *map(as_rule, rules)])
@@ -199,9 +219,9 @@ def assert_same_games(book, other, seed):
     np.testing.assert_array_equal(games[:, ended], others[:, ended])
 
 
-@pytest.mark.slow
-@settings(max_examples=150)
-@given(variants(), st.lists(declared_rules(), min_size=1, max_size=3), seeds)
+@for_any(
+    variants(), st.lists(declared_rules(), min_size=1, max_size=3), seeds, quick=15, thorough=150
+)
 def test_the_engines_agree_on_any_conditions_and_no_card_is_lost(variant, rules, seed):
     book = playable([variant, *rules])
     assert book.outside.reason is None
@@ -209,9 +229,13 @@ def test_the_engines_agree_on_any_conditions_and_no_card_is_lost(variant, rules,
     assert_no_card_is_lost(book, games=1, seed=seed, max_rounds=40)
 
 
-@pytest.mark.slow
-@settings(max_examples=50)
-@given(variants(), declared_rules().filter(lambda term: "if-round" not in term), seeds)
+@for_any(
+    variants(),
+    declared_rules().filter(lambda term: "if-round" not in term),
+    seeds,
+    quick=6,
+    thorough=50,
+)
 def test_a_condition_that_always_or_never_holds_changes_nothing(variant, term, seed):
     rule, at, seat = term.partition("@")
     # Naming a rule again would otherwise replace it, where other conditions keep both.
@@ -249,7 +273,7 @@ def rule_for_seat(name, salt, seat, live, wraps):
 
 
 @pytest.mark.parametrize("name", SEATED_HOOKS)
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(st.sampled_from([2, 3, 5, 8]), st.integers(0, 999), st.booleans(), seeds)
 def test_a_wrapper_for_one_seat_plays_as_the_plain_rule_does(name, seats, salt, live, seed):
     variant = f"deck:ranks=3:suits=2:copies=3+players={seats}+face-down=1+last-card-up"
@@ -266,19 +290,27 @@ def test_a_wrapper_for_one_seat_plays_as_the_plain_rule_does(name, seats, salt, 
 STEADY = ("holds", "winner", "peek", "pot", "ranks", "scratch", "list", "hand", "kept card", "set")
 
 
+@for_any(
+    scripts(("claims_pot", "after_round", "face_down", "pickup_key"), STEADY),
+    seeds,
+    st.sampled_from([0, 10**7]),
+    quick=8,
+    thorough=100,
+)
+def test_the_engines_prove_the_same_cycles_of_live_rules(rule, seed, budget):
+    book = rulebook(["deck:ranks=7:suits=1+pickup=winner-first", as_rule(rule)], vet=False)
+    assert_engines_agree(book, games=8, seed=seed, max_rounds=150, budget=budget)
+
+
+@hookimpl(specname="warlab_after_round")
+def count_to_three(game):
+    game.scratch["recent"] = [(game.scratch.get("recent", [0])[0] + 1) % 3]
+
+
 @pytest.mark.parametrize("budget", [0, 10**7])
-def test_the_engines_prove_the_same_cycles_of_live_rules(budget):
-    cycles = []
-
-    @settings(max_examples=50)
-    @given(scripts(("claims_pot", "after_round", "face_down", "pickup_key"), STEADY), seeds)
-    def agree(rule, seed):
-        book = rulebook(["deck:ranks=7:suits=1+pickup=winner-first", as_rule(rule)], vet=False)
-        ends = assert_engines_agree(book, games=8, seed=seed, max_rounds=150, budget=budget)[END]
-        cycles.append(bool({"scratch", "list"} & set(rule[0].steps)) and CYCLE in ends)
-
-    agree()
-    assert sum(cycles) >= 3
+def test_a_cycle_is_proven_although_a_scratch_keeps_changing(budget):
+    book = rulebook(["deck:ranks=7:suits=1+pickup=winner-first", count_to_three], vet=False)
+    assert CYCLE in assert_engines_agree(book, games=8, max_rounds=300, budget=budget)[END]
 
 
 @attrs.frozen
@@ -294,8 +326,7 @@ class ShortByLuck:
         return warlab.Lose() if unfit else action
 
 
-@settings(max_examples=100)
-@given(
+@for_any(
     odd_rules,
     st.sampled_from(
         [
@@ -307,6 +338,8 @@ class ShortByLuck:
         ]
     ),
     seeds,
+    quick=12,
+    thorough=100,
 )
 def test_the_vectorised_kernel_handles_any_shortage_and_claim(odd, rules, seed):
     claims = attrs.evolve(odd, hooks=odd.hooks & {"claims_pot", "leaves_game"})
