@@ -81,6 +81,8 @@ def test_a_plugins_own_option_keeps_its_meaning():
         @rule
         class Own:
             if_war: int = 1
+            if_card: int = 0
+            if_ahead: str = ""
 
             @hookimpl
             def warlab_face_down(self):
@@ -89,6 +91,9 @@ def test_a_plugins_own_option_keeps_its_meaning():
     )
     [use] = Resolver("own.py").one("own:if-war=0:if-behind").rules
     assert (use.instance().if_war, use.conditions) == (0, {"if-behind": "yes"})
+    variants = Resolver("own.py").many(["own:if-card=2..3:if-ahead=yes"])
+    typed = ["own:if-card=2:if-ahead=yes", "own:if-card=3:if-ahead=yes"]
+    assert [each.name for each in variants] == [str(each.rules[0]) for each in variants] == typed
 
 
 @pytest.mark.parametrize(

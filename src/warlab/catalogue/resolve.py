@@ -230,7 +230,7 @@ class Resolver:
         if not isinstance(entry, NamedVariant):
             term = find_seat(term, entry)
             self._warnings += [*thousands_warnings(term), *seat_warnings(term, entry)]
-            return [RuleTerm(entry, one, swept) for one, swept in sweep(term)]
+            return [RuleTerm(entry, one, swept) for one, swept in sweep(term, entry.options)]
         self._used.add(entry.origin)
         term = attrs.evolve(find_seat(term, None), name=self.catalogue.name_of(entry))
         return self._variant_parts(self.read_file(entry.path), term)

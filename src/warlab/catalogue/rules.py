@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any, Protocol
 
 import attrs
@@ -25,13 +25,14 @@ Values = tuple[tuple[str | None, str], ...]
 """Options with their text. The option of the bare value in `name=VALUE` is None."""
 
 
-def spell(name: str, values: Values, seat: object) -> str:
-    options = "".join(_spell_value(option, text) for option, text in values)
+def spell(name: str, values: Values, seat: object, own: Container[str] = ()) -> str:
+    """A rule's `own` options are no conditions, whatever they are called."""
+    options = "".join(_spell_value(option, text, own) for option, text in values)
     return name + options + ("" if seat is None else f"@{seat}")
 
 
-def _spell_value(option: str | None, text: str) -> str:
-    if option in CONDITIONS and text == BARE:
+def _spell_value(option: str | None, text: str, own: Container[str]) -> str:
+    if option in CONDITIONS and option not in own and text == BARE:
         return f":{option}"
     return f":{option}={text}" if option else f"={text}"
 
@@ -144,8 +145,8 @@ class RuleType:
         if seat is not None and values:
             option, text = values[-1]
             if "@" in text or self.reads(option, f"{text}@{seat}"):
-                return spell(f"{name}@{seat}", values, None)
-        return spell(name, values, seat)
+                return spell(f"{name}@{seat}", values, None, self.options)
+        return spell(name, values, seat, self.options)
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.origin is None:

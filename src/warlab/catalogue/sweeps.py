@@ -3,7 +3,7 @@
 import itertools
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from warlab.catalogue.conditions import CONDITIONS
 from warlab.catalogue.terms import Term
@@ -12,10 +12,14 @@ from warlab.limits import MAX_VARIANTS
 from warlab.plumbing.words import normal
 
 
-def sweep(term: Term) -> Iterator[tuple[Term, dict[str, str]]]:
-    """The terms that one stands for, each with the values that were swept."""
+def sweep(term: Term, own: Container[str] = ()) -> Iterator[tuple[Term, dict[str, str]]]:
+    """The terms that one stands for, each with the values that were swept.
+
+    `own` are the options of the term's rule, which are no conditions.
+    """
     for option, value in term.values:
-        refuse_range_of_cards(option, value)
+        if normal(option or "") not in own:
+            refuse_range_of_cards(option, value)
     options = [option for option, _ in term.values]
     choices = [_expand(value, term) for _, value in term.values]
     seats = [None] if term.seat is None else _expand(term.seat, term)

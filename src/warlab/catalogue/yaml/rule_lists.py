@@ -146,14 +146,16 @@ class RuleList(YamlFile):
         value = "/".join(self.string(item, "an option's value") for item in items_of(node))
         if isinstance(node, SequenceNode) and not find(name).kind.is_list:
             raise InputError(f"{find(name).name} takes one value, not a list.")
-        refuse_range_of_cards(name, value)
+        is_condition = normal(name or "") in CONDITIONS and isinstance(find(name), Condition)
+        if is_condition:
+            refuse_range_of_cards(name, value)
         if re.fullmatch(r"\d+(\.\.\d+|(,\d+)+)", value) and not _reads(option := find(name), value):
             if option.kind.is_list and "," in value:
                 raise InputError(f"write several values in brackets: [{value.replace(',', ', ')}].")
             if all(_reads(option, each) for each in re.findall(r"\d+", value)):
                 swept = attrs.evolve(term, values=((name, value),))
                 raise InputError(f"a rule has one value here. A sweep is an item: `- {swept}`.")
-        return value or (BARE if normal(name or "") in CONDITIONS else "")
+        return value or (BARE if is_condition else "")
 
 
 def _reads(option: Option | Condition, text: str) -> bool:
