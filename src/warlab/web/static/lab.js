@@ -184,7 +184,8 @@ form.addEventListener("input", ({ target }) => {
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   const { submitter } = event;
-  if (document.activeElement.id === "filter") return;
+  // Enter in the search field asks nothing. A tap on a rule may leave the focus there too.
+  if (document.activeElement.id === "filter" && !submitter?.closest("dialog")) return;
   submitter?.closest("dialog")?.close();
   submitter?.closest("details.menu")?.removeAttribute("open");
   if (submitter?.name) pressed.add(submitter.value);
