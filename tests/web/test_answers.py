@@ -12,14 +12,14 @@ from support.lab import address
 from support.running import write
 from warlab.web import game_answers, limits, run_answers
 from warlab.web.form import Form
-from warlab.web.question import Question
+from warlab.web.question import LabQuestion
 from warlab.web.worker import FieldError, Visitor
 
 
 @pytest.fixture
 def run(lab):
     def run(errand, view, **fields):
-        question = Question.read(address("", **fields).removeprefix("?"))
+        question = LabQuestion.read(address("", **fields).removeprefix("?"))
         piece = errand(Form(question, lab.catalogue, view), Visitor(lambda _piece: None))
         return piece | {"soup": bs4.BeautifulSoup(piece.get("html", ""), "html.parser")}
 

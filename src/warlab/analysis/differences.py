@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from warlab.analysis.results import Change, Difference, exact_ratio
+from warlab.analysis.results import Difference, MeasureChange, exact_ratio
 from warlab.game.measures import LENGTH, MEASURES, Measure, count_measures
 from warlab.runs import stats, target
 from warlab.runs.record import Run, VariantRecord
@@ -54,7 +54,7 @@ def _alphas(run: Run) -> tuple[float, float]:
     return stats.ALPHA, stats.ALPHA / (len(run.variants) - 1)
 
 
-def _paired_change(run: Run, variant: VariantRecord, measure: Measure) -> Change:
+def _paired_change(run: Run, variant: VariantRecord, measure: Measure) -> MeasureChange:
     pairs = variant.tally.pairs.get(measure.name, Pairs())
     moments, games = pairs.difference, pairs.difference.count
     # A run that was saved without this count still shows whether any deal differs.
@@ -71,7 +71,7 @@ def _paired_change(run: Run, variant: VariantRecord, measure: Measure) -> Change
     return _change(run, games, moments.exact_mean, base, intervals, differing)
 
 
-def _unpaired_change(run: Run, variant: VariantRecord, measure: Measure) -> Change:
+def _unpaired_change(run: Run, variant: VariantRecord, measure: Measure) -> MeasureChange:
     tallies = variant.tally, run.variants[0].tally
     own, other = (tally.moments(measure) for tally in tallies)
     games, base = min(own.count, other.count), other.mean
@@ -91,11 +91,11 @@ def _change(
     base: float | None,
     intervals: list[Interval | None],
     differing: int | None,
-) -> Change:
+) -> MeasureChange:
     exact = run.settings.all_deals
     plain, adjusted = (None, None) if exact else intervals
     clear = adjusted and games >= ENOUGH_GAMES and not adjusted[0] <= 0 <= adjusted[1]
-    return Change(
+    return MeasureChange(
         diff=None if diff is None else float(diff),
         fraction=exact_ratio(run, diff),
         ci95=plain,

@@ -12,9 +12,9 @@ from warlab.analysis.groups import Split
 from warlab.analysis.labels import Labelling, labelling
 from warlab.analysis.results import (
     SUMMARISED,
-    Change,
     Dealt,
     Example,
+    MeasureChange,
     Outcomes,
     Ratio,
     Share,
@@ -232,7 +232,7 @@ def summary_of(result: VariantResult, measure: Measure) -> Summary | None:
     return result.counts.get(measure.label) if measure.is_count else getattr(result, measure.name)
 
 
-def change_of(result: VariantResult, measure: Measure) -> Change | None:
+def change_of(result: VariantResult, measure: Measure) -> MeasureChange | None:
     if (versus := result.vs_baseline) is None:
         return None
     return versus.counts.get(measure.label) if measure.is_count else getattr(versus, measure.name)

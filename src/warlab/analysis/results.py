@@ -83,7 +83,7 @@ class Share:
 
 
 @attrs.frozen(kw_only=True)
-class Change:
+class MeasureChange:
     """A variant's mean less the baseline's."""
 
     diff: float | None
@@ -105,13 +105,13 @@ class Difference:
     differing: int | None
     """The deals whose outcome or any built-in measure is not the baseline's."""
     winner_changed: float | None
-    rounds: Change
+    rounds: MeasureChange
     """Each other measure has a field too. It is None if the run did not tally it."""
-    counts: dict[str, Change]
+    counts: dict[str, MeasureChange]
 
     if TYPE_CHECKING:
 
-        def __getattr__(self, measure: str) -> Change: ...
+        def __getattr__(self, measure: str) -> MeasureChange: ...
 
 
 @attrs.frozen(kw_only=True)

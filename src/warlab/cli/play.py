@@ -59,7 +59,7 @@ def command(
     from warlab.engines.reference.events import to_all
     from warlab.render.game.deeds import ending
     from warlab.render.game.played import record_game
-    from warlab.render.game.records import LONGEST_WHOLE_GAME, Record
+    from warlab.render.game.records import LONGEST_WHOLE_GAME, GameRecord
     from warlab.render.game.transcript import Transcript
     from warlab.render.rules.wording import seated
     from warlab.rulebook.advice import warnings_before_play
@@ -103,7 +103,7 @@ def command(
     else:
         transcript = Transcript(single.book, names)
 
-        def write(record: Record) -> None:
+        def write(record: GameRecord) -> None:
             shared.say("\n".join(transcript.lines(record)))
 
         shared.say("\n".join([single.title, *transcript.opening()]))

@@ -12,7 +12,7 @@ from warlab.plumbing.words import whole_number
 from warlab.render.rules.listing import ListedOption, Listing
 from warlab.web import limits
 from warlab.web.form import Form
-from warlab.web.question import NamedGame, Question, TypedRule, lettered
+from warlab.web.question import LabQuestion, NamedGame, TypedRule, lettered
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ class Editor:
         """The id of the element where the keyboard should go next."""
 
     @property
-    def _question(self) -> Question:
+    def _question(self) -> LabQuestion:
         return self.form.question
 
     def press(self, button: str) -> None:

@@ -22,7 +22,7 @@ from warlab.runs.settings import checked, checked_seed
 from warlab.search.changes import from_goal
 from warlab.search.goal_reading import read_share, read_wins
 from warlab.web import limits
-from warlab.web.question import NamedGame, Question, TypedRule
+from warlab.web.question import LabQuestion, NamedGame, TypedRule
 
 Checks = dict[str, Callable[[str], object]]
 
@@ -45,7 +45,7 @@ _CHECKS_OF_A_VIEW: dict[str, Checks] = {
 class Form:
     """`question` has the shortest address that loses nothing. `mistakes` are by field."""
 
-    def __init__(self, question: Question, catalogue: Catalogue, view: str) -> None:
+    def __init__(self, question: LabQuestion, catalogue: Catalogue, view: str) -> None:
         self.resolver = Resolver(catalogue, names_only=True)
         self.question, self.view = question, view
         self.mistakes: dict[str, str] = {}

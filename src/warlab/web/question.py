@@ -44,7 +44,7 @@ class NamedGame:
 
 
 @attrs.frozen(kw_only=True)
-class Question:
+class LabQuestion:
     game: NamedGame = NamedGame(NO_RULES)
     rules: tuple[TypedRule, ...] | None = None
     """The form's fields, which then count in place of the game's `spec`."""
@@ -53,7 +53,7 @@ class Question:
     settings: Mapping[str, str] = attrs.Factory(DEFAULTS.copy)
 
     @classmethod
-    def read(cls, query: str) -> "Question":
+    def read(cls, query: str) -> "LabQuestion":
         pairs = [(key, text.strip()) for key, text in parse_qsl(query, keep_blank_values=True)]
         fields = dict(pairs)
 
@@ -74,7 +74,7 @@ class Question:
         # The command line takes a bare number for rounds, but this field asks for a time.
         return f"{text} minutes" if name == "within" and re.fullmatch(r"[\d.]+", text) else text
 
-    def with_settings(self, **settings: object) -> "Question":
+    def with_settings(self, **settings: object) -> "LabQuestion":
         texts = {name: str(value) for name, value in settings.items()}
         return attrs.evolve(self, settings={**self.settings, **texts})
 

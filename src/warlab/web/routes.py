@@ -24,7 +24,7 @@ from warlab.web.crew import BusyError, Crew, Errand
 from warlab.web.edits import Editor
 from warlab.web.form import Form
 from warlab.web.guard import Guard
-from warlab.web.question import Question
+from warlab.web.question import LabQuestion
 
 _VIEWS = {"/": "compare", "/find": "find", "/watch": "watch"}
 _MOST_BUTTONS = 10
@@ -58,7 +58,7 @@ class Lab:
     async def _page(self, request: Request) -> Response:
         """The page for the question that the address, and any button or file, lead to."""
         path, status, about_file = request.url.path, 200, []
-        form = Form(Question.read(request.url.query), self.catalogue, _VIEWS[path])
+        form = Form(LabQuestion.read(request.url.query), self.catalogue, _VIEWS[path])
         editor = Editor(form, self._listing)
         for button in request.query_params.getlist("do")[:_MOST_BUTTONS]:
             editor.press(button)
@@ -104,7 +104,7 @@ class Lab:
         if (name := request.path_params["errand"]) not in offered:
             raise HTTPException(404)
         view = _DOWNLOADS.get(name, name)
-        if mistakes := Form(Question.read(request.url.query), self.catalogue, view).mistakes:
+        if mistakes := Form(LabQuestion.read(request.url.query), self.catalogue, view).mistakes:
             raise HTTPException(400, "\n".join(mistakes.values()))
         crew = self._game_crew if view in ("sheet", "watch") else self._run_crew
         try:

@@ -26,7 +26,7 @@ from warlab.errors import InputError, WarlabError, in_one_line
 from warlab.plumbing import stalls
 from warlab.plumbing.caller import Caller
 from warlab.web.form import Form
-from warlab.web.question import Question
+from warlab.web.question import LabQuestion
 
 Piece = dict[str, Any]
 
@@ -111,7 +111,7 @@ def _answer(work: Answering, message: Piece, visitor: Visitor) -> Piece:
     try:
         visitor.note("")
         with stalls.named(lambda text: visitor.note(f"{text} {_WAY_OUT}")):
-            question = Question.read(message["query"])
+            question = LabQuestion.read(message["query"])
             return work(Form(question, Catalogue(sys.argv[1:]), message["view"]), visitor)
     except CancelledError:
         return {"error": "Stopped."}

@@ -8,7 +8,7 @@ import pytest
 import warlab
 from warlab.catalogue.resolve import Resolver
 from warlab.render.game.played import played_game
-from warlab.render.game.records import Dealt, Gap, PlayedRound
+from warlab.render.game.records import Gap, PlayedDeal, PlayedRound
 from warlab.render.prose.players import Players
 from warlab.runs.single import SingleGame
 
@@ -33,7 +33,7 @@ def test_the_records_are_of_the_game_that_is_played_without_them(variant):
     assert game.result == single(variant).play()
     assert [round.number for round in rounds] == list(range(1, game.result.rounds + 1))
     assert sum(round.steps[0].tied for round in rounds) == game.result.wars
-    assert sum(isinstance(record, Dealt) for record in game.records) == game.result.replays + 1
+    assert sum(isinstance(record, PlayedDeal) for record in game.records) == game.result.replays + 1
     assert (len(game.history), game.history[-1]) == (len(rounds) + 1, game.result.holdings)
     deeds = [d for r in rounds for d in [*r.after, *(d for step in r.steps for d in step.deeds)]]
     assert {deed.rule for deed in deeds} <= {None, *game.rules}

@@ -1,1 +1,1 @@
-"""The fast engine. Importing any part of it but `questions` loads Numba."""
+"""The fast engine. Of its modules, only `hook_numbers` and `jit.obstacles` do without Numba."""

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from warlab.engines.reference.dealing import deal
-from warlab.engines.reference.events import Event, Kind, Watcher
+from warlab.engines.reference.events import Event, EventKind, Watcher
 from warlab.engines.reference.state import PotCard, Seat, State
 from warlab.game import streams
 from warlab.game.answers import UnderHand, Winnings
@@ -22,7 +22,7 @@ class CardTable:
         self._deck_size = len(book.setup.cards)
 
     def tell(
-        self, kind: Kind, seat: int = 0, detail: object = None, asker: Asker | None = None
+        self, kind: EventKind, seat: int = 0, detail: object = None, asker: Asker | None = None
     ) -> None:
         if self._watch:
             self._watch(self.state, Event(kind, seat, detail, asker))

@@ -8,7 +8,7 @@ import attrs
 from warlab.engines.reference.state import State
 from warlab.rulebook.askers import Asker
 
-Kind = Literal[
+EventKind = Literal[
     "dealt", "reshuffled", "chose", "scored", "seized", "short", "left", "claimed", "moved", "out",
     "round", "ended", "limit",
 ]  # fmt: skip
@@ -16,7 +16,7 @@ Kind = Literal[
 
 @attrs.frozen
 class Event:
-    kind: Kind
+    kind: EventKind
     seat: int = 0
     detail: object = None
     asker: Asker | None = None

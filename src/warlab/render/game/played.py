@@ -7,8 +7,8 @@ import attrs
 from warlab.engines.reference.events import Watcher, to_all
 from warlab.game.outcomes import GameSummary
 from warlab.render.game.deeds import ending
-from warlab.render.game.recording import Recorder
-from warlab.render.game.records import LONGEST_WHOLE_GAME, Excerpt, Record
+from warlab.render.game.recording import GameRecorder
+from warlab.render.game.records import LONGEST_WHOLE_GAME, Excerpt, GameRecord
 from warlab.render.prose.players import Players
 from warlab.render.rules.wording import rule_in_words
 from warlab.runs.single import History, SingleGame
@@ -20,7 +20,7 @@ class PlayedGame:
     players: tuple[str, ...]
     rules: dict[str, str]
     """Each rule's sentence, by the label that a `Deed` names."""
-    records: list[Record]
+    records: list[GameRecord]
     ending: str
     result: GameSummary
     history: tuple[tuple[int, ...], ...]
@@ -30,14 +30,14 @@ class PlayedGame:
 def record_game(
     single: SingleGame,
     players: Players,
-    keep: Callable[[Record], None],
+    keep: Callable[[GameRecord], None],
     longest: int | None,
     *watchers: Watcher,
     signs: bool = False,
 ) -> GameSummary:
     """Play, and give `keep` the records in order. It has them all even if a rule fails."""
     excerpt = Excerpt(keep, longest)
-    recorder = Recorder(single.book, players, excerpt.add, signs)
+    recorder = GameRecorder(single.book, players, excerpt.add, signs)
     try:
         return single.play(to_all([recorder.watch, *watchers]), recorder.listen)
     finally:
@@ -48,7 +48,7 @@ def record_game(
 def played_game(
     single: SingleGame, players: Players, longest: int | None = LONGEST_WHOLE_GAME
 ) -> PlayedGame:
-    records: list[Record] = []
+    records: list[GameRecord] = []
     result = record_game(single, players, records.append, longest, history := History(), signs=True)
     book = single.book
     return PlayedGame(

@@ -15,7 +15,7 @@ from warlab.game.hook import Hook
 from warlab.game.outcomes import DRAW
 from warlab.plumbing.words import counted
 from warlab.render.game.deeds import Short, limit_reached, moved, shortage, spelt
-from warlab.render.game.records import Battle, Cards, Dealt, Deed, PlayedRound, ShownCard
+from warlab.render.game.records import Battle, Cards, Deed, PlayedDeal, PlayedRound, ShownCard
 from warlab.render.game.rulings import Rulings
 from warlab.render.prose.players import Players
 from warlab.rulebook.book import Rulebook
@@ -39,14 +39,14 @@ class _Notes:
         return [each for each in self.deeds if isinstance(each, Short)]
 
 
-class Recorder:
+class GameRecorder:
     """With `signs`, its sentences write suits as signs, and not as letters."""
 
     def __init__(
         self,
         book: Rulebook,
         players: Players,
-        keep: Callable[[Dealt | PlayedRound], None],
+        keep: Callable[[PlayedDeal | PlayedRound], None],
         signs: bool,
     ) -> None:
         self._book, self._players, self._keep = book, players, keep
@@ -82,7 +82,7 @@ class Recorder:
             case "dealt":
                 self._pass_on()
                 hands = tuple(self._unseen(seat.hand) for seat in state.seats)
-                self._keep(Dealt(state.rounds, hands, self._unseen(state.gone)))
+                self._keep(PlayedDeal(state.rounds, hands, self._unseen(state.gone)))
                 self._carried = 0
             case "round":
                 self._end_round(tuple(seat.holds + len(seat.score) for seat in state.seats))

@@ -43,7 +43,7 @@ class Deed:
 
 
 @attrs.frozen
-class Dealt:
+class PlayedDeal:
     round: int
     """0, or the round after which the cards are dealt again."""
     hands: tuple[Cards, ...]
@@ -81,18 +81,18 @@ class Gap:
     last: int
 
 
-Record = Dealt | PlayedRound | Gap
+GameRecord = PlayedDeal | PlayedRound | Gap
 
 
 class Excerpt:
     """Passes on a game's records, but of one over `longest` rounds only the start and the end."""
 
-    def __init__(self, keep: Callable[[Record], None], longest: int | None) -> None:
+    def __init__(self, keep: Callable[[GameRecord], None], longest: int | None) -> None:
         self._keep, self._longest = keep, longest
-        self._held_back: deque[tuple[int, Record]] = deque()
+        self._held_back: deque[tuple[int, GameRecord]] = deque()
 
-    def add(self, record: Dealt | PlayedRound) -> None:
-        round = record.round if isinstance(record, Dealt) else record.number
+    def add(self, record: PlayedDeal | PlayedRound) -> None:
+        round = record.round if isinstance(record, PlayedDeal) else record.number
         if self._longest is None or round <= ROUNDS_AT_EACH_END:
             self._keep(record)
             return

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from warlab.plumbing.words import printable, wrapped
 from warlab.render.game.deeds import spelt
-from warlab.render.game.records import Cards, Dealt, Deed, Gap, PlayedRound, Record, number
+from warlab.render.game.records import Cards, Deed, GameRecord, Gap, PlayedDeal, PlayedRound, number
 from warlab.render.prose.players import Players
 from warlab.render.rules.wording import rule_in_words
 from warlab.rulebook.book import Rulebook
@@ -32,16 +32,16 @@ class Transcript:
         if self._book.calls.askers["warlab_value"]:
             yield "A number after a card, as in 3h[15], is what it counts as."
 
-    def lines(self, record: Record) -> Iterator[str]:
+    def lines(self, record: GameRecord) -> Iterator[str]:
         if isinstance(record, Gap):
             left_out = f"Rounds {record.first:,} to {record.last:,} are left out."
             yield f"\n{_MARGIN}{left_out} --all-rounds shows them.\n"
-        elif isinstance(record, Dealt):
+        elif isinstance(record, PlayedDeal):
             yield from self._deal(record)
         else:
             yield from self._round(record)
 
-    def _deal(self, dealt: Dealt) -> Iterator[str]:
+    def _deal(self, dealt: PlayedDeal) -> Iterator[str]:
         yield "\nThe cards are dealt again." if dealt.round else ""
         for name, hand in zip(self._names, dealt.hands, strict=True):
             yield f"{name}: {spelt(hand)}"

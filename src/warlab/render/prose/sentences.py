@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from warlab.analysis.differences import games_compared
 from warlab.analysis.figures import Analysis, change_of
 from warlab.analysis.labels import BASE_GAME
-from warlab.analysis.results import Change, VariantResult
+from warlab.analysis.results import MeasureChange, VariantResult
 from warlab.analysis.view_options import View
 from warlab.errors import listed
 from warlab.game.measures import LENGTH, WINS, Measure
@@ -227,7 +227,7 @@ def _versus(analysis: Analysis, result: VariantResult) -> str:
     return f"{text}."
 
 
-def _clear_change(analysis: Analysis, result: VariantResult, change: Change) -> str:
+def _clear_change(analysis: Analysis, result: VariantResult, change: MeasureChange) -> str:
     measure, baseline, diff = analysis.measure, analysis.results[0], change.diff or 0
     if measure == WINS:
         return _change_in_wins(analysis, result, diff)
@@ -244,7 +244,7 @@ def _clear_change(analysis: Analysis, result: VariantResult, change: Change) -> 
     return f"Against {baseline.label}, {result.label} {way} {label(analysis, measure)} by {amount}"
 
 
-def _few_changes(analysis: Analysis, result: VariantResult, change: Change) -> str:
+def _few_changes(analysis: Analysis, result: VariantResult, change: MeasureChange) -> str:
     subject, baseline = _subject(analysis), analysis.results[0].label
     if change.differing is None:
         return f"Too few games have any {subject} to tell {result.label} from {baseline}"

@@ -26,7 +26,7 @@ class Sentence:
 
 
 @attrs.frozen
-class Step:
+class SheetStep:
     title: str
     sentences: list[Sentence]
 
@@ -38,7 +38,7 @@ class RuleSheet:
     """What to type for this variant."""
     description: str
     players: tuple[str, ...]
-    steps: list[Step]
+    steps: list[SheetStep]
 
     @property
     def title(self) -> str:
@@ -135,7 +135,7 @@ class _Writer:
             if hook.stage is not Stage.CATALOGUE and (book.is_asked(hook) or hook.only_with == name)
         }
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[SheetStep]:
         steps = {title: self._sentences(matters) for title, matters in _STEPS.items()}
         if not classic.can_tie(self._book):
             steps |= {_WAR: [Sentence("Cards never tie, so there is no war.")], _SHORT: []}
@@ -153,7 +153,9 @@ class _Writer:
         steps[_ROUND].append(Sentence("Then play the next round."))
         steps[_END].append(self._own(classic.end(self._book, ())))
         return [
-            Step(title, _once_each(sentences)) for title, sentences in steps.items() if sentences
+            SheetStep(title, _once_each(sentences))
+            for title, sentences in steps.items()
+            if sentences
         ]
 
     def _nobody_fights(self) -> bool:
