@@ -61,7 +61,8 @@ class Reproduction(Report):
             ]
             for each in self._figures
         ]
-        return Grid(["variant", "figure", "published", "ours", "gap", "agrees"], rows, left=2)
+        headings = ["variant", "figure", "published", "ours", "gap", "agrees"]
+        return Grid(headings, rows, left=2, may_split=False)
 
     def _notes(self) -> Iterator[str]:
         yield from (f"[{number}] {source}" for number, source in enumerate(self._sources, 1))

@@ -35,6 +35,8 @@ class Grid:
     """The columns that move to a second table first, if one is too wide."""
     left: int = 1
     """How many columns hold words, and are aligned left."""
+    may_split: bool = True
+    """False if a row makes sense only as a whole, however wide it is."""
 
 
 @attrs.frozen
