@@ -113,6 +113,14 @@ def _sort_by_table(
         cell += depth_of(entry) * by_depth
         keys[place] = signed(answers[cell]) << entries.FACE_UP | entry & _TIE_BREAK
     # Counting the smaller keys has no branch to mispredict, which beats sorting a small pot.
+    if size <= 4:
+        for place in range(size):
+            smaller = 0
+            for other in range(size):
+                keep_scalar()
+                smaller += keys[other] < keys[place]
+            cards[smaller] = card_of(keys[place])
+        return
     for spare in range(BLOCK):
         keys[size + spare] = 2**63 - 1
     for place in range(size):
