@@ -79,11 +79,11 @@ def fitted_grids(grid: Grid) -> Iterator[Grid]:
         return Grid(headings, rows, left=grid.left)
 
     def fits(chosen: Sequence[int]) -> bool:
-        return len(_table(part_with(chosen)).split("\n")[1]) <= WIDTH
+        return not grid.may_split or len(_table(part_with(chosen)).split("\n")[1]) <= WIDTH
 
     every = range(grid.left, len(grid.headings))
     groups = [[at for at in every if (at in grid.secondary) == second] for second in (False, True)]
-    for group in [every] if fits(every) or not grid.may_split else filter(None, groups):
+    for group in [every] if fits(every) else filter(None, groups):
         chosen: list[int] = []
         for at in group:
             if chosen and not fits([*chosen, at]):
