@@ -114,6 +114,7 @@ def _sort_by_table(
         keys[place] = signed(answers[cell]) << entries.FACE_UP | entry & _TIE_BREAK
     # Counting the smaller keys has no branch to mispredict, which beats sorting a small pot.
     if size <= 4:
+        # Padding so few keys for `count_below` makes some games take a quarter longer.
         for place in range(size):
             smaller = 0
             for other in range(size):
