@@ -41,6 +41,11 @@ def finished(rows: Rows) -> Any:
     return rows["end"] >= DRAW
 
 
+def is_decided(end: Any) -> Any:
+    """Whether somebody won: the game was not drawn, endless or cut off. `end` may be an array."""
+    return end > DRAW
+
+
 def _any_game(rows: Rows) -> Any:
     return rows["end"] >= CUTOFF
 

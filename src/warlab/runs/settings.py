@@ -84,6 +84,8 @@ class Settings:
     any_order: bool = False
     """Whether each game shuffles those hands."""
     csv_deals: bool = False
+    tracks_course: bool = False
+    """Whether the engines follow who leads in each game, which is slower."""
     sweep: FullSweep | None = None
     """None for any other run, and for one that an earlier warlab saved."""
 
