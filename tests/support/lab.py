@@ -12,6 +12,9 @@ import psutil
 
 from support.running import running
 
+OWN_PAGE = {"X-Warlab": "1"}
+"""The header with which the lab's own script asks for work."""
+
 PLUGINS = {
     "lucky.py": '''
 from typing import Literal
@@ -71,10 +74,12 @@ class Client:
     """It calls a lab in this process, through no socket."""
 
     lab: object
+    headers: dict = OWN_PAGE
 
     def get(self, path, method="GET", **options):
         async def call():
-            async with httpx.AsyncClient(transport=httpx.ASGITransport(self.lab.app)) as client:
+            transport = httpx.ASGITransport(self.lab.app)
+            async with httpx.AsyncClient(transport=transport, headers=self.headers) as client:
                 return await client.request(method, f"http://localhost:8052{path}", **options)
 
         return asyncio.run(call())
@@ -114,10 +119,10 @@ class Served:
     url: str
 
     def stream(self, path):
-        return httpx.stream("GET", self.url + path, timeout=280, trust_env=False)
+        return httpx.stream("GET", self.url + path, headers=OWN_PAGE, timeout=280, trust_env=False)
 
     def get(self, path):
-        return httpx.get(self.url + path, timeout=280, trust_env=False)
+        return httpx.get(self.url + path, headers=OWN_PAGE, timeout=280, trust_env=False)
 
     def answer(self, path):
         return json.loads(self.get(path).text.splitlines()[-1])

@@ -1,7 +1,13 @@
+import os
+import shutil
+
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from support.lab import Client, Page, address, plugin_folder, served
 from warlab.web.routes import Lab
+
+FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update"
 
 
 @pytest.fixture(scope="session")
@@ -28,3 +34,26 @@ def visit(client):
 def server(plugins):
     with served(plugins) as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    programs = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
+    if (program := next(filter(None, programs), None)) is None:
+        assert not os.environ.get("WARLAB_NEEDS_BROWSER")
+        pytest.skip("Chromium is not on PATH")
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS.split())
+
+
+@pytest.fixture
+def page(browser, server):
+    page, faults, fetched = browser.new_page(base_url=server.url), [], []
+    page.set_default_timeout(60_000)
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: fetched.append(request.url))
+    yield page
+    page.close()
+    assert faults == []
+    assert all(url.startswith(server.url) for url in fetched)

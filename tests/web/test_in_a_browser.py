@@ -1,77 +1,17 @@
-"""The five jobs, in Chromium."""
+"""A parent's main jobs, in Chromium."""
 
 import csv
-import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import warlab
+from support.browser import PATIENCE_MS, RUN, START, add_rule, assert_shows, press, settled
 from support.running import write
 
 pytestmark = pytest.mark.slow
-
-PATIENCE_MS = 280_000
-FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update"
-RUN = {"games": 2000, "seed": 1, "within": "15m", "seconds_per_round": 2, "max_rounds": 20_000}
-START = "/?games=2000"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    programs = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
-    if (program := next(filter(None, programs), None)) is None:
-        assert not os.environ.get("WARLAB_NEEDS_BROWSER")
-        pytest.skip("Chromium is not on PATH")
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=FLAGS.split())
-
-
-@pytest.fixture
-def page(browser, server):
-    page, faults, fetched = browser.new_page(base_url=server.url), [], []
-    page.set_default_timeout(60_000)
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: fetched.append(request.url))
-    yield page
-    page.close()
-    assert faults == []
-    assert all(url.startswith(server.url) for url in fetched)
-
-
-def settled(page, state="ready"):
-    for panel in ("#sheet", "#answer"):
-        page.wait_for_selector(
-            f"{panel}[data-state]:not([data-state=working])", timeout=PATIENCE_MS
-        )
-    answer = page.locator("#answer")
-    assert answer.get_attribute("data-state") == state, answer.inner_text()
-    return answer
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=isinstance(name, str)).click()
-
-
-def add_rule(page, title):
-    press(page, "Add a rule")
-    page.get_by_label("Search the rules").fill(title)
-    press(page.get_by_role("dialog"), re.compile(f"^{title} "))
-    return page.get_by_role("group", name=title).last
-
-
-def assert_shows(page, *variants):
-    """The means in the page's full table are those of `warlab.compare`."""
-    table = settled(page).locator("#figures table").first
-    headings = table.locator("thead th").all_text_contents()
-    rows = [row.locator("th, td").all_text_contents() for row in table.locator("tbody tr").all()]
-    shown = [row[headings.index("mean rounds")].split("±")[0].strip() for row in rows]
-    for text, result in zip(shown, warlab.compare(*variants, **RUN, jobs=1), strict=True):
-        assert text == f"{result.rounds.mean:,.{len(text.partition('.')[2])}f}"
 
 
 def test_setting_up_our_game(page):
@@ -111,37 +51,6 @@ def test_finding_rules(page):
     ]
     settled(page).get_by_role("link", name="Use this").first.click()
     assert_shows(page, "classic", best.name)
-
-
-def test_watching_a_game(page):
-    spec = "deck:ranks=6+steal=A"
-    [result] = warlab.compare(spec, **RUN, jobs=1)
-    game = warlab.play(spec, seed=1, game=result.examples["longest"].game)
-    page.goto(f"{START}&game={spec.replace('+', '%2B')}&player=Ada")
-    settled(page).get_by_role("link", name="Watch the longest game").click()
-    title, held = settled(page).locator("[data-part=title]"), page.locator(".held")
-    press(page, "Step")
-    expect(title).to_have_text("Round 1")
-    corners = page.locator(".card .corner").all_text_contents()
-    assert corners[0][:-2] == game.deal[0].split()[0][:-1]
-    press(page, "Next war")
-    expect(page.get_by_text("War!")).to_be_visible()
-    press(page, "Start")
-    press(page, "Play")
-    expect(page.locator(".deeds small").first).to_contain_text("ace")
-    press(page, "End")
-    expect(title).to_have_text(f"Round {result.rounds.max:,}")
-    expect(held).to_have_text([str(cards) for cards in game.holdings])
-    points = page.locator("polyline").first.get_attribute("points")
-    assert len(points.split()) == game.rounds + 1
-
-
-def test_watching_a_game_that_never_ends(page):
-    page.goto("/watch?game=deck:ranks=2:suits=1%2Bties=return%2Bforces-war:if-round-under=99999")
-    settled(page).get_by_label("Round", exact=True).fill("51")
-    expect(page.locator("[data-part=title]")).to_have_text("Rounds 51 to 19,950 are left out")
-    press(page, "End")
-    expect(page.locator(".ending")).to_contain_text("20,000 rounds")
 
 
 def test_keeping_it(page):

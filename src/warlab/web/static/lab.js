@@ -53,7 +53,7 @@ class Panel {
     this.show("working", "Working.");
     const { signal } = (this.asking = new AbortController());
     try {
-      const response = await fetch(this.element.dataset.ask, { signal });
+      const response = await fetch(this.element.dataset.ask, { signal, headers: { "X-Warlab": "1" } });
       const refusal = response.ok ? null : await response.text();
       for await (const piece of refusal ? [{ error: refusal }] : pieces(response)) {
         if (!signal.aborted) this.take(piece);
