@@ -95,8 +95,6 @@ def test_play_refuses_a_sweep(cli):
         CLEAN.encode(),
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("utf-16-be"),
-        CLEAN.encode("utf-16-le"),
         f"\ufeff{CLEAN}".encode("utf-16-be"),
         CLEAN.encode("utf-32"),
         f"\ufeff{CLEAN}".encode("utf-32-be"),
@@ -233,6 +231,11 @@ def test_a_huge_file_is_refused_unread(cli):
     cli("compare", write("v.yaml", "#" * 300_000)).refused("256 KiB")
 
 
+def test_utf_16_with_no_byte_order_mark_is_refused_with_the_fix(cli):
+    Path("v.yaml").write_bytes(CLEAN.encode("utf-16-le"))
+    cli("show v.yaml").refused("v.yaml", "Save it as UTF-8")
+
+
 def test_a_file_in_no_known_encoding_gets_one_line():
     Path("v.yaml").write_bytes(b"name: \x81\x8d")
     Path("empty.yaml").touch()
@@ -265,8 +268,10 @@ def values_of(kind, argument):
     return [[use.instance().what for use in v.rules] for v in resolver.many([argument])]
 
 
-def test_valid_yaml_is_not_rewritten():
+def test_odd_spaces_are_tidied_unless_they_are_escaped():
     write("v.yaml", "rules:\n  say: 'a\tb\u00a0c\u200bd'")
+    assert values_of("str", "v.yaml") == [["a b cd"]]
+    write("v.yaml", r'rules: {say: "a\tb\u00a0c\u200bd"}')
     assert values_of("str", "v.yaml") == [["a\tb\u00a0c\u200bd"]]
 
 

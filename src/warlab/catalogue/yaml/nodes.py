@@ -10,7 +10,7 @@ from typing import TypeVar
 import attrs
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from warlab.catalogue.yaml.parsing import FileError, error_at, line_of, parse, repaired
+from warlab.catalogue.yaml.parsing import FileError, error_at, line_of, parse
 from warlab.errors import InputError
 from warlab.plumbing.words import normal
 
@@ -19,16 +19,13 @@ T = TypeVar("T")
 
 @attrs.define
 class YamlFile:
+    """The base of the readers of variant and experiment files."""
+
     path: Path
 
     def interpret(self, text: str, read: Callable[[list[Node]], T]) -> T:
-        """Read the documents as they are. Only a file that cannot be read so is repaired."""
-        try:
-            return read(parse(text, self.path))
-        except FileError as error:
-            if error.path != self.path or repaired(text) == text:
-                raise
-        return read(parse(repaired(text), self.path))
+        """Parse the file's text, and return what `read` makes of its documents."""
+        return read(parse(text, self.path))
 
     @contextlib.contextmanager
     def at(self, node: Node) -> Iterator[None]:
@@ -41,7 +38,10 @@ class YamlFile:
             raise error_at(self.path, node.start_mark, error) from None
 
     def pairs(self, node: Node, what: str) -> list[tuple[Node, Node]]:
-        """A mapping's keys and values, after those that it merges in with `<<`."""
+        """Return a mapping's keys and values, those merged in with `<<` first. Refuse duplicates.
+
+        `what` names the mapping in an error.
+        """
         if not isinstance(node, MappingNode):
             problem = f"{what} must be written as `key: value` lines."
             raise error_at(self.path, node.start_mark, problem)
@@ -70,7 +70,10 @@ class YamlFile:
         return text_of(node)
 
     def experiment(self, documents: list[Node]) -> dict[str, tuple[Node, Node]]:
-        """Each key and value by its name, if the file is an experiment: a mapping with variants."""
+        """Return an experiment file's top-level keys and values by name, or {} for any other.
+
+        An experiment file is a single mapping that has the key `variants`.
+        """
         if len(documents) > 1 or not isinstance(documents[0], MappingNode):
             return {}
         pairs = {normal(text_of(k)): (k, v) for k, v in self.pairs(documents[0], "an experiment")}
@@ -78,10 +81,12 @@ class YamlFile:
 
 
 def items_of(node: Node) -> list[Node]:
+    """Return a list's items. Any other node counts as a list of one."""
     return list(node.value) if isinstance(node, SequenceNode) else [node]
 
 
 def text_of(node: Node) -> str:
+    """Return a scalar as it was typed, so that `010` or `no` can be read by its option's type."""
     if node.tag.endswith(":null"):
         return ""
     # JSON escapes an emoji as two halves, which YAML leaves apart.

@@ -1,11 +1,9 @@
-"""From a file's bytes to YAML nodes, however the file was saved.
+"""Parsing a variant or experiment file into YAML nodes, within limits on its size.
 
 Nodes keep each value's text and line, and duplicate keys, all of which `safe_load` loses.
+`nodes.py` then reads values from them.
 """
 
-import json
-import logging
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,19 +12,15 @@ import yaml
 
 from warlab.errors import InputError
 from warlab.limits import MAX_FILE_BYTES, MAX_NESTING, MAX_YAML_VALUES
-
-# Its complaints would be printed beside ours, and even about an empty file.
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+from warlab.plumbing import text_files
 
 
 class FileError(InputError):
     """An error that already names its file and line."""
 
-    path: Path
-
 
 def line_of(mark: Any) -> int:
-    """The line as an editor numbers it. YAML's own count also breaks at U+2028 and its like."""
+    """Return a mark's line as an editor numbers it. YAML also counts U+2028 as a line break."""
     return int(mark.buffer.count("\n", 0, mark.pointer)) + 1
 
 
@@ -35,57 +29,21 @@ def error_at(path: Path, mark: Any, problem: object) -> FileError:
 
 
 def _error_on_line(path: Path, line: int, problem: object) -> FileError:
-    error = FileError(f"{path}, line {line}: {problem}")
-    error.path = path
-    return error
+    return FileError(f"{path}, line {line}: {problem}")
 
 
 def read_text(path: Path) -> str:
-    return decode(_read(path), path)
+    return text_files.read_text(path, MAX_FILE_BYTES)
 
 
 def decode(data: bytes, path: Path) -> str:
-    # It is slow to import, and only a user's file needs it.
-    from bs4.dammit import UnicodeDammit
-
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(
-            f"{path} is over {MAX_FILE_BYTES // 1024} KiB, the limit for a variant file."
-        )
-    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"])
-    text = decoded.unicode_markup or ""
-    if text and decoded.contains_replacement_characters:
-        raise _error_on_line(path, 1, "this is not text in a known encoding. Save it as UTF-8.")
-    return text
-
-
-def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", error)
-        raise InputError(f"Cannot read {path}: {reason}. Check the path.") from None
-
-
-def repaired(text: str) -> str:
-    """The text without the unseen characters that editors and web pages leave in it."""
-    text = re.sub("\r+\n|\r", "\n", text).rstrip("\x1a")
-    text = re.sub("[\u200b\u2060\ufeff]", "", text)
-    text = re.sub("[\u00a0\u2000-\u200a\u202f\u3000]", " ", text)
-    return "\n".join(map(_without_tabs, text.split("\n")))
-
-
-def _without_tabs(line: str) -> str:
-    body = line.lstrip(" \t")
-    if not body or body.startswith("#"):
-        return line.replace("\t", " ").rstrip(" ")
-    # A tab that indents has no certain width, so it is left for the parser to refuse.
-    return line.removesuffix(body) + body.replace("\t", " ").rstrip(" ")
+    """Return the text of an uploaded file, which `path` only names."""
+    return text_files.decode(data, path, MAX_FILE_BYTES)
 
 
 def parse(text: str, path: Path) -> list[yaml.Node]:
-    """The documents that are not empty."""
+    """Return the root node of each document that is not empty. There is at least one."""
+    text = "\n".join(map(_without_inner_tabs, text.split("\n")))
     try:
         documents = [node for node in _BoundedLoader(text, path).documents() if node.value]
     except yaml.MarkedYAMLError as error:
@@ -99,8 +57,17 @@ def parse(text: str, path: Path) -> list[yaml.Node]:
     return documents
 
 
+def _without_inner_tabs(line: str) -> str:
+    """Turn tabs into spaces, as PyYAML refuses them even after a colon or at a line's end."""
+    body = line.lstrip(" \t")
+    if not body or body.startswith("#"):
+        return line.replace("\t", " ").rstrip(" ")
+    # A tab that indents has no certain width, so it is left for the parser to refuse.
+    return line.removesuffix(body) + body.replace("\t", " ").rstrip(" ")
+
+
 class _BoundedLoader(yaml.SafeLoader):
-    """Refuses deep nesting and growing aliases as it reads, before anything recurses far."""
+    """A YAML loader that refuses deep nesting and ballooning aliases before they cost anything."""
 
     def __init__(self, text: str, path: Path) -> None:
         super().__init__(text)
