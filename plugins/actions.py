@@ -18,6 +18,12 @@ _IN_WORDS = {
     "face-up": "the last card that {} turned up",
     "all": "all the cards that {} laid",
 }
+_LABELS = {
+    "best-down": "the best face-down card",
+    "worst-down": "the worst face-down card",
+    "face-up": "the face-up card",
+    "all": "all the cards laid",
+}
 _LONGEST_NAME = 60
 
 
@@ -42,7 +48,16 @@ def _laid_by(seat: int, which: Which, game: Game) -> list[Card]:
     return [pick(stake)] if stake else []
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="nobody",
+    words=["trump", "wild card", "unbeatable", "always wins"],
+    examples={
+        "The queen of spades beats everything": {"if-card": "Qs"},
+        "Hearts are trumps": {"if-card": "hearts"},
+    },
+)
 class WinsBattle:
     """A seat wins the battle.
 
@@ -54,7 +69,13 @@ class WinsBattle:
         return card
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="nobody",
+    words=["more wars", "matching", "same colour"],
+    examples={"Cards of one suit go to war": {"if-same": "suit"}},
+)
 class ForcesWar:
     """A seat starts a war, as if the cards had tied.
 
@@ -66,14 +87,22 @@ class ForcesWar:
         return WAR
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="nobody",
+    words=["bonus", "reward", "prize", "capture"],
+    examples={"Win with a jack, and take an extra card": {"if-card": "J"}},
+)
 class Take:
     """The seat that takes the pot also takes this many top cards from each other seat.
 
     With `won-pile` it takes their won piles instead.
     """
 
-    cards: int | Literal["won-pile"] = option(default=1, minimum=1, help="how many")
+    cards: int | Literal["won-pile"] = option(
+        default=1, minimum=1, setting=True, help="how many", labels={"won-pile": "the won pile"}
+    )
 
     def describe(self) -> str:
         cards = "the won pile" if self.cards == "won-pile" else top_cards(self.cards)
@@ -89,14 +118,22 @@ class Take:
         return [Move(from_seat=s, to_seat=winner, cards=pile) for s, pile in piles.items() if pile]
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="nobody",
+    words=["tax", "penalty", "share", "handicap", "mercy"],
+    examples={
+        "Whoever is ahead pays a card for winning a war": {"if-war": "yes", "if-ahead": "yes"}
+    },
+)
 class Give:
     """The seat that takes the pot gives this many top cards to each other seat that holds any.
 
     It gives in seat order, for as long as it has cards.
     """
 
-    cards: int = option(default=1, minimum=1, help="how many")
+    cards: int = option(default=1, minimum=1, setting=True, help="how many")
 
     def describe(self) -> str:
         return (
@@ -112,11 +149,16 @@ class Give:
                     yield Move(from_seat=winner, to_seat=seat, count=self.cards)
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="nobody",
+    words=["ransom", "rescue", "return", "mercy"],
+)
 class GiveBack:
     """The seat that takes the pot gives each loser back a card that the loser laid, or them all."""
 
-    which: Which = option(help="which of the loser's cards")
+    which: Which = option(setting=True, help="which of the loser's cards", labels=_LABELS)
 
     def describe(self) -> str:
         cards = _IN_WORDS[self.which].format("the loser")
@@ -130,14 +172,20 @@ class GiveBack:
                     yield Move(from_seat=winner, to_seat=seat, cards=cards, missing_ok=True)
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="nobody",
+    words=["burn", "throw away", "casualty", "shorter"],
+    examples={"A war costs each side its best face-down card": {"which": "best-down"}},
+)
 class Discard:
     """Once the pot is taken, a card that each seat laid leaves the game, or they all do.
 
     That includes the winner's own.
     """
 
-    which: Which = option(help="which of each seat's cards")
+    which: Which = option(setting=True, help="which of each seat's cards", labels=_LABELS)
 
     def describe(self) -> str:
         cards = _IN_WORDS[self.which].format("each seat")
@@ -151,7 +199,13 @@ class Discard:
                     yield Move(from_seat=winner, to_seat=None, cards=cards, missing_ok=True)
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="nobody",
+    words=["trade", "switch", "exchange piles"],
+    examples={"Win with a three, and swap hands": {"if-card": 3}},
+)
 class SwapHands:
     """A seat swaps hands with the next seat that has cards, after winning a round.
 
@@ -171,7 +225,9 @@ class SwapHands:
         return None
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")
+@rule(
+    topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody", words=["sudden death", "instant win"]
+)
 class WinsGame:
     """A seat wins the whole game by winning a round."""
 
@@ -180,11 +236,17 @@ class WinsGame:
         return Win(seat=game.winner) if game.winner else None
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, repeatable=True, try_for="nobody")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    repeatable="with-other-options",
+    try_for="nobody",
+    words=["count", "how often", "keep track"],
+)
 class Tally:
     """The measure of this name rises by one in each round that somebody wins.
 
-    It changes no game, and may be named more than once.
+    It moves no card, and may be named again with another name.
     """
 
     name: str = option(help="what the measure is called", forbidden="@")

@@ -44,7 +44,7 @@ _IN_WORDS = {
 }
 
 
-@rule(topic=TOPIC, source=sources.STUDY, try_for="everyone")
+@rule(topic=TOPIC, source=sources.STUDY, try_for="everyone", words=["shuffle", "mix", "winnings"])
 class Reshuffle:
     """A seat puts won cards on a pile, and shuffles that pile when the hand has run out."""
 
@@ -53,7 +53,12 @@ class Reshuffle:
         return WonPile()
 
 
-@rule(topic=TOPIC, source=f"Tod und Leben ({sources.PAGAT})", try_for="everyone")
+@rule(
+    topic=TOPIC,
+    source=f"Tod und Leben ({sources.PAGAT})",
+    try_for="everyone",
+    words=["once through the deck", "count up", "quick", "shorter"],
+)
 class OnePass:
     """Won cards are never played again. When a seat has no card to lay, the larger pile wins.
 
@@ -66,7 +71,12 @@ class OnePass:
         return ScorePile()
 
 
-@rule(topic=TOPIC, source=f"{sources.BATAILLE}; {sources.OEIS}", try_for="one-seat")
+@rule(
+    topic=TOPIC,
+    source=f"{sources.BATAILLE}; {sources.OEIS}",
+    try_for="one-seat",
+    words=["bottom", "underneath", "no shuffling"],
+)
 class Pickup:
     """The pot goes under the winner's hand, in this order.
 
@@ -76,7 +86,10 @@ class Pickup:
     """
 
     order: tuple[Order, ...] = option(
-        help="the order in which the cards come up again", worth_trying=["high-first", "shuffled"]
+        setting=True,
+        help="the order in which the cards come up again",
+        worth_trying=["high-first", "shuffled"],
+        labels=_IN_WORDS,
     )
 
     def describe(self) -> str:

@@ -12,7 +12,13 @@ from .words import counted, listed
 TOPIC = "the deck and the seats"
 
 
-@rule(topic=TOPIC, source=sources.STUDY, try_for="everyone")
+@rule(
+    topic=TOPIC,
+    source=sources.STUDY,
+    try_for="everyone",
+    words=["wild card"],
+    examples={"Add two jokers": {"count": 2}},
+)
 class Jokers:
     """Jokers are added. They beat every other card, and tie with each other."""
 
@@ -31,7 +37,13 @@ class Jokers:
         return [Card(JOKER)] * self.count
 
 
-@rule(topic=TOPIC, source=sources.BATAILLE, try_for="everyone")
+@rule(
+    topic=TOPIC,
+    source=sources.BATAILLE,
+    try_for="everyone",
+    words=["pack", "double", "half", "smaller", "fewer cards", "shorter"],
+    examples={"Play with two decks": {"copies": 2}},
+)
 class Deck:
     """The deck has this many ranks and suits, this many times over.
 
@@ -68,7 +80,14 @@ class Deck:
         return [Card(rank, suit) for rank in self._ranks() for suit in suits] * self.copies
 
 
-@rule(topic=TOPIC, source=sources.PAGAT_VARIANTS, repeatable=True, try_for="nobody")
+@rule(
+    topic=TOPIC,
+    source=sources.PAGAT_VARIANTS,
+    repeatable=True,
+    try_for="nobody",
+    words=["remove", "leave out", "missing", "lost", "numbers only"],
+    examples={"Take the face cards out": {"cards": "faces"}},
+)
 class Without:
     """These cards are taken out of the deck."""
 
@@ -82,7 +101,13 @@ class Without:
         return card in self.cards or None
 
 
-@rule(topic=TOPIC, source=sources.CARD_WARS, try_for="everyone")
+@rule(
+    topic=TOPIC,
+    source=sources.CARD_WARS,
+    try_for="everyone",
+    words=["handicap", "advantage", "help", "younger", "little one"],
+    examples={"Seat 1 starts with all the aces": {"cards": "A"}},
+)
 class HeadStart:
     """Seat 1 is promised these cards.
 
@@ -116,7 +141,13 @@ class HeadStart:
         return Deal(promised={1: promised}, sizes=[len(promised)] + [share] * (seats - 1))
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="everyone",
+    words=["handicap", "advantage", "help", "younger", "uneven", "more cards", "fewer cards"],
+    examples={"Deal 10 cards each": {"cards": 10}},
+)
 class HandSizes:
     """The seats are dealt this many cards each, and any others are set aside.
 
@@ -126,8 +157,9 @@ class HandSizes:
 
     cards: tuple[int | Literal["rest"], ...] = option(
         minimum=1,
-        help="each seat's number of cards, as in 32/20 or 32/rest",
+        help="each seat's number of cards, in order",
         worth_trying=[f"{cards}/rest" for cards in (12, 16, 20, 24, 30, 32, 36)],
+        labels={"rest": "the rest"},
     )
 
     def __attrs_post_init__(self) -> None:
@@ -176,7 +208,13 @@ class HandSizes:
         return sizes
 
 
-@rule(topic=TOPIC, source=sources.PAGAT, try_for="nobody")
+@rule(
+    topic=TOPIC,
+    source=sources.PAGAT,
+    try_for="nobody",
+    words=["children", "kids", "people", "family"],
+    examples={"Three players": {"count": 3}},
+)
 class Players:
     """This many seats play.
 
@@ -186,8 +224,20 @@ class Players:
     """
 
     count: int = option(main=True, minimum=2, maximum=8, help="how many seats")
-    war: Literal["tied", "everyone"] = option(default="tied", help="who fights a war")
-    deal: Literal["even", "all"] = option(default="even", help="whether every card is dealt")
+    war: Literal["tied", "everyone"] = option(
+        default="tied",
+        help="who fights a war",
+        labels={
+            "tied": "those who tied",
+            "everyone": "everyone",
+            "any-tie": "everyone, after any two equal cards",
+        },
+    )
+    deal: Literal["even", "all"] = option(
+        default="even",
+        help="whether every card is dealt",
+        labels={"even": "no, hands are equal", "all": "yes"},
+    )
 
     def describe(self) -> str:
         war = "that every seat fights" if self.war == "everyone" else "between the tied seats"

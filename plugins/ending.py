@@ -10,14 +10,23 @@ from .words import counted
 TOPIC = "ending the game"
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone", effort="some")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="everyone",
+    effort="some",
+    words=["best of", "shorter", "quick"],
+    examples={"The first to win three wars wins": {"wars": 3}},
+)
 class FirstToWars:
     """The first seat to win this many wars wins the game.
 
     A seat that takes all the cards before then wins as usual.
     """
 
-    wars: int = option(default=3, minimum=1, help="how many wars", worth_trying=[1, 2, 3, 5])
+    wars: int = option(
+        default=3, minimum=1, setting=True, help="how many wars", worth_trying=[1, 2, 3, 5]
+    )
 
     def describe(self) -> str:
         return f"The first seat to win {counted(self.wars, 'war')} wins the game."
@@ -27,7 +36,15 @@ class FirstToWars:
         return Limit(wars_won=self.wars)
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone", effort="some", whole_table=True)
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="everyone",
+    effort="some",
+    whole_table=True,
+    words=["target", "stop early", "shorter", "quick"],
+    examples={"The first to 40 cards wins": {"cards": 40}},
+)
 class FirstToCards:
     """The first seat to hold this many cards after a round wins.
 
@@ -35,7 +52,7 @@ class FirstToCards:
     draw. A seat that is dealt more can win in the first round.
     """
 
-    cards: int = option(minimum=1, help="how many cards", worth_trying=[35, 40, 45])
+    cards: int = option(minimum=1, setting=True, help="how many cards", worth_trying=[35, 40, 45])
 
     def describe(self) -> str:
         return f"The first seat to have {counted(self.cards, 'card')} wins the game."
@@ -55,7 +72,14 @@ class FirstToCards:
         return Draw() if level else Win(seat=first)
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone", effort="much")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="everyone",
+    effort="much",
+    words=["turns", "stop early", "too long", "shorter"],
+    examples={"Stop after 100 rounds": {"rounds": 100}},
+)
 class RoundLimit:
     """After this many rounds, the seat with most cards wins.
 
@@ -63,7 +87,10 @@ class RoundLimit:
     """
 
     rounds: int = option(
-        minimum=1, help="how many rounds", worth_trying=[25, 50, 75, 100, 150, 200, 300, 500]
+        minimum=1,
+        setting=True,
+        help="how many rounds",
+        worth_trying=[25, 50, 75, 100, 150, 200, 300, 500],
     )
 
     def describe(self) -> str:
@@ -74,7 +101,13 @@ class RoundLimit:
         return Limit(rounds=self.rounds)
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="everyone",
+    words=["time limit", "clock", "bedtime", "hour", "too long", "shorter", "quick"],
+    examples={"Stop after 15 minutes": {"time": "15m"}},
+)
 class Timer:
     """When the timer rings, the seat with most cards wins.
 
@@ -82,8 +115,10 @@ class Timer:
     deal by `replay` starts it again.
     """
 
-    time: Duration = option(main=True, help="when it rings", from_goal="time")
-    seconds_per_round: int | float = option(default=2, help="the pace of play", from_goal="pace")
+    time: Duration = option(main=True, setting=True, help="when it rings", from_goal="time")
+    seconds_per_round: int | float = option(
+        default=2, setting=True, help="the pace of play", from_goal="pace"
+    )
 
     def __attrs_post_init__(self) -> None:
         if self.seconds_per_round <= 0:
@@ -104,7 +139,12 @@ class Timer:
         return Limit(rounds=self._rounds())
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="everyone",
+    words=["knocked out", "eliminated", "waiting", "sitting out"],
+)
 class EndAtFirstOut:
     """As soon as any seat is out of cards, the seat with the most cards wins.
 

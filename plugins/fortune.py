@@ -11,14 +11,22 @@ from .words import any_of, cards_of, counted, top_cards
 TOPIC = "history and chance"
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, effort="some")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    effort="some",
+    words=["run", "bonus"],
+    examples={"Win three in a row, and take an extra card": {"pots": 3}},
+)
 class Streak:
     """A seat that takes this many pots in a row also takes the top card of each other seat.
 
     Its count then starts again, as it does after a pot that nobody wins.
     """
 
-    pots: int = option(default=5, minimum=1, help="how many in a row", worth_trying=[3, 5])
+    pots: int = option(
+        default=5, minimum=1, setting=True, help="how many in a row", worth_trying=[3, 5]
+    )
 
     def describe(self) -> str:
         rounds = "a round" if self.pots == 1 else f"{counted(self.pots, 'round')} in a row"
@@ -35,7 +43,12 @@ class Streak:
         return from_each_other_seat(game, winner, 1) if pots == self.pots else None
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE)
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    words=["thief", "rob", "pirate"],
+    examples={"A jack steals a card": {"rank": "J"}},
+)
 class Steal:
     """A seat that takes a pot, with this rank as its last face-up card, steals more cards.
 
@@ -43,7 +56,7 @@ class Steal:
     """
 
     rank: Rank = option(main=True, help="the rank that steals", worth_trying=["J"])
-    count: int = option(default=1, minimum=1, help="cards from each other seat")
+    count: int = option(default=1, minimum=1, setting=True, help="cards from each other seat")
 
     def describe(self) -> str:
         cards, card = top_cards(self.count), any_of(self.rank)
@@ -57,7 +70,13 @@ class Steal:
         return None
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone", effort="some")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="everyone",
+    effort="some",
+    words=["handicap", "behind", "losing", "comeback", "closer", "fairer"],
+)
 class CatchUp:
     """A seat wins a tie, with no war, against a seat that holds more cards.
 
@@ -74,7 +93,12 @@ class CatchUp:
         return None
 
 
-@rule(topic=TOPIC, source=f"Slap War ({sources.WIKIPEDIA})", try_for="everyone")
+@rule(
+    topic=TOPIC,
+    source=f"Slap War ({sources.WIKIPEDIA})",
+    try_for="everyone",
+    words=["snap", "grab", "fastest"],
+)
 class Slap:
     """When this rank is face up in any battle, the seat that slaps first takes the pot.
 
@@ -83,7 +107,9 @@ class Slap:
     """
 
     rank: Rank = option(default=5, main=True, help="the rank to slap")
-    chance: float | None = option(default=None, minimum=0, maximum=1, help="that seat 1 is first")
+    chance: float | None = option(
+        default=None, minimum=0, maximum=1, setting=True, help="that seat 1 is first"
+    )
 
     def describe(self) -> str:
         slap = f"When {any_of(self.rank)} is turned up, the first to slap it wins the round."

@@ -21,7 +21,17 @@ _SCORES = {
 }
 
 
-@rule(topic=TOPIC, source=sources.PAGAT_VARIANTS, try_for="everyone", effort="some")
+@rule(
+    topic=TOPIC,
+    source=sources.PAGAT_VARIANTS,
+    try_for="everyone",
+    effort="some",
+    words=["maths", "math", "add", "plus", "subtract", "minus", "multiply", "times tables", "flip"],
+    examples={
+        "Turn up two cards, and add them": {"cards": 2},
+        "Turn up two cards, and multiply them": {"cards": 2, "score": "product"},
+    },
+)
 class FaceUp:
     """Each seat turns up this many cards in every battle, and their values are scored together.
 
@@ -29,9 +39,22 @@ class FaceUp:
     rules see its highest card, with the score as its value.
     """
 
-    cards: int = option(default=2, main=True, minimum=1, help="how many", worth_trying=[2, 3])
+    cards: int = option(
+        default=2, main=True, minimum=1, setting=True, help="how many", worth_trying=[2, 3]
+    )
     score: Literal["sum", "difference", "product", "fraction", "digits", "highest"] = option(
-        default="sum", help="how they count"
+        default="sum",
+        setting=True,
+        help="how they count",
+        labels={
+            "sum": "added up",
+            "difference": "highest minus lowest",
+            "product": "multiplied",
+            "fraction": "as a fraction",
+            "digits": "as digits, largest first",
+            "digits-as-laid": "as digits, in the order turned up",
+            "highest": "only the highest",
+        },
     )
 
     def describe(self) -> str:
@@ -82,7 +105,12 @@ _PICKS = {
 }
 
 
-@rule(topic=TOPIC, source=f"Strategy War ({sources.WIKIPEDIA})", effort="some")
+@rule(
+    topic=TOPIC,
+    source=f"Strategy War ({sources.WIKIPEDIA})",
+    effort="some",
+    words=["choose", "choice", "skill", "peek", "hold cards"],
+)
 class Strategy:
     """Before each card that it lays, a seat looks at its top cards and picks one.
 
@@ -92,9 +120,18 @@ class Strategy:
     """
 
     pick: Literal["highest", "lowest", "random", "thrifty"] = option(
-        main=True, help="which card", worth_trying=["thrifty"]
+        main=True,
+        setting=True,
+        help="which card",
+        worth_trying=["thrifty"],
+        labels={
+            "highest": "the highest",
+            "lowest": "the lowest",
+            "random": "any one",
+            "thrifty": "high face up, low face down",
+        },
     )
-    cards: int = option(default=3, minimum=1, help="how many it looks at")
+    cards: int = option(default=3, minimum=1, setting=True, help="how many it looks at")
 
     def describe(self) -> str:
         cards = top_cards(self.cards)

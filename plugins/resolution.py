@@ -10,7 +10,16 @@ from .words import any_of, cards_of, counted
 TOPIC = "battles and wars"
 
 
-@rule(topic=TOPIC, source=sources.PAGAT)
+@rule(
+    topic=TOPIC,
+    source=sources.PAGAT,
+    words=["hidden", "stake", "I declare war"],
+    examples={
+        "One card down in a war": {"cards": 1},
+        "With under ten cards, lay only one down": {"cards": 1, "if-holds-under": 10},
+        "A second tie is settled by one card each": {"cards": 0, "if-war": 2},
+    },
+)
 class FaceDown:
     """Each step of a war has this many face-down cards.
 
@@ -19,7 +28,12 @@ class FaceDown:
     """
 
     cards: int | Literal["pips"] = option(
-        default=3, minimum=0, help="how many", worth_trying=[1, 2, 3, 4, 5, 7]
+        default=3,
+        minimum=0,
+        setting=True,
+        help="how many",
+        worth_trying=[1, 2, 3, 4, 5, 7],
+        labels={"pips": "as many as the tied card"},
     )
 
     def describe(self) -> str:
@@ -39,7 +53,7 @@ class FaceDown:
         return min(card.rank, 10) if card.rank < ACE else card.rank
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="one-seat")
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="one-seat", words=["lowest", "worst"])
 class AceLow:
     """An ace is low, and counts as 1."""
 
@@ -48,7 +62,13 @@ class AceLow:
         return 1 if card.rank == ACE else None
 
 
-@rule(topic=TOPIC, source=sources.VERSIONS, try_for="nobody")
+@rule(
+    topic=TOPIC,
+    source=sources.VERSIONS,
+    try_for="nobody",
+    words=["lowest", "smallest", "backwards", "opposite", "peace"],
+    examples={"In a war, the low card wins": {"if-war": "yes"}},
+)
 class LowWins:
     """The lower card wins.
 
@@ -61,7 +81,7 @@ class LowWins:
         return JOKER if card.rank == JOKER else -card.value
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone", words=["tiebreak", "no wars"])
 class SuitsBreakTies:
     """Between equal cards, the suit decides: spades are best, then hearts, diamonds and clubs.
 
@@ -78,7 +98,14 @@ class SuitsBreakTies:
         return card if list(Suit).index(card.suit) < list(Suit).index(other.suit) else None
 
 
-@rule(topic=TOPIC, source=sources.VERSIONS, repeatable=True, try_for="one-seat")
+@rule(
+    topic=TOPIC,
+    source=sources.VERSIONS,
+    repeatable=True,
+    try_for="one-seat",
+    words=["kills", "defeats", "giant killer", "spy"],
+    examples={"A two beats an ace": {"card": 2, "beats": "A"}},
+)
 class Upset:
     """Some cards beat certain others, and all else is unchanged.
 
@@ -112,7 +139,13 @@ class Upset:
         return [warlab_battle]
 
 
-@rule(topic=TOPIC, source=sources.VERSIONS, try_for="everyone")
+@rule(
+    topic=TOPIC,
+    source=sources.VERSIONS,
+    try_for="everyone",
+    words=["more wars"],
+    examples={"A two always starts a war": {"rank": 2}},
+)
 class AutomaticWar:
     """This rank ties with any card, in any battle."""
 
@@ -126,7 +159,9 @@ class AutomaticWar:
         return WAR if card.rank == self.rank else None
 
 
-@rule(topic=TOPIC, source=sources.VERSIONS, try_for="one-seat")
+@rule(
+    topic=TOPIC, source=sources.VERSIONS, try_for="one-seat", words=["lucky", "rescue", "comeback"]
+)
 class Underdog:
     """A war's loser takes the pot if this rank is among its face-down cards of the last step.
 
@@ -145,7 +180,12 @@ class Underdog:
         return True if card.rank == self.rank and last_step and not face_up else None
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="everyone",
+    words=["honourable", "close", "one apart"],
+)
 class Honorable:
     """A card that loses a round by exactly one is put out of the game.
 

@@ -9,7 +9,7 @@ from . import sources
 TOPIC = "running out of cards"
 
 
-@rule(topic=TOPIC, source=sources.STUDY, try_for="everyone")
+@rule(topic=TOPIC, source=sources.STUDY, try_for="everyone", words=["run out", "not enough cards"])
 class ImmediateLoss:
     """A seat with too few cards for a war loses the game.
 
@@ -21,7 +21,7 @@ class ImmediateLoss:
         return Lose()
 
 
-@rule(topic=TOPIC, source=sources.WIKIPEDIA)
+@rule(topic=TOPIC, source=sources.WIKIPEDIA, words=["run out", "not enough cards"])
 class LastCardUp:
     """A seat with too few cards for a war lays them all, and the last one stays face up for the
     rest of the war.
@@ -35,7 +35,12 @@ class LastCardUp:
         return Lay(face_down=cards_left - 1) if cards_left else Stand()
 
 
-@rule(topic=TOPIC, source=sources.WIKIPEDIA, try_for="nobody")
+@rule(
+    topic=TOPIC,
+    source=sources.WIKIPEDIA,
+    try_for="nobody",
+    words=["run out", "not enough cards", "restart", "redeal"],
+)
 class Replay:
     """When a seat is short, the cards are dealt again and the game starts over.
 
@@ -43,7 +48,12 @@ class Replay:
     --hand, a fresh deal keeps the hand sizes.
     """
 
-    deal: Literal["fresh", "same"] = option(default="fresh", help="a new deal, or the first again")
+    deal: Literal["fresh", "same"] = option(
+        default="fresh",
+        setting=True,
+        help="a new deal, or the first again",
+        labels={"fresh": "a new deal", "same": "the same deal"},
+    )
 
     def describe(self) -> str:
         deal = "the first hands again" if self.deal == "same" else "a fresh deal"
@@ -54,7 +64,7 @@ class Replay:
         return Redeal(same=self.deal == "same")
 
 
-@rule(topic=TOPIC, source=sources.KBWAR, try_for="nobody")
+@rule(topic=TOPIC, source=sources.KBWAR, try_for="nobody", words=["run out", "not enough cards"])
 class LayFewer:
     """A seat with too few cards for a war lays them all, the last one face up. A seat with no card
     left to lay loses the game.
@@ -67,7 +77,9 @@ class LayFewer:
         return Lay(face_down=cards_left - 1) if cards_left else Lose()
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody")
+@rule(
+    topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody", words=["run out", "not enough cards"]
+)
 class ShortWar:
     """A seat with too few cards for a war lays them all, the last one face up, and nobody lays
     more. A seat with no card left to lay loses the game.
@@ -80,7 +92,12 @@ class ShortWar:
         return Lay(face_down=cards_left - 1, others_match=True) if cards_left else Lose()
 
 
-@rule(topic=TOPIC, source=sources.CODINGAME, try_for="nobody")
+@rule(
+    topic=TOPIC,
+    source=sources.CODINGAME,
+    try_for="nobody",
+    words=["run out", "not enough cards", "nobody wins"],
+)
 class DrawWhenShort:
     """A seat with too few cards for a war ends the game as a draw."""
 

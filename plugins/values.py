@@ -17,7 +17,15 @@ _POT_IN_WORDS = {
 }
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, repeatable=True, try_for="nobody", effort="some")
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    repeatable=True,
+    try_for="nobody",
+    effort="some",
+    words=["worth", "points", "negative", "double", "picture cards"],
+    examples={"Face cards all count ten": {"to": 10, "cards": "faces"}},
+)
 class Value:
     """These cards count as this number.
 
@@ -55,7 +63,15 @@ class Value:
         return [*([] if self.to is None else [given]), *([changed] if self._changes() else [])]
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody", effort="some", whole_table=True)
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="nobody",
+    effort="some",
+    whole_table=True,
+    words=["flip", "switch", "backwards", "upside down"],
+    examples={"A winning seven turns the order round": {"rank": 7}},
+)
 class Reverse:
     """When a seat takes a pot with this rank as its last face-up card, the order turns round.
 
@@ -84,7 +100,14 @@ class Reverse:
             game.scratch["turned"] = True
 
 
-@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody", whole_table=True)
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="nobody",
+    whole_table=True,
+    words=["no wars", "same card", "equal", "draw"],
+    examples={"Tied cards go to the next winner": {"pot": "carry"}},
+)
 class Ties:
     """A tie starts no war, though it counts as one.
 
@@ -93,7 +116,15 @@ class Ties:
     them.
     """
 
-    pot: Literal["carry", "return", "discard"] = option(help="what becomes of the pot")
+    pot: Literal["carry", "return", "discard"] = option(
+        setting=True,
+        help="what becomes of the pot",
+        labels={
+            "carry": "the next winner takes it",
+            "return": "everyone takes theirs back",
+            "discard": "it leaves the game",
+        },
+    )
 
     def describe(self) -> str:
         return f"A tie starts no war. {_POT_IN_WORDS[self.pot]}."

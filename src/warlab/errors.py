@@ -9,6 +9,9 @@ from pathlib import Path
 class WarlabError(Exception):
     """Anything that warlab reports as a message, with no traceback of its own."""
 
+    reason = ""
+    """For an error about one rule: the message without that rule's term, as a sentence."""
+
 
 class InputError(WarlabError):
     """Bad input, or a rule that is refused. A hook may raise it to refuse a deck or an option."""
@@ -38,6 +41,13 @@ class RuleError(WarlabError):
 
 class RuleWarning(UserWarning):
     """A variant runs, but probably not as its author meant."""
+
+
+def refusal_of(rule: object, reason: str) -> InputError:
+    """Make the error for a rule that cannot be played as it is written."""
+    error = InputError(f"{rule}: {reason}")
+    error.reason = reason[:1].upper() + reason[1:]
+    return error
 
 
 def nearest(word: str, choices: Iterable[str]) -> list[str]:

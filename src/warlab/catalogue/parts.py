@@ -65,4 +65,5 @@ def join(parts: tuple[Part, ...]) -> Variant:
         rules=rules,
         spec="+".join(map(str, specs)) if specs and all(specs) else None,
         sweep=sweep,
+        parts={p.name: p.rules if isinstance(p, Variant) else (RuleUse(p.rule),) for p in parts},
     )

@@ -28,7 +28,14 @@ from warlab.catalogue.terms import (
     seat_warnings,
     split_terms,
 )
-from warlab.catalogue.variant import NO_RULES, Rules, Variant, for_seat, under_conditions
+from warlab.catalogue.variant import (
+    NO_RULES,
+    Rules,
+    Variant,
+    for_seat,
+    under_conditions,
+    with_rules,
+)
 from warlab.catalogue.yaml.parsing import decode
 from warlab.catalogue.yaml.reading import VariantFile
 from warlab.errors import InputError, listed
@@ -155,8 +162,9 @@ class Resolver:
     def _variant_file(self, path: Path, folder: Folder) -> VariantFile:
         def extend(spec: str, earlier: Mapping[str, Variant]) -> Rules:
             if normal(spec) in earlier:
-                return earlier[normal(spec)].rules
-            return _only(self._expand(spec, folder, earlier), spec, self._warnings).rules
+                return with_rules((), earlier[normal(spec)].rules)
+            variant = _only(self._expand(spec, folder, earlier), spec, self._warnings)
+            return with_rules((), variant.rules)
 
         def expand(spec: str, earlier: Mapping[str, Variant]) -> list[Variant]:
             try:

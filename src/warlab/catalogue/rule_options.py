@@ -46,6 +46,11 @@ class Option:
         return str(self.field.metadata.get("help", ""))
 
     @property
+    def is_setting(self) -> bool:
+        """Whether it only says how the rule acts, and not on which event."""
+        return bool(self.field.metadata.get("setting"))
+
+    @property
     def required(self) -> bool:
         return self.field.default is attrs.NOTHING
 
@@ -65,6 +70,11 @@ class Option:
             raise InputError(
                 f"{self.name} must be {self.kind.expected}, not {text!r}.{hint}"
             ) from None
+
+    def identity(self, text: str | None) -> object:
+        """Return something that is equal for all spellings of one value. None is the default."""
+        text = self.default if text is None else self.write(self.read(text))
+        return frozenset(text.split("/")) if text and self.kind.names_cards else text
 
     def write(self, value: object, numbered: bool = False) -> str:
         if isinstance(value, tuple | list):

@@ -14,10 +14,10 @@ from warlab.catalogue.conditions import (
     Conditions,
     takes_conditions,
 )
-from warlab.catalogue.declare import Declaration, Effort, TryFor, declaration
+from warlab.catalogue.declare import Declaration, Effort, Examples, Repeatable, TryFor, declaration
 from warlab.catalogue.implementations import CATALOGUE_HOOKS, find_hooks
 from warlab.catalogue.rule_options import Option, options_of
-from warlab.errors import InputError, listed, nearest, rule_failure, suggest
+from warlab.errors import InputError, listed, nearest, refusal_of, rule_failure, suggest
 from warlab.hookspecs import HOOKS
 from warlab.plumbing.words import NO, YES, normal
 
@@ -83,11 +83,13 @@ class RuleType:
     doc: str
     source: str = ""
     topic: str = ""
-    repeatable: bool = False
+    repeatable: Repeatable = False
     options: Mapping[str, Option] = attrs.Factory(dict)
     try_for: TryFor = "both"
     effort: Effort = "none"
     whole_table: bool = False
+    words: tuple[str, ...] = ()
+    examples: Examples = attrs.Factory(dict)
 
     @property
     def summary(self) -> str:
@@ -174,6 +176,8 @@ def rule_type(holder: Any, origin: Origin | None, name: str | None = None) -> Ru
         try_for=declared.try_for,
         effort=declared.effort,
         whole_table=declared.whole_table,
+        words=declared.words,
+        examples=declared.examples,
     )
 
 
@@ -186,6 +190,10 @@ class RuleUse:
     """Its own options, and then its conditions."""
     seat: int | None = None
     """The one seat that it applies to, if not to all."""
+    replaces: "tuple[RuleUse, ...]" = attrs.field(default=(), eq=False, repr=False)
+    """Earlier uses in the same list whose options it overwrote, as in steal=J+steal=Q."""
+    inherited: bool = attrs.field(default=False, eq=False, repr=False)
+    """Whether it came with another variant, so that overwriting its options is no surprise."""
 
     def __str__(self) -> str:
         return self.term(self.type.name)
@@ -198,6 +206,20 @@ class RuleUse:
     def conditions(self) -> Conditions:
         named = self.options.keys() - self.type.options.keys()
         return {name: self.options[name] for name in CONDITIONS if name in named}
+
+    def is_about_same_event(self, other: "RuleUse") -> bool:
+        """Whether the later of two uses is an exception to the earlier, where both would act.
+
+        That is so if they are of one rule, and differ only in seat, conditions and settings.
+        """
+        if self.type is not other.type or self.type.repeatable is True:
+            return False
+        options = [option for option in self.type.options.values() if not option.is_setting]
+        return all(
+            each.identity(self.options.get(each.name))
+            == each.identity(other.options.get(each.name))
+            for each in options
+        )
 
     @property
     def main_value(self) -> str | None:
@@ -231,7 +253,7 @@ class RuleUse:
             return holder(**values)
         except (InputError, ValueError) as error:
             reason = str(error.args[0] if error.args else error).rstrip(".")
-            raise InputError(f"{self}: {reason}.") from None
+            raise refusal_of(self, f"{reason}.") from None
         except Exception as error:
             raise rule_failure(f"The rule {self} could not be set up", error) from None
 

@@ -48,27 +48,32 @@ class Variant:
     """A command-line argument that gives this variant, if there is one."""
     sweep: Mapping[str, str] = attrs.Factory(dict)
     """The value that each swept option has here."""
+    parts: Mapping[str, Rules] = attrs.field(factory=dict, eq=False)
+    """The rules behind each term of its name, if it was joined from terms."""
 
 
 def with_rule(rules: Rules, use: RuleUse) -> Rules:
     """Name a rule last. Naming the same use again keeps the options not given anew."""
     if use.conditions and (reason := why_no_conditions(use.type.hook_names)):
         raise InputError(f"{use.type.name} {reason}")
-    options, others = dict(use.options), []
+    options, others, replaced = dict(use.options), [], use.replaces
     for earlier in rules:
-        if _is_same_use(earlier, use):
-            options = {**earlier.options, **options}
-        else:
+        if not _is_same_use(earlier, use):
             others.append(earlier)
+            continue
+        options = {**earlier.options, **options}
+        if not earlier.inherited:
+            lost = any(options[name] != text for name, text in earlier.own_options.items())
+            replaced = (*earlier.replaces, *[earlier] * lost, *replaced)
     if len(others) >= MAX_RULES:
         raise InputError(f"A variant can have at most {MAX_RULES} rules. Remove some.")
     in_order = {name: options[name] for name in (*use.type.options, *CONDITIONS) if name in options}
-    return (*others, attrs.evolve(use, options=in_order))
+    return (*others, attrs.evolve(use, options=in_order, replaces=replaced))
 
 
 def _is_same_use(one: RuleUse, other: RuleUse) -> bool:
     """A rule for another seat, or under other conditions, is another use."""
-    if one.type is not other.type or one.type.repeatable:
+    if one.type is not other.type or (one.type.repeatable and not one.is_about_same_event(other)):
         return False
     return one.seat == other.seat and _unordered(one.conditions) == _unordered(other.conditions)
 
@@ -78,8 +83,9 @@ def _unordered(conditions: Conditions) -> dict[str, set[str]]:
 
 
 def with_rules(rules: Rules, more: Iterable[RuleUse]) -> Rules:
+    """Name last all the rules of another variant."""
     for use in more:
-        rules = with_rule(rules, use)
+        rules = with_rule(rules, attrs.evolve(use, inherited=True))
     return rules
 
 
