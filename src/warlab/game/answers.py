@@ -93,12 +93,13 @@ class Limit:
     """An early end.
 
     Most cards wins after so many `rounds`, or with so many `seats_out`. The first seat to so many
-    `wars_won` wins.
+    `wars_won` wins. `total_rounds` is like `rounds`, but it counts on through a new deal.
     """
 
     rounds: int | None = None
     wars_won: int | None = None
     seats_out: int | None = None
+    total_rounds: int | None = None
 
 
 @attrs.frozen(kw_only=True)

@@ -7,6 +7,8 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import repeat
 from typing import Any
 
+import attrs
+
 from warlab.game.answers import (
     POT,
     SHUFFLED,
@@ -22,10 +24,8 @@ from warlab.game.answers import (
     Winnings,
 )
 from warlab.game.cards import Card
+from warlab.game.question import Question
 from warlab.limits import MAX_SEATS
-
-Question = dict[str, Any]
-"""A hook's arguments by name, and whatever else its answer is judged by."""
 
 
 def is_whole(number: Any, lowest: float, highest: float = math.inf) -> bool:
@@ -104,7 +104,7 @@ def positive_count(answer: Any, _question: Question) -> str | None:
 
 
 def battle(answer: Any, question: Question) -> str | None:
-    card, other = question["card"], question["other"]
+    card, other = question.card, question.other
     if answer is WAR or answer is card or answer is other:
         return None
     if isinstance(answer, Card) and card != other and answer in (card, other):
@@ -113,13 +113,13 @@ def battle(answer: Any, question: Question) -> str | None:
 
 
 def taker(answer: Any, question: Question) -> str | None:
-    if answer is WAR or (is_whole(answer, 1) and answer in question["plays"]):
+    if answer is WAR or (is_whole(answer, 1) and answer in (question.plays or ())):
         return None
     return "Return a seat that is in this battle (a key of `plays`), WAR or None."
 
 
 def choice(answer: Any, question: Question) -> str | None:
-    if place_among(answer, question["cards"]) is None:
+    if place_among(answer, question.cards) is None:
         return "Return one of `cards`, or None."
     return None
 
@@ -131,7 +131,7 @@ def winnings(answer: Any, _question: Question) -> str | None:
 
 
 def shortage(answer: Any, question: Question) -> str | None:
-    cards_left = question["cards_left"]
+    cards_left = question.cards_left
     if not isinstance(answer, Shortage):
         return "Return Lose(), Draw(), Redeal(), Lay(face_down=...) or Stand(), with the brackets."
     if isinstance(answer, Redeal) and not _is_flag(answer.same):
@@ -154,7 +154,7 @@ def sort_key(answer: Any, _question: Question) -> str | None:
 
 def limits(answer: Any, _question: Question) -> str | None:
     for limit in as_list(answer):
-        ends = (limit.rounds, limit.wars_won, limit.seats_out) if isinstance(limit, Limit) else ()
+        ends = attrs.astuple(limit) if isinstance(limit, Limit) else ()
         given = [end for end in ends if end is not None]
         if not given:
             return "Return Limit(rounds=...), Limit(wars_won=...) or Limit(seats_out=...)."
@@ -164,7 +164,7 @@ def limits(answer: Any, _question: Question) -> str | None:
 
 
 def after_round(answer: Any, question: Question) -> str | None:
-    seats = question["seats"]
+    seats = question.seats
     for action in as_list(answer):
         if isinstance(action, Move):
             if fix := _way_of(action, seats) or _cards_of(action):
@@ -204,7 +204,7 @@ def _cards_of(move: Move) -> str | None:
 
 
 def deal(answer: Any, question: Question) -> str | None:
-    deck, usual = question["deck"], question["usual_sizes"]
+    deck, usual = question.deck, question.usual_sizes
     if not isinstance(answer, Deal) or not isinstance(answer.promised, Mapping):
         return "Return Deal(promised={seat: cards}, sizes=[...])."
     sizes = usual if answer.sizes is None else answer.sizes

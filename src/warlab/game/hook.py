@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import attrs
 
 from warlab.game.answers import ScorePile, UnderHand, WonPile
-from warlab.game.faults import Question
+from warlab.game.question import Parts, Question
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -52,7 +52,7 @@ class Hook:
     always_read: tuple[str, ...] = ()
     """What the default or `fault` reads, even if no rule names it."""
     first_depth: int = 0
-    possible: Callable[[Question], bool] = lambda _question: True
+    possible: Callable[[Parts], bool] = lambda _parts: True
     """Whether a game could ask this combination of arguments."""
     fed_by: tuple[str, ...] = ()
     """The hooks whose answers go into this one's questions or its default."""

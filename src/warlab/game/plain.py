@@ -18,7 +18,8 @@ from warlab.game.answers import (
     Winnings,
     WonPile,
 )
-from warlab.game.faults import Question, place_among
+from warlab.game.faults import place_among
+from warlab.game.question import Question
 
 
 def whole(answer: Any, _question: Question) -> int:
@@ -32,7 +33,7 @@ def flag(answer: Any, _question: Question) -> bool:
 def verdict(answer: Any, question: Question) -> int:
     if answer is WAR:
         return TIE
-    return SECOND if place_among(answer, (question["card"], question["other"])) else FIRST
+    return SECOND if place_among(answer, (question.card, question.other)) else FIRST
 
 
 def taker(answer: Any, _question: Question) -> Any:
@@ -40,7 +41,7 @@ def taker(answer: Any, _question: Question) -> Any:
 
 
 def place(answer: Any, question: Question) -> int | None:
-    return place_among(answer, question["cards"])
+    return place_among(answer, question.cards)
 
 
 def shortage(answer: Any, _question: Question) -> Shortage:

@@ -7,8 +7,8 @@ from warlab.catalogue.building import build_rule
 from warlab.catalogue.rules import RuleUse
 from warlab.errors import InputError
 from warlab.game.cards import Card
-from warlab.game.faults import Question
 from warlab.game.hook import Hook, Stage
+from warlab.game.question import Question
 from warlab.game.view import Game, Sight
 from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_COUNT_NAMES, MAX_TABLE
@@ -170,7 +170,7 @@ class Rulebook:
             asked = iter(every) if self._fits_a_table(every) else every.sample(_SAMPLE)
             questions = [referee.question(hook.name, parts) for parts in asked if parts is not None]
             for question in questions:
-                question["orders_pot"] = referee.orders_pot
+                question.orders_pot = referee.orders_pot
             if asker in self.outside.exposed:
                 self._watch_for_changes(asker, questions)
             if self._vet:

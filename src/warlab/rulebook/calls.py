@@ -6,8 +6,8 @@ from typing import Any
 
 import pluggy
 
-from warlab.game.faults import Question
 from warlab.game.hook import Hook, Stage
+from warlab.game.question import Question
 from warlab.hookspecs import HOOKS, hookimpl
 from warlab.rulebook import classic
 from warlab.rulebook.askers import Asker
@@ -57,7 +57,7 @@ class Calls:
         """The deciding answer in its plain form, or a list where every answer counts."""
         answer = hook.plain(self._callers[hook.name](question=question), question)
         if hook.name == "warlab_winnings":
-            seat = question["seat"] if self.goes_by_seat(hook.name) else None
+            seat = question.seat if self.goes_by_seat(hook.name) else None
             self.pots_sent.add((seat, type(answer)))
         return answer
 

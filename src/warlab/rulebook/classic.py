@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from warlab.game.answers import WAR, Deal, Lose, Marker, UnderHand, Winnings, WonPile
 from warlab.game.cards import Card, standard_deck
-from warlab.game.faults import Question
+from warlab.game.question import Question
 from warlab.hookspecs import hookimpl
 
 default = hookimpl(trylast=True)
@@ -40,31 +40,31 @@ def warlab_open_cards() -> int:
 
 @default
 def warlab_choose(question: Question) -> object:
-    return question["cards"][0]
+    return question.cards[0]
 
 
 @default
 def warlab_value(question: Question) -> object:
-    return question["card"].rank
+    return question.card.rank
 
 
 @default
 def warlab_score(question: Question) -> object:
-    return sum(card.value for card in question["cards"])
+    return sum(card.value for card in question.cards)
 
 
 @default
 def warlab_strength(question: Question) -> object:
-    return question["card"].value
+    return question.card.value
 
 
 @default
 def warlab_battle(question: Question) -> Card | Marker:
-    strength, other_strength = question["strengths"](question)
+    assert question.strengths
+    strength, other_strength = question.strengths(question)
     if strength == other_strength:
         return WAR
-    winner: Card = question["card" if strength > other_strength else "other"]
-    return winner
+    return question.card if strength > other_strength else question.other
 
 
 @default
@@ -74,7 +74,7 @@ def warlab_face_down() -> int:
 
 @default
 def warlab_joins_war(question: Question) -> object:
-    return question["is_leader"]
+    return question.is_leader
 
 
 @default
@@ -94,7 +94,8 @@ def warlab_pickup_key() -> int:
 
 @default
 def warlab_winnings(question: Question) -> Winnings:
-    return UnderHand() if question["orders_pot"](question["seat"]) else WonPile()
+    assert question.orders_pot
+    return UnderHand() if question.orders_pot(question.seat) else WonPile()
 
 
 @default

@@ -7,8 +7,8 @@ from typing import Any
 import attrs
 
 from warlab.errors import WarlabError
-from warlab.game.faults import Question
 from warlab.game.hook import Hook, Stage
+from warlab.game.question import Parts, Question
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
@@ -56,7 +56,7 @@ def survey(book: Rulebook, hook: Hook) -> Survey:
         # Either no answer replaces another, or the deal has asked these already.
         deciders = [asker for asker in askers if asker.decided or asker.live]
         replaced = deciders and not hook.every_answer_counts and hook.stage is not Stage.AFTER
-        return Survey(deciders, wrappers, [] if replaced else [{}], [])
+        return Survey(deciders, wrappers, [] if replaced else [Question()], [])
     known = [asker for asker in askers if not is_unknown(book, asker)]
     questions, is_sample = _questions(book, hook, in_full=bool(known))
     # A sample may miss the few questions that such a rule answers.
@@ -104,7 +104,7 @@ def _questions(book: Rulebook, hook: Hook, in_full: bool) -> tuple[list[Question
     return [referee.question(hook.name, each) for each in parts if each is not None], is_sample
 
 
-def _about_several_cards(book: Rulebook, face_up: int) -> Iterator[Question]:
+def _about_several_cards(book: Rulebook, face_up: int) -> Iterator[Parts]:
     """Each card of the deck, with those that follow it, for each seat."""
     deck, seats = len(book.setup.cards), range(1, book.setup.seats + 1)
     for first in range(deck):
@@ -145,9 +145,3 @@ def overheard(book: Rulebook, listen: Listener) -> Iterator[None]:
         yield
     finally:
         book.referee = usual
-
-
-def decider(question: Question) -> Asker | None:
-    """The rule that had the last word on a question just answered. None for the default."""
-    asker: Asker | None = question.get("changed_by") or question.get("answered_by")
-    return asker

@@ -7,7 +7,7 @@ import attrs
 
 from warlab.errors import InputError
 from warlab.game.answers import SHUFFLED
-from warlab.game.faults import Question
+from warlab.game.question import Question
 from warlab.rulebook.askers import Asker, show
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import attrs
 
-from warlab.game.faults import Question
 from warlab.game.hook import Hook
+from warlab.game.question import Parts
 from warlab.rulebook.setup import Setup
 
 FLAGS = ("is_leader", "face_up", "last_step")
@@ -37,15 +37,15 @@ class Space:
     def size(self) -> int:
         return math.prod(self.shape)
 
-    def __iter__(self) -> Iterator[Question | None]:
+    def __iter__(self) -> Iterator[Parts | None]:
         """Each question in table order, or None where no game could ask it."""
         return map(self._question, itertools.product(*self.domains))
 
-    def sample(self, count: int) -> Iterator[Question | None]:
+    def sample(self, count: int) -> Iterator[Parts | None]:
         choose = random.Random(0).choice
         return (self._question(tuple(map(choose, self.domains))) for _ in range(count))
 
-    def _question(self, values: tuple[Any, ...]) -> Question | None:
+    def _question(self, values: tuple[Any, ...]) -> Parts | None:
         question = dict(zip(self.hook.parts, values, strict=True))
         if len(self.hook.laid_by) == 2:
             (card, seat), (other, other_seat) = self.hook.laid_by.items()

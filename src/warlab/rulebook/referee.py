@@ -2,14 +2,15 @@
 
 import functools
 from collections.abc import Callable, Container, Sequence
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, cast
 
 import attrs
 
 from warlab.errors import InputError, listed
 from warlab.game.answers import Draw, Move, ScorePile, Win, Winnings
 from warlab.game.cards import Card
-from warlab.game.faults import Question, as_list
+from warlab.game.faults import as_list
+from warlab.game.question import Parts, Question
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.calls import Calls
@@ -46,6 +47,8 @@ class RoundRules:
     round_limit: int
     wars_limit: int
     seats_out_limit: int
+    total_round_limit: int
+    """Like `round_limit`, but it counts the rounds of abandoned deals too."""
 
     @property
     def scoring(self) -> bool:
@@ -72,16 +75,16 @@ class Referee:
         """The plain answer to one question, whose cards are given as faces."""
         return self.calls.ask(HOOKS[name], self.question(name, parts))
 
-    def question(self, name: str, parts: Question) -> Question:
+    def question(self, name: str, parts: Parts) -> Question:
         """With cards as hooks see them."""
-        question = parts.copy()
+        question = Question(**parts)
         for part, seat in HOOKS[name].laid_by.items():
             convert = self._cards if part == "cards" else self.card
-            question[part] = convert(parts[part], parts[seat])
+            setattr(question, part, convert(parts[part], parts[seat]))
         if "plays" in parts:
-            question["plays"] = {seat: self._cards(cards, seat) for seat, cards in parts["plays"]}
+            question.plays = {seat: self._cards(cards, seat) for seat, cards in parts["plays"]}
         if name == "warlab_battle":
-            question["strengths"] = functools.partial(self._strengths, parts)
+            question.strengths = functools.partial(self._strengths, parts)
         return question
 
     def card(self, face: Face, seat: int) -> Card:
@@ -91,7 +94,7 @@ class Referee:
         card = self.decks[seat - 1][face]
         if not self._values_vary():
             return card
-        question = {"card": self._with_value(card, card.rank), "seat": seat}
+        question = Question(card=self._with_value(card, card.rank), seat=seat)
         return self._with_value(card, self.calls.ask(HOOKS["warlab_value"], question))
 
     def settled(self, card: int, seat: int) -> Face:
@@ -116,7 +119,7 @@ class Referee:
         deck = self.decks[seat - 1]
         return tuple([deck[card] for card in cards])
 
-    def _strengths(self, parts: Question, battle: Question) -> list[float]:
+    def _strengths(self, parts: Parts, battle: Question) -> list[float]:
         sides = (parts["card"], parts["seat"]), (parts["other"], parts["other_seat"])
         if not self.calls.strength_sees_battle:
             return [self.strength(face, seat) for face, seat in sides]
@@ -130,8 +133,8 @@ class Referee:
 
     def score(self, cards: Sequence[int], seat: int) -> tuple[int, float]:
         """Which of a seat's face-up cards is its highest, and what they count as together."""
-        question: Question = {"cards": self._cards(cards, seat), "seat": seat}
-        values = [card.value for card in question["cards"]]
+        question = Question(cards=self._cards(cards, seat), seat=seat)
+        values = [card.value for card in question.cards]
         return values.index(max(values)), self.calls.ask(HOOKS["warlab_score"], question)
 
     def stakes(self, card: Face, laid_by: int, depth: int, fighters: Sequence[int]) -> list[int]:
@@ -142,10 +145,12 @@ class Referee:
         )
 
     def round_rules(self) -> RoundRules:
-        answers = self.calls.ask(HOOKS["warlab_limits"], {})
+        answers = self.calls.ask(HOOKS["warlab_limits"], Question())
         limits = [limit for answer in answers for limit in as_list(answer)]
         seats = range(1, len(self.decks) + 1)
-        winnings = self._for_each_seat("warlab_winnings", {"orders_pot": self.orders_pot}, seats)
+        winnings = self._for_each_seat(
+            "warlab_winnings", Question(orders_pot=self.orders_pot), seats
+        )
         if len({isinstance(each, ScorePile) for each in winnings}) > 1:
             rules = listed(dict.fromkeys(a.rule for a in self.calls.askers["warlab_winnings"]))
             raise InputError(
@@ -157,6 +162,7 @@ class Referee:
             round_limit=_lowest([limit.rounds for limit in limits]),
             wars_limit=_lowest([limit.wars_won for limit in limits]),
             seats_out_limit=_lowest([limit.seats_out for limit in limits]),
+            total_round_limit=_lowest([limit.total_rounds for limit in limits]),
         )
 
     def orders_pot(self, seat: int) -> bool:
@@ -167,17 +173,17 @@ class Referee:
         """A rule that does not name `seat` is asked once, and its answer holds for all."""
         hook = HOOKS[name]
         if not self.calls.goes_by_seat(name):
-            return [self.calls.ask(hook, {**question, "seat": 1})] * len(seats)
-        shared: dict[Asker, object] = {}
-        return [self.calls.ask(hook, {**question, "seat": s, "shared": shared}) for s in seats]
+            return [self.calls.ask(hook, attrs.evolve(question, seat=1))] * len(seats)
+        question.shared = {}
+        return [self.calls.ask(hook, attrs.evolve(question, seat=s)) for s in seats]
 
     def pickup_key(self, **parts: Any) -> Key:
         question = self.question("warlab_pickup_key", parts)
         key = self.calls.ask(HOOKS["warlab_pickup_key"], question)
-        return Key(key, question.get("answered_by"), question)
+        return Key(key, cast("Asker | None", question.answered_by), question)
 
     def after_round(self, asker: Asker, winner: int | None) -> list[Move | Win | Draw]:
-        question = {"winner": winner, "seats": len(self.decks)}
+        question = Question(winner=winner, seats=len(self.decks))
         answer = asker.opinion(question)
         if answer is None:
             return []

@@ -11,8 +11,8 @@ import attrs
 
 from warlab.errors import InputError
 from warlab.game.cards import Card, card_label, deck_order, is_numbered
-from warlab.game.faults import Question
 from warlab.game.hands import AnyOrder
+from warlab.game.question import Question
 from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_CARDS, MAX_DISTINCT_CARDS
 from warlab.plumbing.words import counted
@@ -118,7 +118,7 @@ class Dealer:
         extras = itertools.chain.from_iterable(self._ask("warlab_extra_cards"))
         deck = _sorted_deck([*self._ask("warlab_deck"), *extras])
         distinct = list(_places(deck))
-        answers = self._ask_each("warlab_remove_card", [{"card": card} for card in distinct])
+        answers = self._ask_each("warlab_remove_card", [Question(card=card) for card in distinct])
         removed = {card for card, said in zip(distinct, answers, strict=True) if any(said)}
         return [card for card in deck if card not in removed]
 
@@ -126,7 +126,7 @@ class Dealer:
         distinct = list(_places(deck))
 
         def valued(seat: int) -> Deck:
-            questions = [{"card": card, "seat": seat} for card in distinct]
+            questions = [Question(card=card, seat=seat) for card in distinct]
             values = dict(zip(distinct, self._ask_each("warlab_value", questions), strict=True))
             return tuple(attrs.evolve(card, value=values[card]) for card in deck)
 
@@ -134,8 +134,8 @@ class Dealer:
             return tuple(valued(seat) for seat in range(1, seats + 1))
         return (valued(1),) * seats
 
-    def _ask(self, name: str, **question: object) -> Any:
-        return self._ask_each(name, [question])[0]
+    def _ask(self, name: str, **arguments: Any) -> Any:
+        return self._ask_each(name, [Question(**arguments)])[0]
 
     def _ask_each(self, name: str, questions: Sequence[Question]) -> list[Any]:
         if self.vet:

@@ -6,6 +6,7 @@ from warlab.engines.reference.card_table import CardTable
 from warlab.engines.reference.state import State
 from warlab.game.answers import POT, Move, Winnings
 from warlab.game.cards import Card
+from warlab.game.question import Question
 from warlab.limits import MAX_CARDS
 from warlab.rulebook.askers import Asker
 
@@ -58,7 +59,7 @@ def _take_named(table: CardTable, move: Move, asker: Asker) -> list[_Taken]:
         elif not move.missing_ok:
             lacks = _LACKS.get(move.from_seat, f"Seat {move.from_seat} has not got")
             fix = f"{lacks} {wanted!r}. Move only cards that are there, or add missing_ok=True."
-            raise asker.refusal({}, move, fix)
+            raise asker.refusal(Question(), move, fix)
     return taken
 
 

@@ -10,9 +10,10 @@ from warlab.engines.reference.events import Event
 from warlab.engines.reference.state import State
 from warlab.game.answers import Limit, Lose, Move
 from warlab.game.cards import Card, rank_label
-from warlab.game.faults import Question, as_list
+from warlab.game.faults import as_list
 from warlab.game.hook import Hook
 from warlab.game.outcomes import DRAW
+from warlab.game.question import Question
 from warlab.plumbing.words import counted
 from warlab.render.game.deeds import Short, limit_reached, moved, shortage, spelt
 from warlab.render.game.records import Battle, Cards, Deed, PlayedDeal, PlayedRound, ShownCard
@@ -67,7 +68,7 @@ class GameRecorder:
     def listen(self, hook: Hook, question: Question, answer: Any) -> None:
         notes = self._notes[self._state.depth]
         # A battle that no rule answers goes by strengths, for which values are asked anew.
-        if hook.name in _USE_VALUES or (hook.name == "warlab_battle" and "answered_by" in question):
+        if hook.name in _USE_VALUES or (hook.name == "warlab_battle" and question.answered_by):
             for seat, card in _cards_in(hook, question):
                 # Once a play is scored, its highest card carries the score as its value.
                 if seat not in notes.scores:
@@ -163,7 +164,7 @@ class GameRecorder:
         askers = self._book.calls.askers["warlab_limits"] if wanted else []
         unknown = [asker for asker in askers if asker.wraps or is_unknown(self._book, asker)]
         for asker in askers:
-            limits = [] if asker in unknown else as_list(asker.answer({}) or [])
+            limits = [] if asker in unknown else as_list(asker.answer(Question()) or [])
             if any(wanted <= attrs.asdict(each).items() for each in limits):
                 return asker.rule
         return unknown[0].rule if len(unknown) == 1 else None
@@ -244,7 +245,7 @@ class GameRecorder:
 
 def _cards_in(hook: Hook, question: Question) -> Iterable[tuple[int, Card]]:
     """Each card that a question is about, with its seat."""
-    plays = dict(question.get("plays", {}))
+    plays = dict(question.plays or {})
     for part, seat in hook.laid_by.items():
-        plays[question[seat]] = question[part] if part == "cards" else [question[part]]
+        plays[getattr(question, seat)] = question.cards or [getattr(question, part)]
     return [(seat, card) for seat, cards in plays.items() for card in cards]

@@ -4,14 +4,14 @@ from typing import Any
 
 from warlab.game.answers import FIRST, SECOND, TIE
 from warlab.game.cards import JOKER, Card, rank_label
-from warlab.game.faults import Question
 from warlab.game.hook import Hook
+from warlab.game.question import Question
 from warlab.hookspecs import HOOKS
 from warlab.plumbing.words import counted
 from warlab.render.game.records import Deed, ShownCard, number
 from warlab.render.prose.players import Players
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import decider, is_unknown, survey
+from warlab.rulebook.deciding import is_unknown, survey
 
 
 class Rulings:
@@ -31,8 +31,8 @@ class Rulings:
         return self._rules.get((hook_name, seat))
 
     def hear(self, hook: Hook, question: Question, answer: Any) -> Deed | None:
-        asker = decider(question)
-        rule, seat = asker.rule if asker else None, question.get("seat")
+        asker = question.decided_by
+        rule, seat = asker.rule if asker else None, question.seat or None
         self._rules[hook.name, seat] = rule
         if hook.name == "warlab_strength":
             self._strength_rule = rule or self._strength_rule
@@ -52,18 +52,18 @@ class Rulings:
                 return f"Each turns up {counted(answer, 'card')}."
             case "warlab_face_down":
                 own = self._book.calls.goes_by_seat(hook.name)
-                whose = f"{players.opening(question['seat'])}'s" if own else "The"
+                whose = f"{players.opening(question.seat)}'s" if own else "The"
                 return f"{whose} stake is {counted(answer, 'card')} face down."
-            case "warlab_joins_war" if answer != question["is_leader"]:
+            case "warlab_joins_war" if answer != question.is_leader:
                 does = "joins the war" if answer else "fights no war"
-                return f"{players.opening(question['seat'])} {does}."
+                return f"{players.opening(question.seat)} {does}."
         return None
 
     def _upset(self, battle: Question, verdict: int) -> str | None:
-        lead = self._sign * (battle["card"].value - battle["other"].value)
+        lead = self._sign * (battle.card.value - battle.other.value)
         if verdict == (FIRST if lead > 0 else SECOND if lead < 0 else TIE):
             return None
-        sides = [(battle["seat"], battle["card"]), (battle["other_seat"], battle["other"])]
+        sides = [(battle.seat, battle.card), (battle.other_seat, battle.other)]
         (seat, card), (other_seat, other) = sides[::-1] if verdict == SECOND else sides
         return (
             f"{self._players.opening(seat)}'s {self._shown(card)} "

@@ -11,7 +11,7 @@ from warlab.errors import listed
 from warlab.game.answers import TIE, ScorePile, UnderHand
 from warlab.game.card_sets import CardSet
 from warlab.game.cards import ACE, JACK, JOKER, rank_label, rank_name
-from warlab.game.faults import Question
+from warlab.game.question import Question
 from warlab.plumbing.words import counted
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.deciding import is_unknown
@@ -148,7 +148,7 @@ def _ranks_by_strength(book: Rulebook) -> list[list[int]] | None:
 def values(book: Rulebook, left: Left) -> str:
     if _ranks_by_value(book):
         return ""
-    ranks = sorted({question["card"].rank for question in left})
+    ranks = sorted({question.card.rank for question in left})
     faces = [] if book.setup.numbered else [rank for rank in ranks if JACK <= rank <= ACE]
     named = listed([f"the {rank_name(rank)} {rank}" for rank in faces]) if faces else ""
     return f"A card counts as its number{f', with {named}' if named else ''}."
@@ -187,7 +187,7 @@ def pot(_book: Rulebook, _left: Left) -> str:
 
 
 def winnings(book: Rulebook, left: Left) -> str:
-    seats = {question["seat"] for question in left}
+    seats = {question.seat for question in left}
     under = sorted(seat for seat in seats if _goes_under_hand(book, seat))
     pile = (
         "keeps won cards in a separate pile, and shuffles that pile to make a new hand when the "
@@ -202,7 +202,7 @@ def winnings(book: Rulebook, left: Left) -> str:
 
 
 def pickup(book: Rulebook, left: Left) -> str:
-    if not any(_goes_under_hand(book, question["winner"]) for question in left):
+    if not any(_goes_under_hand(book, question.winner or 0) for question in left):
         return ""
     return "Cards go under the hand seat by seat, starting with those that seat 1 laid."
 

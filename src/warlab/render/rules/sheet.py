@@ -219,7 +219,7 @@ class _Writer:
 def _for_the_rest(words: str, found: Survey, matter: _Matter) -> str:
     """A classic sentence that follows exceptions to it."""
     own_seat = HOOKS[matter.hooks[-1]].own_seat
-    seats = {question[own_seat] for question in found.left} if own_seat else set()
+    seats = {getattr(question, own_seat) for question in found.left} if own_seat else set()
     theirs = {asker.seat for asker in found.deciders}
     if words.startswith("A seat ") and None not in theirs and not seats & theirs:
         return words.replace(

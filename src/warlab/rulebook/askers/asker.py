@@ -9,10 +9,10 @@ from typing import Any
 
 from warlab.catalogue.building import Rule
 from warlab.catalogue.implementations import Function, marks_of, named_arguments
-from warlab.errors import BadAnswerError, InputError, WarlabError, rule_failure
+from warlab.errors import BadAnswerError, InputError, WarlabError, refusal_of, rule_failure
 from warlab.game.cards import Card
-from warlab.game.faults import Question
 from warlab.game.hook import Hook, Stage
+from warlab.game.question import Question
 from warlab.game.view import LiveRule
 from warlab.plumbing import stalls
 from warlab.rulebook.askers.gates import Gate, Keeper
@@ -52,6 +52,7 @@ class Asker:
         self.sees_game = "game" in self.named or hook.stage is Stage.AFTER
         self.live = self.sees_game or bool(self.gate and self.gate.live)
         """Whether it or its conditions must be asked during play."""
+        self._is_per_seat = hook.name in ("warlab_face_down", "warlab_winnings")
         self.live_rule: LiveRule | None = None
         self._is_ours = rule.wording.is_ours
         self.has_opinion = self.wraps
@@ -66,19 +67,19 @@ class Asker:
     def applies(self, question: Question) -> bool:
         if self.seat is None or self.hook.own_seat is None:
             return True
-        return bool(question[self.hook.own_seat] == self.seat)
+        return bool(getattr(question, self.hook.own_seat) == self.seat)
 
     def answer(self, question: Question) -> Any:
         """The rule's opinion, checked."""
         answer = self.opinion(question)
         if answer is not None:
             self.check(question, answer)
-            self.decided, question["answered_by"] = True, self
+            self.decided, question.answered_by = True, self
         return answer
 
     def opinion(self, question: Question) -> Any:
         """What the rule says, if the question is for its seat and its conditions hold."""
-        if self.seat is None and self.gate is None and "shared" not in question:
+        if self.seat is None and self.gate is None and question.shared is None:
             # The usual case, which may come millions of times.
             return self.call(question)
         if not self.applies(question):
@@ -93,7 +94,7 @@ class Asker:
 
     def _call_once(self, question: Question) -> Any:
         """Where one question is put for each seat, a rule that names no seat is asked once."""
-        earlier = None if "seat" in self.named else question.get("shared")
+        earlier = None if "seat" in self.named or not self._is_per_seat else question.shared
         if earlier is None:
             return self.call(question)
         if self not in earlier:
@@ -131,7 +132,7 @@ class Asker:
             return answer
         if gate and not gate.is_open(asked):
             return inner
-        self.decided, question["changed_by"] = True, self
+        self.decided, question.changed_by = True, self
         return answer
 
     def _finish(self, steps: Generator[Any, Any, Any], inner: object, question: Question) -> Any:
@@ -163,16 +164,21 @@ class Asker:
     @stalls.watched
     def _start(self, question: Question) -> Any:
         if self.live_rule:
-            self.live_rule.asked, question["game"] = self.hook, self.live_rule.game
+            self.live_rule.asked = self.hook
         try:
             if self._sole:
-                return self.function(question[self._sole])
-            arguments = [question[name] for name in self._in_order]
+                return self.function(self._argument(question, self._sole))
+            arguments = [self._argument(question, name) for name in self._in_order]
             if not self._by_name:
                 return self.function(*arguments)
-            return self.function(*arguments, **{name: question[name] for name in self._by_name})
+            return self.function(
+                *arguments, **{name: self._argument(question, name) for name in self._by_name}
+            )
         except (Exception, SystemExit) as error:
             raise self.failure(error, question) from None
+
+    def _argument(self, question: Question, name: str) -> Any:
+        return self.live_rule.game if name == "game" and self.live_rule else getattr(question, name)
 
     @stalls.watched
     def _resume(self, steps: Generator[Any, Any, Any], sent: object, question: Question) -> Any:
@@ -199,12 +205,14 @@ class Asker:
 
     def asked(self, question: Question, also: Sequence[str] = ()) -> str:
         names = [name for name in self.hook.arguments if name in (*self.named, *also)]
-        shown = [name if name == "game" else f"{name}={show(question[name])}" for name in names]
+        shown = [
+            name if name == "game" else f"{name}={show(getattr(question, name))}" for name in names
+        ]
         return f"{self.hook.name}({', '.join(shown)})"
 
     def failure(self, error: BaseException, question: Question) -> WarlabError:
         if isinstance(error, InputError):
-            return InputError(f"{self.rule}: {error}")
+            return refusal_of(self.rule, str(error))
         return rule_failure(f"The rule {self.rule} failed in {self.asked(question)}", error)
 
     def refusal(self, question: Question, answer: object, fix: str) -> InputError:

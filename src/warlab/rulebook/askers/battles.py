@@ -4,7 +4,7 @@ from typing import Any
 
 from warlab.errors import InputError
 from warlab.game.answers import FIRST, SECOND, WAR
-from warlab.game.faults import Question
+from warlab.game.question import Question
 from warlab.rulebook.askers.asker import Asker, show
 
 
@@ -12,17 +12,15 @@ class BattleAsker(Asker):
     """Asks both ways round, and makes one answer of the two."""
 
     def applies(self, question: Question) -> bool:
-        return self.seat in (None, question["seat"], question["other_seat"])
+        return self.seat in (None, question.seat, question.other_seat)
 
     def _sides(self, question: Question) -> list[Question]:
-        return [
-            side for side in (question, _mirrored(question)) if self.seat in (None, side["seat"])
-        ]
+        return [side for side in (question, _mirrored(question)) if self.seat in (None, side.seat)]
 
     def answer(self, question: Question) -> Any:
         mirrored = _mirrored(question)
-        one_way = self.opinion(question) if self.seat in (None, question["seat"]) else None
-        other_way = self.opinion(mirrored) if self.seat in (None, mirrored["seat"]) else None
+        one_way = self.opinion(question) if self.seat in (None, question.seat) else None
+        other_way = self.opinion(mirrored) if self.seat in (None, mirrored.seat) else None
         if one_way is None and other_way is None:
             return None
         verdicts = set()
@@ -35,8 +33,8 @@ class BattleAsker(Asker):
             return None
         if len(verdicts) > 1:
             raise self._contradiction(question, one_way, other_way)
-        self.decided, question["answered_by"] = True, self
-        return (question["card"], question["other"], WAR)[verdicts.pop()]
+        self.decided, question.answered_by = True, self
+        return (question.card, question.other, WAR)[verdicts.pop()]
 
     def _contradiction(self, question: Question, one_way: object, other_way: object) -> InputError:
         if self._is_ours:
@@ -54,11 +52,11 @@ class BattleAsker(Asker):
 
 
 def _mirrored(battle: Question) -> Question:
-    return {
-        "card": battle["other"],
-        "other": battle["card"],
-        "seat": battle["other_seat"],
-        "other_seat": battle["seat"],
-        "depth": battle["depth"],
-        "battle": battle,
-    }
+    return Question(
+        card=battle.other,
+        other=battle.card,
+        seat=battle.other_seat,
+        other_seat=battle.seat,
+        depth=battle.depth,
+        battle=battle,
+    )

@@ -10,8 +10,8 @@ from typing import Any
 from warlab.catalogue.building import Rule
 from warlab.catalogue.conditions import CONDITIONS, About, Condition, goes_by_any_seat
 from warlab.game.cards import Card
-from warlab.game.faults import Question
 from warlab.game.hook import Hook, Stage
+from warlab.game.question import Question
 from warlab.game.view import Game, LiveRule
 
 _ASKED_PER_CARD = frozenset(["warlab_value", "warlab_score"])
@@ -113,8 +113,8 @@ class Gate:
         elif self._any_seat:
             for seat in self.keeper.view(self.hook).seats:
                 yield from self._meetings(question, seat, None)
-        elif seat := question[self.hook.own_seat or ""]:
-            cards = [question[part] for part in self._cards]
+        elif seat := getattr(question, self.hook.own_seat or ""):
+            cards = [getattr(question, part) for part in self._cards]
             if len(cards) == 2:
                 yield _Scene(self, question, seat, *cards)
             else:
@@ -128,11 +128,11 @@ class Gate:
 
     def _sides_of_battle(self, question: Question) -> Iterator["_Scene"]:
         # As a wrapper is vetted, or a card's strength is shown, there is no battle.
-        if battle := question.get("battle"):
-            card, other = battle["card"], battle["other"]
-            sides = (battle["seat"], card, other), (battle["other_seat"], other, card)
+        if battle := question.battle:
+            card, other = battle.card, battle.other
+            sides = (battle.seat, card, other), (battle.other_seat, other, card)
             for seat, *cards in sides:
-                if self._any_seat or seat == question["seat"]:
+                if self._any_seat or seat == question.seat:
                     yield _Scene(self, question, seat, *cards)
 
     def _meetings(self, question: Question, seat: int, card: Card | None) -> Iterator["_Scene"]:
@@ -187,7 +187,7 @@ class _Scene:
 
     @property
     def depth(self) -> int:
-        depth: int = self._question["depth"] if self._gate.has_depth else self.game.depth
+        depth: int = self._question.depth if self._gate.has_depth else self.game.depth
         return depth
 
     @property
@@ -205,8 +205,8 @@ class _Scene:
             if game.scratch.get("draw", [None])[0] != game.depth:
                 game.scratch["draw"] = game.depth, game.rng.chance(chance)
             return bool(game.scratch["draw"][1])
-        whole = self._question.get("battle", self._question)
-        draws = whole.get("shared", whole).setdefault("draws", {})
+        whole = self._question.battle or self._question
+        draws = whole.shared = {} if whole.shared is None else whole.shared
         if keeper not in draws:
             draws[keeper] = game.rng.chance(chance)
         return bool(draws[keeper])

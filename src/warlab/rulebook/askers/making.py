@@ -8,7 +8,7 @@ from typing import Any
 
 from warlab.catalogue.building import Rule
 from warlab.errors import InputError
-from warlab.game.faults import Question
+from warlab.game.question import Question
 from warlab.game.view import LiveRule
 from warlab.hookspecs import HOOKS, hookimpl
 from warlab.limits import MAX_RULES

@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from warlab.errors import ImpureRuleError
-from warlab.game.faults import Question
 from warlab.game.hook import Stage
+from warlab.game.question import Question
 from warlab.rulebook.askers import Asker, show
 from warlab.rulebook.calls import Calls
 from warlab.rulebook.inspection.generators import Generators

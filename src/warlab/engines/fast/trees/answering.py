@@ -17,9 +17,9 @@ from warlab.engines.fast.trees.stretches import Family
 from warlab.engines.fast.trees.tree import Forest, Reply
 from warlab.game.answers import FIRST, POT, SECOND, SHUFFLED, TIE, Draw, Move, Win
 from warlab.game.cards import Card
-from warlab.game.faults import Question
 from warlab.game.hook import Hook
 from warlab.game.outcomes import DRAW
+from warlab.game.question import Parts
 from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_CARDS
 from warlab.rulebook.askers import Asker
@@ -102,8 +102,8 @@ class Answerer:
         hook = HOOKS[PLAY_HOOKS[number]]
         return code_of(number, self._referee.ask(hook.name, **self._parts(hook)))
 
-    def _parts(self, hook: Hook) -> Question:
-        parts: Question = {}
+    def _parts(self, hook: Hook) -> Parts:
+        parts: Parts = {}
         memory, (faces, numbers) = self._memory, self._forms[hook]
         if faces:
             cards = self._sight.cards_in(memory.arguments, ZERO, len(faces), Family.QUESTION)

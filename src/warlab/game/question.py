@@ -1,0 +1,71 @@
+"""A question: the record that carries one call of a hook through all of a variant's rules."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, Final, Protocol
+
+import attrs
+
+from warlab.game.cards import Card
+
+Parts = dict[str, Any]
+"""A question as an engine or a table states it: by argument name, with cards as deck positions."""
+
+_NO_CARD: Final = Card(0)
+
+
+class Respondent(Protocol):
+    """The implementation of a hook that gave an answer."""
+
+    @property
+    def rule(self) -> str: ...
+
+
+@attrs.define(kw_only=True, eq=False)
+class Question:
+    """One call of a hook. The hook's record says which arguments it has; the rest are unused."""
+
+    # The arguments that `warlab.hookspecs` describes.
+    card: Card = _NO_CARD
+    other: Card = _NO_CARD
+    beaten_by: Card = _NO_CARD
+    cards: Sequence[Card] = ()
+    plays: Mapping[int, Sequence[Card]] | None = None
+    deck: Sequence[Card] = ()
+    seat: int = 0
+    other_seat: int = 0
+    winner: int | None = None
+    seats: int = 0
+    depth: int = 0
+    position: int = 0
+    face_up: bool = False
+    is_leader: bool = False
+    last_step: bool = False
+    cards_left: int = 0
+    cards_needed: int = 0
+
+    # What the classic game's defaults, and the checks of an answer, need besides.
+    usual_sizes: Sequence[int] = ()
+    """The hand sizes of an even deal."""
+    orders_pot: Callable[[int], bool] | None = None
+    """Whether some rule orders the pots of a seat."""
+    strengths: "Callable[[Question], Sequence[float]] | None" = None
+    """Asks for the strengths of a battle's two cards."""
+
+    # What conditions need besides.
+    battle: "Question | None" = None
+    """The battle that this question is about, if it is a card's strength or the other side."""
+    shared: dict[object, Any] | None = None
+    """The answers and draws that hold for every side of a battle, or for every seat in a step."""
+    acting: Collection[object] | None = None
+    """For a card's value: the rules whose conditions held when that value was fixed."""
+
+    # The result.
+    answered_by: Respondent | None = None
+    """The rule whose answer was used, if not the default."""
+    changed_by: Respondent | None = None
+    """The outermost wrapper that changed that answer, if any did."""
+
+    @property
+    def decided_by(self) -> Respondent | None:
+        """The rule that had the last word, or None for the default."""
+        return self.changed_by or self.answered_by
