@@ -84,3 +84,9 @@ def _after(when: str, text: str) -> str:
 
 def _lowered(text: str) -> str:
     return text[:1].lower() + text[1:]
+
+
+def conditions_in_words(conditions: Conditions) -> str:
+    """Each condition in quotation marks, as in `"is ahead" and "in a war"`."""
+    words = [f'"{CONDITIONS[name].say(text)}"' for name, text in conditions.items()]
+    return listed(words) if words else ""

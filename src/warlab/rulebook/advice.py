@@ -1,104 +1,139 @@
-"""What a user should be told about a variant that does run."""
+"""Warnings and notes about a variant that does run.
 
-import attrs
+Most of them word a rule's status (see `status`): `warning` for the command line and Python, and
+`plain_remark` for readers who know no rule by its name, as in the lab.
+"""
 
-from warlab.catalogue.rules import spell
+from collections.abc import Callable
+
+from warlab.catalogue.rules import RuleUse, spell
+from warlab.catalogue.wording import conditions_in_words
 from warlab.errors import listed
 from warlab.game.answers import ScorePile, UnderHand
-from warlab.game.hook import Stage
-from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.status import Cause, RuleStatus, rule_statuses, statuses_after_play
+from warlab.rulebook.status import Seen as Seen
 
-
-@attrs.frozen
-class Seen:
-    """What a variant's rules have been seen to do. Each is known by its place in the variant."""
-
-    effective: frozenset[int] = frozenset()
-    """The rules that have had an answer used, or have counted something."""
-    winner_read_in: frozenset[tuple[int, str]] = frozenset()
-    """The rules and hooks that read `game.winner` where it cannot be known."""
-    conditions: frozenset[tuple[int, str, bool]] = frozenset()
-    """Each rule's conditions, with what they have been found to be."""
-    cancelled: frozenset[int] = frozenset()
-    """The rules whose conditions have given both cards of a battle the win."""
-    pots_sent: frozenset[tuple[int | None, type]] = frozenset()
-    """Where the pots of a seat, or of every seat, have been sent."""
-
-    @classmethod
-    def of(cls, book: Rulebook) -> "Seen":
-        live = [(asker.place, asker.live_rule) for asker in book.askers if asker.live_rule]
-        decided = [asker.place for asker in book.askers if asker.decided]
-        keepers = [(asker.place, asker.gate.keeper) for asker in book.askers if asker.gate]
-        return cls(
-            frozenset([*decided, *(place for place, rule in live if rule.counted)]),
-            frozenset((place, hook) for place, rule in live for hook in rule.read_winner_in),
-            frozenset((place, *found) for place, keeper in keepers for found in keeper.found),
-            frozenset(asker.place for asker in book.askers if asker.cancelled),
-            frozenset(book.calls.pots_sent),
-        )
-
-    def __or__(self, other: "Seen") -> "Seen":
-        pairs = zip(*(attrs.astuple(seen, recurse=False) for seen in (self, other)), strict=True)
-        return Seen(*(own | more for own, more in pairs))
+# Before play, and after it.
+_REASONS = {
+    Cause.NAMED_AGAIN: ("it is replaced by {others}", ""),
+    Cause.OVERRIDDEN: ("it is wholly overridden by {others}", "{others} always came first"),
+    Cause.NO_WAR: ("no war is ever fought", ""),
+    Cause.NOT_ASKED: ("with {others}, it never comes up", ""),
+    Cause.NO_SUCH_CARD: ("the deck does not have {cards}", ""),
+    Cause.CONDITIONS: (
+        "{conditions} can never hold{together}",
+        "{conditions} never held{together}",
+    ),
+    Cause.BOTH_CARDS: (
+        "its conditions only ever hold for both cards at once",
+        "its conditions only held for both cards at once",
+    ),
+    Cause.CHANGES_NOTHING: ("wherever it applies, the same happens without it", ""),
+    Cause.NO_ANSWER: ("it never applies with these cards", "it never applied"),
+}
 
 
 def warnings_before_play(book: Rulebook) -> list[str]:
-    seen, warnings = Seen.of(book), _defaulted_arguments(book) + _unseen_values(book)
-    effective = seen.effective
-    for place, rule in enumerate(book.rules):
-        askers = [asker for asker in book.askers if asker.place == place]
-        if place in effective or _shows_in_play(book, askers):
-            warnings += _unused_order(book, askers, seen) if book.round_rules else []
-            continue
-        if book.setup.hands and all(asker.hook.stage is Stage.DECK for asker in askers):
-            continue
-        opinions = [a for a in askers if a.has_opinion or a in book.unvetted]
-        unasked = [asker.hook.unasked for asker in opinions if not book.is_asked(asker.hook)]
-        if later := _overriders(book, opinions, effective):
-            warnings.append(
-                f"{rule.label} has no effect: it is wholly overridden by {listed(later)}. "
-                "Drop one, or swap their order."
-            )
-        elif unasked:
-            warnings.append(f"{rule.label} has no effect: {unasked[0]}.")
-        elif fault := _fault_of_conditions(book, place, seen):
-            cards = "these hands" if book.setup.hands else "this deck"
-            warnings.append(f"{rule.label} has no effect: with {cards}, {fault}.")
-        elif any(asker.wraps for asker in askers):
-            warnings.append(f"{rule.label} never changes an answer, so it has no effect.")
-        elif not book.setup.hands:
-            warnings.append(
-                f"{rule.label} never answers with this deck, so it has no effect. Check its "
-                "conditions, and that it returns its answer."
-            )
-    return warnings
+    statuses = [status for status in rule_statuses(book) if not status.acts]
+    if book.setup.hands:
+        # Most rules do not come up with a few typed cards.
+        statuses = [status for status in statuses if status.cause is not Cause.NO_ANSWER]
+    unused_orders = _unused_orders(book, Seen.of(book)) if book.round_rules else {}
+    return [
+        *_defaulted_arguments(book),
+        *_unseen_values(book),
+        *(warning(book, status) for status in statuses),
+        *unused_orders.values(),
+    ]
 
 
 def warnings_after_play(book: Rulebook, seen: Seen) -> list[str]:
     seen |= Seen.of(book)
-    warnings = winner_warnings(book, seen)
-    for place, rule in enumerate(book.rules):
-        askers = [asker for asker in book.askers if asker.place == place]
-        if not book.round_rules and (unused := _unused_order(book, askers, seen)):
-            warnings += unused
-            continue
-        if place in seen.effective or not _shows_in_play(book, askers):
-            continue
-        opinions = [a for a in askers if a.has_opinion or a in book.unvetted]
-        if fault := _fault_of_conditions(book, place, seen):
-            warnings.append(f"{rule.label} had no effect: in these games, {fault}.")
-        elif later := _overriders(book, opinions, seen.effective):
-            warnings.append(
-                f"{rule.label} decided nothing in these games. It may be wholly overridden by "
-                f"{listed(later)}."
-            )
-        else:
-            warnings.append(f"{rule.label} never answered in these games, so it had no effect.")
-    return warnings
+    unused_orders = {} if book.round_rules else _unused_orders(book, seen)
+    statuses = [s for s in statuses_after_play(book, seen) if s.place not in unused_orders]
+    return [
+        *winner_warnings(book, seen),
+        *(warning(book, status) for status in statuses),
+        *unused_orders.values(),
+    ]
+
+
+def warning(book: Rulebook, status: RuleStatus) -> str:
+    """Why a rule does not act, and what to do about it."""
+    effect = "had no effect in these games" if status.observed else "has no effect"
+    return f"{status.use} {effect}: {reason(status)}. {_fix(book, status)}".rstrip()
+
+
+def reason(status: RuleStatus) -> str:
+    """Why a rule does not act, with rules and conditions as they are typed."""
+    if status.cause is Cause.NOT_ASKED and status.hook and status.hook.unasked:
+        return _with(status.others) + status.hook.unasked
+    values = [(name, status.use.conditions[name]) for name in status.conditions]
+    terms = [spell("", (value,), None).removeprefix(":") for value in values]
+    return _reason(status, str, listed(terms) if terms else "")
+
+
+def plain_remark(status: RuleStatus, name: Callable[[RuleUse], str]) -> str:
+    """A status with no flags or typed terms, or "" if the rule simply plays.
+
+    `name` says how to refer to another rule, such as "rule 3".
+    """
+    if status.acts:
+        others = [name(use) for use in status.others]
+        return f"It gives way to {listed(others)}, where both apply." if others else ""
+    words = conditions_in_words({n: status.use.conditions[n] for n in status.conditions})
+    text = f"This rule has no effect: {_reason(status, name, words)}."
+    if status.cause is Cause.NAMED_AGAIN and _as_one_rule(status):
+        return f"{text} To have both, put all the cards in one rule."
+    if status.cause is Cause.BOTH_CARDS:
+        return f"{text} Say whose card wins: choose a player, or add a condition."
+    return text
+
+
+def _reason(status: RuleStatus, name: Callable[[RuleUse], str], conditions: str) -> str:
+    assert status.cause is not None
+    return _REASONS[status.cause][status.observed].format(
+        others=listed([name(use) for use in status.others] or ["the other rules"]),
+        conditions=conditions,
+        cards=status.cards and status.cards.singular,
+        together=" together" if status.conditions[1:] else " where the rule applies",
+    )
+
+
+def _with(others: tuple[RuleUse, ...]) -> str:
+    return f"with {listed(map(str, others))}, " if others else ""
+
+
+def _fix(book: Rulebook, status: RuleStatus) -> str:
+    if status.cause is Cause.NAMED_AGAIN:
+        both = _as_one_rule(status)
+        return f"For both, write {both}." if both else "Drop one of them."
+    if status.cause is Cause.OVERRIDDEN and not status.observed:
+        return "Drop one, or swap their order."
+    if status.cause is Cause.BOTH_CARDS:
+        return "Say whose card wins, with @SEAT or a condition such as if-behind."
+    if status.cause is Cause.NO_ANSWER and status.place is not None and not status.observed:
+        if not book.rules[status.place].wording.is_ours:
+            return "Check that its hook returns its answer."
+        return f"The game is played with {sum(book.setup.sizes):,} cards."
+    return ""
+
+
+def _as_one_rule(status: RuleStatus) -> RuleUse | None:
+    """For two uses that differ only in their cards, the one use that has the cards of both."""
+    earlier, [later] = status.use, status.others
+    differing = [name for name, text in earlier.own_options.items() if later.options[name] != text]
+    if len(differing) > 1 or not later.type.options[differing[0]].kind.names_cards:
+        return None
+    [name] = differing
+    cards = "/".join(dict.fromkeys(f"{earlier.options[name]}/{later.options[name]}".split("/")))
+    both = RuleUse(later.type, {**later.options, name: cards}, later.seat)
+    return both if later.type.reads(name, cards) else None
 
 
 def winner_warnings(book: Rulebook, seen: Seen) -> list[str]:
+    """For hooks that read `game.winner` before there is one."""
     fixes = {"warlab_winnings": "Name the argument `seat`: the seat that would take the pot."}
     usual = "game.previous_winner has the last round's."
     return [
@@ -108,57 +143,26 @@ def winner_warnings(book: Rulebook, seen: Seen) -> list[str]:
     ]
 
 
-def _fault_of_conditions(book: Rulebook, place: int, seen: Seen) -> str | None:
-    """Why they left a rule idle. Each is tested only where those before it hold."""
-    if place in seen.cancelled:
-        return (
-            "its conditions only held for both cards at once. Say whose card wins, with @SEAT or "
-            "a condition such as if-behind"
+def _unused_orders(book: Rulebook, seen: Seen) -> dict[int, str]:
+    """By place, for rules that order pots of which none go under a hand, and may do more."""
+    statuses, warnings = rule_statuses(book), {}
+    for key in book.calls.askers["warlab_pickup_key"]:
+        has_order = statuses[key.place].acts and (key.live or key.has_opinion)
+        if not has_order or not seen.never_under_hand(key.seat):
+            continue
+        senders = [
+            asker.rule
+            for asker in book.calls.askers["warlab_winnings"]
+            if asker.place in seen.effective and (not key.seat or asker.seat in (None, key.seat))
+        ]
+        scores = ScorePile in seen.pots_of(key.seat)
+        warnings[key.place] = (
+            f"{key.rule} orders pots in warlab_pickup_key, but that is never asked: "
+            f"{senders[0] if senders else 'another rule'} sends them to "
+            f"{'a score pile' if scores else 'a won pile, which is shuffled'}. Only a pot that "
+            "goes under the hand has an order."
         )
-    terms = []
-    for name, text in book.rules[place].conditions.items():
-        terms.append(spell("", ((name, text),), None).removeprefix(":"))
-        if (place, name, False) in seen.conditions and (place, name, True) not in seen.conditions:
-            together = f" together with {listed(terms[:-1])}" if terms[:-1] else ""
-            return f"{terms[-1]} never held{together} where the rule applies"
-    return None
-
-
-def _unused_order(book: Rulebook, askers: list[Asker], seen: Seen) -> list[str]:
-    """For a rule that orders pots, none of which go under a hand."""
-    keys = [a for a in askers if a.hook.name == "warlab_pickup_key" and (a.live or a.has_opinion)]
-    if not keys:
-        return []
-    seat, sent = keys[0].seat, seen.pots_sent
-    places = {place for whose, place in sent if seat is None or whose in (None, seat)}
-    if not places or UnderHand in places:
-        return []
-    winnings = book.calls.askers["warlab_winnings"]
-    senders = [
-        a.rule
-        for a in winnings
-        if a.place in seen.effective and (not seat or a.seat in (None, seat))
-    ]
-    pile = "a score pile" if ScorePile in places else "a won pile, which is shuffled"
-    return [
-        f"{keys[0].rule} orders pots in warlab_pickup_key, but that is never asked: "
-        f"{senders[0] if senders else 'another rule'} sends them to {pile}. Only a pot that goes "
-        "under the hand has an order."
-    ]
-
-
-def _shows_in_play(book: Rulebook, askers: list[Asker]) -> bool:
-    return any(book.is_asked_in_play(asker.hook) for asker in askers if not asker.is_idle)
-
-
-def _overriders(book: Rulebook, opinions: list[Asker], effective: frozenset[int]) -> list[str]:
-    """The rules that are asked before these, and do decide things."""
-    earlier = []
-    for asker in opinions:
-        if asker.hook.stage is not Stage.AFTER and not asker.wraps:
-            askers = book.calls.askers[asker.hook.name]
-            earlier += askers[: askers.index(asker)]
-    return list(dict.fromkeys(a.rule for a in earlier if a.place in effective and not a.wraps))
+    return warnings
 
 
 def _unseen_values(book: Rulebook) -> list[str]:

@@ -1,12 +1,20 @@
-"""Which rule gives an answer: in any game, by a survey, or in one game, by listening."""
+"""Which rule gives each answer.
+
+A `survey` puts a hook's questions to its rules before play, for the status of each rule and for
+the rule sheet. `overheard` reports the answers given in one real game, for `warlab play`.
+"""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
 
 from warlab.errors import WarlabError
+from warlab.game.answers import TIE, UnderHand
+from warlab.game.cards import Card
 from warlab.game.hook import Hook, Stage
 from warlab.game.question import Parts, Question
 from warlab.hookspecs import HOOKS
@@ -14,26 +22,31 @@ from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.calls import Calls
 from warlab.rulebook.inspection.outside import StillSteady
-from warlab.rulebook.questions import can_be_listed, space
+from warlab.rulebook.questions import SEATS, can_be_listed, space
 from warlab.rulebook.referee import Referee, RememberingReferee
 
 Listener = Callable[[Hook, Question, Any], None]
 """Is told each question, and its plain answer."""
 
-_MOST_QUESTIONS = 3000
+_MOST_QUESTIONS = 12_000
+_MOST_SAMPLED = 3000
 
 
 @attrs.frozen
 class Survey:
-    """Who answers one hook's questions."""
+    """Which rules answer one hook's questions, as far as that is known before play."""
 
     deciders: list[Asker]
-    """In calling order. A live rule is among them if any question comes to it."""
+    """Those whose answers may be used, in calling order."""
     wrappers: list[Asker]
     left: list[Question]
     """The questions that may come to the default. With none, the last decider replaces it."""
-    answers: list[Any]
-    """What the pure deciders said."""
+    answers: Mapping[Asker, list[Any]] = attrs.Factory(dict)
+    """The answers that are used, of each decider that could be asked."""
+    overruled_by: Mapping[Asker, list[Asker]] = attrs.Factory(dict)
+    """For a rule with an opinion, the rules that may answer those questions before it can."""
+    redundant: Collection[Asker] = ()
+    """Exceptions that are none: wherever they answer, the default would say the same."""
 
     @property
     def sole_decider(self) -> Asker | None:
@@ -43,40 +56,93 @@ class Survey:
 
 
 def is_unknown(book: Rulebook, asker: Asker) -> bool:
-    """Whether only play shows what it answers."""
+    """Whether only play shows what a rule answers."""
     # A condition on a card's strength goes by the battle, which is not in the question.
     sees_battle = asker.gate is not None and asker.hook.name == "warlab_strength"
     return asker.live or sees_battle or asker in book.outside.exposed
 
 
-def survey(book: Rulebook, hook: Hook) -> Survey:
-    own = [asker for asker in book.calls.askers[hook.name] if not asker.is_idle]
+def values_are_fixed(book: Rulebook) -> bool:
+    """Whether each card battles with its value in the deck, and not a score or a changing one."""
+    return not book.has_several_up and not book.calls.varies("warlab_value")
+
+
+def can_tie(book: Rulebook) -> bool:
+    battles = book.tables.get("warlab_battle")
+    return battles is None or TIE in battles.cells or bool(book.calls.askers["warlab_takes_battle"])
+
+
+def survey(book: Rulebook, hook: Hook, without: Container[int] = ()) -> Survey:
+    """Put a hook's questions to its rules, leaving out the rules at the places in `without`."""
+    own = [a for a in book.calls.askers[hook.name] if not a.is_idle and a.place not in without]
     askers, wrappers = [a for a in own if not a.wraps], [a for a in own if a.wraps]
-    if hook.every_answer_counts or hook.stage in (Stage.SEATING, Stage.DECK, Stage.AFTER):
-        # Either no answer replaces another, or the deal has asked these already.
-        deciders = [asker for asker in askers if asker.decided or asker.live]
-        replaced = deciders and not hook.every_answer_counts and hook.stage is not Stage.AFTER
-        return Survey(deciders, wrappers, [] if replaced else [Question()], [])
+    if hook.every_answer_counts or hook.stage is Stage.AFTER:
+        return Survey([a for a in askers if a.decided or a.has_opinion or a.live], wrappers, [Question()])
+    if hook.stage in (Stage.SEATING, Stage.DECK):
+        # The deal has asked these already.
+        deciders = [asker for asker in askers if asker.decided]
+        overruled = {a: deciders for a in askers if a.has_opinion and not a.decided}
+        return Survey(deciders, wrappers, [] if deciders else [Question()], overruled_by=overruled)
+    with _leaving_no_trace(book):
+        return attrs.evolve(_ask_all(book, hook, askers), wrappers=wrappers)
+
+
+def _ask_all(book: Rulebook, hook: Hook, askers: Sequence[Asker]) -> Survey:
     known = [asker for asker in askers if not is_unknown(book, asker)]
-    questions, is_sample = _questions(book, hook, in_full=bool(known))
-    # A sample may miss the few questions that such a rule answers.
-    may_answer = {
+    questions, is_complete = _questions(book, hook, in_full=bool(known))
+    # Vetting has shown whether a pure hook ever has an opinion, unless play brings other values.
+    is_vetted = can_be_listed(hook) and (values_are_fixed(book) or not _has_values(hook))
+    unsure = {
         asker
         for asker in askers
-        if asker not in known or (is_sample and (asker.has_opinion or not can_be_listed(hook)))
+        if (asker not in known or not is_complete)
+        and (asker.has_opinion or asker.live or not is_vetted or asker in book.outside.exposed)
     }
-    reached, left, answers = set(), [], []
+    # Conditions that hold for every question of a sample may still fail in play.
+    may_pass = {asker for asker in unsure if asker.gate and not is_complete and _has_values(hook)}
+
+    left, answers, overruled_by = [], defaultdict(list), defaultdict[Asker, set[Asker]](set)
+    reached, matters, passes = set(), set(), set()
     for question in questions:
-        for asker in [each for each in askers if each.applies(question)]:
-            answer = _answer(asker, question) if asker in known else None
-            if answer is not None or asker in may_answer:
-                reached.add(asker)
-            if answer is not None:
-                answers.append(answer)
-                break
-        else:
+        asked = [asker for asker in askers if asker.applies(question)]
+        said = {asker: _answer(asker, question) for asker in asked if asker in known}
+        passes.update(asker for asker, answer in said.items() if answer is None)
+        speakers = [a for a in asked if said.get(a) is not None or a in unsure]
+        is_answered = False
+        for order, asker in enumerate(speakers):
+            overruled_by[asker].update(speakers[:order])
+            if is_answered:
+                continue
+            reached.add(asker)
+            if (answer := said.get(asker)) is None:
+                continue
+            answers[asker].append(answer)
+            is_answered = asker not in may_pass
+            if asker not in matters and (speakers[order + 1 :] or _differs(hook, question, answer)):
+                matters.add(asker)
+        if not is_answered:
             left.append(question)
-    return Survey([asker for asker in askers if asker in reached], wrappers, left, answers)
+
+    exceptions = [a for a in answers if a.gate or a in passes] if is_complete else []
+    return Survey(
+        [asker for asker in askers if asker in reached],
+        [],
+        left,
+        answers,
+        {asker: [a for a in askers if a in ahead] for asker, ahead in overruled_by.items()},
+        [asker for asker in exceptions if asker not in matters],
+    )
+
+
+@contextlib.contextmanager
+def _leaving_no_trace(book: Rulebook) -> Iterator[None]:
+    """An answer to a made-up question must not count as one that a game has used."""
+    decided = [asker.decided for asker in book.askers]
+    try:
+        yield
+    finally:
+        for asker, was in zip(book.askers, decided, strict=True):
+            asker.decided = was
 
 
 def _answer(asker: Asker, question: Question) -> Any:
@@ -86,22 +152,49 @@ def _answer(asker: Asker, question: Question) -> Any:
     return None
 
 
+@functools.cache
+def _classic_game() -> Calls:
+    return Calls([])
+
+
+def _differs(hook: Hook, question: Question, answer: Any) -> bool:
+    """Whether an answer is not the default's."""
+    if hook.stage is Stage.ROUND or hook.pots == (UnderHand,):
+        # Merely to answer these changes where pots go.
+        return True
+    return bool(hook.plain(answer, question) != _classic_game().ask(hook, question))
+
+
+def _has_values(hook: Hook) -> bool:
+    """Whether a hook is asked about cards that have been given their values."""
+    return bool(hook.laid_by) and "warlab_value" in hook.fed_by
+
+
 def _questions(book: Rulebook, hook: Hook, in_full: bool) -> tuple[list[Question], bool]:
-    """A hook's questions, and whether they are only a sample. No live rule is asked for them.
+    """A hook's questions, and whether they are all that games can ask. No live rule is asked.
 
     Unless they are wanted `in_full`, they differ only in their seats and one card.
     """
     pure = [asker for asker in book.askers if not asker.live]
     referee = Referee(book.calls if pure == book.askers else Calls(pure), book.setup.decks)
     if can_be_listed(hook):
-        read = {hook.own_seat or "", *hook.laid_by.values(), "card"}
-        read |= book.calls.parts_read[hook.name] if in_full else set()
+        read = book.calls.parts_read[hook.name]
+        read = read if in_full else read & set(SEATS)
+        read |= {"card"} if hook.stage is Stage.CARD or not in_full else set()
         every = space(hook, read, book.setup, book.stakes)
-        is_sample = every.size > _MOST_QUESTIONS
-        parts = every.sample(_MOST_QUESTIONS) if is_sample else iter(every)
+        is_complete = every.size <= _MOST_QUESTIONS
+        parts = iter(every) if is_complete else every.sample(_MOST_SAMPLED)
     else:
-        parts, is_sample = _about_several_cards(book, referee.ask("warlab_face_up", depth=0)), True
-    return [referee.question(hook.name, each) for each in parts if each is not None], is_sample
+        parts = _about_several_cards(book, referee.ask("warlab_face_up", depth=0))
+        is_complete = False
+    is_scored = book.has_several_up and "warlab_score" in hook.fed_by
+    is_complete &= not is_scored and not any(
+        is_unknown(book, asker) for feed in hook.fed_by for asker in book.calls.askers[feed]
+    )
+    questions = [referee.question(hook.name, each) for each in parts if each is not None]
+    for question in questions if hook.name == "warlab_value" else ():
+        question.card = Card(question.card.rank, question.card.suit)
+    return questions, is_complete
 
 
 def _about_several_cards(book: Rulebook, face_up: int) -> Iterator[Parts]:

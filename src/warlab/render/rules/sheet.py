@@ -161,7 +161,7 @@ class _Writer:
     def _nobody_fights(self) -> bool:
         joins = self._surveys["warlab_joins_war"]
         unsure = joins.left or joins.wrappers or any(asker.live for asker in joins.deciders)
-        return not unsure and not any(joins.answers)
+        return not unsure and not any(map(any, joins.answers.values()))
 
     def _sentences(self, matters: Sequence[_Matter]) -> list[Sentence]:
         return [sentence for matter in matters for sentence in self._settle(matter)]
@@ -191,11 +191,11 @@ class _Writer:
     def _joined(self, hooks: Sequence[str]) -> Survey | None:
         """None if no game asks any of them."""
         surveys = [self._surveys[name] for name in hooks if name in self._surveys]
-        joined = Survey([], [], [{}], [])
+        joined = Survey([], [], [{}])
         for each in surveys:
             if joined.left:
                 deciders = joined.deciders + each.deciders
-                joined = Survey(deciders, joined.wrappers + each.wrappers, each.left, [])
+                joined = Survey(deciders, joined.wrappers + each.wrappers, each.left)
         return joined if surveys or not hooks else None
 
     def _only_seats(self, asker: Asker) -> bool:

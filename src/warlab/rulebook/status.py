@@ -1,0 +1,329 @@
+"""The one account of a variant: whether each rule plays, is replaced, or cannot act, and why.
+
+This is data only. `advice` words it for warnings and for the lab's cards, and the rule sheet leaves
+out the rules that do not act. `rule_statuses` holds what is certain before any game is played.
+`statuses_after_play` adds the rules that could have acted, but did not in the games of a run.
+"""
+
+import enum
+import weakref
+from collections.abc import Iterable, Iterator, Sequence
+
+import attrs
+
+from warlab.catalogue.names import is_built_in
+from warlab.catalogue.rules import RuleUse
+from warlab.game.answers import UnderHand
+from warlab.game.card_sets import CardSet
+from warlab.game.hook import Hook, Stage
+from warlab.hookspecs import HOOKS
+from warlab.rulebook import possibility
+from warlab.rulebook.askers import Asker
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.deciding import can_tie, is_unknown, survey
+
+
+class Verdict(enum.Enum):
+    PLAYS = "plays"
+    PARTLY_REPLACED = "partly replaced"
+    """It plays, except where another rule's seat, conditions or cards apply."""
+    REPLACED = "replaced"
+    CANNOT_ACT = "cannot act"
+
+
+class Cause(enum.Enum):
+    """Why a rule does not act. Where several hold, the first listed is given."""
+
+    NAMED_AGAIN = "named again"
+    """The same list names the rule again, with other options."""
+    OVERRIDDEN = "overridden"
+    """Other rules decide all that it would."""
+    NO_WAR = "no war"
+    """It is about wars, and there are none."""
+    NOT_ASKED = "not asked"
+    """Other rules keep any game from coming to its hook."""
+    NO_SUCH_CARD = "no such card"
+    """The cards that it names are not in the deck."""
+    CONDITIONS = "conditions"
+    """Its conditions do not hold, or not together."""
+    BOTH_CARDS = "both cards"
+    """Its conditions hold for both cards of a battle or for neither, so it picks no winner."""
+    CHANGES_NOTHING = "changes nothing"
+    """Wherever it answers, the same would happen without it."""
+    NO_ANSWER = "no answer"
+    """Nothing that it is about comes up with these cards."""
+
+
+@attrs.frozen
+class RuleStatus:
+    """What becomes of one rule that the user wrote."""
+
+    use: RuleUse
+    place: int | None
+    """Its index among the variant's rules. None for a use that a later one was merged with."""
+    cause: Cause | None = None
+    """None if it acts."""
+    others: tuple[RuleUse, ...] = ()
+    """The rules that replace it, wholly or partly, or that keep it from being asked."""
+    conditions: tuple[str, ...] = ()
+    """The names of the conditions at fault."""
+    cards: CardSet | None = None
+    """The cards that it names, and that the deck lacks."""
+    hook: Hook | None = None
+    """The hook that the cause is about."""
+    observed: bool = False
+    """Whether the cause was only seen in some games, and is not certain for all."""
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.cause is None:
+            return Verdict.PARTLY_REPLACED if self.others else Verdict.PLAYS
+        is_replaced = self.cause in (Cause.NAMED_AGAIN, Cause.OVERRIDDEN)
+        return Verdict.REPLACED if is_replaced else Verdict.CANNOT_ACT
+
+    @property
+    def acts(self) -> bool:
+        return self.cause is None
+
+
+def named_again(uses: Sequence[RuleUse]) -> list[RuleStatus]:
+    """The uses that lost an option to a later use in the same list. It runs no rule's code."""
+    return [
+        RuleStatus(earlier, None, Cause.NAMED_AGAIN, (use,))
+        for use in uses
+        for earlier in getattr(use, "replaces", ())
+        if any(use.options.get(name) != text for name, text in earlier.own_options.items())
+    ]
+
+
+_KNOWN = weakref.WeakKeyDictionary[Rulebook, list[RuleStatus]]()
+
+
+def rule_statuses(book: Rulebook) -> list[RuleStatus]:
+    """The status of each of `book.uses`, in order, and then of each use that was named again."""
+    if book not in _KNOWN:
+        _KNOWN[book] = [*_Account(book).statuses(), *named_again(book.uses)]
+    return _KNOWN[book]
+
+
+def idle_places(book: Rulebook) -> set[int]:
+    """The places of the rules that do not act."""
+    return {s.place for s in rule_statuses(book) if s.place is not None and not s.acts}
+
+
+def has_wars(book: Rulebook) -> bool:
+    """Whether any seat ever lays cards for a war."""
+    if not can_tie(book) or not book.calls.askers["warlab_joins_war"]:
+        return can_tie(book)
+    joins = survey(book, HOOKS["warlab_joins_war"])
+    is_sure = not joins.left and not joins.wrappers and len(joins.answers) == len(joins.deciders)
+    return not is_sure or any(map(any, joins.answers.values()))
+
+
+def later_uses(book: Rulebook, place: int) -> list[int]:
+    """The places of the later uses of a rule that are about the same event, and so go before it."""
+    use = book.uses[place]
+    return [
+        later
+        for later, other in enumerate(book.uses)
+        if later > place
+        and other.type is use.type
+        and getattr(other, "event", 1) == getattr(use, "event", 2)
+        and (other.seat == use.seat or None in (other.seat, use.seat))
+    ]
+
+
+def _hooks_of(book: Rulebook, place: int) -> list[Asker]:
+    return [asker for asker in book.askers if asker.place == place and not asker.is_idle]
+
+
+class _Account:
+    """Works out the statuses of one variant. A rule acts if any of its hooks does."""
+
+    def __init__(self, book: Rulebook) -> None:
+        self._book = book
+        hooks = dict.fromkeys(asker.hook for asker in book.askers if not asker.is_idle)
+        self._surveys = {hook: survey(book, hook) for hook in hooks if book.is_asked(hook)}
+        # Typed hands are a test of one deal, in which most rules are not expected to come up.
+        self._whole_deck = not book.setup.hands
+        self._has_wars = not self._whole_deck or not hooks or has_wars(book)
+
+    def statuses(self) -> list[RuleStatus]:
+        statuses = [self._of_rule(place) for place in range(len(self._book.uses))]
+        idle = [status.use for status in statuses if not status.acts]
+        # A rule that does not act is no exception to another.
+        return [
+            attrs.evolve(s, others=tuple(u for u in s.others if u not in idle) or self._kept(s))
+            for s in statuses
+        ]
+
+    @staticmethod
+    def _kept(status: RuleStatus) -> tuple[RuleUse, ...]:
+        return () if status.acts else status.others
+
+    def _of_rule(self, place: int) -> RuleStatus:
+        book, later = self._book, later_uses(self._book, place)
+        if self._always_give_way(place, later):
+            return self._status(place, Cause.OVERRIDDEN, later)
+        of_hooks = [self._of_hook(asker) for asker in _hooks_of(book, place)]
+        causes = [each for each in of_hooks if each.cause]
+        if len(causes) == len(of_hooks):
+            return min(causes, key=lambda each: list(Cause).index(each.cause or Cause.NO_ANSWER))
+        replacing = [each for each in of_hooks if each.verdict is not Verdict.CANNOT_ACT]
+        others = [*(book.uses[each] for each in later), *(u for s in replacing for u in s.others)]
+        return RuleStatus(book.uses[place], place, others=tuple(_distinct(others)))
+
+    def _always_give_way(self, place: int, later: Sequence[int]) -> bool:
+        """Whether, for each of its seats, a later use holds wherever this one does."""
+        book, use = self._book, self._book.uses[place]
+        hooks = [asker.hook for asker in _hooks_of(book, place)]
+        covered = {
+            other.seat
+            for other in map(book.uses.__getitem__, later)
+            if all(possibility.implies(book, h, use.conditions, other.conditions) for h in hooks)
+        }
+        seats = {use.seat} if use.seat else set(range(1, book.setup.seats + 1))
+        return None in covered or seats <= covered
+
+    def _of_hook(self, asker: Asker) -> RuleStatus:
+        book, hook = self._book, asker.hook
+
+        def status(cause: Cause | None, others: Iterable[int] = ()) -> RuleStatus:
+            return attrs.evolve(self._status(asker.place, cause, others), hook=hook)
+
+        if hook.stage is Stage.DECK and not self._whole_deck:
+            only_deck = all(each.hook.stage is Stage.DECK for each in _hooks_of(book, asker.place))
+            return status(None if only_deck else Cause.NO_ANSWER)
+        if not book.is_asked(hook):
+            senders = () if hook.only_with else book.calls.askers["warlab_winnings"]
+            return status(Cause.NOT_ASKED, [a.place for a in senders if a.decided])
+        if not self._has_wars and self._needs_a_war(asker):
+            return status(Cause.NO_WAR)
+        found = self._surveys[hook]
+        ahead = [a.place for a in found.overruled_by.get(asker, ()) if a in found.deciders]
+        if asker not in (*found.deciders, *found.wrappers) and ahead:
+            return status(Cause.OVERRIDDEN, ahead)
+        if cards := self._missing_cards(asker):
+            return attrs.evolve(status(Cause.NO_SUCH_CARD), cards=cards)
+        if names := possibility.impossible_conditions(book, asker):
+            return attrs.evolve(status(Cause.CONDITIONS), conditions=names)
+        if asker.wraps:
+            may_change = asker.decided or is_unknown(book, asker) or book.is_asked_in_play(hook)
+            return status(None if may_change else Cause.CHANGES_NOTHING)
+        if asker.cancelled if asker not in found.deciders else self._picks_no_winner(asker):
+            return status(Cause.BOTH_CARDS)
+        if self._whole_deck and asker in found.redundant:
+            return status(Cause.CHANGES_NOTHING)
+        if asker not in found.deciders or not possibility.can_answer(book, asker):
+            return status(Cause.NO_ANSWER)
+        return status(None, ahead)
+
+    def _missing_cards(self, asker: Asker) -> CardSet | None:
+        """A built-in rule is about the cards that it names. A plugin may be about all others."""
+        book, use = self._book, self._book.uses[asker.place]
+        if (
+            not self._whole_deck
+            or asker.hook.stage is Stage.DECK
+            or not is_built_in(use.type.origin)
+        ):
+            return None
+        for name, option in use.type.options.items():
+            if option.kind.names_cards and (text := use.options.get(name, option.default)):
+                cards = CardSet.read(text)
+                if not any(card in cards for card in book.setup.cards):
+                    return cards
+        return None
+
+    def _picks_no_winner(self, asker: Asker) -> bool:
+        """Whether a rule gives each card of a battle the win, and its conditions cannot choose."""
+        if asker.hook.name != "warlab_battle" or asker.seat or not asker.live:
+            return False
+        if asker.named != ("card",) or not is_built_in(self._book.uses[asker.place].type.origin):
+            return False
+        always_wins = all(asker.call({"card": card}) is card for card in self._book.setup.cards)
+        return always_wins and possibility.holds_for_both(self._book, asker)
+
+    def _needs_a_war(self, asker: Asker) -> bool:
+        is_built = is_built_in(self._book.uses[asker.place].type.origin)
+        if asker.hook.name == "warlab_limits" and is_built and not asker.sees_game:
+            limit = asker.call({})
+            return bool(getattr(limit, "wars_won", None)) and not (limit.rounds or limit.seats_out)
+        return asker.hook.first_depth > 0 or asker.hook.name == "warlab_claims_pot"
+
+    def _status(self, place: int, cause: Cause | None, others: Iterable[int]) -> RuleStatus:
+        uses = self._book.uses
+        return RuleStatus(uses[place], place, cause, tuple(uses[n] for n in sorted({*others})))
+
+
+def _distinct(uses: Iterable[RuleUse]) -> Iterator[RuleUse]:
+    return iter({id(use): use for use in uses}.values())
+
+
+# After play
+
+
+@attrs.frozen
+class Seen:
+    """What a variant's rules have been seen to do. Each is known by its place in the variant."""
+
+    effective: frozenset[int] = frozenset()
+    """The rules that have had an answer used, or have counted something."""
+    winner_read_in: frozenset[tuple[int, str]] = frozenset()
+    """The rules and hooks that read `game.winner` where it cannot be known."""
+    conditions: frozenset[tuple[int, str, bool]] = frozenset()
+    """Each rule's conditions, with what they have been found to be."""
+    cancelled: frozenset[int] = frozenset()
+    """The rules whose conditions have given both cards of a battle the win."""
+    pots_sent: frozenset[tuple[int | None, type]] = frozenset()
+    """Where the pots of a seat, or of every seat, have been sent."""
+
+    @classmethod
+    def of(cls, book: Rulebook) -> "Seen":
+        live = [(asker.place, asker.live_rule) for asker in book.askers if asker.live_rule]
+        decided = [asker.place for asker in book.askers if asker.decided]
+        keepers = [(asker.place, asker.gate.keeper) for asker in book.askers if asker.gate]
+        return cls(
+            frozenset([*decided, *(place for place, rule in live if rule.counted)]),
+            frozenset((place, hook) for place, rule in live for hook in rule.read_winner_in),
+            frozenset((place, *found) for place, keeper in keepers for found in keeper.found),
+            frozenset(asker.place for asker in book.askers if asker.cancelled),
+            frozenset(book.calls.pots_sent),
+        )
+
+    def __or__(self, other: "Seen") -> "Seen":
+        pairs = zip(*(attrs.astuple(seen, recurse=False) for seen in (self, other)), strict=True)
+        return Seen(*(own | more for own, more in pairs))
+
+    def pots_of(self, seat: int | None) -> set[type]:
+        """Where the pots of a seat have been sent, or with None those of any seat."""
+        return {place for whose, place in self.pots_sent if seat is None or whose in (None, seat)}
+
+    def never_under_hand(self, seat: int | None) -> bool:
+        return bool(self.pots_of(seat)) and UnderHand not in self.pots_of(seat)
+
+
+def statuses_after_play(book: Rulebook, seen: Seen) -> list[RuleStatus]:
+    """The rules that could act, as far as was known before play, and yet never did."""
+    return [
+        attrs.evolve(_why_idle_in_play(book, status, status.place, seen), observed=True)
+        for status in rule_statuses(book)
+        if status.acts
+        and status.place is not None
+        and status.place not in seen.effective
+        and any(book.is_asked_in_play(asker.hook) for asker in _hooks_of(book, status.place))
+    ]
+
+
+def _why_idle_in_play(book: Rulebook, status: RuleStatus, place: int, seen: Seen) -> RuleStatus:
+    idle = attrs.evolve(status, others=())
+    if place in seen.cancelled:
+        return attrs.evolve(idle, cause=Cause.BOTH_CARDS)
+    # A condition is tested only where those before it hold.
+    names = tuple(status.use.conditions)
+    for count, name in enumerate(names, 1):
+        if (place, name, False) in seen.conditions and (place, name, True) not in seen.conditions:
+            return attrs.evolve(idle, cause=Cause.CONDITIONS, conditions=names[:count])
+    effective = [book.uses[each] for each in seen.effective]
+    if others := tuple(use for use in status.others if use in effective):
+        return attrs.evolve(status, cause=Cause.OVERRIDDEN, others=others)
+    return attrs.evolve(idle, cause=Cause.NO_ANSWER)
