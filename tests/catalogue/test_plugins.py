@@ -254,7 +254,7 @@ def test_a_live_hook_that_raises_gives_the_command_that_shows_the_game(cli, jobs
         ("replay+last-card-up", ["replay has no effect", "last-card-up"]),
         ("pickup=shuffled+reshuffle", ["pickup=shuffled has no effect", "reshuffle"]),
         ("last-card-up+one-pass", ["shortage rules are not asked"]),
-        ("deck:ranks=8+upset:card=2:beats=A", ["never answers"]),
+        ("deck:ranks=8+upset:card=2:beats=A", ["the deck does not have a two"]),
         ("pure.py", ["pure never answers"]),
         ("live.py", ["live never answered"]),
         ("face-down=1+always.py", ["face-down=1 decided nothing", "always"]),

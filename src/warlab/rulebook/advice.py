@@ -6,10 +6,13 @@ Most of them word a rule's status (see `status`): `warning` for the command line
 
 from collections.abc import Callable
 
+from warlab.catalogue.building import build_rule
+from warlab.catalogue.names import is_built_in
 from warlab.catalogue.rules import RuleUse, spell
 from warlab.catalogue.wording import conditions_in_words
 from warlab.errors import listed
 from warlab.game.answers import ScorePile, UnderHand
+from warlab.plumbing.messages import Message
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.status import Cause, RuleStatus, rule_statuses, statuses_after_play
 from warlab.rulebook.status import Seen as Seen
@@ -30,7 +33,7 @@ _REASONS = {
         "its conditions only held for both cards at once",
     ),
     Cause.CHANGES_NOTHING: ("wherever it applies, the same happens without it", ""),
-    Cause.NO_ANSWER: ("it never applies with these cards", "it never applied"),
+    Cause.NO_ANSWER: ("it can never come up with these cards", "it never came up"),
 }
 
 
@@ -59,10 +62,36 @@ def warnings_after_play(book: Rulebook, seen: Seen) -> list[str]:
     ]
 
 
-def warning(book: Rulebook, status: RuleStatus) -> str:
-    """Why a rule does not act, and what to do about it."""
-    effect = "had no effect in these games" if status.observed else "has no effect"
-    return f"{status.use} {effect}: {reason(status)}. {_fix(book, status)}".rstrip()
+def warning(book: Rulebook, status: RuleStatus) -> Message:
+    """Why a rule does not act, and what to do about it. Its `fact` quotes rules' sentences."""
+
+    def quoted(use: RuleUse) -> str:
+        return f"the rule “{build_rule(use).in_words().rstrip('.')}”"
+
+    message = Message(_as_typed(book, status), option="rules")
+    message.fact = plain_remark(status, quoted).replace(
+        "This rule", f"T{quoted(status.use)[1:]}", 1
+    )
+    return message
+
+
+def _as_typed(book: Rulebook, status: RuleStatus) -> str:
+    use, cause = status.use, status.cause
+    if status.observed and cause is Cause.NO_ANSWER:
+        return f"{use} never answered in these games, so it had no effect."
+    if status.observed and cause is Cause.OVERRIDDEN:
+        others = listed(map(str, status.others))
+        return f"{use} decided nothing in these games. It may be wholly overridden by {others}."
+    if cause is Cause.NO_ANSWER and is_built_in(use.type.origin):
+        cards = f"{sum(book.setup.sizes):,} cards"
+        return f"{use} has no effect: it can never come up with the {cards} that are dealt."
+    if cause is Cause.NO_ANSWER:
+        return (
+            f"{use} never answers with this deck, so it has no effect. Check its conditions, and "
+            "that it returns its answer."
+        )
+    effect = "had no effect: in these games," if status.observed else "has no effect:"
+    return f"{use} {effect} {reason(status)}. {_fix(status)}".rstrip()
 
 
 def reason(status: RuleStatus) -> str:
@@ -83,7 +112,8 @@ def plain_remark(status: RuleStatus, name: Callable[[RuleUse], str]) -> str:
         others = [name(use) for use in status.others]
         return f"It gives way to {listed(others)}, where both apply." if others else ""
     words = conditions_in_words({n: status.use.conditions[n] for n in status.conditions})
-    text = f"This rule has no effect: {_reason(status, name, words)}."
+    effect = "had no effect in these games" if status.observed else "has no effect"
+    text = f"This rule {effect}: {_reason(status, name, words)}."
     if status.cause is Cause.NAMED_AGAIN and _as_one_rule(status):
         return f"{text} To have both, put all the cards in one rule."
     if status.cause is Cause.BOTH_CARDS:
@@ -105,18 +135,14 @@ def _with(others: tuple[RuleUse, ...]) -> str:
     return f"with {listed(map(str, others))}, " if others else ""
 
 
-def _fix(book: Rulebook, status: RuleStatus) -> str:
+def _fix(status: RuleStatus) -> str:
     if status.cause is Cause.NAMED_AGAIN:
         both = _as_one_rule(status)
         return f"For both, write {both}." if both else "Drop one of them."
-    if status.cause is Cause.OVERRIDDEN and not status.observed:
+    if status.cause is Cause.OVERRIDDEN:
         return "Drop one, or swap their order."
     if status.cause is Cause.BOTH_CARDS:
         return "Say whose card wins, with @SEAT or a condition such as if-behind."
-    if status.cause is Cause.NO_ANSWER and status.place is not None and not status.observed:
-        if not book.rules[status.place].wording.is_ours:
-            return "Check that its hook returns its answer."
-        return f"The game is played with {sum(book.setup.sizes):,} cards."
     return ""
 
 
