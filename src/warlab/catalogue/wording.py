@@ -86,7 +86,6 @@ def _lowered(text: str) -> str:
     return text[:1].lower() + text[1:]
 
 
-def conditions_in_words(conditions: Conditions) -> str:
-    """Each condition in quotation marks, as in `"is ahead" and "in a war"`."""
-    words = [f'"{CONDITIONS[name].say(text)}"' for name, text in conditions.items()]
-    return listed(words) if words else ""
+def condition_in_words(name: str, text: str, after_round: bool = False) -> str:
+    """What a seat does, as in "is ahead", or for the whole table when, as in "in a war"."""
+    return CONDITIONS[name].say(text, after_round)

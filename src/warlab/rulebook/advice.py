@@ -4,12 +4,12 @@ Most of them word a rule's status (see `status`): `warning` for the command line
 `plain_remark` for readers who know no rule by its name, as in the lab.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.names import is_built_in
 from warlab.catalogue.rules import RuleUse, spell
-from warlab.catalogue.wording import conditions_in_words
+from warlab.catalogue.wording import condition_in_words
 from warlab.errors import listed
 from warlab.game.answers import ScorePile, UnderHand
 from warlab.plumbing.messages import Message
@@ -17,6 +17,7 @@ from warlab.rulebook.book import Rulebook
 from warlab.rulebook.status import Cause, RuleStatus, rule_statuses, statuses_after_play
 from warlab.rulebook.status import Seen as Seen
 
+_WHERE_IT_APPLIES = "where the rule applies"
 # Before play, and after it.
 _REASONS = {
     Cause.NAMED_AGAIN: ("it is replaced by {others}", ""),
@@ -24,10 +25,7 @@ _REASONS = {
     Cause.NO_WAR: ("no war is ever fought", ""),
     Cause.NOT_ASKED: ("with {others}, it never comes up", ""),
     Cause.NO_SUCH_CARD: ("the deck does not have {cards}", ""),
-    Cause.CONDITIONS: (
-        "{conditions} can never hold{together}",
-        "{conditions} never held{together}",
-    ),
+    Cause.CONDITIONS: ("{last} can never hold {where}", "{last} never held {where}"),
     Cause.BOTH_CARDS: (
         "its conditions only ever hold for both cards at once",
         "its conditions only held for both cards at once",
@@ -100,7 +98,7 @@ def reason(status: RuleStatus) -> str:
         return _with(status.others) + status.hook.unasked
     values = [(name, status.use.conditions[name]) for name in status.conditions]
     terms = [spell("", (value,), None).removeprefix(":") for value in values]
-    return _reason(status, str, listed(terms) if terms else "")
+    return _reason(status, str, terms)
 
 
 def plain_remark(status: RuleStatus, name: Callable[[RuleUse], str]) -> str:
@@ -111,7 +109,7 @@ def plain_remark(status: RuleStatus, name: Callable[[RuleUse], str]) -> str:
     if status.acts:
         others = [name(use) for use in status.others]
         return f"It gives way to {listed(others)}, where both apply." if others else ""
-    words = conditions_in_words({n: status.use.conditions[n] for n in status.conditions})
+    words = [f"“{condition_in_words(n, status.use.conditions[n])}”" for n in status.conditions]
     effect = "had no effect in these games" if status.observed else "has no effect"
     text = f"This rule {effect}: {_reason(status, name, words)}."
     if status.cause is Cause.NAMED_AGAIN and _as_one_rule(status):
@@ -121,13 +119,13 @@ def plain_remark(status: RuleStatus, name: Callable[[RuleUse], str]) -> str:
     return text
 
 
-def _reason(status: RuleStatus, name: Callable[[RuleUse], str], conditions: str) -> str:
+def _reason(status: RuleStatus, name: Callable[[RuleUse], str], conditions: Sequence[str]) -> str:
     assert status.cause is not None
     return _REASONS[status.cause][status.observed].format(
         others=listed([name(use) for use in status.others] or ["the other rules"]),
-        conditions=conditions,
+        last="".join(conditions[-1:]),
         cards=status.cards and status.cards.singular,
-        together=" together" if status.conditions[1:] else " where the rule applies",
+        where=f"together with {listed(conditions[:-1])}" if conditions[1:] else _WHERE_IT_APPLIES,
     )
 
 
@@ -147,15 +145,18 @@ def _fix(status: RuleStatus) -> str:
 
 
 def _as_one_rule(status: RuleStatus) -> RuleUse | None:
-    """For two uses that differ only in their cards, the one use that has the cards of both."""
-    earlier, [later] = status.use, status.others
-    differing = [name for name, text in earlier.own_options.items() if later.options[name] != text]
-    if len(differing) > 1 or not later.type.options[differing[0]].kind.names_cards:
+    """For uses that differ only in their cards, the one use that has the cards of them all."""
+    [last] = status.others
+    uses = [*last.replaces, last]
+    name, *more = {
+        n for use in uses for n, text in use.own_options.items() if last.options[n] != text
+    }
+    if more or not last.type.options[name].kind.names_cards:
         return None
-    [name] = differing
-    cards = "/".join(dict.fromkeys(f"{earlier.options[name]}/{later.options[name]}".split("/")))
-    both = RuleUse(later.type, {**later.options, name: cards}, later.seat)
-    return both if later.type.reads(name, cards) else None
+    cards = "/".join(dict.fromkeys("/".join(use.options.get(name, "") for use in uses).split("/")))
+    if not last.type.reads(name, cards):
+        return None
+    return RuleUse(last.type, {**last.options, name: cards}, last.seat)
 
 
 def winner_warnings(book: Rulebook, seen: Seen) -> list[str]:

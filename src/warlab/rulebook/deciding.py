@@ -77,7 +77,9 @@ def survey(book: Rulebook, hook: Hook, without: Container[int] = ()) -> Survey:
     own = [a for a in book.calls.askers[hook.name] if not a.is_idle and a.place not in without]
     askers, wrappers = [a for a in own if not a.wraps], [a for a in own if a.wraps]
     if hook.every_answer_counts or hook.stage is Stage.AFTER:
-        return Survey([a for a in askers if a.decided or a.has_opinion or a.live], wrappers, [Question()])
+        return Survey(
+            [a for a in askers if a.decided or a.has_opinion or a.live], wrappers, [Question()]
+        )
     if hook.stage in (Stage.SEATING, Stage.DECK):
         # The deal has asked these already.
         deciders = [asker for asker in askers if asker.decided]

@@ -100,9 +100,10 @@ class _ImaginedGame:
     @property
     def rounds(self) -> int:
         rules = self.book.round_rules
-        # A new deal starts the limit again, while the rounds count on.
-        is_limited = rules and not self.book.calls.askers["warlab_out_of_cards"]
-        last = rules.round_limit if rules and is_limited else NO_LIMIT
+        last = rules.total_round_limit if rules else NO_LIMIT
+        # A new deal would start the other limit again, while the rounds count on.
+        if rules and not self.book.calls.askers["warlab_out_of_cards"]:
+            last = min(last, rules.round_limit)
         return self.choices.choose("rounds", [n for n in self.numbers if 0 < n <= last])
 
     def rounds_at_least(self, count: int) -> bool:

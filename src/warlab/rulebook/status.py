@@ -13,9 +13,10 @@ import attrs
 
 from warlab.catalogue.names import is_built_in
 from warlab.catalogue.rules import RuleUse
-from warlab.game.answers import UnderHand
+from warlab.game.answers import Limit, UnderHand
 from warlab.game.card_sets import CardSet
 from warlab.game.hook import Hook, Stage
+from warlab.game.question import Question
 from warlab.hookspecs import HOOKS
 from warlab.rulebook import possibility
 from warlab.rulebook.askers import Asker
@@ -91,8 +92,8 @@ def named_again(uses: Sequence[RuleUse]) -> list[RuleStatus]:
     return [
         RuleStatus(earlier, None, Cause.NAMED_AGAIN, (use,))
         for use in uses
-        for earlier in getattr(use, "replaces", ())
-        if any(use.options.get(name) != text for name, text in earlier.own_options.items())
+        for earlier in use.replaces
+        if any(use.options[name] != text for name, text in earlier.own_options.items())
     ]
 
 
@@ -127,8 +128,7 @@ def later_uses(book: Rulebook, place: int) -> list[int]:
         later
         for later, other in enumerate(book.uses)
         if later > place
-        and other.type is use.type
-        and getattr(other, "event", 1) == getattr(use, "event", 2)
+        and use.is_about_same_event(other)
         and (other.seat == use.seat or None in (other.seat, use.seat))
     ]
 
@@ -240,14 +240,16 @@ class _Account:
             return False
         if asker.named != ("card",) or not is_built_in(self._book.uses[asker.place].type.origin):
             return False
-        always_wins = all(asker.call({"card": card}) is card for card in self._book.setup.cards)
+        always_wins = all(
+            asker.call(Question(card=card)) is card for card in self._book.setup.cards
+        )
         return always_wins and possibility.holds_for_both(self._book, asker)
 
     def _needs_a_war(self, asker: Asker) -> bool:
         is_built = is_built_in(self._book.uses[asker.place].type.origin)
         if asker.hook.name == "warlab_limits" and is_built and not asker.sees_game:
-            limit = asker.call({})
-            return bool(getattr(limit, "wars_won", None)) and not (limit.rounds or limit.seats_out)
+            limit = asker.call(Question())
+            return isinstance(limit, Limit) and limit == Limit(wars_won=limit.wars_won)
         return asker.hook.first_depth > 0 or asker.hook.name == "warlab_claims_pot"
 
     def _status(self, place: int, cause: Cause | None, others: Iterable[int]) -> RuleStatus:

@@ -9,6 +9,7 @@ import attrs
 from warlab.catalogue.names import is_built_in
 from warlab.catalogue.variant import Variant
 from warlab.game.hook import Stage
+from warlab.game.question import Question
 from warlab.hookspecs import HOOKS
 from warlab.render.prose.players import Players
 from warlab.render.rules import classic_words as classic
@@ -191,7 +192,7 @@ class _Writer:
     def _joined(self, hooks: Sequence[str]) -> Survey | None:
         """None if no game asks any of them."""
         surveys = [self._surveys[name] for name in hooks if name in self._surveys]
-        joined = Survey([], [], [{}])
+        joined = Survey([], [], [Question()])
         for each in surveys:
             if joined.left:
                 deciders = joined.deciders + each.deciders
