@@ -11,7 +11,7 @@ import pytest
 from support.lab import served
 from support.running import posix, wait_for
 from warlab.web import limits
-from warlab.web.crew import Crew
+from warlab.web.workers.pool import WorkerPool
 
 pytestmark = pytest.mark.slow
 
@@ -50,10 +50,10 @@ def test_a_rule_that_loops_holds_up_nobody_and_is_killed_when_its_page_leaves(se
 
 
 def test_a_run_that_is_left_stops_and_its_worker_takes_the_next(monkeypatch):
-    monkeypatch.setattr("warlab.web.crew._SECONDS_TO_STOP", 60)
+    monkeypatch.setattr("warlab.web.workers.pool._SECONDS_TO_STOP", 60)
 
     async def ask():
-        crew, message = Crew("warlab.web.run_answers", []), {"errand": "compare", "view": "compare"}
+        crew, message = WorkerPool("warlab.web.run_answers", []), {"errand": "compare", "view": "compare"}
         # Played to its end, this would take minutes.
         left = crew.start(message | {"query": "games=1M&game=deck:copies=30"})
         async for piece in left.pieces():
@@ -71,7 +71,7 @@ def test_an_answer_that_takes_too_long_is_stopped(plugins, monkeypatch):
     monkeypatch.setattr(limits, "MAX_SECONDS", 0.1)
 
     async def ask():
-        crew = Crew("warlab.web.game_answers", [plugins])
+        crew = WorkerPool("warlab.web.game_answers", [plugins])
         errand = crew.start({"errand": "watch", "view": "watch", "query": "game=faulty=looping"})
         pieces = [piece async for piece in errand.pieces()]
         await crew.close()

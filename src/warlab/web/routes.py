@@ -20,7 +20,7 @@ from warlab.render.prose.players import Players
 from warlab.render.rules.listing import list_catalogue
 from warlab.render.rules.wording import all_named
 from warlab.web import pages
-from warlab.web.crew import BusyError, Crew, Errand
+from warlab.web.workers.pool import BusyError, WorkerPool, Task
 from warlab.web.edits import Editor
 from warlab.web.form import Form
 from warlab.web.guard import Guard
@@ -42,8 +42,8 @@ class Lab:
         self.catalogue = Catalogue(plugins)
         self._listing = list_catalogue(Resolver(self.catalogue))
         # With workers of its own, the rule sheet never waits for the compiler or a search.
-        self._game_crew = Crew("warlab.web.game_answers", plugins)
-        self._run_crew = Crew("warlab.web.run_answers", plugins)
+        self._game_crew = WorkerPool("warlab.web.game_answers", plugins)
+        self._run_crew = WorkerPool("warlab.web.run_answers", plugins)
         routes = [
             *(Route(path, self._page, methods=["GET", "POST"]) for path in _VIEWS),
             Route("/ask/{errand}", self._ask),
@@ -100,7 +100,7 @@ class Lab:
             leaving.cancel()
         raise HTTPException(503, "Stopped.")
 
-    def _start(self, request: Request, offered: Sequence[str]) -> Errand:
+    def _start(self, request: Request, offered: Sequence[str]) -> Task:
         if (name := request.path_params["errand"]) not in offered:
             raise HTTPException(404)
         view = _DOWNLOADS.get(name, name)
@@ -116,12 +116,12 @@ class Lab:
 class _Pieces(StreamingResponse):
     """A line of JSON for each piece. A browser that leaves stops the errand."""
 
-    def __init__(self, errand: Errand) -> None:
+    def __init__(self, errand: Task) -> None:
         super().__init__(self._lines(errand), media_type="application/x-ndjson")
         self._errand = errand
 
     @staticmethod
-    async def _lines(errand: Errand) -> AsyncIterator[str]:
+    async def _lines(errand: Task) -> AsyncIterator[str]:
         async for piece in errand.pieces():
             yield f"{json.dumps(piece)}\n"
 
@@ -134,7 +134,7 @@ class _Pieces(StreamingResponse):
             self._errand.end()
 
 
-async def _end_when_left(errand: Errand, receive: Receive) -> None:
+async def _end_when_left(errand: Task, receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass
     errand.end()

@@ -54,7 +54,7 @@ class _Process:
     def send(self, message: object) -> None:
         self._input.write(f"{json.dumps(message)}\n".encode())
 
-    async def relay(self, errand: "Errand") -> None:
+    async def relay(self, errand: "Task") -> None:
         """Pass on pieces until the errand is done."""
         while (line := await self._output.readline()).endswith(b"\n"):
             piece = json.loads(line)
@@ -71,7 +71,7 @@ class _Process:
         await self._process.wait()
 
 
-class Errand:
+class Task:
     """One question, on its way to an answer."""
 
     def __init__(self, message: Piece) -> None:
@@ -95,16 +95,16 @@ class Errand:
             yield piece
 
 
-class Crew:
+class WorkerPool:
     """Workers that run one module's errands. They are started when needed, and kept warm."""
 
     def __init__(self, module: str, plugins: Sequence[str]) -> None:
         self._module, self._plugins = module, plugins
         self._idle: list[_Process] = []
-        self._errands: dict[Errand, asyncio.Task[None]] = {}
+        self._errands: dict[Task, asyncio.Task[None]] = {}
         self._closed = False
 
-    def start(self, message: Piece) -> Errand:
+    def start(self, message: Piece) -> Task:
         if self._closed:
             raise BusyError("The lab is stopping.")
         if sum(not errand.unwanted.done() for errand in self._errands) >= limits.MAX_AT_ONCE:
@@ -112,7 +112,7 @@ class Crew:
                 f"The lab works on at most {limits.MAX_AT_ONCE} answers at once, and is busy. "
                 "Try again in a moment."
             )
-        errand = Errand(message)
+        errand = Task(message)
         self._errands[errand] = asyncio.create_task(self._attend(errand))
         self._errands[errand].add_done_callback(lambda _: self._errands.pop(errand))
         return errand
@@ -125,7 +125,7 @@ class Crew:
         await asyncio.gather(*self._errands.values(), return_exceptions=True)
         await asyncio.gather(*(process.kill() for process in self._idle))
 
-    async def _attend(self, errand: Errand) -> None:
+    async def _attend(self, errand: Task) -> None:
         finished = False
         try:
             await self._await_stopping_workers(errand)
@@ -141,7 +141,7 @@ class Crew:
             elif errand.process:
                 await errand.process.kill()
 
-    async def _await_stopping_workers(self, errand: Errand) -> None:
+    async def _await_stopping_workers(self, errand: Task) -> None:
         """One that is being stopped is warm, and may be compiling just what this errand needs."""
         while not self._idle and not errand.unwanted.done():
             stopping = [other for other in self._errands if other.unwanted.done() and other.process]
@@ -156,7 +156,7 @@ class Crew:
         return self._idle.pop() if self._idle else await _Process.start(self._module, self._plugins)
 
 
-async def _run(errand: Errand, process: _Process) -> bool:
+async def _run(errand: Task, process: _Process) -> bool:
     """Return whether the worker came to the end of the errand, and so can take another."""
     if process.getting_ready:
         errand.put(process.getting_ready)
