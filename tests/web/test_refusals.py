@@ -1,6 +1,8 @@
 """What the lab refuses, before any worker is started."""
 
+import errno
 import importlib.util
+import mimetypes
 import queue
 import socket
 from pathlib import Path
@@ -59,6 +61,28 @@ def test_another_site_may_link_to_the_lab_and_no_more(client, headers, status):
     assert response.headers["Content-Security-Policy"].startswith("default-src 'self';")
 
 
+@pytest.mark.parametrize("task", ["compare", "find", "sheet", "watch", "war.csv"])
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "192.0.2.7:8052"},
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"},
+    ],
+    ids=["an image, on a classroom's address", "a link"],
+)
+def test_only_the_labs_own_script_starts_work(lab, task, headers):
+    stranger = Client(lab, headers={})
+    assert stranger.get(f"/ask/{task}", headers=headers).status_code == 403
+    assert stranger.get("/", headers=headers).status_code == 200
+
+
+def test_another_site_is_not_given_leave_to_set_the_scripts_header(lab):
+    asking = {"Origin": "http://other.example", "Access-Control-Request-Headers": "x-warlab"}
+    response = Client(lab, headers={}).get("/ask/compare", "OPTIONS", headers=asking)
+    assert response.status_code == 403
+    assert not any(name.startswith("access-control") for name in response.headers)
+
+
 @pytest.mark.parametrize("name", ["mine.py", "mine.yaml", "jokers+./mine.py@1"])
 def test_a_request_names_no_file(client, visit, name):
     write("mine.py", "open('loaded', 'w').close()")
@@ -66,7 +90,7 @@ def test_a_request_names_no_file(client, visit, name):
     assert list(visit(game=name).mistakes) == ["game"]
     assert list(visit(kept=name).mistakes) == ["kept.0"]
     assert list(visit(rule__0=name).mistakes) == ["rule.0"]
-    for path in ("/ask/compare", "/ask/sheet", "/ask/find", "/download/game.yaml"):
+    for path in ("/ask/compare", "/ask/sheet", "/ask/find", "/ask/game.yaml"):
         assert client.get(address(path, game=name)).status_code == 400
     for text in (f"extends: {name}", f"rules: [{name}]", f"variants: [{name}]"):
         assert Page(client, client.post("/?file=x.yaml", content=text)).status == 400
@@ -86,7 +110,7 @@ def test_a_request_names_no_file(client, visit, name):
     ids=["games", "kept", "sweep", "rules", "address"],
 )
 def test_a_limit_is_a_quick_refusal(client, fields, status, words):
-    for path in ("/ask/compare", "/download/war.csv"):
+    for path in ("/ask/compare", "/ask/war.csv"):
         response = client.get(address(path, **fields))
         assert response.status_code == status
         assert words in response.text
@@ -94,13 +118,21 @@ def test_a_limit_is_a_quick_refusal(client, fields, status, words):
 
 def test_so_is_one_answer_too_many(client, monkeypatch):
     monkeypatch.setattr(limits, "MAX_AT_ONCE", 0)
+    monkeypatch.setattr(limits, "MAX_WAITING", 0)
     response = client.get("/ask/compare")
     assert (response.status_code, "busy" in response.text) == (503, True)
 
 
-@pytest.mark.parametrize("path", ["/ask/war.csv", "/download/find", "/static/%2e%2e/routes.py"])
+@pytest.mark.parametrize("path", ["/ask/routes.py", "/download/find", "/static/%2e%2e/routes.py"])
 def test_there_is_nothing_else(client, path):
     assert client.get(path).status_code == 404
+
+
+@pytest.mark.parametrize(("name", "kind"), [("lab.js", "text/javascript"), ("lab.css", "text/css")])
+def test_a_files_type_does_not_come_from_the_windows_registry(name, kind):
+    mimetypes.add_type("text/plain", Path(name).suffix)
+    response = Client(Lab("127.0.0.1", [])).get(f"/static/{name}")
+    assert response.headers["Content-Type"].startswith(kind)
 
 
 def test_the_manual_has_every_limit():
@@ -140,6 +172,26 @@ class TestStarting:
         with socket.create_server(("127.0.0.1", 0)) as taken:
             port = taken.getsockname()[1]
             cli(f"serve --no-browser --port {port}").refused(f"Port {port} is in use", "--port 0")
+
+    @pytest.mark.parametrize(
+        ("number", "words"),
+        [
+            (10048, "Port 8052 is in use"),
+            (10013, "The system reserves that port"),
+            (10049, "This computer has no such address"),
+            (11001, "This computer has no such address"),
+            (10050, "As Windows words it"),
+            (errno.EACCES, "The system reserves that port"),
+            (errno.EADDRNOTAVAIL, "This computer has no such address"),
+            (socket.EAI_NONAME, "This computer has no such address"),
+        ],
+    )
+    def test_a_failure_to_listen_is_explained_on_windows_too(self, cli, monkeypatch, number, words):
+        def create_server(_address, family):
+            raise OSError(number, "As Windows words it")
+
+        monkeypatch.setattr(server.socket, "create_server", create_server)
+        cli("serve --no-browser").refused(words, "--")
 
     def test_a_port_that_is_none(self, cli):
         cli("serve --port 70000").refused("--port must be from 0 to 65,535")

@@ -11,6 +11,7 @@ import pytest
 from support.lab import served
 from support.running import posix, wait_for
 from warlab.web import limits
+from warlab.web.workers.cache import Cache
 from warlab.web.workers.pool import WorkerPool
 
 pytestmark = pytest.mark.slow
@@ -28,6 +29,14 @@ def stuck(server):
         yield
 
 
+def children():
+    return set(psutil.Process().children())
+
+
+async def last_message(task):
+    return json.loads([line async for line in task.lines()][-1])
+
+
 def is_gone(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -43,7 +52,7 @@ def test_a_rule_that_fails_costs_one_answer(server, by, words):
 
 def test_a_rule_that_loops_holds_up_nobody_and_is_killed_when_its_page_leaves(server):
     with stuck(server):
-        [looping] = server.workers()
+        [looping] = [w for w in server.workers() if "warlab.web.game_answers" in w.cmdline()]
         assert server.answer("/ask/sheet")["seats"] == 2
     wait_for(lambda: is_gone(looping))
     assert "game" in server.answer("/ask/watch")
@@ -53,32 +62,35 @@ def test_a_run_that_is_left_stops_and_its_worker_takes_the_next(monkeypatch):
     monkeypatch.setattr("warlab.web.workers.pool._SECONDS_TO_STOP", 60)
 
     async def ask():
-        crew, message = WorkerPool("warlab.web.run_answers", []), {"errand": "compare", "view": "compare"}
+        pool = WorkerPool("warlab.web.run_answers", [], Cache(0))
+        request = {"task": "compare", "view": "compare"}
         # Played to its end, this would take minutes.
-        left = crew.start(message | {"query": "games=1M&game=deck:copies=30"})
-        async for piece in left.pieces():
-            if "count" in piece:
-                left.end()
-        following = crew.start(message | {"query": "games=10"})
-        pieces = [piece async for piece in following.pieces()]
-        await crew.close()
-        return "html" in pieces[-1], following.process is left.process
+        left = pool.ask(request | {"query": "games=1M&game=deck:copies=30"})
+        async for line in left.lines():
+            if "count" in json.loads(line):
+                left.leave()
+        first_worker = children()
+        answer = await last_message(pool.ask(request | {"query": "games=10"}))
+        is_reused = children() == first_worker
+        await pool.close()
+        return "html" in answer, is_reused
 
     assert asyncio.run(ask()) == (True, True)
 
 
-def test_an_answer_that_takes_too_long_is_stopped(plugins, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_SECONDS", 0.1)
-
+def test_an_answer_that_takes_too_long_is_stopped_and_its_worker_killed(plugins, monkeypatch):
     async def ask():
-        crew = WorkerPool("warlab.web.game_answers", [plugins])
-        errand = crew.start({"errand": "watch", "view": "watch", "query": "game=faulty=looping"})
-        pieces = [piece async for piece in errand.pieces()]
-        await crew.close()
-        return pieces[-1], errand.process.is_alive
+        pool, before = WorkerPool("warlab.web.game_answers", [plugins], Cache(0)), children()
+        await last_message(pool.ask({"task": "sheet", "view": "sheet", "query": ""}))
+        monkeypatch.setattr(limits, "MAX_SECONDS", 0.5)
+        task = pool.ask({"task": "watch", "view": "watch", "query": "game=faulty=looping"})
+        answer = await last_message(task)
+        [worker] = children() - before
+        await asyncio.to_thread(wait_for, lambda: is_gone(worker))
+        await pool.close()
+        return answer
 
-    last, is_alive = asyncio.run(ask())
-    assert ("the lab's limit" in last["error"], is_alive) == (True, False)
+    assert "the lab's limit" in asyncio.run(ask())["error"]
 
 
 @posix

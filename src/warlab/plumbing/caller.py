@@ -29,6 +29,7 @@ class Caller:
         """Why the work takes long, or how to go on with it."""
 
     def compiling(self) -> None:
+        """A kernel is about to be compiled, which takes seconds."""
         self.note("Compiling the fast engine for this kind of game. It takes some seconds, once.")
 
     def progress(self, done: int, total: int, unit: str) -> None:

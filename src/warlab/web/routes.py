@@ -1,16 +1,14 @@
 """The lab's addresses. A page is made at once, and its script then asks workers for the answers."""
 
-import asyncio
-import json
-from collections.abc import AsyncIterator, Sequence
+import mimetypes
+from collections.abc import Sequence
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response, StreamingResponse
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import Receive, Scope, Send
 
 from warlab.catalogue.names import Catalogue
 from warlab.catalogue.resolve import Resolver
@@ -20,40 +18,46 @@ from warlab.render.prose.players import Players
 from warlab.render.rules.listing import list_catalogue
 from warlab.render.rules.wording import all_named
 from warlab.web import pages
-from warlab.web.workers.pool import BusyError, WorkerPool, Task
 from warlab.web.edits import Editor
 from warlab.web.form import Form
 from warlab.web.guard import Guard
 from warlab.web.question import LabQuestion
+from warlab.web.workers.service import AnswerService
 
 _VIEWS = {"/": "compare", "/find": "find", "/watch": "watch"}
 _MOST_BUTTONS = 10
-_DOWNLOADS = {
+_TASKS = {
+    "compare": "compare",
     "war.html": "compare",
     "war.csv": "compare",
+    "find": "find",
+    "watch": "watch",
+    "sheet": "sheet",
     "rules.html": "sheet",
     "game.yaml": "sheet",
 }
-"""The view that each belongs to."""
+"""What /ask/ can be asked for, each with the view whose fields it needs."""
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 class Lab:
+    """The web application, `app`, and the workers behind it."""
+
     def __init__(self, host: str, plugins: Sequence[str]) -> None:
         self.catalogue = Catalogue(plugins)
         self._listing = list_catalogue(Resolver(self.catalogue))
-        # With workers of its own, the rule sheet never waits for the compiler or a search.
-        self._game_crew = WorkerPool("warlab.web.game_answers", plugins)
-        self._run_crew = WorkerPool("warlab.web.run_answers", plugins)
+        self.answers = AnswerService(plugins)
+        # Some Windows registries call a script plain text, and browsers then refuse to run it.
+        for extension, media_type in _STATIC_TYPES.items():
+            mimetypes.add_type(media_type, extension)
         routes = [
             *(Route(path, self._page, methods=["GET", "POST"]) for path in _VIEWS),
-            Route("/ask/{errand}", self._ask),
-            Route("/download/{errand}", self._download),
+            Route("/ask/{task}", self._ask),
             Mount("/static", StaticFiles(packages=[("warlab.web", "static")])),
         ]
-        self.app = Guard(Starlette(routes=routes), host)
-
-    async def close(self) -> None:
-        await asyncio.gather(self._game_crew.close(), self._run_crew.close())
+        # A browser that leaves in the middle of an upload is no fault of the lab's.
+        handlers = {ClientDisconnect: lambda _request, _error: Response(status_code=400)}
+        self.app = Guard(Starlette(routes=routes, exception_handlers=handlers), host)
 
     async def _page(self, request: Request) -> Response:
         """The page for the question that the address, and any button or file, lead to."""
@@ -82,62 +86,13 @@ class Lab:
         return HTMLResponse(text, status)
 
     async def _ask(self, request: Request) -> Response:
-        return _Pieces(self._start(request, ["sheet", *_VIEWS.values()]))
-
-    async def _download(self, request: Request) -> Response:
-        errand, name = self._start(request, list(_DOWNLOADS)), request.path_params["errand"]
-        leaving = asyncio.create_task(_end_when_left(errand, request.receive))
-        try:
-            async for piece in errand.pieces():
-                if "file" in piece:
-                    saved = {"Content-Disposition": f'attachment; filename="{name}"'}
-                    return Response(
-                        piece["file"], headers=saved, media_type="application/octet-stream"
-                    )
-                if "error" in piece:
-                    raise HTTPException(400, piece["error"])
-        finally:
-            leaving.cancel()
-        raise HTTPException(503, "Stopped.")
-
-    def _start(self, request: Request, offered: Sequence[str]) -> Task:
-        if (name := request.path_params["errand"]) not in offered:
+        """Check a question's fields, and pass it to the workers."""
+        task, query = request.path_params["task"], request.url.query
+        if task not in _TASKS:
             raise HTTPException(404)
-        view = _DOWNLOADS.get(name, name)
-        if mistakes := Form(LabQuestion.read(request.url.query), self.catalogue, view).mistakes:
+        if mistakes := Form(LabQuestion.read(query), self.catalogue, _TASKS[task]).mistakes:
             raise HTTPException(400, "\n".join(mistakes.values()))
-        crew = self._game_crew if view in ("sheet", "watch") else self._run_crew
-        try:
-            return crew.start({"errand": name, "view": view, "query": request.url.query})
-        except BusyError as error:
-            raise HTTPException(503, str(error)) from None
-
-
-class _Pieces(StreamingResponse):
-    """A line of JSON for each piece. A browser that leaves stops the errand."""
-
-    def __init__(self, errand: Task) -> None:
-        super().__init__(self._lines(errand), media_type="application/x-ndjson")
-        self._errand = errand
-
-    @staticmethod
-    async def _lines(errand: Task) -> AsyncIterator[str]:
-        async for piece in errand.pieces():
-            yield f"{json.dumps(piece)}\n"
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        leaving = asyncio.create_task(_end_when_left(self._errand, receive))
-        try:
-            await self.stream_response(send)
-        finally:
-            leaving.cancel()
-            self._errand.end()
-
-
-async def _end_when_left(errand: Task, receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass
-    errand.end()
+        return self.answers.respond(task, _TASKS[task], query)
 
 
 async def _upload(request: Request) -> bytes:

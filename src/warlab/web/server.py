@@ -1,17 +1,23 @@
-"""Listening, opening the browser, and stopping."""
+"""`warlab serve`: it opens the lab's port and a browser, and runs the lab until it is stopped."""
 
+import asyncio
 import errno
-import os
 import socket
 import threading
 import webbrowser
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import uvicorn
 
 from warlab.errors import InputError
 from warlab.web.guard import is_loopback
 from warlab.web.routes import Lab
+
+# Why a port cannot be opened. Windows has numbers of its own, and `os.strerror` knows none of them.
+_IN_USE = (errno.EADDRINUSE, 10048)
+_FORBIDDEN = (errno.EACCES, 10013)
+_NOT_OURS = (errno.EADDRNOTAVAIL, 10049, 11001)
 
 
 def serve(
@@ -44,21 +50,24 @@ def serve(
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Open the port, or say why it cannot be opened and what to try."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family)
     except (OSError, TypeError) as error:
         number = getattr(error, "errno", None)
-        if number == errno.EADDRINUSE:
+        if number in _IN_USE:
             raise InputError(
                 f"Port {port} is in use. If the lab is running already, open "
                 f"{_address(host, port)} Otherwise give another --port, or --port 0 for any."
             ) from None
-        reason = os.strerror(number) if number and number > 0 else "There is no such address"
-        raise InputError(
-            f"Cannot listen on {host}, port {port}. {reason}. Give --host an address of this "
-            "computer, and --port a number over 1023."
-        ) from None
+        if number in _FORBIDDEN:
+            reason = "The system reserves that port. Give another --port, or --port 0 for any."
+        elif number in _NOT_OURS or number is None or number < 0:
+            reason = "This computer has no such address. Give another --host, or leave it out."
+        else:
+            reason = f"{error}. Try another --host or --port."
+        raise InputError(f"Cannot listen on {host}, port {port}. {reason}") from None
 
 
 def _address(host: str, port: int) -> str:
@@ -68,6 +77,8 @@ def _address(host: str, port: int) -> str:
 
 
 class _Server(uvicorn.Server):
+    """Uvicorn's server, which also starts and stops the lab's workers."""
+
     def __init__(self, lab: Lab) -> None:
         super().__init__(
             uvicorn.Config(
@@ -82,7 +93,18 @@ class _Server(uvicorn.Server):
         )
         self._lab = lab
 
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        asyncio.get_running_loop().set_exception_handler(_report_unless_disconnection)
+        self._lab.answers.start_precompiling()
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Uvicorn waits for every response to end, and one may be waiting for a worker.
-        await self._lab.close()
+        await self._lab.answers.close()
         await super().shutdown(sockets)
+
+
+def _report_unless_disconnection(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """On Windows, asyncio prints a traceback when it closes a socket that the browser has reset."""
+    if not isinstance(context.get("exception"), ConnectionError):
+        loop.default_exception_handler(context)

@@ -1,17 +1,29 @@
-"""A worker process: it runs one errand at a time, and is the only place where a rule's hooks run.
+"""The inside of a worker process, the only place in the lab where a rule's hooks run.
 
-It answers in pieces, which the server passes on to the page's script:
+`run_answers.py` and `game_answers.py` are the workers' programs: each calls `run_tasks` with the
+tasks that it can do. The server (`workers/process.py`) talks to a worker through its stdin and
+stdout, in lines of JSON that each hold a kind and a body:
 
-    progress   words for what it is doing; with `count`, how far it is; with `getting_ready`,
-               that later errands will need this work too
-    html       the answer; with `seats` or `game`, what the script needs to know of it
+    to the worker    task      the request: the task's name, its view, and the address's query
+                     stop      give up the task
+                     got       the reply to `get`: the text, or null
+    to the server    progress  a message for the page
+                     get, put  read or write the server's cache
+                     answer    the task's last message for the page
+
+A message for the page is a dictionary, which the server passes on to the page's script:
+
+    progress   words for what the worker is doing. `count` says how far it is, and
+               `getting_ready` that later tasks will need this work too
+    html       the answer, with any other keys that the script needs
     file       the text of a download
-    error      why there is no answer; with `field`, where the mistake is
-    done       the errand is over
+    error      why there is no answer. `field` says where the mistake is
 """
 
+import base64
 import json
 import os
+import pickle
 import queue
 import sys
 import threading
@@ -19,49 +31,52 @@ import time
 import traceback
 from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from warlab.catalogue.names import Catalogue
 from warlab.errors import InputError, WarlabError, in_one_line
 from warlab.plumbing import stalls
 from warlab.plumbing.caller import Caller
+from warlab.web import wording
 from warlab.web.form import Form
 from warlab.web.question import LabQuestion
 
-Piece = dict[str, Any]
+Payload = dict[str, Any]
+"""A JSON object: a request, or a message for the page."""
+T = TypeVar("T")
 
 _SECONDS_BETWEEN_COUNTS = 0.2
-_WAY_OUT = "If so, remove that rule, or start the lab without its plugin."
+_COMPILING = "Getting ready for this kind of game. It takes some seconds, once."
+_IF_A_RULE_LOOPS = "If so, remove that rule, or start the lab without its plugin."
 
 
 class FieldError(InputError):
-    """A mistake that shows only when the rules' own code runs."""
+    """A mistake in a field of the form, which shows only when the rules' own code runs."""
 
     def __init__(self, field: str, error: WarlabError) -> None:
-        super().__init__(str(error))
+        super().__init__(wording.error_for_page(error))
         self.field = field
 
 
-class Visitor(Caller):
-    """The page that waits for an errand's answer."""
+class PageCaller(Caller):
+    """The `Caller` of one task. It sends progress to the page, and collects the warnings."""
 
-    def __init__(self, send: Callable[[Piece], None]) -> None:
-        self._send, self._note, self._counted_at = send, "", 0.0
-        self.gone = threading.Event()
+    def __init__(self, send: Callable[[Payload], None], server: "_Server | None" = None) -> None:
+        self._send, self._server = send, server
+        self._note, self._counted_at = "", 0.0
+        self.stop_asked = threading.Event()
         self.warnings: list[str] = []
 
     def warn(self, text: str) -> None:
-        if text not in self.warnings:
-            self.warnings.append(text)
+        if (worded := wording.for_page(text)) and worded not in self.warnings:
+            self.warnings.append(worded)
 
     def note(self, text: str) -> None:
-        self._note = text
-        self._send({"progress": text})
+        self._note = wording.for_page(text)
+        self._send({"progress": self._note})
 
     def compiling(self) -> None:
-        super().compiling()
-        self._send({"progress": self._note, "getting_ready": True})
-        self._note = ""
+        self._send({"progress": _COMPILING, "getting_ready": True})
 
     def progress(self, done: int, total: int, unit: str) -> None:
         if (now := time.monotonic()) - self._counted_at > _SECONDS_BETWEEN_COUNTS:
@@ -70,55 +85,100 @@ class Visitor(Caller):
             self._send({"progress": self._note or "Playing.", "count": count})
 
     def cancelled(self) -> bool:
-        return self.gone.is_set()
+        return self.stop_asked.is_set()
+
+    def cached(self, key: object, compute: Callable[[], T]) -> T:
+        """Return `compute()`, or what it returned for this key in any worker, with its warnings.
+
+        This lets different tasks share work, as a comparison and its downloads share one run.
+        The `repr` of the key must decide the result, and the result must be one that pickles.
+        """
+        if self._server is None:
+            return compute()
+        result: T
+        if (text := self._server.get(repr(key))) is not None:
+            # Only this lab's own workers write to the cache.
+            result, warnings = pickle.loads(base64.b64decode(text))
+            self.warnings += [warning for warning in warnings if warning not in self.warnings]
+            return result
+        earlier = len(self.warnings)
+        result = compute()
+        if not self.cancelled():
+            pickled = pickle.dumps((result, self.warnings[earlier:]))
+            self._server.send("put", {"key": repr(key), "text": base64.b64encode(pickled).decode()})
+        return result
 
 
-Answering = Callable[[Form, Visitor], Piece]
+class _Server:
+    """The worker's connection to the server. A thread listens, so that a task can be stopped."""
+
+    def __init__(self) -> None:
+        # A rule may print, or read, and must not do so among the messages.
+        self._incoming, self._outgoing = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self.tasks: queue.Queue[tuple[Payload, PageCaller]] = queue.Queue()
+        self._replies: queue.Queue[str | None] = queue.Queue()
+        self._sending = threading.Lock()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def send(self, kind: str, body: Payload) -> None:
+        with self._sending:
+            try:
+                print(json.dumps([kind, body]), file=self._outgoing, flush=True)
+            except OSError:
+                _exit_with_server()
+
+    def get(self, key: str) -> str | None:
+        self.send("get", {"key": key})
+        return self._replies.get()
+
+    def _listen(self) -> None:
+        for kind, body in map(json.loads, self._incoming):
+            match kind:
+                case "task":
+                    caller = PageCaller(lambda message: self.send("progress", message), self)
+                    self.tasks.put((body, caller))
+                case "stop":
+                    caller.stop_asked.set()
+                case "got":
+                    self._replies.put(body)
+        _exit_with_server()
 
 
-def work_on(errands: Mapping[str, Answering]) -> NoReturn:
-    """Take errands from stdin, until it closes. The arguments are the plugins' paths."""
-    # A rule may print, or read, and must not do so among the messages.
-    incoming, outgoing = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    waiting: queue.Queue[tuple[Piece, Visitor]] = queue.Queue()
-    sending = threading.Lock()
+def _exit_with_server() -> NoReturn:
+    """End at once, since the server has gone. A normal exit would wait for a hook that loops."""
+    os._exit(0)
 
-    def send(piece: Piece) -> None:
-        with sending:
-            print(json.dumps(piece), file=outgoing, flush=True)
 
-    def listen() -> None:
-        visitor = Visitor(send)
-        for message in map(json.loads, incoming):
-            if message == "stop":
-                visitor.gone.set()
-            else:
-                waiting.put((message, visitor := Visitor(send)))
-        # The server has gone, however that happened, and a hook may be looping.
-        os._exit(0)
+TaskFunction = Callable[[Form, PageCaller], Payload]
 
-    threading.Thread(target=listen, daemon=True).start()
+
+def run_tasks(functions: Mapping[str, TaskFunction]) -> NoReturn:
+    """Answer the server's tasks until it goes. The process's arguments are the plugins' paths."""
+    server = _Server()
     while True:
-        message, visitor = waiting.get()
-        if not visitor.gone.is_set():
-            send(_answer(errands[message["errand"]], message, visitor))
-        send({"done": True})
+        request, caller = server.tasks.get()
+        server.send("answer", _answer(functions[request["task"]], request, caller))
 
 
-def _answer(work: Answering, message: Piece, visitor: Visitor) -> Piece:
+def _answer(function: TaskFunction, request: Payload, caller: PageCaller) -> Payload:
     try:
-        visitor.note("")
-        with stalls.named(lambda text: visitor.note(f"{text} {_WAY_OUT}")):
-            question = LabQuestion.read(message["query"])
-            return work(Form(question, Catalogue(sys.argv[1:]), message["view"]), visitor)
+        if caller.cancelled():
+            raise CancelledError
+        caller.note("")
+        with stalls.named(lambda text: caller.note(f"{text} {_IF_A_RULE_LOOPS}")):
+            question = LabQuestion.read(request["query"])
+            return function(Form(question, Catalogue(sys.argv[1:]), request["view"]), caller)
     except CancelledError:
         return {"error": "Stopped."}
     except FieldError as error:
         return {"error": str(error), "field": error.field}
     except WarlabError as error:
-        return {"error": str(error)}
+        return {"error": wording.error_for_page(error)}
     except Exception as error:
         traceback.print_exc()
         return {"error": f"This is a fault in warlab ({in_one_line(error)}). Try other rules."}
+
+
+Piece, Visitor, work_on = Payload, PageCaller, run_tasks

@@ -1,184 +1,171 @@
-"""The server's side of the worker processes. A rule that loops or crashes costs one of them.
+"""Sharing a few worker processes among everyone who uses the lab.
 
-An errand goes to a worker as a line of JSON, and its answer comes back in pieces, a line each. They
-are listed in `worker.py`.
+A question is answered from the cache if it can be, or else joins an equal question that is under
+way. Only a new one becomes a task. Tasks start in the order that they came, a few at a time.
+
+A task ends with its answer, at the time limit, or when the last page that waits for it leaves. In
+the last two cases its worker is asked to stop, and is killed if it does not. So a rule that loops
+or crashes costs one answer and one process.
 """
 
 import asyncio
-import contextlib
 import json
-import sys
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 from warlab.errors import WarlabError
-from warlab.plumbing.words import duration
+from warlab.plumbing.words import counted, duration
 from warlab.web import limits
-from warlab.web.worker import Piece
+from warlab.web.worker import Payload
+from warlab.web.workers.cache import Cache
+from warlab.web.workers.process import WorkerProcess
+from warlab.web.workers.task import Task
 
 _SECONDS_TO_STOP = 1.5
 _SECONDS_TO_GET_READY = 60
-_LONGEST_PIECE = 2**28
 
 
 class BusyError(WarlabError):
-    """As many errands are running as may."""
-
-
-class _Process:
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
-        assert process.stdin is not None
-        assert process.stdout is not None
-        self._process, self._input, self._output = process, process.stdin, process.stdout
-        self.getting_ready: Piece | None = {"progress": "Starting."}
-        """What it last said, if that was of starting or compiling: work that later errands need."""
-
-    @classmethod
-    async def start(cls, module: str, plugins: Sequence[str]) -> "_Process":
-        pipe = asyncio.subprocess.PIPE
-        # -P keeps the working folder's files from hiding modules. In a session of its own, the
-        # worker does not get the terminal's Ctrl-C.
-        return cls(
-            await asyncio.create_subprocess_exec(
-                *[sys.executable, "-P", "-m", module, *plugins],
-                stdin=pipe,
-                stdout=pipe,
-                limit=_LONGEST_PIECE,
-                start_new_session=True,
-            )
-        )
-
-    @property
-    def is_alive(self) -> bool:
-        return self._process.returncode is None and not self._output.at_eof()
-
-    def send(self, message: object) -> None:
-        self._input.write(f"{json.dumps(message)}\n".encode())
-
-    async def relay(self, errand: "Task") -> None:
-        """Pass on pieces until the errand is done."""
-        while (line := await self._output.readline()).endswith(b"\n"):
-            piece = json.loads(line)
-            self.getting_ready = piece if piece.get("getting_ready") else None
-            if piece.get("done"):
-                return
-            errand.put(piece)
-        errand.put({"error": "The process that played these games ended suddenly."})
-
-    async def kill(self) -> None:
-        with contextlib.suppress(ProcessLookupError):
-            self._process.kill()
-        self._input.close()
-        await self._process.wait()
-
-
-class Task:
-    """One question, on its way to an answer."""
-
-    def __init__(self, message: Piece) -> None:
-        self.message = message
-        self.process: _Process | None = None
-        self.unwanted: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._pieces: asyncio.Queue[Piece | None] = asyncio.Queue()
-
-    def put(self, piece: Piece) -> None:
-        if not self.unwanted.done():
-            self._pieces.put_nowait(piece)
-
-    def end(self) -> None:
-        """Nothing more is wanted. If the worker is still busy with it, it is stopped."""
-        if not self.unwanted.done():
-            self.unwanted.set_result(None)
-            self._pieces.put_nowait(None)
-
-    async def pieces(self) -> AsyncIterator[Piece]:
-        while (piece := await self._pieces.get()) is not None:
-            yield piece
+    """The pool can take no more tasks."""
 
 
 class WorkerPool:
-    """Workers that run one module's errands. They are started when needed, and kept warm."""
+    """Workers that run one module's tasks. They are started when needed, and then reused."""
 
-    def __init__(self, module: str, plugins: Sequence[str]) -> None:
-        self._module, self._plugins = module, plugins
-        self._idle: list[_Process] = []
-        self._errands: dict[Task, asyncio.Task[None]] = {}
+    def __init__(
+        self, module: str, plugins: Sequence[str], cache: Cache, background: bool = False
+    ) -> None:
+        self._module, self._plugins, self._background = module, plugins, background
+        self._cache = cache
+        self._queue: list[Task] = []
+        self._running: dict[Task, asyncio.Task[None]] = {}
+        """These include tasks that have ended, until their workers have stopped."""
+        self._busy: dict[Task, WorkerProcess] = {}
+        self._idle: list[WorkerProcess] = []
         self._closed = False
 
-    def start(self, message: Piece) -> Task:
+    @property
+    def load(self) -> int:
+        """How many tasks are running or waiting."""
+        return len(self._running) + len(self._queue)
+
+    def ask(self, request: Payload) -> Task:
+        """Return the task that answers this request, already joined: the caller must leave it."""
         if self._closed:
             raise BusyError("The lab is stopping.")
-        if sum(not errand.unwanted.done() for errand in self._errands) >= limits.MAX_AT_ONCE:
-            raise BusyError(
-                f"The lab works on at most {limits.MAX_AT_ONCE} answers at once, and is busy. "
-                "Try again in a moment."
-            )
-        errand = Task(message)
-        self._errands[errand] = asyncio.create_task(self._attend(errand))
-        self._errands[errand].add_done_callback(lambda _: self._errands.pop(errand))
-        return errand
+        task = self._from_cache(request) or self._under_way(request) or self._enqueue(request)
+        task.join()
+        return task
 
     async def close(self) -> None:
+        """Tell every waiting page that the lab has stopped, and kill the workers."""
         self._closed = True
-        for errand, task in self._errands.items():
-            errand.put({"error": "The lab has stopped. Run warlab serve to start it again."})
-            task.cancel()
-        await asyncio.gather(*self._errands.values(), return_exceptions=True)
-        await asyncio.gather(*(process.kill() for process in self._idle))
+        for task in (*self._queue, *self._running):
+            task.fail("The lab has stopped. Run warlab serve to start it again.")
+        for running in self._running.values():
+            running.cancel()
+        await asyncio.gather(*self._running.values(), return_exceptions=True)
+        await asyncio.gather(*(process.kill() for process in (*self._idle, *self._busy.values())))
 
-    async def _attend(self, errand: Task) -> None:
-        finished = False
+    def _from_cache(self, request: Payload) -> Task | None:
+        if (line := self._cache.get(json.dumps(request))) is None:
+            return None
+        task = Task(request)
+        task.finish(line)
+        return task
+
+    def _under_way(self, request: Payload) -> Task | None:
+        tasks = (*self._running, *self._queue)
+        return next((t for t in tasks if t.request == request and not t.ended.done()), None)
+
+    def _enqueue(self, request: Payload) -> Task:
+        if self.load >= limits.MAX_AT_ONCE + limits.MAX_WAITING:
+            raise BusyError(
+                f"The lab is busy: {limits.MAX_WAITING} questions are waiting already. "
+                "Try again in a minute."
+            )
+        task = Task(request)
+        task.ended.add_done_callback(self._advance_queue)
+        self._queue.append(task)
+        self._advance_queue()
+        return task
+
+    def _advance_queue(self, _cause: object = None) -> None:
+        """Start the tasks whose turn has come, and tell the others why they wait."""
+        self._queue = [task for task in self._queue if not task.ended.done()]
+        stopping = [process for task, process in self._busy.items() if task.ended.done()]
+        # A worker that is stopping is worth waiting for: it may be compiling what is needed next.
+        while self._queue and len(self._running) < limits.MAX_AT_ONCE:
+            if stopping and not self._idle:
+                self._queue[0].report(stopping[0].getting_ready or {"progress": ""})
+                break
+            self._start(self._queue.pop(0))
+        wanted = sum(not task.ended.done() for task in self._running)
+        for ahead, task in enumerate(self._queue, wanted):
+            if ahead >= limits.MAX_AT_ONCE:
+                task.report({"progress": f"Waiting behind {counted(ahead, 'other question')}."})
+
+    def _start(self, task: Task) -> None:
+        def release(_running: object) -> None:
+            del self._running[task]
+            self._advance_queue()
+
+        if self._idle:
+            self._busy[task] = self._idle.pop()
+        self._running[task] = asyncio.create_task(self._run(task))
+        self._running[task].add_done_callback(release)
+
+    async def _run(self, task: Task) -> None:
+        is_reusable = False
         try:
-            await self._await_stopping_workers(errand)
-            if not errand.unwanted.done():
-                errand.process = await self._free_worker()
-                finished = await _run(errand, errand.process)
+            if task not in self._busy or not self._busy[task].is_alive:
+                self._busy[task] = await WorkerProcess.start(
+                    self._module, self._plugins, self._background
+                )
+            is_reusable = await self._supervise(task, self._busy[task])
         except OSError as error:
-            errand.put({"error": f"No process could be started to play the games: {error}."})
+            task.fail(f"No process could be started to play the games: {error}.")
         finally:
-            errand.end()
-            if errand.process and finished:
-                self._idle.append(errand.process)
-            elif errand.process:
-                await errand.process.kill()
+            task.fail("The process that played these games could not be understood.")
+            process = self._busy.pop(task, None)
+            if process and is_reusable:
+                self._idle.append(process)
+            elif process:
+                await process.kill()
 
-    async def _await_stopping_workers(self, errand: Task) -> None:
-        """One that is being stopped is warm, and may be compiling just what this errand needs."""
-        while not self._idle and not errand.unwanted.done():
-            stopping = [other for other in self._errands if other.unwanted.done() and other.process]
-            if not stopping:
-                return
-            if stopping[0].process and (piece := stopping[0].process.getting_ready):
-                errand.put(piece)
-            await _first_of(errand.unwanted, *(self._errands[other] for other in stopping))
+    async def _supervise(self, task: Task, process: WorkerProcess) -> bool:
+        """See a task to its end. Return whether the worker is then fit for another."""
+        answering = process.begin(task, self._cache)
+        try:
+            if not await _first_of(answering, task.ended, seconds=limits.MAX_SECONDS):
+                late = f"This was stopped after {duration(limits.MAX_SECONDS)}, the lab's limit."
+                task.fail(f"{late} Try fewer games. Or does a rule loop for ever?")
+            if answering.done():
+                self._finish(task, answering.result())
+            else:
+                await _stop(process, answering)
+            return answering.done() and process.is_alive
+        finally:
+            answering.cancel()
 
-    async def _free_worker(self) -> _Process:
-        self._idle = [process for process in self._idle if process.is_alive]
-        return self._idle.pop() if self._idle else await _Process.start(self._module, self._plugins)
-
-
-async def _run(errand: Task, process: _Process) -> bool:
-    """Return whether the worker came to the end of the errand, and so can take another."""
-    if process.getting_ready:
-        errand.put(process.getting_ready)
-    process.send(errand.message)
-    relay = asyncio.create_task(process.relay(errand))
-    try:
-        if not await _first_of(relay, errand.unwanted, seconds=limits.MAX_SECONDS):
-            late = f"This was stopped after {duration(limits.MAX_SECONDS)}, the lab's limit."
-            errand.put({"error": f"{late} Try fewer games. Or does a rule loop for ever?"})
-            errand.end()
-        if not relay.done():
-            process.send("stop")
-            for _ in range(int(_SECONDS_TO_GET_READY / _SECONDS_TO_STOP)):
-                was_getting_ready = process.getting_ready
-                if await _first_of(relay, seconds=_SECONDS_TO_STOP) or not was_getting_ready:
-                    break
-        return relay.done() and process.is_alive
-    finally:
-        relay.cancel()
+    def _finish(self, task: Task, answer: Payload) -> None:
+        line = json.dumps(answer)
+        # An error may not come again, as when a worker ran out of memory.
+        if "error" not in answer:
+            self._cache.put(json.dumps(task.request), line)
+        task.finish(line)
 
 
-async def _first_of(*futures: asyncio.Future[None], seconds: float | None = None) -> bool:
-    """Wait for one of them, and return whether it came in time."""
+async def _stop(process: WorkerProcess, answering: asyncio.Task[Payload]) -> None:
+    """Give a worker a moment to stop, or longer while it is starting or compiling."""
+    process.ask_to_stop()
+    for _ in range(int(_SECONDS_TO_GET_READY / _SECONDS_TO_STOP)):
+        was_getting_ready = process.getting_ready
+        if await _first_of(answering, seconds=_SECONDS_TO_STOP) or not was_getting_ready:
+            return
+
+
+async def _first_of(*futures: asyncio.Future[Any], seconds: float) -> bool:
+    """Wait for any of the futures, and return whether one was done in time."""
     done, _ = await asyncio.wait(futures, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
     return bool(done)
