@@ -1,19 +1,32 @@
-"""One game, as a Python program gets it."""
+"""`warlab.play`: one game, or one game for each deal of a list, as a Python program gets it."""
 
-from typing import TYPE_CHECKING
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, overload
 
 import attrs
 
+from warlab.catalogue.resolve import Resolver
+from warlab.catalogue.variant import Variant
+from warlab.errors import InputError, RuleWarning
+from warlab.game.deal_lists import read_deals
+from warlab.game.hands import Hand
 from warlab.game.outcomes import GameSummary
+from warlab.plumbing.caller import Caller, Terminal
 from warlab.plumbing.files import PathLike
 from warlab.render.formats.choosing import check_plot
 from warlab.render.game.deeds import ending
 from warlab.render.prose.players import Players
 from warlab.render.rules.wording import seated
-from warlab.runs.single import History, SingleGame
+from warlab.rulebook.advice import warnings_before_play
+from warlab.runs.planning.request import plugin_paths
+from warlab.runs.settings import checked_max_rounds, checked_seed
+from warlab.runs.single import History, SingleGame, count_seats
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from warlab.render.game.deal_results import DealResults
 
 
 @attrs.frozen
@@ -45,7 +58,7 @@ class GameResult(GameSummary):
 
 
 def result_of(single: SingleGame, players: object = None) -> GameResult:
-    """Play the game."""
+    """Play a game, and keep its history."""
     names, history = seated(players, single.book.setup.seats), History()
     summary = single.play(history)
     title = (single.title, ending(summary, names))
@@ -54,3 +67,94 @@ def result_of(single: SingleGame, players: object = None) -> GameResult:
         history=tuple(history.held),
         captions=_Captions(title, names, tuple(history.war_rounds)),
     )
+
+
+def results_of_deals(
+    variant: Variant,
+    deals: object,
+    seed: object,
+    max_rounds: object,
+    players: object,
+    caller: Caller,
+) -> "DealResults":
+    """Read a file or a list of deals, and play each of them once."""
+    # One game must not wait for NumPy to load.
+    from warlab.render.game.deal_results import DealResults
+    from warlab.runs.deal_lists import DealPlayer
+
+    player = DealPlayer(variant, checked_seed(seed), checked_max_rounds(max_rounds), caller)
+    seats = count_seats(variant.rules)
+    names, listed = seated(players, seats), read_deals(deals, seats)
+    for text in listed.warnings:
+        caller.warn(text)
+    with caller.waiting():
+        results = player.play(listed)
+    return DealResults(
+        variant.name, player.seed, player.max_rounds, results, names, player.saw_chance
+    )
+
+
+def refuse_beside_deals(**options: object) -> None:
+    """Refuse the options that are about one game, if any was given along with a list of deals."""
+    for name, value in options.items():
+        if value not in (None, False, ()):
+            flag = name.replace("_", "-")
+            raise InputError(f"--{flag} is for one game, and --deals plays many. Keep one.")
+
+
+@overload
+def play(
+    variant: object,
+    *,
+    hands: Sequence[Hand] | None = None,
+    deck: Hand | None = None,
+    any_order: bool = False,
+    seed: int | None = None,
+    game: int | None = None,
+    max_rounds: int | None = None,
+    plugins: PathLike | Sequence[PathLike] = (),
+    players: Sequence[str] | None = None,
+) -> GameResult: ...
+
+
+@overload
+def play(
+    variant: object,
+    *,
+    deals: PathLike | Iterable[Sequence[Hand]],
+    seed: int | None = None,
+    max_rounds: int | None = None,
+    plugins: PathLike | Sequence[PathLike] = (),
+    players: Sequence[str] | None = None,
+) -> "DealResults": ...
+
+
+def play(
+    variant: object,
+    *,
+    hands: Sequence[Hand] | None = None,
+    deck: Hand | None = None,
+    deals: PathLike | Iterable[Sequence[Hand]] | None = None,
+    any_order: bool = False,
+    seed: int | None = None,
+    game: int | None = None,
+    max_rounds: int | None = None,
+    plugins: PathLike | Sequence[PathLike] = (),
+    players: Sequence[str] | None = None,
+) -> "GameResult | DealResults":
+    """Play one game: from typed `hands`, top card first, or game number `game` of a seed.
+
+    With `deals`, a file with a deal on each line or a list of deals, play each of them once.
+    """
+    resolver, notes = Resolver(plugin_paths(plugins)), list[str]()
+    chosen = resolver.one(variant)
+    if deals is not None:
+        refuse_beside_deals(hand=hands, deck=deck, any_order=any_order, game=game)
+        results = results_of_deals(chosen, deals, seed, max_rounds, players, Terminal(notes.append))
+        for text in [*resolver.warnings(), *notes]:
+            warnings.warn(text, RuleWarning, stacklevel=2)
+        return results
+    single = SingleGame(chosen, hands, seed, game, max_rounds, deck=deck, any_order=any_order)
+    for text in [*resolver.warnings(), *warnings_before_play(single.book)]:
+        warnings.warn(text, RuleWarning, stacklevel=2)
+    return result_of(single, players)

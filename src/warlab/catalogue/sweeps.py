@@ -1,4 +1,7 @@
-"""One term that stands for several: `face-down=0..5`, `jokers=0,2` or `ace-low@1,2`."""
+"""Expanding a sweep: one term that stands for several, each of which becomes a variant.
+
+Examples are `face-down=0..5`, `jokers=0,2`, `hand-sizes=1..5/rest` and `ace-low@1,2`.
+"""
 
 import itertools
 import math
@@ -37,7 +40,7 @@ def sweep(term: Term, own: Container[str] = ()) -> Iterator[tuple[Term, dict[str
 
 
 def refuse_range_of_cards(option: str | None, value: str) -> None:
-    """`if-card=2..5` reads as one set of cards, but would make a variant of each."""
+    """Refuse `if-card=2..5`, which looks like one set of cards but would make a variant of each."""
     condition = CONDITIONS.get(normal(option or ""))
     if condition and condition.kind.names_cards and ".." in value:
         ends = re.fullmatch(r"(\d\d?)\.\.(\d\d?)", value)
@@ -50,6 +53,7 @@ def refuse_range_of_cards(option: str | None, value: str) -> None:
 
 
 def check_count(variants: int) -> None:
+    """Refuse a sweep that makes too many variants."""
     if variants > MAX_VARIANTS:
         raise InputError(
             f"That makes {variants:,} variants, and one run takes at most {MAX_VARIANTS}. "
@@ -70,18 +74,27 @@ def thousands_warnings(term: Term) -> Iterator[str]:
 
 
 def _expand(value: str, term: Term) -> list[str]:
+    """Each value that a list of values and ranges stands for. A range may be an item of a list."""
     if re.search(r"\d,0\d", value):
         raise InputError(f"{term}: a comma makes one variant per value. Write 1000, not 1,000.")
     values: list[str] = []
     for part in value.split(","):
         if ".." not in part:
             values.append(part.strip())
-        elif ends := re.fullmatch(r"\s*(-?\d{1,18})\.\.(-?\d{1,18})\s*", part):
-            low, high = map(int, ends.groups())
-            if low > high:
-                raise InputError(f"{term}: a range runs upwards. Write {high}..{low}.")
-            check_count(high - low + 1)
-            values += map(str, range(low, high + 1))
-        else:
-            raise InputError(f"{term}: a range joins two whole numbers, as in 0..5.")
+            continue
+        items = [_expand_range(item.strip(), term) for item in part.split("/")]
+        check_count(math.prod(map(len, items)))
+        values += map("/".join, itertools.product(*items))
     return values
+
+
+def _expand_range(item: str, term: Term) -> list[str]:
+    if ".." not in item:
+        return [item]
+    if not (ends := re.fullmatch(r"(-?\d{1,18})\.\.(-?\d{1,18})", item)):
+        raise InputError(f"{term}: a range joins two whole numbers, as in 0..5.")
+    low, high = map(int, ends.groups())
+    if low > high:
+        raise InputError(f"{term}: a range runs upwards. Write {high}..{low}.")
+    check_count(high - low + 1)
+    return [str(number) for number in range(low, high + 1)]

@@ -22,7 +22,10 @@ from warlab.plumbing.words import normal
 
 @attrs.frozen
 class _Part:
-    """The cards of these ranks and suits. No ranks means any rank, and no suits any suit."""
+    """One item of a card set, such as `faces` or `10h`, with its names.
+
+    It holds the cards of these ranks and suits. No ranks means any rank, and no suits any suit.
+    """
 
     text: str
     singular: str
@@ -47,7 +50,10 @@ GROUP_NAMES = tuple(group.text for group in _GROUPS)
 
 @attrs.frozen(repr=False)
 class CardSet:
-    """Some of the cards, for `card in cards`. It is the type of an option typed as `faces/10h`."""
+    """A set of cards, to test with `card in cards`.
+
+    An option of this type takes text such as `faces/10h`.
+    """
 
     _parts: tuple[_Part, ...]
 
@@ -70,20 +76,24 @@ class CardSet:
 
     @property
     def singular(self) -> str:
-        """Any one of them in words: a jack, a red card or the ten of spades."""
+        """Any one of the cards, in words: a jack, a red card or the ten of spades."""
         return listed([part.singular for part in self._parts], "or")
 
     @property
     def plural(self) -> str:
-        """All of them in words: the jacks, the red cards and the ten of spades."""
+        """All of the cards, in words: the jacks, the red cards and the ten of spades."""
         return listed([part.plural for part in self._parts])
 
     def split(self) -> list["CardSet"]:
-        """One set for each thing that it names."""
+        """One set for each item: `faces/10h` gives `faces` and `10h`."""
         return [CardSet((part,)) for part in self._parts]
 
 
 def _read_part(word: str) -> _Part:
+    if word.lower() in ("d", "r"):
+        # In a hand these are the French queen and king, but here they could be initials.
+        meanings = "diamonds, or Q" if word.lower() == "d" else "red, or K"
+        raise InputError(f"{word!r} names no cards for certain. Write {meanings}.")
     name = parse_suit(word) or re.sub("(-cards?|s)$", "", normal(word))
     for group in _GROUPS:
         if name in (group.text, group.text.removesuffix("s")):

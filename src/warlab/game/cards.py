@@ -1,4 +1,7 @@
-"""Cards, and how people write them."""
+"""Cards, and reading and writing one card or rank as people do.
+
+`hands.py` reads several cards, and `card_sets.py` reads names such as `faces`.
+"""
 
 import enum
 import re
@@ -32,25 +35,43 @@ _LETTERS = {JACK: "J", QUEEN: "Q", KING: "K", ACE: "A", JOKER: "JK"}
 _FACES = {"jack": JACK, "queen": QUEEN, "king": KING, "ace": ACE, "joker": JOKER}
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NAMES = _FACES | {name: rank for rank, name in enumerate(_NUMBERS)}
-_RANKS = _NAMES | {letter.lower(): rank for rank, letter in _LETTERS.items()} | {"t": 10}
+FRENCH_RANKS: Final = {"v": JACK, "d": QUEEN, "r": KING}
+RUSSIAN_RANKS: Final = {
+    "\N{CYRILLIC SMALL LETTER VE}": JACK,
+    "\N{CYRILLIC SMALL LETTER DE}": QUEEN,
+    "\N{CYRILLIC SMALL LETTER KA}": KING,
+    "\N{CYRILLIC SMALL LETTER TE}": ACE,
+}
+_RANKS = {
+    **_NAMES,
+    **{letter.lower(): rank for rank, letter in _LETTERS.items()},
+    "t": 10,
+    **FRENCH_RANKS,
+    **RUSSIAN_RANKS,
+}
 _PLURALS = {name + ending: rank for name, rank in _NAMES.items() for ending in ("s", "es")}
 _SUITS = {
     sign: suit
     for suit, symbols in zip(Suit, ("♠♤", "♥♡", "♦♢", "♣♧"), strict=True)
     for sign in (suit[0], *symbols, suit, suit.removesuffix("s"))
 }
-# Phones put a variation selector after a suit's symbol.
+
+# Patterns for the parts of a card. Phones put a variation selector after a suit's symbol.
+SUIT_SYMBOL = "[♠♥♦♣♤♡♢♧][\ufe0e\ufe0f]?"
 SUIT_SIGN = "[shdc♠♥♦♣♤♡♢♧][\ufe0e\ufe0f]?"
+FOREIGN_RANK = f"[{''.join(FRENCH_RANKS | RUSSIAN_RANKS)}]"
 _SUITED_CARD = (
     f"(?P<rank>.+)(?P<suit>{SUIT_SIGN})",
     f"(?P<suit>{SUIT_SIGN})(?P<rank>[0-9]+|[tjqka])",
-    r"(?P<rank>[a-z0-9]+)[\s_-]+of[\s_-]+(?P<suit>\w+)",
+    f"(?P<suit>{SUIT_SYMBOL})(?P<rank>{FOREIGN_RANK})",
+    rf"(?P<rank>\w+)\s+(?P<suit>{SUIT_SYMBOL})",
+    r"(?P<rank>[^\W_]+)[\s_-]+of[\s_-]+(?P<suit>\S+)",
 )
 _SUIT_ORDER = {suit: place for place, suit in enumerate((None, *Suit))}
 
 
 class RankTooHighError(InputError):
-    """Says more than that the text is no card."""
+    """A number above the highest rank. Callers pass its message on, in place of their own."""
 
 
 def _check_rank(_card: object, _field: object, rank: int) -> None:
@@ -99,16 +120,20 @@ class Card:
         __le__ = __gt__ = __ge__ = __lt__
 
     def _is_among(self, cards: _Cards) -> bool:
-        """An engine that notes what a rule reads can note this answer, and no more of the card."""
+        """Whether this card is in a `CardSet`.
+
+        The fast engine records what a rule reads. Its cards override this, to record only the
+        answer and not the rank and suit.
+        """
         return cards._has(self)
 
     def _is_above(self, other: "Card") -> bool:
-        """Such an engine can note this answer too, and neither value."""
+        """Whether this card has the higher value. The fast engine overrides it as `_is_among`."""
         return self.value > other.value
 
 
 def highest(cards: Iterable[Card]) -> Card:
-    """The first card of the highest value. In a hook with many cards, far quicker than `max`."""
+    """The first card of the highest value. In a hook with many cards, it is quicker than `max`."""
     best, *others = _one_or_more(cards)
     for card in others:
         if card._is_above(best):
@@ -136,6 +161,7 @@ def standard_deck() -> list[Card]:
 
 
 def deck_order(card: Card) -> tuple[int, int]:
+    """The key that a deck is sorted by: rank, and then suit."""
     return card.rank, _SUIT_ORDER[card.suit]
 
 
@@ -145,11 +171,12 @@ def is_numbered(cards: Iterable[Card]) -> bool:
 
 
 def rank_label(rank: int, numbered: bool = False) -> str:
+    """A rank as it is printed on a card: 7 or Q, or 12 in a `numbered` deck."""
     return str(rank) if numbered and rank != JOKER else _LETTERS.get(rank, str(rank))
 
 
 def rank_name(rank: int, numbered: bool = False) -> str:
-    """Seven or queen. Above ten, a rank that is no face card stays in digits."""
+    """A rank in words, such as seven or queen. Any other rank above ten stays in digits."""
     names = {rank: name for name, rank in _NAMES.items() if rank <= 10 or not numbered}
     return names.get(rank, str(rank))
 
@@ -199,11 +226,12 @@ def parse_suit(text: str) -> Suit | None:
 
 
 def is_plural(text: str) -> bool:
+    """Whether a word names a rank in the plural, as `aces` does."""
     return text.lower() in _PLURALS
 
 
 def parse_card(text: str) -> Card:
-    """Read Q, queens, Qh, HQ or queen of hearts. With no suit named, the card has none."""
+    """Read Q, queens, Qh, HQ, D♥ or queen of hearts. With no suit named, the card has none."""
     word = _plain(text)
     if (rank := _PLURALS.get(word, _find_rank(word))) is not None:
         return Card(rank)

@@ -1,5 +1,10 @@
-"""Hands as people type them, and as books and programs print them."""
+"""Reading hands as people type them, and as books and programs print them.
 
+Text is split into hands, and a hand into words of one or more cards. Where a word may not mean
+what its writer thought, it is still played as written, and a warning says so.
+"""
+
+import functools
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence, Set
@@ -7,7 +12,17 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 import attrs
 
 from warlab.errors import InputError
-from warlab.game.cards import ACE, JACK, SUIT_SIGN, Card, is_plural, parse_card
+from warlab.game.cards import (
+    ACE,
+    FOREIGN_RANK,
+    JACK,
+    RUSSIAN_RANKS,
+    SUIT_SIGN,
+    SUIT_SYMBOL,
+    Card,
+    is_plural,
+    parse_card,
+)
 from warlab.limits import MAX_SEATS
 from warlab.plumbing.words import counted
 
@@ -22,7 +37,8 @@ _WHOSE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _PUNCTUATION = re.compile("[][(){}<>,;'\"\u2018\u2019\u201c\u201d]")
-_WORD = re.compile(r"\S+(?:\s+of\s+\S+)?", re.IGNORECASE)
+# As in "Qh", "queen of hearts" or "Q ♥".
+_WORD = re.compile(rf"\S+(?:\s+of\s+\S+|\s+{SUIT_SYMBOL}(?!\S))?", re.IGNORECASE)
 # One card in a word that holds several. All the cards of a word are written in the same way.
 _RUN_TOGETHER = [
     re.compile(card, re.IGNORECASE)
@@ -30,6 +46,7 @@ _RUN_TOGETHER = [
         "10|[1-9tjqka]",
         f"(?:[0-9]+|[tjqka]){SUIT_SIGN}",
         f"{SUIT_SIGN}(?:[0-9]+|[tjqka])",
+        f"(?:[0-9]+|[tjqka]|{FOREIGN_RANK}){SUIT_SYMBOL}",
     )
 ]
 
@@ -40,6 +57,8 @@ class AnyOrder(tuple[tuple[Card, ...], ...]):
 
 @attrs.frozen
 class TypedHands:
+    """The hands that a user gave, once they are read."""
+
     cards: tuple[tuple[Card, ...], ...]
     """Each seat's cards, top first."""
     notes: list[str]
@@ -56,13 +75,15 @@ class TypedHands:
             )
 
 
-@attrs.frozen
+@attrs.frozen(slots=False, eq=False)
 class _Word:
+    """A word of a hand, and the one or more cards that it stands for."""
+
     text: str
     """Empty for a card that came from Python as an object or a number."""
     cards: tuple[Card, ...]
 
-    @property
+    @functools.cached_property
     def number(self) -> int | None:
         """The rank, if the word is one card written in digits alone."""
         return self.cards[0].rank if self.text.isdigit() and len(self.cards) == 1 else None
@@ -71,15 +92,17 @@ class _Word:
     def is_suited(self) -> bool:
         return all(card.suit for card in self.cards)
 
-    @property
+    @functools.cached_property
     def has_face_card(self) -> bool:
-        """Whether it names one as such. A 13 may be just a number."""
-        in_letters = re.search("[jqka]", self.text, re.IGNORECASE)
+        """Whether the word has a face card or an ace in letters. A 13 may be just a number."""
+        in_letters = re.search(rf"[jqka]|^\W?{FOREIGN_RANK}(?!\d)", self.text, re.IGNORECASE)
         return bool(in_letters) and any(JACK <= card.rank <= ACE for card in self.cards)
 
 
 @attrs.frozen
-class _Found:
+class _WrittenHand:
+    """One hand's words, in order."""
+
     words: list[_Word]
     seat: int | None = None
     """The number in a mark such as P1."""
@@ -103,16 +126,17 @@ def read_hands(hands: Sequence[Hand]) -> TypedHands:
     return TypedHands(tuple(map(_cards, words)), misplaced + _notes(words))
 
 
-def _split(hand: Hand) -> Iterator[_Found]:
+def _split(hand: Hand) -> Iterator[_WrittenHand]:
+    """The one or more hands that a text holds."""
     if not isinstance(hand, str):
-        yield _Found(list(_words(hand)))
+        yield _WrittenHand(list(_words(hand)))
         return
     for part in _BETWEEN_HANDS.split(hand):
         unmarked, *marked = _WHOSE.split(part)
         if (words := list(_words(unmarked))) or not marked:
-            yield _Found(words)
+            yield _WrittenHand(words)
         for seat, cards in zip(marked[::2], marked[1::2], strict=True):
-            yield _Found(list(_words(cards)), int(seat) if seat else None)
+            yield _WrittenHand(list(_words(cards)), int(seat) if seat else None)
 
 
 def read_deck(deck: Hand, seats: int) -> TypedHands:
@@ -142,21 +166,23 @@ def _words(hand: object) -> Iterator[_Word]:
     elif isinstance(hand, Set | Mapping):
         raise InputError(f"A {type(hand).__name__} is no hand. Give a list of cards, top first.")
     else:
-        for text in _WORD.findall(_PUNCTUATION.sub(" ", str(hand))):
-            yield _Word(text, _read_word(text))
+        yield from map(_read_word, _WORD.findall(_PUNCTUATION.sub(" ", str(hand))))
 
 
-def _read_word(text: str) -> tuple[Card, ...]:
+# A file of deals has the same few words many thousands of times.
+@functools.lru_cache(maxsize=4096)
+def _read_word(text: str) -> _Word:
     try:
-        return (parse_card(text),)
+        return _Word(text, (parse_card(text),))
     except InputError:
         for pattern in _RUN_TOGETHER:
             if "".join(parts := pattern.findall(text)) == text:
-                return tuple(map(parse_card, parts))
+                return _Word(text, tuple(map(parse_card, parts)))
         raise
 
 
 def _notes(hands: Sequence[Sequence[_Word]]) -> list[str]:
+    """Warnings about the words that may not mean what they are played as."""
     every_word = [word for hand in hands for word in hand]
     among_faces = any(word.has_face_card for word in every_word)
     # A deck that is numbered from 1 has no rank above its size.
@@ -176,7 +202,28 @@ def _notes(hands: Sequence[Sequence[_Word]]) -> list[str]:
                 )
             elif word.text:
                 notes += _spelling_notes(word, among_faces)
+    notes += _language_notes({word.text.lower() for word in every_word})
+    if len(hands) > 1 and all(map(_starts_with_its_count, hands)):
+        notes.append(
+            "Each hand starts with the number of cards that follow. Those numbers are played as "
+            "cards. If they only count the cards, leave them out."
+        )
     return list(dict.fromkeys(notes))
+
+
+def _starts_with_its_count(hand: Sequence[_Word]) -> bool:
+    """Whether a hand is like `2 9 3`. A count before suited cards has a warning of its own."""
+    count = hand[0].number if hand else None
+    return count == len(_cards(hand[1:])) and count != _suited_cards_after(hand, 0)
+
+
+def _language_notes(texts: Set[str]) -> Iterator[str]:
+    """Warnings about a letter that has another meaning in the language of the other cards."""
+    if "d" in texts and not any(text[:1] in ("v", "r") for text in texts):
+        yield "D alone is played as a queen, as in French. For a diamond, leave no space: 5D."
+    is_russian = any(text[:1] in RUSSIAN_RANKS for text in texts)
+    if is_russian and any(re.fullmatch(f"t({SUIT_SYMBOL})?", text) for text in texts):
+        yield "The Latin letter T is played as a ten. For an ace, write A, or the Russian letter."
 
 
 def _suited_cards_after(hand: Sequence[_Word], place: int) -> int:
@@ -184,7 +231,12 @@ def _suited_cards_after(hand: Sequence[_Word], place: int) -> int:
     return len(_cards(list(itertools.takewhile(lambda word: word.is_suited, following))))
 
 
-def _spelling_notes(word: _Word, among_faces: bool) -> Iterator[str]:
+@functools.lru_cache(maxsize=4096)
+def _spelling_notes(word: _Word, among_faces: bool) -> tuple[str, ...]:
+    return tuple(_misreadings(word, among_faces))
+
+
+def _misreadings(word: _Word, among_faces: bool) -> Iterator[str]:
     ranks = {card.rank for card in word.cards}
     if is_plural(word.text):
         [card] = word.cards
