@@ -15,7 +15,7 @@ from warlab.game.outcomes import GameSummary
 from warlab.plumbing.caller import Caller, Terminal
 from warlab.plumbing.files import PathLike
 from warlab.render.formats.choosing import check_plot
-from warlab.render.game.deeds import ending
+from warlab.render.game.narration import ending
 from warlab.render.prose.players import Players
 from warlab.render.rules.wording import seated
 from warlab.rulebook.advice import warnings_before_play

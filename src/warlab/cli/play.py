@@ -92,7 +92,7 @@ def _play_deals(resolver: "Resolver", variant: "Variant", options: dict[str, Any
 
 def _play_one_game(resolver: "Resolver", variant: "Variant", options: dict[str, Any]) -> None:
     from warlab.engines.reference.events import to_all
-    from warlab.render.game.deeds import ending
+    from warlab.render.game.narration import ending
     from warlab.render.rules.wording import seated
     from warlab.rulebook.advice import warnings_before_play
     from warlab.runs.single import History, SingleGame
@@ -138,7 +138,7 @@ def _print_transcript(
     single: "SingleGame", players: "Players", all_rounds: bool, watchers: "list[Watcher]"
 ) -> "GameSummary":
     """Play the game, and print each round as it ends."""
-    from warlab.render.game.deeds import ending
+    from warlab.render.game.narration import ending
     from warlab.render.game.played import record_game
     from warlab.render.game.records import LONGEST_WHOLE_GAME, GameRecord
     from warlab.render.game.transcript import Transcript

@@ -35,8 +35,8 @@ def test_the_records_are_of_the_game_that_is_played_without_them(variant):
     assert sum(round.steps[0].tied for round in rounds) == game.result.wars
     assert sum(isinstance(record, PlayedDeal) for record in game.records) == game.result.replays + 1
     assert (len(game.history), game.history[-1]) == (len(rounds) + 1, game.result.holdings)
-    deeds = [d for r in rounds for d in [*r.after, *(d for step in r.steps for d in step.deeds)]]
-    assert {deed.rule for deed in deeds} <= {None, *game.rules}
+    notes = [d for r in rounds for d in [*r.after, *(d for step in r.steps for d in step.notes)]]
+    assert {note.rule for note in notes} <= {None, *game.rules}
     assert json.loads(json.dumps(attrs.asdict(game)))["ending"] == game.ending
 
 

@@ -6,7 +6,7 @@ import attrs
 
 from warlab.engines.reference.events import Watcher, to_all
 from warlab.game.outcomes import GameSummary
-from warlab.render.game.deeds import ending
+from warlab.render.game.narration import ending
 from warlab.render.game.recording import GameRecorder
 from warlab.render.game.records import LONGEST_WHOLE_GAME, Excerpt, GameRecord
 from warlab.render.prose.players import Players
@@ -19,7 +19,7 @@ class PlayedGame:
     title: str
     players: tuple[str, ...]
     rules: dict[str, str]
-    """Each rule's sentence, by the label that a `Deed` names."""
+    """Each rule's sentence, by the label that a `Note` names."""
     records: list[GameRecord]
     ending: str
     result: GameSummary

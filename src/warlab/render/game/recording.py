@@ -15,9 +15,9 @@ from warlab.game.hook import Hook
 from warlab.game.outcomes import DRAW
 from warlab.game.question import Question
 from warlab.plumbing.words import counted
-from warlab.render.game.deeds import Short, limit_reached, moved, shortage, spelt
-from warlab.render.game.records import Battle, Cards, Deed, PlayedDeal, PlayedRound, ShownCard
-from warlab.render.game.rulings import Rulings
+from warlab.render.game.decisions import DecisionLog
+from warlab.render.game.narration import Short, limit_reached, moved, shortage, spelt
+from warlab.render.game.records import Battle, Cards, Note, PlayedDeal, PlayedRound, ShownCard
 from warlab.render.prose.players import Players
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.deciding import is_unknown
@@ -26,10 +26,10 @@ _USE_VALUES = ("warlab_choose", "warlab_score", "warlab_takes_battle", "warlab_s
 
 
 @attrs.define
-class _Notes:
+class _BattleLog:
     """What is known so far of one battle."""
 
-    deeds: list[Deed | Short] = attrs.Factory(list)
+    notes: list[Note | Short] = attrs.Factory(list)
     """A shortage is put into words once its outcome is known."""
     scores: dict[int, float] = attrs.Factory(dict)
     values: dict[tuple[int, Card], float] = attrs.Factory(dict)
@@ -37,7 +37,7 @@ class _Notes:
 
     @property
     def short(self) -> list[Short]:
-        return [each for each in self.deeds if isinstance(each, Short)]
+        return [each for each in self.notes if isinstance(each, Short)]
 
 
 class GameRecorder:
@@ -51,7 +51,7 @@ class GameRecorder:
         signs: bool,
     ) -> None:
         self._book, self._players, self._keep = book, players, keep
-        self._signs, self._rulings = signs, Rulings(book, players, signs)
+        self._signs, self._decisions = signs, DecisionLog(book, players, signs)
         self._state = State(0)
         self._last: PlayedRound | None = None
         """Held back, because seats go out and games end after their round."""
@@ -59,25 +59,25 @@ class GameRecorder:
         self._start_round()
 
     def _start_round(self) -> None:
-        self._before: list[Deed] = []
-        self._after: list[Deed] = []
+        self._before: list[Note] = []
+        self._after: list[Note] = []
         self._moving: tuple[object, list[int]] | None = None
         """The way and the cards of a move, while it is the last thing that has happened."""
-        self._notes: dict[int, _Notes] = defaultdict(_Notes)
+        self._logs: dict[int, _BattleLog] = defaultdict(_BattleLog)
 
     def listen(self, hook: Hook, question: Question, answer: Any) -> None:
-        notes = self._notes[self._state.depth]
+        log = self._logs[self._state.depth]
         # A battle that no rule answers goes by strengths, for which values are asked anew.
         if hook.name in _USE_VALUES or (hook.name == "warlab_battle" and question.answered_by):
             for seat, card in _cards_in(hook, question):
                 # Once a play is scored, its highest card carries the score as its value.
-                if seat not in notes.scores:
-                    notes.values[seat, card] = card.value
-        if deed := self._rulings.hear(hook, question, answer):
-            notes.deeds.append(deed)
+                if seat not in log.scores:
+                    log.values[seat, card] = card.value
+        if note := self._decisions.hear(hook, question, answer):
+            log.notes.append(note)
 
     def watch(self, state: State, event: Event) -> None:
-        self._state, notes = state, self._notes[state.depth]
+        self._state, log = state, self._logs[state.depth]
         detail: Any = event.detail
         match event.kind:
             case "dealt":
@@ -88,16 +88,16 @@ class GameRecorder:
             case "round":
                 self._end_round(tuple(seat.holds + len(seat.score) for seat in state.seats))
             case "scored":
-                notes.scores[event.seat] = float(detail)
+                log.scores[event.seat] = float(detail)
             case "short":
-                rule = self._rulings.rule("warlab_out_of_cards", event.seat) if detail else None
+                rule = self._decisions.rule("warlab_out_of_cards", event.seat) if detail else None
                 holds = state.seat(event.seat).holds
-                notes.deeds.append(Short(event.seat, holds, detail, rule))
+                log.notes.append(Short(event.seat, holds, detail, rule))
             case "moved":
                 self._note_move(detail[0], detail[1], event.asker.rule if event.asker else None)
             case _:
                 self._moving = None
-                self._place_of(event).append(self._deed(event))
+                self._place_of(event).append(self._event_note(event))
 
     def finish(self) -> None:
         """Pass on the last round, even if an error has cut it short."""
@@ -112,7 +112,7 @@ class GameRecorder:
 
     # What happened
 
-    def _place_of(self, event: Event) -> list[Deed] | list[Deed | Short]:
+    def _place_of(self, event: Event) -> list[Note] | list[Note | Short]:
         state = self._state
         if self._last and self._last.number == state.rounds:
             return self._last.after
@@ -120,34 +120,34 @@ class GameRecorder:
             return self._after
         if event.kind == "reshuffled" and not state.depth:
             return self._before
-        return self._notes[state.depth].deeds
+        return self._logs[state.depth].notes
 
-    def _deed(self, event: Event) -> Deed:
+    def _event_note(self, event: Event) -> Note:
         detail: Any = event.detail
-        seat, rule = event.seat, self._rulings.rule
+        seat, rule = event.seat, self._decisions.rule
         who, own_rule = self._players.opening(seat), event.asker.rule if event.asker else None
         match event.kind:
             case "reshuffled":
-                return Deed(f"{who} shuffles the won pile.")
+                return Note(f"{who} shuffles the won pile.")
             case "chose":
                 card, cards = self._seen([detail[0]], seat), self._seen(detail[1], seat)
-                return Deed(f"{who} chooses {card} from {cards}.", rule("warlab_choose", seat))
+                return Note(f"{who} chooses {card} from {cards}.", rule("warlab_choose", seat))
             case "seized":
                 does = f"{who} takes the battle" if seat else "It is war"
-                return Deed(f"{does}, whatever the cards.", rule("warlab_takes_battle"))
+                return Note(f"{does}, whatever the cards.", rule("warlab_takes_battle"))
             case "left":
                 text = f"{who}'s {self._spelt(self._unseen([detail]))} leaves the game."
-                return Deed(text, rule("warlab_leaves_game", seat))
+                return Note(text, rule("warlab_leaves_game", seat))
             case "claimed":
                 text = f"{who} lost the war, but claims the pot."
-                return Deed(text, rule("warlab_claims_pot", seat))
+                return Note(text, rule("warlab_claims_pot", seat))
             case "ended":
                 text = "The game ends in a draw." if seat == DRAW else f"{who} wins the game."
-                return Deed(text, own_rule)
+                return Note(text, own_rule)
             case "limit":
                 scoring = any(seat.score for seat in self._state.seats)
-                return Deed(limit_reached(detail, scoring), self._rule_of(detail))
-        return Deed(f"{who} is out.")
+                return Note(limit_reached(detail, scoring), self._rule_of(detail))
+        return Note(f"{who} is out.")
 
     def _note_move(self, cards: list[int], move: Move, rule: str | None) -> None:
         """Cards that go the same way one after another are told together."""
@@ -156,7 +156,7 @@ class GameRecorder:
             cards = self._moving[1] + cards
             self._after.pop()
         self._moving = way, cards
-        self._after.append(Deed(moved(move, self._spelt(self._unseen(cards)), self._players), rule))
+        self._after.append(Note(moved(move, self._spelt(self._unseen(cards)), self._players), rule))
 
     def _rule_of(self, limit: Limit) -> str | None:
         """A live rule cannot be asked again, so it is named where no pure one gave this limit."""
@@ -176,10 +176,10 @@ class GameRecorder:
         steps = [self._battle(depth) for depth in range(state.depth + 1)]
         fought = any(card.face_up for cards in steps[-1].cards for card in cards)
         if state.depth and not any(steps[-1].cards):
-            told = steps.pop().deeds
-            if told and held and not state.winner and not self._notes[state.depth].short:
-                told = [Deed("No war is fought.", told[0].rule)]
-            steps[-1].deeds.extend(told)
+            told = steps.pop().notes
+            if told and held and not state.winner and not self._logs[state.depth].short:
+                told = [Note("No war is fought.", told[0].rule)]
+            steps[-1].notes.extend(told)
         self._pass_on()
         after = [*self._about_the_pot(fought), *self._after] if held else []
         self._last = PlayedRound(state.rounds, steps, state.winner, held, self._before, after)
@@ -187,44 +187,42 @@ class GameRecorder:
         self._start_round()
 
     def _battle(self, depth: int) -> Battle:
-        state, notes = self._state, self._notes[depth]
+        state, log = self._state, self._logs[depth]
         laid: list[list[ShownCard]] = [[] for _ in state.seats]
         for entry in state.pot:
             if entry.depth == depth:
-                laid[entry.seat - 1].append(
-                    self._shown(entry.card, entry.seat, entry.face_up, notes)
-                )
+                laid[entry.seat - 1].append(self._shown(entry.card, entry.seat, entry.face_up, log))
         cards = tuple(map(tuple, laid))
 
-        def told(short: Short) -> Deed:
+        def told(short: Short) -> Note:
             is_out, is_won = state.seat(short.seat).out, state.winner is not None
-            text, acted = shortage(short, notes.short, cards, is_out, is_won, self._players)
-            return Deed(text, short.rule if acted else None)
+            text, acted = shortage(short, log.short, cards, is_out, is_won, self._players)
+            return Note(text, short.rule if acted else None)
 
-        deeds = [told(each) if isinstance(each, Short) else each for each in notes.deeds]
-        scores = tuple(notes.scores.get(seat.number) for seat in state.seats)
-        return Battle(cards, scores, depth < state.depth, deeds)
+        notes = [told(each) if isinstance(each, Short) else each for each in log.notes]
+        scores = tuple(log.scores.get(seat.number) for seat in state.seats)
+        return Battle(cards, scores, depth < state.depth, notes)
 
-    def _about_the_pot(self, fought: bool) -> Iterable[Deed]:
+    def _about_the_pot(self, fought: bool) -> Iterable[Note]:
         state = self._state
         if state.winner is None:
             goes_on = sum(seat.holds > 0 for seat in state.seats) > 1
             if goes_on and len(state.carried) > self._carried:
-                yield Deed("Nobody wins the pot, so it waits for the next round's winner.")
-            elif len(state.carried) > self._carried and self._notes[state.depth].short:
-                yield Deed("Nobody wins the war.")
+                yield Note("Nobody wins the pot, so it waits for the next round's winner.")
+            elif len(state.carried) > self._carried and self._logs[state.depth].short:
+                yield Note("Nobody wins the war.")
             return
-        who, short = self._players.opening(state.winner), self._notes[state.depth].short
+        who, short = self._players.opening(state.winner), self._logs[state.depth].short
         if not fought and not any(s.seat == state.winner and s.action == Lose() for s in short):
-            yield Deed(f"{who} is the only one left in the war, and wins it.")
+            yield Note(f"{who} is the only one left in the war, and wins it.")
         if self._carried:
-            yield Deed(f"{who} also takes the {counted(self._carried, 'card')} that nobody won.")
+            yield Note(f"{who} also takes the {counted(self._carried, 'card')} that nobody won.")
 
     # Cards
 
-    def _shown(self, place: int, seat: int, face_up: bool, notes: _Notes | None) -> ShownCard:
+    def _shown(self, place: int, seat: int, face_up: bool, log: _BattleLog | None) -> ShownCard:
         card = self._book.setup.decks[seat - 1][place]
-        value = notes.values.get((seat, card), card.value) if notes else card.value
+        value = log.values.get((seat, card), card.value) if log else card.value
         return ShownCard(
             rank_label(card.rank, self._book.setup.numbered),
             card.suit and card.suit.value,
@@ -236,8 +234,8 @@ class GameRecorder:
         return tuple(self._shown(place, 1, False, None) for place in places)
 
     def _seen(self, places: Iterable[int], seat: int) -> str:
-        notes = self._notes[self._state.depth]
-        return self._spelt([self._shown(place, seat, True, notes) for place in places])
+        log = self._logs[self._state.depth]
+        return self._spelt([self._shown(place, seat, True, log) for place in places])
 
     def _spelt(self, cards: Sequence[ShownCard]) -> str:
         return spelt(cards, self._signs)

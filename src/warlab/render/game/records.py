@@ -34,7 +34,7 @@ def number(value: float) -> str:
 
 
 @attrs.frozen
-class Deed:
+class Note:
     """Something that happened, which the cards alone do not show."""
 
     text: str
@@ -59,7 +59,7 @@ class Battle:
     scores: tuple[float | None, ...]
     """What each seat's face-up cards count as, where several are turned up."""
     tied: bool
-    deeds: list[Deed]
+    notes: list[Note]
 
 
 @attrs.frozen
@@ -69,8 +69,8 @@ class PlayedRound:
     winner: int | None
     held: tuple[int, ...]
     """Each seat's cards afterwards, score pile included. Empty if an error cut the round short."""
-    before: list[Deed]
-    after: list[Deed]
+    before: list[Note]
+    after: list[Note]
 
 
 @attrs.frozen

@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from warlab.plumbing.words import printable, wrapped
-from warlab.render.game.deeds import spelt
-from warlab.render.game.records import Cards, Deed, GameRecord, Gap, PlayedDeal, PlayedRound, number
+from warlab.render.game.narration import spelt
+from warlab.render.game.records import Cards, GameRecord, Gap, Note, PlayedDeal, PlayedRound, number
 from warlab.render.prose.players import Players
 from warlab.render.rules.wording import rule_in_words
 from warlab.rulebook.book import Rulebook
@@ -59,7 +59,7 @@ class Transcript:
                 held = " ".join(f"{count:2}" for count in round.held)
             cells = list(map(self._cell, step.cards, step.scores))
             yield from self._row("" if depth else f"{round.number:,}", cells, result, held)
-            yield from map(_note, step.deeds)
+            yield from map(_note, step.notes)
         yield from map(_note, round.after)
 
     def _row(self, round: str, cells: Sequence[str], result: str, held: str) -> Iterator[str]:
@@ -88,6 +88,6 @@ class Transcript:
         return hidden if len(hidden) <= self._width else f"#x{len(down)} {up}"
 
 
-def _note(deed: Deed) -> str:
-    text = f"{deed.text} [{printable(deed.rule)}]" if deed.rule else deed.text
+def _note(note: Note) -> str:
+    text = f"{note.text} [{printable(note.rule)}]" if note.rule else note.text
     return wrapped(text, _MARGIN, _MARGIN + "  ")

@@ -70,13 +70,13 @@ export function showGame(root, game) {
       seat.classList.toggle("out", !held[number] && !seat.querySelector(".card"));
       seat.classList.toggle("takes", record.winner === number + 1);
     });
-    const deeds = [record.before, ...battles.map((battle) => battle.deeds), record.after];
-    const lines = deeds.flatMap((each) => each ?? []).map(({ text, rule }) => {
+    const notes = [record.before, ...battles.map((battle) => battle.notes), record.after];
+    const lines = notes.flatMap((each) => each ?? []).map(({ text, rule }) => {
       const why = game.rules[rule] ? [make("small", "", game.rules[rule])] : [];
       return make("li", "", text, ...why);
     });
     if (at === last) lines.push(make("li", "ending", game.ending));
-    part("deeds").replaceChildren(...lines);
+    part("notes").replaceChildren(...lines);
     part("now").setAttribute("transform", `translate(${round})`);
     // A disabled button would drop the keyboard's focus.
     const spent = { first: !at, back: !at, step: at === last, end: at === last, "next-war": nextWar(at) < 0 };

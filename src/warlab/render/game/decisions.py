@@ -8,13 +8,13 @@ from warlab.game.hook import Hook
 from warlab.game.question import Question
 from warlab.hookspecs import HOOKS
 from warlab.plumbing.words import counted
-from warlab.render.game.records import Deed, ShownCard, number
+from warlab.render.game.records import Note, ShownCard, number
 from warlab.render.prose.players import Players
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.deciding import is_unknown, survey
 
 
-class Rulings:
+class DecisionLog:
     """Hears each answer, and keeps what the round's record needs of it."""
 
     def __init__(self, book: Rulebook, players: Players, signs: bool) -> None:
@@ -30,7 +30,7 @@ class Rulings:
         """The rule behind the last answer about this seat."""
         return self._rules.get((hook_name, seat))
 
-    def hear(self, hook: Hook, question: Question, answer: Any) -> Deed | None:
+    def hear(self, hook: Hook, question: Question, answer: Any) -> Note | None:
         asker = question.decided_by
         rule, seat = asker.rule if asker else None, question.seat or None
         self._rules[hook.name, seat] = rule
@@ -41,7 +41,7 @@ class Rulings:
         if rule is None or (asker and asker in self._constant):
             return None
         text = self._in_words(hook, question, answer)
-        return Deed(text, rule) if text else None
+        return Note(text, rule) if text else None
 
     def _in_words(self, hook: Hook, question: Question, answer: Any) -> str | None:
         players = self._players
