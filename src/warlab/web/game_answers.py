@@ -2,20 +2,15 @@
 
 import contextlib
 
-import attrs
-
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.variant import Rules
 from warlab.catalogue.yaml.writing import to_yaml
 from warlab.errors import InputError, WarlabError
-from warlab.render.game.played import played_game
-from warlab.render.game.records import number
 from warlab.render.rules.sheet import RuleSheet, rule_sheet, sheet_page
-from warlab.rulebook.advice import warnings_before_play
 from warlab.rulebook.book import Rulebook
-from warlab.runs.single import SingleGame
-from warlab.web import limits, pages
+from warlab.web import pages
 from warlab.web.form import Form
+from warlab.web.watching import watch
 from warlab.web.worker import FieldError, Piece, Visitor, work_on
 
 
@@ -31,27 +26,6 @@ def sheet_file(form: Form, _visitor: Visitor) -> Piece:
 
 def yaml_file(form: Form, _visitor: Visitor) -> Piece:
     return {"file": to_yaml(form.variant(form.question.game), form.resolver.catalogue)}
-
-
-def watch(form: Form, visitor: Visitor) -> Piece:
-    question, variant = form.question, form.variant(form.question.game)
-    seed, deal = question.setting("seed"), question.setting("deal")
-    single = SingleGame(variant, None, seed, deal, limits.MAX_ROUNDS, warn=visitor.warn)
-    for text in warnings_before_play(single.book):
-        visitor.warn(text)
-    game = played_game(single, form.players(single.book.setup.seats))
-    command = (
-        f"warlab play {form.resolver.arguments(variant)} --seed {single.seed} "
-        f"--game {single.number} --max-rounds {limits.MAX_ROUNDS}"
-    )
-    html = pages.filled("watch", game=game, command=command, warnings=visitor.warnings)
-    records = [attrs.asdict(each, value_serializer=_as_shown) for each in game.records]
-    shown = {name: getattr(game, name) for name in ("rules", "ending", "history", "war_rounds")}
-    return {"html": html, "game": {"records": records, **shown}}
-
-
-def _as_shown(_record: object, _field: object, value: object) -> object:
-    return number(value) if isinstance(value, float) else value
 
 
 def _rule_sheet(form: Form) -> RuleSheet:
