@@ -11,17 +11,11 @@ from warlab.catalogue.rule_options import Option
 from warlab.catalogue.rules import RuleType, RuleUse
 from warlab.catalogue.variant import Variant
 from warlab.errors import InputError
+from warlab.plumbing.messages import Message
 
 MOST_SETTINGS = 50
 # Two rules that ask for no counting are easier than one that asks for much.
 _BURDEN: dict[Effort, float] = {"none": 1, "some": 1.5, "much": 2.5}
-# Giving seat 2 a rule does for seat 1 what giving it to any other seat would.
-_SEATS: dict[str, list[int | None]] = {
-    "everyone": [None],
-    "one-seat": [1, 2],
-    "both": [None, 1, 2],
-    "nobody": [],
-}
 
 
 @attrs.frozen(order=True)
@@ -42,12 +36,16 @@ def changes_worth_trying(
     excluded: Iterable[object],
     warn: Callable[[str], None],
     fills: Mapping[FromGoal, str],
+    goal_seat: int = 1,
 ) -> list[Change]:
-    """`fills` has the text for the options that rules leave to the goal."""
+    """List each rule with each setting and seat that it declares, in the catalogue's order.
+
+    `fills` has the text for the options that rules leave to the goal.
+    """
     left_out = list(_excluded_rules(catalogue, excluded))
     changes: list[Change] = []
     for rule in catalogue.entries:
-        if not isinstance(rule, RuleType) or rule in left_out or not _SEATS[rule.try_for]:
+        if not isinstance(rule, RuleType) or rule in left_out or rule.try_for == "nobody":
             continue
         wanted = {kind for option in rule.options.values() if (kind := from_goal(option))}
         if wanted - fills.keys():
@@ -56,14 +54,22 @@ def changes_worth_trying(
         try:
             settings = _settings(rule, fills, in_use=any(use.type is rule for use in start.rules))
         except InputError as error:
-            warn(f"{name} is left out: {error}")
+            warn(Message(detail=f"{name} is left out: {error}"))
             continue
         if len(settings) > MOST_SETTINGS:
-            warn(f"Only the first {MOST_SETTINGS} settings of {name} are tried. Declare fewer.")
-        for options, seat in itertools.product(settings[:MOST_SETTINGS], _SEATS[rule.try_for]):
+            fact = f"Only the first {MOST_SETTINGS} settings of {name} are tried."
+            warn(Message(fact, "Declare fewer."))
+        for options, seat in itertools.product(settings[:MOST_SETTINGS], _seats(rule, goal_seat)):
             term = RuleUse(rule, options, seat).term(name)
             changes.append(Change(len(changes), name, term, _BURDEN[rule.effort], bool(wanted)))
     return changes
+
+
+def _seats(rule: RuleType, goal_seat: int) -> list[int | None]:
+    """Return the seats to give a rule to, one at a time. None stands for everyone."""
+    # A rule for any one opponent does about the same to the goal's seat, so one is enough.
+    single: list[int | None] = [goal_seat, 2 if goal_seat == 1 else 1]
+    return {"everyone": [None], "one-seat": single, "both": [None, *single]}[rule.try_for]
 
 
 def from_goal(option: Option) -> FromGoal | None:

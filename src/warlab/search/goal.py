@@ -1,6 +1,7 @@
 """What a search is after, and how near some games come to it."""
 
 import enum
+import functools
 import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
@@ -10,12 +11,13 @@ import attrs
 
 from warlab.analysis.view_options import View
 from warlab.catalogue.declare import FromGoal
+from warlab.game.measures import is_decided
 from warlab.game.outcomes import CUTOFF, CYCLE, DRAW
 from warlab.runs import stats
 from warlab.runs.stats import Histogram, Interval, Moments
 
 EVEN_POINTS = 5
-"""How far apart the wins of the seats after the first may be, in percentage points."""
+"""How far apart the wins of the seats that the goal is not about may be, in percentage points."""
 _SLOWER = Fraction(5, 4)
 # Misses that count as equally bad: 5 points of wins, or games about a third too long.
 _WINS_STEP, _LOG_LENGTH_STEP = 0.05, 0.3
@@ -46,7 +48,9 @@ class Sample:
     cutoffs: int
     draws: int
     wins: tuple[int, ...]
-    """Of each seat."""
+    """The games that each seat won."""
+    seat: int
+    """The seat that the goal is about."""
     in_time: int
     rounds: Moments
     profile: Profile
@@ -57,12 +61,12 @@ class Sample:
 
     @property
     def decided(self) -> int:
-        return self.games - self.endless - self.draws
+        return sum(self.wins)
 
     @property
     def is_lopsided(self) -> bool:
         """Whether the seats that the goal does not speak of have unequal chances."""
-        others = self.wins[1:]
+        others = [wins for seat, wins in enumerate(self.wins, 1) if seat != self.seat]
         return 100 * (max(others) - min(others)) > EVEN_POINTS * self.decided
 
 
@@ -71,6 +75,8 @@ class Goal:
     view: View
     """The deadline and the pace, as `compare` takes them."""
     seats: int
+    seat: int = 1
+    """The seat whose share of the decided games must be within `wins`."""
     share: Fraction
     wins: Interval | None
     is_fair: bool
@@ -90,7 +96,7 @@ class Goal:
         """What the deadline counts."""
         return "round" if self.timed_by == "rounds" else "card"
 
-    @property
+    @functools.cached_property
     def longest(self) -> int | None:
         """The deadline in rounds or in cards laid, at the slowest pace."""
         if self.seconds:
@@ -112,18 +118,20 @@ class Goal:
         """From the histograms of `end`, and of the lengths of the games that finished."""
         ends, lengths = histograms.get("end", {}), histograms.get(self.timed_by, {})
         rounds = Moments.of(histograms.get("rounds", {}))
-        decided = sum(games for end, games in ends.items() if end > DRAW)
+        longest = self.longest or 0
+        decided = sum(games for end, games in ends.items() if is_decided(end))
         return Sample(
             games=sum(ends.values()),
             cycles=ends.get(CYCLE, 0),
             cutoffs=ends.get(CUTOFF, 0),
             draws=ends.get(DRAW, 0),
             wins=tuple(ends.get(seat, 0) for seat in range(1, self.seats + 1)),
-            in_time=sum(n for length, n in lengths.items() if length <= (self.longest or 0)),
+            seat=self.seat,
+            in_time=sum(n for length, n in lengths.items() if length <= longest),
             rounds=rounds,
             profile=Profile(
                 # Never quite 0 or 1, so that it has odds.
-                wins=(ends.get(1, 0) + 0.5) / (decided + 1),
+                wins=(ends.get(self.seat, 0) + 0.5) / (decided + 1),
                 mean_rounds=rounds.mean or 1,
                 long_game=stats.quantile(lengths, self.share) or 1,
             ),
@@ -140,7 +148,7 @@ class Goal:
             in_time = _share_interval(sample.in_time, sample.games, caution)
             found["within"] = _judge(in_time, (float(self.share), 1))
         if self.wins:
-            wins = _share_interval(sample.wins[0], sample.decided, caution)
+            wins = _share_interval(sample.wins[self.seat - 1], sample.decided, caution)
             found["wins"] = _judge(wins, self.wins)
         if self.mean:
             mean = _widened(sample.rounds.mean or 0, sample.rounds.interval(), caution)

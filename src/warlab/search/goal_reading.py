@@ -7,6 +7,7 @@ from fractions import Fraction
 from warlab.analysis.view_options import View
 from warlab.errors import InputError
 from warlab.plumbing.words import whole_number
+from warlab.runs.settings import checked
 from warlab.runs.stats import Interval
 from warlab.search.goal import Goal
 from warlab.search.search_options import SearchOptions
@@ -31,6 +32,7 @@ def read_goal(options: SearchOptions, seats: int) -> Goal:
     goal = Goal(
         view=view,
         seats=seats,
+        seat=1 if options.seat is None else checked("--seat", options.seat, 1, seats),
         share=_DEFAULT_SHARE if options.share is None else read_share(options.share),
         wins=read_wins(options.wins, seats),
         is_fair=_word(options.wins) == "fair",

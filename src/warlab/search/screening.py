@@ -25,8 +25,11 @@ from warlab.search.goal import Goal, Sample, Verdict
 # Far beyond the games of any confirmation, which therefore has deals of its own.
 FIRST_GAME = 10**12
 # The games played in all at each look.
-_LOOKS = (128, 1024, 4096, 16_384, 32_768)
-_CLOSE_LOOK = 4096
+_LOOKS = (128, 512, 2048, 8192, 16_384, 32_768)
+# Enough games to predict from. A quick trial plays no more.
+_ENOUGH_TO_MEASURE = 2048
+# Enough to offer a candidate on. A rare endless game could otherwise spoil its confirmation.
+_ENOUGH_TO_OFFER = 8192
 # Looking many times at many candidates needs wider intervals than 95%: about 3 standard errors.
 _CAUTION = 1.5
 _MOST_PROCESSES = 32
@@ -34,8 +37,12 @@ _MOST_PROCESSES = 32
 
 @attrs.frozen(kw_only=True)
 class Trial:
+    """What screening found out about one candidate."""
+
     sample: Sample
     verdict: Verdict
+    is_provisional: bool
+    """Whether the verdict MEETS is only a quick trial's best estimate."""
     is_lopsided: bool
     is_tabled: bool
     digest: int
@@ -50,8 +57,12 @@ class Screening:
     """Each one's `spec` has all the words that give it to `warlab play`."""
     goal: Goal
     settings: Settings
-    closely: bool
-    """Whether to vet a plugin's rule, and measure even a candidate that clearly misses."""
+    thorough: bool
+    """A quick trial stops as soon as a candidate misses, and ends with a provisional verdict.
+
+    A thorough one checks a plugin's rule, measures even a clear miss, and plays on while the
+    verdict is too close to call.
+    """
 
     def trials(self, jobs: int) -> Generator[Trial | WarlabError, None, None]:
         """One for each variant, in order."""
@@ -85,7 +96,7 @@ class Screening:
 
     def _trial(self, variant: Variant, stop: Stop) -> Trial | None:
         # The last rule is the new one. Whatever is offered is vetted in full when it is confirmed.
-        vet = self.closely and not all(is_built_in(use.type.origin) for use in variant.rules[-1:])
+        vet = self.thorough and not all(is_built_in(use.type.origin) for use in variant.rules[-1:])
         book = Rulebook(variant.rules, vet=vet)
         engine = self._engine(variant, book)
         if vet:
@@ -99,23 +110,31 @@ class Screening:
             if stop.is_set():
                 return None
             _add(games, histograms)
-            if total < _CLOSE_LOOK:
+            if total <= _ENOUGH_TO_MEASURE:
                 digest = zlib.crc32(games.table.tobytes(), digest)
             played, sample = total, self.goal.sample(histograms)
             verdict = self.goal.verdict(sample, _CAUTION)
-            is_measured = played >= _CLOSE_LOOK
-            is_hopeless = verdict is Verdict.MISSES and not self.closely
-            if sample.endless or is_hopeless or (is_measured and verdict is not Verdict.TOO_CLOSE):
+            if sample.endless or played >= self._games_needed(verdict):
                 break
-        else:
+        if verdict is Verdict.TOO_CLOSE and self.thorough:
             verdict = self.goal.verdict(sample)
+        elif verdict is Verdict.TOO_CLOSE and self.goal.verdict(sample, caution=0) is Verdict.MEETS:
+            verdict = Verdict.MEETS
         return Trial(
             sample=sample,
             verdict=verdict,
+            is_provisional=verdict is Verdict.MEETS and not self.thorough,
             is_lopsided=sample.is_lopsided,
             is_tabled=book.is_tabled,
             digest=digest,
         )
+
+    def _games_needed(self, verdict: Verdict) -> int:
+        """Return how many games a trial plays before it stops with this verdict."""
+        if not self.thorough:
+            return 0 if verdict is Verdict.MISSES else _ENOUGH_TO_MEASURE
+        needed = {Verdict.MISSES: _ENOUGH_TO_MEASURE, Verdict.MEETS: _ENOUGH_TO_OFFER}
+        return needed.get(verdict, _LOOKS[-1])
 
 
 def _add(games: Games, histograms: dict[str, Counter[int]]) -> None:

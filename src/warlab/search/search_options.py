@@ -50,10 +50,11 @@ class SearchOptions:
     share: Any = parameter("PERCENT", "How many games must be over --within it.  [default: 90%]")
     wins: Any = parameter(
         "PERCENT",
-        "Goal: seat 1's share of decided games. 60% allows 2 points either way. Or give a range "
+        "Goal: one seat's share of decided games. 60% allows 2 points either way. Or give a range "
         "(55..65%), or any.  [default: fair]",
         write=_typed,
     )
+    seat: Any = parameter("N", "The seat that --wins is about.  [default: 1]")
     mean: Any = parameter(
         "LOW..HIGH", "Goal: the mean number of rounds, as in 50..100 or ..100.", write=_typed
     )

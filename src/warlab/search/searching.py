@@ -13,6 +13,7 @@ from warlab.engines.fast.jit.obstacles import why_no_kernels
 from warlab.errors import InputError, WarlabError, listed
 from warlab.plumbing import files
 from warlab.plumbing.caller import Caller
+from warlab.plumbing.messages import Message
 from warlab.plumbing.words import counted
 from warlab.rulebook.advice import warnings_before_play
 from warlab.rulebook.book import Rulebook
@@ -62,7 +63,12 @@ class _Searcher:
         self._brief, self._caller = brief, caller
         self._goal, self._catalogue = brief.goal, brief.resolver.catalogue
         self._changes = changes_worth_trying(
-            self._catalogue, brief.start, brief.options.exclude, caller.warn, brief.goal.fills
+            self._catalogue,
+            brief.start,
+            brief.options.exclude,
+            caller.warn,
+            brief.goal.fills,
+            brief.goal.seat,
         )
         self._trials: dict[Mix, Trial] = {}
         self._tried: set[Mix] = set()
@@ -72,7 +78,7 @@ class _Searcher:
         return self._answers().result(tried=len(self._tried - {()}))
 
     def _answers(self) -> Confirmation:
-        for error in self._screen([()], closely=True, jobs=1).values():
+        for error in self._screen([()], thorough=True, jobs=1).values():
             raise type(error)(f"Cannot search from {self._brief.start.name}. {error}")
         if self._trials[()].verdict is not Verdict.MISSES:
             unchanged = self._confirm([])
@@ -88,7 +94,7 @@ class _Searcher:
         singles: list[Mix] = [(change,) for change in self._changes]
         self._caller.note(f"Trying {counted(len(singles), 'single change')}.")
         # In this process, so that each kernel is compiled once, and the workers inherit it.
-        failures = self._screen(singles, closely=True, jobs=1)
+        failures = self._screen(singles, thorough=True, jobs=1)
         playable = {change.rule for mix in self._trials for change in mix}
         for [change], error in failures.items():
             is_ours = is_built_in(self._catalogue.find(change.rule).origin)
@@ -107,19 +113,39 @@ class _Searcher:
                 return
             if not batch:
                 self._caller.note(f"Trying the likeliest mixes of {size} changes.")
-            self._screen(mixes, closely=False, jobs=self._brief.jobs)
+            self._screen(mixes, thorough=False, jobs=self._brief.jobs)
+            self._choose()
+
+    def _choose(self) -> list[Mix]:
+        """Return the mixes to offer so far, after a thorough trial of any that has had none.
+
+        Most mixes that seem to meet the goal are never offered, so they are spared that trial.
+        """
+        while True:
+            chosen = ranking.varied(ranking.best(self._goal, self._trials))
+            provisional = [mix for mix in chosen if self._trials[mix].is_provisional]
+            if not provisional:
+                return chosen
+            # Too few to repay starting processes.
+            self._screen(provisional, thorough=True, jobs=1)
 
     def _next_mixes(self, size: int) -> list[Mix]:
-        """A rule that was made for the goal is sure of a turn, until it is in an answer."""
+        """Return the next batch of mixes to screen.
+
+        If the starting game runs late, a rule that the goal sets, such as a timer, is sure of
+        some places until it is in an answer.
+        """
         mixes = ranking.promising(self._goal, self._trials, size, self._tried)
-        if not any(map(ranking.is_for_the_goal, ranking.good_answers(self._goal, self._trials))):
+        runs_late = self._goal.verdicts(self._trials[()].sample).get("within") is not Verdict.MEETS
+        answers = ranking.good_answers(self._goal, self._trials)
+        if runs_late and not any(map(ranking.is_for_the_goal, answers)):
             mixes[:0] = list(filter(ranking.is_for_the_goal, mixes))[: _BATCH // 4]
         return list(dict.fromkeys(mixes))[:_BATCH]
 
     def _has_answers(self, count: int) -> bool:
         return len(ranking.good_answers(self._goal, self._trials)) >= count
 
-    def _screen(self, mixes: Sequence[Mix], closely: bool, jobs: int) -> dict[Mix, WarlabError]:
+    def _screen(self, mixes: Sequence[Mix], thorough: bool, jobs: int) -> dict[Mix, WarlabError]:
         """Add to the trials. Return why any mix could not be played."""
         self._tried.update(mixes)
         variants: dict[Mix, Variant] = {}
@@ -130,10 +156,10 @@ class _Searcher:
                 variants[mix] = attrs.evolve(variant, spec=self._brief.resolver.arguments(variant))
             except InputError as error:
                 failures[mix] = error
-        screening = Screening([*variants.values()], self._goal, self._brief.settings, closely)
+        screening = Screening([*variants.values()], self._goal, self._brief.settings, thorough)
         with contextlib.closing(screening.trials(jobs)) as trials:
             for done, (mix, trial) in enumerate(zip(variants, trials, strict=True), 1):
-                self._caller.progress(done, len(variants), "variants")
+                self._caller.progress(done, len(variants), "sets of rules")
                 if self._caller.cancelled():
                     raise CancelledError
                 if isinstance(trial, Trial):
@@ -153,15 +179,14 @@ class _Searcher:
         suspects = suspects or {change.rule for change in mix}
         if not suspects <= self._warned_of:
             self._warned_of |= suspects
-            self._caller.warn(
-                f"{listed([change.term for change in mix], 'with')} is left out. {error}"
-            )
+            terms = listed([change.term for change in mix], "with")
+            self._caller.warn(Message(f"{terms} is left out.", str(error)))
 
     def _confirm_best(self) -> Confirmation | None:
         """Any that fresh deals do not bear out gives its place to the next."""
         borne_out: list[Mix] = []
         for _ in range(_CONFIRMATIONS):
-            chosen = ranking.varied(ranking.best(self._goal, self._trials))
+            chosen = self._choose()
             if not chosen:
                 return None
             confirmed = self._confirm_playable(chosen)
@@ -179,7 +204,7 @@ class _Searcher:
     def _confirm_nearest(self) -> Confirmation:
         # Most were dropped after a few games, which is too few to put them in order.
         near = ranking.nearest(self._goal, self._trials)
-        self._screen(near[:_SECOND_LOOKS], closely=True, jobs=self._brief.jobs)
+        self._screen(near[:_SECOND_LOOKS], thorough=True, jobs=self._brief.jobs)
         chosen = ranking.varied(ranking.nearest(self._goal, self._trials))[: ranking.FEW_ANSWERS]
         confirmed = self._confirm_playable(chosen)
         ending = [mix for mix in confirmed.mixes if not confirmed.sample(mix).endless]
@@ -210,8 +235,6 @@ def _noting_compilation(caller: Caller) -> Iterator[None]:
         raise WarlabError(f"find needs the fast engine, but {obstacle.failure}. {obstacle.fix}.")
     from warlab.engines.fast.jit.compiling import on_first_compile
 
-    notice = (
-        "Compiling the fast engine for these kinds of game. It takes a minute or so, this once."
-    )
+    notice = "Getting ready for these kinds of game. It takes some seconds, this once."
     with on_first_compile(lambda: caller.note(notice)):
         yield

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Variant
 from warlab.errors import InputError
+from warlab.plumbing.options import overridden
 from warlab.rulebook.advice import warnings_before_play
 from warlab.rulebook.book import Rulebook
 from warlab.runs.planning.plan import new_run
@@ -23,7 +24,7 @@ def prepare(
     run, books = (new_run if is_new else resumed_run)(request, resolver, variants)
     if request.keep_games:
         _check_kept_games(run)
-    run.view |= request.view
+    run.view = overridden(run.view, request.view)
     about_the_view = request.check(run)
     unused = resolver.warnings() if is_new else []
     idle = [text for book in books for text in warnings_before_play(book)]
