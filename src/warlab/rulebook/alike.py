@@ -1,4 +1,8 @@
-"""Finding the cards that no rule tells apart."""
+"""Finding the cards that no rule tells apart, such as the four sevens in the classic game.
+
+Cycle detection treats positions that differ only in such cards as equal, and `--all-deals` plays
+one deal for all those that differ only in them.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,7 +13,7 @@ from warlab.rulebook.tables import Table
 
 
 def likeness(setup: Setup, tables: Mapping[str, Table]) -> tuple[int, ...]:
-    """A number for each card, equal for cards that can be swapped without changing any game."""
+    """Number each card, equally for cards that can be swapped without changing any game."""
     kinds = len(setup.copies)
     grids = [_grid(table, kinds) for name, table in tables.items() if len(HOOKS[name].laid_by) == 2]
     about_one_card = [table for name, table in tables.items() if len(HOOKS[name].laid_by) == 1]
@@ -30,7 +34,7 @@ def likeness(setup: Setup, tables: Mapping[str, Table]) -> tuple[int, ...]:
 
 
 def _grid(table: Table, kinds: int) -> list[Sequence[Any]]:
-    """grid[a][b] holds all the answers about one pair of cards."""
+    """Reshape a table about two cards, so that grid[a][b] holds all its answers about a and b."""
     width = len(table.cells) // kinds**2
     rows = [table.row(kind) for kind in range(kinds)]
     if width == 1:
@@ -40,6 +44,7 @@ def _grid(table: Table, kinds: int) -> list[Sequence[Any]]:
 
 
 def _swappable(grid: list[Sequence[Any]], one: int, two: int) -> bool:
+    """Return whether two cards get the same answers against each other and every third card."""
     together = grid[one][two]
     if grid[two][one] != together:
         return False

@@ -1,12 +1,17 @@
-"""Asking every question once, before play."""
+"""Filling a hook's table, by asking the rules every question that a game could ask.
+
+A `Rulebook` does this before play for each hook whose answers depend only on their arguments. The
+fast engine then looks answers up, and never calls those rules.
+"""
 
 import functools
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
 import attrs
 
-from warlab.game.answers import SHUFFLED
+from warlab.game.answers import FIRST, SECOND, SHUFFLED, TIE
 from warlab.game.cards import Card
 from warlab.game.hook import Hook
 from warlab.hookspecs import HOOKS
@@ -15,6 +20,8 @@ from warlab.rulebook.pickup import sort_keys
 from warlab.rulebook.questions import Space
 from warlab.rulebook.referee import Referee, RememberingReferee
 from warlab.rulebook.setup import Deck, Setup
+
+_OTHER_WAY_ROUND = {FIRST: SECOND, SECOND: FIRST, TIE: TIE, None: None}
 
 
 @attrs.frozen
@@ -29,13 +36,14 @@ class Table:
     cells: Sequence[Any] = attrs.field(repr=False)
 
     def row(self, kind: int) -> Sequence[Any]:
-        """The answers about one distinct card."""
+        """Return the cells whose first card is the distinct card with this number."""
         width = len(self.cells) // self.shape[0]
         start = kind * width if self.shape[0] > 1 else 0
         return self.cells[start : start + width]
 
 
 def tabulate(referee: Referee, space: Space) -> Table:
+    """Return the table of the referee's answers to all the questions of a space."""
     hook, askers = space.hook, referee.calls.askers
     if any(askers[name] for name in (hook.name, *hook.fed_by)):
         return _ask_all(referee, space)
@@ -47,7 +55,7 @@ def tabulate(referee: Referee, space: Space) -> Table:
 def _classic_table(
     hook: Hook, domains: tuple[Sequence[Any], ...], cards: Deck, seats: int
 ) -> Table:
-    """The variants of a run share the tables that none of their rules has a say in."""
+    """Return a table that no rule affects. It is cached, so that variants can share it."""
     setup = Setup((cards,) * seats, (), ())
     referee = RememberingReferee(Calls([]), setup.decks, HOOKS)
     return _ask_all(referee, Space(hook, setup, domains))
@@ -57,13 +65,30 @@ def _ask_all(referee: Referee, space: Space) -> Table:
     name = space.hook.name
     if name == "warlab_pickup_key":
         return Table(space.shape, _pickup_cells(referee, space))
+    # A wrapper may see only one side of a battle.
+    if name == "warlab_battle" and not any(each.wraps for each in referee.calls.askers[name]):
+        return Table(space.shape, _battle_cells(referee, space))
     ask, question = referee.calls.ask, referee.question
     cells = [None if parts is None else ask(space.hook, question(name, parts)) for parts in space]
     return Table(space.shape, cells)
 
 
+def _battle_cells(referee: Referee, space: Space) -> list[Any]:
+    """Ask about half of the battles. Rules are asked both ways round, so the rest mirror those."""
+    cells: dict[tuple[int, ...], int | None] = {}
+    for place, parts in zip(itertools.product(*map(range, space.shape)), space, strict=True):
+        card, other, seat, other_seat, depth = place
+        if (mirror := (other, card, other_seat, seat, depth)) in cells:
+            cells[place] = _OTHER_WAY_ROUND[cells[mirror]]
+        elif parts is None:
+            cells[place] = None
+        else:
+            cells[place] = referee.calls.ask(space.hook, referee.question(space.hook.name, parts))
+    return list(cells.values())
+
+
 def _pickup_cells(referee: Referee, space: Space) -> list[Any]:
-    """Keys become their place in sorted order. All that one seat could win is keyed as one pot."""
+    """Turn pickup keys, which may be any sortable values, into their ranks for each winner."""
     questions = list(space)
     cells: list[Any] = [None] * len(questions)
     for winner in range(1, len(referee.decks) + 1):

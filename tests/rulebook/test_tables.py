@@ -1,0 +1,27 @@
+"""A table holds just what the rules answer."""
+
+import pytest
+
+from warlab.catalogue.resolve import Resolver
+from warlab.hookspecs import HOOKS
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.questions import space
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "suits-break-ties",
+        "upset:card=J:beats=K@1",
+        "ace-low@2+low-wins@1",
+        "low-wins:if-card=Q",
+        "players=3+wins-battle:if-card=J:if-against=red@3",
+        "wins-battle:if-margin=1",
+    ],
+)
+def test_the_mirrored_half_of_a_battle_table_is_what_the_rules_would_say(rules):
+    book = Rulebook(Resolver().one(f"deck:ranks=4:suits=2:copies=2+{rules}").rules)
+    hook = HOOKS["warlab_battle"]
+    questions = space(hook, book.calls.parts_read[hook.name], book.setup, book.stakes)
+    asked = [parts and book.referee.ask(hook.name, **parts) for parts in questions]
+    assert book.tables[hook.name].cells == asked
