@@ -79,6 +79,8 @@ class Games:
     """Whether later games will be quicker, since answers were still being learnt."""
     asked: Mapping[str, Asked] = attrs.Factory(dict)
     """By hook, for those that the fast engine has no table for."""
+    course: Mapping[str, Array] = attrs.Factory(dict)
+    """Each game's value for each of `COURSE_ROWS`. It is empty unless the engine tracks them."""
 
 
 class Engine(Protocol):

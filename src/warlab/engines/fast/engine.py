@@ -1,5 +1,6 @@
 """The fast engine as a run sees it: it picks a kernel, and hands it memory."""
 
+import attrs
 import numpy as np
 
 from warlab.engines.all_deals import AllDeals, fill_deals
@@ -14,6 +15,7 @@ from warlab.engines.reference.engine import ReferenceEngine
 from warlab.engines.typed_deals import typed_deals
 from warlab.errors import listed
 from warlab.game import streams
+from warlab.game.course import COURSE_ROWS
 from warlab.game.measures import ROUNDS, ROWS
 from warlab.limits import MAX_COUNT_NAMES, TREE_BYTES
 from warlab.rulebook.book import Rulebook
@@ -24,11 +26,20 @@ _NO_DEALS = np.zeros((0, 0), np.uint16)
 
 
 class FastEngine:
-    """Threads may share one whose rulebook is tabled. `budget` is in bytes, for the trees."""
+    """Threads may share one whose rulebook is tabled. `budget` is in bytes, for the trees.
 
-    def __init__(self, book: Rulebook, vectorised: bool = True, budget: int = TREE_BYTES) -> None:
-        self._book, self._setup = book, book.setup
-        self._packed = packed = pack(book, tree_cells(book, budget))
+    If `tracked`, it also reports the course of each game.
+    """
+
+    def __init__(
+        self,
+        book: Rulebook,
+        vectorised: bool = True,
+        budget: int = TREE_BYTES,
+        tracked: bool = False,
+    ) -> None:
+        self._book, self._setup, self._tracked = book, book.setup, tracked
+        self._packed = packed = pack(book, tree_cells(book, budget), tracked)
         self._game_type = layout.game_type(book.setup.seats)
         self._learner = None if book.is_tabled else Learner(book, packed)
         self.vectorised = vectorised and lane_layout.fits(packed)
@@ -39,20 +50,24 @@ class FastEngine:
     ) -> Games:
         if self._setup.hands and deals is None:
             deals = self.first_deals(seed, first, count)
+        courses = np.empty((len(COURSE_ROWS), count if self._tracked else 0), np.int64)
+        course = dict(zip(COURSE_ROWS, courses, strict=True)) if self._tracked else {}
         if self._learner:
-            return self._play_and_learn(self._learner, seed, first, count, max_rounds, stop, deals)
+            played = self._play_and_learn(
+                self._learner, seed, first, count, max_rounds, stop, deals, courses
+            )
+            return attrs.evolve(played, course=course)
         table = np.empty((len(ROWS), count), np.int64)
         if self.vectorised and deals is None:
-            memory, packed = lane_layout.working_copy(self._lanes), self._packed
-            run = self._run_key(seed)
+            books, answers, run = self._packed.books, self._packed.answers, self._run_key(seed)
+            memory = lane_layout.working_copy(self._lanes)
             lane_kernel.play_games(
-                packed.books, packed.answers, memory, run, first, max_rounds, stop.cell, table
+                books, answers, memory, run, first, max_rounds, stop.cell, table, courses
             )
         else:
-            self._play_in_turn(
-                np.zeros(1, self._game_type), seed, first, max_rounds, stop, deals, table
-            )
-        return Games(table)
+            memory = np.zeros(1, self._game_type)
+            self._play_in_turn(memory, seed, first, max_rounds, stop, deals, table, courses)
+        return Games(table, course=course)
 
     def first_deals(self, seed: int, first: int, count: int) -> Array:
         if self._setup.hands:
@@ -78,11 +93,12 @@ class FastEngine:
         stop: Stop,
         deals: Array,
         results: Array,
+        courses: Array,
     ) -> int:
         books, answers, run = self._packed.books, self._packed.answers, self._run_key(seed)
-        quiet, deals = True if books[0]["quiet"] else None, _NO_DEALS if deals is None else deals
+        deals = _NO_DEALS if deals is None else deals
         return games.play_games(
-            books, answers, memory, quiet, run, first, deals, max_rounds, stop.cell, results
+            books, answers, memory, run, first, deals, max_rounds, stop.cell, results, courses
         )
 
     def _play_and_learn(
@@ -94,6 +110,7 @@ class FastEngine:
         max_rounds: int,
         stop: Stop,
         deals: Array,
+        courses: Array,
     ) -> Games:
         book, game = self._book, learner.memory.games[0]
         book.outside.check()
@@ -105,7 +122,10 @@ class FastEngine:
         results = np.zeros((len(ROWS) + counting, count), np.int64)
         memory = learner.memory.games
         played = off_main_thread(
-            lambda: self._play_in_turn(memory, seed, first, max_rounds, stop, deals, results), stop
+            lambda: self._play_in_turn(
+                memory, seed, first, max_rounds, stop, deals, results, courses
+            ),
+            stop,
         )
         if game["halted"] and not stop.is_set():
             deal = None if deals is None else deals[played : played + 1]

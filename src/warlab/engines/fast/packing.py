@@ -72,7 +72,7 @@ class Packed:
         )
 
 
-def pack(rulebook: Rulebook, tree_cells: int) -> Packed:
+def pack(rulebook: Rulebook, tree_cells: int, tracked: bool = False) -> Packed:
     books = np.zeros(1, layout.BOOK)
     book, tables = books[0], _tables(rulebook)
     packed = Packed(books, None, tables, rulebook.is_tabled)
@@ -81,7 +81,7 @@ def pack(rulebook: Rulebook, tree_cells: int) -> Packed:
     kinds = np.array(rulebook.setup.kinds)
     if BATTLE in tables:
         _note_strengths(book, tables[BATTLE], kinds)
-    book["quiet"] = packed.is_within(_QUIET)
+    book["quiet"], book["tracked"] = packed.is_within(_QUIET), tracked
     if book["quiet"]:
         book["plain_war"] = each = _plain_war(book, packed)
         tables[hook_numbers.OPENING] = _openings(packed, kinds)

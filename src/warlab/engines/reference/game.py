@@ -12,6 +12,7 @@ from warlab.engines.reference.sight import StateSight
 from warlab.engines.reference.state import State
 from warlab.engines.typed_deals import typed_hands
 from warlab.game.answers import Limit, Move, Win
+from warlab.game.course import Course
 from warlab.game.outcomes import CUTOFF, CYCLE, DRAW
 from warlab.game.streams import Chance
 from warlab.rulebook.book import Rulebook
@@ -20,12 +21,22 @@ from warlab.rulebook.setup import Hands
 
 
 class ReferenceGame:
-    """`hands` is a first deal to use instead of a random one."""
+    """One game, dealt and ready to `run`.
+
+    All its chance derives from `key`. `hands` is a first deal to use instead of a random one, and
+    `watch` is told of each event. If `tracked`, `course` follows who leads.
+    """
 
     def __init__(
-        self, book: Rulebook, key: int, hands: Hands | None = None, watch: Watcher | None = None
+        self,
+        book: Rulebook,
+        key: int,
+        hands: Hands | None = None,
+        watch: Watcher | None = None,
+        tracked: bool = False,
     ) -> None:
-        self.book, self.state = book, State(key)
+        self.book, self.state, self._tracked = book, State(key), tracked
+        self.course: Course | None = None
         self._table = CardTable(book, self.state, watch)
         sight = StateSight(book, self.state)
         self._cycles = CycleWatch(book, self.state, sight)
@@ -61,6 +72,11 @@ class ReferenceGame:
     def _deal(self, hands: Hands | None) -> None:
         self._table.deal(hands)
         self._playing = list(self.state.seats)
+        if self._tracked:
+            self.course = Course(self.state.rounds, self._card_counts())
+
+    def _card_counts(self) -> list[int]:
+        return [seat.holds + len(seat.score) for seat in self.state.seats]
 
     def _play_round(self) -> int | None:
         """Return how the game has ended, if it has."""
@@ -79,6 +95,8 @@ class ReferenceGame:
         state.triple_wars += state.depth == 3
         self._after_round(this_round)
         self._table.tell("round")
+        if self.course:
+            self.course.add_round(state.rounds, self._card_counts())
 
         if this_round.verdict is not None:
             return this_round.verdict

@@ -11,8 +11,10 @@ from warlab.engines.fast.kernel.battles import seat_with_most
 from warlab.engines.fast.kernel.cycles import has_returned
 from warlab.engines.fast.kernel.quiet import play_quiet_rounds
 from warlab.engines.fast.kernel.rounds import may_have_returned, play_rounds
+from warlab.engines.fast.kernel.tracking import track
 from warlab.engines.fast.kernel.wars import DEAL_AFRESH, DEAL_THE_SAME, GOING_ON
 from warlab.engines.fast.state.chance import game_key, stream_start
+from warlab.engines.fast.state.course import record_course
 from warlab.engines.fast.state.layout import SCORE, SLACK
 from warlab.engines.fast.state.piles import deal, holds, keep_first_deal, make_room, note_chance
 from warlab.engines.fast.state.seats import (
@@ -29,20 +31,21 @@ def play_games(
     books: Array,
     cells: Array,
     games: Array,
-    quiet: bool | None,
     run: Word,
     first: int,
     deals: Array,
     max_rounds: int,
     stop: Array,
     results: Array,
+    courses: Array,
 ) -> int:
     """Play games `first` onwards, one for each column of `results`. Return how many were played.
 
     That is fewer once `stop[0]` is set, or Python has halted a game. If `deals` has rows, each is
-    a game's first deal: the hands end to end. With `quiet` as None, that short cut is not compiled.
+    a game's first deal: the hands end to end. `courses` is filled in only if `book.tracked`.
     """
     book, answers, game = view(books[0]), view(cells), view(games[0])
+    quiet = book.quiet and not book.tracked
     for index in range(results.shape[1]):
         _start(book, game, game_key(run, first + index))
         for place in range(deals.shape[1]):
@@ -50,6 +53,8 @@ def play_games(
         deal(book, game, deals.shape[1] == 0)
         if book.can_repeat:
             keep_first_deal(book, game)
+        if book.tracked:
+            track(book, game)
 
         end = GOING_ON
         while end == GOING_ON:
@@ -59,7 +64,7 @@ def play_games(
             for seat in every_seat(book, game):
                 make_room(game, seat)
             last, needs_full_round = min(pause, game.rounds + SLACK), True
-            if quiet is not None and two_are_left(game) and not game.carried:
+            if quiet and two_are_left(game) and not game.carried:
                 needs_full_round = play_quiet_rounds(book, answers, game, last - game.rounds)
                 last = 0
             end = play_rounds(book, answers, game, last) if needs_full_round else GOING_ON
@@ -67,6 +72,8 @@ def play_games(
             if game.halted:
                 return index
         _record(game, end, results, index)
+        if book.tracked:
+            record_course(game.course, 0, end, game.rounds, courses, index)
     return signed(results.shape[1])
 
 
@@ -112,6 +119,8 @@ def _look_at_game(book: Record, game: Record, result: int, max_rounds: int) -> i
         if result == DEAL_AFRESH:
             note_chance(game, constants.BY_DEAL)
         deal(book, game, result == DEAL_AFRESH)
+        if book.tracked:
+            track(book, game)
     elif result != GOING_ON:
         return result
     end = _ending(book, game)

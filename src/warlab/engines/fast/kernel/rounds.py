@@ -11,6 +11,7 @@ from warlab.engines.fast.kernel.battles import battle
 from warlab.engines.fast.kernel.collecting import collect
 from warlab.engines.fast.kernel.laying import lay_first_plays, turn_up_one_each
 from warlab.engines.fast.kernel.moves import obey
+from warlab.engines.fast.kernel.tracking import track
 from warlab.engines.fast.kernel.wars import GOING_ON, settle
 from warlab.engines.fast.state import layout
 from warlab.engines.fast.state.piles import holds
@@ -51,6 +52,8 @@ def play_rounds(book: Record, answers: Array, game: Record, last: int) -> int:
             actions = walk(book, answers, game, hook_numbers.AFTER_ROUND + rule, game.winner)
             if actions:
                 result = obey(book, answers, game, actions, result)
+        if book.tracked:
+            track(book, game)
         if result != GOING_ON or game.rounds >= last or _needs_a_look(game):
             return result
 

@@ -27,6 +27,14 @@ from warlab.engines.fast.lanes.lane_layout import LANES, LEAVES, LONGEST_STRETCH
 from warlab.engines.fast.state import layout
 from warlab.engines.fast.state.bits import ONE, ZERO, selected, selector
 from warlab.engines.fast.state.chance import GAMMA, fraction, game_key, scaled, stream_start
+from warlab.engines.fast.state.course import (
+    FEWEST,
+    LAST_LEADER,
+    clear_course,
+    note_count,
+    note_leader,
+    record_course,
+)
 from warlab.engines.fast.state.layout import ACTION, ACTION_BITS, look_up
 from warlab.engines.fast.state.piles import pick_from_set
 
@@ -41,8 +49,12 @@ def play_games(
     max_rounds: int,
     stop: Array,
     results: Array,
+    courses: Array,
 ) -> None:
-    """Play games `first` onwards, one for each column of `results`, until `stop[0]` is set."""
+    """Play games `first` onwards, one for each column of `results`, until `stop[0]` is set.
+
+    `courses` is filled in only if `book.tracked`.
+    """
     book, answers, table, games = view(books[0]), view(cells), view(tables[0]), results.shape[1]
     table.max_rounds = max_rounds
     started, busy = 0, ZERO
@@ -52,14 +64,21 @@ def play_games(
         started += 1
     while busy and not stop[0]:
         waiting = _step(table) & busy
+        if book.tracked:
+            _track_lanes(table)
         while waiting:
             lane = lowest_bit(waiting)
             waiting &= waiting - ONE
             end = _attend(book, answers, table, lane)
+            if book.tracked and (end != GOING_ON or not table.pot[lane]):
+                _track_alone(table, lane, False)
             if end == GOING_ON:
                 _rejoin(table, lane)
                 continue
             _record(table, lane, end, results)
+            if book.tracked:
+                rounds, index = table.rounds[lane], table.index[lane]
+                record_course(table.course, signed(lane), end, rounds, courses, index)
             if started < games:
                 _start(book, table, lane, started, game_key(run, first + started))
                 started += 1
@@ -184,6 +203,40 @@ def _move_cards(table: Record) -> None:
         table.pot[lane] = pot ^ gain ^ other_gain
 
 
+# Tracking the course of each game
+
+
+@helper
+def _track_lanes(table: Record) -> None:
+    """After a step: count the cards in each lane whose round it has ended."""
+    keep_apart()
+    use_widest_vectors()
+    for lane in range(LANES):
+        ended = table.pot_size[lane] == 0
+        first, second = signed(table.held[0, lane]), signed(table.held[1, lane])
+        leader = signed(first > second) + 2 * signed(second > first)
+        # In the middle of a war, values that are already there change nothing.
+        first = select(ended, first, table.course[FEWEST, lane])
+        leader = select(ended, leader, table.course[LAST_LEADER, lane])
+        note_count(table.course, lane, 0, first)
+        note_count(table.course, lane, 1, second)
+        note_leader(table.course, lane, leader, table.rounds[lane] + table.new_rounds[lane])
+
+
+@helper
+def _track_alone(table: Record, lane: Word, is_deal: bool) -> None:
+    """Count one lane's cards, after a deal or a round. Counting them twice does no harm."""
+    keep_apart()
+    slot, first, second = signed(lane), _holds(table, 0, lane), _holds(table, 1, lane)
+    leader = signed(first > second) + 2 * signed(second > first)
+    if is_deal:
+        clear_course(table.course, slot)
+    note_count(table.course, slot, 0, first)
+    note_count(table.course, slot, 1, second)
+    # A lead at the deal counts as one from the next round.
+    note_leader(table.course, slot, leader, table.rounds[lane] + (is_deal & (leader != 0)))
+
+
 # One lane alone
 
 
@@ -234,6 +287,8 @@ def _deal(book: Record, table: Record, lane: Word) -> None:
         pool, left = rest, left - wanted
     table.pot[lane], table.face_down[lane] = ZERO, 0
     table.limit_round[lane] = table.rounds[lane] + book.round_limit
+    if book.tracked:
+        _track_alone(table, lane, True)
 
 
 @inlined
@@ -315,12 +370,15 @@ def _war_step(book: Record, answers: Array, table: Record, lane: Word) -> bool:
             table.replays[lane] += 1
             _deal(book, table, lane)
             return False
+        cards = table.pot[lane]
+        for seat in range(2):
+            cards |= table.hand[seat, lane] | table.won[seat, lane]
         for seat in range(2):
             outlasts = actions[1 - seat] == layout.LOSE and held[seat] > held[1 - seat]
             if actions[seat] == layout.LOSE and not outlasts:
                 table.hand[seat, lane] = table.won[seat, lane] = ZERO
             elif layout.LOSE in actions:
-                table.won[seat, lane] |= table.pot[lane]
+                table.won[seat, lane] = cards ^ table.hand[seat, lane]
         table.pot[lane] = ZERO
         return False
     most, allowed = 0, table.face_down[lane]

@@ -9,7 +9,7 @@ from warlab.engines.fast.constants import ROW_NAMES, ROWS, SMALL_DECK
 from warlab.engines.fast.jit.compiling import Array
 from warlab.engines.fast.jit.instructions import BLOCK
 from warlab.engines.fast.packing import Packed, as_bits, cells
-from warlab.engines.fast.state import layout
+from warlab.engines.fast.state import course, layout
 from warlab.engines.fast.state.layout import ACTION, FIRST_GAIN, GAIN_MASK, SECOND_GAIN
 
 LANES: Final = 64
@@ -42,6 +42,7 @@ TABLE = layout.record_type(
         *((name, "u8", 2) for name in ("claiming_now", "claiming_later")),
         ("draws", "u8", LANES + BLOCK),
         ("max_rounds", "i8"),
+        ("course", "i8", (course.FIELDS, LANES)),
         # The rules. An idle lane has no cards, and so reads `verdicts` one past each end.
         ("verdicts", "u2", (LANES + 1) * LANES + 1),
         ("claims", "u8", (2, 2)),  # The cards that claim, by face up and by last step
@@ -71,6 +72,8 @@ def fits(packed: Packed) -> bool:
         book["seats"] == 2
         and packed.is_within(_TABLES)
         and book["winnings"][0] in (layout.WON, layout.SCORE)
+        # A step keeps no count of a score pile.
+        and not (book["tracked"] and book["winnings"][0] == layout.SCORE)
         and book["cards"] <= SMALL_DECK
         and packed.table(hook_numbers.JOINS)[1].all()
         # Only an empty seat may stand: others could carry a pot over to the next round.

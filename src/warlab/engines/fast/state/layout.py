@@ -19,6 +19,7 @@ from warlab.engines.fast.constants import (
 from warlab.engines.fast.hook_numbers import AFTER_ROUND, TABLES
 from warlab.engines.fast.jit.compiling import Array, Record, inlined, signed
 from warlab.engines.fast.jit.instructions import BLOCK
+from warlab.engines.fast.state import course
 from warlab.engines.fast.state.traits import READINGS
 
 # A seat's cards creep along its pile as they are played and won, and are moved back to the start
@@ -70,7 +71,7 @@ BOOK = np.dtype(
         *((name, "i8") for name in ("round_limit", "wars_limit", "seats_out_limit")),
         *((name, "u1", MAX_SEATS) for name in ("winnings", "shuffles")),
         *((name, "?") for name in ("limits_rounds", "limits_wars", "round_rules_vary")),
-        *((name, "?") for name in ("quiet", "values_vary", "can_repeat")),
+        *((name, "?") for name in ("quiet", "values_vary", "can_repeat", "tracked")),
         # Whether every battle goes to the strongest card, or to the play with the most points.
         *((name, "?") for name in ("by_strength", "by_points")),
         # Whether a question needs asking at all, and whether a table answers it.
@@ -154,6 +155,7 @@ def game_type(seats: int) -> np.dtype[Any]:
         *((name, "i2", BLOCK) for name in ("war_cards", "war_keys")),
         *((name, "u2", MAX_CARDS + BLOCK) for name in ("pool", "chosen", "snapshot", "first_deal")),
         ("drawn", "u1", 256),
+        ("course", "i8", (course.FIELDS, 1)),
         # How often each question has been put to its trees.
         ("walks", "i8", AFTER_ROUND + MAX_RULES),
     ]
