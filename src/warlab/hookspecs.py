@@ -5,6 +5,7 @@ The docstrings are the hooks' contracts, and docs/hooks.md is checked against th
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
+from typing import Any
 
 import pluggy
 
@@ -162,19 +163,26 @@ def warlab_value(card: Card, seat: int, game: Game) -> float | None:
 @hook(
     Stage.PLAY,
     topic="scoring a play",
-    fault=faults.number,
+    fault=faults.score,
+    plain=plain.score,
     laid_by={"cards": "seat"},
     own_seat="seat",
     fed_by=("warlab_value",),
     only_with="warlab_face_up",
     unasked="no rule answers warlab_face_up, so no play has several cards",
 )
-def warlab_score(cards: Sequence[Card], seat: int, game: Game) -> float | None:
+def warlab_score(cards: Sequence[Card], seat: int, game: Game) -> float | tuple[Any, ...] | None:
     """Return what a seat's face-up `cards` count as together. Default: the sum of their values.
 
     Asked once all seats have laid, if `warlab_face_up` gave more than 1: so also of a seat that
     had only one card to turn up. Each hook that takes a seat's card in a battle then gets its
     highest, with the score as its `value`.
+
+    A tuple of numbers, such as `(pairs, highest)`, is compared item by item, and a missing item
+    counts as 0. In arithmetic, as for `if-margin`, it is its first item.
+
+    To have `play` and the lab show the working, give the rule a plain method or function
+    `describe_score(cards)` that returns text, such as "a pair of 7s".
     """
 
 

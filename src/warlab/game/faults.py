@@ -25,6 +25,7 @@ from warlab.game.answers import (
 )
 from warlab.game.cards import Card
 from warlab.game.question import Question
+from warlab.game.scores import is_tuple_score
 from warlab.limits import MAX_SEATS
 
 
@@ -89,6 +90,12 @@ def number(answer: Any, _question: Question) -> str | None:
             "100 * first + second."
         )
     return "Return a number, or None."
+
+
+def score(answer: Any, _question: Question) -> str | None:
+    if _is_number(answer) or is_tuple_score(answer):
+        return None
+    return "Return a number, a tuple of numbers such as (pairs, highest), or None."
 
 
 def seats(answer: Any, _question: Question) -> str | None:

@@ -20,6 +20,7 @@ from warlab.game.answers import (
 )
 from warlab.game.faults import place_among
 from warlab.game.question import Question
+from warlab.game.scores import TupleScore
 
 
 def whole(answer: Any, _question: Question) -> int:
@@ -28,6 +29,10 @@ def whole(answer: Any, _question: Question) -> int:
 
 def flag(answer: Any, _question: Question) -> bool:
     return bool(answer)
+
+
+def score(answer: Any, _question: Question) -> Any:
+    return TupleScore(answer) if isinstance(answer, tuple | list) else answer
 
 
 def verdict(answer: Any, question: Question) -> int:
