@@ -81,9 +81,9 @@ def test_a_cache_that_cannot_be_written_is_done_without():
 
 def test_a_changed_constant_or_source_file_is_compiled_in(monkeypatch):
     monkeypatch.setattr(cache, "_SOURCE", Path("engines/fast"))
-    write("engines/fast/any.py", "one")
+    write("engines/fast/kernel/any.py", "one")
     assert [compiles(double), compiles(double)] == [True, False]
-    write("engines/fast/any.py", "two")
+    write("engines/fast/kernel/any.py", "two")
     assert compiles(double)
     monkeypatch.setattr(constants, "GAMMA", 1)
     assert compiles(double)
@@ -163,7 +163,6 @@ def test_kernels_go_to_the_users_folder_and_the_hosts_functions_stay_where_they_
     shutil.copytree(
         Path(warlab.__file__).parent, "warlab", ignore=shutil.ignore_patterns("__pycache__")
     )
-    write("warlab/engines/fast/__pycache__/games.play_games-33.py311.nbi", "the release's")
     write(
         "host.py",
         """

@@ -27,7 +27,7 @@ import platformdirs
 from numba.core import bytecode, caching, compiler, serialize
 from numba.core.runtime import rtsys
 
-from warlab.engines.fast import constants
+from warlab.engines.fast import constants, hook_numbers
 from warlab.errors import WarlabError
 from warlab.plumbing import files
 
@@ -36,11 +36,11 @@ KEPT_VERSIONS = 12
 
 _SOURCE = Path(__file__).parents[1]
 # Any other setting of Numba's may change the machine code, as NUMBA_OPT does.
-_IDLE_SETTINGS = re.compile("CACHE|CUDA|THREAD|^_")
+_IRRELEVANT_SETTINGS = re.compile("CACHE|CUDA|THREAD|^_")
 
 
 class KernelCache(caching.NullCache):  # type: ignore[misc]
-    """One kernel's machine code, for each signature and processor."""
+    """Loads and saves one kernel's machine code, in a file for each signature and processor."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = f"{function.__module__}.{function.__name__}".removeprefix("warlab.engines.")
@@ -97,15 +97,16 @@ def _cache_root() -> Path:
 
 @functools.cache
 def _version_digest() -> str:
-    # The trees' Python side is compiled into nothing.
-    paths = [path for path in sorted(_SOURCE.rglob("*.py")) if path.parent.name != "trees"]
-    sources = [path.read_bytes() for path in paths]
+    """Name the cache's folder after everything that could change a kernel's machine code."""
+    # `trees` and the other modules at the top only prepare memory, and are compiled into nothing.
+    paths = [path for path in sorted(_SOURCE.glob("*/**/*.py")) if path.parent.name != "trees"]
+    sources = [path.read_bytes() for path in [*paths, Path(hook_numbers.__file__)]]
     values = {name: value for name, value in vars(constants).items() if name.isupper()}
     tools = [sys.implementation.cache_tag, numba.__version__, llvmlite.__version__]
     settings = {
         name: value
         for name, value in sorted(vars(numba.config).items())
-        if name.isupper() and not _IDLE_SETTINGS.search(name)
+        if name.isupper() and not _IRRELEVANT_SETTINGS.search(name)
     }
     return _digest(sources, values, tools, settings)
 
@@ -118,6 +119,3 @@ def _remove_old_kernels() -> None:
     versions = sorted(_cache_root().iterdir(), key=os.path.getmtime, reverse=True)
     for folder in versions[KEPT_VERSIONS:]:
         shutil.rmtree(folder, ignore_errors=True)
-    # Version 0.1.0 cached in the package. Its files would outlive `pip uninstall`.
-    for path in _SOURCE.parent.rglob("*.nb[ci]"):
-        path.unlink()
