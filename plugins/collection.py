@@ -26,6 +26,8 @@ Order = Literal[
     "loser-first",
     "seat-order",
     "play-order",
+    "winner-pairs",
+    "loser-pairs",
     "last-pair-first",
     "high-first",
     "low-first",
@@ -38,6 +40,8 @@ _IN_WORDS = {
     "loser-first": "the loser's cards first",
     "seat-order": "seat 1's cards first, whoever won",
     "play-order": "pair by pair as they were laid, seat 1's card first",
+    "winner-pairs": "pair by pair as they were laid, the winner's card first",
+    "loser-pairs": "pair by pair as they were laid, the loser's card first",
     "last-pair-first": "pair by pair from the last laid, the winner's card first",
     "high-first": "the highest card first",
     "low-first": "the lowest card first",
@@ -135,6 +139,10 @@ class Pickup:
                 return seat
             case "play-order":
                 return position
+            case "winner-pairs":
+                return position, seat != winner
+            case "loser-pairs":
+                return position, seat == winner
             case "last-pair-first":
                 return -position, seat != winner
             case "high-first":

@@ -25,12 +25,8 @@ class Jokers:
     count: int = option(default=2, minimum=0, maximum=2048, help="how many")
 
     def describe(self) -> str:
-        if not self.count:
-            return "No joker is added."
-        if self.count == 1:
-            return "Add one joker, which beats every other card."
-        jokers = counted(self.count, "joker")
-        return f"Add {jokers}. They beat every other card, and tie with each other."
+        # Another rule may change how jokers rank, so the sheet works that out.
+        return f"Add {counted(self.count, 'joker')}." if self.count else "No joker is added."
 
     @hookimpl
     def warlab_extra_cards(self) -> list[Card]:
@@ -99,6 +95,32 @@ class Without:
     @hookimpl
     def warlab_remove_card(self, card: Card) -> bool | None:
         return card in self.cards or None
+
+
+@rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="nobody", words=["own pack", "two decks"])
+class DeckEach:
+    """Each seat starts with a whole deck of its own, and shuffles it.
+
+    The other rules say what a deck is, so with `jokers` every seat has two jokers. Won cards are
+    mixed in with the winner's own. A rule that promises cards or sets the size of a hand is
+    refused with it.
+    """
+
+    @hookimpl
+    def warlab_deck_copies(self, seats: int) -> int:
+        return seats
+
+    # As a wrapper, it sees what any other rule would have dealt.
+    @hookimpl(wrapper=True)
+    def warlab_deal(self, deck: Sequence[Card], seats: int) -> Generator[None, Deal, Deal]:
+        # The deck is sorted, so the copies of a card lie side by side.
+        deal, own = (yield), deck[::seats]
+        if any(deal.promised.values()) or set(deal.sizes or ()) - {len(own)}:
+            raise InputError(
+                "every seat gets a whole deck, so no other rule can choose a seat's cards. Leave "
+                "out one of the two."
+            )
+        return Deal(promised=dict.fromkeys(range(1, seats + 1), own), sizes=[len(own)] * seats)
 
 
 @rule(
@@ -220,11 +242,12 @@ class Players:
 
     Cards that do not divide evenly among three or more are set aside unseen, or with `deal=all`
     dealt round the table from seat 1. A war is fought by the leaders of the battle (`tied`), or by
-    every seat that turned a card (`everyone`).
+    every seat that turned a card (`everyone`). With `any-tie` every seat fights, and the tie need
+    not be for first place: 5, 5 and 9 are a war.
     """
 
     count: int = option(main=True, minimum=2, maximum=8, help="how many seats")
-    war: Literal["tied", "everyone"] = option(
+    war: Literal["tied", "everyone", "any-tie"] = option(
         default="tied",
         help="who fights a war",
         labels={
@@ -240,13 +263,15 @@ class Players:
     )
 
     def describe(self) -> str:
-        war = "that every seat fights" if self.war == "everyone" else "between the tied seats"
+        tie = "a tie for any place" if self.war == "any-tie" else "a tie for first place"
+        war = "between the tied seats" if self.war == "tied" else "that every seat fights"
         dealt = " Every card is dealt." if self.deal == "all" else ""
         seats = counted(self.count, "seat")
-        return f"With {seats}, a tie for first place is a war {war}.{dealt}"
+        return f"With {seats}, {tie} is a war {war}.{dealt}"
 
     def parts(self) -> list[object]:
-        return [_deal_the_rest] if self.deal == "all" else []
+        dealing: list[object] = [_deal_the_rest] if self.deal == "all" else []
+        return [*dealing, _any_tie_is_war] if self.war == "any-tie" else dealing
 
     @hookimpl
     def warlab_seats(self) -> int:
@@ -254,7 +279,12 @@ class Players:
 
     @hookimpl
     def warlab_joins_war(self, is_leader: bool) -> bool:
-        return is_leader or self.war == "everyone"
+        return is_leader or self.war != "tied"
+
+
+@hookimpl(specname="warlab_lower_tie")
+def _any_tie_is_war() -> bool:
+    return True
 
 
 @hookimpl(specname="warlab_deal", wrapper=True)
@@ -268,4 +298,4 @@ def _deal_the_rest(deck: Sequence[Card], seats: int) -> Generator[None, Deal, De
     return Deal(promised=deal.promised, sizes=sizes)
 
 
-RULES = (Jokers, Deck, Without, HeadStart, HandSizes, Players)
+RULES = (Jokers, Deck, Without, DeckEach, HeadStart, HandSizes, Players)

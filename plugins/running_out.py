@@ -1,10 +1,11 @@
-"""What a seat does when it has too few cards for a war."""
+"""What happens when a seat runs out of cards, or has too few for a war."""
 
 from typing import Literal
 
-from warlab import Draw, Lay, Lose, Redeal, Stand, hookimpl, option, rule
+import warlab
+from warlab import Draw, Game, InputError, Lay, Lose, Redeal, Stand, Win, hookimpl, option, rule
 
-from . import sources
+from . import ending, sources
 
 TOPIC = "running out of cards"
 
@@ -106,4 +107,52 @@ class DrawWhenShort:
         return Draw()
 
 
-RULES = (ImmediateLoss, LastCardUp, Replay, LayFewer, ShortWar, DrawWhenShort)
+@rule(
+    topic=TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="nobody",
+    words=["run out", "not enough cards", "lend"],
+)
+class Borrow:
+    """A seat with too few cards for a war takes the missing ones from the top of the opponent in
+    the war who has the most, lays them last, and does not give them back. If that would leave the
+    lender with too few, the seat loses the game.
+
+    Of equal lenders, the lowest seat lends. Short seats borrow in seat order, and cards are
+    counted afresh for each. A lender shuffles its won pile as it does when laying.
+    """
+
+    @hookimpl
+    def warlab_out_of_cards(self) -> warlab.Borrow:
+        return warlab.Borrow()
+
+
+@rule(
+    topic=ending.TOPIC,
+    source=sources.HOUSE_RULE,
+    try_for="nobody",
+    words=["get rid of", "loser wins", "backwards"],
+)
+class FirstOutWins:
+    """The first seat to have no cards left after a round wins the game. Several at once are a draw.
+
+    A seat that loses a war by having too few cards gives them up, and so wins too. It is refused
+    with `one-pass`, where every hand runs out whoever wins the battles.
+    """
+
+    # Last, so that it counts the cards that other rules move.
+    @hookimpl(trylast=True)
+    def warlab_after_round(self, game: Game) -> Win | Draw | None:
+        # A seat with no card face up was already out, in a round in which a condition failed.
+        empty = [s for s in game.seats if not game.holds_at_least(s, 1) and game.face_up(s)]
+        if not empty:
+            return None
+        if any(game.size(seat, "score") for seat in game.seats):
+            raise InputError(
+                "won cards go to a score pile, so every hand runs out whoever wins the battles. "
+                "Let won cards be played again."
+            )
+        return Draw() if empty[1:] else Win(seat=empty[0])
+
+
+RULES = (ImmediateLoss, LastCardUp, Replay, LayFewer, ShortWar, DrawWhenShort, Borrow, FirstOutWins)

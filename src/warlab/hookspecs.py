@@ -71,6 +71,14 @@ def warlab_remove_card(card: Card) -> bool | None:
     """
 
 
+@hook(Stage.DECK, topic="copies of the deck", fault=faults.deck_copies, plain=plain.whole)
+def warlab_deck_copies(seats: int) -> int | None:
+    """Return how many copies of the finished deck are played with. Default: 1.
+
+    Asked once extra cards have been added and others taken out. `seats` is how many there are.
+    """
+
+
 @hook(Stage.SEATING, topic="seats", default="two", fault=faults.seats, plain=plain.whole)
 def warlab_seats() -> int | None:
     """Return the number of seats, from 2 to 8. Default: 2."""
@@ -246,6 +254,16 @@ def warlab_battle(
 # Wars
 
 
+@hook(Stage.PLAY, topic="ties below first place", fault=faults.flag, plain=plain.flag)
+def warlab_lower_tie(depth: int, game: Game) -> bool | None:
+    """Return true to start a war although the tie is not for first place. Default: false.
+
+    Asked once in a battle in which a beaten card ties with another, as in 5, 5 and 9, so never
+    between two seats. After true, the leaders of the battle are all the seats whose cards tie:
+    there, those with the fives. `warlab_joins_war` can bring in the others.
+    """
+
+
 @hook(
     Stage.PLAY,
     topic="face-down cards",
@@ -333,9 +351,15 @@ def warlab_out_of_cards(
     of the usual ones as are left; with `others_match=True`, no seat lays more. `cards_needed`
     counts the face-up cards too.
 
-    Asked of each short seat. Any `Draw` comes first, then the lowest seat's `Redeal`. If every
-    seat in the war would lose, the one that holds most takes the pot, unless that is tied too.
-    If every seat stands, the pot goes to the next round's winner.
+    `Borrow()` takes the cards that the seat lacks from the top of the other fighter that holds
+    most, or of the lowest seat among equals. The lender shuffles its won pile as if it were laying
+    them. They go under the borrower's own cards, and are not given back. If the lender would then
+    be short itself, the borrower loses.
+
+    Asked of each short seat. Any `Draw` comes first, then the lowest seat's `Redeal`. Then seats
+    borrow, in order, each from whoever holds most by then. If every seat in the war would lose,
+    the one that holds most takes the pot, unless that is tied too. If every seat stands, the pot
+    goes to the next round's winner.
     """
 
 

@@ -74,6 +74,14 @@ class Stand:
 
 
 @attrs.frozen
+class Borrow:
+    """The short seat takes the cards that it lacks from the fighter that holds most, for good.
+
+    If that fighter would then be short itself, the seat loses, as with `Lose()`.
+    """
+
+
+@attrs.frozen
 class UnderHand:
     """The pot goes under the winner's hand, in the order that `warlab_pickup_key` gives."""
 
@@ -125,7 +133,7 @@ class Win:
     seat: int
 
 
-Shortage = Lose | Draw | Redeal | Lay | Stand
+Shortage = Lose | Draw | Redeal | Lay | Stand | Borrow
 Winnings = UnderHand | WonPile | ScorePile
 SortKey = float | str | tuple["SortKey", ...]
 

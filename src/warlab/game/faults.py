@@ -26,7 +26,7 @@ from warlab.game.answers import (
 from warlab.game.cards import Card
 from warlab.game.question import Question
 from warlab.game.scores import is_tuple_score
-from warlab.limits import MAX_SEATS
+from warlab.limits import MAX_CARDS, MAX_SEATS
 
 
 def is_whole(number: Any, lowest: float, highest: float = math.inf) -> bool:
@@ -102,6 +102,12 @@ def seats(answer: Any, _question: Question) -> str | None:
     return None if is_whole(answer, 2, MAX_SEATS) else f"A game has 2 to {MAX_SEATS} seats."
 
 
+def deck_copies(answer: Any, _question: Question) -> str | None:
+    if is_whole(answer, 1, MAX_CARDS):
+        return None
+    return f"Return a whole number of copies, from 1 to {MAX_CARDS:,}."
+
+
 def any_count(answer: Any, _question: Question) -> str | None:
     return None if is_whole(answer, 0) else "Return a whole number of cards, 0 or more."
 
@@ -140,7 +146,10 @@ def winnings(answer: Any, _question: Question) -> str | None:
 def shortage(answer: Any, question: Question) -> str | None:
     cards_left = question.cards_left
     if not isinstance(answer, Shortage):
-        return "Return Lose(), Draw(), Redeal(), Lay(face_down=...) or Stand(), with the brackets."
+        return (
+            "Return Lose(), Draw(), Redeal(), Borrow(), Lay(face_down=...) or Stand(), with the "
+            "brackets."
+        )
     if isinstance(answer, Redeal) and not _is_flag(answer.same):
         return "same must be True or False."
     if isinstance(answer, Lay):

@@ -7,6 +7,7 @@ from warlab.game.answers import (
     SECOND,
     TIE,
     WAR,
+    Borrow,
     Draw,
     Lay,
     Lose,
@@ -55,7 +56,7 @@ def shortage(answer: Any, _question: Question) -> Shortage:
         return Lay(face_down=answer.face_down, others_match=answer.others_match)
     if isinstance(answer, Redeal):
         return Redeal(same=answer.same)
-    return next(kind() for kind in (Lose, Draw, Stand) if isinstance(answer, kind))
+    return next(kind() for kind in (Lose, Draw, Stand, Borrow) if isinstance(answer, kind))
 
 
 def winnings(answer: Any, _question: Question) -> Winnings:

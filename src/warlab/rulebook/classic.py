@@ -19,6 +19,11 @@ def warlab_deck() -> Sequence[Card]:
 
 
 @default
+def warlab_deck_copies() -> int:
+    return 1
+
+
+@default
 def warlab_seats() -> int:
     return 2
 
@@ -65,6 +70,11 @@ def warlab_battle(question: Question) -> Card | Marker:
     if strength == other_strength:
         return WAR
     return question.card if strength > other_strength else question.other
+
+
+@default
+def warlab_lower_tie() -> bool:
+    return False
 
 
 @default

@@ -12,6 +12,7 @@ import attrs
 from warlab.errors import InputError
 from warlab.game.cards import Card, card_label, deck_order, is_numbered
 from warlab.game.hands import AnyOrder
+from warlab.game.hook import Stage
 from warlab.game.question import Question
 from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_CARDS, MAX_DISTINCT_CARDS
@@ -21,6 +22,8 @@ from warlab.rulebook.inspection.purity import check_pure
 
 Hands = tuple[tuple[int, ...], ...]
 Deck = tuple[Card, ...]
+
+_SETUP_HOOKS = ("warlab_value", *(name for name, hook in HOOKS.items() if hook.stage is Stage.DECK))
 
 
 @attrs.frozen(slots=False)
@@ -94,7 +97,13 @@ class Dealer:
         return seats
 
     def random_deal(self, seats: int) -> Setup:
-        deck = self._deck()
+        """Set up a game whose cards the rules decide."""
+        if any(self.calls.askers[name] for name in _SETUP_HOOKS):
+            return self._ask_for_deal(seats)
+        return _classic_setup(seats)
+
+    def _ask_for_deal(self, seats: int) -> Setup:
+        deck = self._deck(seats)
         _check_deck(deck, seats)
         cards = len(deck)
         usual = [cards - cards // 2, cards // 2] if seats == 2 else [cards // seats] * seats
@@ -114,13 +123,14 @@ class Dealer:
         found, any_order = _find(deck, hands), isinstance(hands, AnyOrder)
         return Setup(self._valued(deck, seats), sizes, ((),) * seats, found, any_order)
 
-    def _deck(self) -> list[Card]:
+    def _deck(self, seats: int) -> list[Card]:
         extras = itertools.chain.from_iterable(self._ask("warlab_extra_cards"))
         deck = _sorted_deck([*self._ask("warlab_deck"), *extras])
         distinct = list(_places(deck))
         answers = self._ask_each("warlab_remove_card", [Question(card=card) for card in distinct])
         removed = {card for card, said in zip(distinct, answers, strict=True) if any(said)}
-        return [card for card in deck if card not in removed]
+        copies = self._ask("warlab_deck_copies", seats=seats)
+        return [card for card in deck if card not in removed for _ in range(copies)]
 
     def _valued(self, deck: Sequence[Card], seats: int) -> tuple[Deck, ...]:
         distinct = list(_places(deck))
@@ -142,6 +152,12 @@ class Dealer:
             for asker in self.calls.askers[name]:
                 check_pure(asker, self.calls, questions)
         return [self.calls.ask(HOOKS[name], question) for question in questions]
+
+
+@functools.cache
+def _classic_setup(seats: int) -> Setup:
+    """Build it once, for all the variants of a sweep whose rules leave the cards alone."""
+    return Dealer(Calls([]), vet=False)._ask_for_deal(seats)
 
 
 def _sorted_deck(cards: Iterable[Card]) -> list[Card]:

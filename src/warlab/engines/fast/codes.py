@@ -7,6 +7,7 @@ from warlab.engines.fast.state import layout
 from warlab.game.answers import (
     SHUFFLED,
     WAR,
+    Borrow,
     Draw,
     Lay,
     Lose,
@@ -16,12 +17,23 @@ from warlab.game.answers import (
     UnderHand,
     WonPile,
 )
+from warlab.rulebook.referee import NO_LIMIT, RoundRules
 
 WINNINGS = {WonPile(): layout.WON, UnderHand(): layout.UNDER, ScorePile(): layout.SCORE}
 
 # Any count above the deck's size plays alike, and two of these still fit a cell.
 _LARGEST = 2**30 - 1
-_ACTIONS = {Lose: layout.LOSE, Draw: layout.TIE_GAME, Stand: layout.STAND}
+_ACTIONS = {Lose: layout.LOSE, Draw: layout.TIE_GAME, Stand: layout.STAND, Borrow: layout.BORROW}
+
+
+def round_rules_cells(rules: RoundRules) -> tuple[int, ...]:
+    """Encode what holds for one round, as the kernel's `rounds` module reads it. No limit is 0."""
+    return (
+        *divmod(rules.round_limit % NO_LIMIT, 1 << layout.HALF_BITS),
+        *divmod(rules.wars_limit % NO_LIMIT, 1 << layout.HALF_BITS),
+        rules.seats_out_limit if rules.seats_out_limit < len(rules.winnings) else 0,
+        *(WINNINGS[each] for each in rules.winnings),
+    )
 
 
 def code_of(question: int, answer: Any) -> int:

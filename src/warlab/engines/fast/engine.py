@@ -44,6 +44,9 @@ class FastEngine:
         self._learner = None if book.is_tabled else Learner(book, packed)
         self.vectorised = vectorised and lane_layout.fits(packed)
         self._lanes = lane_layout.new_table(packed) if self.vectorised else None
+        general = "two seats" if book.setup.seats == 2 else "more seats"
+        self.kernel_name = "lanes" if self.vectorised and not book.setup.hands else general
+        """Equal for engines that call the same compiled code, unless `play` is given deals."""
 
     def play(
         self, seed: int, first: int, count: int, max_rounds: int, stop: Stop, deals: Array = None

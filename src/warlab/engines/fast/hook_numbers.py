@@ -11,6 +11,7 @@ PLAY_HOOKS: Final = (
     "warlab_score",
     "warlab_takes_battle",
     "warlab_battle",
+    "warlab_lower_tie",
     "warlab_face_down",
     "warlab_joins_war",
     "warlab_claims_pot",
@@ -24,6 +25,7 @@ CHOOSE: Final = PLAY_HOOKS.index("warlab_choose")
 PLAY_SCORE: Final = PLAY_HOOKS.index("warlab_score")
 TAKES_BATTLE: Final = PLAY_HOOKS.index("warlab_takes_battle")
 BATTLE: Final = PLAY_HOOKS.index("warlab_battle")
+LOWER_TIE: Final = PLAY_HOOKS.index("warlab_lower_tie")
 FACE_DOWN: Final = PLAY_HOOKS.index("warlab_face_down")
 JOINS: Final = PLAY_HOOKS.index("warlab_joins_war")
 CLAIMS: Final = PLAY_HOOKS.index("warlab_claims_pot")

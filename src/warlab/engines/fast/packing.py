@@ -15,6 +15,7 @@ from warlab.engines.fast.hook_numbers import (
     FACE_DOWN,
     JOINS,
     LEAVES,
+    LOWER_TIE,
     PICKUP,
     PLAY_HOOKS,
     SHORTAGE,
@@ -32,6 +33,7 @@ _BLANK = np.zeros((1,) * AXES, np.int32)
 # What the short cut through the last two seats' rounds can play: these hooks, reading these parts.
 _QUIET = {
     BATTLE: "card other seat other_seat depth",
+    LOWER_TIE: "depth",
     FACE_DOWN: "card depth seat other_seat",
     JOINS: "is_leader seat",
     CLAIMS: "card face_up last_step seat",
@@ -111,8 +113,11 @@ def cells(table: Array, *place: Any) -> Array:
 
 def _parts_read(question: int, table: Array) -> set[str]:
     """Those that make a difference to some answer."""
-    parts = HOOKS[PLAY_HOOKS[question]].parts
-    return {part for axis, part in enumerate(parts) if (table != table.take([0], axis)).any()}
+    return {
+        part
+        for axis, part in enumerate(HOOKS[PLAY_HOOKS[question]].parts)
+        if table.shape[axis] > 1 and (table != table.take([0], axis)).any()
+    }
 
 
 def _tables(rulebook: Rulebook) -> dict[int, Array]:

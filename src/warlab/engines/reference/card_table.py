@@ -53,6 +53,13 @@ class CardTable:
             self.state.pot.append(PotCard(card, seat.number, position, False, self.state.depth))
         seat.hand, seat.won, seat.out = deque(), [], True
 
+    def lend(self, lender: Seat, borrower: Seat, count: int) -> None:
+        """Put the lender's top cards under all that the borrower holds, won pile included."""
+        self._reshuffle(borrower)
+        cards = [self.top_card(lender) for _ in range(count)]
+        borrower.hand += cards
+        self.tell("borrowed", borrower.number, (lender.number, cards))
+
     def top_card(self, seat: Seat) -> int:
         if not seat.hand:
             self._reshuffle(seat)

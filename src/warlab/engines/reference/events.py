@@ -9,8 +9,8 @@ from warlab.engines.reference.state import State
 from warlab.rulebook.askers import Asker
 
 EventKind = Literal[
-    "dealt", "reshuffled", "chose", "scored", "seized", "short", "left", "claimed", "moved", "out",
-    "round", "ended", "limit",
+    "dealt", "reshuffled", "chose", "scored", "seized", "short", "borrowed", "left", "claimed",
+    "moved", "out", "round", "ended", "limit",
 ]  # fmt: skip
 
 

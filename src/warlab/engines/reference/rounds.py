@@ -8,7 +8,19 @@ import attrs
 
 from warlab.engines.reference.card_table import CardTable
 from warlab.engines.reference.state import PotCard, Seat, State
-from warlab.game.answers import FIRST, SECOND, WAR, Draw, Lay, Limit, Lose, Redeal, Shortage, Stand
+from warlab.game.answers import (
+    FIRST,
+    SECOND,
+    WAR,
+    Borrow,
+    Draw,
+    Lay,
+    Limit,
+    Lose,
+    Redeal,
+    Shortage,
+    Stand,
+)
 from warlab.game.outcomes import DRAW
 from warlab.rulebook.referee import Face, RoundRules, Valued
 
@@ -107,11 +119,15 @@ class Round:
             if taker is not None:
                 self.table.tell("seized", 0 if taker is WAR else taker)
                 return [play for play in plays if taker in (WAR, play.seat.number)]
-        return self._unbeaten(plays)
+        leaders, tied = self._compare(plays)
+        has_lower_tie = tied.difference(leaders) and self.book.calls.askers["warlab_lower_tie"]
+        if has_lower_tie and self.referee.ask("warlab_lower_tie", depth=self.state.depth):
+            return [play for play in plays if play in tied]
+        return leaders
 
-    def _unbeaten(self, plays: list[Play]) -> list[Play]:
-        """The plays that no other beats, or all of them if each is beaten."""
-        beaten = set()
+    def _compare(self, plays: list[Play]) -> tuple[list[Play], set[Play]]:
+        """Return the plays that no other beats (all, if each is beaten), and those in any tie."""
+        beaten, tied = set(), set()
         for one, other in itertools.combinations(plays, 2):
             verdict = self.referee.ask(
                 "warlab_battle",
@@ -125,7 +141,9 @@ class Round:
                 beaten.add(other)
             elif verdict == SECOND:
                 beaten.add(one)
-        return [play for play in plays if play not in beaten] or plays
+            else:
+                tied |= {one, other}
+        return [play for play in plays if play not in beaten] or plays, tied
 
     # Wars
 
@@ -194,6 +212,9 @@ class Round:
                 self.redeal = action
                 return {}
 
+        for seat in short:
+            if actions[seat] == Borrow() and not self._borrow(seat, stakes):
+                actions[seat] = Lose()
         losers = [seat for seat, action in actions.items() if isinstance(action, Lose)]
         if len(losers) == len(stakes):
             longest, second = sorted(losers, key=lambda seat: -seat.holds)[:2]
@@ -213,6 +234,15 @@ class Round:
         for most in [stakes[seat] for seat, lay in lays.items() if lay.others_match]:
             stakes = {seat: Stake(*map(min, stake, most)) for seat, stake in stakes.items()}
         return stakes
+
+    def _borrow(self, seat: Seat, stakes: Mapping[Seat, Stake]) -> bool:
+        """Make up a short seat's stake from the fighter that holds most. Return whether it can."""
+        lender = max((other for other in stakes if other is not seat), key=lambda s: s.holds)
+        lacking = stakes[seat].cards - seat.holds
+        if lender.holds - lacking < stakes[lender].cards:
+            return False
+        self.table.lend(lender, seat, lacking)
+        return True
 
     def _action(self, seat: Seat, stake: Stake) -> Shortage:
         action: Shortage = self.referee.ask(
@@ -239,7 +269,8 @@ class Round:
         if self.book.calls.askers["warlab_claims_pot"]:
             losers = [p for p in self._fought.values() if p is not best and not p.seat.out]
             if claimants := [loser for loser in losers if self._claims(loser.seat, pot)]:
-                winner = self._unbeaten(claimants)[0].seat
+                unbeaten, _ = self._compare(claimants)
+                winner = unbeaten[0].seat
                 self.table.tell("claimed", winner.number)
         if self._fought:
             winner.wars_won += 1

@@ -1,15 +1,15 @@
 """Which seats lead a battle."""
 
-from warlab.engines.fast.constants import DRAW, FIRST, SECOND
-from warlab.engines.fast.hook_numbers import BATTLE, TAKES_BATTLE
+from warlab.engines.fast.constants import DRAW, FIRST, SECOND, TIE
+from warlab.engines.fast.hook_numbers import BATTLE, LOWER_TIE, TAKES_BATTLE
 from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
 from warlab.engines.fast.jit.instructions import keep_apart, select
 from warlab.engines.fast.jit.members import members
-from warlab.engines.fast.kernel.asking import pose, walk
+from warlab.engines.fast.kernel.asking import ask, pose, walk
 from warlab.engines.fast.state.entries import card_of
 from warlab.engines.fast.state.layout import ALL_TIE, NO_POINTS, SCORE, look_up
 from warlab.engines.fast.state.piles import holds
-from warlab.engines.fast.state.seats import at_least_two
+from warlab.engines.fast.state.seats import at_least_two, is_for_two
 
 
 @inlined
@@ -20,7 +20,13 @@ def battle(book: Record, answers: Array, game: Record, among: int, is_new: bool)
         taker = walk(book, answers, game, TAKES_BATTLE, 0)
         if taker:
             return among if taker == ALL_TIE else 1 << taker - 1
-    return _unbeaten(book, answers, game, among)
+    any_tie = is_new and not is_for_two(game) and book.asks[LOWER_TIE] != 0
+    if not any_tie and (book.by_strength or (book.by_points and _all_have_points(game, among))):
+        return _strongest(book, game, among)
+    leaders, tied = _compare_pairs(book, answers, game, among)
+    if any_tie and tied & ~leaders and ask(book, answers, game, LOWER_TIE, (game.depth,)):
+        return tied
+    return leaders
 
 
 @helper
@@ -31,18 +37,22 @@ def battle_in_war(book: Record, answers: Array, game: Record, among: int, is_new
 
 
 @inlined
-def _unbeaten(book: Record, answers: Array, game: Record, among: int) -> int:
-    """Of two or more seats, those whose plays no other beats, or all if each is beaten."""
-    if book.by_strength or (book.by_points and _all_have_points(game, among)):
-        best, leaders = -1, 0
-        for seat in members(at_least_two(game, among)):
-            strength = game.points[seat]
-            if book.by_strength:
-                strength = signed(book.strength[card_of(game.face[seat])])
-            leaders = select(strength > best, 0, leaders) | signed(strength >= best) << seat
-            best = max(best, strength)
-        return leaders
-    beaten, later = 0, at_least_two(game, among)
+def _strongest(book: Record, game: Record, among: int) -> int:
+    """Find the leaders in one pass, where a single number for each play settles every battle."""
+    best, leaders = -1, 0
+    for seat in members(at_least_two(game, among)):
+        strength = game.points[seat]
+        if book.by_strength:
+            strength = signed(book.strength[card_of(game.face[seat])])
+        leaders = select(strength > best, 0, leaders) | signed(strength >= best) << seat
+        best = max(best, strength)
+    return leaders
+
+
+@inlined
+def _compare_pairs(book: Record, answers: Array, game: Record, among: int) -> tuple[int, int]:
+    """Return the seats that no other beats (all, if each is beaten), and those in any tie."""
+    beaten, tied, later = 0, 0, at_least_two(game, among)
     for one in members(later):
         later &= later - 1
         for other in members(later):
@@ -55,7 +65,8 @@ def _unbeaten(book: Record, answers: Array, game: Record, among: int) -> int:
                 pose(game, (face, other_face, one, other, game.depth))
                 verdict = walk(book, answers, game, BATTLE, 0)
             beaten |= signed(verdict == FIRST) << other | signed(verdict == SECOND) << one
-    return signed(select(beaten == among, among, among & ~beaten))
+            tied |= select(verdict == TIE, 1 << one | 1 << other, 0)
+    return signed(select(beaten == among, among, among & ~beaten)), tied
 
 
 @inlined

@@ -9,12 +9,12 @@ from warlab.engines.fast.jit.instructions import keep_apart, keep_scalar
 from warlab.engines.fast.jit.members import members
 from warlab.engines.fast.kernel.asking import ask
 from warlab.engines.fast.kernel.battles import battle_in_war, seat_with_most
-from warlab.engines.fast.kernel.collecting import collect
+from warlab.engines.fast.kernel.collecting import collect, room_in_hand
 from warlab.engines.fast.kernel.laying import face_up_cards, lay_all_face_down, lay_stakes
 from warlab.engines.fast.state import entries, layout
 from warlab.engines.fast.state.entries import card_of, seat_of
 from warlab.engines.fast.state.layout import ACTION, ACTION_BITS, look_up
-from warlab.engines.fast.state.piles import discard, holds
+from warlab.engines.fast.state.piles import discard, holds, reshuffle, top_card
 from warlab.engines.fast.state.seats import every_seat, lowest_seat, several
 
 # What a round can come to, besides the end of the game.
@@ -148,10 +148,12 @@ def _shortage(book: Record, answers: Array, game: Record, short: int, highest: i
             result = DRAW
         elif result == GOING_ON and action in (layout.REDEAL, layout.REDEAL_SAME):
             result = DEAL_AFRESH if action == layout.REDEAL else DEAL_THE_SAME
-        elif action == layout.LOSE:
-            losers |= 1 << seat
     if result != GOING_ON:
         return result
+    for seat in members(short):
+        if game.action[seat] == layout.BORROW:
+            game.action[seat] = _borrow(book, game, seat)
+        losers |= signed(game.action[seat] == layout.LOSE) << seat
     if losers == game.showing:
         longest = seat_with_most(book, game, losers)
         if longest != DRAW:
@@ -160,6 +162,23 @@ def _shortage(book: Record, answers: Array, game: Record, short: int, highest: i
         lay_all_face_down(game, seat)
     game.playing &= ~losers
     return GOING_ON
+
+
+@inlined
+def _borrow(book: Record, game: Record, seat: int) -> int:
+    """Make up a short seat's stake from the fighter that holds most. Return its action then."""
+    lender, most = seat, -1
+    for other in members(game.showing & ~(1 << seat)):
+        if holds(game, other) > most:
+            lender, most = other, holds(game, other)
+    lacking = game.face_down[seat] + game.face_up[seat] - holds(game, seat)
+    if most - lacking < game.face_down[lender] + game.face_up[lender]:
+        return layout.LOSE
+    reshuffle(book, game, seat)
+    cards = room_in_hand(game, seat, game.mark[seat], lacking)
+    for place in range(lacking):
+        cards[place] = top_card(book, game, lender)
+    return signed(layout.LAY | game.face_down[seat] << ACTION_BITS)
 
 
 @inlined

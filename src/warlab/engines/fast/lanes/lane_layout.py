@@ -57,6 +57,7 @@ TABLE = layout.record_type(
 # What this kernel can play: these hooks, reading these parts, with these answers to a shortage.
 _TABLES = {
     hook_numbers.BATTLE: "card other seat other_seat",
+    hook_numbers.LOWER_TIE: "depth",
     hook_numbers.FACE_DOWN: "card",
     hook_numbers.JOINS: "is_leader",
     hook_numbers.CLAIMS: "card face_up last_step",

@@ -3,6 +3,7 @@
 Kernels index without checks, so every size here is one that the rulebook has already enforced.
 """
 
+import functools
 from typing import Any, Final
 
 import numpy as np
@@ -31,7 +32,7 @@ _PILE: Final = 2 * SLACK + 2 * MAX_CARDS + 96
 WON, UNDER, SCORE = range(3)
 
 # A SHORTAGE answer has the action in its low bits, and above them how many cards go face down.
-LOSE, TIE_GAME, REDEAL, REDEAL_SAME, STAND, LAY, LAY_MATCHED = range(7)
+LOSE, TIE_GAME, REDEAL, REDEAL_SAME, STAND, LAY, LAY_MATCHED, BORROW = range(8)
 ACTION_BITS: Final = 3
 ACTION: Final = 2**ACTION_BITS - 1
 
@@ -106,6 +107,7 @@ def record_type(fields: list[Any], **overlays: tuple[str, str, Any]) -> np.dtype
     return kind
 
 
+@functools.cache
 def game_type(seats: int) -> np.dtype[Any]:
     """Two seats get a type of their own, which compiles to a kernel with no loops over seats.
 
