@@ -219,12 +219,6 @@ def test_any_other_fault_in_the_fast_engine_is_reported(cli, monkeypatch, fault)
     assert "Numba" not in ran.err
 
 
-def test_a_folder_that_an_earlier_installation_left_is_named(cli, monkeypatch):
-    # Python takes such a folder for a package with no file.
-    monkeypatch.setattr(warlab, "__file__", None)
-    cli("list").refused(warlab.__path__[0], "Delete that folder", code=1)
-
-
 def test_wildcards_are_expanded_on_windows(monkeypatch):
     for name in ("b.yaml", "a.yaml", "1"):
         Path(name).touch()

@@ -1,6 +1,7 @@
-"""The command line. A module here that has a `command` is a command.
+"""The `warlab` program: it finds the commands, runs one, and turns errors into exit codes.
 
-It imports what it needs only when it runs, so that `--help` is quick.
+Each module in this folder that has a `command` is a command. It imports the library only when it
+runs, so that `--help` is quick.
 """
 
 import gc
@@ -45,7 +46,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
     words = _command_line() if arguments is None else list(arguments)
     try:
-        _check_installation()
         with (
             warnings.catch_warnings(),
             stalls.named(),
@@ -74,28 +74,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _command_line() -> list[str]:
+    """The arguments, with ~ and wildcards expanded on Windows, whose shells leave that undone.
+
+    Click's own expansion would change the question: it takes the hand "[1, 2]" for a pattern, so
+    that a file named 1 replaces it, and it does not sort the matches, whose first is the baseline.
+    """
     if sys.platform != "win32":
         return sys.argv[1:]
-    # Windows shells leave ~ and wildcards to the program.
     words = []
     for word in map(os.path.expanduser, sys.argv[1:]):
-        # Brackets alone are a typed hand, not a pattern.
         matches = glob.glob(word) if "*" in word or "?" in word else []  # noqa: PTH207
         words += sorted(matches) or [word]
     return words
 
 
-def _check_installation() -> None:
-    package = sys.modules["warlab"]
-    if package.__file__ is None:
-        raise WarlabError(
-            f"An earlier warlab left its cache in {next(iter(package.__path__))}, which hides "
-            "the one that is installed. Delete that folder."
-        )
-
-
 def run() -> NoReturn:
-    """The program itself: `main`, in a process of its own."""
+    """The console script: set up the process, call `main`, and exit with its code."""
     # No linear algebra is done here, and starting its threads takes longer than a small run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Pictures go to files. Jupyter names a backend that may not be installed here.

@@ -1,4 +1,4 @@
-"""Reading and writing the small words and numbers that people type."""
+"""Small text helpers: reading the names and numbers that people type, and writing text safely."""
 
 import re
 import shlex
@@ -46,15 +46,17 @@ def printable(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """A number with its noun, as in "1 game" or "2,000 games"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def sentence(text: str) -> str:
-    """With a capital and a full stop. Not for text that may start with a name."""
+    """Add a capital and a full stop. Not for text that may start with a name."""
     return f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '!', '?')) else '.'}"
 
 
 def duration(seconds: float) -> str:
+    """A rough length of time in its most natural unit, as in "90 seconds" or "3 hours"."""
     for unit, size in (("year", 31_557_600), ("day", 86_400), ("hour", 3600), ("minute", 60)):
         if seconds >= 2 * size:
             return counted(round(seconds / size), unit)
@@ -62,7 +64,12 @@ def duration(seconds: float) -> str:
 
 
 def shell_word(word: str) -> str:
-    """Quote for a shell, with double quotes where they do: cmd.exe knows no others."""
+    """Quote a word of a command that is printed for the user to run.
+
+    Double quotes are used wherever they are safe, so that one command works in every shell. The
+    standard library's ways do not: `shlex.quote` uses single quotes, which cmd.exe does not know,
+    and `subprocess.list2cmdline` leaves & and brackets bare.
+    """
     if shlex.quote(word) == word:
         return word
     if sys.platform == "win32":
@@ -80,6 +87,7 @@ def spreadsheet_text(text: str) -> str:
 
 
 def wrapped(text: str, indent: str = "", hanging: str | None = None) -> str:
+    """Wrap text for a terminal. `hanging` indents the lines after the first, if they differ."""
     return textwrap.fill(
         text,
         WIDTH,
