@@ -1,4 +1,10 @@
-"""Writing files so that a reader sees the old one or the new one, never a part."""
+"""Writing output files so that a reader sees the old one or the new one, never a part.
+
+A command first calls `check_outputs`, so that a bad path is refused before any long work, and holds
+`locked` while it works. It then writes through `replacing`, which fills a hidden file in the same
+folder and renames that over the target. A stream, such as /dev/stdout or a pipe, cannot be
+replaced, so it is appended to.
+"""
 
 import contextlib
 import os
@@ -33,10 +39,29 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike]
                 temporary = _temporary_beside(path)
                 temporary.touch(exist_ok=False)
                 temporary.unlink()
+                _refuse_if_open(path)
         except OSError as error:
             missing = isinstance(error, FileNotFoundError)
             reason = "its folder does not exist" if missing else error.strerror
             raise InputError(f"Cannot write {path}: {reason}. Choose another path.") from None
+
+
+def _refuse_if_open(path: PathLike) -> None:
+    """Windows cannot rename a file that a program has open. To its own name, that does no harm."""
+    try:
+        Path(path).replace(path)
+    except PermissionError:
+        raise InputError(_held_open(path)) from None
+    except OSError:
+        # There is no such file yet, or this file system does not allow the test.
+        pass
+
+
+def _held_open(path: PathLike) -> str:
+    return (
+        f"Cannot write {path}: it is open in another program, or is protected. Close it there, or "
+        "write to another file."
+    )
 
 
 @contextlib.contextmanager
@@ -92,14 +117,17 @@ def _open_replacement(path: PathLike) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(target)
+        try:
+            temporary.replace(target)
+        except PermissionError:
+            raise WarlabError(_held_open(path)) from None
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
 
 
 def _copy_permissions(source: Path, target: Path) -> None:
-    """As far as there is a source, and this user and file system allow it."""
+    """Give `target` the mode and owner of `source`, if that exists and the system allows it."""
     with contextlib.suppress(OSError):
         status = source.stat()
         target.chmod(stat.S_IMODE(status.st_mode))
@@ -114,12 +142,13 @@ def write_failure(path: PathLike, error: OSError) -> WarlabError:
 
 
 def write(path: PathLike, data: str | bytes) -> None:
+    """Write a whole file through `replacing`. Text is written as UTF-8."""
     with replacing(path) as file:
         file.write(data.encode() if isinstance(data, str) else data)
 
 
 def is_stream(path: PathLike) -> bool:
-    """Whether it is a device, a pipe, or a file that the shell has opened for this process."""
+    """Whether a path is a device, a pipe, or a file that the shell opened for this process."""
     return _descriptor(path) is not None or (Path(path).exists() and not Path(path).is_file())
 
 

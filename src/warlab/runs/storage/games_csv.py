@@ -1,33 +1,71 @@
-"""The file of `--games-csv`.
+"""Writes the file of `--games-csv`, a row for each game and variant, as the run goes on.
 
-What rules count gets columns, but its names show only in play. So the games are also kept on
-disk, and the file is written again when a name is new. A stream cannot be, and there the counts
-share one column, as JSON.
+Each measure that a rule counts gets a column, but its name is known only once a game has counted
+it. So the games are also kept in a temporary file, and the CSV is written again from the start when
+a new name appears. A stream cannot be written again, so there the counts share one column, as JSON.
 """
 
+import contextlib
 import csv
 import io
 import json
 import pickle
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, BinaryIO
 
+from warlab.errors import WarlabError
 from warlab.game.measures import Rows, count_measures
-from warlab.plumbing.files import PathLike, write_failure
+from warlab.plumbing.files import PathLike, replacing, write_failure
 from warlab.plumbing.words import printable, spreadsheet_text
 from warlab.runs.storage.game_rows import GameRows, KeptGames
 
 
+@contextlib.contextmanager
+def writing_games(
+    path: PathLike, names: Sequence[str], warn: Callable[[str], None]
+) -> Iterator["GamesCsv"]:
+    """Open the CSV for a run, and put it in place when the block ends.
+
+    A file that cannot be written must not cost the run's figures. So that failure is not raised:
+    it is in the `GamesCsv`'s `error` after the block, and any earlier file is left as it was.
+    """
+    has_played = False
+    try:
+        with replacing(path) as file:
+            rows = GamesCsv(file, path, names, warn)
+            yield rows
+            has_played = True
+            if rows.error:
+                raise rows.error
+    except WarlabError as error:
+        if not has_played:
+            raise
+        rows.error = error
+
+
 class GamesCsv(GameRows):
-    def __init__(self, file: BinaryIO, path: PathLike, names: Sequence[str]) -> None:
+    """Writes the rows of each chunk of games as it is added. `names` are the variants'."""
+
+    def __init__(
+        self,
+        file: BinaryIO,
+        path: PathLike,
+        names: Sequence[str],
+        warn: Callable[[str], None] = print,
+    ) -> None:
         super().__init__([spreadsheet_text(name) for name in names])
-        self._file, self._path = file, path
+        self._file, self._path, self._warn = file, path, warn
+        self._is_stream = "x" not in file.mode
         self._earlier: IO[bytes] | None = None
+        """The chunks so far, pickled, if a rule may count."""
         self._counts_as_json = False
+        self.error: WarlabError | None = None
 
     def add(self, first: int, kept: KeptGames) -> None:
+        if self.error:
+            return
         counted_before = self._counted
         super().add(first, kept)
         try:
@@ -39,14 +77,17 @@ class GamesCsv(GameRows):
             if self._earlier:
                 pickle.dump((first, kept), self._earlier)
         except OSError as error:
-            raise write_failure(self._path, error) from None
+            self.error = write_failure(self._path, error)
+            if self._is_stream:
+                # Its reader has gone, as `head` does, and wants no more games.
+                raise self.error from None
+            self._warn(f"{self.error} The run goes on without it.")
 
     def _begin(self, kept: KeptGames) -> None:
-        made_for_this_run = "x" in self._file.mode
-        if kept.may_count and made_for_this_run:
+        if kept.may_count and not self._is_stream:
             self._earlier = tempfile.TemporaryFile()  # noqa: SIM115
             weakref.finalize(self, self._earlier.close)
-        self._counts_as_json = kept.may_count and not made_for_this_run
+        self._counts_as_json = kept.may_count and self._is_stream
         self._write([self._header()])
 
     def _write_again(self, earlier: IO[bytes]) -> None:
