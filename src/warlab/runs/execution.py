@@ -19,7 +19,7 @@ from warlab.runs.planning.request import Request
 from warlab.runs.record import Run
 from warlab.runs.storage import saved
 from warlab.runs.storage.game_rows import GameRows, GamesInMemory
-from warlab.runs.storage.games_csv import GamesCsv
+from warlab.runs.storage.games_csv import writing_games
 from warlab.runs.workers import engine_choice
 from warlab.runs.workers.driver import Driver
 from warlab.runs.workers.guarded import StartAgainError
@@ -30,7 +30,7 @@ from warlab.runs.workers.pools import available_cores, local_pool
 class Finished:
     run: Run
     error: WarlabError | None
-    """Why the run could not be saved. Its figures can still be shown."""
+    """Why the run, or its games, could not be saved. Its figures can still be shown."""
     games: GamesInMemory | None
     """If the request keeps them."""
     seen: list[Seen]
@@ -88,14 +88,16 @@ def _play(
         else:
             pool = stack.enter_context(cluster.cluster_pool(client, worker.job))
         rows: list[GameRows] = [games] if games else []
+        csv = None
         if request.games_csv is not None:
-            file = stack.enter_context(files.replacing(request.games_csv))
-            rows.append(GamesCsv(file, request.games_csv, names))
+            csv = stack.enter_context(writing_games(request.games_csv, names, caller.warn))
+            rows.append(csv)
         driver = Driver(run, worker, caller, request.checkpoint, rows)
         # Ctrl-C must not land in the middle of adding a chunk, or of saving and closing files.
         with caller.playing(), stack.pop_all():
             driver.drive(pool)
-            return Finished(run, _save(run, request.checkpoint, caller), games, driver.seen)
+            error = _save(run, request.checkpoint, caller)
+    return Finished(run, error or (csv.error if csv else None), games, driver.seen)
 
 
 @contextlib.contextmanager
