@@ -8,22 +8,19 @@ import inspect
 import itertools
 import traceback
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import CancelledError
 from typing import Any
 
 from warlab.analysis.view_options import View
-from warlab.catalogue.resolve import Resolver
 from warlab.comparison import Comparison, Interrupted, make_request, showable
 from warlab.errors import InputError, RuleWarning
-from warlab.one_game import GameResult, result_of
+from warlab.one_game import play as play
 from warlab.plumbing.caller import Terminal
 from warlab.plumbing.files import PathLike
 from warlab.plumbing.options import given_to, taking
 from warlab.render.findings import Findings
-from warlab.rulebook.advice import warnings_before_play
-from warlab.runs.planning.request import Request, plugin_paths
-from warlab.runs.single import Hand, SingleGame
+from warlab.runs.planning.request import Request
 from warlab.runs.storage import saved
 from warlab.search.search_options import SearchOptions
 
@@ -116,28 +113,6 @@ def find(
         if caller.interrupted:
             raise KeyboardInterrupt from None
         raise
-
-
-def play(
-    variant: object,
-    *,
-    hands: Sequence[Hand] | None = None,
-    deck: Hand | None = None,
-    any_order: bool = False,
-    seed: int | None = None,
-    game: int | None = None,
-    max_rounds: int | None = None,
-    plugins: PathLike | Sequence[PathLike] = (),
-    players: Sequence[str] | None = None,
-) -> GameResult:
-    """Play one game: from typed `hands`, top card first, or game number `game` of a seed."""
-    resolver = Resolver(plugin_paths(plugins))
-    single = SingleGame(
-        resolver.one(variant), hands, seed, game, max_rounds, deck=deck, any_order=any_order
-    )
-    for text in [*resolver.warnings(), *warnings_before_play(single.book)]:
-        warnings.warn(text, RuleWarning, stacklevel=2)
-    return result_of(single, players)
 
 
 def load(path: PathLike) -> Comparison:

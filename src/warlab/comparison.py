@@ -1,8 +1,14 @@
-"""The result of `warlab.compare`."""
+"""Both ends of a comparison: from options to a `Request`, and from a run to a `Comparison`.
+
+The command line, the lab and `warlab.compare` each call `make_request`, have `runs.execution` play
+it, and show the run that comes back.
+"""
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
+
+import attrs
 
 from warlab.analysis.effects import Effects
 from warlab.analysis.experiment import experiment_settings
@@ -25,10 +31,12 @@ from warlab.runs.storage import saved
 if TYPE_CHECKING:
     from warlab.runs.storage.game_rows import GamesInMemory
 
+# The options that may name what a rule counts, which is known only after play.
 _NAMING_OPTIONS = ("measure", "columns", "sort", "by")
 
 
 def make_view(options: Mapping[str, Any]) -> View:
+    """Read the view options among these, and ignore the others."""
     return View(**given_to(View, options))
 
 
@@ -57,7 +65,7 @@ def make_request(
     view = make_view(from_files | given)
 
     def check(run: Run) -> list[str]:
-        # A resumed run brings the view of its own experiment.
+        # A resumed run brings the view that it was saved with.
         shown = make_view(overridden(run.view, given))
         shown.check_fit([variant.seats for variant in run.variants])
         # What a rule counts is known only after play.
@@ -74,7 +82,8 @@ def make_request(
         measure=view.measure,
         contrasted=(LENGTH.name, WINS.name, tally_name(view.measure or view.timed_by)),
         keep_games=bool(options.get("keep_games")),
-        view=given_to(View, from_files),
+        tracks_course=view.needs_course,
+        view=view.as_typed(given_to(View, from_files | given)),
         check=check,
         other_outputs=outputs,
         resolver=resolver,
@@ -83,7 +92,10 @@ def make_request(
 
 
 def showable(run: Run, options: Mapping[str, Any], warn: Callable[[str], None]) -> dict[str, Any]:
-    """The options, less any that names what no rule counted: that must not cost the figures."""
+    """The view options for a run, less any that names what no rule counted.
+
+    Such a mistake shows only after play, so it gets a warning and does not cost the figures.
+    """
     options = overridden(run.view, given_to(View, options))
     kept = {name: value for name, value in options.items() if name not in _NAMING_OPTIONS}
     for name in _NAMING_OPTIONS:
@@ -102,8 +114,8 @@ class Comparison(ComparisonReport):
         self, run: Run, options: Mapping[str, Any], games: "GamesInMemory | None" = None
     ) -> None:
         self._games = games
-        of_experiment = showable(run, {}, warn=lambda _text: None)
-        self._options = overridden(of_experiment, given_to(View, options))
+        saved_with = showable(run, {}, warn=lambda _text: None)
+        self._options = overridden(saved_with, given_to(View, options))
         view = make_view(self._options)
         _refuse_unknown(view, run.counted)
         super().__init__(Analysis(run, view))
@@ -163,8 +175,9 @@ class Comparison(ComparisonReport):
         return self._games.records()
 
     def save(self, path: files.PathLike) -> None:
-        """Store the run for `warlab.load` or `warlab report`."""
-        saved.save(self._analysis.run, path)
+        """Store the run, and how it is shown, for `warlab.load` or `warlab report`."""
+        view = self._analysis.view.as_typed(given_to(View, self._options))
+        saved.save(attrs.evolve(self._analysis.run, view=view), path)
 
 
 class Interrupted(KeyboardInterrupt):

@@ -18,12 +18,13 @@ from support.running import ROOT, plugin, write
 from warlab.analysis.differences import difference
 from warlab.engines.batch import Games, Stop
 from warlab.engines.fast.engine import FastEngine
-from warlab.game.measures import MEASURES
+from warlab.game.measures import built_in_measures
 from warlab.runs.counting import rows_of, tally_games
 from warlab.runs.storage import saved
 
 DATA = ROOT / "tests" / "data"
 FAVOURED = "pickup=high-first/shuffled"
+MEASURES = built_in_measures(with_course=False)
 
 
 def games_of(path, variant):
@@ -43,7 +44,7 @@ class TestDifferences:
         base, own = (games_of("g.csv", name) for name in names)
 
         def value(game, name):
-            if name == "wins":
+            if name in ("wins", "decided_wins"):
                 return int(game["winner"] == "1")
             if name == "sit_out":
                 return int(game["rounds"]) - int(game["first_out"] or game["rounds"])
@@ -54,6 +55,11 @@ class TestDifferences:
             pairs = [(value(a, name), value(b, name)) for a, b in zip(own, base, strict=True)]
             gaps = [a - b for a, b in pairs if None not in (a, b)]
             change = getattr(versus, name)
+            if name == "decided_wins":
+                assert change.diff == pytest.approx(
+                    run[1].decided_wins.share - run[0].decided_wins.share
+                )
+                continue
             assert change.diff == pytest.approx(np.mean(gaps)), name
             assert change.differing == np.count_nonzero(gaps), name
         assert 0 < run[1].first_out.games < 400
@@ -111,7 +117,7 @@ class TestDifferences:
         line = f"compare classic round-limit={limit} --games 1000 --seed 1"
         text = prose(cli(line))
         assert words in text
-        assert "too few for an interval" in text
+        assert re.search("too few for an interval|there is no interval", text)
         assert not re.search("no detectable|shorter", text)
         change = cli(f"{line} --format json").json["variants"][1]["vs_baseline"]["rounds"]
         assert (change["ci95"], change["ci_adjusted"], change["detectable"]) == (None, None, False)

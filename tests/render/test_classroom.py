@@ -80,6 +80,7 @@ def test_nothing_is_concluded_from_the_first_of_all_deals():
     assert answer(stopped._analysis).lead.startswith("There is no answer yet")
 
 
+@pytest.mark.filterwarnings("ignore::warlab.RuleWarning")
 def test_an_exact_effect_of_nothing_is_none():
     result = run("deck:ranks=3,4:suits=1+bataille+face-down=0,1", all_deals=True, games=None)
     assert re.search("^face-down .* none$", str(result), re.MULTILINE)

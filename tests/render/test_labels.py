@@ -28,6 +28,7 @@ def run(*variants, **options):
         ("jokers+ace-low", None, ["jokers+ace-low"]),
     ],
 )
+@pytest.mark.filterwarnings("ignore::warlab.RuleWarning")
 def test_a_label_is_what_differs(variants, shared, labels):
     result = run(*variants.split(), games=1, engine="reference")
     assert [variant.label for variant in result] == labels

@@ -55,7 +55,7 @@ class TestAsking:
     def test_games_caps_a_precision_run(self, cli):
         out = cli("compare classic --precision 0.01 --games 1500").out
         assert out.startswith("1,500 games")
-        assert "not every mean is known" in out
+        assert "Not every mean is known" in out
 
     def test_precision_does_not_wait_for_a_variant_that_never_ends(self):
         assert warlab.compare("replay+deck:ranks=1", precision=1, max_rounds=2)[0].games == 10_000

@@ -63,7 +63,7 @@ def test_games_that_are_timed_by_cards_are_judged_by_cards():
 def test_draws_do_not_pass_for_a_handicap():
     result = run("classic", "round-limit=20")
     second = result[1].win_shares[1].share
-    assert f"(seat 2 wins {second:.1%})" in said(result)
+    assert "lowers" not in said(result)
     assert f"With round-limit=20, seat 2 wins {second:.0%}." in opening(result)
 
 

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from warlab.analysis.results import Difference, MeasureChange, exact_ratio
-from warlab.game.measures import LENGTH, MEASURES, Measure, count_measures
+from warlab.game.measures import DECIDED_WINS, LENGTH, MEASURES, Measure, count_measures
 from warlab.runs import stats, target
 from warlab.runs.record import Run, VariantRecord
 from warlab.runs.stats import ENOUGH_GAMES, Interval, Moments
@@ -16,13 +16,16 @@ _ONE_WIN_AND_ONE_LOSS = Moments.of({1: 1, 0: 1})
 
 
 def difference(run: Run, variant: VariantRecord) -> Difference:
+    """Compare a variant with the run's baseline, deal by deal if they play the same deals."""
     tally, baseline = variant.tally, run.variants[0]
     pairs = tally.pairs.get(LENGTH.name, Pairs()).difference.count
     winners_compare = variant.paired and pairs and not shifted_rules(variant, baseline)
     change = _paired_change if variant.paired else _unpaired_change
 
     def both_have(measure: Measure) -> bool:
-        if not tally.games:
+        if measure.needs_course and not run.settings.tracks_course:
+            return False
+        if not tally.games or measure == DECIDED_WINS:
             return True
         tallied = measure.name in tally.histograms and measure.name in baseline.tally.histograms
         return tallied and (measure.name in tally.pairs or not variant.paired)
@@ -45,30 +48,73 @@ def shifted_rules(variant: VariantRecord, baseline: VariantRecord) -> list[str]:
 
 
 def games_compared(run: Run, variant: VariantRecord, measure: Measure) -> int:
-    if variant.paired:
+    """How many games a variant's difference in this measure rests on."""
+    if variant.paired and measure != DECIDED_WINS:
         return variant.tally.pairs.get(measure.name, Pairs()).difference.count
     return min(sum(v.tally.histogram(measure.name).values()) for v in (variant, run.variants[0]))
 
 
 def _alphas(run: Run) -> tuple[float, float]:
+    """The error rate of a plain interval, and of one adjusted by Bonferroni's rule."""
     return stats.ALPHA, stats.ALPHA / (len(run.variants) - 1)
 
 
 def _paired_change(run: Run, variant: VariantRecord, measure: Measure) -> MeasureChange:
+    if measure == DECIDED_WINS:
+        return _paired_decided_change(run, variant)
     pairs = variant.tally.pairs.get(measure.name, Pairs())
-    moments, games = pairs.difference, pairs.difference.count
-    # A run that was saved without this count still shows whether any deal differs.
-    differing = None if variant.tally.differing is None and moments.squares else pairs.differing
+    moments, games, differing = pairs.difference, pairs.difference.count, pairs.differing
     if variant.same_game and differing == 0:
         sample = moments
     elif measure.is_share:
         sample = moments + _ONE_DEAL_EACH_WAY if games else moments
     else:
         # A few differences say nothing of how large the unseen ones are.
-        sample = moments if differing is None or differing >= ENOUGH_GAMES else Moments()
+        sample = Moments() if _few_differ(pairs) else moments
     intervals = [sample.interval(alpha) for alpha in _alphas(run)]
     base = pairs.baseline_total / games if games else None
     return _change(run, games, moments.exact_mean, base, intervals, differing)
+
+
+def _few_differ(pairs: Pairs) -> bool:
+    return pairs.differing is not None and pairs.differing < ENOUGH_GAMES
+
+
+def _paired_decided_change(run: Run, variant: VariantRecord) -> MeasureChange:
+    """The gap between two shares of decided games, each over all that its own variant decided.
+
+    Keeping only the deals that both decided could hide an edge, since a rule may leave undecided
+    the very deals that one seat would have lost. Those shared deals give only the covariance of
+    the two shares, and the interval comes from the delta method.
+    """
+    own, other = (each.tally.moments(DECIDED_WINS) for each in (variant, run.variants[0]))
+    games, pairs = min(own.count, other.count), variant.tally.pairs.get(DECIDED_WINS.name)
+    differing = pairs.differing if pairs else None
+    if not games:
+        return _change(run, 0, None, None, [None, None], differing)
+    diff = Fraction(own.total, own.count) - Fraction(other.total, other.count)
+    is_same = variant.same_game and variant.tally.differing == 0
+    error = 0 if is_same else _error_of_decided_gap(own, other, pairs)
+    intervals: list[Interval | None] = [
+        stats.around(float(diff), error * stats.critical_value(alpha, games + 1))
+        for alpha in _alphas(run)
+    ]
+    return _change(run, games, diff, other.mean, intervals, differing)
+
+
+def _error_of_decided_gap(own: Moments, other: Moments, pairs: Pairs | None) -> float:
+    """The standard error of that gap, with one made-up deal won by each side, as for `wins`."""
+    own, other = own + _ONE_WIN_AND_ONE_LOSS, other + _ONE_WIN_AND_ONE_LOSS
+    if pairs is None:
+        # A saved run may lack the pairs. This bound holds however the two shares are correlated.
+        return (own.standard_error or 0) + (other.standard_error or 0)
+    gaps, other_wins = pairs.difference + _ONE_DEAL_EACH_WAY, pairs.baseline_total + 1
+    own_wins = other_wins + gaps.total
+    both_win = (own_wins + other_wins - gaps.squares) / 2
+    p, q = own.total / own.count, other.total / other.count
+    products = both_win - q * own_wins - p * other_wins + p * q * gaps.count
+    covariance = products / (own.count * other.count)
+    return math.sqrt(p * (1 - p) / own.count + q * (1 - q) / other.count - 2 * covariance)
 
 
 def _unpaired_change(run: Run, variant: VariantRecord, measure: Measure) -> MeasureChange:
@@ -122,11 +168,10 @@ def is_clear_gap(run: Run, measure: Measure, one: VariantRecord, other: VariantR
 
 
 def _error_against_baseline(run: Run, variant: VariantRecord, measure: Measure) -> float:
-    """Of the gap between the two means. Infinite unless the pairs give it soundly."""
+    """The standard error of a mean's gap from the baseline's. Infinite unless the pairs give it."""
     pairs = variant.tally.pairs.get(measure.name, Pairs())
     if variant is run.variants[0] or (variant.same_game and variant.tally.differing == 0):
         return 0
-    enough = variant.tally.differing is None or pairs.differing >= ENOUGH_GAMES
-    if enough and pairs.difference.count == variant.tally.games:
+    if not _few_differ(pairs) and pairs.difference.count == variant.tally.games:
         return pairs.difference.standard_error or 0
     return math.inf

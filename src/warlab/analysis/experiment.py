@@ -1,7 +1,11 @@
-"""The options of an experiment file. Its keys are the options that `Request` and `View` declare."""
+"""Reading the options of an experiment file, a YAML file that holds a whole comparison.
+
+Its keys are the options that `Request` and `View` declare. `catalogue/yaml` reads its variants.
+"""
 
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -55,7 +59,18 @@ def experiment_settings(
     return settings
 
 
+def options_in(text: str, path: Path) -> dict[str, Any]:
+    """The options that a file's text sets, as keywords of `warlab.compare` with values as typed.
+
+    A plain variant file sets none. `path` names the file in error messages, and is not read.
+    """
+    file = ExperimentFile(path)
+    return {name: each.value for name, each in file.interpret(text, file.settings).items()}
+
+
 class ExperimentFile(YamlFile):
+    """Reads and checks the options in one YAML file, and gives the line of any mistake."""
+
     def settings(self, documents: list[Node]) -> dict[str, Setting]:
         settings: dict[str, Setting] = {}
         for word, (key, node) in self.experiment(documents).items():
@@ -105,6 +120,7 @@ class ExperimentFile(YamlFile):
 
 
 def _option_called(word: str) -> str:
+    """The name of the option that a key stands for."""
     if word in _REFUSED:
         flag = flag_of(_DECLARED[_SPELLINGS[word]]) if word in _SPELLINGS else f"--{word}"
         raise InputError(f"an experiment never {_REFUSED[word]}. Give {flag} to the command.")

@@ -1,4 +1,4 @@
-"""Working out a run's figures from its counts."""
+"""Working out a run's figures from its tallies. Every report starts from an `Analysis`."""
 
 import functools
 from collections.abc import Iterator, Sequence
@@ -6,12 +6,15 @@ from fractions import Fraction
 
 import attrs
 
-from warlab.analysis.differences import difference, games_compared, is_clear_gap
+from warlab.analysis.comebacks import comeback_groups
+from warlab.analysis.differences import difference, games_compared
 from warlab.analysis.effects import Effects, effects
 from warlab.analysis.groups import Split
+from warlab.analysis.implied import with_implied_tallies
 from warlab.analysis.labels import Labelling, labelling
 from warlab.analysis.results import (
     SUMMARISED,
+    Comeback,
     Dealt,
     Example,
     MeasureChange,
@@ -24,17 +27,27 @@ from warlab.analysis.results import (
     exact_ratio,
 )
 from warlab.analysis.view_options import View
-from warlab.analysis.zero_counts import with_zero_counts
 from warlab.errors import InputError, suggest
-from warlab.game.measures import LENGTH, MEASURES, Measure, count_measures, find_measure
+from warlab.game.measures import (
+    DECIDED_WINS,
+    LENGTH,
+    MEASURES,
+    Measure,
+    built_in_measures,
+    count_measures,
+    find_measure,
+)
 from warlab.game.outcomes import CUTOFF, CYCLE, DRAW
 from warlab.plumbing.words import normal
 from warlab.runs import stats
 from warlab.runs.record import Run, VariantRecord, hand_flags, play_command, seeded_game, sweep_of
 from warlab.runs.stats import Interval, Moments
 
+_PERCENTILES = [Fraction(share) for share in ("0.5", "0.9", "0.99", "0.999")]
+
 
 def leading_measure(view: View, counted: Sequence[Measure]) -> Measure:
+    """The measure that a report is mainly about: `--measure`, or else the length."""
     if view.measure is None:
         return view.timed_measure
     if measure := find_measure(view.measure, counted):
@@ -45,7 +58,9 @@ def leading_measure(view: View, counted: Sequence[Measure]) -> Measure:
 
 @attrs.frozen(slots=False)
 class Analysis:
-    run: Run = attrs.field(converter=with_zero_counts)
+    """A run together with the options for showing it, and the figures that follow from them."""
+
+    run: Run = attrs.field(converter=with_implied_tallies)
     view: View
     results: list[VariantResult] = attrs.field(init=False)
     """In the order named: the baseline is first."""
@@ -57,6 +72,7 @@ class Analysis:
 
     @property
     def exact(self) -> bool:
+        """Whether every deal is played, so that figures have no intervals."""
         return self.run.settings.all_deals
 
     @functools.cached_property
@@ -65,11 +81,12 @@ class Analysis:
 
     @functools.cached_property
     def counted(self) -> list[Measure]:
+        """The measures that the rules counted."""
         return self.run.counted
 
     @functools.cached_property
     def measure(self) -> Measure:
-        """The one that leads."""
+        """The leading measure."""
         return leading_measure(self.view, self.counted)
 
     @functools.cached_property
@@ -78,7 +95,7 @@ class Analysis:
 
     @property
     def lacks_effects(self) -> bool:
-        """Whether it is a full sweep that did not tally them for the leading measure."""
+        """Whether the run is a full sweep that did not tally effects on the leading measure."""
         is_stopped = self.exact and not self.run.complete
         return not (self.effects or is_stopped) and sweep_of(self.run.variants) is not None
 
@@ -87,6 +104,7 @@ class Analysis:
         return {name: Split(self.run, name) for name in self.view.by}
 
     def split_measure(self, split: str) -> Measure | None:
+        """The measure that a `--by` goes by, or None if it goes by the deal."""
         return self._splits[split].measure
 
     @property
@@ -107,7 +125,7 @@ class Analysis:
         return self.record(result).tally.histogram(measure.name)
 
     def mean(self, result: VariantResult, measure: Measure) -> tuple[float | None, Interval | None]:
-        """With its interval. Both are None where the measure is missing."""
+        """A variant's mean and its interval. Both are None where the measure is missing."""
         if measure.is_share:
             games = self.histogram(result, measure)
             share = self.share(games.get(1, 0), sum(games.values()))
@@ -118,7 +136,8 @@ class Analysis:
     def _result(self, variant: VariantRecord) -> VariantResult:
         tally = variant.tally
         ends = tally.histogram("end")
-        tallied = [m for m in SUMMARISED if m.name in tally.histograms or not tally.games]
+        expected = () if tally.games else built_in_measures(self.run.settings.tracks_course)
+        tallied = [m for m in SUMMARISED if m.name in tally.histograms or m in expected]
         wins = tuple(ends.get(seat, 0) for seat in range(1, variant.seats + 1))
         return VariantResult(
             name=variant.name,
@@ -135,10 +154,12 @@ class Analysis:
                 cutoff=ends.get(CUTOFF, 0),
             ),
             win_shares=tuple(self.share(count, tally.games) for count in wins),
+            decided_wins=self.share(wins[0], tally.moments(DECIDED_WINS).count),
             periods=dict(sorted(tally.histogram("period").items())),
             examples={name: self._example(variant, name) for name in sorted(tally.examples)},
             within=tuple(self._within(variant)),
             by=tuple(self._dealt(variant)),
+            comebacks=tuple(self._comebacks(variant)) if self.run.settings.tracks_course else None,
             vs_baseline=None if variant is self.run.variants[0] else difference(self.run, variant),
             counts={
                 m.label: self._summary(tally.histogram(m.name))
@@ -148,6 +169,7 @@ class Analysis:
         )
 
     def share(self, count: int, games: int) -> Share:
+        """`count` as a share of `games`, with its interval or its exact fraction."""
         interval = stats.wilson(count, games) if games and not self.exact else None
         mean = Moments(games, count)
         return Share(count=count, share=mean.mean, ci95=interval, fraction=self._fraction(mean))
@@ -157,9 +179,7 @@ class Analysis:
 
     def _summary(self, histogram: stats.Histogram) -> Summary:
         moments = Moments.of(histogram)
-        median, p90, p99, p999 = (
-            stats.quantile(histogram, Fraction(share)) for share in ("0.5", "0.9", "0.99", "0.999")
-        )
+        median, p90, p99, p999 = stats.quantiles(histogram, _PERCENTILES)
         return Summary(
             mean=moments.mean,
             ci95=None if self.exact else moments.interval(),
@@ -215,24 +235,30 @@ class Analysis:
                     fraction=self._fraction(group.rounds),
                 )
 
+    def _comebacks(self, variant: VariantRecord) -> Iterator[Comeback]:
+        for cards, direction, group in comeback_groups(variant):
+            wins = self.share(group.first_seat_wins, group.games)
+            yield Comeback(cards=cards, direction=direction, games=group.games, wins=wins)
+
     def dealt(self, result: VariantResult, split: str) -> list[Dealt]:
+        """A variant's groups for one `--by`."""
         label = self._splits[split].label(self.record(result))
         return [dealt for dealt in result.by if dealt.rank == label]
 
     def covers_some_deals(self, result: VariantResult, measure: Measure) -> bool:
         """Whether a paired difference leaves deals out, and so is not the gap between the means."""
         record = self.record(result)
-        return record.paired and 0 < games_compared(self.run, record, measure) < result.games
-
-    def clearly_apart(self, one: VariantResult, other: VariantResult) -> bool:
-        return is_clear_gap(self.run, self.measure, self.record(one), self.record(other))
+        by_deal = record.paired and measure != DECIDED_WINS
+        return by_deal and 0 < games_compared(self.run, record, measure) < result.games
 
 
 def summary_of(result: VariantResult, measure: Measure) -> Summary | None:
+    """A variant's summary of a measure that is not a share, if it has one."""
     return result.counts.get(measure.label) if measure.is_count else getattr(result, measure.name)
 
 
 def change_of(result: VariantResult, measure: Measure) -> MeasureChange | None:
+    """A variant's difference from the baseline in a measure, if it has one."""
     if (versus := result.vs_baseline) is None:
         return None
     return versus.counts.get(measure.label) if measure.is_count else getattr(versus, measure.name)

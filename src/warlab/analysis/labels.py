@@ -15,13 +15,16 @@ _PLUS_OUTSIDE_BRACKETS = re.compile(r"\+(?![^()]*\))")
 
 @attrs.frozen
 class Labelling:
+    """What reports call each variant, and the terms that those labels leave out."""
+
     shared: str
-    """The terms that the labels leave out, joined with +. It is empty if there are none."""
+    """The terms that all variants have, joined with +. It is empty if there are none."""
     labels: dict[str, str]
     """By each variant's name. No two are the same."""
 
 
 def labelling(variants: Sequence[VariantRecord], given: Sequence[str] = ()) -> Labelling:
+    """Label each variant by its name less the shared terms, or else with the labels `given`."""
     names = [variant.name for variant in variants]
     terms = [_PLUS_OUTSIDE_BRACKETS.split(name) for name in names]
     shared = _shared_terms(variants, terms)
@@ -39,10 +42,15 @@ def _shared_terms(variants: Sequence[VariantRecord], terms: Sequence[list[str]])
         return []
     shared, rest = [], [list(own) for own in terms]
     for term in terms[0]:
-        if all(term in own for own in rest):
+        if all(term in own for own in rest) and _has_one_meaning(term, variants):
             shared.append(term)
             rest = [_without(own, [term]) for own in rest]
     return shared
+
+
+def _has_one_meaning(term: str, variants: Sequence[VariantRecord]) -> bool:
+    """False if it stands for other rules in another variant, as two files with one stem may."""
+    return len({tuple(v.term_sources[term]) for v in variants if term in v.term_sources}) <= 1
 
 
 def _without(terms: Sequence[str], removed: Sequence[str]) -> list[str]:

@@ -5,7 +5,7 @@ A figure that does not exist is None. Exact figures have a `fraction`, and no in
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
 
@@ -15,7 +15,7 @@ from warlab.runs.stats import Interval
 
 
 def _field_for_each(measures: Sequence[Measure]) -> Callable[[type, list[Any]], list[Any]]:
-    """Give each measure a field like that of `rounds`."""
+    """Make an attrs field transformer that gives each measure a field like that of `rounds`."""
 
     def transform(_class: type, fields: list[Any]) -> list[Any]:
         at = [field.name for field in fields].index("rounds")
@@ -26,12 +26,13 @@ def _field_for_each(measures: Sequence[Measure]) -> Callable[[type, list[Any]], 
 
 
 def exact_ratio(run: Run, value: Fraction | None) -> "Ratio | None":
-    """None unless every deal was played, to the last."""
+    """A figure as an exact fraction. None unless every deal was played, to the last."""
     is_exact = run.settings.all_deals and run.complete
     return Ratio(value.numerator, value.denominator) if is_exact and value is not None else None
 
 
 SUMMARISED = [measure for measure in MEASURES if not measure.is_share]
+"""The built-in measures that get a `Summary`. The others are shares."""
 
 
 @attrs.frozen
@@ -47,6 +48,8 @@ class Ratio:
 
 @attrs.frozen(kw_only=True)
 class Outcomes:
+    """How many games ended in each way."""
+
     wins: tuple[int, ...]
     """One count for each seat."""
     draw: int
@@ -56,7 +59,7 @@ class Outcomes:
 
 @attrs.frozen(kw_only=True)
 class Summary:
-    """One measure, over the finished games that have it."""
+    """The mean, spread and percentiles of one measure, over the games that have it."""
 
     mean: float | None
     ci95: Interval | None
@@ -71,11 +74,13 @@ class Summary:
     mode: int | None = None
     """The least of the commonest values."""
     fraction: Ratio | None = None
-    """Of the mean."""
+    """The mean, exactly."""
 
 
 @attrs.frozen(kw_only=True)
 class Share:
+    """A count of games, and its share of those that it was counted among, from 0 to 1."""
+
     count: int
     share: float | None
     ci95: Interval | None
@@ -89,7 +94,7 @@ class MeasureChange:
     diff: float | None
     ci95: Interval | None
     ci_adjusted: Interval | None
-    """Wide enough that all of the run's differences hold together at 95%."""
+    """Wide enough that every variant's difference in this measure holds together at 95%."""
     relative: float | None
     detectable: bool
     differing: int | None
@@ -99,6 +104,8 @@ class MeasureChange:
 
 @attrs.frozen(kw_only=True, field_transformer=_field_for_each(MEASURES))
 class Difference:
+    """How a variant differs from the baseline, in every measure."""
+
     paired: bool
     pairs: int | None
     """The deals that both variants finished."""
@@ -116,6 +123,8 @@ class Difference:
 
 @attrs.frozen(kw_only=True)
 class Example:
+    """One notable game, and the command that replays it."""
+
     game: int
     hands: tuple[str, ...] | None
     command: str | None
@@ -149,11 +158,24 @@ class Dealt:
     mean_rounds: float | None
     ci95: Interval | None
     fraction: Ratio | None = None
-    """Of the mean rounds."""
+    """The mean rounds, exactly."""
+
+
+@attrs.frozen(kw_only=True)
+class Comeback:
+    """The games in which seat 1's count of cards ever reached `cards`, and how many it won."""
+
+    cards: int
+    direction: Literal["up", "down", "dealt"]
+    """`up` is that many or more, and `down` that many or fewer. `dealt` takes in every game."""
+    games: int
+    wins: Share
 
 
 @attrs.frozen(kw_only=True, field_transformer=_field_for_each(SUMMARISED))
 class VariantResult:
+    """All the figures of one variant."""
+
     name: str
     label: str
     """What people read: its --label, or else its name less what all variants share."""
@@ -164,7 +186,9 @@ class VariantResult:
     games: int
     outcomes: Outcomes
     win_shares: tuple[Share, ...]
-    """Of all games, for each seat."""
+    """Each seat's share of all games."""
+    decided_wins: Share
+    """Seat 1's share of the games that somebody won."""
     rounds: Summary
     """Each other measure has a field too. It is None if the run did not tally it."""
     counts: dict[str, Summary] = attrs.Factory(dict)
@@ -175,6 +199,8 @@ class VariantResult:
     """The first shortest, longest, cycle and cutoff game, where there is one."""
     within: tuple[Within, ...]
     by: tuple[Dealt, ...]
+    comebacks: tuple[Comeback, ...] | None
+    """One for each count of cards, from 0 to all. None if the run did not track them."""
     vs_baseline: Difference | None
 
     if TYPE_CHECKING:
@@ -183,4 +209,10 @@ class VariantResult:
 
     @property
     def finished(self) -> int:
-        return sum(self.outcomes.wins) + self.outcomes.draw
+        """The games that ended, in a win or a draw."""
+        return self.decided + self.outcomes.draw
+
+    @property
+    def decided(self) -> int:
+        """The games that somebody won."""
+        return sum(self.outcomes.wins)

@@ -1,15 +1,16 @@
 """How a run is to be shown. Each view option is declared here, and nowhere else."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 import attrs
 
 from warlab.analysis import naming
 from warlab.errors import InputError
-from warlab.game.measures import CARDS_LAID, LENGTH, MEASURES, Measure
+from warlab.game.measures import CARDS_LAID, LENGTH, MEASURES, Measure, find_measure
 from warlab.plumbing.durations import SECONDS, seconds_in
 from warlab.plumbing.options import each_of, parameter, switch
 from warlab.plumbing.words import normal, whole_number
@@ -23,12 +24,14 @@ _MEASURE_NAMES = ", ".join(normal(measure.name) for measure in MEASURES)
 
 @attrs.frozen
 class Deadline:
+    """One limit of `--within`: a time, or a number of rounds."""
+
     label: str
     seconds: Fraction | None = None
     rounds: int = 0
 
     def __str__(self) -> str:
-        """As it is typed."""
+        """The limit as it would be typed."""
         return str(self.rounds or self.label)
 
     @classmethod
@@ -50,7 +53,7 @@ def _deadlines(limits: object) -> tuple[Deadline, ...]:
 
 
 def _words(value: object) -> tuple[str, ...]:
-    """One value or several, each of which may be a comma-separated list."""
+    """Split one value or several, each of which may be a comma-separated list, into words."""
     words = (word.strip() for item in each_of(value) for word in str(item).split(","))
     return tuple(filter(None, words))
 
@@ -86,6 +89,8 @@ def _one_line(text: object) -> str | None:
 
 @attrs.frozen(kw_only=True)
 class View:
+    """The options that say how a run is shown. Each is a flag of `compare` and of `report`."""
+
     measure: str | None = parameter(
         "NAME",
         "What the difference, the conclusion, plots, --sort and --precision are about: "
@@ -132,6 +137,9 @@ class View:
         read=_splits,
         multiple=True,
     )
+    comebacks: bool = switch(
+        "Show how the lead changes hands, and how often seat 1 wins once it has so many cards."
+    )
     histogram: bool = switch("Draw the --measure's spread in the terminal.")
     examples: bool = switch("Give the commands that show each variant's shortest and longest game.")
     title: str | None = parameter("TEXT", "A heading for the report and its plot.", read=_one_line)
@@ -161,6 +169,24 @@ class View:
         naming.check_labels(self.labels, len(seats))
         naming.check_players(self.players, max(seats))
 
+    def as_typed(self, names: Iterable[str]) -> dict[str, Any]:
+        """These options as text, lists of text and switches, which a saved run can keep."""
+        typed = {}
+        for name in names:
+            value, declared = getattr(self, name), attrs.fields_dict(View)[name].metadata
+            if declared["click"].get("multiple"):
+                typed[name] = list(map(declared["write"], value))
+            else:
+                typed[name] = value if value in (None, True, False) else declared["write"](value)
+        return typed
+
+    @property
+    def needs_course(self) -> bool:
+        """Whether it shows anything that only a run which tracks its games' course has."""
+        words = filter(None, (self.measure, self.sort, *self.columns, *self.by))
+        named = (find_measure(normal(word).strip("+-").removesuffix("-diff")) for word in words)
+        return self.comebacks or any(measure and measure.needs_course for measure in named)
+
     @property
     def pace(self) -> tuple[float, ...]:
         """Seconds for each of `timed_by`: one number, or the quickest and the slowest."""
@@ -168,6 +194,7 @@ class View:
 
     @property
     def timed_measure(self) -> Measure:
+        """What the pace is multiplied by to give a game's time."""
         return CARDS_LAID if self.seconds_per_card else LENGTH
 
     @property

@@ -1,4 +1,9 @@
-"""What is measured in a game. Tallies, pairs, columns, CSV, JSON and results follow from this."""
+"""The measures of a game: the whole numbers, such as its rounds, that a run averages.
+
+An engine returns a batch of games as rows of numbers. Each `Measure` says how to read its value
+from those rows, and which games have one. Tallies, differences, columns, CSV and JSON all follow
+from the list `MEASURES`.
+"""
 
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, Final
@@ -38,6 +43,7 @@ COUNTS: Final = "counts:"
 
 
 def finished(rows: Rows) -> Any:
+    """A mask of the games that ended, in a win or a draw."""
     return rows["end"] >= DRAW
 
 
@@ -48,6 +54,10 @@ def is_decided(end: Any) -> Any:
 
 def _any_game(rows: Rows) -> Any:
     return rows["end"] >= CUTOFF
+
+
+def _has_a_winner(rows: Rows) -> Any:
+    return is_decided(rows["end"])
 
 
 def _has_a_seat_out(rows: Rows) -> Any:
@@ -64,6 +74,8 @@ def _first_seat_wins(rows: Rows) -> Any:
 
 @attrs.frozen
 class Measure:
+    """One number for each game, with the words that reports use for it."""
+
     name: str
     label: str
     unit: str
@@ -73,9 +85,12 @@ class Measure:
     """Each game's value, if it is not the row of this name."""
     is_share: bool = False
     """Whether each value is 0 or 1, so that its mean is a share of the games."""
+    needs_course: bool = False
+    """Whether only a run that tracks the course of its games has it."""
 
     @property
     def is_count(self) -> bool:
+        """Whether a rule counts it with `game.count`, and it is not built in."""
         return self.name.startswith(COUNTS)
 
     @property
@@ -84,12 +99,21 @@ class Measure:
         return 100 if self.is_share else 1
 
     def values(self, rows: Rows) -> Any:
+        """Each game's value. It means nothing for a game that the measure does not cover."""
         return rows[self.name] if self.name in rows or not self.derive else self.derive(rows)
 
 
 LENGTH: Final = Measure("rounds", "rounds", "rounds")
 CARDS_LAID: Final = Measure("cards_laid", "cards laid", "cards")
 WINS: Final = Measure("wins", "seat 1 wins", "points", _any_game, _first_seat_wins, is_share=True)
+DECIDED_WINS: Final = Measure(
+    "decided_wins", "decided wins", "points", _has_a_winner, _first_seat_wins, is_share=True
+)
+COURSE_MEASURES: Final = (
+    Measure("lead_changes", "lead changes", "changes", needs_course=True),
+    Measure("lead_for_good", "lead for good", "rounds", _has_a_winner, needs_course=True),
+    Measure("loser_peak", "loser peak", "cards", _has_a_winner, needs_course=True),
+)
 MEASURES: Final = (
     LENGTH,
     Measure("wars", "wars", "wars"),
@@ -100,8 +124,15 @@ MEASURES: Final = (
     Measure("double_wars", "double wars", "wars"),
     Measure("triple_wars", "triple wars", "wars"),
     Measure("sit_out", "sit out", "rounds", derive=_rounds_sat_out),
+    *COURSE_MEASURES,
     WINS,
+    DECIDED_WINS,
 )
+
+
+def built_in_measures(with_course: bool) -> list[Measure]:
+    """The built-in measures of a run that does, or does not, track the course of its games."""
+    return [measure for measure in MEASURES if with_course or not measure.needs_course]
 
 
 def count_measure(name: str) -> Measure:

@@ -7,9 +7,19 @@ from fractions import Fraction
 import attrs
 
 from warlab.analysis.figures import Analysis, leading_measure
+from warlab.analysis.verdicts import closing_measure
 from warlab.analysis.view_options import LEADING, View
 from warlab.errors import InputError, suggest
-from warlab.game.measures import COUNTS, LENGTH, MEASURES, WINS, Measure, find_measure
+from warlab.game.measures import (
+    COUNTS,
+    COURSE_MEASURES,
+    LENGTH,
+    MEASURES,
+    WINS,
+    Measure,
+    built_in_measures,
+    find_measure,
+)
 from warlab.plumbing.words import normal
 
 STATISTICS = ("sd", "median", "mode", "min", "max")
@@ -20,16 +30,19 @@ NAMES = (
     *("mean", *STATISTICS, *TAIL, "minutes"),
     *(normal(measure.name) for measure in MEASURES[1:] if not measure.is_share),
     *("within", "diff", "wins", *UNWON, "winner-changed", "differing", "games", "engine"),
+    "decided-wins",
 )
 
 
 @attrs.frozen
 class DifferenceIn:
+    """The column of a measure's difference from the baseline."""
+
     measure: Measure
 
 
 Name = str | Measure | DifferenceIn
-"""A measure stands for the column of its mean."""
+"""What identifies a column. A measure stands for the column of its mean."""
 
 
 def percentile(name: str) -> Fraction | None:
@@ -39,6 +52,7 @@ def percentile(name: str) -> Fraction | None:
 
 
 def expand(word: str, view: View, counted: Sequence[Measure]) -> list[Name]:
+    """The columns that one word of `--columns` or `--sort` stands for."""
     word = word.removeprefix("+")
     name, leading = normal(word), leading_measure(view, counted)
     if name == "all":
@@ -74,6 +88,7 @@ def is_built_in(word: str) -> bool:
 
 
 def check_view(view: View, counted: Sequence[Measure]) -> None:
+    """Refuse a view that names a measure or a column which does not exist."""
     leading_measure(view, counted)
     for word in view.columns:
         expand(word, view, counted)
@@ -88,29 +103,41 @@ def check_view(view: View, counted: Sequence[Measure]) -> None:
 
 
 def asked_for(analysis: Analysis) -> list[Name]:
-    view = analysis.view
-    return [name for word in view.columns for name in expand(word, view, analysis.counted)]
+    """The columns that `--columns` names."""
+    return [name for word in analysis.view.columns for name in _available(analysis, word)]
+
+
+def _available(analysis: Analysis, word: str) -> list[Name]:
+    """Expand a word, but keep the measures that the run did not track out of `all`."""
+    names = expand(word, analysis.view, analysis.counted)
+    if len(names) == 1 or analysis.run.settings.tracks_course:
+        return names
+    return [name for name in names if name not in COURSE_MEASURES]
 
 
 def shown_names(analysis: Analysis) -> list[Name]:
+    """The columns of the table, in order."""
     names, results = asked_for(analysis), analysis.results
+    leading = [analysis.measure, closing_measure(analysis)]
+    course = COURSE_MEASURES if analysis.view.comebacks else ()
     # That some games were not won is never hidden.
     unwon = [name for name, key in UNWON.items() if any(getattr(r.outcomes, key) for r in results)]
     if not names and is_large_sweep(analysis):
-        names = [analysis.measure, LENGTH, "within", WINS]
+        names = [*leading, LENGTH, *course, "within", WINS]
     elif not names or analysis.view.columns[0].startswith("+"):
-        names = [*_usual(analysis), *names, "within", WINS, *unwon, DifferenceIn(analysis.measure)]
+        names = [*_usual(analysis, leading), *course, *names, "within", WINS, *unwon]
+        names += map(DifferenceIn, leading)
     return list(dict.fromkeys([*names, "within", *unwon]))
 
 
 def is_large_sweep(analysis: Analysis) -> bool:
-    """Whether its effects say what its many rows and curves cannot."""
+    """Whether the run sweeps so many options that only their effects can be taken in."""
     return bool(analysis.effects and len(analysis.effects.main) > 2)
 
 
-def _usual(analysis: Analysis) -> list[Name]:
+def _usual(analysis: Analysis, leading: Sequence[Measure]) -> list[Name]:
     names: list[Name] = ["games"] if analysis.exact and len(analysis.results) > 1 else []
-    names += [analysis.measure, LENGTH, "median"]
+    names += [*leading, LENGTH, "median"]
     if analysis.view.within:
         names += [*TAIL, "max"]
     elif analysis.measure == LENGTH:
@@ -127,7 +154,7 @@ def _built_in(name: str) -> Measure:
 
 
 def every_name(analysis: Analysis) -> list[Name]:
-    """What a CSV has, unless columns are picked."""
-    measures = [*MEASURES, *analysis.counted]
-    everything = expand("all", analysis.view, analysis.counted)
+    """The columns of a CSV, unless `--columns` picks others."""
+    measures = [*built_in_measures(analysis.run.settings.tracks_course), *analysis.counted]
+    everything = _available(analysis, "all")
     return list(dict.fromkeys(["games", *everything, *map(DifferenceIn, measures)]))

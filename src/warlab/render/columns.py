@@ -6,35 +6,46 @@ from typing import Any
 
 import attrs
 
-from warlab.analysis.differences import games_compared
 from warlab.analysis.figures import Analysis, change_of, summary_of
 from warlab.analysis.results import Share, VariantResult
-from warlab.game.measures import LENGTH, WINS, Measure
+from warlab.analysis.verdicts import Verdict, verdict
+from warlab.game.measures import DECIDED_WINS, LENGTH, WINS, Measure
 from warlab.plumbing.words import normal
 from warlab.render import column_names
 from warlab.render.column_names import BY_NAME, NAMES, STATISTICS, UNWON, DifferenceIn, Name
 from warlab.render.prose import numbers
 from warlab.render.prose.players import Players
 from warlab.runs import stats
-from warlab.runs.stats import ENOUGH_GAMES, Interval
+from warlab.runs.stats import Interval
 
 __all__ = ["NAMES", "Column", "columns", "in_order"]
 
 Fields = dict[str, Any]
 
 NO_DIFFERENCE = "no detectable difference"
+_NO_FIGURE = {
+    Verdict.NONE_FOUND: NO_DIFFERENCE,
+    Verdict.TOO_FEW_GAMES: "too few games",
+    Verdict.TOO_RARE: "too few games",
+    Verdict.FEW_DEALS_DIFFER: "too few deals differ",
+    Verdict.NO_DEAL_DIFFERS: "no deal differs",
+}
 
 
 @attrs.frozen
 class Column:
+    """One column, as functions of a variant's figures."""
+
     heading: str
     text: Callable[[VariantResult], str]
     fields: Callable[[VariantResult], Fields]
     """Raw values for CSV and pandas. The first is what `--sort` goes by."""
     about_outcomes: bool = False
+    """Such columns move to a second table first, if one is too wide."""
 
 
 def in_order(analysis: Analysis) -> list[VariantResult]:
+    """The variants in the order of `--sort`. Those that lack its figure go last."""
     results, sort = analysis.results, analysis.view.sort
     if sort is None:
         return results
@@ -55,11 +66,14 @@ def in_order(analysis: Analysis) -> list[VariantResult]:
 def columns(
     analysis: Analysis, names: Sequence[Name], every_seat: bool = False
 ) -> Iterator[Column]:
+    """Make the columns with these names. A name may give several, or none where it has no use."""
     compares = len(analysis.results) > 1
     for name in names:
         if name == WINS:
             seats = range(1, _seats_shown(analysis, every_seat) + 1)
             yield from (_wins(analysis, seat) for seat in seats)
+        elif name == DECIDED_WINS:
+            yield _decided_wins(analysis)
         elif isinstance(name, Measure):
             yield _mean(analysis, name)
         elif isinstance(name, DifferenceIn):
@@ -86,18 +100,20 @@ def columns(
 
 
 def label(analysis: Analysis, measure: Measure) -> str:
-    """A rule's own name for a measure is marked as such if a built-in column has it too."""
+    """What a report calls a measure. A rule's count gets `counts:` if its name is a built-in's."""
     players = Players(analysis.view.players)
     if measure == WINS and players.is_named(1):
         return f"{players.possessive(1)} wins"
+    if measure == DECIDED_WINS and players.is_named(1):
+        return f"{players.possessive(1)} {measure.label}"
     taken = measure.is_count and column_names.is_built_in(measure.label)
     return measure.name if taken else measure.label
 
 
 def _seats_shown(analysis: Analysis, every_seat: bool) -> int:
-    """Seat 1's wins imply the rest only if two seats share every game between them."""
+    """How many seats get a column of wins: only the first, if its wins imply the other's."""
     seats = max(len(result.win_shares) for result in analysis.results)
-    all_won = all(sum(result.outcomes.wins) == result.games for result in analysis.results)
+    all_won = all(result.decided == result.games for result in analysis.results)
     is_asked = every_seat or analysis.exact or Players(analysis.view.players).is_named(2)
     return 1 if seats == 2 and all_won and not is_asked else seats
 
@@ -187,6 +203,14 @@ def _wins(analysis: Analysis, seat: int) -> Column:
     )
 
 
+def _decided_wins(analysis: Analysis) -> Column:
+    return Column(
+        label(analysis, DECIDED_WINS),
+        lambda r: numbers.share(r.decided_wins),
+        lambda r: share_fields(DECIDED_WINS.name, r.decided_wins),
+    )
+
+
 def _unwon(analysis: Analysis, name: str) -> Column:
     key = UNWON[name]
     return Column(
@@ -213,31 +237,21 @@ def _within(analysis: Analysis, at: int) -> Column:
     )
 
 
-def too_few_games(analysis: Analysis, result: VariantResult, measure: Measure) -> bool:
-    """Whether too few games have the measure for a difference to be judged."""
-    games = games_compared(analysis.run, analysis.record(result), measure)
-    return games < ENOUGH_GAMES and not analysis.exact
-
-
 def _difference(analysis: Analysis, measure: Measure) -> Column:
     def text(result: VariantResult) -> str:
         if result.vs_baseline is None:
             return "" if analysis.view.sort is None else "baseline"
-        if (change := change_of(result, measure)) is None or change.diff is None:
+        found, change = verdict(analysis, result, measure), change_of(result, measure)
+        if change is None or change.diff is None:
             return numbers.NOTHING
-        interval = change.ci_adjusted
-        if change.detectable or analysis.exact:
+        if found is Verdict.CLEAR or analysis.exact:
+            interval = change.ci_adjusted
             estimate = numbers.estimate(change.diff, interval, analysis.exact, "+", measure.scale)
             # A share's difference is in points, and its fraction is not.
             return estimate + ("" if measure.is_share else numbers.exactly(change.fraction))
-        if interval and interval[0] <= 0 <= interval[1]:
-            return NO_DIFFERENCE
-        if change.differing is None or too_few_games(analysis, result, measure):
-            return "too few games"
-        if change.differing:
-            return "too few deals differ"
-        partly = analysis.covers_some_deals(result, measure)
-        return "same where both have it" if partly else "no deal differs"
+        if found is Verdict.NO_DEAL_DIFFERS and analysis.covers_some_deals(result, measure):
+            return "same where both have it"
+        return _NO_FIGURE[found]
 
     def fields(result: VariantResult) -> Fields:
         change = change_of(result, measure)

@@ -8,7 +8,7 @@ from warlab.render import grids
 from warlab.render.formats import page
 from warlab.render.formats.text import fitted_grids
 from warlab.render.plots import pictures
-from warlab.render.prose import question, repeating, sentences
+from warlab.render.prose import comeback_words, question, repeating, sentences
 from warlab.render.prose.answer import MOST_NAMED, answer
 from warlab.render.prose.caveats import about_the_game, caveats
 from warlab.render.prose.rule_key import rule_key
@@ -16,6 +16,7 @@ from warlab.rulebook.explain import CLASSIC
 
 
 def as_html(analysis: Analysis) -> str:
+    """Fill in `comparison.html.jinja`. This needs Matplotlib."""
     notes, leading = about_the_game(analysis), pictures.leading_panel(analysis)
     others = [each for each in pictures.panels(analysis, True) if each.title != leading.title]
     return page.filled(
@@ -42,7 +43,7 @@ def as_html(analysis: Analysis) -> str:
 
 
 def caption(analysis: Analysis) -> str:
-    """What the leading table rests on."""
+    """The words under the leading table, which say what it rests on."""
     return " ".join(_captions(analysis))
 
 
@@ -55,6 +56,9 @@ def _captions(analysis: Analysis) -> Iterator[str]:
         yield f"The computer played {counted(analysis.run.played, 'game')}{each}."
     if grids.has_everyday_columns(analysis):
         yield f"Times allow {question.pace_in_full(analysis)}."
+    elif question.topic_of(analysis) is question.Topic.COMEBACKS:
+        yield from comeback_words.notes(analysis)
+        return
     elif not analysis.exact:
         yield "A ± is the margin of error."
     if any(result.finished < result.games for result in results):

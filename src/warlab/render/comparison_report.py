@@ -11,7 +11,7 @@ from warlab.render.formats.blocks import Block, Chart, Title, paragraphs
 from warlab.render.formats.report import Report
 from warlab.render.formats.text import fitted_grids
 from warlab.render.histogram import histogram
-from warlab.render.prose import effect_words, group_words, sentences
+from warlab.render.prose import comeback_words, effect_words, group_words, sentences
 from warlab.render.prose.answer import in_time
 from warlab.render.prose.caveats import caveats
 from warlab.render.prose.question import needs_labels
@@ -24,6 +24,8 @@ _LONGEST_ROW_LABEL = 24
 
 
 class ComparisonReport(Report):
+    """Puts together the tables, notes, sentences and pictures of an analysis."""
+
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
 
@@ -49,9 +51,11 @@ class ComparisonReport(Report):
             *sentences.examples(analysis),
             *sentences.periods(analysis),
         )
+        if not sentences.is_unfair_sample(analysis):
+            yield paragraphs(comeback_words.in_words(analysis))
 
     def _tables(self) -> Iterable[Block]:
-        """A lone variant's long name goes above its tables, if it would break them up."""
+        """The tables, under a lone variant's name if that is too long to stand in each row."""
         analysis, tables = self._analysis, grids.full_grids(self._analysis)
         label = analysis.results[0].label
         is_lone_and_long = not needs_labels(analysis) and len(label) > _LONGEST_ROW_LABEL

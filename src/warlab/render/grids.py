@@ -1,16 +1,20 @@
-"""The tables of a comparison."""
+"""The tables of a comparison, as grids of text that each format lays out in its own way."""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
+import attrs
+
+from warlab.analysis.comebacks import round_steps
 from warlab.analysis.effects import Interaction, MainEffect
 from warlab.analysis.figures import Analysis
-from warlab.analysis.results import VariantResult
+from warlab.analysis.results import Share, VariantResult
+from warlab.analysis.verdicts import closing_measure
 from warlab.analysis.view_options import Deadline
-from warlab.game.measures import LENGTH, WINS
+from warlab.game.measures import DECIDED_WINS, LENGTH
 from warlab.render import column_names, columns
 from warlab.render.formats.blocks import Grid
-from warlab.render.prose import group_words, numbers
+from warlab.render.prose import comeback_words, group_words, numbers
 from warlab.render.prose.answer import at_slowest_pace
 from warlab.render.prose.effect_words import clear_interactions, step
 from warlab.render.prose.players import Players
@@ -18,16 +22,36 @@ from warlab.render.prose.question import Topic, limit_in_words, needs_labels, to
 from warlab.runs import stats
 
 _Cell = Callable[[VariantResult], str]
+# A share with a wider interval than this is always shown with it.
+_WIDEST_FOR_A_ROUND_FIGURE = 0.1
 _UNWON = {"draw": "drawn", "cycle": "never end", "cutoff": "cut off"}
+_EVERYDAY_HEADINGS = {
+    "variant": "rules",
+    "cycles": "never end",
+    "cutoffs": "cut off",
+    "min": "shortest",
+    "max": "longest",
+    "p90": "90% end by",
+    "p99": "99% end by",
+    "p99.9": "99.9% end by",
+}
 
 
-def full_grids(analysis: Analysis) -> list[Grid]:
-    """Every figure that is shown, with its interval."""
+def full_grids(analysis: Analysis, everyday: bool = False) -> list[Grid]:
+    """Every table, with intervals. `everyday` puts ordinary words in place of terse headings."""
     groups = (_group_grid(analysis, split) for split in analysis.view.by)
-    return [main_grid(analysis), *groups, *_effect_grids(analysis)]
+    grids = [main_grid(analysis), *groups, *_effect_grids(analysis)]
+    if comeback_words.are_shown(analysis) and (comebacks := comeback_grid(analysis)).rows:
+        grids.append(comebacks)
+    return list(map(_with_everyday_headings, grids)) if everyday else grids
+
+
+def _with_everyday_headings(grid: Grid) -> Grid:
+    return attrs.evolve(grid, headings=[_EVERYDAY_HEADINGS.get(h, h) for h in grid.headings])
 
 
 def main_grid(analysis: Analysis) -> Grid:
+    """The table with a row for each variant."""
     shown = list(columns.columns(analysis, column_names.shown_names(analysis)))
     return Grid(
         ["variant", *(column.heading for column in shown)],
@@ -53,6 +77,33 @@ def _group_grid(analysis: Analysis, split: str) -> Grid:
     return Grid(
         ["variant", group_words.heading(analysis, split), "games", wins, "mean rounds"], rows
     )
+
+
+def comeback_grid(analysis: Analysis, everyday: bool = False) -> Grid:
+    """How often seat 1 wins from each round count of cards. `everyday` gives round figures."""
+
+    def write(share: Share) -> str:
+        is_rough = share.ci95 and share.ci95[1] - share.ci95[0] > _WIDEST_FOR_A_ROUND_FIGURE
+        if everyday and not is_rough:
+            return numbers.rough_percent(share.share or 0)
+        return numbers.share(share)
+
+    rows = [
+        [r.label, comeback_words.count_in_words(each), numbers.whole(each.games), write(each.wins)]
+        for r in columns.in_order(analysis)
+        for each in round_steps(r.comebacks or ())
+    ]
+    who = Players(analysis.view.players).name(1)
+    grid = Grid(
+        [
+            "variant",
+            f"{Players(analysis.view.players).possessive(1)} count",
+            "games",
+            f"{who} goes on to win",
+        ],
+        rows,
+    )
+    return unlabelled(analysis, _with_everyday_headings(grid)) if everyday else grid
 
 
 def _effect_grids(analysis: Analysis) -> Iterator[Grid]:
@@ -98,6 +149,8 @@ def leading_grid(analysis: Analysis) -> Grid:
         return unlabelled(analysis, _group_grid(analysis, analysis.view.by[0]))
     if topic_of(analysis) is Topic.EFFECTS:
         return next(_effect_grids(analysis))
+    if topic_of(analysis) is Topic.COMEBACKS:
+        return comeback_grid(analysis, everyday=True)
     if not has_everyday_columns(analysis):
         return unlabelled(analysis, main_grid(analysis))
     shown = list(_everyday_columns(analysis))
@@ -106,11 +159,13 @@ def leading_grid(analysis: Analysis) -> Grid:
 
 
 def has_everyday_columns(analysis: Analysis) -> bool:
-    is_particular = analysis.view.columns or analysis.exact
-    return not is_particular and topic_of(analysis) not in (Topic.GROUPS, Topic.EFFECTS)
+    """Whether the leading table is the one in minutes and round percentages."""
+    has_own_table = topic_of(analysis) in (Topic.GROUPS, Topic.EFFECTS, Topic.COMEBACKS)
+    return not (has_own_table or analysis.view.columns or analysis.exact)
 
 
 def unlabelled(analysis: Analysis, grid: Grid) -> Grid:
+    """Drop a table's column of labels, if there is only one variant and it was given no label."""
     if needs_labels(analysis):
         return grid
     secondary = frozenset(at - 1 for at in grid.secondary)
@@ -118,7 +173,7 @@ def unlabelled(analysis: Analysis, grid: Grid) -> Grid:
 
 
 def _everyday_columns(analysis: Analysis) -> Iterator[tuple[str, _Cell]]:
-    """In round figures, and at the slowest pace."""
+    """The headings and cells of a page's leading table: in round figures, at the slowest pace."""
     view, results, pace = analysis.view, analysis.results, analysis.view.pace[-1:]
 
     def in_time(deadline: Deadline) -> _Cell:
@@ -135,7 +190,7 @@ def _everyday_columns(analysis: Analysis) -> Iterator[tuple[str, _Cell]]:
     def unwon(key: str) -> _Cell:
         return share(lambda r: getattr(r.outcomes, key))
 
-    if analysis.measure != WINS and not analysis.is_about_length:
+    if not analysis.measure.is_share and not analysis.is_about_length:
         name = columns.label(analysis, analysis.measure)
         yield f"{name}, on average", lambda r: numbers.plain(analysis.mean(r, analysis.measure)[0])
     for deadline in view.within:
@@ -148,13 +203,19 @@ def _everyday_columns(analysis: Analysis) -> Iterator[tuple[str, _Cell]]:
         )
     for seat in range(1, max(len(result.win_shares) for result in results) + 1):
         yield f"{Players(view.players).name(seat)} wins", wins(seat)
+    if closing_measure(analysis) == DECIDED_WINS:
+        heading = f"{Players(view.players).possessive(1)} share of won games"
+        yield (
+            heading,
+            lambda r: numbers.rough_percent(r.decided_wins.share or 0) if r.decided else "",
+        )
     for key, heading in _UNWON.items():
         if any(getattr(result.outcomes, key) for result in results):
             yield heading, unwon(key)
 
 
 def _most_are_over(analysis: Analysis, result: VariantResult) -> int | None:
-    """Nine in ten of all games, those that never end among them."""
+    """The length by which nine in ten of all games have ended, or None if so many never do."""
     if 10 * result.finished < 9 * result.games or not result.finished:
         return None
     lengths = analysis.histogram(result, analysis.view.timed_measure)

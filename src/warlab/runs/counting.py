@@ -1,4 +1,4 @@
-"""From an engine's games to a tally, with no Python work per game."""
+"""Tallying a chunk of games. Workers call this, and NumPy does all the work for each game."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from warlab.game.measures import (
     MEASURES,
     ROWS,
     Rows,
+    built_in_measures,
     count_measure,
     count_measures,
     finished,
@@ -19,7 +20,7 @@ from warlab.game.outcomes import CUTOFF, CYCLE
 from warlab.rulebook.setup import Setup
 from warlab.runs.splits import VALUE, card_weights, is_measure, value_bands
 from warlab.runs.stats import Moments
-from warlab.runs.tally import Group, Pairs, Tally
+from warlab.runs.tally import FEWEST_CARDS, MOST_CARDS, Group, Pairs, Tally
 
 _MOST_BINS = 1 << 18
 # Up to this many, a pass for each value is quicker than one pass that bins them all.
@@ -29,8 +30,8 @@ _COVERS = {measure.covers for measure in MEASURES}
 
 def rows_of(games: Games) -> Rows:
     """The engine's rows, with what derives from them worked out once."""
-    rows = dict(zip(ROWS, games.table, strict=True))
-    rows |= {measure.name: measure.values(rows) for measure in MEASURES}
+    rows = dict(zip(ROWS, games.table, strict=True)) | dict(games.course)
+    rows |= {measure.name: measure.values(rows) for measure in MEASURES if measure.derive}
     for name, totals in games.counts.items():
         # Unlike a built-in measure, a rule's count can be so large that even its sum overflows.
         rows[COUNTS + name] = _widened(totals.astype(np.int64))
@@ -43,15 +44,16 @@ def tally_games(rows: Rows, first: int, baseline: Rows | None) -> Tally:
     `baseline` has the baseline's games, if they are on the same deals.
     """
     tally, ends = Tally(), rows["end"]
+    built_in = built_in_measures(with_course=MOST_CARDS in rows)
     tally.histograms["end"] = {end + CUTOFF: n for end, n in _histogram(ends - CUTOFF).items()}
     tally.histograms["period"] = _histogram(rows["period"][ends == CYCLE])
     covered = {covers: _chosen(covers(rows)) for covers in _COVERS}
-    for measure in (*MEASURES, *count_measures(rows)):
+    for measure in (*built_in, *count_measures(rows)):
         tally.histograms[measure.name] = _histogram(measure.values(rows)[covered[measure.covers]])
     tally.examples = {name: first + int(index) for name, index in _examples(rows).items()}
     if baseline is not None:
         shared = {covers: _chosen(covers(rows) & covers(baseline)) for covers in _COVERS}
-        for measure in (*MEASURES, *count_measures({*rows, *baseline})):
+        for measure in (*built_in, *count_measures({*rows, *baseline})):
             own, base = (measure.values(each)[shared[measure.covers]] for each in (rows, baseline))
             tally.pairs[measure.name] = _pairs(own, base)
         both, other_end = finished(rows) & finished(baseline), ends != baseline["end"]
@@ -63,7 +65,7 @@ def tally_games(rows: Rows, first: int, baseline: Rows | None) -> Tally:
 
 
 def values_of(name: str, rows: Rows) -> tuple[Array, Array]:
-    """For a `tally_name`: each game's value, and whether it has one."""
+    """Each game's value of the measure with this `tally_name`, and a mask of those with one."""
     measures = spelt_alike(name, count_measures(rows)) or [count_measure(name)]
     # Two counts that are spelt alike are refused later. Their sum is the same in any chunk.
     first, *others = (measure.values(rows) for measure in measures)
@@ -73,8 +75,15 @@ def values_of(name: str, rows: Rows) -> tuple[Array, Array]:
 def group_games(
     splits: Sequence[str], setup: Setup, rows: Rows, deals: Array
 ) -> dict[str, dict[int, Group]]:
-    """`deals` is needed only for a split that is not by a measure."""
-    groups = {}
+    """Tally the games in groups: for each split, and for comebacks if their course was tracked.
+
+    `deals` is needed only for a split that is not by a measure.
+    """
+    groups = {
+        name: _groups(rows, rows[name], slice(None))
+        for name in (MOST_CARDS, FEWEST_CARDS)
+        if name in rows
+    }
     for split in splits:
         if is_measure(split):
             values, covered = values_of(split, rows)
@@ -117,6 +126,7 @@ def _histogram(values: Array) -> dict[int, int]:
 
 
 def _examples(rows: Rows) -> dict[str, int]:
+    """The index of the first cycle, cutoff, shortest and longest game, where there is one."""
     found = {}
     for name, end in (("cycle", CYCLE), ("cutoff", CUTOFF)):
         if (ended_so := rows["end"] == end).any():
@@ -128,11 +138,12 @@ def _examples(rows: Rows) -> dict[str, int]:
 
 
 def largest_size(values: Array) -> int:
+    """The largest absolute value."""
     return max(int(values.max(initial=0)), -int(values.min(initial=0)))
 
 
 def _widened(values: Array) -> Array:
-    """As Python's integers, if the sum of their squares could overflow NumPy's."""
+    """Convert to Python's integers, if the sum of the squares could overflow NumPy's."""
     return values.astype(object) if len(values) * largest_size(values) ** 2 >= 2**63 else values
 
 
@@ -149,6 +160,7 @@ def _pairs(own: Array, base: Array) -> Pairs:
 
 
 def _groups(rows: Rows, keys: Array, chosen: Array) -> dict[int, Group]:
+    """Group the `chosen` games by their keys."""
     games = _histogram(keys[chosen])
     places = np.searchsorted(list(games), keys[chosen])
 

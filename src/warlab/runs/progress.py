@@ -1,21 +1,25 @@
-"""Telling the caller how a run is going, and why it takes long."""
+"""Telling the caller how a run is going, and why it takes long. The driver calls this."""
 
 import time
 
 from warlab.errors import listed
 from warlab.game.outcomes import CUTOFF
 from warlab.plumbing.caller import Caller
+from warlab.plumbing.messages import Message
 from warlab.plumbing.words import counted, duration
 from warlab.runs.record import Run
 from warlab.runs.target import expected_games
 
-_QUIET_SECONDS = 1.0
+# A run that is over sooner than this gets no note.
+_SILENT_SECONDS = 1.0
 _REFRESH_SECONDS = 0.25
 _UNEXPLAINED_SECONDS = 2.0
 _LONG_WAIT_SECONDS = 10
 
 
 class Progress:
+    """Passes the count of games to a caller, with at most one note for each cause of delay."""
+
     def __init__(self, caller: Caller) -> None:
         self.hints: list[str] = []
         """What in the rules made the last chunk slow."""
@@ -26,7 +30,7 @@ class Progress:
 
     def waiting(self, seconds: float) -> None:
         if seconds > _UNEXPLAINED_SECONDS:
-            self._once("waiting", "Waiting for the workers to start.")
+            self._once("waiting", Message(detail="Waiting for the workers to start."))
 
     def begin(self, run: Run) -> None:
         self._began, self._played_before = time.monotonic(), run.played
@@ -37,17 +41,18 @@ class Progress:
             self._count(run)
         now = time.monotonic()
         seconds = now - self._began
-        if seconds < _QUIET_SECONDS or now - self._refreshed < _REFRESH_SECONDS:
+        if seconds < _SILENT_SECONDS or now - self._refreshed < _REFRESH_SECONDS:
             return
         self._refreshed = now
         if games_per_second is not None:
             self._forecast(run, (expected_games(run) - run.played) / games_per_second)
         elif run.played == self._played_before and seconds > _UNEXPLAINED_SECONDS:
-            self._once(
-                "silent",
-                f"No game has ended yet. One that never ends reaches its cutoff after "
-                f"{run.settings.max_rounds:,} rounds: a lower --max-rounds shows that sooner.",
+            fact = (
+                "No game has ended yet. One that never ends is stopped after "
+                f"{counted(run.settings.max_rounds, 'round')}."
             )
+            advice = "A lower --max-rounds shows that sooner."
+            self._once("silent", Message(fact, advice, "max_rounds"))
 
     def _count(self, run: Run) -> None:
         self._played = run.played
@@ -55,21 +60,25 @@ class Progress:
         self._caller.progress(run.played, total, "games")
 
     def _forecast(self, run: Run, seconds_left: float) -> None:
+        """Say how long the rest will take, if that is long or has a cause that the user can fix."""
         wait = f"This will take about {duration(seconds_left)} more."
-        endless = [v.name for v in run.variants if CUTOFF in v.tally.histogram("end")]
+        labels = run.view.get("labels") or [variant.name for variant in run.variants]
+        endless = [
+            label
+            for label, variant in zip(labels, run.variants, strict=True)
+            if CUTOFF in variant.tally.histogram("end")
+        ]
         reasons = dict.fromkeys(filter(None, [v.engine_reason for v in run.variants] + self.hints))
-        if endless and seconds_left > _QUIET_SECONDS:
-            self._once(
-                "cutoff",
-                f"Games of {listed(endless)} are reaching the cutoff at "
-                f"{counted(run.settings.max_rounds, 'round')}, and may never end. {wait} "
-                "A lower --max-rounds or fewer --games is quicker.",
+        if endless and seconds_left > _SILENT_SECONDS:
+            fact = (
+                f"Games of {listed(endless)} are still going after "
+                f"{counted(run.settings.max_rounds, 'round')}, and may never end. {wait}"
             )
-        elif reasons and seconds_left > _QUIET_SECONDS:
-            self._once(
-                "slow",
-                f"{wait} It is slow because {'; and '.join(reasons)}. Or try fewer --games.",
-            )
+            advice = "A lower --max-rounds or fewer --games is quicker."
+            self._once("cutoff", Message(fact, advice, "games"))
+        elif reasons and seconds_left > _SILENT_SECONDS:
+            why = f"It is slow because {'; and '.join(reasons)}. Or try fewer --games."
+            self._once("slow", Message(wait, why, "games"))
         elif seconds_left > _LONG_WAIT_SECONDS:
             self._once("slow", f"{wait} {self._caller.how_to_stop}".strip())
 

@@ -17,6 +17,8 @@ from warlab.version import VERSION
 
 @attrs.frozen(kw_only=True)
 class RuleRecord:
+    """One rule of a variant, as text, so that a saved run can describe it with no code loaded."""
+
     name: str
     package: str | None
     """The installed package, or the plugin file's name. None for an object passed from Python."""
@@ -28,10 +30,14 @@ class RuleRecord:
     seat: int | None = None
     paces: dict[str, float] = attrs.Factory(dict)
     """The seconds for a round in each option that is declared to be a pace."""
+    no_effect: str = attrs.field(default="", eq=False)
+    """Why the rule does not act in this variant, if that is known before play."""
 
 
 @attrs.define(kw_only=True)
 class VariantRecord:
+    """One variant of a run: what it is, how it was played, and the tally of its games."""
+
     name: str
     description: str
     arguments: str | None
@@ -44,6 +50,10 @@ class VariantRecord:
     """How its rules use state outside the game, if they do."""
     games_interact: bool = False
     """Whether a game depends on those before it, through state outside the game."""
+    changes_state: bool = False
+    """Whether its rules change data outside the game, such as a log. No fingerprint has that."""
+    old_fingerprint: bool = False
+    """Whether `fingerprint` is from format 1 or 2. It then only tells this run's variants apart."""
     seats: int
     numbered: bool
     paired: bool
@@ -60,6 +70,10 @@ class VariantRecord:
     """The labels of those rules."""
     value_bands: list[int] = attrs.Factory(list)
     """For `--by value`: where each band starts, and where the one after the last would."""
+    hand_sizes: list[int] = attrs.Factory(list)
+    """How many cards each seat is dealt."""
+    term_sources: dict[str, list[str]] = attrs.Factory(dict)
+    """The rules behind each term of its name, where known. Two files can give the same term."""
     tally: Tally = attrs.Factory(Tally)
 
 
@@ -75,6 +89,8 @@ class SpeltOut:
 
 @attrs.define(kw_only=True)
 class Run:
+    """A comparison's settings and variants, and how far it has got."""
+
     settings: Settings
     variants: list[VariantRecord]
     arguments: str | None
@@ -84,7 +100,7 @@ class Run:
     spelt_out: SpeltOut | None = None
     """None if no YAML file was named."""
     view: dict[str, Any] = attrs.Factory(dict)
-    """The view options of its experiment file. They hold wherever no others are given."""
+    """The view options that it was run with, as typed. They hold wherever no others are given."""
     played: int = 0
     """Every variant has finished games 1 to this, or all of its deals if it has fewer."""
     complete: bool = False
@@ -98,6 +114,7 @@ class Run:
 
 
 def sweep_of(variants: Sequence[VariantRecord], measures: Sequence[str] = ()) -> FullSweep | None:
+    """The full sweep that these variants make, if they do, with effects on these measures."""
     rules = [[(rule.name, rule.label) for rule in variant.rules] for variant in variants]
     return full_sweep([variant.sweep for variant in variants], rules, measures)
 
@@ -113,6 +130,7 @@ def seeded_game(settings: Settings, game: int) -> str:
 
 
 def play_command(arguments: str | None, settings: Settings, words: str) -> str | None:
+    """The command that replays the game which `words` pick. None if no command has its rules."""
     if arguments is None:
         return None
     if settings.max_rounds != DEFAULT_MAX_ROUNDS:

@@ -1,4 +1,8 @@
-"""What a run is asked to do. These alone, with the rules, settle its figures."""
+"""A run's settings: everything, apart from the rules, that its figures depend on.
+
+`planning/request.py` makes them from the options that were given. They are saved with the run, and
+sent to every worker.
+"""
 
 import math
 import secrets
@@ -27,6 +31,7 @@ def checked(name: str, value: object, lowest: int, highest: int) -> int:
 
 
 def checked_seed(seed: object) -> int:
+    """The seed that was given or, for None, a random one that is short enough to type."""
     return secrets.randbelow(1_000_000) if seed is None else checked("--seed", seed, 0, MAX_SEED)
 
 
@@ -57,12 +62,14 @@ class Precision:
         return cls(amount, text.endswith("%"))
 
     def about(self, measure: str) -> "Precision":
+        """The same precision, applied to the measure of this name."""
         found = find_measure(measure)
         # Of a share, 1% can only mean one point.
         relative = self.relative and not (found and found.is_share)
         return Precision(self.amount, relative, found.name if found else measure)
 
     def half_width(self, mean: float) -> float:
+        """The widest margin of error that is allowed around this mean."""
         return abs(mean) * self.amount / 100 if self.relative else self.amount
 
     def __str__(self) -> str:
@@ -71,6 +78,8 @@ class Precision:
 
 @attrs.frozen(kw_only=True)
 class Settings:
+    """Which games a run plays, and what it tallies. Most fields are options of `compare`."""
+
     seed: int | None
     """None when every deal is played."""
     games: int | None
@@ -87,7 +96,7 @@ class Settings:
     tracks_course: bool = False
     """Whether the engines follow who leads in each game, which is slower."""
     sweep: FullSweep | None = None
-    """None for any other run, and for one that an earlier warlab saved."""
+    """Set if the variants are a full sweep, whose effects are then tallied."""
 
     @property
     def by_deal(self) -> list[str]:
@@ -96,6 +105,7 @@ class Settings:
 
     @property
     def cards(self) -> tuple[tuple[Card, ...], ...] | None:
+        """The typed hands as cards, or None if the games are dealt."""
         if not self.hands:
             return None
         cards = read_hands(self.hands).cards

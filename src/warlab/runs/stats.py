@@ -1,12 +1,14 @@
 """The statistics behind every figure. docs/methods.md states them for users."""
 
+import bisect
 import functools
+import itertools
 import math
 import operator
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from statistics import NormalDist
-from typing import Self
+from typing import Any, Self
 
 import attrs
 
@@ -19,18 +21,23 @@ ALPHA = 0.05
 ENOUGH_GAMES = 30
 
 
+def add_if_known(one: Any, other: Any) -> Any:
+    """The sum, or None if either part is None: a total with a part missing is not known."""
+    return None if one is None or other is None else one + other
+
+
 @attrs.frozen
 class Sums:
-    """A record that is added to another field by field."""
+    """A base class for records that are added together field by field."""
 
     def __add__(self, other: Self) -> Self:
-        mine, theirs = (attrs.astuple(each, recurse=False) for each in (self, other))
-        return type(self)(*map(operator.add, mine, theirs))
+        names = [field.name for field in attrs.fields(type(self))]
+        return type(self)(*[add_if_known(getattr(self, n), getattr(other, n)) for n in names])
 
 
 @attrs.frozen
 class Moments(Sums):
-    """Exact sums of whole numbers."""
+    """The count, sum and sum of squares of some whole numbers, which give their mean and spread."""
 
     count: int = 0
     total: int = 0
@@ -50,6 +57,7 @@ class Moments(Sums):
         return Fraction(self.total, self.count) if self.count else None
 
     def sd(self, whole_population: bool = False) -> float | None:
+        """The standard deviation: of a sample, unless the numbers are the whole population."""
         freedom = self.count if whole_population else self.count - 1
         if freedom < 1:
             return None
@@ -81,6 +89,7 @@ def critical_value(alpha: float, freedom: float = math.inf) -> float:
 
 @functools.cache
 def _exact_critical_value(alpha: float, whole: int) -> float:
+    """Find the critical value by bisection, for a whole number of degrees of freedom."""
     low, high = 0.0, math.pi / 2
     for _ in range(60):
         middle = (low + high) / 2
@@ -109,6 +118,7 @@ def welch(one: Moments, other: Moments, alpha: float = ALPHA) -> Interval | None
 
 
 def wilson(hits: int, trials: int) -> Interval:
+    """Wilson's 95% score interval for a share."""
     z = critical_value(ALPHA)
     centre = (hits + z**2 / 2) / (trials + z**2)
     half = z * math.sqrt(hits * (trials - hits) / trials + z**2 / 4) / (trials + z**2)
@@ -117,9 +127,13 @@ def wilson(hits: int, trials: int) -> Interval:
 
 def quantile(histogram: Histogram, share: Fraction | float) -> int | None:
     """The least value that at least this share of the values do not exceed."""
-    wanted, seen = math.ceil(Fraction(share) * sum(histogram.values())), 0
-    for value in sorted(histogram):
-        seen += histogram[value]
-        if seen >= wanted:
-            return value
-    return None
+    return quantiles(histogram, [share])[0]
+
+
+def quantiles(histogram: Histogram, shares: Sequence[Fraction | float]) -> list[int | None]:
+    """The `quantile` for each of several shares, from one sort of the histogram."""
+    if not histogram:
+        return [None] * len(shares)
+    values = sorted(histogram)
+    seen = list(itertools.accumulate(map(histogram.__getitem__, values)))
+    return [values[bisect.bisect_left(seen, math.ceil(Fraction(s) * seen[-1]))] for s in shares]

@@ -1,27 +1,38 @@
-"""Exact counts of a variant's games. Their size depends on the values seen, not on how many."""
+"""Tallies: exact counts and sums of a variant's games, which are all that a run keeps of them.
+
+A worker tallies each chunk of games (`counting.py`), and the run adds those tallies up in the
+order of the games. Everything is a whole number, so the total is the same however the run was
+split. A tally grows with the number of different values seen, and not with the number of games.
+"""
 
 import operator
 from collections.abc import Collection
+from typing import Final
 
 import attrs
 
 from warlab.game.measures import COUNTS, LENGTH, Measure
 from warlab.game.outcomes import DRAW
-from warlab.runs.stats import Moments, Sums
+from warlab.runs.stats import Moments, Sums, add_if_known
+
+MOST_CARDS: Final = "most_cards"
+FEWEST_CARDS: Final = "fewest_cards"
+"""Seat 1's extremes in a game: the names of two tracked rows, and of the groups made from them."""
 
 
 @attrs.frozen
 class Pairs(Sums):
-    """One measure, over the deals on which both a variant and the baseline have it."""
+    """A variant against the baseline in one measure, over the deals on which both have it."""
 
     difference: Moments = attrs.Factory(Moments)
     baseline_total: int = 0
-    differing: int = 0
+    differing: int | None = 0
+    """The deals on which the two values differ. None if the run did not count them."""
 
 
 @attrs.frozen
 class Group(Sums):
-    """The games that `--by` puts together."""
+    """Some games that have a value in common, such as the aces that seat 1 was dealt."""
 
     games: int = 0
     first_seat_wins: int = 0
@@ -30,7 +41,10 @@ class Group(Sums):
 
 @attrs.frozen
 class Contrasts:
-    """One measure of a full sweep, over the game numbers in which every variant has it."""
+    """Sums for the effects of a full sweep on one measure (see `sweeps.py`).
+
+    They cover the game numbers in which every variant has the measure.
+    """
 
     games: int
     totals: tuple[int, ...]
@@ -48,22 +62,22 @@ class Contrasts:
 
 @attrs.define
 class Tally:
-    """A measure that is not here was not tallied, as in a run that an earlier warlab saved."""
+    """All that is kept of one variant's games. A measure with no entry here was not tallied."""
 
     histograms: dict[str, dict[int, int]] = attrs.Factory(dict)
-    """By measure, and also for `end` and `period`."""
+    """How many games had each value: by measure, and also for `end` and `period`."""
     examples: dict[str, int] = attrs.Factory(dict)
     """The number of the first shortest, longest, cycle and cutoff game."""
     hands: dict[str, list[str]] = attrs.Factory(dict)
     """The deals of those games."""
     pairs: dict[str, Pairs] = attrs.Factory(dict)
-    """By measure."""
+    """By measure. Empty unless the variant plays the baseline's deals."""
     winner_changed: int = 0
-    """Among the deals that the baseline finished too."""
+    """The deals that both it and the baseline finished, but with another result."""
     differing: int | None = None
     """The deals whose outcome or any built-in measure is not the baseline's."""
     groups: dict[str, dict[int, Group]] = attrs.Factory(dict)
-    """For each of the settings' `by`: by the rank's count, the band of values or the measure."""
+    """The games in groups: for each `--by`, and by seat 1's most and fewest cards if tracked."""
     streams: dict[str, int] = attrs.Factory(dict)
     """The random stream of each rule that has drawn from one, by the rule's label."""
     contrasts: dict[str, Contrasts] = attrs.Factory(dict)
@@ -86,12 +100,11 @@ class Tally:
         if not self.games:
             self.histograms = {name: {} for name in later.histograms}
             self.pairs = dict.fromkeys(later.pairs, Pairs())
-            self.differing = None if later.differing is None else 0
+            self.differing = 0
         self._add_examples(later)
         self._add_pairs(later)
         self._add_histograms(later)
-        if self.differing is not None and later.differing is not None:
-            self.differing += later.differing
+        self.differing = add_if_known(self.differing, later.differing)
         self.streams = dict(sorted((self.streams | later.streams).items()))
         self.winner_changed += later.winner_changed
         for split, groups in later.groups.items():
@@ -123,7 +136,7 @@ class Tally:
         return {0: games} if games else {}
 
     def _all_level(self) -> Pairs:
-        """The pairs of such a name."""
+        """The pairs of a name that no rule counted in these games."""
         return Pairs(Moments(self.pairs.get(LENGTH.name, Pairs()).difference.count))
 
     def _add_examples(self, later: "Tally") -> None:

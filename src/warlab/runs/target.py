@@ -1,4 +1,4 @@
-"""How many games a run must play."""
+"""When a run has played enough: `--games`, every deal, or as many as `--precision` needs."""
 
 import math
 
@@ -15,6 +15,7 @@ _GIVE_UP = 10_000
 
 
 def most_games(run: Run) -> int:
+    """The number of games at which the run ends, whatever its precision."""
     if run.settings.all_deals:
         return max(variant.deals or 0 for variant in run.variants)
     return run.settings.games or MAX_GAMES
@@ -34,13 +35,13 @@ def precision_measure(run: Run) -> Measure | None:
 
 
 def games_showing(tally: Tally, measure: Measure | None) -> int:
-    """The games in which it was not 0. Only they say how far its mean may be off."""
+    """Count the games in which a measure was not 0. Only they say how far its mean may be off."""
     histogram = tally.histogram(measure.name) if measure else {}
     return sum(times for value, times in histogram.items() if value)
 
 
 def games_for_precision(run: Run) -> float:
-    """An estimate, which is no more than the games played once the precision is reached."""
+    """Estimate the games that `--precision` needs. Once it is reached, that is at most `played`."""
     precision, measure = run.settings.precision, precision_measure(run)
     if precision is None:
         return 0
@@ -51,8 +52,8 @@ def _games_needed(
     tally: Tally, measure: Measure | None, precision: Precision, played: int
 ) -> float:
     showing, twice_as_many = games_showing(tally, measure), 2 * played + 1
-    if measure and measure.is_share and played:
-        interval: Interval | None = wilson(showing, played)
+    if measure and measure.is_share and (covered := tally.moments(measure).count):
+        interval: Interval | None = wilson(showing, covered)
     elif measure and showing >= ENOUGH_GAMES:
         interval = tally.moments(measure).interval()
     else:
@@ -64,6 +65,7 @@ def _games_needed(
 
 
 def expected_games(run: Run) -> int:
+    """The best guess at how many games the run will have played when it ends."""
     if not run.settings.precision:
         return most_games(run)
     needed = min(math.ceil(games_for_precision(run)), MAX_GAMES)
@@ -71,6 +73,7 @@ def expected_games(run: Run) -> int:
 
 
 def is_reached(run: Run) -> bool:
+    """Whether the run has played enough games to end."""
     if run.played >= most_games(run):
         return True
     at_pause = run.settings.precision and next_pause(run, run.played - 1) == run.played

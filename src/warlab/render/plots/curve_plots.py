@@ -15,6 +15,7 @@ from warlab.render.histogram import Bins
 from warlab.render.plots import drawing
 from warlab.render.plots.quantities import axis_name, pace_in_words
 from warlab.render.prose import group_words
+from warlab.render.prose.players import Players
 from warlab.render.prose.question import limit_in_words, needs_labels
 from warlab.runs import stats
 
@@ -27,7 +28,7 @@ _FURTHEST_LIMIT = 4
 
 
 def _drawn(analysis: Analysis) -> list[VariantResult]:
-    """All variants or, of too many to name, the baseline and some from lowest to highest."""
+    """All the variants or, of too many to name, the baseline and some from lowest to highest."""
     baseline, *others = analysis.results
     if len(analysis.results) <= _MOST_CURVES:
         return analysis.results
@@ -61,6 +62,7 @@ def _is_wide(histograms: Sequence[stats.Histogram]) -> bool:
 
 
 def distributions(analysis: Analysis, axes: Axes) -> None:
+    """Draw a histogram of the leading measure for each variant."""
     measure = _timed(analysis) if analysis.is_about_length else analysis.measure
     curves = [(r, style) for r, style in _styled(analysis) if analysis.histogram(r, measure)]
     histograms = [analysis.histogram(result, measure) for result, _ in curves]
@@ -108,6 +110,7 @@ def _length_axis(axes: Axes, name: str, wide: bool, start: float = 0) -> None:
 
 
 def running(analysis: Analysis, axes: Axes) -> None:
+    """Draw the share of games that are still going after each length, on a log scale."""
     measure, curves = _timed(analysis), _styled(analysis)
     histograms = [analysis.histogram(result, measure) for result, _ in curves]
     last = max(max(each, default=0) for each in histograms) or analysis.run.settings.max_rounds
@@ -132,7 +135,7 @@ def running(analysis: Analysis, axes: Axes) -> None:
 
 
 def over_by(analysis: Analysis, axes: Axes) -> None:
-    """The share of all games that are over as the minutes pass."""
+    """Draw the share of all games that are over as the minutes pass."""
     view, curves = analysis.view, _styled(analysis)
     in_rounds = bool(view.within) and not view.within[0].seconds
     measure, step = (LENGTH, 1.0) if in_rounds else (view.timed_measure, view.pace[-1] / 60)
@@ -164,7 +167,7 @@ def over_by(analysis: Analysis, axes: Axes) -> None:
 def _mark(
     axes: Axes, words: str, at: float, place: int, is_far_right: bool, from_top: bool = True
 ) -> None:
-    """An upright line with its words beside it, clear of those of the earlier places."""
+    """Draw an upright line with its words beside it, clear of those of the earlier places."""
     axes.axvline(at, color="#444444", linewidth=1)
     away = 3 + 12 * place
     axes.annotate(
@@ -180,7 +183,7 @@ def _mark(
 
 
 def _mark_limits(analysis: Analysis, axes: Axes) -> None:
-    """A line at each limit of --within, and minutes along the top."""
+    """Draw a line at each limit of `--within`, and minutes along the top."""
     view, in_rounds = analysis.view, _timed(analysis) == LENGTH
     reach = axes.get_xlim()[1]
     for place, deadline in enumerate(view.within):
@@ -198,7 +201,28 @@ def _mark_limits(analysis: Analysis, axes: Axes) -> None:
         drawing.minutes_axis(axes, "top", view.pace[-1], f"minutes, {pace_in_words(analysis)}")
 
 
+def comebacks(analysis: Analysis, axes: Axes) -> None:
+    """Draw how often seat 1 wins once it has each count of cards, with a band for the interval."""
+    lines, enough = {}, 1 if analysis.exact else stats.ENOUGH_GAMES
+    for result, style in _styled(analysis):
+        points = [each for each in result.comebacks or () if each.games >= enough]
+        cards = [each.cards for each in points]
+        [lines[result.label]] = axes.plot(cards, [each.wins.share for each in points], **style)
+        if intervals := [each.wins.ci95 for each in points if each.wins.ci95]:
+            low, high = zip(*intervals, strict=True)
+            axes.fill_between(cards, low, high, color=style["color"], alpha=0.2, linewidth=0)
+    who = drawing.label(Players(analysis.view.players).name(1), 20)
+    most = max(sum(variant.hand_sizes) for variant in analysis.run.variants)
+    axes.set(xlim=(0, most), xlabel=f"cards that {who} falls to or gets to")
+    axes.set(ylim=(0, 1.02), ylabel=f"{who} goes on to win")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=True))
+    if needs_labels(analysis):
+        _legend(analysis, axes, lines)
+
+
 def by_group(split: str, analysis: Analysis, axes: Axes) -> None:
+    """Draw seat 1's wins, or the mean length, in each group of a `--by`."""
     lines, shows_wins = {}, group_words.is_about_wins(analysis, split)
     every = [group for result in analysis.results for group in analysis.dealt(result, split)]
     bands = list(dict.fromkeys(map(group_words.band, sorted(every, key=lambda g: g.count))))
@@ -232,7 +256,7 @@ def by_group(split: str, analysis: Analysis, axes: Axes) -> None:
 
 
 def _position(dealt: Dealt, groups: Sequence[Dealt]) -> float:
-    """The middle of a band. The outer ones reach far, but their games lie at the inner end."""
+    """Where to draw a band: at its middle or, for an outer one, near its inner end."""
     if len(groups) > 2 and dealt in (groups[0], groups[-1]):
         half = (groups[1].up_to - groups[1].count) / 2
         return dealt.up_to - half if dealt == groups[0] else dealt.count + half

@@ -9,12 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from warlab.analysis.figures import Analysis
-from warlab.game.measures import WINS, Measure
+from warlab.analysis.verdicts import closing_measure, notable_wins
+from warlab.game.measures import DECIDED_WINS, WINS, Measure
 from warlab.plumbing.words import printable
 from warlab.render import column_names
 from warlab.render.plots import canvas, curve_plots, drawing, effect_plots, row_plots, sweep_plots
 from warlab.render.plots.quantities import Quantity, mean_of, over_within
-from warlab.render.prose import group_words, sentences
+from warlab.render.prose import comeback_words, group_words, sentences
 from warlab.render.prose.question import Topic, needs_labels, topic_of
 
 # In inches. A height is that of the axes alone.
@@ -25,19 +26,26 @@ _MOST_CURVES_TO_LEAD = 6
 
 @attrs.frozen
 class Panel:
+    """One picture, not yet drawn. A figure has several side by side, and a page stacks them."""
+
     title: str
     draw: Callable[[Analysis, Axes], None]
     height: float = _HEIGHT
 
     def onto(self, analysis: Analysis, figure: Figure, place: object = 111) -> float:
-        """Return the height that it needs in all."""
+        """Draw it at a place in a figure, and return the inches of height that it needs there."""
         axes = canvas.new_axes(figure, textwrap.fill(printable(self.title), 40), place)
         self.draw(analysis, axes)
         return self.height + _MARGINS + drawing.extra_height(axes)
 
 
 def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
-    """What was asked about comes first."""
+    """Choose a comparison's pictures, with what was asked about first."""
+    others = _measure_panels(analysis, always_wins)
+    return [comeback_panel(analysis), *others] if comeback_words.are_shown(analysis) else others
+
+
+def _measure_panels(analysis: Analysis, always_wins: bool) -> list[Panel]:
     measure, results = analysis.measure, analysis.results
     sweeps, effects = sweep_plots.sweeps(analysis), _effect_panels(analysis)
     in_sweeps = sum(len(sweep.results) for sweep in sweeps)
@@ -56,16 +64,21 @@ def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
         lines = () if sweeps[0].is_heat_map else swept(mean_of(analysis, measure))
         return [*effects, *lines, *groups]
     wins = [Panel("Who wins", row_plots.wins, height)] if has_rows else []
-    chosen = [*effects, *wins] if measure == WINS else effects.copy()
+    chosen = [*effects, *wins] if measure.is_share else effects.copy()
     for quantity in map(over_within, analysis.view.within):
         chosen += swept(quantity)
         if has_rows and in_sweeps < len(results):
             chosen.append(Panel(quantity.title, partial(row_plots.values, quantity), height))
-    leading = mean_of(analysis, measure)
+    leading = mean_of(analysis, closing_measure(analysis))
     chosen += swept(mean_of(analysis, _swept_measure(analysis)))
-    if measure != WINS and not analysis.is_about_length:
-        if has_rows and in_sweeps < len(results):
-            chosen.append(Panel(leading.title, partial(row_plots.values, leading), height))
+    is_own_measure = not measure.is_share and not analysis.is_about_length
+    if (
+        (is_own_measure or leading.measure == DECIDED_WINS)
+        and has_rows
+        and in_sweeps < len(results)
+    ):
+        chosen.append(Panel(leading.title, partial(row_plots.values, leading), height))
+    if is_own_measure:
         chosen.append(Panel(f"The spread of {leading.name}", curve_plots.distributions))
     if analysis.is_about_length:
         chosen.append(Panel("How long a game lasts", curve_plots.distributions))
@@ -73,7 +86,7 @@ def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
         chosen.append(Panel("Games still running", curve_plots.running))
     if has_rows and len(results) > 1:
         chosen.append(Panel(f"Difference in {leading.name}", row_plots.differences, height))
-    if measure != WINS and (always_wins or _wins_matter(analysis)):
+    if not measure.is_share and (always_wins or _wins_matter(analysis)):
         chosen += wins or swept(mean_of(analysis, WINS))
     return [*chosen, *groups]
 
@@ -85,12 +98,18 @@ def leading_panel(analysis: Analysis) -> Panel:
         return _group_panel(analysis, analysis.view.by[0])
     if topic is Topic.EFFECTS:
         return _effect_panels(analysis)[0]
+    if topic is Topic.COMEBACKS:
+        return comeback_panel(analysis)
     has_curves = len(analysis.results) <= _MOST_CURVES_TO_LEAD and not sweep_plots.sweeps(analysis)
     if topic in (Topic.LENGTH, Topic.IN_TIME) and has_curves:
         return Panel("How soon games are over", curve_plots.over_by, 2.2)
     if topic is Topic.WINS and len(analysis.results) <= _MOST_ROWS_BESIDE_A_SWEEP:
         return wins_panel(analysis)
-    return panels(analysis)[0]
+    return _measure_panels(analysis, always_wins=False)[0]
+
+
+def comeback_panel(analysis: Analysis) -> Panel:
+    return Panel("What a lead is worth", curve_plots.comebacks)
 
 
 def wins_panel(analysis: Analysis) -> Panel:
@@ -110,17 +129,18 @@ def _group_panel(analysis: Analysis, split: str) -> Panel:
 
 
 def _swept_measure(analysis: Analysis) -> Measure:
-    """The --measure or, failing that, the first among the columns asked for."""
+    """The measure to draw a sweep in: `--measure` or, failing that, the first of `--columns`."""
     asked = [name for name in column_names.asked_for(analysis) if isinstance(name, Measure)]
     return asked[0] if asked and analysis.view.measure is None else analysis.measure
 
 
 def _wins_matter(analysis: Analysis) -> bool:
     asked = WINS in column_names.asked_for(analysis) or analysis.run.settings.hands
-    return bool(asked or sentences.notable_wins(analysis))
+    return bool(asked or notable_wins(analysis))
 
 
 def comparison_figure(analysis: Analysis) -> Figure:
+    """Draw all of a comparison's pictures in one figure, for `--plot`."""
     # Tall panels go last, so that they stretch no others.
     chosen = sorted(panels(analysis), key=lambda panel: panel.height > 1.5 * _HEIGHT)
     across = 2 if len(chosen) == 4 else min(3, len(chosen))
@@ -137,7 +157,7 @@ def comparison_figure(analysis: Analysis) -> Figure:
 
 
 def _add_headings(analysis: Analysis, figure: Figure, width: int) -> float:
-    """The title above, and what was played below. Return the inches that they take."""
+    """Put the title above, and what was played below. Return the inches that they take."""
     played = sentences.heading(analysis).replace(
         "± is a 95% interval", "Whiskers are 95% intervals"
     )

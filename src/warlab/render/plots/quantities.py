@@ -7,7 +7,7 @@ import attrs
 from warlab.analysis.figures import Analysis
 from warlab.analysis.results import VariantResult
 from warlab.analysis.view_options import Deadline
-from warlab.game.measures import LENGTH, Measure
+from warlab.game.measures import DECIDED_WINS, LENGTH, Measure
 from warlab.render import columns
 from warlab.render.plots import drawing
 from warlab.render.prose.answer import at_slowest_pace
@@ -19,6 +19,8 @@ Estimate = tuple[float | None, Interval | None]
 
 @attrs.frozen
 class Quantity:
+    """Something to plot for each variant, such as a mean, with its name, title and axis label."""
+
     name: str
     title: str
     axis: Callable[[Analysis], str]
@@ -32,12 +34,12 @@ def axis_name(analysis: Analysis, measure: Measure) -> str:
         return "length (rounds)"
     name = drawing.label(columns.label(analysis, measure))
     if measure.is_share:
-        return f"{name} (share of games)"
+        return f"{name} (share of {'won ' if measure == DECIDED_WINS else ''}games)"
     return f"{name} (a game)" if measure.unit in measure.label else f"{name} ({measure.unit})"
 
 
 def pace_in_words(analysis: Analysis) -> str:
-    """Pictures go by the slowest pace."""
+    """The slowest pace, which is the one that pictures go by, in few words."""
     step = "card" if analysis.view.seconds_per_card else "round"
     return f"at {analysis.view.pace[-1]:g} s a {step}"
 
@@ -55,6 +57,8 @@ def mean_of(analysis: Analysis, measure: Measure) -> Quantity:
 
 
 def over_within(deadline: Deadline) -> Quantity:
+    """The share of games that are over by a deadline."""
+
     def share(_analysis: Analysis, result: VariantResult) -> Estimate:
         over = at_slowest_pace(result, deadline).over
         return over.share, over.ci95

@@ -9,6 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from warlab.analysis.figures import Analysis, change_of
 from warlab.analysis.results import VariantResult
+from warlab.analysis.verdicts import closing_measure
 from warlab.render import columns
 from warlab.render.plots import drawing
 from warlab.render.plots.quantities import Estimate, Quantity
@@ -31,7 +32,7 @@ def _row_labels(analysis: Analysis) -> dict[str, str]:
 
 
 def _folded(label: str) -> str:
-    """On two lines if it is long, broken after a sign near the middle."""
+    """Put a long label on two lines, broken after a sign near the middle."""
     if len(label) <= _LABEL_WIDTH:
         return label
     middle = len(label) // 2
@@ -42,7 +43,7 @@ def _folded(label: str) -> str:
 
 
 def height(analysis: Analysis) -> float:
-    """Of the axes, in inches."""
+    """The height of axes with a row for each variant, in inches."""
     folded = any("\n" in label for label in _row_labels(analysis).values())
     return 0.4 + (0.34 if folded else 0.24) * len(analysis.results)
 
@@ -64,6 +65,7 @@ def _dots(analysis: Analysis, axes: Axes, estimates: Sequence[Estimate]) -> None
 
 
 def values(quantity: Quantity, analysis: Analysis, axes: Axes) -> None:
+    """Draw each variant's value: a bar for a share, and otherwise a dot."""
     results = columns.in_order(analysis)
     estimates = [quantity.of(analysis, result) for result in results]
     _name_rows(analysis, axes, results)
@@ -80,7 +82,8 @@ def values(quantity: Quantity, analysis: Analysis, axes: Axes) -> None:
 
 
 def differences(analysis: Analysis, axes: Axes) -> None:
-    measure = analysis.measure
+    """Draw each variant's difference from the baseline, with its adjusted interval."""
+    measure = closing_measure(analysis)
     results = [result for result in columns.in_order(analysis) if result.vs_baseline]
     changes = [change_of(result, measure) for result in results]
     _dots(analysis, axes, [(c.diff, c.ci_adjusted) if c else (None, None) for c in changes])
@@ -100,7 +103,7 @@ def differences(analysis: Analysis, axes: Axes) -> None:
 
 
 def wins(analysis: Analysis, axes: Axes, labelled: bool = True) -> None:
-    """How all of each variant's games end, side by side."""
+    """Draw how each variant's games end, as one bar with a part for each outcome."""
     results = columns.in_order(analysis)
     parts = {}
     for seat in range(max(len(result.win_shares) for result in results)):

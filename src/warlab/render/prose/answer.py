@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 
 import attrs
 
-from warlab.analysis.differences import is_clear_gap
+from warlab.analysis import verdicts
 from warlab.analysis.figures import Analysis, change_of
 from warlab.analysis.results import VariantResult, Within
 from warlab.analysis.view_options import Deadline
 from warlab.errors import listed
-from warlab.game.measures import WINS, Measure
+from warlab.game.measures import DECIDED_WINS, Measure
 from warlab.plumbing.words import counted
 from warlab.render import columns
-from warlab.render.prose import effect_words, group_words, numbers, sentences
+from warlab.render.prose import comeback_words, effect_words, group_words, numbers, sentences
 from warlab.render.prose.numbers import rough_percent
 from warlab.render.prose.players import Players
 from warlab.render.prose.question import Topic, limit_in_words, pace_in_full, topic_of
@@ -24,7 +24,7 @@ _ROUGH_BELOW = 1000
 
 @attrs.frozen
 class Answer:
-    """Each text is a short paragraph."""
+    """A page's answer. Each text is a short paragraph."""
 
     lead: str
     """It answers the most particular question."""
@@ -35,13 +35,16 @@ class Answer:
 
 
 def answer(analysis: Analysis) -> Answer:
+    """Answer every topic that the run has figures for, and lead with the one that was asked."""
     if sentences.is_unfair_sample(analysis):
         lead = "There is no answer yet, because not every deal has been played."
         return Answer(lead, [sentences.heading(analysis)], [])
-    view, is_own_measure = analysis.view, analysis.measure != WINS and not analysis.is_about_length
+    view = analysis.view
+    is_own_measure = not analysis.measure.is_share and not analysis.is_about_length
     told = {
         Topic.GROUPS: [group_words.in_words(analysis, split) for split in view.by],
         Topic.EFFECTS: [effect_words.in_words(analysis)],
+        Topic.COMEBACKS: [comeback_words.in_words(analysis)],
         Topic.MEAN: [_mean(analysis, analysis.measure)] if is_own_measure else [],
         Topic.IN_TIME: [in_time(analysis, deadline) for deadline in view.within],
         Topic.LENGTH: [_length(analysis)],
@@ -53,11 +56,12 @@ def answer(analysis: Analysis) -> Answer:
 
 
 def at_slowest_pace(result: VariantResult, deadline: Deadline) -> Within:
+    """The games that are over by a deadline, if play goes at the slow end of its pace."""
     return next(within for within in result.within if within.limit == deadline.label)
 
 
 def _quoted(analysis: Analysis, label: str) -> str:
-    """A --label may be any phrase, such as “With a timer”."""
+    """Put quotes round a `--label`, which may be any phrase, such as “With a timer”."""
     return f"“{label}”" if analysis.view.labels else label
 
 
@@ -68,7 +72,8 @@ def _with(analysis: Analysis, label: str) -> str:
 def _each(
     analysis: Analysis, values: dict[str, float], write: Callable[[float], str], noun: str = ""
 ) -> str:
-    """`3 with a and 5 with b` or, of many, `anywhere from 3 with a to 9 with z`."""
+    """Give each variant's value: `3 with a and 5 with b` or,
+    of many, `anywhere from 3 with a to 9 with z`."""
     labels = list(values)
     if len(labels) > MOST_NAMED:
         labels = [min(labels, key=values.__getitem__), max(labels, key=values.__getitem__)]
@@ -103,12 +108,19 @@ def _wins(analysis: Analysis) -> str:
     who = players.name(1) if players.is_named(1) else unnamed
     shares = {result.label: result.win_shares[0].share or 0 for result in results}
     draws = {r.label: r.outcomes.draw / r.games for r in results if r.outcomes.draw}
-    return _joined(
-        f"{who} wins {_each(analysis, shares, rough_percent, ' of games')}.",
-        _doubt(analysis, WINS),
+    measure = verdicts.edge_measure(analysis)
+    wins = f"{who} wins {_each(analysis, shares, rough_percent, ' of games')}."
+    rest = [
         *_other_seats(analysis),
         f"Some games are drawn: {_shares(analysis, draws)}." if draws else "",
-    )
+    ]
+    decided = _means(analysis, DECIDED_WINS)
+    if decided and (measure == DECIDED_WINS or any(map(verdicts.undecided_games_matter, results))):
+        who = players.name(1) if players.is_named(1) else unnamed.lower()
+        chances = _each(analysis, decided, rough_percent)
+        edge = f"Of {sentences.DECIDED_GAMES}, {who} wins {chances}."
+        return _joined(wins, *rest, edge, _doubt(analysis, DECIDED_WINS))
+    return _joined(wins, _doubt(analysis, measure), *rest)
 
 
 def _other_seats(analysis: Analysis) -> Iterator[str]:
@@ -156,7 +168,7 @@ def _longer_or_shorter(analysis: Analysis, measure: Measure) -> str:
         return ""
     baseline, other = results
     change = change_of(other, measure)
-    if not change or not change.detectable or not change.relative:
+    if not change or not change.relative or not verdicts.means_differ(analysis, other, measure):
         return ""
     way = "longer" if change.relative > 0 else "shorter"
     size = rough_percent(abs(change.relative))
@@ -165,31 +177,23 @@ def _longer_or_shorter(analysis: Analysis, measure: Measure) -> str:
 
 
 def _doubt(analysis: Analysis, measure: Measure) -> str:
-    """Says so if the figures just given may differ by chance alone."""
+    """A sentence if the means just given may differ by chance alone, and otherwise nothing."""
     measured = _means(analysis, measure)
     if analysis.exact or len(measured) < 2:
         return ""
     if len(measured) > MOST_NAMED:
-        ranked = sorted(
-            (r for r in analysis.results if r.label in measured), key=lambda r: measured[r.label]
+        return (
+            "" if verdicts.Ranking.of(analysis, measure).ends_differ else "Any gap could be luck."
         )
-        ends = (analysis.record(result) for result in (ranked[0], ranked[-1]))
-        return "" if is_clear_gap(analysis.run, measure, *ends) else "Any gap could be luck."
     baseline, *others = analysis.results
-    unclear = [r for r in others if r.label in measured and not _is_clear(analysis, r, measure)]
+    unclear = [
+        r for r in others if r.label in measured and not verdicts.means_differ(analysis, r, measure)
+    ]
     if not unclear:
         return ""
     if len(others) == 1:
         return "Any gap between the two could be luck."
     return f"For {sentences.names_of(unclear)}, any gap from {baseline.label} could be luck."
-
-
-def _is_clear(analysis: Analysis, result: VariantResult, measure: Measure) -> bool:
-    """Whether its mean is clearly not the baseline's."""
-    change = change_of(result, measure)
-    if change and change.diff is not None and not analysis.covers_some_deals(result, measure):
-        return change.detectable
-    return is_clear_gap(analysis.run, measure, analysis.record(result), analysis.run.variants[0])
 
 
 def _cautions(analysis: Analysis) -> Iterator[str]:
@@ -201,12 +205,13 @@ def _cautions(analysis: Analysis) -> Iterator[str]:
     if cutoffs := {r.label: r.outcomes.cutoff / r.games for r in results if r.outcomes.cutoff}:
         yield f"Some games were still going when play was stopped: {_shares(analysis, cutoffs)}."
     if not run.complete:
-        yield sentences.heading(analysis)
+        yield sentences.heading(analysis, seed=False)
     elif not analysis.exact and run.played < _ROUGH_BELOW:
         yield f"This is rough: it rests on only {counted(run.played, 'game')}."
 
 
 def _shares(analysis: Analysis, shares: dict[str, float]) -> str:
+    """List the largest few of these shares, each with its variant."""
     worst = sorted(shares, key=shares.__getitem__, reverse=True)
     parts = [rough_percent(shares[label]) + _with(analysis, label) for label in worst[:MOST_NAMED]]
     if rest := worst[MOST_NAMED:]:

@@ -1,23 +1,29 @@
-"""The notes under the table. Each appears only if it is about something that is shown."""
+"""The notes under the table. Each appears only if it is about something that is shown.
+
+A note that names a flag, a term or an engine is a `Message`, which keeps that apart from its fact.
+So the lab can give the fact with advice of its own.
+"""
 
 from collections.abc import Iterator, Sequence
 
 from warlab.analysis.differences import shifted_rules
 from warlab.analysis.figures import Analysis, change_of
 from warlab.analysis.results import VariantResult
+from warlab.analysis.verdicts import Verdict, verdict
 from warlab.errors import listed
-from warlab.game.measures import LENGTH, MEASURES, Measure
+from warlab.game.measures import COURSE_MEASURES, LENGTH, Measure, built_in_measures
+from warlab.plumbing.messages import Message
 from warlab.plumbing.words import counted
 from warlab.render import column_names, columns
 from warlab.render.column_names import DifferenceIn, Name
-from warlab.render.prose import effect_words, group_words
+from warlab.render.prose import comeback_words, effect_words, group_words
 from warlab.render.prose.sentences import names_of
 from warlab.runs import target
 from warlab.runs.stats import ENOUGH_GAMES
-from warlab.runs.tally import Pairs
 
 # The classic game lays about 1.2 cards a round.
 _MANY_CARDS_A_ROUND = 1.5
+_MORE_GAMES = "Try more --games."
 
 
 def about_the_game(analysis: Analysis) -> list[str]:
@@ -28,7 +34,7 @@ def about_the_game(analysis: Analysis) -> list[str]:
 
 
 def _variant_notes(analysis: Analysis) -> list[str]:
-    """One that opens with its variant's name gets the label there."""
+    """The notes that the run made of its variants, with a label for a name that opens one."""
     notes = (
         result.label + note.removeprefix(result.name)
         if note.startswith(f"{result.name} ")
@@ -36,7 +42,8 @@ def _variant_notes(analysis: Analysis) -> list[str]:
         for result in analysis.results
         for note in analysis.record(result).notes
     )
-    return list(dict.fromkeys(notes))
+    # They are saved as finished sentences, and name rules by their terms.
+    return [Message(detail=note) for note in dict.fromkeys(notes)]
 
 
 def _setting(analysis: Analysis) -> Iterator[str]:
@@ -46,10 +53,12 @@ def _setting(analysis: Analysis) -> Iterator[str]:
     if settings.any_order and not settings.all_deals:
         yield "Each game shuffles each of them."
     elif settings.hands and not settings.any_order:
-        yield "Their order was taken as typed. If you do not know it, --any-order shuffles them."
+        advice = "If you do not know it, --any-order shuffles them."
+        yield Message("Their order was taken as typed.", advice, "any_order")
 
 
 def caveats(analysis: Analysis) -> Iterator[str]:
+    """Yield every note, in the order in which a report gives them."""
     results = analysis.results
     shown = column_names.shown_names(analysis)
     differences = [name.measure for name in shown if isinstance(name, DifferenceIn)]
@@ -64,24 +73,31 @@ def caveats(analysis: Analysis) -> Iterator[str]:
     yield from _variant_notes(analysis)
     for reason in dict.fromkeys(r.engine_reason for r in results if r.engine == "reference"):
         slow = [r for r in results if r.engine == "reference" and r.engine_reason == reason]
-        yield f"{names_of(slow)} ran on the reference engine{f': {reason}' if reason else ''}."
+        why = f": {reason}" if reason else ""
+        yield Message(detail=f"{names_of(slow)} ran on the reference engine{why}.")
+    yield from comeback_words.notes(analysis)
     yield from group_words.cautions(analysis)
     yield from effect_words.notes(analysis)
     yield from _untallied(analysis, shown)
     yield from _uncounted(analysis, differences)
     yield from _precision(analysis)
     has_means = differences or any(isinstance(n, Measure) and not n.is_share for n in shown)
-    if (
-        has_means
-        and not analysis.exact
-        and any(0 < r.finished < 10 * ENOUGH_GAMES for r in results)
-    ):
-        yield "With so few finished games, the intervals of lengths are rough. Try more --games."
+    if has_means and any(_has_few_finished(analysis, result) for result in results):
+        fact = "With so few finished games, the intervals of lengths are rough."
+        yield Message(fact, _MORE_GAMES, "games")
     yield from _rare(analysis, shown)
     yield from _timing(analysis, shown)
 
 
+def _has_few_finished(analysis: Analysis, result: VariantResult) -> bool:
+    """Whether more games would make a variant's mean length much surer."""
+    settings, rounds = analysis.run.settings, result.rounds
+    is_one_game = settings.hands and rounds.games >= ENOUGH_GAMES and rounds.min == rounds.max
+    return not analysis.exact and not is_one_game and 0 < result.finished < 10 * ENOUGH_GAMES
+
+
 def _pairing(analysis: Analysis, measures: Sequence[Measure]) -> Iterator[str]:
+    """Notes on how the differences in these measures were worked out."""
     baseline, *others = analysis.results
     paired = [result for result in others if analysis.record(result).paired]
     if unpaired := [result for result in others if not analysis.record(result).paired]:
@@ -98,7 +114,7 @@ def _pairing(analysis: Analysis, measures: Sequence[Measure]) -> Iterator[str]:
     if len(others) > 1:
         yield (
             f"Differences are adjusted for {len(others)} comparisons (Bonferroni), so that "
-            "all their intervals hold together at 95%."
+            "the intervals within one column hold together at 95%."
         )
     for measure in measures:
         yield from _few_differ(analysis, paired, measure)
@@ -107,26 +123,31 @@ def _pairing(analysis: Analysis, measures: Sequence[Measure]) -> Iterator[str]:
 def _few_differ(
     analysis: Analysis, paired: Sequence[VariantResult], measure: Measure
 ) -> Iterator[str]:
-    few, uncounted = [], []
-    for result in paired:
-        change, tally = change_of(result, measure), analysis.record(result).tally
-        if change is None or columns.too_few_games(analysis, result, measure):
-            continue
-        if change.differing == 0 and analysis.covers_some_deals(result, measure):
-            continue
-        if change.ci95 is None:
-            few.append(result)
-        elif change.differing is None:
-            sums = tally.pairs.get(measure.name, Pairs()).difference
-            at_least = max(tally.winner_changed, sums.total**2 / sums.squares)
-            uncounted += [result] if at_least < ENOUGH_GAMES else []
-    if few:
-        yield (
+    """Notes on paired differences that have no interval, or one that may be too narrow."""
+    baseline, name = analysis.results[0].label, columns.label(analysis, measure)
+
+    def judged(found: Verdict) -> list[VariantResult]:
+        return [result for result in paired if verdict(analysis, result, measure) is found]
+
+    if few := judged(Verdict.FEW_DEALS_DIFFER):
+        yield Message(
             f"For {names_of(few)}, fewer than {counted(ENOUGH_GAMES, 'deal')} differ from "
-            f"{analysis.results[0].label} in {columns.label(analysis, measure)}: too few for an "
-            "interval. Try more --games."
+            f"{baseline} in {name}: too few for an interval.",
+            _MORE_GAMES,
+            "games",
         )
-    if uncounted:
+    # More games may be no help here, since the rules may be unable to change this measure.
+    same = [
+        r for r in judged(Verdict.NO_DEAL_DIFFERS) if not analysis.covers_some_deals(r, measure)
+    ]
+    if same:
+        yield (
+            f"For {names_of(same)}, no deal played differs from {baseline} in {name}, so there is "
+            "no interval."
+        )
+    changes = ((result, change_of(result, measure)) for result in paired)
+    uncounted = [result for result, change in changes if change and change.differing is None]
+    if uncounted and not measure.is_share:
         yield (
             "This run was saved without a count of the deals that differ. If they are few for "
             f"{names_of(uncounted)}, the interval of the difference is too narrow."
@@ -138,21 +159,31 @@ def _shifted_streams(analysis: Analysis) -> Iterator[str]:
     shifted = {v.name: shifted_rules(v, baseline) for v in others if v.paired}
     if results := [result for result in analysis.results if shifted.get(result.name)]:
         rules = dict.fromkeys(rule for each in shifted.values() for rule in each)
-        yield (
-            f"{listed(rules)} draws other random numbers in {names_of(results)} than in "
-            f"{analysis.results[0].label}, so winners cannot be compared deal by deal. To keep "
-            "the same draws, name the added rule last."
+        yield Message(
+            f"A rule draws other random numbers in {names_of(results)} than in "
+            f"{analysis.results[0].label}, so winners cannot be compared deal by deal.",
+            f"To keep the same draws for {listed(rules)}, name the added rule last.",
         )
 
 
 def _untallied(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
+    """Notes on what was asked for, but is not in a saved run."""
+    if analysis.view.needs_course and not analysis.run.settings.tracks_course:
+        yield Message(
+            "This run did not track who leads in each game, so it has no comebacks, "
+            f"{listed((measure.label for measure in COURSE_MEASURES), 'or')}.",
+            "To get them, start a new run with --comebacks.",
+            "comebacks",
+        )
     tallies = [variant.tally for variant in analysis.run.variants]
     paired = [variant.tally for variant in analysis.run.variants[1:] if variant.paired]
     lacking = []
-    for measure in MEASURES if analysis.run.played else ():
+    tracks_course = analysis.run.settings.tracks_course
+    for measure in built_in_measures(tracks_course) if analysis.run.played else ():
         if measure in shown and any(measure.name not in tally.histograms for tally in tallies):
             lacking.append(columns.label(analysis, measure))
-        if DifferenceIn(measure) in shown and any(measure.name not in t.pairs for t in paired):
+        changes = (change_of(result, measure) for result in analysis.results[1:])
+        if DifferenceIn(measure) in shown and not all(changes):
             lacking.append(f"the difference in {columns.label(analysis, measure)}")
     if "differing" in shown and any(tally.differing is None for tally in paired):
         lacking.append("the number of deals that differ")
@@ -164,9 +195,10 @@ def _uncounted(analysis: Analysis, differences: Sequence[Measure]) -> Iterator[s
     for measure in differences if len(analysis.results) > 1 else ():
         lacking = [r for r in analysis.results if measure.label not in r.counts]
         if measure.is_count and lacking:
-            yield (
-                f"No rule of {names_of(lacking)} counts {columns.label(analysis, measure)}. "
-                "--with adds a rule to every variant."
+            yield Message(
+                f"No rule of {names_of(lacking)} counts {columns.label(analysis, measure)}.",
+                "--with adds a rule to every variant.",
+                "with_",
             )
 
 
@@ -186,7 +218,8 @@ def _precision(analysis: Analysis) -> Iterator[str]:
         what = "finished" if measure == LENGTH else f"had any {columns.label(analysis, measure)}"
         yield f"No game of {names_of(absent)} {what}, so there is no mean to pin down."
     if target.games_for_precision(run) > run.played:
-        yield f"--games was reached before the precision: not every mean is known to {wanted}."
+        fact = f"Not every mean is known to {wanted}."
+        yield Message(fact, "--games was reached before the precision.", "games")
     elif len(absent) < len(results):
         what = f"{'share' if measure.is_share else 'mean'} of {columns.label(analysis, measure)}"
         what = "mean length" if measure == LENGTH else what
@@ -194,9 +227,10 @@ def _precision(analysis: Analysis) -> Iterator[str]:
 
 
 def _rare(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
+    """Notes on measures that are 0 in nearly every game."""
     asked = [analysis.measure, *analysis.counted, *column_names.asked_for(analysis)]
-    for measure in () if analysis.exact else (*MEASURES[1:], *analysis.counted):
-        if measure.is_share or measure not in shown or measure not in asked:
+    for measure in () if analysis.exact else (m for m in shown if isinstance(m, Measure)):
+        if measure.is_share or measure == LENGTH or measure not in asked:
             continue
         showing = {
             r.name: target.games_showing(analysis.record(r).tally, measure)
@@ -215,7 +249,12 @@ def _timing(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
     view, results, cutoff = analysis.view, analysis.results, analysis.run.settings.max_rounds
     limits = [w.rounds or w.cards_laid or 0 for r in results if r.outcomes.cutoff for w in r.within]
     if any(limit > cutoff for limit in limits):
-        yield "--within reaches past --max-rounds, so its shares are lower bounds."
+        yield Message(
+            f"Games were stopped after {counted(cutoff, 'round')}, which is before the limit, so "
+            "the shares that are over in time are lower bounds.",
+            "Raise --max-rounds to cover --within.",
+            "max_rounds",
+        )
     shows_time = "minutes" in shown or any(deadline.seconds for deadline in view.within)
     heavy = [
         result
@@ -223,7 +262,9 @@ def _timing(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
         if (result.cards_laid.mean or 0) > _MANY_CARDS_A_ROUND * (result.rounds.mean or 0)
     ]
     if shows_time and heavy and not view.seconds_per_card:
-        yield (
+        yield Message(
             f"Timing by rounds flatters {names_of(heavy)}, where a seat lays over "
-            f"{_MANY_CARDS_A_ROUND} cards a round. Try --seconds-per-card."
+            f"{_MANY_CARDS_A_ROUND} cards a round.",
+            "Try --seconds-per-card.",
+            "seconds_per_card",
         )

@@ -6,6 +6,7 @@ from warlab.analysis.effects import Effects, Interaction, MainEffect
 from warlab.analysis.figures import Analysis
 from warlab.errors import listed
 from warlab.game.measures import LENGTH
+from warlab.plumbing.messages import Message
 from warlab.plumbing.words import counted
 from warlab.render import columns
 from warlab.render.prose import numbers
@@ -26,6 +27,7 @@ def clear_interactions(effects: Effects) -> list[Interaction]:
 
 
 def in_words(analysis: Analysis) -> str:
+    """Say which option matters most, or nothing if the run has no effects."""
     main = analysis.effects.main if analysis.effects else ()
     if not main:
         return ""
@@ -49,7 +51,7 @@ def in_words(analysis: Analysis) -> str:
 
 
 def _reach(effect: MainEffect) -> Interval:
-    """The least and the most that its size may be."""
+    """The least and the most that an effect's size may be, whatever its sign."""
     low, high = effect.ci_adjusted or (effect.diff, effect.diff)
     return max(low, -high, 0), max(abs(low), abs(high))
 
@@ -62,10 +64,12 @@ def _what_it_does(analysis: Analysis, effect: MainEffect) -> str:
 
 
 def notes(analysis: Analysis) -> Iterator[str]:
+    """Explain the tables of effects, or why there are none."""
     effects, run = analysis.effects, analysis.run
     if analysis.lacks_effects:
         name = analysis.view.measure or analysis.measure.name
-        yield f"This run did not tally each option's effect. Run it again with --measure {name}."
+        fact = "This run did not tally each option's effect."
+        yield Message(fact, f"Run it again with --measure {name}.", "measure")
     if effects is None:
         return
     yield from coverage(analysis)
@@ -82,7 +86,7 @@ def notes(analysis: Analysis) -> Iterator[str]:
 
 
 def coverage(analysis: Analysis) -> Iterator[str]:
-    """Says so if the effects leave games out."""
+    """Yield a note if the effects leave some games out."""
     effects, played, measure = analysis.effects, analysis.run.played, analysis.measure
     if effects is None:
         return

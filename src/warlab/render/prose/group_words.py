@@ -6,7 +6,7 @@ from warlab.analysis.figures import Analysis
 from warlab.analysis.results import Dealt, VariantResult
 from warlab.errors import listed
 from warlab.game.cards import parse_rank, rank_plural
-from warlab.game.measures import LENGTH, WINS
+from warlab.game.measures import LENGTH
 from warlab.render import columns
 from warlab.render.prose.numbers import plain, rough_percent
 from warlab.render.prose.players import Players
@@ -21,12 +21,15 @@ def _cards(analysis: Analysis, split: str) -> str:
 
 
 def is_about_wins(analysis: Analysis, split: str) -> bool:
-    """Whether its groups are compared by who wins, and not by length."""
+    """Whether a split's groups are compared by who wins, and not by length."""
     measure = analysis.split_measure(split)
-    return measure is None or measure == LENGTH or (analysis.measure == WINS != measure)
+    return (
+        measure is None or measure == LENGTH or (analysis.measure.is_share and not measure.is_share)
+    )
 
 
 def question(analysis: Analysis, split: str) -> str:
+    """The question that a split answers, as a title."""
     if (measure := analysis.split_measure(split)) is None:
         return f"Do {'high cards' if split == VALUE else _cards(analysis, split)} help?"
     if measure.unit in measure.label and not is_about_wins(analysis, split):
@@ -36,6 +39,7 @@ def question(analysis: Analysis, split: str) -> str:
 
 
 def heading(analysis: Analysis, split: str) -> str:
+    """What a split goes by, as in `aces dealt to Ada`."""
     if measure := analysis.split_measure(split):
         return columns.label(analysis, measure)
     what = "value" if split == VALUE else _cards(analysis, split)
@@ -43,7 +47,7 @@ def heading(analysis: Analysis, split: str) -> str:
 
 
 def cautions(analysis: Analysis) -> Iterator[str]:
-    """The deal is chance, so its groups do show a cause. A measure's do not."""
+    """Warn that groups by a measure show no cause. Groups by the deal do, since that is chance."""
     if names := [heading(analysis, s) for s in analysis.view.by if analysis.split_measure(s)]:
         yield f"Groups by {listed(names)} show what goes together, not what causes what."
 
@@ -54,13 +58,14 @@ def band(group: Dealt) -> str:
 
 
 def in_words(analysis: Analysis, split: str) -> str:
+    """Sum up a split, with a sentence for each of the first few variants."""
     told = (_ends(analysis, result, split) for result in analysis.results[:_MOST_TOLD])
     too_few = f"Too few groups by {heading(analysis, split)} have enough games to be compared."
     return " ".join(filter(None, told)) or too_few
 
 
 def _ends(analysis: Analysis, result: VariantResult, split: str) -> str:
-    """The lowest group against the highest, of those that have enough games."""
+    """Set the lowest group against the highest, of those that have enough games."""
     enough = 1 if analysis.exact else ENOUGH_GAMES
     groups = [group for group in analysis.dealt(result, split) if group.games >= enough]
     if len(groups) < 2:

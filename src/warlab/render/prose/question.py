@@ -5,29 +5,33 @@ from enum import Enum, auto
 from warlab.analysis.figures import Analysis
 from warlab.analysis.view_options import Deadline
 from warlab.errors import listed
-from warlab.game.measures import WINS
 from warlab.render import columns
-from warlab.render.prose import group_words, numbers
+from warlab.render.prose import comeback_words, group_words, numbers
 
 
 class Topic(Enum):
+    """What a comparison can be about, from the most particular to the most general."""
+
     GROUPS = auto()
     EFFECTS = auto()
+    COMEBACKS = auto()
     WINS = auto()
     MEAN = auto()
-    """Of a measure that is neither length nor wins."""
+    """The mean of a measure that is neither length nor wins."""
     IN_TIME = auto()
     LENGTH = auto()
 
 
 def topic_of(analysis: Analysis) -> Topic:
-    """The most particular one that the options ask about."""
+    """The most particular topic that the options ask about."""
     view = analysis.view
     if view.by:
         return Topic.GROUPS
     if analysis.effects and analysis.effects.main and not view.within:
         return Topic.EFFECTS
-    if analysis.measure == WINS or (analysis.run.settings.hands and not view.measure):
+    if comeback_words.are_shown(analysis) and not (view.measure or view.within):
+        return Topic.COMEBACKS
+    if analysis.measure.is_share or (analysis.run.settings.hands and not view.measure):
         return Topic.WINS
     if not analysis.is_about_length:
         return Topic.MEAN
@@ -43,6 +47,8 @@ def title(analysis: Analysis) -> str:
             return group_words.question(analysis, view.by[0])
         case Topic.EFFECTS:
             return "Which rule of War matters most?"
+        case Topic.COMEBACKS:
+            return comeback_words.QUESTION
         case Topic.WINS:
             where = "from these hands" if analysis.run.settings.hands else "at War"
             seats = max(len(result.win_shares) for result in analysis.results)
@@ -56,7 +62,7 @@ def title(analysis: Analysis) -> str:
 
 
 def needs_labels(analysis: Analysis) -> bool:
-    """A lone variant's name would only spell out the rules that a page gives in words."""
+    """Whether to name the variants. A lone one's name only repeats the rules that a page gives."""
     return len(analysis.results) > 1 or bool(analysis.view.labels)
 
 
@@ -65,6 +71,6 @@ def limit_in_words(deadline: Deadline) -> str:
 
 
 def pace_in_full(analysis: Analysis) -> str:
-    """Everyday words go by the slowest pace."""
+    """The slowest pace, as in `2 seconds a round`, which is the one that everyday words go by."""
     step = "card" if analysis.view.seconds_per_card else "round"
     return f"{numbers.stated_time(analysis.view.pace[-1])} a {step}"

@@ -1,35 +1,39 @@
-"""The words around the table: what was run, and the conclusion."""
+"""The words around the table in a terminal: what was run, the conclusion, and games to look at.
+
+`analysis/verdicts.py` decides what may be claimed. `answer.py` words the same for a page.
+"""
 
 from collections.abc import Iterator, Sequence
 
+from warlab.analysis import verdicts
 from warlab.analysis.differences import games_compared
 from warlab.analysis.figures import Analysis, change_of
 from warlab.analysis.labels import BASE_GAME
 from warlab.analysis.results import MeasureChange, VariantResult
+from warlab.analysis.verdicts import Ranking, Verdict
 from warlab.analysis.view_options import View
 from warlab.errors import listed
-from warlab.game.measures import LENGTH, WINS, Measure
+from warlab.game.measures import DECIDED_WINS, LENGTH, WINS, Measure
 from warlab.plumbing.options import as_flags
 from warlab.plumbing.words import counted
-from warlab.render.columns import NO_DIFFERENCE, label, too_few_games
+from warlab.render.columns import NO_DIFFERENCE, label
 from warlab.render.formats.blocks import Line
 from warlab.render.prose import numbers
 from warlab.render.prose.players import Players
 from warlab.runs import target
-from warlab.runs.stats import ENOUGH_GAMES
 
 _MOST_NAMES = 3
 _MOST_PERIODS = 8
-# Unasked, a change in wins is told only if it is this large, and twice its margin of error.
-_NOTABLE_SHARE = 0.01
+DECIDED_GAMES = "the games that somebody won"
 
 
 def is_unfair_sample(analysis: Analysis) -> bool:
-    """The first of all deals are not like the rest, so nothing is concluded from them."""
+    """Whether `--all-deals` was stopped early. The first deals are not like the rest."""
     return analysis.exact and not analysis.run.complete
 
 
-def heading(analysis: Analysis) -> str:
+def heading(analysis: Analysis, seed: bool = True) -> str:
+    """Say how many games were played, and on which deals. `seed` adds the flag that repeats it."""
     run, several = analysis.run, len(analysis.results) > 1
     if analysis.exact and run.complete:
         deal = "distinct order" if run.settings.any_order else "distinct deal"
@@ -51,11 +55,13 @@ def heading(analysis: Analysis) -> str:
         games += ", from the hands given" + (", shuffled" if run.settings.any_order else "")
     elif several and all(variant.paired for variant in run.variants):
         games += ", on the same deals"
-    return f"{games} (--seed {run.settings.seed}). ± is a 95% interval."
+    if seed:
+        games += f" (--seed {run.settings.seed})"
+    return f"{games}. ± is a 95% interval."
 
 
 def shared_rules(analysis: Analysis) -> Iterator[str]:
-    """What the labels leave out."""
+    """Name the rules that every variant has, and that their labels therefore leave out."""
     if shared := analysis.labelling.shared:
         base = f" ({BASE_GAME})" if BASE_GAME in analysis.labelling.labels.values() else ""
         yield f"Shared rules{base}: {shared}."
@@ -64,6 +70,7 @@ def shared_rules(analysis: Analysis) -> Iterator[str]:
 
 
 def names_of(results: Sequence[VariantResult]) -> str:
+    """List the variants' labels, or of many the first few."""
     names = [result.label for result in results]
     if len(names) > _MOST_NAMES + 1:
         names[_MOST_NAMES:] = [f"{len(names) - _MOST_NAMES} others"]
@@ -71,18 +78,19 @@ def names_of(results: Sequence[VariantResult]) -> str:
 
 
 def conclusion(analysis: Analysis) -> str:
-    results = analysis.results
-    measured = [r for r in results if analysis.mean(r, analysis.measure)[0] is not None]
+    """The sentences that answer the comparison, with any that it would mislead without."""
+    results, measure = analysis.results, verdicts.closing_measure(analysis)
+    measured = [r for r in results if analysis.mean(r, measure)[0] is not None]
     sentences = list(_unfinished(results))
     if len(results) > 2 and len(measured) > 1:
-        sentences.append(_extremes(analysis, measured))
+        sentences.append(_extremes(analysis, Ranking.of(analysis, measure)))
     elif len(results) == 2 and len(measured) == 2:
-        sentences.append(_versus(analysis, results[1]))
+        sentences.append(_versus(analysis, results[1], measure))
     elif measured:
-        sentences.append(_alone(analysis, measured[0]))
-    if analysis.measure != WINS and analysis.run.settings.hands and len(results) == 1:
+        sentences.append(_alone(analysis, measured[0], measure))
+    if not measure.is_share and analysis.run.settings.hands and len(results) == 1:
         sentences.insert(0, _chances(analysis, results[0]))
-    elif analysis.measure != WINS:
+    elif not measure.is_share:
         sentences += _notable_wins(analysis)
     return " ".join(sentences)
 
@@ -106,6 +114,7 @@ def examples(analysis: Analysis) -> Iterator[Line]:
 
 
 def periods(analysis: Analysis) -> Iterator[str]:
+    """Give the periods of any cycles, unless many variants were sampled."""
     if analysis.exact or len(analysis.results) <= 2:
         yield from (_periods(result) for result in analysis.results if result.periods)
 
@@ -128,8 +137,7 @@ def _games_of(result: VariantResult) -> str:
     return f"{result.label} games" if result.label == result.name else f"games with {result.label}"
 
 
-def _mean(analysis: Analysis, result: VariantResult) -> str:
-    measure = analysis.measure
+def _mean(analysis: Analysis, result: VariantResult, measure: Measure) -> str:
     mean = analysis.mean(result, measure)[0] or 0
     if measure.is_share:
         return numbers.percent(mean)
@@ -139,15 +147,21 @@ def _mean(analysis: Analysis, result: VariantResult) -> str:
 
 
 def in_its_unit(value: float, measure: Measure) -> str:
+    """A value with its unit, unless the measure's name already says what that is."""
     unit = "" if measure.unit in measure.label else f" {measure.unit}"
     return numbers.plain(value) + unit
 
 
-def _alone(analysis: Analysis, result: VariantResult) -> str:
-    measure, view, mean = analysis.measure, analysis.view, _mean(analysis, result)
+def _alone(analysis: Analysis, result: VariantResult, measure: Measure) -> str:
+    view, mean = analysis.view, _mean(analysis, result, measure)
+    who = _players(analysis).opening(1)
+    if measure == DECIDED_WINS:
+        return f"{who} wins {mean} of the {_games_of(result)} that somebody won."
     if measure == WINS:
-        who = _players(analysis).opening(1)
-        return f"{who} wins {mean} of {_games_of(result)}{_rest(analysis, result)}."
+        text = f"{who} wins {mean} of {_games_of(result)}{_rest(analysis, result)}."
+        if verdicts.undecided_games_matter(result):
+            text += f" That is {_mean(analysis, result, DECIDED_WINS)} of {DECIDED_GAMES}."
+        return text
     if not analysis.is_about_length:
         return f"The mean of {label(analysis, measure)} in a game of {result.label} is {mean}."
     minutes = numbers.minutes(getattr(result, view.timed_by).mean, view.pace)
@@ -167,10 +181,10 @@ def _chances(analysis: Analysis, result: VariantResult) -> str:
 def other_seats(
     analysis: Analysis, result: VariantResult, digits: int = 1, opening: bool = False
 ) -> str:
-    """What they win, unless seat 1's wins imply it."""
+    """Say what the seats after the first win, or nothing if seat 1's wins imply it."""
     players, seats = _players(analysis), range(2, len(result.win_shares) + 1)
     shares = [numbers.percent(each.share or 0, digits) for each in result.win_shares[1:]]
-    if len(shares) == 1 and sum(result.outcomes.wins) == result.games:
+    if len(shares) == 1 and result.decided == result.games:
         return ""
     if len(shares) > 1 and not any(map(players.is_named, seats)):
         return f"{'The' if opening else 'the'} other seats win {listed(shares)}"
@@ -183,37 +197,30 @@ def _rest(analysis: Analysis, result: VariantResult) -> str:
     return f" ({others})" if (others := other_seats(analysis, result)) else ""
 
 
-def _subject(analysis: Analysis) -> str:
-    return "length" if analysis.measure == LENGTH else label(analysis, analysis.measure)
+def _subject(analysis: Analysis, measure: Measure) -> str:
+    if measure == DECIDED_WINS:
+        return f"{_players(analysis).possessive(1)} share of {DECIDED_GAMES}"
+    return "length" if measure == LENGTH else label(analysis, measure)
 
 
 def _no_difference(analysis: Analysis) -> str:
     return "no difference" if analysis.exact else NO_DIFFERENCE
 
 
-def _versus(analysis: Analysis, result: VariantResult) -> str:
-    measure, baseline, versus = analysis.measure, analysis.results[0], result.vs_baseline
+def _versus(analysis: Analysis, result: VariantResult, measure: Measure) -> str:
+    """The conclusion about two variants: how the second differs, and on which deals."""
+    found, versus = verdicts.verdict(analysis, result, measure), result.vs_baseline
     assert versus is not None
-    change, changed = change_of(result, measure), versus.winner_changed
-    games = games_compared(analysis.run, analysis.record(result), measure)
-    if change is None:
-        return " ".join(_alone(analysis, each) for each in analysis.results)
-    if change.diff is None:
+    if found is Verdict.NOT_TALLIED:
+        return " ".join(_alone(analysis, each, measure) for each in analysis.results)
+    if found is Verdict.NOTHING_TO_COMPARE:
         what = "was finished by" if measure == LENGTH else f"has {label(analysis, measure)} in"
         return f"No deal {what} both variants, so they cannot be paired."
-    if change.detectable:
-        text = _clear_change(analysis, result, change)
-    elif too_few_games(analysis, result, measure):
-        text = f"Too few games finished to tell {result.label} from {baseline.label}"
-        changed = None
-    elif change.ci95 is None and not analysis.exact:
-        text = _few_changes(analysis, result, change)
-    else:
-        same = _no_difference(analysis)
-        subject = "the length of" if measure == LENGTH else f"{label(analysis, measure)}, against"
-        text = f"{result.label} makes {same} to {subject} {baseline.label}"
+    text = _finding(analysis, result, measure, found)
+    changed = None if found is Verdict.TOO_FEW_GAMES else versus.winner_changed
+    games = games_compared(analysis.run, analysis.record(result), measure)
     over = f" (over the {counted(games, 'deal')} that both {{}})"
-    is_partial = versus.paired and games < result.games
+    is_partial = analysis.covers_some_deals(result, measure)
     covers_the_finished = measure.covers is LENGTH.covers
     if is_partial and not covers_the_finished:
         text += over.format("have it in")
@@ -227,10 +234,32 @@ def _versus(analysis: Analysis, result: VariantResult) -> str:
     return f"{text}."
 
 
-def _clear_change(analysis: Analysis, result: VariantResult, change: MeasureChange) -> str:
-    measure, baseline, diff = analysis.measure, analysis.results[0], change.diff or 0
-    if measure == WINS:
-        return _change_in_wins(analysis, result, diff)
+def _finding(analysis: Analysis, result: VariantResult, measure: Measure, found: Verdict) -> str:
+    """Word a verdict as the first clause of a sentence."""
+    subject, baseline = _subject(analysis, measure), analysis.results[0].label
+    change = change_of(result, measure)
+    assert change is not None
+    match found:
+        case Verdict.CLEAR:
+            return _clear_change(analysis, result, measure, change)
+        case Verdict.TOO_FEW_GAMES:
+            return f"Too few games finished to tell {result.label} from {baseline}"
+        case Verdict.TOO_RARE:
+            return f"Too few games have any {subject} to tell {result.label} from {baseline}"
+        case Verdict.FEW_DEALS_DIFFER | Verdict.NO_DEAL_DIFFERS:
+            count = change.differing
+            deals = f"only {counted(count, 'deal')}" if count else "no deal played"
+            return f"{result.label} differs from {baseline} in {subject} on {deals}"
+    what = "the length of" if measure == LENGTH else f"{subject}, against"
+    return f"{result.label} makes {_no_difference(analysis)} to {what} {baseline}"
+
+
+def _clear_change(
+    analysis: Analysis, result: VariantResult, measure: Measure, change: MeasureChange
+) -> str:
+    baseline, diff = analysis.results[0], change.diff or 0
+    if measure.is_share:
+        return _change_in_wins(analysis, result, measure)
     relative = abs(change.relative or 0)
     size = numbers.percent(relative, 0 if relative >= 0.095 else 1)
     if analysis.is_about_length:
@@ -244,64 +273,46 @@ def _clear_change(analysis: Analysis, result: VariantResult, change: MeasureChan
     return f"Against {baseline.label}, {result.label} {way} {label(analysis, measure)} by {amount}"
 
 
-def _few_changes(analysis: Analysis, result: VariantResult, change: MeasureChange) -> str:
-    subject, baseline = _subject(analysis), analysis.results[0].label
-    if change.differing is None:
-        return f"Too few games have any {subject} to tell {result.label} from {baseline}"
-    deals = f"only {counted(change.differing, 'deal')}" if change.differing else "no deal played"
-    return f"{result.label} differs from {baseline} in {subject} on {deals}"
-
-
-def _change_in_wins(analysis: Analysis, result: VariantResult, diff: float) -> str:
-    baseline, whose = analysis.results[0], _players(analysis).possessive(1)
-    own, other = (numbers.percent(each.win_shares[0].share or 0) for each in (result, baseline))
+def _change_in_wins(analysis: Analysis, result: VariantResult, measure: Measure) -> str:
+    baseline, change = analysis.results[0], change_of(result, measure)
+    diff = (change.diff if change else None) or 0
+    own, other = (_mean(analysis, each, measure) for each in (result, baseline))
     way, points = "raises" if diff > 0 else "lowers", numbers.plain(100 * abs(diff))
+    if measure == DECIDED_WINS:
+        return (
+            f"{result.label} {way} {_subject(analysis, measure)} by {points} points, to {own} "
+            f"from {other} in {baseline.label}"
+        )
     return (
-        f"{result.label} {way} {whose} wins by {points} points, to {own} of games"
-        f"{_rest(analysis, result)} from {other} in {baseline.label}{_rest(analysis, baseline)}"
+        f"{result.label} {way} {_players(analysis).possessive(1)} wins by {points} points, to "
+        f"{own} of games{_rest(analysis, result)} from {other} in "
+        f"{baseline.label}{_rest(analysis, baseline)}"
     )
 
 
-def notable_wins(analysis: Analysis) -> list[tuple[float, VariantResult]]:
-    """The changes in seat 1's wins that are worth telling unasked, the largest first."""
-    baseline, notable = analysis.results[0], []
-    for result in analysis.results:
-        change = change_of(result, WINS)
-        # That more seats leave fewer wins for each is no news.
-        if change and change.detectable and len(result.win_shares) == len(baseline.win_shares):
-            diff, (low, high) = change.diff or 0, change.ci_adjusted or (0, 0)
-            if abs(diff) >= max(_NOTABLE_SHARE, high - low):
-                notable.append((diff, result))
-    return sorted(notable, key=lambda each: -abs(each[0]))
-
-
 def _notable_wins(analysis: Analysis) -> Iterator[str]:
-    if notable := notable_wins(analysis):
-        (diff, result), *rest = notable
-        yield f"{_change_in_wins(analysis, result, diff)}."
+    if notable := verdicts.notable_wins(analysis):
+        largest, *rest = notable
+        yield f"{_change_in_wins(analysis, largest, verdicts.edge_measure(analysis))}."
         if rest:
-            yield f"They also change in {names_of([result for _, result in rest])}."
+            yield f"Who wins also changes in {names_of(rest)}."
 
 
-def _extremes(analysis: Analysis, measured: Sequence[VariantResult]) -> str:
-    measure = analysis.measure
-    games = {r.label: sum(analysis.histogram(r, measure).values()) for r in measured}
-    enough = 1 if analysis.exact else ENOUGH_GAMES
-    ranked = [result for result in measured if games[result.label] >= enough]
-    ranked.sort(key=lambda result: analysis.mean(result, measure)[0] or 0)
+def _extremes(analysis: Analysis, ranking: Ranking) -> str:
+    """The conclusion about many variants: the lowest and the highest."""
+    measure, ranked, scarce = ranking.measure, ranking.ranked, ranking.scarce
     if len(ranked) < 2:
         return "Too few games finished to rank the variants."
-    scarce = [result for result in measured if games[result.label] < enough]
     left_out = f" Too few games finished to rank {names_of(scarce)}." if scarce else ""
     least, most = ("shortest", "longest") if analysis.is_about_length else ("lowest", "highest")
-    if not analysis.clearly_apart(ranked[0], ranked[-1]):
-        same, subject = _no_difference(analysis), _subject(analysis)
+    if not ranking.ends_differ:
+        same, subject = _no_difference(analysis), _subject(analysis, measure)
         return f"There is {same} in {subject} between the {least} and the {most}.{left_out}"
     sentences = []
     for word, end in ((least, ranked[0]), (most, ranked[-1])):
         which = word if analysis.is_about_length else f"{word} in {label(analysis, measure)}"
-        text = f"The {which} is {end.label} ({_mean(analysis, end)})"
-        if close := [r for r in ranked if r is not end and not analysis.clearly_apart(r, end)]:
+        text = f"The {which} is {end.label} ({_mean(analysis, end, measure)})"
+        if close := ranking.close_to(end):
             level = "level with" if analysis.exact else "too close to tell from"
             text += f", {level} {names_of(close)}"
         sentences.append(f"{text}.")

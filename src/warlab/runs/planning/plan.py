@@ -1,4 +1,4 @@
-"""Getting a run ready: its records, and everything that can be refused before play."""
+"""Starting a new run: a rulebook and a record for each variant, and the checks before play."""
 
 import math
 import numbers
@@ -18,11 +18,11 @@ from warlab.errors import InputError
 from warlab.game.cards import parse_rank, rank_plural
 from warlab.limits import DEFAULT_MAX_DEALS, MAX_GAMES
 from warlab.plumbing.words import shell_word
-from warlab.rulebook.advice import implied_rules
+from warlab.rulebook.advice import implied_rules, reason
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
-from warlab.rulebook.inspection.remarks import unsteady_sets
 from warlab.rulebook.inspection.sameness import differ_only_in_watchers
+from warlab.rulebook.status import rule_statuses
 from warlab.runs.planning.request import Request
 from warlab.runs.record import RuleRecord, Run, SpeltOut, VariantRecord, sweep_of
 from warlab.runs.settings import Settings
@@ -33,10 +33,12 @@ from warlab.runs.splits import VALUE, card_weights, value_bands
 def new_run(
     request: Request, resolver: Resolver, variants: Sequence[Variant]
 ) -> tuple[Run, list[Rulebook]]:
+    """Make a run with no games yet, and each variant's rulebook."""
     if not variants:
         raise InputError("Name at least one variant, as in: compare immediate-loss last-card-up")
     settings = request.settings()
     cards, spelt_out = settings.cards, _spelt_out(request, resolver, variants)
+    sources = list(map(_term_sources, variants))
     if request.with_:
         variants = resolver.many(request.variants, request.with_)
     for variant in variants:
@@ -47,7 +49,8 @@ def new_run(
         describe_variant(variant, resolver.arguments(variant), book, books[0], settings)
         for variant, book in zip(variants, books, strict=True)
     ]
-    for record, book in zip(records, books, strict=True):
+    for record, book, own_sources in zip(records, books, sources, strict=True):
+        record.term_sources = own_sources
         record.same_game = record.fingerprint == records[0].fingerprint
         record.same_game |= differ_only_in_watchers(book, books[0])
         if settings.hands and not settings.any_order and book.is_tabled and not chance_in(book):
@@ -65,7 +68,19 @@ def new_run(
     return run, books
 
 
+def _term_sources(variant: Variant) -> dict[str, list[str]]:
+    """For each term of a variant's name, text that identifies the rules which it stands for."""
+
+    def source(use: RuleUse) -> str:
+        origin = use.type.origin
+        return f"{use} in {Path(origin.path)}" if isinstance(origin, File) else str(use)
+
+    parts = variant.parts or {variant.name: variant.rules}
+    return {term: list(map(source, rules)) for term, rules in parts.items()}
+
+
 def added_names(request: Request, resolver: Resolver) -> list[str]:
+    """What `--with` adds, as it was typed. A Python object goes by its rule's name."""
     return [
         os.fspath(each) if isinstance(each, str | os.PathLike) else resolver.one(each).name
         for each in request.with_
@@ -73,6 +88,7 @@ def added_names(request: Request, resolver: Resolver) -> list[str]:
 
 
 def _arguments(request: Request) -> str | None:
+    """The variants as words of a command, or None if any of them is a Python object."""
     words = list(request.variants)
     for flag, values in (("--with", request.with_), ("--plugin", request.plugins)):
         words += (word for value in values for word in (flag, value))
@@ -83,6 +99,7 @@ def _arguments(request: Request) -> str | None:
 def _spelt_out(
     request: Request, resolver: Resolver, variants: Sequence[Variant]
 ) -> SpeltOut | None:
+    """The variants with their YAML files written out as terms, or None if no file was named."""
     if _arguments(request) is None or not any(map(yaml_paths, [*request.variants, *request.with_])):
         return None
     uses = [use for variant in variants for use in variant.rules]
@@ -108,6 +125,7 @@ def _spelt_out(
 def describe_variant(
     variant: Variant, arguments: str | None, book: Rulebook, baseline: Rulebook, settings: Settings
 ) -> VariantRecord:
+    """Make a variant's record, with an empty tally."""
     paired = book.setup.deal_key == baseline.setup.deal_key
     deals = _count_deals(variant.name, book, settings) if settings.all_deals else None
     if settings.all_deals and paired:
@@ -127,8 +145,11 @@ def describe_variant(
                 source=rule.source,
                 seat=use.seat,
                 paces=_paces(use),
+                no_effect="" if status.acts else reason(status),
             )
-            for use, rule in zip(variant.rules, book.rules, strict=True)
+            for use, rule, status in zip(
+                variant.rules, book.rules, rule_statuses(book), strict=False
+            )
         ],
         sweep=dict(variant.sweep),
         seats=book.setup.seats,
@@ -136,14 +157,16 @@ def describe_variant(
         paired=paired,
         deals=deals,
         fingerprint=fingerprint(book),
-        notes=[*implied_rules(book), *unsteady_sets(book)],
+        notes=implied_rules(book),
         may_count=may_count(book),
         counters=[asker.rule for asker in book.calls.askers["warlab_after_round"]],
         value_bands=value_bands(book.setup) if VALUE in settings.by else [],
+        hand_sizes=list(book.setup.sizes),
     )
 
 
 def _paces(use: RuleUse) -> dict[str, float]:
+    """The value of each option that the rule declares to be the seconds for a round."""
     values = {
         name: getattr(use.instance(), option.field.name)
         for name, option in use.type.options.items()
@@ -153,6 +176,7 @@ def _paces(use: RuleUse) -> dict[str, float]:
 
 
 def may_count(book: Rulebook) -> bool:
+    """Whether any rule has the one hook that may call `game.count`."""
     return bool(book.calls.askers["warlab_after_round"])
 
 
@@ -164,6 +188,7 @@ def _check_ranks(books: Sequence[Rulebook], settings: Settings) -> None:
 
 
 def _count_deals(name: str, book: Rulebook, settings: Settings) -> int:
+    """Count a variant's distinct deals, and refuse it if `--all-deals` cannot play them."""
     every = AllDeals(book)
     count = (
         f"{every.count:,}" if every.count < 10**18 else f"about 10^{int(math.log10(every.count))}"

@@ -13,7 +13,7 @@ from warlab.runs.record import Run
 
 
 def run_flags(run: Run, leading: Measure) -> Iterator[str]:
-    """Every setting is repeated, but for those that add nothing to the report."""
+    """Yield a flag for each setting that the report depends on. `leading` is its main measure."""
     values = attrs.asdict(run.settings, recurse=False)
     del values["csv_deals"]
     if run.settings.max_rounds == DEFAULT_MAX_ROUNDS:

@@ -49,7 +49,12 @@ def _engine(name: str) -> str:
 
 @attrs.frozen(kw_only=True)
 class Request:
-    """An option that was not given is None, so that a resumed run can keep its own."""
+    """The variants and options of one comparison, as the caller gave them.
+
+    Each `parameter` or `switch` is a flag of `warlab compare` and a keyword in Python. An option
+    that was not given is None, so that a resumed run can keep its own. The fields after them are
+    filled in by `comparison.make_request`, from how the run is to be shown.
+    """
 
     variants: Sequence[object] = ()
     games: int | None = parameter(
@@ -125,9 +130,10 @@ class Request:
     measure: str | None = None
     contrasted: tuple[str, ...] = ()
     """The measures whose effects a full sweep tallies."""
+    tracks_course: bool = False
     keep_games: bool = False
     view: Mapping[str, Any] = attrs.Factory(dict)
-    """The view options that an experiment file sets."""
+    """The view options, as typed, for the run to keep."""
     check: Callable[["Run"], Sequence[str]] = lambda _run: ()
     """Before play, it refuses a view that the run could not show, and returns any warnings."""
     resolver: "Resolver | None" = None
@@ -144,15 +150,20 @@ class Request:
             raise InputError("--csv-deals adds to the file of --games-csv. Add --games-csv FILE.")
 
     def given_settings(self, measure: str = LENGTH.name) -> dict[str, Any]:
-        """The options that a run keeps, as it keeps them. `measure` is for want of --measure."""
+        """The fields of `Settings` that were given. A resumed run must agree with them.
+
+        `--precision` is about `measure`, unless `--measure` was given.
+        """
         given = {name: getattr(self, name, None) for name in attrs.fields_dict(Settings)}
         given["precision"] = self.precision and self.precision.about(self.measure or measure)
         given["hands"] = self.hands and _hand_labels(self.hands)
+        # A saved run tracks all its games or none, and its report says which.
+        del given["tracks_course"]
         # A seed of 0 is given, and a switch that is off is not.
         return {name: value for name, value in given.items() if value or type(value) is int}
 
     def settings(self) -> Settings:
-        """For a new run."""
+        """The settings of a new run, with a default for whatever was not given."""
         if self.any_order and not self.hands:
             raise InputError(
                 "--any-order shuffles the hands that you give. Add --hand for each seat."
@@ -166,14 +177,16 @@ class Request:
         values.setdefault("games", None if self.all_deals or self.precision else DEFAULT_GAMES)
         values.setdefault("max_rounds", DEFAULT_MAX_ROUNDS)
         values["seed"] = None if self.all_deals else checked_seed(self.seed)
-        return Settings(**values)
+        return Settings(**values, tracks_course=self.tracks_course)
 
     @property
     def needs_games(self) -> bool:
+        """Whether workers must send back each game, and not only tallies."""
         return self.keep_games or self.games_csv is not None
 
     @property
     def checkpoint(self) -> PathLike | None:
+        """The file that the run is saved to as it goes."""
         return self.resume if self.save is None else self.save
 
 

@@ -1,0 +1,157 @@
+"""Deciding whether a difference is real. Tables, sentences and pages only word these verdicts."""
+
+import enum
+
+import attrs
+
+from warlab.analysis.differences import games_compared, is_clear_gap
+from warlab.analysis.figures import Analysis, change_of
+from warlab.analysis.results import MeasureChange, VariantResult
+from warlab.game.measures import DECIDED_WINS, WINS, Measure
+from warlab.runs.stats import ENOUGH_GAMES
+
+# A change in seat 1's share of wins that is smaller than this is not worth a sentence.
+_NOTABLE_SHARE = 0.01
+
+
+class Verdict(enum.Enum):
+    """What can be said of a variant's difference from the baseline in one measure."""
+
+    CLEAR = enum.auto()
+    """There is one: its interval leaves out zero, or it is exact and not zero."""
+    NONE_FOUND = enum.auto()
+    """Its interval holds zero, or it is exactly zero."""
+    TOO_FEW_GAMES = enum.auto()
+    TOO_RARE = enum.auto()
+    """The variants are unpaired, and the measure is 0 in nearly all their games."""
+    FEW_DEALS_DIFFER = enum.auto()
+    NO_DEAL_DIFFERS = enum.auto()
+    NOTHING_TO_COMPARE = enum.auto()
+    """No deal has the measure in both variants."""
+    NOT_TALLIED = enum.auto()
+
+
+def verdict(analysis: Analysis, result: VariantResult, measure: Measure) -> Verdict:
+    change = change_of(result, measure)
+    if change is None:
+        return Verdict.NOT_TALLIED
+    if change.diff is None:
+        return Verdict.NOTHING_TO_COMPARE
+    if change.detectable or analysis.exact:
+        return Verdict.CLEAR if change.detectable else Verdict.NONE_FOUND
+    if change.ci95 == (0, 0):
+        # The two are known to be one game.
+        return Verdict.NONE_FOUND
+    if games_compared(analysis.run, analysis.record(result), measure) < ENOUGH_GAMES:
+        return Verdict.TOO_FEW_GAMES
+    if change.ci95:
+        return Verdict.NONE_FOUND
+    if change.differing is None:
+        return Verdict.TOO_RARE
+    return Verdict.FEW_DEALS_DIFFER if change.differing else Verdict.NO_DEAL_DIFFERS
+
+
+def means_differ(analysis: Analysis, result: VariantResult, measure: Measure) -> bool:
+    """Whether a variant's mean is clearly not the baseline's.
+
+    This differs from its `verdict` where the paired difference covers only some of the deals.
+    """
+    found = verdict(analysis, result, measure)
+    is_missing = found in (Verdict.NOT_TALLIED, Verdict.NOTHING_TO_COMPARE)
+    if is_missing or analysis.covers_some_deals(result, measure):
+        return _clearly_apart(analysis, measure, result, analysis.results[0])
+    return found is Verdict.CLEAR
+
+
+def _clearly_apart(
+    analysis: Analysis, measure: Measure, one: VariantResult, other: VariantResult
+) -> bool:
+    return is_clear_gap(analysis.run, measure, analysis.record(one), analysis.record(other))
+
+
+@attrs.frozen
+class Ranking:
+    """The variants in order of their mean in one measure."""
+
+    _analysis: Analysis
+    measure: Measure
+    ranked: list[VariantResult]
+    """From the lowest mean to the highest."""
+    scarce: list[VariantResult]
+    """Those that have a mean, but from too few games to be ranked."""
+
+    @classmethod
+    def of(cls, analysis: Analysis, measure: Measure) -> "Ranking":
+        games = {r.name: sum(analysis.histogram(r, measure).values()) for r in analysis.results}
+        enough = 1 if analysis.exact else ENOUGH_GAMES
+        ranked = [result for result in analysis.results if games[result.name] >= enough]
+        ranked.sort(key=lambda result: analysis.mean(result, measure)[0] or 0)
+        scarce = [result for result in analysis.results if 0 < games[result.name] < enough]
+        return cls(analysis, measure, ranked, scarce)
+
+    @property
+    def ends_differ(self) -> bool:
+        """Whether the lowest and the highest are clearly apart."""
+        return len(self.ranked) > 1 and self._apart(self.ranked[0], self.ranked[-1])
+
+    def close_to(self, result: VariantResult) -> list[VariantResult]:
+        """The other ranked variants that cannot be told from this one."""
+        return [r for r in self.ranked if r is not result and not self._apart(r, result)]
+
+    def _apart(self, one: VariantResult, other: VariantResult) -> bool:
+        return _clearly_apart(self._analysis, self.measure, one, other)
+
+
+def edge_measure(analysis: Analysis) -> Measure:
+    """The measure that shows truly whether a variant favours seat 1.
+
+    That is `wins`, unless draws or endless games make it tell another story than `decided-wins`:
+    they can hide an edge, or take wins from every seat alike and so pass for a handicap.
+    """
+    if analysis.measure == DECIDED_WINS:
+        return DECIDED_WINS
+    return DECIDED_WINS if any(_wins_mislead(analysis, r) for r in analysis.results) else WINS
+
+
+def _wins_mislead(analysis: Analysis, result: VariantResult) -> bool:
+    if all(each.decided == each.games for each in (result, analysis.results[0])):
+        return False
+    plain, decided = change_of(result, WINS), change_of(result, DECIDED_WINS)
+    if not plain or not decided or plain.diff is None or decided.diff is None:
+        return False
+    return _direction(plain) != _direction(decided) or (
+        abs(plain.diff - decided.diff) >= _NOTABLE_SHARE
+    )
+
+
+def _direction(change: MeasureChange) -> int:
+    """1 for a clear rise, -1 for a clear fall, and otherwise 0."""
+    return 0 if not change.detectable else 1 if (change.diff or 0) > 0 else -1
+
+
+def closing_measure(analysis: Analysis) -> Measure:
+    """The measure that a report's conclusion is about."""
+    return edge_measure(analysis) if analysis.measure == WINS else analysis.measure
+
+
+def undecided_games_matter(result: VariantResult) -> bool:
+    """Whether seat 1's share of decided games is notably above its share of all games."""
+    decided, plain = result.decided_wins.share, result.win_shares[0].share
+    return decided is not None and plain is not None and decided - plain >= _NOTABLE_SHARE
+
+
+def notable_wins(analysis: Analysis) -> list[VariantResult]:
+    """The variants whose change in seat 1's edge is worth telling unasked, the largest first.
+
+    The change must be at least a point, and twice its margin of error.
+    """
+    measure, seats = edge_measure(analysis), len(analysis.results[0].win_shares)
+    notable = []
+    for result in analysis.results:
+        change = change_of(result, measure)
+        # That more seats leave fewer wins for each is no news.
+        if change and change.detectable and len(result.win_shares) == seats:
+            size, (low, high) = abs(change.diff or 0), change.ci_adjusted or (0, 0)
+            if size >= max(_NOTABLE_SHARE, high - low):
+                notable.append((size, result))
+    return [result for _, result in sorted(notable, key=lambda each: -each[0])]

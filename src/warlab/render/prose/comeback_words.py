@@ -1,0 +1,97 @@
+"""The words for comebacks: how often seat 1 wins once it has so many cards."""
+
+from collections.abc import Iterator
+
+from warlab.analysis.comebacks import round_steps
+from warlab.analysis.figures import Analysis
+from warlab.analysis.results import Comeback, VariantResult
+from warlab.plumbing.words import counted
+from warlab.render.prose.numbers import rough_percent
+from warlab.render.prose.players import Players
+from warlab.runs.stats import ENOUGH_GAMES
+
+QUESTION = "Can we stop now?"
+
+_MOST_TOLD = 4
+# The summary tells of the smallest lead that wins nine games in ten, and of the fewest cards
+# that still win one in ten.
+_SAFE, _HOPEFUL = 0.9, 0.1
+
+
+def are_shown(analysis: Analysis) -> bool:
+    """Whether comebacks were asked for, and the run has them."""
+    return analysis.view.comebacks and analysis.run.settings.tracks_course
+
+
+def count_in_words(comeback: Comeback) -> str:
+    """`gets to 40`, or `falls to 10`."""
+    return f"{'falls' if comeback.direction == 'down' else 'gets'} to {comeback.cards:,}"
+
+
+def in_words(analysis: Analysis) -> str:
+    """Sentences to quote: for each of the first few variants, a safe lead and a comeback."""
+    if not are_shown(analysis):
+        return ""
+    told = (_summary(analysis, result) for result in analysis.results[:_MOST_TOLD])
+    too_few = "Too few games get far from the deal to tell what a lead is worth."
+    return " ".join(filter(None, told)) or too_few
+
+
+def from_count(analysis: Analysis, result: VariantResult, cards: int) -> str:
+    """One sentence on seat 1's chances from any number of cards, in a run that tracked them."""
+    assert result.comebacks is not None
+    who, _ = _subject(analysis)
+    if not 0 <= cards < len(result.comebacks):
+        return f"A player has from 0 to {counted(len(result.comebacks) - 1, 'card')} in this game."
+    comeback = result.comebacks[cards]
+    if _is_reliable(analysis, comeback):
+        return f"Once {_chance(analysis, comeback)}."
+    games = f"only {comeback.games:,}" if comeback.games else "none"
+    return (
+        f"There is no telling: {who} {count_in_words(comeback)} in {games} of the "
+        f"{counted(result.games, 'game')} played."
+    )
+
+
+def notes(analysis: Analysis) -> Iterator[str]:
+    """What the table of comebacks counts."""
+    if are_shown(analysis):
+        who = Players(analysis.view.players).name(1)
+        text = f"A game counts in a row if {who} ever gets that far or further, after any round."
+        has_unwon = any(result.decided < result.games for result in analysis.results)
+        yield f"{text} One that nobody wins counts as not won." if has_unwon else text
+
+
+def _summary(analysis: Analysis, result: VariantResult) -> str:
+    steps = [each for each in round_steps(result.comebacks or ()) if _is_reliable(analysis, each)]
+    ups = [each for each in steps if each.direction == "up"]
+    downs = [each for each in steps if each.direction == "down"]
+    told = [
+        *([each for each in ups if (each.wins.share or 0) >= _SAFE][:1] or ups[-1:]),
+        *([each for each in downs if (each.wins.share or 0) >= _HOPEFUL][:1] or downs[-1:]),
+    ]
+    if not told:
+        return ""
+    label = f"“{result.label}”" if analysis.view.labels else result.label
+    opening = f"With {label}, once" if len(analysis.results) > 1 else "Once"
+    return f"{opening} {'. Once '.join(_chance(analysis, each) for each in told)}."
+
+
+def _is_reliable(analysis: Analysis, comeback: Comeback) -> bool:
+    return comeback.games >= (1 if analysis.exact else ENOUGH_GAMES)
+
+
+def _subject(analysis: Analysis) -> tuple[str, str]:
+    """What to call seat 1, and how a sentence goes on to say that it wins."""
+    players = Players(analysis.view.players)
+    if players.is_named(1):
+        return players.name(1), f"{players.name(1)} wins"
+    return "the first player", "they win"
+
+
+def _chance(analysis: Analysis, comeback: Comeback) -> str:
+    """A sentence's words after "Once", as in `Ada has 45 cards, Ada wins 91% of games`."""
+    who, wins = _subject(analysis)
+    has = {"up": "has", "down": "is down to", "dealt": "is dealt"}[comeback.direction]
+    share = rough_percent(comeback.wins.share or 0)
+    return f"{who} {has} {counted(comeback.cards, 'card')}, {wins} {share} of games"
