@@ -3,6 +3,7 @@
 import re
 
 import attrs
+import pytest
 
 import warlab
 from warlab.analysis.results import Ratio
