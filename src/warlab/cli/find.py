@@ -1,3 +1,5 @@
+"""`warlab find`: runs a search, and prints or saves what it found."""
+
 from typing import Any
 
 import click

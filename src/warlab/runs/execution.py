@@ -1,4 +1,7 @@
-"""A comparison from start to finish, for the command line and for Python alike."""
+"""A comparison from start to finish, for the command line, Python and the lab alike.
+
+It resolves the variants, plans the run (`planning`), plays it (`workers`) and saves it (`storage`).
+"""
 
 import contextlib
 import copy
@@ -28,11 +31,13 @@ from warlab.runs.workers.pools import available_cores, local_pool
 
 @attrs.frozen
 class Finished:
+    """A run that has been played, or stopped, with all else that came of playing it."""
+
     run: Run
     error: WarlabError | None
     """Why the run, or its games, could not be saved. Its figures can still be shown."""
     games: GamesInMemory | None
-    """If the request keeps them."""
+    """Every single game, if the request keeps them."""
     seen: list[Seen]
     """What each variant's rules were seen to do."""
 
@@ -128,6 +133,7 @@ def _resumes_in_place(request: Request) -> bool:
 
 
 def _save(run: Run, path: files.PathLike | None, caller: Caller) -> WarlabError | None:
+    """Save the run if there is a path. Return any error, so that the figures are still shown."""
     if path is None:
         return None
     try:

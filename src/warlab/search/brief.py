@@ -1,4 +1,4 @@
-"""What a search is to do, once its options have been read and checked."""
+"""Checking the options of a search, and turning them into its plan before any game is played."""
 
 import math
 from collections.abc import Sequence
@@ -24,16 +24,20 @@ _LONGEST_OVER_MEAN = 30
 
 @attrs.frozen(kw_only=True)
 class Brief:
+    """Everything that a search needs to know, checked and with its defaults filled in."""
+
     options: SearchOptions
     resolver: Resolver
     start: Variant
     start_label: str
+    """What people call the starting game. `start.name` is its command-line argument."""
     goal: Goal
     settings: Settings
     max_rules: int
     jobs: int
 
     def variant(self, mix: Sequence[Change]) -> Variant:
+        """Return the starting game with these changes added."""
         if not mix:
             return self.start
         start = [] if self.options.from_ is None else [self.start]
@@ -59,6 +63,7 @@ def make_brief(options: SearchOptions, resolver: Resolver, start: Variant, seats
 
 
 def _settings(options: SearchOptions, goal: Goal) -> Settings:
+    """Return the seed, the games of a confirmation, and the cutoff for endless games."""
     if options.max_rounds is None:
         lengths = [goal.longest or 0, *filter(math.isfinite, goal.mean or ())]
         max_rounds = min(max(ENDLESS_ROUNDS, _LONGEST_OVER_MEAN * int(max(lengths))), MAX_ROUNDS)

@@ -1,4 +1,4 @@
-"""The single changes that a search may make: what each rule says is worth trying."""
+"""Listing the single changes that a search may make, from what each rule declares."""
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -20,14 +20,17 @@ _BURDEN: dict[Effort, float] = {"none": 1, "some": 1.5, "much": 2.5}
 
 @attrs.frozen(order=True)
 class Change:
+    """One rule, with its options and seat, that a search can add to the starting game."""
+
     number: int
-    """Its place in the catalogue, which is also its place in a variant."""
+    """Its place in the list of changes. The changes of a mix are applied in this order."""
     rule: str
     term: str
+    """The change as it is typed, such as `face-down=1@2`."""
     burden: float
     """How hard it is to play by, where a rule that asks for no counting is 1."""
     is_for_the_goal: bool
-    """Whether the goal filled any of its options."""
+    """Whether the goal sets one of its options, as a deadline sets a timer."""
 
 
 def changes_worth_trying(
@@ -73,6 +76,7 @@ def _seats(rule: RuleType, goal_seat: int) -> list[int | None]:
 
 
 def from_goal(option: Option) -> FromGoal | None:
+    """Return the part of the goal that sets this option, if its rule declares one."""
     kind: FromGoal | None = option.field.metadata.get("from_goal")
     return kind
 
@@ -91,7 +95,10 @@ def _excluded_rules(catalogue: Catalogue, excluded: Iterable[object]) -> Iterato
 
 
 def _settings(rule: RuleType, fills: Mapping[FromGoal, str], in_use: bool) -> list[dict[str, str]]:
-    """Every mix of the options' values. A default goes unsaid, unless it replaces another value."""
+    """Return each combination of the options' values, up to one more than `MOST_SETTINGS`.
+
+    A default value is left out, unless the rule is `in_use` and it may replace another value.
+    """
     declared = {
         name: values for name, each in rule.options.items() if (values := _values(each, fills))
     }
@@ -107,7 +114,7 @@ def _settings(rule: RuleType, fills: Mapping[FromGoal, str], in_use: bool) -> li
 
 
 def _values(option: Option, fills: Mapping[FromGoal, str]) -> list[str]:
-    """As text. With none, the option keeps its default."""
+    """Return the values to try for an option, as text. With none, it keeps its default."""
     if kind := from_goal(option):
         return [option.tidy(fills[kind])]
     if declared := option.field.metadata.get("worth_trying"):

@@ -1,4 +1,4 @@
-"""The commands that repeat a search, and the figures of one of its answers."""
+"""Writing the commands that repeat a search, or the figures of one of its answers."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,7 @@ from warlab.search.ranking import Mix
 
 
 def find_command(brief: Brief, start: Sequence[RuleRecord]) -> str | None:
+    """Return the command that repeats a search, or None if a rule was a Python object."""
     if any(rule.package is None for rule in start):
         return None
     options = brief.options
@@ -24,6 +25,7 @@ def find_command(brief: Brief, start: Sequence[RuleRecord]) -> str | None:
 
 
 def compare_command(brief: Brief, mix: Mix, has_cutoffs: bool) -> str | None:
+    """Return the command that gives a mix's confirmed figures, or None as `find_command` does."""
     goal, settings = brief.goal, brief.settings
     variants = [brief.resolver.arguments(brief.variant(each)) for each in dict.fromkeys([(), mix])]
     if None in variants:

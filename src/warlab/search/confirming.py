@@ -1,4 +1,7 @@
-"""Playing a search's answers on fresh deals, for the figures that are shown."""
+"""The last stage of a search: playing its answers on fresh deals, for the figures that are shown.
+
+Screening's own figures would flatter them, since they were chosen for having done well there.
+"""
 
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
@@ -22,7 +25,7 @@ from warlab.search.suggestions import SearchResult, Suggestion
 
 
 class Confirmation:
-    """An ordinary comparison of the starting game and some mixes."""
+    """An ordinary comparison of the starting game and some mixes. Making one plays it."""
 
     def __init__(self, brief: Brief, mixes: Sequence[Mix], caller: Caller) -> None:
         self._brief, self._caller, self.mixes = brief, caller, list(mixes)
@@ -38,6 +41,7 @@ class Confirmation:
         return self._brief.goal.verdict(self.sample(mix)) is Verdict.MEETS
 
     def result(self, tried: int) -> SearchResult:
+        """Offer these mixes as the answer. `tried` is how many were screened."""
         brief = self._brief
         start, *others = map(self._suggestion, self._places)
         return SearchResult(
@@ -72,6 +76,7 @@ class Confirmation:
         )
 
     def _in_time_if_slower(self, mix: Mix) -> Share:
+        """Return the share of games in time at a slower pace, playing again if that matters."""
         variant = self._brief.variant(mix)
         record = self._analysis.run.variants[self._places[mix]]
         if (rules := tuple(map(_at_a_slower_pace, variant.rules))) != variant.rules:
@@ -82,7 +87,7 @@ class Confirmation:
 
 
 def _at_a_slower_pace(use: RuleUse) -> RuleUse:
-    """A rule that keeps time is told of the new pace, as a real timer rings on time anyway."""
+    """Give the slower pace to a rule that keeps time, so that a timer still rings on time."""
     paces = {
         name: option.tidy(slower(pace))
         for name, option in use.type.options.items()
@@ -92,6 +97,7 @@ def _at_a_slower_pace(use: RuleUse) -> RuleUse:
 
 
 def play(brief: Brief, variants: Sequence[Variant], caller: Caller) -> Run:
+    """Play variants on the confirmation's deals. Raise `CancelledError` if that is cut short."""
     request = Request(
         variants=variants,
         games=brief.settings.games,

@@ -1,4 +1,8 @@
-"""What a search is after, and how near some games come to it."""
+"""The goal of a search, and how a sample of games is judged against it.
+
+A goal has up to three parts: a deadline, a range for one seat's wins, and a range for the mean
+length. Every goal also requires that all games end.
+"""
 
 import enum
 import functools
@@ -24,6 +28,8 @@ _WINS_STEP, _LOG_LENGTH_STEP = 0.05, 0.3
 
 
 class Verdict(enum.Enum):
+    """How a sample compares with a goal, from best to worst."""
+
     MEETS = enum.auto()
     TOO_CLOSE = enum.auto()
     MISSES = enum.auto()
@@ -31,17 +37,18 @@ class Verdict(enum.Enum):
 
 @attrs.frozen(kw_only=True)
 class Profile:
-    """The three figures that steer a search, as measured or as guessed."""
+    """The three figures that steer a search, as measured or as predicted."""
 
     wins: float
+    """The share of decided games that the goal's seat wins."""
     mean_rounds: float
     long_game: float
-    """The length that the goal's share of games keep to."""
+    """The length that the goal's share of games do not exceed, such as the 90th percentile."""
 
 
 @attrs.frozen(kw_only=True)
 class Sample:
-    """What some games say about a goal."""
+    """The counts from some games of one variant that a goal is judged by."""
 
     games: int
     cycles: int
@@ -52,6 +59,7 @@ class Sample:
     seat: int
     """The seat that the goal is about."""
     in_time: int
+    """The games that were over by the deadline."""
     rounds: Moments
     profile: Profile
 
@@ -72,15 +80,20 @@ class Sample:
 
 @attrs.frozen(kw_only=True)
 class Goal:
+    """What the user wants of a game. A part that was not asked for is None or empty."""
+
     view: View
     """The deadline and the pace, as `compare` takes them."""
     seats: int
     seat: int = 1
     """The seat whose share of the decided games must be within `wins`."""
     share: Fraction
+    """How many games must be over by the deadline."""
     wins: Interval | None
     is_fair: bool
+    """Whether `wins` was asked for as an equal share."""
     mean: Interval | None
+    """The range for the mean number of rounds."""
 
     @property
     def seconds(self) -> Fraction | None:
@@ -89,11 +102,12 @@ class Goal:
 
     @property
     def timed_by(self) -> str:
+        """The measure that the deadline limits: rounds, or cards laid."""
         return self.view.timed_by if self.seconds else "rounds"
 
     @property
     def step(self) -> str:
-        """What the deadline counts."""
+        """The word for one unit of `timed_by`."""
         return "round" if self.timed_by == "rounds" else "card"
 
     @functools.cached_property
@@ -115,7 +129,7 @@ class Goal:
         return attrs.evolve(self, view=View(within=self.view.within, **pace))
 
     def sample(self, histograms: Mapping[str, Histogram]) -> Sample:
-        """From the histograms of `end`, and of the lengths of the games that finished."""
+        """Summarise games from their histograms of `end`, `rounds` and `timed_by`."""
         ends, lengths = histograms.get("end", {}), histograms.get(self.timed_by, {})
         rounds = Moments.of(histograms.get("rounds", {}))
         longest = self.longest or 0
@@ -138,11 +152,15 @@ class Goal:
         )
 
     def verdict(self, sample: Sample, caution: float = 1) -> Verdict:
+        """Return the worst of the `verdicts`."""
         verdicts = self.verdicts(sample, caution).values()
         return max(verdicts, key=lambda verdict: verdict.value)
 
     def verdicts(self, sample: Sample, caution: float = 1) -> dict[str, Verdict]:
-        """A part is met if its whole 95% interval, made `caution` times as wide, is allowed."""
+        """Judge each part of the goal by its 95% interval, made `caution` times as wide.
+
+        A part is met if the whole interval is in the wanted range, and missed if none of it is.
+        """
         found = {"ends": Verdict.MISSES if sample.endless else Verdict.MEETS}
         if self.longest:
             in_time = _share_interval(sample.in_time, sample.games, caution)
@@ -156,7 +174,7 @@ class Goal:
         return found
 
     def distance(self, profile: Profile) -> float:
-        """How far off the figures are, or 0 if they are as wanted."""
+        """Return how far the figures are from the goal: 0 if they meet it, 1 for 5 points off."""
         return sum(self._misses(profile))
 
     def _misses(self, profile: Profile) -> Iterator[float]:
@@ -170,7 +188,7 @@ class Goal:
 
 
 def slower(pace: object) -> str:
-    """Seconds a round or a card, a quarter more."""
+    """Return a pace, in seconds, made a quarter slower, as text."""
     return f"{float(Fraction(str(pace)) * _SLOWER):.15g}"
 
 

@@ -1,4 +1,4 @@
-"""Reading a goal as people type it."""
+"""Reading the options of `find` that state its goal, in the many ways that people type them."""
 
 import math
 import re
@@ -61,14 +61,14 @@ def _refuse_contradiction(goal: Goal) -> None:
 
 
 def _ends(value: object) -> list[str]:
-    """One value, or the two ends of a range."""
+    """Split a range into its two ends, as text. A single value gives a list of one."""
     if isinstance(value, tuple | list):
         return ["" if end is None else str(end) for end in value]
     return re.split(r"\s*(?:\.\.|(?<=[\d%])\s*(?:[-\u2013]|to))\s*", str(value).strip().lower())
 
 
 def _percentages(flag: str, value: object, examples: str) -> list[Fraction]:
-    """Of 60%, 60 or 0.6. One sign holds for both ends of a range."""
+    """Read 60%, 60 or 0.6, or a range of them, as fractions. One % sign covers both ends."""
     ends = _ends(value)
     digits = [end.removesuffix("%").strip() for end in ends]
     if all(re.fullmatch(r"\d{1,9}(\.\d{0,20})?|\.\d{1,20}", each) for each in digits):
@@ -98,6 +98,7 @@ def _word(wins: object) -> str:
 
 
 def read_wins(value: object, seats: int) -> Interval | None:
+    """Read --wins as a range of shares, or None for `any`. One value allows 2 points each way."""
     if _word(value) == "any":
         return None
     fair = _word(value) == "fair"

@@ -1,6 +1,6 @@
-"""Guessing what two changes do together from what each does alone.
+"""Predicting what two changes do together from what each does alone.
 
-A guess only settles what is played next. It is never shown.
+`ranking.py` uses a prediction only to choose what is played next. It is never shown.
 """
 
 import math
@@ -11,14 +11,19 @@ from warlab.search.goal import Profile, Sample
 
 # A handicap has less time to tell in a shorter game: this is the power of the ratio of lengths.
 _DILUTION = 0.4
-# How much evidence the plain guess counts as, in squared log odds.
+# How much evidence the uncorrected prediction counts as, in squared log odds.
 _PRIOR_WEIGHT = 0.02
 _GAMES_FOR_FULL_WEIGHT = 1000
 _LARGEST_LOG_ODDS = 20
 
 
 class Guesser:
-    """Changes multiply lengths, and add to log odds by a factor learnt for each kind of mix."""
+    """A model in which changes multiply a game's length, and add to the log odds of winning.
+
+    Some rules reinforce or cancel each other. So for each `kind` of mix (its set of rules), the
+    sum of log odds is scaled by a factor that is fitted, by least squares, to the mixes of that
+    kind that have been played.
+    """
 
     def __init__(self, start: Profile) -> None:
         self._start = start
@@ -26,6 +31,7 @@ class Guesser:
         self._weight: dict[Hashable, float] = defaultdict(lambda: _PRIOR_WEIGHT)
 
     def learn(self, kind: Hashable, one: Profile, other: Profile, together: Sample) -> None:
+        """Take in what two changes were seen to do `together`."""
         expected, trust = (
             self._joint_edge(one, other),
             min(1, together.decided / _GAMES_FOR_FULL_WEIGHT),
@@ -44,7 +50,7 @@ class Guesser:
         )
 
     def _edge(self, profile: Profile) -> float:
-        """What a change adds to seat 1's log odds."""
+        """Return what a change adds to the log odds that the goal's seat wins."""
         return _log_odds(profile) - _log_odds(self._start)
 
     def _joint_edge(self, one: Profile, other: Profile) -> float:

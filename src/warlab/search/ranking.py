@@ -1,4 +1,7 @@
-"""Which mixes of changes to play next, and which of those played to offer."""
+"""Choosing which mixes of changes to screen next, and which of the screened ones to offer.
+
+Nothing here plays a game. Each function works from the trials so far.
+"""
 
 import itertools
 import math
@@ -18,8 +21,9 @@ MOST_ANSWERS = 5
 FEW_ANSWERS = 3
 _MOST_PARENTS = 150
 _TOO_SOON = 1 / 4
+"""Games that need less than this share of the deadline are too short."""
 
-# These are in the units of `Goal.distance`.
+# Penalties and margins, in the units of `Goal.distance`.
 _ENDLESS = 1.5
 _NO_BETTER = 1.0
 _SAME_RULES_AGAIN = 0.25
@@ -31,7 +35,7 @@ _HARD_TO_PLAY = 0.3
 
 
 def promising(goal: Goal, trials: Trials, size: int, tried: Container[Mix]) -> list[Mix]:
-    """New mixes of this size, likeliest first. Each adds one change to a mix that missed."""
+    """Return untried mixes of this size, likeliest first. Each adds a change to one that missed."""
     missed = [mix for mix, trial in trials.items() if trial.verdict is Verdict.MISSES]
     singles = [mix for mix in missed if len(mix) == 1]
     parents = sorted(
@@ -55,7 +59,7 @@ def promising(goal: Goal, trials: Trials, size: int, tried: Container[Mix]) -> l
             scores[mix] = _score(goal, guess, trials[()], one, other)
             scores[mix] += _HARD_TO_PLAY * sum(change.burden for change in mix)
             scores[mix] += _ALREADY_OFFERED * len(_rules(mix) & in_answers)
-    # A guess is rough, so other rules get a turn before more values of the same ones.
+    # A prediction is rough, so other rules get a turn before more values of the same ones.
     turns: Counter[frozenset[str]] = Counter()
     for mix in sorted(scores, key=scores.__getitem__):
         scores[mix] += _SAME_RULES_AGAIN * turns[_rules(mix)]
@@ -64,7 +68,7 @@ def promising(goal: Goal, trials: Trials, size: int, tried: Container[Mix]) -> l
 
 
 def _score(goal: Goal, guess: Profile, start: Trial, one: Trial, other: Trial) -> float:
-    """The lower it is, the more two halves are worth playing together."""
+    """Score the mix of two screened halves. The lower the score, the sooner it is tried."""
     score = goal.distance(guess)
     if score + _CLEARLY_NEARER > min(_gap(goal, one), _gap(goal, other)):
         score += _NO_BETTER
@@ -79,6 +83,7 @@ def _score(goal: Goal, guess: Profile, start: Trial, one: Trial, other: Trial) -
 
 
 def _gap(goal: Goal, trial: Trial) -> float:
+    """Return a trial's distance from the goal, with a penalty for endless games."""
     distance = goal.distance(trial.sample.profile)
     return distance + _ENDLESS if trial.sample.endless else distance
 
@@ -88,42 +93,44 @@ def _rules(mix: Mix) -> frozenset[str]:
 
 
 def _parts(mix: Mix, trials: Trials) -> list[Mix]:
-    """The smaller mixes within it that were played, the starting game among them."""
+    """Return the screened mixes that are part of this one, the starting game among them."""
     parts = (part for size in range(len(mix)) for part in itertools.combinations(mix, size))
     return [part for part in parts if part in trials]
 
 
 def _needs_every_change(mix: Mix, trials: Trials) -> bool:
+    """Return whether every screened part of a mix misses the goal, so that no change is idle."""
     return all(trials[part].verdict is Verdict.MISSES for part in _parts(mix, trials) if part)
 
 
 def best(goal: Goal, trials: Trials) -> list[Mix]:
-    """Of those that meet the goal: the easiest to play first, and then the gentlest."""
+    """Return the mixes that meet the goal: easiest to play first, then nearest to the start."""
     meeting = [mix for mix, trial in trials.items() if mix and trial.verdict is Verdict.MEETS]
 
     def order(mix: Mix) -> tuple[bool, tuple[float, bool], float]:
         trial = trials[mix]
-        return _is_over_too_soon(goal, trial), difficulty(mix), _upheaval(goal, trials[()], trial)
+        return _is_over_too_soon(goal, trial), difficulty(mix), _drawbacks(goal, trials[()], trial)
 
     return sorted(_even_if_any(meeting, trials), key=order)
 
 
 def _is_over_too_soon(goal: Goal, trial: Trial) -> bool:
-    """A family that has twenty minutes does not want a game of two."""
+    """Return whether games are far shorter than allowed: two minutes, say, out of twenty."""
     return not goal.mean and trial.sample.profile.long_game < (goal.longest or 0) * _TOO_SOON
 
 
 def good_answers(goal: Goal, trials: Trials) -> list[Mix]:
-    """Those found so far that are worth ending the search for."""
+    """Return the answers that count towards ending the search: unlike, and not lopsided."""
     return unlike(mix for mix in best(goal, trials) if not trials[mix].is_lopsided)
 
 
 def _even_if_any(mixes: list[Mix], trials: Trials) -> list[Mix]:
+    """Drop the lopsided mixes, unless that leaves none."""
     return [mix for mix in mixes if not trials[mix].is_lopsided] or mixes
 
 
 def difficulty(mix: Mix) -> tuple[float, bool]:
-    """Of two that are as easy to play, one that was made for the goal comes first."""
+    """Return a sort key for how hard a mix is to play. A timer set by the goal wins a tie."""
     return sum(change.burden for change in mix), not is_for_the_goal(mix)
 
 
@@ -131,8 +138,8 @@ def is_for_the_goal(mix: Mix) -> bool:
     return any(change.is_for_the_goal for change in mix)
 
 
-def _upheaval(goal: Goal, start: Trial, trial: Trial) -> float:
-    """A parent wants the game they know, with a winner, and the wins that they asked for."""
+def _drawbacks(goal: Goal, start: Trial, trial: Trial) -> float:
+    """Score a trial for a changed length, for draws, and for wins off the middle of the range."""
     sample = trial.sample
     length = abs(math.log(sample.profile.mean_rounds / start.sample.profile.mean_rounds))
     off_centre = abs(sample.profile.wins - sum(goal.wins) / 2) if goal.wins else 0
@@ -140,7 +147,10 @@ def _upheaval(goal: Goal, start: Trial, trial: Trial) -> float:
 
 
 def nearest(goal: Goal, trials: Trials) -> list[Mix]:
-    """Of those that always end, and that each of their changes brings nearer to the goal."""
+    """Return the mixes to show if none meets the goal, nearest first.
+
+    Their games all end, and each of their changes brings them nearer.
+    """
 
     def gains(mix: Mix) -> bool:
         others = [trials[part] for part in _parts(mix, trials) if not trials[part].sample.endless]
@@ -153,7 +163,7 @@ def nearest(goal: Goal, trials: Trials) -> list[Mix]:
 
 
 def unlike(ranked: Iterable[Mix]) -> list[Mix]:
-    """The first of them that have no rule in common."""
+    """Pick up to `MOST_ANSWERS` mixes in order, skipping any that repeats an earlier rule."""
     chosen: list[Mix] = []
     for mix in ranked:
         if not any(_rules(mix) & _rules(other) for other in chosen):
@@ -162,7 +172,7 @@ def unlike(ranked: Iterable[Mix]) -> list[Mix]:
 
 
 def varied(ranked: list[Mix]) -> list[Mix]:
-    """Those with no rule in common or, if they are too few, some that only differ in a rule."""
+    """Pick the `unlike` mixes. If they are too few, add some that share a rule with those."""
     chosen = unlike(ranked)
     for mix in ranked:
         if len(chosen) < FEW_ANSWERS and not any(_rules(other) <= _rules(mix) for other in chosen):

@@ -1,4 +1,9 @@
-"""Playing each candidate for only as long as it takes to judge it."""
+"""Screening the candidates of a search: playing each only for as long as it takes to judge it.
+
+A trial looks at its games after 128 of them, after 512, and so on. It stops as soon as the verdict
+is clear enough for its purpose. Every candidate plays the same game numbers, so the result depends
+on the seed alone, and not on which worker played it.
+"""
 
 import zlib
 from collections import Counter
@@ -45,16 +50,17 @@ class Trial:
     """Whether the verdict MEETS is only a quick trial's best estimate."""
     is_lopsided: bool
     is_tabled: bool
+    """Whether tables hold all its rules' answers, which makes it quick to play."""
     digest: int
-    """Equal for candidates whose first games went alike."""
+    """A checksum of its first games, which is equal for candidates that play alike."""
 
 
 @attrs.frozen
 class Screening:
-    """Some candidates, as the work of a pool."""
+    """A batch of candidates to try. It is the `Work` of a pool, with one chunk for each."""
 
     variants: Sequence[Variant]
-    """Each one's `spec` has all the words that give it to `warlab play`."""
+    """Each one's `spec` is its `warlab play` arguments, for the message if a rule fails."""
     goal: Goal
     settings: Settings
     thorough: bool
@@ -65,7 +71,7 @@ class Screening:
     """
 
     def trials(self, jobs: int) -> Generator[Trial | WarlabError, None, None]:
-        """One for each variant, in order."""
+        """Yield each variant's trial, or the error that prevented it, in order."""
         jobs = min(jobs, len(self.variants), _MOST_PROCESSES)
         uses = [use for variant in self.variants for use in variant.rules]
         # Making a rulebook is most of the work, and it is Python, so threads would not help.
@@ -77,7 +83,7 @@ class Screening:
                 raise WarlabError("A worker process died. Try again with --jobs 1.") from None
 
     def warm_up(self) -> None:
-        """A pool asks for this. Each kernel is loaded when a candidate first needs it."""
+        """Do nothing: each kernel is loaded when a candidate first needs it."""
 
     def play(self, place: int, _count: int, stop: Stop) -> Trial | WarlabError | None:
         try:
@@ -95,7 +101,7 @@ class Screening:
         return GuardedEngine.fast(variant.name, variant.spec, book, self.settings)
 
     def _trial(self, variant: Variant, stop: Stop) -> Trial | None:
-        # The last rule is the new one. Whatever is offered is vetted in full when it is confirmed.
+        # The last rule is the new one. Confirmation checks all the rules of what is offered.
         vet = self.thorough and not all(is_built_in(use.type.origin) for use in variant.rules[-1:])
         book = Rulebook(variant.rules, vet=vet)
         engine = self._engine(variant, book)
@@ -138,6 +144,7 @@ class Screening:
 
 
 def _add(games: Games, histograms: dict[str, Counter[int]]) -> None:
+    """Add games to the histograms: all of them to `end`, and the finished ones to the rest."""
     finished = games.table[END] >= DRAW
     for name, histogram in histograms.items():
         row = games.table[ROWS.index(name)]

@@ -1,4 +1,4 @@
-"""What `warlab find` is asked to do. Each option is declared here, and nowhere else."""
+"""The options of `find`. Its flags, its help and its Python keywords are all made from these."""
 
 # ruff: noqa: RUF009 (`parameter` makes a field, not a shared default)
 
@@ -19,7 +19,7 @@ ENDLESS_ROUNDS = 20_000
 
 
 def _typed(value: object) -> str:
-    """From Python, a range may be a pair."""
+    """Write a value as it is typed. A pair from Python becomes `LOW..HIGH`."""
     return "..".join("" if end is None else str(end) for end in each_of(value))
 
 
@@ -33,12 +33,14 @@ def _title(text: object) -> str | None:
 
 
 def _as_in(holder: type, name: str, **more: Any) -> Any:
-    """An option that means what it does in `compare`."""
+    """Declare an option with the same flag and help as one of `compare`'s."""
     return parameter(**declared_by(holder)[name], **more)
 
 
 @attrs.frozen(kw_only=True)
 class SearchOptions:
+    """The options as they were given. None means that the default applies."""
+
     within: Any = parameter(
         "LIMIT",
         "Goal: games are over by a time (15m) or a round (200).",

@@ -40,8 +40,9 @@ def search(
     resolver: Resolver | None = None,
     output: files.PathLike | None = None,
 ) -> SearchResult:
-    """`output` is a file that the caller will write, to be checked before play.
+    """Find the simplest changes that meet a goal. The command, Python and the lab all call this.
 
+    `output` is a file that the caller will write, to be checked before play.
     If the caller cancels, this raises `CancelledError`: half a search has no answer to give.
     """
     resolver = resolver or Resolver(options.plugins)
@@ -59,6 +60,8 @@ def search(
 
 
 class _Searcher:
+    """One search under way, with the trials of all the mixes that it has screened."""
+
     def __init__(self, brief: Brief, caller: Caller) -> None:
         self._brief, self._caller = brief, caller
         self._goal, self._catalogue = brief.goal, brief.resolver.catalogue
@@ -91,6 +94,7 @@ class _Searcher:
         return self._confirm_best() or self._confirm_nearest()
 
     def _screen_single_changes(self) -> None:
+        """Screen every change alone. Of those that play alike, keep only the easiest."""
         singles: list[Mix] = [(change,) for change in self._changes]
         self._caller.note(f"Trying {counted(len(singles), 'single change')}.")
         # In this process, so that each kernel is compiled once, and the workers inherit it.
@@ -105,6 +109,7 @@ class _Searcher:
         self._trials = {mix: trial for mix, trial in self._trials.items() if mix in distinct}
 
     def _screen_mixes(self, size: int) -> None:
+        """Screen batches of mixes of one size, until there are enough answers."""
         if self._has_answers(ranking.FEW_ANSWERS):
             return
         for batch in range(_BATCHES):
@@ -146,7 +151,7 @@ class _Searcher:
         return len(ranking.good_answers(self._goal, self._trials)) >= count
 
     def _screen(self, mixes: Sequence[Mix], thorough: bool, jobs: int) -> dict[Mix, WarlabError]:
-        """Add to the trials. Return why any mix could not be played."""
+        """Give each mix a trial, and keep it. Return the errors of those that cannot be played."""
         self._tried.update(mixes)
         variants: dict[Mix, Variant] = {}
         failures: dict[Mix, WarlabError] = {}
@@ -174,6 +179,7 @@ class _Searcher:
         return failures
 
     def _warn_once(self, mix: Mix, error: WarlabError) -> None:
+        """Warn that a mix failed, unless the rules to blame have been warned of already."""
         find = self._catalogue.find
         suspects = {each.rule for each in mix if not is_built_in(find(each.rule).origin)}
         suspects = suspects or {change.rule for change in mix}
@@ -183,7 +189,7 @@ class _Searcher:
             self._caller.warn(Message(f"{terms} is left out.", str(error)))
 
     def _confirm_best(self) -> Confirmation | None:
-        """Any that fresh deals do not bear out gives its place to the next."""
+        """Confirm the best mixes, replacing any that fails. Return None if none meets the goal."""
         borne_out: list[Mix] = []
         for _ in range(_CONFIRMATIONS):
             chosen = self._choose()
@@ -202,6 +208,7 @@ class _Searcher:
         return self._confirm(borne_out) if borne_out else None
 
     def _confirm_nearest(self) -> Confirmation:
+        """Confirm the mixes that come nearest to a goal that nothing has met."""
         # Most were dropped after a few games, which is too few to put them in order.
         near = ranking.nearest(self._goal, self._trials)
         self._screen(near[:_SECOND_LOOKS], thorough=True, jobs=self._brief.jobs)
@@ -212,7 +219,7 @@ class _Searcher:
         return confirmed if kept == confirmed.mixes else self._confirm(kept)
 
     def _confirm_playable(self, mixes: list[Mix]) -> Confirmation:
-        """A rule may fail in a game that screening did not come to."""
+        """Confirm mixes, leaving out any whose rule fails in a game that screening never met."""
         brief = self._brief
         with contextlib.suppress(WarlabError):
             return self._confirm(mixes)
@@ -231,6 +238,7 @@ class _Searcher:
 
 @contextlib.contextmanager
 def _noting_compilation(caller: Caller) -> Iterator[None]:
+    """Tell the caller if the block compiles a kernel. Refuse to start if none can be compiled."""
     if obstacle := why_no_kernels():
         raise WarlabError(f"find needs the fast engine, but {obstacle.failure}. {obstacle.fix}.")
     from warlab.engines.fast.jit.compiling import on_first_compile

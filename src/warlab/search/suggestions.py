@@ -1,4 +1,4 @@
-"""What a search found."""
+"""The records of what a search found. `render/findings.py` words them."""
 
 from collections.abc import Mapping, Sequence
 
@@ -15,7 +15,7 @@ class Suggestion:
     """A game to play, with its figures on fresh deals."""
 
     name: str
-    """A variant argument."""
+    """The variant, as an argument of `warlab compare`."""
     changes: tuple[str, ...] = ()
     """A sentence for each rule that it adds to the starting game. `Findings` words these."""
     meets_goal: bool
@@ -26,24 +26,27 @@ class Suggestion:
     figures: VariantResult
     decided_wins_by_seat: tuple[Share, ...] = ()
     lopsided: bool = False
-    """Whether the wins of the seats after the first are more than 5 points apart."""
+    """Whether the wins of the seats that the goal is not about are more than 5 points apart."""
     in_time_if_slower: Share | None = None
     """The games that are over in time if play is a quarter slower. None for no time limit."""
 
 
 @attrs.frozen(kw_only=True)
 class SearchResult:
+    """The suggestions of a finished search, with the run that confirmed them."""
+
     goal: Goal
     analysis: Analysis
     """The confirmation, whose baseline is the starting game."""
     start: Suggestion
     start_label: str
-    """What people call it, as its file does."""
+    """What people call the starting game, such as the name in its file."""
     suggestions: tuple[Suggestion, ...]
     """Best first. It is the starting game alone, if nothing is better."""
     added: Mapping[str, Sequence[RuleRecord]]
-    """The rules that each adds, by its name."""
+    """The rules that each suggestion adds, by the suggestion's name."""
     tried: int
+    """How many mixes were screened."""
     max_rules: int
     title: str | None
     command: str | None

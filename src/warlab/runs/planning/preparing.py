@@ -1,4 +1,4 @@
-"""A new run or a resumed one, with the warnings that are due before play."""
+"""Getting a new or resumed run ready to play, and giving the warnings that are due first."""
 
 from collections.abc import Callable, Sequence
 
@@ -20,6 +20,7 @@ MOST_KEPT_GAMES = 1_000_000
 def prepare(
     request: Request, resolver: Resolver, variants: Sequence[Variant], warn: Callable[[str], None]
 ) -> tuple[Run, list[Rulebook]]:
+    """Return the run to play, and a rulebook for each of its variants."""
     is_new = request.resume is None
     run, books = (new_run if is_new else resumed_run)(request, resolver, variants)
     if request.keep_games:

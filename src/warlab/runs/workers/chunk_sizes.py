@@ -1,4 +1,8 @@
-"""How many games go in a chunk. This affects speed and memory, and never a figure."""
+"""Choosing how many games go in each chunk. This affects speed and memory, and never a figure.
+
+Small chunks show progress, stop quickly and share the work evenly. Large ones spend less on the
+fixed cost of starting and tallying each variant.
+"""
 
 import math
 
@@ -23,7 +27,10 @@ _SECONDS_TO_KNOW_PACE = 1.0
 
 
 class ChunkSizes:
-    """Chunks start at one game, and grow until each takes about `seconds`."""
+    """Sizes one run's chunks: they start at one game, and grow until each takes about `seconds`.
+
+    `cards` is the size of the largest deck. `keeps_rows` says whether single games are kept.
+    """
 
     def __init__(self, run: Run, cards: int, keeps_rows: bool, seconds: float) -> None:
         variants = len(run.variants)
@@ -41,7 +48,7 @@ class ChunkSizes:
         self._timed_games, self._timed_seconds = 0, 0.0
 
     def next_size(self, handed_out: int, workers: int) -> int:
-        """The size of the chunk that follows the first `handed_out` games."""
+        """Return the size of the chunk that follows the first `handed_out` games."""
         size = min(self._wanted, self._limit(workers))
         # The last chunks shrink, down to an eighth, so that the workers finish together.
         share_of_rest = (target.most_games(self._run) - handed_out) // (2 * workers - 1)
@@ -50,11 +57,11 @@ class ChunkSizes:
         return min(size, target.next_pause(self._run, handed_out) - handed_out)
 
     def most_pending(self, workers: int) -> int:
-        """A chunk for each worker and, once chunks have stopped growing, one to go on with."""
+        """Return how many chunks may be out: one a worker, or two once chunks stop growing."""
         return 2 * workers + 1 if self._timed_games else workers
 
     def record(self, games: int, seconds: float, workers: int, starting_up: bool = False) -> None:
-        """Learn from how long a chunk took."""
+        """Note how long a chunk took. One that was `starting_up` says nothing of the pace."""
         if seconds * _FASTEST_GROWTH < self._target_seconds:
             # Too brief to show the pace, and no reason to shrink.
             self._wanted = max(self._wanted, games * _FASTEST_GROWTH)
@@ -66,12 +73,13 @@ class ChunkSizes:
             self._timed_seconds += seconds
 
     def games_per_second(self, workers: int) -> float | None:
-        """The pace of play alone, without any start-up. None until it is known."""
+        """Return the pace of play alone, without any start-up, or None until it is known."""
         if self._timed_seconds < _SECONDS_TO_KNOW_PACE:
             return None
         return workers * self._timed_games / self._timed_seconds
 
     def _limit(self, workers: int) -> int:
+        """Return the largest size that fits in memory and gives each worker several chunks."""
         share = math.ceil(self._games_to_play / workers)
         fair = max(math.ceil(share / _CHUNKS_PER_WORKER), min(share, _FEWEST_QUICK_GAMES))
         return min(self._largest, fair)

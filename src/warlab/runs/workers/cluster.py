@@ -1,4 +1,8 @@
-"""Playing chunks on a Dask cluster."""
+"""A pool that plays chunks on a Dask cluster, for `--cluster`.
+
+Each task carries the pickled `Job`. A cluster's thread builds a `Worker` from it once, and keeps
+that for later chunks of the same job.
+"""
 
 import asyncio
 import contextlib
@@ -26,7 +30,7 @@ ATTEMPTS = 3
 
 @contextlib.contextmanager
 def connected(client: Any) -> Iterator[Any]:
-    """The caller's own client, or for an address a new one that is closed afterwards."""
+    """Yield a Dask client: the one given, or for an address a new one that is closed afterwards."""
     if not isinstance(client, str):
         yield client
         return
@@ -58,7 +62,7 @@ def cluster_pool(client: Any, job: Job) -> Iterator[Pool[Chunk]]:
     import cloudpickle
 
     task, payload = _version_checked_task(VERSION), cloudpickle.dumps(job)
-    census = _Census(client)
+    counter = _ThreadCounter(client)
     submitted: weakref.WeakSet[Future[Chunk | None]] = weakref.WeakSet()
 
     def submit(start: int, size: int) -> Future[Chunk | None]:
@@ -69,14 +73,15 @@ def cluster_pool(client: Any, job: Job) -> Iterator[Pool[Chunk]]:
         return future
 
     try:
-        yield Pool(submit, census.workers, chunk_seconds=0.5)
+        yield Pool(submit, counter.workers, chunk_seconds=0.5)
     finally:
-        census.done.set()
+        counter.done.set()
         for future in list(submitted):
             future.cancel()
 
 
 async def _play_on_cluster(client: Any, task: Callable[..., Any], *arguments: Any) -> Chunk | None:
+    """Run one chunk's task, submitting it again if its workers die."""
     from distributed import KilledWorker
 
     for _ in range(ATTEMPTS):
@@ -102,7 +107,7 @@ def _check_connection(client: Any) -> None:
         raise WarlabError("The connection to the Dask scheduler was lost. Start it again.")
 
 
-class _Census:
+class _ThreadCounter:
     """Counts the cluster's threads in the background, so that a dead scheduler blocks nothing."""
 
     def __init__(self, client: Any) -> None:
@@ -128,7 +133,10 @@ class _Census:
 
 
 def _version_checked_task(ours: str) -> Callable[[bytes, int, int], Chunk | str | None]:
-    """A nested function travels whole, so it runs even on a worker that lacks this warlab."""
+    """Return the function that a Dask worker runs. It answers with a chunk, or an error's text.
+
+    A nested function is pickled whole, so it can report a missing or different warlab.
+    """
 
     def task(payload: bytes, start: int, size: int) -> Chunk | str | None:
         try:
@@ -148,6 +156,7 @@ _local = threading.local()
 
 
 def play_chunk(payload: bytes, start: int, size: int) -> Chunk | None:
+    """Play a chunk of a pickled job, on a Dask worker."""
     # A live rule's view of its game cannot be shared, so each thread has its own worker.
     if getattr(_local, "payload", None) != payload:
         worker = Worker.rebuild(pickle.loads(payload))

@@ -32,6 +32,8 @@ class _Pending(NamedTuple):
 
 
 class Driver:
+    """The main loop of a run: it keeps a pool busy, adds up its chunks, and saves checkpoints."""
+
     def __init__(
         self,
         run: Run,
@@ -59,7 +61,7 @@ class Driver:
             raise type(error)(f"{error}\n{saved.resume_hint(self.run, self.checkpoint)}") from None
 
     def _wait_for_start(self, pool: Pool[Chunk]) -> None:
-        """A chunk of no games comes back as soon as one worker is ready."""
+        """Wait until one worker is ready, by asking for a chunk of no games."""
         began = time.monotonic()
         with _reporting_lost_workers():
             empty = pool.submit(0, 0)
@@ -91,6 +93,7 @@ class Driver:
                 self._try_to_save()
 
     def _take(self, chunk: Chunk, games: int) -> None:
+        """Add the next chunk to the run."""
         run = self.run
         for rows in self.rows:
             rows.add(run.played + 1, chunk.games)
@@ -108,7 +111,7 @@ class Driver:
         return not files.is_stream(self.checkpoint)
 
     def _try_to_save(self) -> bool:
-        """A failed checkpoint is no reason to stop: the games are still here in memory."""
+        """Save a checkpoint, and return whether that worked. The run can go on if it did not."""
         assert self.checkpoint is not None
         began = time.monotonic()
         try:
@@ -130,6 +133,7 @@ def _result_if_ready(future: Future[Chunk | None]) -> Chunk | None:
 
 @contextlib.contextmanager
 def _reporting_lost_workers() -> Iterator[None]:
+    """Turn a dead worker, or an unexpected error in one, into a message for the user."""
     try:
         yield
     except (WarlabError, StartAgainError):

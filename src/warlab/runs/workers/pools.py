@@ -1,4 +1,8 @@
-"""Where chunks are played on this machine: threads for the kernels, processes for Python."""
+"""Pools of workers on this machine: threads for the kernels, and processes for Python.
+
+A kernel releases the GIL, so threads can share one `Worker`. A rule that runs in Python during play
+needs the GIL, so each process gets a copy.
+"""
 
 import contextlib
 import multiprocessing
@@ -35,18 +39,23 @@ class Work(Protocol[Result]):
 
 @attrs.frozen
 class Pool(Generic[Result]):
+    """Somewhere to play chunks, whether threads, processes or a cluster."""
+
     submit: Callable[[int, int], Future[Result | None]]
+    """Starts a chunk, given its start and size. The result is None if it was stopped."""
     workers: Callable[[], int]
-    """How many there are now. It raises if the pool can no longer finish the work."""
+    """Counts the workers now. It raises if the pool can no longer finish the work."""
     chunk_seconds: float = 0.2
+    """How long a chunk should take."""
 
 
 def available_cores() -> int:
-    """Those that this process may use, within any container's quota."""
+    """Count the cores that this process may use, within any container's quota."""
     return int(loky.cpu_count())
 
 
 def local_pool(worker: Worker, jobs: int) -> contextlib.AbstractContextManager[Pool[Chunk]]:
+    """Open the kind of pool that suits a worker's variants, with up to `jobs` workers."""
     job = worker.job
     if not _runs_python(job):
         return threads(worker, jobs)
@@ -57,7 +66,7 @@ def local_pool(worker: Worker, jobs: int) -> contextlib.AbstractContextManager[P
 def python_pool(
     work: Work[Result], jobs: int, uses: Iterable[RuleUse]
 ) -> contextlib.AbstractContextManager[Pool[Result]]:
-    """For work that runs these rules in Python: processes where it can have them."""
+    """Open a pool for work that runs these rules in Python: processes, or else one thread."""
     # Only a forked worker can have an object that was made in a script or a notebook.
     has_objects = any(use.type.origin is None for use in uses)
     method = "fork" if sys.platform == "linux" or has_objects else "spawn"
@@ -69,7 +78,7 @@ def python_pool(
 
 
 def _runs_python(job: Job) -> bool:
-    """Whether the games need the interpreter, which only one thread can have at a time."""
+    """Return whether any variant runs Python code during play."""
     return any(task.engine != "fast" or not task.is_tabled for task in job.tasks)
 
 
@@ -87,7 +96,7 @@ def threads(worker: Work[Result], jobs: int) -> Iterator[Pool[Result]]:
 
 @contextlib.contextmanager
 def processes(worker: Work[Result], jobs: int, method: str) -> Iterator[Pool[Result]]:
-    """Each process keeps its own copy of `worker`, and so its engines, from chunk to chunk."""
+    """Open a pool of processes. Each keeps its copy of `worker` from chunk to chunk."""
     context = multiprocessing.get_context(method)
     dismissal, dismiss = context.Pipe(duplex=False)
     executor = ProcessPoolExecutor(jobs, context, _start_worker, (worker, dismissal))
@@ -102,6 +111,7 @@ _worker: Work[Any]
 
 
 def _start_worker(worker: Work[Any], dismissal: Any) -> None:
+    """Set up a pool's process, which exits as soon as anything arrives on `dismissal`."""
     global _worker
     _worker = worker
     # These often go to the whole process group, and it is for the parent to act on them.
