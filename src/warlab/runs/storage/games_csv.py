@@ -53,7 +53,7 @@ class GamesCsv(GameRows):
         file: BinaryIO,
         path: PathLike,
         names: Sequence[str],
-        warn: Callable[[str], None] = print,
+        warn: Callable[[str], None],
     ) -> None:
         super().__init__([spreadsheet_text(name) for name in names])
         self._file, self._path, self._warn = file, path, warn
