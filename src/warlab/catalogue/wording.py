@@ -1,4 +1,9 @@
-"""A rule's sentence, with its seat and its conditions worked in."""
+"""Works a rule's seat and conditions into its sentence.
+
+A rule describes itself for every seat and always: "A seat lays one card face down in a war." With
+`if-behind` that becomes "A seat that is behind lays one card face down in a war." The result is
+what the rule sheet, `play` and the reports print.
+"""
 
 import re
 from collections.abc import Callable
@@ -7,6 +12,7 @@ import attrs
 
 from warlab.catalogue.conditions import CONDITIONS, About, Conditions
 from warlab.errors import listed
+from warlab.game.hook import Hook, Stage
 
 Say = Callable[[str], str]
 """Rewords warlab's own text, as by putting a name for `seat 2`."""
@@ -16,40 +22,52 @@ _A_SEAT_THAT = "A seat that "
 # Any other first word may be a name, which keeps its capital.
 _OPENERS = frozenset(
     """
-    a after all an any at before between each every for if in no of on one play that the these
-    this two when with
+    a after all an any as at before between each every for if in no of on one play set that the
+    these this two when with
     """.split()  # noqa: SIM905
 )
+_NEGATIONS = {
+    "is not ": "is ",
+    "is ": "is not ",
+    "took ": "did not take ",
+    "has just ": "has not just ",
+}
+_ASKED_BEFORE_LAYING = frozenset(["warlab_face_up", "warlab_open_cards"])
 
 
 @attrs.frozen(kw_only=True)
 class Wording:
+    """A rule's own sentence, with all that is needed to say when and for whom it holds."""
+
     sentence: str
     """What the rule does, for every seat and always."""
     conditions: Conditions
     by_any_seat: bool
     """Whether the conditions hold for all seats if they do for one."""
+    hooks: tuple[Hook, ...] = ()
+    """The hooks that the rule answers, which settle the moment that its conditions speak of."""
     after_round: bool = False
-    """Whether the rule acts only as a round ends."""
     is_ours: bool
     """Whether the sentence is warlab's, and not a plugin's."""
 
     def in_words(self, seat: int | None, say: Say = str) -> str:
+        """The whole sentence, for a rule that applies to one `seat` or with None to all."""
         own = say if self.is_ours else str
         opening, replaced = self._opening(seat)
-        when = ", ".join(self._words(about_table=True))
+        when = ", ".join(self._words(about_table=True).values())
         if replaced:
             text = _after(when, opening)
             return say(text) + own(self.sentence.removeprefix(replaced))
         if not (lead := _after(when, opening) if opening else when[:1].upper() + when[1:]):
             return own(self.sentence)
         if self.sentence.partition(" ")[0].lower() in _OPENERS and seat is None:
-            return f"{say(lead)}, {own(_lowered(self.sentence))}"
+            return f"{say(lead)}, {own(lowered(self.sentence))}"
         return f"{say(lead)}: {own(self.sentence)}"
 
     def _opening(self, seat: int | None) -> tuple[str, str]:
         """Who the rule is for, and the sentence's own first words if these take their place."""
-        does = listed(words) if (words := self._words(about_table=False)) else ""
+        words = self._words(about_table=False)
+        does = listed(words.values()) if words else ""
         starts_with_a_seat = _A_SEAT_DOES.match(self.sentence)
         if seat is not None and starts_with_a_seat:
             return f"If seat {seat} {does}, seat {seat} " if does else f"Seat {seat} ", "A seat "
@@ -58,34 +76,82 @@ class Wording:
         if not does:
             return "", ""
         if self.by_any_seat:
-            return f"If any seat {does}", ""
+            return f"If {self._of_any_seat(words)}", ""
         if starts_with_a_seat:
             return f"A seat that {does} ", "A seat "
         if self.sentence.startswith(_A_SEAT_THAT):
             return f"A seat that {does} and ", _A_SEAT_THAT
         return f"For a seat that {does}", ""
 
-    def _words(self, about_table: bool) -> list[str]:
+    def _of_any_seat(self, words: dict[str, str]) -> str:
+        """For the whole table, one seat must meet each `if-`, and none may meet an `unless-`."""
+        wanted = [text for name, text in words.items() if not _is_unless(name)]
+        unwanted = [self._positive(name) for name in words if _is_unless(name)]
+        clauses = [f"any seat {listed(wanted)}"] if wanted else []
+        clauses += [f"no seat {listed(unwanted, 'or')}"] if unwanted else []
+        return ", and ".join(clauses)
+
+    def _words(self, about_table: bool) -> dict[str, str]:
+        """The words of each condition that is about the whole table, or of each that is not."""
         words = {
-            name: CONDITIONS[name].say(text, self.after_round)
-            for name, text in self.conditions.items()
+            name: _negated(name, self._positive(name)) if _is_unless(name) else self._positive(name)
+            for name in self.conditions
             if (CONDITIONS[name].about is About.TABLE) == about_table
         }
         # "plays a two" and "plays against a king" are one play.
-        more = next((name for name in ("if-against", "if-margin", "if-sum") if name in words), None)
-        if more and "if-card" in words:
+        pairs = [name for name in words if CONDITIONS[name].about is About.PAIR]
+        more = next((name for name in pairs if re.match("if-(against|margin|sum)", name)), None)
+        if more and words.get("if-card", "").startswith("plays"):
             words["if-card"] += re.sub("^plays( a card)?", "", words.pop(more))
-        return list(words.values())
+        if self._answers("warlab_limits"):
+            return {
+                name: text.replace("of the time", "of the games") for name, text in words.items()
+            }
+        return words
+
+    def _positive(self, name: str) -> str:
+        """The words of a condition without its `unless`, for the moment when this rule acts."""
+        after_round = self.after_round or (
+            bool(self.hooks) and all(hook.stage is Stage.AFTER for hook in self.hooks)
+        )
+        words = CONDITIONS[name].say(self.conditions[name], after_round)
+        if self._answers("warlab_claims_pot") and CONDITIONS[name].about is About.CARD:
+            return words.replace("plays", "lays", 1) + " as the card that would save it"
+        if any(hook.name in _ASKED_BEFORE_LAYING for hook in self.hooks):
+            words = re.sub("^plays against", "has just played against", words)
+            return re.sub("^plays", "has just played", words)
+        if self._answers("warlab_limits") and words.endswith("of the time"):
+            return f"in {words}"
+        return words
+
+    def _answers(self, hook_name: str) -> bool:
+        return any(hook.name == hook_name for hook in self.hooks)
+
+
+def condition_in_words(name: str, text: str) -> str:
+    """What a seat does, as in "is ahead", or for the whole table when, as in "in a war"."""
+    words = CONDITIONS[name].say(text)
+    return _negated(name, words) if _is_unless(name) else words
+
+
+def lowered(sentence: str) -> str:
+    return sentence[:1].lower() + sentence[1:]
+
+
+def _is_unless(name: str) -> bool:
+    return name.startswith("unless-")
+
+
+def _negated(name: str, words: str) -> str:
+    """The opposite of a condition's words: "does not play a jack", or "except in a war"."""
+    if CONDITIONS[name].about is About.TABLE:
+        return "in a war" if words == "outside a war" else f"except {words}"
+    for start, opposite in _NEGATIONS.items():
+        if words.startswith(start):
+            return opposite + words.removeprefix(start)
+    verb, _, rest = words.partition(" ")
+    return f"does not {verb.removesuffix('s')} {rest}"
 
 
 def _after(when: str, text: str) -> str:
-    return f"{when[0].upper()}{when[1:]}, {_lowered(text)}" if when else text
-
-
-def _lowered(text: str) -> str:
-    return text[:1].lower() + text[1:]
-
-
-def condition_in_words(name: str, text: str, after_round: bool = False) -> str:
-    """What a seat does, as in "is ahead", or for the whole table when, as in "in a war"."""
-    return CONDITIONS[name].say(text, after_round)
+    return f"{when[0].upper()}{when[1:]}, {lowered(text)}" if when else text

@@ -13,7 +13,7 @@ from typing import Any
 import attrs
 
 from warlab.errors import WarlabError
-from warlab.game.answers import TIE, UnderHand
+from warlab.game.answers import TIE, ScorePile, UnderHand
 from warlab.game.cards import Card
 from warlab.game.hook import Hook, Stage
 from warlab.game.question import Parts, Question
@@ -70,6 +70,21 @@ def values_are_fixed(book: Rulebook) -> bool:
 def can_tie(book: Rulebook) -> bool:
     battles = book.tables.get("warlab_battle")
     return battles is None or TIE in battles.cells or bool(book.calls.askers["warlab_takes_battle"])
+
+
+def is_scoring(book: Rulebook) -> bool:
+    """Whether pots are sure to go to score piles, also where a live rule sets the limits."""
+    if book.round_rules:
+        return book.round_rules.scoring
+    last_word = next(iter(book.calls.askers["warlab_winnings"]), None)
+    if last_word is None or last_word.wraps or is_unknown(book, last_word):
+        return False
+    return isinstance(last_word.call(Question(seat=1)), ScorePile)
+
+
+def is_asked(book: Rulebook, hook: Hook) -> bool:
+    """Whether a game can come to a hook at all."""
+    return book.is_asked(hook) and (ScorePile in hook.pots or not is_scoring(book))
 
 
 def survey(book: Rulebook, hook: Hook, without: Container[int] = ()) -> Survey:
@@ -194,6 +209,8 @@ def _questions(book: Rulebook, hook: Hook, in_full: bool) -> tuple[list[Question
         is_unknown(book, asker) for feed in hook.fed_by for asker in book.calls.askers[feed]
     )
     questions = [referee.question(hook.name, each) for each in parts if each is not None]
+    if hook.name == "warlab_claims_pot" and list(book.stakes) == [1]:
+        questions = [question for question in questions if question.face_up]
     for question in questions if hook.name == "warlab_value" else ():
         question.card = Card(question.card.rank, question.card.suit)
     return questions, is_complete

@@ -1,4 +1,4 @@
-"""A rulebook in plain English: which rule decides what."""
+"""Which rule decides each topic of a variant, for the table at the end of `warlab show`."""
 
 from warlab.errors import listed
 from warlab.game.answers import UnderHand
@@ -6,6 +6,8 @@ from warlab.game.hook import Hook
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.deciding import is_asked
+from warlab.rulebook.status import rule_statuses
 
 CLASSIC = (
     "52 cards are dealt to two seats. In each round both turn up a card, and the higher takes "
@@ -16,13 +18,14 @@ CLASSIC = (
 
 
 def who_decides(book: Rulebook) -> dict[str, str]:
+    """For each topic that a game comes to, the rules that decide it, or else the default."""
+    acting = {(s.place, hook) for s in rule_statuses(book) for hook in s.acting_in}
     decisions = {}
     for hook in HOOKS.values():
-        if not hook.topic or not book.is_asked(hook):
+        if not hook.topic or not is_asked(book, hook):
             continue
-        unknown = book.is_asked_in_play(hook)
-        askers = [asker for asker in book.calls.askers[hook.name] if not asker.is_idle]
-        deciders = [_name(a) for a in askers if not a.wraps and (a.decided or unknown)]
+        askers = [a for a in book.calls.askers[hook.name] if (a.place, hook) in acting]
+        deciders = list(dict.fromkeys(_name(a) for a in askers if not a.wraps))
         wrappers = [_name(asker) for asker in askers if asker.wraps]
         default = _default(book, hook)
         if deciders or default or wrappers:

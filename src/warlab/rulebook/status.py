@@ -21,7 +21,7 @@ from warlab.hookspecs import HOOKS
 from warlab.rulebook import possibility
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import can_tie, is_unknown, survey
+from warlab.rulebook.deciding import can_tie, is_asked, is_unknown, survey
 
 
 class Verdict(enum.Enum):
@@ -72,6 +72,10 @@ class RuleStatus:
     """The cards that it names, and that the deck lacks."""
     hook: Hook | None = None
     """The hook that the cause is about."""
+    acting_in: tuple[Hook, ...] = ()
+    """For a rule that acts, the hooks in which it does."""
+    replaced_in: tuple[Hook, ...] = ()
+    """For a rule that acts, the hooks in which other rules have replaced it wholly."""
     observed: bool = False
     """Whether the cause was only seen in some games, and is not certain for all."""
 
@@ -143,7 +147,7 @@ class _Account:
     def __init__(self, book: Rulebook) -> None:
         self._book = book
         hooks = dict.fromkeys(asker.hook for asker in book.askers if not asker.is_idle)
-        self._surveys = {hook: survey(book, hook) for hook in hooks if book.is_asked(hook)}
+        self._surveys = {hook: survey(book, hook) for hook in hooks if is_asked(book, hook)}
         # Typed hands are a test of one deal, in which most rules are not expected to come up.
         self._whole_deck = not book.setup.hands
         self._has_wars = not self._whole_deck or not hooks or has_wars(book)
@@ -171,7 +175,13 @@ class _Account:
             return min(causes, key=lambda each: list(Cause).index(each.cause or Cause.NO_ANSWER))
         replacing = [each for each in of_hooks if each.verdict is not Verdict.CANNOT_ACT]
         others = [*(book.uses[each] for each in later), *(u for s in replacing for u in s.others)]
-        return RuleStatus(book.uses[place], place, others=tuple(_distinct(others)))
+        return RuleStatus(
+            book.uses[place],
+            place,
+            others=tuple(_distinct(others)),
+            acting_in=tuple(each.hook for each in of_hooks if each.hook and each.acts),
+            replaced_in=tuple(each.hook for each in replacing if each.hook and not each.acts),
+        )
 
     def _always_give_way(self, place: int, later: Sequence[int]) -> bool:
         """Whether, for each of its seats, a later use holds wherever this one does."""
@@ -194,9 +204,12 @@ class _Account:
         if hook.stage is Stage.DECK and not self._whole_deck:
             only_deck = all(each.hook.stage is Stage.DECK for each in _hooks_of(book, asker.place))
             return status(None if only_deck else Cause.NO_ANSWER)
-        if not book.is_asked(hook):
+        if not is_asked(book, hook):
             senders = () if hook.only_with else book.calls.askers["warlab_winnings"]
-            return status(Cause.NOT_ASKED, [a.place for a in senders if a.decided])
+            return status(
+                Cause.NOT_ASKED,
+                [a.place for a in senders if a.decided] or [a.place for a in senders[:1]],
+            )
         if not self._has_wars and self._needs_a_war(asker):
             return status(Cause.NO_WAR)
         found = self._surveys[hook]
@@ -214,6 +227,8 @@ class _Account:
             return status(Cause.BOTH_CARDS)
         if self._whole_deck and asker in found.redundant:
             return status(Cause.CHANGES_NOTHING)
+        if asker not in found.deciders and hook.name == "warlab_claims_pot" and asker.has_opinion:
+            return status(Cause.NOT_ASKED, [a.place for a in book.calls.askers["warlab_face_down"]])
         if asker not in found.deciders or not possibility.can_answer(book, asker):
             return status(Cause.NO_ANSWER)
         return status(None, ahead)

@@ -1,34 +1,33 @@
 """The sentences of a rule sheet that no rule gives: the classic game, as far as a variant keeps it.
 
-They speak of seats, and `wording.with_names` puts the players in. Each gives "" where it has
-nothing to say. `left` has the questions that no rule is sure to answer.
+Each function words one thing from the rulebook, and returns "" if it has nothing to say. Its second
+argument has the questions that no rule is sure to answer. The sentences speak of seats, and
+`wording.with_names` puts the players' names in.
 """
 
+import contextlib
+import itertools
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
-from warlab.errors import listed
-from warlab.game.answers import TIE, ScorePile, UnderHand
+from warlab.catalogue.conditions import CONDITIONS, About
+from warlab.errors import WarlabError, listed
+from warlab.game.answers import UnderHand
 from warlab.game.card_sets import CardSet
-from warlab.game.cards import ACE, JACK, JOKER, rank_label, rank_name
+from warlab.game.cards import ACE, JACK, JOKER, Card, rank_label, rank_name
+from warlab.game.faults import as_list
 from warlab.game.question import Question
 from warlab.plumbing.words import counted
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import is_unknown
-from warlab.rulebook.referee import NO_LIMIT
+from warlab.rulebook.deciding import is_scoring, is_unknown
+from warlab.rulebook.status import idle_places
 
 Left = Sequence[Question]
 
 _MOST_RANKS_LISTED = 20
-
-
-def is_scoring(book: Rulebook) -> bool:
-    return book.round_rules is not None and isinstance(book.round_rules.winnings[0], ScorePile)
-
-
-def can_tie(book: Rulebook) -> bool:
-    battles = book.tables.get("warlab_battle")
-    return battles is None or TIE in battles.cells or bool(book.calls.askers["warlab_takes_battle"])
+_MOST_PLAYS_TRIED = 3000
 
 
 def _goes_under_hand(book: Rulebook, seat: int) -> bool:
@@ -146,12 +145,22 @@ def _ranks_by_strength(book: Rulebook) -> list[list[int]] | None:
 
 
 def values(book: Rulebook, left: Left) -> str:
-    if _ranks_by_value(book):
+    does_sums = any(re.search("margin|sum", name) for name in _conditions(book))
+    if _ranks_by_value(book) and not does_sums:
         return ""
     ranks = sorted({question.card.rank for question in left})
     faces = [] if book.setup.numbered else [rank for rank in ranks if JACK <= rank <= ACE]
     named = listed([f"the {rank_name(rank)} {rank}" for rank in faces]) if faces else ""
-    return f"A card counts as its number{f', with {named}' if named else ''}."
+    text = f"A card counts as its number{f', with {named}' if named else ''}."
+    if JOKER in ranks:
+        return f"{text} A joker counts as {JOKER:,}, far more than any other card."
+    return text if ranks else ""
+
+
+def _conditions(book: Rulebook) -> set[str]:
+    """The names of the conditions of all rules that act."""
+    idle = idle_places(book)
+    return {n for place, use in enumerate(book.uses) if place not in idle for n in use.conditions}
 
 
 def order(book: Rulebook, _left: Left) -> str:
@@ -159,12 +168,8 @@ def order(book: Rulebook, _left: Left) -> str:
         return "joker" if rank == JOKER else rank_label(rank, book.setup.numbered)
 
     ranks, way = _ranks_by_value(book) or [], "low to high"
-    if ranks and book.calls.askers["warlab_strength"]:
-        if by_strength := _ranks_by_strength(book):
-            ranks, way = by_strength, "worst to best"
-        else:
-            # A joker is not simply the highest card, where the order can turn round.
-            ranks = [equal for equal in ranks if equal != [JOKER]]
+    if ranks and book.calls.askers["warlab_strength"] and (by_strength := _ranks_by_strength(book)):
+        ranks, way = by_strength, "worst to best"
     steps = ", ".join(" = ".join(map(label, equal)) for equal in ranks)
     return f"From {way}, the cards go {steps}." if len(ranks) > 1 else ""
 
@@ -177,9 +182,61 @@ def score(book: Rulebook, _left: Left) -> str:
     return "Add up the cards that each seat has turned up, to make a score."
 
 
+def lone_card(book: Rulebook, _left: Left) -> str:
+    """What a seat scores that starts a round with one card, where it should turn up several."""
+    if not book.has_several_up:
+        return ""
+    text = "A seat with too few cards to start a round turns up what is left."
+    scorers = [a for a in book.calls.askers["warlab_score"] if a.place not in idle_places(book)]
+    if len(scorers) > 1 or any(a.sees_game or a.wraps or a.seat for a in scorers):
+        scorers = [a for a in scorers[:1] if not (a.live or a.wraps or a.seat)]
+        if not scorers:
+            return text
+    cards = [*{card.value: card for card in book.setup.cards}.values()]
+
+    def score_of(*play: Card) -> object:
+        answer = scorers[0].call(Question(cards=play, seat=1)) if scorers else 0
+        return answer if scorers else sum(card.value for card in play)
+
+    with contextlib.suppress(WarlabError, TypeError):
+        if all(score_of(card) == card.value for card in cards):
+            return f"{text} A single card scores its own number."
+        alone, *others = {score_of(card) for card in cards}
+        if cards[1:] and not others and isinstance(alone, int | float | Fraction):
+            pairs = itertools.islice(itertools.combinations(cards, 2), _MOST_PLAYS_TRIED)
+            scores = [score_of(*pair) for pair in pairs]
+            way = "more" if alone > max(scores) else "less" if alone < min(scores) else ""
+            than = f", which is {way} than any two different cards make" if way else ""
+            return f"{text} A single card scores {float(alone):g}{than}."
+    return text
+
+
 def battle(book: Rulebook, _left: Left) -> str:
     best = "higher" if book.setup.seats == 2 else "highest"
     return f"The {best} {'score' if book.has_several_up else 'card'} wins."
+
+
+def pairs(book: Rulebook, _left: Left) -> str:
+    """With more than two seats, a rule about two cards does not settle the whole battle."""
+    idle = idle_places(book)
+    has_exceptions = any(a.place not in idle for a in book.calls.askers["warlab_battle"])
+    if book.setup.seats == 2 or not has_exceptions:
+        return ""
+    return (
+        "Go through those rules for each two seats. First place goes to any seat that no other "
+        "beats, or to all if each is beaten. Only a tie for first place starts a war."
+    )
+
+
+def counting(book: Rulebook, _left: Left) -> str:
+    """What the conditions on a seat's cards mean, if any rule has one."""
+    names = " ".join(name for name in _conditions(book) if CONDITIONS[name].about is About.SEAT)
+    meanings = {
+        "holds|ahead|behind": "To count a seat's cards, include won cards, but none on the table.",
+        "ahead": "A seat is ahead with more cards than each other seat.",
+        "behind": "A seat is behind with fewer cards than some other seat.",
+    }
+    return " ".join(text for pattern, text in meanings.items() if re.search(pattern, names))
 
 
 def pot(_book: Rulebook, _left: Left) -> str:
@@ -239,6 +296,10 @@ def shortage(book: Rulebook, _left: Left) -> str:
     )
 
 
+def shortage_when_out_wins(_book: Rulebook, _left: Left) -> str:
+    return "A seat with too few cards for a war puts them in the pot, and so has none left."
+
+
 def shortage_when_scoring(book: Rulebook, _left: Left) -> str:
     text = "If a seat has too few cards for a war, the game ends, and nobody gets that pot."
     return text if is_scoring(book) else ""
@@ -248,8 +309,10 @@ def shortage_when_scoring(book: Rulebook, _left: Left) -> str:
 
 
 def equal_counts(book: Rulebook, _left: Left) -> str:
-    rules = book.round_rules
-    counts_cards = rules and min(rules.round_limit, rules.seats_out_limit) != NO_LIMIT
+    askers = [a for a in book.calls.askers["warlab_limits"] if a.place not in idle_places(book)]
+    answers = [a.call(Question()) for a in askers if not (a.sees_game or a.wraps)]
+    limits = [limit for answer in answers if answer for limit in as_list(answer)]
+    counts_cards = any(each.rounds or each.total_rounds or each.seats_out for each in limits)
     return "A tie for the most cards is a draw." if counts_cards and not is_scoring(book) else ""
 
 

@@ -1,22 +1,32 @@
-"""The rule sheet: a variant as it is played, in the order of play."""
+"""The rule sheet: a variant as it is played, in the order of play.
 
-import inspect
+A sheet goes through a fixed list of matters, such as how many cards go face down. For each it gives
+the sentences of the rules that decide it, exceptions first, and then the classic sentence if any
+case is left over. Rules that do not act (see `rulebook.status`) are left out.
+"""
+
 import re
 from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 
+from warlab.catalogue.building import Rule
 from warlab.catalogue.names import is_built_in
 from warlab.catalogue.variant import Variant
+from warlab.catalogue.wording import lowered
+from warlab.game.answers import Lose
 from warlab.game.hook import Stage
 from warlab.game.question import Question
 from warlab.hookspecs import HOOKS
 from warlab.render.prose.players import Players
 from warlab.render.rules import classic_words as classic
+from warlab.render.rules.trial_games import running_out_loses
 from warlab.render.rules.wording import rule_in_words, with_names
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import Survey, survey
+from warlab.rulebook.deciding import Survey, can_tie, is_asked, is_scoring, survey
+from warlab.rulebook.sentences import described, names_in_code, part_in_words, with_sentence
+from warlab.rulebook.status import has_wars, idle_places, later_uses
 
 
 @attrs.frozen
@@ -91,7 +101,9 @@ _STEPS = {
         _matter(classic.values, "value"),
         _matter(classic.order),
         _matter(classic.score, "score"),
+        _matter(classic.lone_card),
         _matter(classic.battle, "takes_battle battle strength"),
+        _matter(classic.pairs),
         _matter(classic.pot),
         _matter(None, "leaves_game"),
         _matter(classic.winnings, "winnings"),
@@ -127,42 +139,67 @@ def sheet_page(*sheets: RuleSheet) -> str:
 
 
 class _Writer:
+    """Writes the steps of one sheet."""
+
     def __init__(self, book: Rulebook, players: Players) -> None:
-        self._book, self._players = book, players
+        self._book, self._players, idle = book, players, idle_places(book)
         self._surveys = {
-            name: survey(book, hook)
+            name: survey(book, hook, without=idle)
             for name, hook in HOOKS.items()
             # A hook that is skipped only because no rule answers it still has its default.
-            if hook.stage is not Stage.CATALOGUE and (book.is_asked(hook) or hook.only_with == name)
+            if hook.stage is not Stage.CATALOGUE
+            and (is_asked(book, hook) or hook.only_with == name)
         }
+        self._rules = [described(book, place) for place in range(len(book.rules))]
 
     def steps(self) -> list[SheetStep]:
+        book = self._book
         steps = {title: self._sentences(matters) for title, matters in _STEPS.items()}
-        if not classic.can_tie(self._book):
+        if not can_tie(book):
             steps |= {_WAR: [Sentence("Cards never tie, so there is no war.")], _SHORT: []}
-        elif self._nobody_fights():
+        elif not has_wars(book):
             steps |= {_WAR: self._sentences(_STEPS[_WAR][:1]), _SHORT: []}
 
         # A rule that acts between rounds, or through a hook not listed above, is told only once.
         told = {sentence.rule for sentences in steps.values() for sentence in sentences}
         placed = {name for matters in _STEPS.values() for m in matters for name in m.hooks}
-        for name, found in self._surveys.items():
-            for asker in [] if name in placed else [*found.deciders, *found.wrappers]:
-                if asker.rule not in told:
-                    steps[_END if _only_ends_games(asker) else _ROUND].append(self._said_by(asker))
-
+        others = [
+            asker
+            for name, found in self._surveys.items()
+            if name not in placed
+            for asker in (*found.deciders, *found.wrappers)
+        ]
+        untold = [asker for asker in others if asker.rule not in told]
+        steps[_ROUND] += self._exceptions_first([a for a in untold if not _only_ends_games(a)])
+        steps[_ROUND] += self._sentences([_matter(classic.counting)])
         steps[_ROUND].append(Sentence("Then play the next round."))
-        steps[_END].append(self._own(classic.end(self._book, ())))
+        steps[_END] += self._exceptions_first([a for a in untold if _only_ends_games(a)])
+        self._add_the_end(steps, [asker for asker in others if _may_end_games(asker)])
         return [
             SheetStep(title, _once_each(sentences))
             for title, sentences in steps.items()
             if sentences
         ]
 
-    def _nobody_fights(self) -> bool:
-        joins = self._surveys["warlab_joins_war"]
-        unsure = joins.left or joins.wrappers or any(asker.live for asker in joins.deciders)
-        return not unsure and not any(map(any, joins.answers.values()))
+    def _add_the_end(self, steps: dict[str, list[Sentence]], enders: Sequence[Asker]) -> None:
+        """Say what running out of cards leads to, as far as the rules that end games leave it."""
+        book, words = self._book, classic.end(self._book, ())
+        if not enders:
+            steps[_END].append(self._own(words))
+            return
+        loses = running_out_loses(book)
+        is_replaced = loses == {False} and any(not a.gate and not a.seat for a in enders)
+        if not is_replaced:
+            lead = "Otherwise" if steps[_END] else "Unless the game has ended already"
+            steps[_END].append(self._own(f"{lead}, {lowered(words)}"))
+        if False in loses and steps[_SHORT] and not is_scoring(book):
+            steps[_SHORT] = self._sentences(
+                [_matter(classic.shortage_when_out_wins, "out_of_cards")]
+            )
+            answers = self._surveys["warlab_out_of_cards"].answers.values()
+            if any(Lose() in each for each in answers):
+                note = "Here, to lose like that is only to be left with no cards. See the end."
+                steps[_SHORT].append(Sentence(note))
 
     def _sentences(self, matters: Sequence[_Matter]) -> list[Sentence]:
         return [sentence for matter in matters for sentence in self._settle(matter)]
@@ -176,21 +213,39 @@ class _Writer:
         words = matter.words(self._book, found.left) if matter.words and found.left else ""
         wrappers = [self._said_by(asker) for asker in reversed(found.wrappers)]
         said = [self._said_by(asker) for asker in deciders]
-        if deciders[1:] and not found.left and not deciders[-1].seat:
+        if deciders and deciders[0].hook.every_answer_counts:
+            said = self._exceptions_first(deciders)
+        elif deciders[1:] and not found.left and not deciders[-1].seat:
             said[-1] = self._led_by("Otherwise", deciders[-1])
         if wrappers and said and matter.words and not found.left:
             yield from [*wrappers, self._led_by(_UNCHANGED, deciders[0]), *said[1:]]
         else:
             yield from [*said, *wrappers]
         if words and wrappers:
-            yield self._own(f"{_UNCHANGED}, {_lowered(words)}")
+            yield self._own(f"{_UNCHANGED}, {lowered(words)}")
         elif words:
             yield self._own(_for_the_rest(words, found, matter) if deciders else words)
         if matter.words and len([a for a in deciders if not a.seat]) > 1 + (not found.left):
             yield Sentence("Where these rules disagree, follow the one that comes first.")
 
+    def _exceptions_first(self, askers: Sequence[Asker]) -> list[Sentence]:
+        """For rules that all act. Of several uses for one event, only the last that holds does."""
+        by_place = {asker.place: asker for asker in askers}
+        groups: dict[int, list[int]] = {}
+        for place in by_place:
+            use = self._book.uses[place]
+            same = [p for p in by_place if use.is_about_same_event(self._book.uses[p])]
+            groups.setdefault(min(same, default=place), sorted(same, reverse=True) or [place])
+        return [
+            self._led_by("Otherwise", by_place[place])
+            if set(later_uses(self._book, place)) & set(group)
+            else self._said_by(by_place[place])
+            for group in groups.values()
+            for place in group
+        ]
+
     def _joined(self, hooks: Sequence[str]) -> Survey | None:
-        """None if no game asks any of them."""
+        """One survey for hooks that are asked in turn. None if no game asks any of them."""
         surveys = [self._surveys[name] for name in hooks if name in self._surveys]
         joined = Survey([], [], [Question()])
         for each in surveys:
@@ -201,20 +256,47 @@ class _Writer:
 
     def _only_seats(self, asker: Asker) -> bool:
         """The deal gives the number of seats, so a rule that does more is told where it does."""
-        return asker.hook.stage is Stage.SEATING and len(self._book.rules[asker.place].hooks) > 1
+        acts_elsewhere = any(
+            other.place == asker.place and other is not asker
+            for found in self._surveys.values()
+            for other in found.deciders
+        )
+        return asker.hook.stage is Stage.SEATING and acts_elsewhere
+
+    def _rule_for(self, asker: Asker) -> Rule:
+        """A rule's whole sentence waits for a later hook, if it has exceptions only there."""
+        rule, rivals = self._rules[asker.place], self._ahead_of(asker)
+        has_exceptions_later = any(
+            other.place == asker.place and self._ahead_of(other) - rivals
+            for found in self._surveys.values()
+            for other in found.deciders
+        )
+        if has_exceptions_later and (part := part_in_words(self._book, asker)):
+            return with_sentence(rule, part)
+        return rule
+
+    def _ahead_of(self, asker: Asker) -> set[int]:
+        """The places of the rules that may answer or change a hook's answer before this one."""
+        found = self._surveys[asker.hook.name]
+        if asker not in found.deciders or asker.hook.stage is Stage.AFTER:
+            return set()
+        return {other.place for other in found.deciders[: found.deciders.index(asker)]}
 
     def _own(self, text: str) -> Sentence:
         return Sentence(with_names(text, self._players))
 
     def _said_by(self, asker: Asker) -> Sentence:
-        rule, numbered = self._book.rules[asker.place], self._book.setup.numbered
-        return Sentence(rule_in_words(rule, self._players, numbered), asker.rule)
+        words = rule_in_words(self._rule_for(asker), self._players, self._book.setup.numbered)
+        return Sentence(words, asker.rule)
 
     def _led_by(self, lead: str, asker: Asker) -> Sentence:
-        text, is_ours = self._said_by(asker).text, self._book.rules[asker.place].wording.is_ours
-        if is_ours and text.startswith(("A ", "An ", "Each ", "The ")):
-            return Sentence(f"{lead}, {_lowered(text)}", asker.rule)
-        return Sentence(f"{lead}: {text}", asker.rule)
+        said, is_ours = self._said_by(asker), self._book.rules[asker.place].wording.is_ours
+        if is_ours and not said.text.startswith(self._names()):
+            return Sentence(f"{lead}, {lowered(said.text)}", asker.rule)
+        return Sentence(f"{lead}: {said.text}", asker.rule)
+
+    def _names(self) -> tuple[str, ...]:
+        return tuple(name for name in self._players.names if name)
 
 
 def _for_the_rest(words: str, found: Survey, matter: _Matter) -> str:
@@ -226,22 +308,28 @@ def _for_the_rest(words: str, found: Survey, matter: _Matter) -> str:
         return words.replace(
             "A seat", "Any other seat" if len(seats) > 1 else f"Seat {min(seats)}", 1
         )
-    return f"Otherwise, {_lowered(words)}"
+    return f"Otherwise, {lowered(words)}"
 
 
-def _lowered(sentence: str) -> str:
-    return sentence[0].lower() + sentence[1:]
+def _may_end_games(asker: Asker) -> bool:
+    """One hook both moves cards and ends games. The answers that its code names tell which."""
+    return bool(names_in_code(asker) & {"Win", "Draw"})
 
 
 def _only_ends_games(asker: Asker) -> bool:
-    """One hook both moves cards and ends games. The answers that its code names tell which."""
-    code = getattr(inspect.unwrap(asker.function), "__code__", None)
-    names = set(code.co_names if code else ())
-    return bool(names & {"Win", "Draw"}) and "Move" not in names
+    return _may_end_games(asker) and "Move" not in names_in_code(asker)
 
 
 def _once_each(sentences: Sequence[Sentence]) -> list[Sentence]:
-    first: dict[str, Sentence] = {}
+    """A rule with several hooks is told at the first, unless it has other words for each."""
+    kept: list[Sentence] = []
     for sentence in sentences:
-        first.setdefault(sentence.rule or sentence.text, sentence)
-    return list(first.values())
+        text = sentence.text.lower()
+        if not any(each.rule == sentence.rule and _says(each, text) for each in kept):
+            kept.append(sentence)
+    return kept
+
+
+def _says(sentence: Sentence, text: str) -> bool:
+    """Whether two sentences are the same, apart from a lead such as "Otherwise"."""
+    return text.endswith(sentence.text.lower()) or sentence.text.lower().endswith(text)

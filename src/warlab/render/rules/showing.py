@@ -14,11 +14,15 @@ from warlab.render.rules.listing import labelled_line, option_lines
 from warlab.render.rules.sheet import rule_sheet
 from warlab.render.rules.wording import rule_in_words
 from warlab.rulebook import explain
-from warlab.rulebook.advice import implied_rules
+from warlab.rulebook.advice import implied_rules, plain_remark, reason
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.sentences import described
+from warlab.rulebook.status import RuleStatus, rule_statuses
 
 
 def variant_facts(variant: Variant, book: Rulebook, players: Players) -> dict[str, Any]:
+    """What `show --format json` prints."""
+    statuses = rule_statuses(book)
     return {
         "name": variant.name,
         "description": variant.description,
@@ -28,10 +32,12 @@ def variant_facts(variant: Variant, book: Rulebook, players: Players) -> dict[st
                 "options": dict(use.own_options),
                 "conditions": dict(use.conditions),
                 "seat": use.seat,
-                "description": rule.description,
-                "source": rule.source,
+                "description": described(book, place).description,
+                "source": use.type.source,
+                "status": statuses[place].verdict.value,
+                "reason": _remark(statuses[place]) or None,
             }
-            for use, rule in zip(book.uses, book.rules, strict=True)
+            for place, use in enumerate(book.uses)
         ],
         "cards": len(book.setup.cards),
         "seats": book.setup.seats,
@@ -44,8 +50,7 @@ def variant_facts(variant: Variant, book: Rulebook, players: Players) -> dict[st
 
 
 def variant_lines(variant: Variant, book: Rulebook, players: Players) -> Iterator[str]:
-    # The sheet asks the rules again, so what they have decided is read first.
-    decided_by, notes = explain.who_decides(book), implied_rules(book)
+    """What `show` prints as text."""
     sheet = rule_sheet(variant, book, players)
     yield wrapped(f"{sheet.name}: {sheet.description}" if sheet.description else sheet.name)
     for step in sheet.steps:
@@ -53,23 +58,24 @@ def variant_lines(variant: Variant, book: Rulebook, players: Players) -> Iterato
         yield from (wrapped(sentence.text, "  - ", "    ") for sentence in step.sentences)
     if book.rules:
         yield "\nIts rules by name, of which the later win"
-    told = {sentence.rule for sentence in sheet.sentences}
-    seating = {asker.rule for asker in book.calls.askers["warlab_seats"] if asker.decided}
-    for use, rule in zip(book.uses, book.rules, strict=True):
-        words = rule_in_words(rule, players, book.setup.numbered)
-        if rule.label not in told:
-            words = (
-                "Here it only sets the seats."
-                if rule.label in seating
-                else "It has no effect here."
-            )
-        yield from rule_lines(use.type, rule.label, words)
+    for status in sorted(rule_statuses(book), key=lambda status: status.place is not None):
+        words = ""
+        if status.acts and status.place is not None:
+            words = rule_in_words(described(book, status.place), players, book.setup.numbered)
+        yield from rule_lines(
+            status.use.type, str(status.use), f"{words} {_remark(status)}".strip()
+        )
     yield "\nWho decides what"
-    yield from (labelled_line(topic, who, width=20) for topic, who in decided_by.items())
+    for topic, who in explain.who_decides(book).items():
+        yield labelled_line(topic, who, width=20)
     yield ""
-    yield from map(wrapped, notes)
-    reason = why_not_fast(book)
-    yield wrapped(f"Engine: reference, because {reason}." if reason else "Engine: fast.")
+    yield from map(wrapped, implied_rules(book))
+    why = why_not_fast(book)
+    yield wrapped(f"Engine: reference, because {why}." if why else "Engine: fast.")
+
+
+def _remark(status: RuleStatus) -> str:
+    return plain_remark(status, str) if status.acts else f"It has no effect here: {reason(status)}."
 
 
 def rule_lines(rule: RuleType, label: str, description: str) -> Iterator[str]:

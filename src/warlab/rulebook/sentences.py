@@ -1,0 +1,145 @@
+"""Fits each rule's sentence to the variant that it is in.
+
+A rule describes itself as if it were alone. In company that can be untrue: another rule may have
+replaced a part of it, or each seat may turn up several cards where the sentence speaks of one.
+What to change is found by asking the rule's hooks, so it holds for a plugin's rules too.
+"""
+
+import contextlib
+import inspect
+import itertools
+import re
+from collections.abc import Iterator
+
+import attrs
+
+from warlab.catalogue.building import Rule
+from warlab.catalogue.conditions import CONDITIONS, About
+from warlab.errors import WarlabError, listed
+from warlab.game.answers import UnderHand
+from warlab.game.cards import JOKER, Card
+from warlab.game.question import Question
+from warlab.plumbing.words import counted
+from warlab.rulebook.askers import Asker
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.status import rule_statuses
+
+_MOST_CARDS_TRIED = 60
+_SEE_BOTH_PLAYS = ("warlab_battle", "warlab_strength", "warlab_leaves_game")
+
+
+def described(book: Rulebook, place: int) -> Rule:
+    """The rule at this place, with a sentence that is true of this variant."""
+    rule, status = book.rules[place], rule_statuses(book)[place]
+    if not status.acts:
+        return rule
+    askers = [a for a in book.askers if a.place == place and a.hook in status.acting_in]
+    sentence = rule.wording.sentence or f"Play with {rule.name}."
+    if status.replaced_in:
+        parts = [part_in_words(book, asker) for asker in askers]
+        topics = listed([hook.topic for hook in status.replaced_in])
+        sentence = (
+            f"{sentence} But another rule decides this part: {topics}."
+            if None in parts
+            else " ".join(filter(None, parts))
+        )
+    if book.has_several_up and rule.wording.is_ours:
+        sentence = re.sub(r"\b(lower|higher) card\b", r"\1 score", sentence)
+    notes = [*_about_jokers(book, askers), *_about_several_cards(book, rule, askers)]
+    if not notes and not status.replaced_in and not rule.wording.sentence:
+        return rule
+    return with_sentence(rule, " ".join([sentence, *dict.fromkeys(notes)]))
+
+
+def with_sentence(rule: Rule, sentence: str) -> Rule:
+    return attrs.evolve(rule, wording=attrs.evolve(rule.wording, sentence=sentence))
+
+
+def part_in_words(book: Rulebook, asker: Asker) -> str | None:
+    """What just one of a rule's hooks does, where warlab can tell from its answers."""
+    name = asker.hook.name
+    if name == "warlab_deal":
+        # The sheet counts the hands itself.
+        return ""
+    if name == "warlab_seats":
+        return f"The game is for {counted(book.setup.seats, 'seat')}."
+    if asker.wraps or {*asker.named} - {"seat"}:
+        return None
+    answer, *others = (asker.call(Question(seat=s)) for s in range(1, book.setup.seats + 1))
+    if answer is None or any(other != answer for other in others):
+        return None
+    if name == "warlab_face_up":
+        return f"Each seat turns up {counted(answer, 'card')} in every battle."
+    if name == "warlab_open_cards":
+        return f"A seat looks at the top {counted(answer, 'card')} of the hand each time."
+    if name == "warlab_face_down":
+        return f"A seat lays {counted(answer, 'card')} face down in a war."
+    return "A seat puts won cards under the hand." if answer == UnderHand() else None
+
+
+def names_in_code(asker: Asker) -> set[str]:
+    """The globals and attributes that a hook's own function mentions."""
+    code = getattr(inspect.unwrap(asker.function), "__code__", None)
+    return set(code.co_names if code else ())
+
+
+def _can_be_tried(book: Rulebook, asker: Asker) -> bool:
+    return not (asker.sees_game or asker.wraps or asker in book.outside.exposed)
+
+
+def _about_jokers(book: Rulebook, askers: list[Asker]) -> Iterator[str]:
+    """A rule that turns the order of the cards round may leave the jokers on top."""
+    cards = [book.setup.cards[copies[0]] for copies in book.setup.copies]
+    for asker in askers:
+        if asker.hook.name != "warlab_strength" or not _can_be_tried(book, asker):
+            continue
+        with contextlib.suppress(WarlabError, TypeError):
+            ranked = sorted(cards, key=lambda card: asker.call(Question(card=card, seat=1)))
+            if len(ranked) > 2 and ranked[-1].rank == JOKER and ranked[0].value > ranked[-2].value:
+                yield "A joker still beats every other card."
+
+
+def _about_several_cards(book: Rulebook, rule: Rule, askers: list[Asker]) -> Iterator[str]:
+    """Says which of a seat's face-up cards a rule, or its conditions, go by."""
+    if not book.has_several_up:
+        return
+    for asker in askers:
+        if asker.sees_game and "face_up" in names_in_code(asker):
+            yield "Of several face-up cards, only the last one turned up counts for this."
+        elif _goes_by_highest(book, asker):
+            yield (
+                "Here a card means the highest one turned up, and its value is the whole score."
+                if "value" in names_in_code(asker)
+                else "Of several face-up cards, only the highest counts for this."
+            )
+    in_battle = any(a.hook.name in _SEE_BOTH_PLAYS for a in askers)
+    for name in rule.conditions:
+        if CONDITIONS[name].about is not About.PAIR or name.endswith("-against"):
+            continue
+        if not in_battle:
+            yield "Compare the last card that each turned up."
+        elif name.endswith("-same"):
+            yield "Compare the highest card that each turned up."
+        else:
+            yield "Use the scores for this, and not single cards."
+
+
+def _goes_by_highest(book: Rulebook, asker: Asker) -> bool:
+    """Whether it matters to a hook which card stands for a play, and not only what it scores."""
+    hook = asker.hook
+    if "warlab_score" not in hook.fed_by or not hook.laid_by.keys() & {*asker.named}:
+        return False
+    if not _can_be_tried(book, asker):
+        return not book.rules[asker.place].wording.is_ours
+    distinct = dict.fromkeys(card for card in book.setup.cards if card.rank != JOKER)
+    level = [Card(c.rank, c.suit, value=2) for c in itertools.islice(distinct, _MOST_CARDS_TRIED)]
+    answers = set()
+    for card, other in itertools.permutations(level, 2):
+        question = Question(card=card, other=other, beaten_by=other, seat=1, other_seat=2, depth=1)
+        with contextlib.suppress(WarlabError):
+            answer = asker.call(question)
+            answers.add("card" if answer is card else "other" if answer is other else repr(answer))
+        if len(answers) > 1:
+            return True
+    # Whatever the answer goes by, it is the highest card that leaves.
+    return hook.name == "warlab_leaves_game"
