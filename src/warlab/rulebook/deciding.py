@@ -84,6 +84,8 @@ def is_scoring(book: Rulebook) -> bool:
 
 def is_asked(book: Rulebook, hook: Hook) -> bool:
     """Whether a game can come to a hook at all."""
+    if hook.name == "warlab_lower_tie" and book.setup.seats == 2:
+        return False
     return book.is_asked(hook) and (ScorePile in hook.pots or not is_scoring(book))
 
 

@@ -39,7 +39,7 @@ def described(book: Rulebook, place: int) -> Rule:
         parts = [part_in_words(book, asker) for asker in askers]
         topics = listed([hook.topic for hook in status.replaced_in])
         sentence = (
-            f"{sentence} But another rule decides this part: {topics}."
+            f"{sentence} (What it says about {topics} is replaced by another rule.)"
             if None in parts
             else " ".join(filter(None, parts))
         )

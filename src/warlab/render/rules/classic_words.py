@@ -5,18 +5,15 @@ argument has the questions that no rule is sure to answer. The sentences speak o
 `wording.with_names` puts the players' names in.
 """
 
-import contextlib
-import itertools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 
 from warlab.catalogue.conditions import CONDITIONS, About
-from warlab.errors import WarlabError, listed
+from warlab.errors import listed
 from warlab.game.answers import UnderHand
 from warlab.game.card_sets import CardSet
-from warlab.game.cards import ACE, JACK, JOKER, Card, rank_label, rank_name
+from warlab.game.cards import ACE, JACK, JOKER, rank_label, rank_name
 from warlab.game.faults import as_list
 from warlab.game.question import Question
 from warlab.plumbing.words import counted
@@ -27,7 +24,6 @@ from warlab.rulebook.status import idle_places
 Left = Sequence[Question]
 
 _MOST_RANKS_LISTED = 20
-_MOST_PLAYS_TRIED = 3000
 
 
 def _goes_under_hand(book: Rulebook, seat: int) -> bool:
@@ -55,7 +51,8 @@ def deck(book: Rulebook, _left: Left) -> str:
         else:
             parts.append(f"{count} of {CardSet.read(rank_label(ranks[0], setup.numbered)).plural}")
     parts += [counted(jokers, "joker")] if jokers else []
-    return f"That makes {len(setup.cards):,} cards: {', and '.join(parts)}."
+    in_all = " in all" if book.calls.askers["warlab_deck_copies"] else ""
+    return f"That makes {len(setup.cards):,} cards{in_all}: {', and '.join(parts)}."
 
 
 def _runs(ranks: Sequence[int], numbered: bool) -> str:
@@ -83,7 +80,9 @@ def deal(book: Rulebook, _left: Left) -> str:
     dealers = [asker for asker in book.calls.askers["warlab_deal"] if asker.decided]
     by_rules = [book.rules[asker.place].description for asker in dealers]
     sizes_are_told = all(f" {size:,} " in " ".join(by_rules) for size in setup.sizes)
-    if any(setup.promised) and sizes_are_told:
+    if not setup.pool:
+        text = f"That makes {hands}. Shuffle each hand."
+    elif any(setup.promised) and sizes_are_told:
         text = "The cards named are part of those, and the rest go at random. Shuffle each hand."
     elif any(setup.promised):
         text = f"Shuffle the other cards, and deal them to make {hands}. Then shuffle each hand."
@@ -182,35 +181,6 @@ def score(book: Rulebook, _left: Left) -> str:
     return "Add up the cards that each seat has turned up, to make a score."
 
 
-def lone_card(book: Rulebook, _left: Left) -> str:
-    """What a seat scores that starts a round with one card, where it should turn up several."""
-    if not book.has_several_up:
-        return ""
-    text = "A seat with too few cards to start a round turns up what is left."
-    scorers = [a for a in book.calls.askers["warlab_score"] if a.place not in idle_places(book)]
-    if len(scorers) > 1 or any(a.sees_game or a.wraps or a.seat for a in scorers):
-        scorers = [a for a in scorers[:1] if not (a.live or a.wraps or a.seat)]
-        if not scorers:
-            return text
-    cards = [*{card.value: card for card in book.setup.cards}.values()]
-
-    def score_of(*play: Card) -> object:
-        answer = scorers[0].call(Question(cards=play, seat=1)) if scorers else 0
-        return answer if scorers else sum(card.value for card in play)
-
-    with contextlib.suppress(WarlabError, TypeError):
-        if all(score_of(card) == card.value for card in cards):
-            return f"{text} A single card scores its own number."
-        alone, *others = {score_of(card) for card in cards}
-        if cards[1:] and not others and isinstance(alone, int | float | Fraction):
-            pairs = itertools.islice(itertools.combinations(cards, 2), _MOST_PLAYS_TRIED)
-            scores = [score_of(*pair) for pair in pairs]
-            way = "more" if alone > max(scores) else "less" if alone < min(scores) else ""
-            than = f", which is {way} than any two different cards make" if way else ""
-            return f"{text} A single card scores {float(alone):g}{than}."
-    return text
-
-
 def battle(book: Rulebook, _left: Left) -> str:
     best = "higher" if book.setup.seats == 2 else "highest"
     return f"The {best} {'score' if book.has_several_up else 'card'} wins."
@@ -222,10 +192,13 @@ def pairs(book: Rulebook, _left: Left) -> str:
     has_exceptions = any(a.place not in idle for a in book.calls.askers["warlab_battle"])
     if book.setup.seats == 2 or not has_exceptions:
         return ""
-    return (
+    text = (
         "Go through those rules for each two seats. First place goes to any seat that no other "
-        "beats, or to all if each is beaten. Only a tie for first place starts a war."
+        "beats, or to all if each is beaten."
     )
+    if book.calls.askers["warlab_lower_tie"]:
+        return text
+    return f"{text} Only a tie for first place counts as a tie."
 
 
 def counting(book: Rulebook, _left: Left) -> str:

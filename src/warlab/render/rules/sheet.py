@@ -86,6 +86,7 @@ _STEPS = {
     "The deck": [
         _matter(classic.base_deck, "deck"),
         _matter(None, "extra_cards remove_card"),
+        _matter(None, "deck_copies"),
         _matter(classic.deck),
     ],
     "The deal": [
@@ -101,7 +102,6 @@ _STEPS = {
         _matter(classic.values, "value"),
         _matter(classic.order),
         _matter(classic.score, "score"),
-        _matter(classic.lone_card),
         _matter(classic.battle, "takes_battle battle strength"),
         _matter(classic.pairs),
         _matter(classic.pot),
@@ -111,6 +111,7 @@ _STEPS = {
     ],
     _WAR: [
         _matter(classic.tie, "joins_war"),
+        _matter(None, "lower_tie"),
         _matter(classic.face_down, "face_down"),
         _matter(classic.war_battle),
         _matter(None, "claims_pot"),
@@ -175,11 +176,7 @@ class _Writer:
         steps[_ROUND].append(Sentence("Then play the next round."))
         steps[_END] += self._exceptions_first([a for a in untold if _only_ends_games(a)])
         self._add_the_end(steps, [asker for asker in others if _may_end_games(asker)])
-        return [
-            SheetStep(title, _once_each(sentences))
-            for title, sentences in steps.items()
-            if sentences
-        ]
+        return _once_each(steps)
 
     def _add_the_end(self, steps: dict[str, list[Sentence]], enders: Sequence[Asker]) -> None:
         """Say what running out of cards leads to, as far as the rules that end games leave it."""
@@ -320,13 +317,17 @@ def _only_ends_games(asker: Asker) -> bool:
     return _may_end_games(asker) and "Move" not in names_in_code(asker)
 
 
-def _once_each(sentences: Sequence[Sentence]) -> list[Sentence]:
+def _once_each(steps: dict[str, list[Sentence]]) -> list[SheetStep]:
     """A rule with several hooks is told at the first, unless it has other words for each."""
-    kept: list[Sentence] = []
-    for sentence in sentences:
-        text = sentence.text.lower()
-        if not any(each.rule == sentence.rule and _says(each, text) for each in kept):
-            kept.append(sentence)
+    told: list[Sentence] = []
+    kept = []
+    for title, sentences in steps.items():
+        start = len(told)
+        for sentence in sentences:
+            same_rule = [each for each in told if each.rule == sentence.rule]
+            if not any(_says(each, sentence.text.lower()) for each in same_rule):
+                told.append(sentence)
+        kept += [SheetStep(title, told[start:])] if told[start:] else []
     return kept
 
 
