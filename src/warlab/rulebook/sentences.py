@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from warlab.catalogue.building import Rule
+from warlab.catalogue.building import Rule, build_rule
 from warlab.catalogue.conditions import CONDITIONS, About
 from warlab.errors import WarlabError, listed
 from warlab.game.answers import UnderHand
@@ -37,9 +37,9 @@ def described(book: Rulebook, place: int) -> Rule:
     sentence = rule.wording.sentence or f"Play with {rule.name}."
     if status.replaced_in:
         parts = [part_in_words(book, asker) for asker in askers]
-        topics = listed([hook.topic for hook in status.replaced_in])
+        others = [f"“{build_rule(use).in_words().rstrip('.')}”" for use in status.others]
         sentence = (
-            f"{sentence} (What it says about {topics} is replaced by another rule.)"
+            f"{sentence} But a part of this gives way to the rule {listed(others)}."
             if None in parts
             else " ".join(filter(None, parts))
         )
@@ -68,6 +68,8 @@ def part_in_words(book: Rulebook, asker: Asker) -> str | None:
     answer, *others = (asker.call(Question(seat=s)) for s in range(1, book.setup.seats + 1))
     if answer is None or any(other != answer for other in others):
         return None
+    if name == "warlab_lower_tie" and answer:
+        return "A tie counts whichever place it is for."
     if name == "warlab_face_up":
         return f"Each seat turns up {counted(answer, 'card')} in every battle."
     if name == "warlab_open_cards":

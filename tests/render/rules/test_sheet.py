@@ -60,8 +60,10 @@ def test_a_replaced_rule_is_not_stated(sheet, variant, classic):
 def test_a_rule_that_a_later_one_overrides_is_not_stated(cli, sheet):
     assert sheet("face-down=1:if-streak=2+face-down=2") == sheet("face-down=2")
     assert sheet("last-card-up+lay-fewer") == sheet("lay-fewer")
-    assert "last-card-up\n      It has no effect here." in cli("show last-card-up+lay-fewer").out
-    assert "players=3\n      Here it only sets the seats." in cli("show players=3+ties=carry").out
+    assert (
+        "It has no effect here: it is wholly overridden" in cli("show last-card-up+lay-fewer").out
+    )
+    assert "is a war" not in cli("show players=3+ties=carry").out.partition("Option")[0]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +119,7 @@ def test_a_wrapper_comes_before_the_rule_that_it_changes(sheet):
 def test_the_order_of_the_cards_is_the_one_that_wins_battles(sheet):
     assert "worst to best, the cards go A, K," in sheet("jokers+low-wins")["A round"]
     assert "3, 2, joker." in sheet("jokers+low-wins")["A round"]
-    assert "K, A." in sheet("jokers+low-wins:if-war")["A round"]
+    assert "A joker still beats every other card" in sheet("jokers+low-wins:if-war")["A round"]
 
 
 def test_an_end_by_counting_can_be_a_draw(sheet):

@@ -49,7 +49,9 @@ def rule_key(analysis: Analysis) -> RuleKey:
 
 
 def _shared(variants: Sequence[VariantRecord]) -> list[RuleRecord]:
-    first = variants[0].rules
+    """The rules that every variant has, and that act in each."""
+    idle = [rule for variant in variants for rule in variant.rules if rule.no_effect]
+    first = [rule for rule in variants[0].rules if rule not in idle]
     shared = [rule for rule in first if all(rule in variant.rules for variant in variants)]
     # In another order, or more than once, the same rules make another game.
     is_alike = all([rule for rule in v.rules if rule in shared] == shared for v in variants)
@@ -57,4 +59,6 @@ def _shared(variants: Sequence[VariantRecord]) -> list[RuleRecord]:
 
 
 def _stated(rule: RuleRecord, players: Players) -> StatedRule:
+    if rule.no_effect:
+        return StatedRule(rule.label, f"It has no effect here: {rule.no_effect}.")
     return StatedRule(rule.label, rule_in_words(rule, players))

@@ -17,9 +17,10 @@ from warlab.game.cards import ACE, JACK, JOKER, rank_label, rank_name
 from warlab.game.faults import as_list
 from warlab.game.question import Question
 from warlab.plumbing.words import counted
+from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.deciding import is_scoring, is_unknown
-from warlab.rulebook.status import idle_places
+from warlab.rulebook.status import has_wars, idle_places
 
 Left = Sequence[Question]
 
@@ -188,17 +189,27 @@ def battle(book: Rulebook, _left: Left) -> str:
 
 def pairs(book: Rulebook, _left: Left) -> str:
     """With more than two seats, a rule about two cards does not settle the whole battle."""
-    idle = idle_places(book)
-    has_exceptions = any(a.place not in idle for a in book.calls.askers["warlab_battle"])
-    if book.setup.seats == 2 or not has_exceptions:
+    if book.setup.seats == 2 or not _acting(book, "warlab_battle"):
         return ""
-    text = (
+    return (
         "Go through those rules for each two seats. First place goes to any seat that no other "
         "beats, or to all if each is beaten."
     )
-    if book.calls.askers["warlab_lower_tie"]:
-        return text
-    return f"{text} Only a tie for first place counts as a tie."
+
+
+def lower_ties(book: Rulebook, _left: Left) -> str:
+    """Needed where a rule speaks of ties, and may seem to mean any."""
+    speak_of_ties = _acting(book, "warlab_battle") or _acting(book, "warlab_joins_war")[1:]
+    if book.setup.seats == 2 or book.calls.askers["warlab_lower_tie"]:
+        return ""
+    return (
+        "A tie counts only if it is for first place." if speak_of_ties or not has_wars(book) else ""
+    )
+
+
+def _acting(book: Rulebook, hook_name: str) -> list[Asker]:
+    idle = idle_places(book)
+    return [asker for asker in book.calls.askers[hook_name] if asker.place not in idle]
 
 
 def counting(book: Rulebook, _left: Left) -> str:
@@ -282,7 +293,7 @@ def shortage_when_scoring(book: Rulebook, _left: Left) -> str:
 
 
 def equal_counts(book: Rulebook, _left: Left) -> str:
-    askers = [a for a in book.calls.askers["warlab_limits"] if a.place not in idle_places(book)]
+    askers = _acting(book, "warlab_limits")
     answers = [a.call(Question()) for a in askers if not (a.sees_game or a.wraps)]
     limits = [limit for answer in answers if answer for limit in as_list(answer)]
     counts_cards = any(each.rounds or each.total_rounds or each.seats_out for each in limits)

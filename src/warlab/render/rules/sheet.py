@@ -14,7 +14,6 @@ from warlab.catalogue.building import Rule
 from warlab.catalogue.names import is_built_in
 from warlab.catalogue.variant import Variant
 from warlab.catalogue.wording import lowered
-from warlab.game.answers import Lose
 from warlab.game.hook import Stage
 from warlab.game.question import Question
 from warlab.hookspecs import HOOKS
@@ -104,6 +103,7 @@ _STEPS = {
         _matter(classic.score, "score"),
         _matter(classic.battle, "takes_battle battle strength"),
         _matter(classic.pairs),
+        _matter(classic.lower_ties),
         _matter(classic.pot),
         _matter(None, "leaves_game"),
         _matter(classic.winnings, "winnings"),
@@ -159,7 +159,7 @@ class _Writer:
         if not can_tie(book):
             steps |= {_WAR: [Sentence("Cards never tie, so there is no war.")], _SHORT: []}
         elif not has_wars(book):
-            steps |= {_WAR: self._sentences(_STEPS[_WAR][:1]), _SHORT: []}
+            steps |= {_WAR: self._sentences(_STEPS[_WAR][:2]), _SHORT: []}
 
         # A rule that acts between rounds, or through a hook not listed above, is told only once.
         told = {sentence.rule for sentences in steps.values() for sentence in sentences}
@@ -193,8 +193,7 @@ class _Writer:
             steps[_SHORT] = self._sentences(
                 [_matter(classic.shortage_when_out_wins, "out_of_cards")]
             )
-            answers = self._surveys["warlab_out_of_cards"].answers.values()
-            if any(Lose() in each for each in answers):
+            if any("loses" in sentence.text for sentence in steps[_SHORT]):
                 note = "Here, to lose like that is only to be left with no cards. See the end."
                 steps[_SHORT].append(Sentence(note))
 
@@ -322,11 +321,15 @@ def _once_each(steps: dict[str, list[Sentence]]) -> list[SheetStep]:
     told: list[Sentence] = []
     kept = []
     for title, sentences in steps.items():
-        start = len(told)
+        start, follows_on = len(told), False
         for sentence in sentences:
             same_rule = [each for each in told if each.rule == sentence.rule]
-            if not any(_says(each, sentence.text.lower()) for each in same_rule):
+            is_new = not any(_says(each, sentence.text.lower()) for each in same_rule)
+            if is_new:
                 told.append(sentence)
+            elif follows_on and sentence.rule and sentence.text.startswith("Otherwise"):
+                told.append(Sentence("Otherwise, it goes as said above."))
+            follows_on = is_new
         kept += [SheetStep(title, told[start:])] if told[start:] else []
     return kept
 

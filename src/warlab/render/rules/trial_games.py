@@ -7,7 +7,7 @@ thing about such rules: whether a seat that runs out of cards still loses.
 import contextlib
 
 from warlab.engines.reference.game import ReferenceGame
-from warlab.errors import WarlabError
+from warlab.errors import BadRuleError, RuleError
 from warlab.game.outcomes import DRAW
 from warlab.rulebook.book import Rulebook
 
@@ -20,7 +20,8 @@ def running_out_loses(book: Rulebook) -> set[bool]:
     found = set()
     # A rulebook of its own, so that the caller's has seen no game.
     trial = Rulebook(book.uses, vet=False)
-    with contextlib.suppress(WarlabError):
+    # A broken rule is for `check` and `play` to explain. Rules that do not go together are refused.
+    with contextlib.suppress(BadRuleError, RuleError):
         for key in range(_GAMES):
             game = ReferenceGame(trial, key)
             end, seats = game.run(_MOST_ROUNDS), game.state.seats

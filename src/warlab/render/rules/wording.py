@@ -9,6 +9,9 @@ from warlab.catalogue.plugins import BUILT_IN
 from warlab.catalogue.wording import Wording
 from warlab.plumbing.words import sentence
 from warlab.render.prose.players import Players
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.sentences import described
+from warlab.rulebook.status import idle_places
 
 if TYPE_CHECKING:
     from warlab.runs.record import RuleRecord
@@ -51,6 +54,16 @@ def all_named(players: Players, seats: int) -> Players:
         return f"Seat {seat}" if f"Player {seat}" in players.names else f"Player {seat}"
 
     return Players([name(seat) for seat in range(1, seats + 1)])
+
+
+def rules_in_words(book: Rulebook, players: Players) -> dict[str, str]:
+    """The sentence of each rule that acts, as it is true of this variant, by the rule's label."""
+    idle = idle_places(book)
+    return {
+        rule.label: rule_in_words(described(book, place), players, book.setup.numbered)
+        for place, rule in enumerate(book.rules)
+        if place not in idle
+    }
 
 
 def rule_in_words(rule: "Rule | RuleRecord", players: Players, numbered: bool = False) -> str:
