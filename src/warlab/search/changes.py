@@ -15,7 +15,7 @@ from warlab.plumbing.messages import Message
 
 MOST_SETTINGS = 50
 # Two rules that ask for no counting are easier than one that asks for much.
-_BURDEN: dict[Effort, float] = {"none": 1, "some": 1.5, "much": 2.5}
+_DIFFICULTY: dict[Effort, float] = {"none": 1, "some": 1.5, "much": 2.5}
 
 
 @attrs.frozen(order=True)
@@ -27,7 +27,7 @@ class Change:
     rule: str
     term: str
     """The change as it is typed, such as `face-down=1@2`."""
-    burden: float
+    difficulty: float
     """How hard it is to play by, where a rule that asks for no counting is 1."""
     is_for_the_goal: bool
     """Whether the goal sets one of its options, as a deadline sets a timer."""
@@ -64,7 +64,7 @@ def changes_worth_trying(
             warn(Message(fact, "Declare fewer."))
         for options, seat in itertools.product(settings[:MOST_SETTINGS], _seats(rule, goal_seat)):
             term = RuleUse(rule, options, seat).term(name)
-            changes.append(Change(len(changes), name, term, _BURDEN[rule.effort], bool(wanted)))
+            changes.append(Change(len(changes), name, term, _DIFFICULTY[rule.effort], bool(wanted)))
     return changes
 
 

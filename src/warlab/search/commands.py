@@ -7,27 +7,27 @@ import attrs
 from warlab.limits import DEFAULT_GAMES
 from warlab.plumbing.options import as_flags
 from warlab.runs.record import RuleRecord
-from warlab.search.brief import Brief
+from warlab.search.plan import SearchPlan
 from warlab.search.ranking import Mix
 
 
-def find_command(brief: Brief, start: Sequence[RuleRecord]) -> str | None:
+def find_command(plan: SearchPlan, start: Sequence[RuleRecord]) -> str | None:
     """Return the command that repeats a search, or None if a rule was a Python object."""
     if any(rule.package is None for rule in start):
         return None
-    options = brief.options
+    options = plan.options
     # With its rules spelt out, the starting game needs no YAML file.
-    from_ = options.from_ and brief.resolver.spelt_out(brief.start.rules)
+    from_ = options.from_ and plan.resolver.spelt_out(plan.start.rules)
     paths = [*map(str, options.plugins), *(rule.file for rule in start if rule.file)]
     plugins = list(dict.fromkeys(paths))
     same = attrs.evolve(options, from_=from_, plugins=plugins, seed=None, jobs=None)
-    return " ".join(["warlab find", *as_flags(same), f"--seed {brief.settings.seed}"])
+    return " ".join(["warlab find", *as_flags(same), f"--seed {plan.settings.seed}"])
 
 
-def compare_command(brief: Brief, mix: Mix, has_cutoffs: bool) -> str | None:
+def compare_command(plan: SearchPlan, mix: Mix, has_cutoffs: bool) -> str | None:
     """Return the command that gives a mix's confirmed figures, or None as `find_command` does."""
-    goal, settings = brief.goal, brief.settings
-    variants = [brief.resolver.arguments(brief.variant(each)) for each in dict.fromkeys([(), mix])]
+    goal, settings = plan.goal, plan.settings
+    variants = [plan.resolver.arguments(plan.variant(each)) for each in dict.fromkeys([(), mix])]
     if None in variants:
         return None
     words = ["warlab compare", *map(str, variants), *as_flags(goal.view)]

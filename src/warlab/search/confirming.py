@@ -16,10 +16,10 @@ from warlab.plumbing.caller import Caller, Unwarned
 from warlab.runs.execution import execute
 from warlab.runs.planning.request import Request
 from warlab.runs.record import Run
-from warlab.search.brief import Brief
 from warlab.search.changes import from_goal
 from warlab.search.commands import compare_command, find_command
 from warlab.search.goal import Sample, Verdict, slower
+from warlab.search.plan import SearchPlan
 from warlab.search.ranking import Mix
 from warlab.search.suggestions import SearchResult, Suggestion
 
@@ -27,37 +27,37 @@ from warlab.search.suggestions import SearchResult, Suggestion
 class Confirmation:
     """An ordinary comparison of the starting game and some mixes. Making one plays it."""
 
-    def __init__(self, brief: Brief, mixes: Sequence[Mix], caller: Caller) -> None:
-        self._brief, self._caller, self.mixes = brief, caller, list(mixes)
-        run = play(brief, [brief.variant(mix) for mix in [(), *mixes]], caller)
-        self._analysis = Analysis(run, brief.goal.view)
+    def __init__(self, plan: SearchPlan, mixes: Sequence[Mix], caller: Caller) -> None:
+        self._plan, self._caller, self.mixes = plan, caller, list(mixes)
+        run = play(plan, [plan.variant(mix) for mix in [(), *mixes]], caller)
+        self._analysis = Analysis(run, plan.goal.view)
         self._places = {mix: place for place, mix in enumerate([(), *mixes])}
 
     def sample(self, mix: Mix) -> Sample:
         record = self._analysis.run.variants[self._places[mix]]
-        return self._brief.goal.sample(record.tally.histograms)
+        return self._plan.goal.sample(record.tally.histograms)
 
     def meets(self, mix: Mix) -> bool:
-        return self._brief.goal.verdict(self.sample(mix)) is Verdict.MEETS
+        return self._plan.goal.verdict(self.sample(mix)) is Verdict.MEETS
 
     def result(self, tried: int) -> SearchResult:
         """Offer these mixes as the answer. `tried` is how many were screened."""
-        brief = self._brief
+        plan = self._plan
         start, *others = map(self._suggestion, self._places)
         return SearchResult(
-            goal=brief.goal,
+            goal=plan.goal,
             analysis=self._analysis,
             start=start,
-            start_label=brief.start_label,
+            start_label=plan.start_label,
             suggestions=tuple(others or [start]),
             added={
                 record.name: record.rules[len(record.rules) - len(mix) :]
                 for mix, record in zip(self._places, self._analysis.run.variants, strict=True)
             },
             tried=tried,
-            max_rules=brief.max_rules,
-            title=brief.options.title,
-            command=find_command(brief, self._analysis.run.variants[0].rules),
+            max_rules=plan.max_rules,
+            title=plan.options.title,
+            command=find_command(plan, self._analysis.run.variants[0].rules),
         )
 
     def _suggestion(self, mix: Mix) -> Suggestion:
@@ -68,21 +68,21 @@ class Confirmation:
             name=record.name,
             meets_goal=self.meets(mix),
             decided_wins=wins[0],
-            command=compare_command(self._brief, mix, has_cutoffs),
+            command=compare_command(self._plan, mix, has_cutoffs),
             figures=analysis.results[place],
             decided_wins_by_seat=wins,
             lopsided=sample.is_lopsided,
-            in_time_if_slower=self._in_time_if_slower(mix) if self._brief.goal.seconds else None,
+            in_time_if_slower=self._in_time_if_slower(mix) if self._plan.goal.seconds else None,
         )
 
     def _in_time_if_slower(self, mix: Mix) -> Share:
         """Return the share of games in time at a slower pace, playing again if that matters."""
-        variant = self._brief.variant(mix)
+        variant = self._plan.variant(mix)
         record = self._analysis.run.variants[self._places[mix]]
         if (rules := tuple(map(_at_a_slower_pace, variant.rules))) != variant.rules:
             slowed = Variant(name=variant.name, rules=rules)
-            [record] = play(self._brief, [slowed], self._caller).variants
-        sample = self._brief.goal.at_a_slower_pace().sample(record.tally.histograms)
+            [record] = play(self._plan, [slowed], self._caller).variants
+        sample = self._plan.goal.at_a_slower_pace().sample(record.tally.histograms)
         return self._analysis.share(sample.in_time, sample.games)
 
 
@@ -96,15 +96,15 @@ def _at_a_slower_pace(use: RuleUse) -> RuleUse:
     return attrs.evolve(use, options={**use.options, **paces})
 
 
-def play(brief: Brief, variants: Sequence[Variant], caller: Caller) -> Run:
+def play(plan: SearchPlan, variants: Sequence[Variant], caller: Caller) -> Run:
     """Play variants on the confirmation's deals. Raise `CancelledError` if that is cut short."""
     request = Request(
         variants=variants,
-        games=brief.settings.games,
-        seed=brief.settings.seed,
-        max_rounds=brief.settings.max_rounds,
-        resolver=brief.resolver,
-        jobs=brief.jobs,
+        games=plan.settings.games,
+        seed=plan.settings.seed,
+        max_rounds=plan.settings.max_rounds,
+        resolver=plan.resolver,
+        jobs=plan.jobs,
     )
     # The start's warnings have been given, and a change may well override one of its rules.
     run = execute(request, Unwarned(caller)).run

@@ -10,7 +10,7 @@ from collections.abc import Container, Iterable, Mapping
 
 from warlab.search.changes import Change
 from warlab.search.goal import Goal, Profile, Verdict
-from warlab.search.guessing import Guesser
+from warlab.search.predicting import Predictor
 from warlab.search.screening import Trial
 
 Mix = tuple[Change, ...]
@@ -47,17 +47,19 @@ def promising(goal: Goal, trials: Trials, size: int, tried: Container[Mix]) -> l
         if mix not in halves and len(_rules(mix)) == size and _needs_every_change(mix, trials):
             halves[mix] = trials[parent], trials[single]
 
-    guesser = Guesser(trials[()].sample.profile)
+    predictor = Predictor(trials[()].sample.profile)
     for mix, (one, other) in halves.items():
         if mix in trials:
-            guesser.learn(_rules(mix), one.sample.profile, other.sample.profile, trials[mix].sample)
+            predictor.learn(
+                _rules(mix), one.sample.profile, other.sample.profile, trials[mix].sample
+            )
     in_answers = {rule for mix in good_answers(goal, trials) for rule in _rules(mix)}
     scores: dict[Mix, float] = {}
     for mix, (one, other) in halves.items():
         if mix not in tried:
-            guess = guesser.guess(_rules(mix), one.sample.profile, other.sample.profile)
-            scores[mix] = _score(goal, guess, trials[()], one, other)
-            scores[mix] += _HARD_TO_PLAY * sum(change.burden for change in mix)
+            prediction = predictor.predict(_rules(mix), one.sample.profile, other.sample.profile)
+            scores[mix] = _score(goal, prediction, trials[()], one, other)
+            scores[mix] += _HARD_TO_PLAY * sum(change.difficulty for change in mix)
             scores[mix] += _ALREADY_OFFERED * len(_rules(mix) & in_answers)
     # A prediction is rough, so other rules get a turn before more values of the same ones.
     turns: Counter[frozenset[str]] = Counter()
@@ -67,9 +69,9 @@ def promising(goal: Goal, trials: Trials, size: int, tried: Container[Mix]) -> l
     return sorted(scores, key=scores.__getitem__)
 
 
-def _score(goal: Goal, guess: Profile, start: Trial, one: Trial, other: Trial) -> float:
+def _score(goal: Goal, prediction: Profile, start: Trial, one: Trial, other: Trial) -> float:
     """Score the mix of two screened halves. The lower the score, the sooner it is tried."""
-    score = goal.distance(guess)
+    score = goal.distance(prediction)
     if score + _CLEARLY_NEARER > min(_gap(goal, one), _gap(goal, other)):
         score += _NO_BETTER
     # Where the start has endless games, one change that ends them is likely to be enough.
@@ -131,7 +133,7 @@ def _even_if_any(mixes: list[Mix], trials: Trials) -> list[Mix]:
 
 def difficulty(mix: Mix) -> tuple[float, bool]:
     """Return a sort key for how hard a mix is to play. A timer set by the goal wins a tie."""
-    return sum(change.burden for change in mix), not is_for_the_goal(mix)
+    return sum(change.difficulty for change in mix), not is_for_the_goal(mix)
 
 
 def is_for_the_goal(mix: Mix) -> bool:

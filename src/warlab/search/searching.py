@@ -19,10 +19,10 @@ from warlab.rulebook.advice import warnings_before_play
 from warlab.rulebook.book import Rulebook
 from warlab.runs.storage import saved
 from warlab.search import confirming, ranking
-from warlab.search.brief import Brief, make_brief
 from warlab.search.changes import changes_worth_trying
 from warlab.search.confirming import Confirmation
 from warlab.search.goal import Verdict
+from warlab.search.plan import SearchPlan, plan_search
 from warlab.search.ranking import Mix
 from warlab.search.screening import Screening, Trial
 from warlab.search.search_options import SearchOptions
@@ -50,7 +50,7 @@ def search(
     # A search uses a plugin without anybody naming its rules.
     about_the_start = [text for text in resolver.warnings() if "No variant uses" not in text]
     book = Rulebook(start.rules)
-    searcher = _Searcher(make_brief(options, resolver, start, book.setup.seats), caller)
+    searcher = _Searcher(plan_search(options, resolver, start, book.setup.seats), caller)
     for text in [*resolver.catalogue.problems, *about_the_start, *warnings_before_play(book)]:
         caller.warn(text)
     files.check_outputs([output], resolver.files_read())
@@ -62,16 +62,16 @@ def search(
 class _Searcher:
     """One search under way, with the trials of all the mixes that it has screened."""
 
-    def __init__(self, brief: Brief, caller: Caller) -> None:
-        self._brief, self._caller = brief, caller
-        self._goal, self._catalogue = brief.goal, brief.resolver.catalogue
+    def __init__(self, plan: SearchPlan, caller: Caller) -> None:
+        self._plan, self._caller = plan, caller
+        self._goal, self._catalogue = plan.goal, plan.resolver.catalogue
         self._changes = changes_worth_trying(
             self._catalogue,
-            brief.start,
-            brief.options.exclude,
+            plan.start,
+            plan.options.exclude,
             caller.warn,
-            brief.goal.fills,
-            brief.goal.seat,
+            plan.goal.fills,
+            plan.goal.seat,
         )
         self._trials: dict[Mix, Trial] = {}
         self._tried: set[Mix] = set()
@@ -82,15 +82,15 @@ class _Searcher:
 
     def _answers(self) -> Confirmation:
         for error in self._screen([()], thorough=True, jobs=1).values():
-            raise type(error)(f"Cannot search from {self._brief.start.name}. {error}")
+            raise type(error)(f"Cannot search from {self._plan.start.name}. {error}")
         if self._trials[()].verdict is not Verdict.MISSES:
             unchanged = self._confirm([])
             if unchanged.meets(()):
                 return unchanged
         self._screen_single_changes()
-        for size in range(2, self._brief.max_rules + 1):
+        for size in range(2, self._plan.max_rules + 1):
             self._screen_mixes(size)
-        self._caller.note(f"Checking the best on {self._brief.settings.games:,} fresh deals.")
+        self._caller.note(f"Checking the best on {self._plan.settings.games:,} fresh deals.")
         return self._confirm_best() or self._confirm_nearest()
 
     def _screen_single_changes(self) -> None:
@@ -118,7 +118,7 @@ class _Searcher:
                 return
             if not batch:
                 self._caller.note(f"Trying the likeliest mixes of {size} changes.")
-            self._screen(mixes, thorough=False, jobs=self._brief.jobs)
+            self._screen(mixes, thorough=False, jobs=self._plan.jobs)
             self._choose()
 
     def _choose(self) -> list[Mix]:
@@ -157,11 +157,11 @@ class _Searcher:
         failures: dict[Mix, WarlabError] = {}
         for mix in mixes:
             try:
-                variant = self._brief.variant(mix)
-                variants[mix] = attrs.evolve(variant, spec=self._brief.resolver.arguments(variant))
+                variant = self._plan.variant(mix)
+                variants[mix] = attrs.evolve(variant, spec=self._plan.resolver.arguments(variant))
             except InputError as error:
                 failures[mix] = error
-        screening = Screening([*variants.values()], self._goal, self._brief.settings, thorough)
+        screening = Screening([*variants.values()], self._goal, self._plan.settings, thorough)
         with contextlib.closing(screening.trials(jobs)) as trials:
             for done, (mix, trial) in enumerate(zip(variants, trials, strict=True), 1):
                 self._caller.progress(done, len(variants), "sets of rules")
@@ -211,7 +211,7 @@ class _Searcher:
         """Confirm the mixes that come nearest to a goal that nothing has met."""
         # Most were dropped after a few games, which is too few to put them in order.
         near = ranking.nearest(self._goal, self._trials)
-        self._screen(near[:_SECOND_LOOKS], thorough=True, jobs=self._brief.jobs)
+        self._screen(near[:_SECOND_LOOKS], thorough=True, jobs=self._plan.jobs)
         chosen = ranking.varied(ranking.nearest(self._goal, self._trials))[: ranking.FEW_ANSWERS]
         confirmed = self._confirm_playable(chosen)
         ending = [mix for mix in confirmed.mixes if not confirmed.sample(mix).endless]
@@ -220,20 +220,20 @@ class _Searcher:
 
     def _confirm_playable(self, mixes: list[Mix]) -> Confirmation:
         """Confirm mixes, leaving out any whose rule fails in a game that screening never met."""
-        brief = self._brief
+        plan = self._plan
         with contextlib.suppress(WarlabError):
             return self._confirm(mixes)
         self._confirm([])
         for mix in mixes:
             try:
-                confirming.play(brief, [brief.variant(mix)], self._caller)
+                confirming.play(plan, [plan.variant(mix)], self._caller)
             except WarlabError as error:
                 self._warn_once(mix, error)
                 del self._trials[mix]
         return self._confirm([mix for mix in mixes if mix in self._trials])
 
     def _confirm(self, mixes: Sequence[Mix]) -> Confirmation:
-        return Confirmation(self._brief, mixes, self._caller)
+        return Confirmation(self._plan, mixes, self._caller)
 
 
 @contextlib.contextmanager

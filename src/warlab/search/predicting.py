@@ -17,7 +17,7 @@ _GAMES_FOR_FULL_WEIGHT = 1000
 _LARGEST_LOG_ODDS = 20
 
 
-class Guesser:
+class Predictor:
     """A model in which changes multiply a game's length, and add to the log odds of winning.
 
     Some rules reinforce or cancel each other. So for each `kind` of mix (its set of rules), the
@@ -39,7 +39,7 @@ class Guesser:
         self._agreement[kind] += trust * expected * self._edge(together.profile)
         self._weight[kind] += trust * expected**2
 
-    def guess(self, kind: Hashable, one: Profile, other: Profile) -> Profile:
+    def predict(self, kind: Hashable, one: Profile, other: Profile) -> Profile:
         start = self._start
         edge = self._joint_edge(one, other) * self._agreement[kind] / self._weight[kind]
         odds = math.exp(min(_log_odds(start) + edge, _LARGEST_LOG_ODDS))

@@ -23,7 +23,7 @@ _LONGEST_OVER_MEAN = 30
 
 
 @attrs.frozen(kw_only=True)
-class Brief:
+class SearchPlan:
     """Everything that a search needs to know, checked and with its defaults filled in."""
 
     options: SearchOptions
@@ -44,12 +44,14 @@ class Brief:
         return self.resolver.one([*start, *(change.term for change in mix)])
 
 
-def make_brief(options: SearchOptions, resolver: Resolver, start: Variant, seats: int) -> Brief:
+def plan_search(
+    options: SearchOptions, resolver: Resolver, start: Variant, seats: int
+) -> SearchPlan:
     check_players(options.players, seats)
     goal = read_goal(options, seats)
     rules = DEFAULT_MAX_RULES if options.max_rules is None else options.max_rules
     jobs = available_cores() if options.jobs is None else options.jobs
-    return Brief(
+    return SearchPlan(
         options=options,
         resolver=resolver,
         # A file's own name for its variant would be no argument for another command.
