@@ -9,6 +9,7 @@ import pytest
 import warlab
 from support.finding import all_but, find, names
 from support.running import write
+from warlab.search import screening
 
 BEDTIME = "--within 20m --seconds-per-round 6"
 STAKES = """
@@ -151,3 +152,29 @@ def test_a_program_hears_of_progress_and_can_cancel():
             cancel=lambda: len(heard) == 3,
         )
     assert [done for done, _ in heard] == [1, 1, 2]
+
+
+def test_the_goal_can_be_about_any_seat(cli):
+    line = find("--from players=3 --seat 3 --wins 45..70 --format json", "underdog", "face-down")
+    document = cli(line).json
+    assert document["met"]
+    for answer in document["variants"]:
+        assert "@3" in answer["name"]
+        assert not answer["lopsided"]
+        assert 0.45 < answer["decided_wins_by_seat"][2]["share"] < 0.7
+    cli("find --seat 3 --wins 60%").refused("--seat must be from 1 to 2")
+
+
+def test_only_the_mixes_that_could_be_offered_get_a_long_trial(cli, monkeypatch):
+    trials, trial = [], screening.Screening._trial
+
+    def noting(self, variant, stop):
+        trials.append((variant.name, made := trial(self, variant, stop)))
+        return made
+
+    monkeypatch.setattr(screening.Screening, "_trial", noting)
+    line = find("--within 150 --wins 55..65 --jobs 1 --format json", "head-start", "round-limit")
+    offered = set(names(cli(line).json))
+    seeming = {name for name, made in trials if made.is_provisional}
+    long = {name for name, made in trials if "+" in name and made.sample.games > 2048}
+    assert offered <= long < seeming

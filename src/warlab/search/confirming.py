@@ -67,7 +67,7 @@ class Confirmation:
         return Suggestion(
             name=record.name,
             meets_goal=self.meets(mix),
-            decided_wins=wins[0],
+            decided_wins=analysis.results[place].decided_wins,
             command=compare_command(self._plan, mix, has_cutoffs),
             figures=analysis.results[place],
             decided_wins_by_seat=wins,
