@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import logging
 import socket
 import threading
 import webbrowser
@@ -91,6 +92,7 @@ class _Server(uvicorn.Server):
                 timeout_graceful_shutdown=2,
             )
         )
+        logging.getLogger("uvicorn.error").addFilter(_is_not_a_cancellation)
         self._lab = lab
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
@@ -102,6 +104,11 @@ class _Server(uvicorn.Server):
         # Uvicorn waits for every response to end, and one may be waiting for a worker.
         await self._lab.answers.close()
         await super().shutdown(sockets)
+
+
+def _is_not_a_cancellation(record: logging.LogRecord) -> bool:
+    """Uvicorn cancels a stalled upload as it stops, and would then log that with a traceback."""
+    return not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
 
 
 def _report_unless_disconnection(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

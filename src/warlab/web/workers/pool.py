@@ -47,7 +47,7 @@ class WorkerPool:
     @property
     def load(self) -> int:
         """How many tasks are running or waiting."""
-        return len(self._running) + len(self._queue)
+        return len(self._running) + sum(not task.ended.done() for task in self._queue)
 
     def ask(self, request: Payload) -> Task:
         """Return the task that answers this request, already joined: the caller must leave it."""
