@@ -21,11 +21,12 @@ from warlab.game.measures import END, ROUNDS
 from warlab.game.outcomes import CUTOFF, CYCLE
 from warlab.hookspecs import HOOKS
 
-ORDERS = (
-    "shuffled winner-first loser-first seat-order play-order last-pair-first high-first low-first"
-)
+ORDERS = """
+    shuffled winner-first loser-first seat-order play-order last-pair-first high-first low-first
+    winner-pairs loser-pairs
+"""
 FAMILIES = [
-    "immediate-loss last-card-up replay replay=same lay-fewer short-war draw-when-short",
+    "immediate-loss last-card-up replay replay=same lay-fewer short-war draw-when-short borrow",
     "face-down=0 face-down=1 face-down=2 face-down=pips",
     "jokers=1 jokers=3 head-start=A head-start=As:only=true",
     "ace-low low-wins suits-break-ties ace-low+low-wins",
@@ -36,6 +37,7 @@ FAMILIES = [
 # Each of these is drawn less often, as most take a variant off the tables.
 RARER = [
     "face-up=2 face-up=3:score=difference face-up=2:score=product without=Ks end-at-first-out",
+    "first-out-wins deck-each borrow@1",
     "strategy=thrifty strategy=random:cards=2 strategy=lowest:cards=4 strategy=highest@2",
     "streak=2 steal=K:count=2 catch-up slap=K slap=A:chance=0.8 streak=2@1 catch-up@2 steal=A@2",
     "ace-low@2 low-wins@1 upset:card=Q:beats=A@1 face-down=1@1 face-down=pips@2 honorable@1",
@@ -51,7 +53,7 @@ def variants(draw, seats=st.sampled_from([2, 2, 2, 3, 4, 5, 8])):  # noqa: B008
     count = draw(seats)
     ranks, suits = draw(st.integers(1, 6)), draw(st.integers(1, 5))
     terms = [f"deck:ranks={ranks}:suits={suits}:copies={draw(st.sampled_from([1, 1, 1, 2, 4]))}"]
-    terms.append(f"players={count}:war={draw(st.sampled_from(['tied', 'everyone']))}")
+    terms.append(f"players={count}:war={draw(st.sampled_from(['tied', 'everyone', 'any-tie']))}")
     terms[-1] += draw(st.sampled_from(["", ":deal=all"]))
     orders = st.sampled_from(ORDERS.split())
     each_seat = st.lists(orders, min_size=count, max_size=count).map("/".join)
@@ -59,6 +61,8 @@ def variants(draw, seats=st.sampled_from([2, 2, 2, 3, 4, 5, 8])):  # noqa: B008
     terms.append(draw(st.one_of(st.sampled_from(["reshuffle", "reshuffle", "one-pass"]), pickups)))
     terms += [draw(st.sampled_from(family.split())) for family in FAMILIES if draw(st.booleans())]
     terms += [draw(st.sampled_from(family.split())) for family in RARER if draw(one_in_five)]
+    if "first-out-wins" in terms:
+        terms = ["reshuffle" if term == "one-pass" else term for term in terms]
     return "+".join(draw(st.permutations(terms)))
 
 
@@ -118,7 +122,7 @@ class Odd:
 
     def out_of_cards(self, cards_left, cards_needed, seat, depth):
         options = [warlab.Lose(), warlab.Stand(), warlab.Stand(), warlab.Lose(), warlab.Draw()]
-        options += [warlab.Redeal(), warlab.Redeal(same=True)]
+        options += [warlab.Redeal(), warlab.Redeal(same=True), warlab.Borrow()]
         options += [warlab.Lay(face_down=n, others_match=n % 2 == 0) for n in range(cards_left)]
         return self.pick(options, cards_left, cards_needed, seat, depth)
 
@@ -185,7 +189,8 @@ def test_the_engines_agree_on_any_live_rules(variant, rules, seed, little_room):
 TO_CONDITION = [
     "wins-battle forces-war suits-break-ties upset:card=Q:beats=A catch-up",
     "low-wins ace-low value=3:cards=K/red value:cards=black:times=-1 value:cards=A:plus=-2",
-    "face-down=0 face-down=1 face-down=pips last-card-up short-war replay underdog=K honorable",
+    "face-down=0 face-down=1 face-down=pips last-card-up short-war replay borrow",
+    "underdog=K honorable",
     "take take=2 take=won-pile give give=3 swap-hands wins-game tally=hits streak=2",
     "give-back=best-down give-back=face-up give-back=all discard=worst-down discard=face-up",
     "strategy=thrifty strategy=random:cards=2 face-up=2:score=highest face-up=3:score=difference",
@@ -322,7 +327,8 @@ class ShortByLuck:
     @hookimpl
     def warlab_out_of_cards(self, cards_left, cards_needed, seat):
         action = self.odd.out_of_cards(cards_left, cards_needed, seat, 1)
-        unfit = action == warlab.Redeal(same=True) or (action == warlab.Stand() and cards_left)
+        unfit = action in (warlab.Redeal(same=True), warlab.Borrow())
+        unfit |= action == warlab.Stand() and cards_left > 0
         return warlab.Lose() if unfit else action
 
 

@@ -134,7 +134,7 @@ STEPS = {
 
 def out_of_cards(game, given, n):
     actions = [warlab.Lose(), warlab.Stand(), warlab.Stand(), warlab.Draw(), warlab.Redeal()]
-    actions += [warlab.Redeal(same=True), None]
+    actions += [warlab.Redeal(same=True), warlab.Borrow(), warlab.Borrow(), None]
     lays = [warlab.Lay(face_down=k, others_match=n % 3 == 0) for k in range(given["cards_left"])]
     return pick(actions + lays, n)
 
@@ -200,6 +200,7 @@ ANSWERS = {
     "battle": battle,
     "face_down": lambda game, given, n: pick([None, 0, 1, 2], n),
     "joins_war": lambda game, given, n: pick([None, True, True, True, False], n),
+    "lower_tie": lambda game, given, n: pick([None, True, True, False], n),
     "claims_pot": lambda game, given, n: pick([None, False, False, True], n),
     "out_of_cards": out_of_cards,
     "pickup_key": lambda game, given, n: (n % 3, pick("ab", n // 3)),

@@ -49,6 +49,7 @@ def load(path: files.PathLike) -> Run:
         checksum = _checksum(document)
         if version == 1:
             _upgrade_format_1(document)
+        _mark_uncounted_pairs(document)
         run: Run = _converter().structure(document, Run)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise _damaged(path, f"a part is missing or malformed: {error}") from None
@@ -115,6 +116,15 @@ def _upgrade_format_1(document: dict[str, Any]) -> None:
         if variant["paired"] and variant is not document["variants"][0]:
             tally["pairs"] = {"rounds": pairs | {"baseline_total": pairs["baseline_rounds"]}}
             tally["winner_changed"] = pairs["winner_changed"]
+
+
+def _mark_uncounted_pairs(document: dict[str, Any]) -> None:
+    """A run that began in format 1 never counted the deals that differ, even once resumed."""
+    for variant in document["variants"]:
+        if variant["tally"].get("differing") is None:
+            for pairs in variant["tally"].get("pairs", {}).values():
+                # With no spread, none differ.
+                pairs["differing"] = None if pairs["difference"]["squares"] else 0
 
 
 @functools.cache

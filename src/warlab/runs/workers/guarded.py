@@ -53,11 +53,11 @@ class GuardedEngine:
         self._task, self._book, self._settings = task, book, settings
         self._games_interact = False
         self._rules = listed(dict.fromkeys(a.rule for a in book.unvetted) or [task.name], "or")
-        self.engine: Engine = ReferenceEngine(book)
+        self.engine: Engine = ReferenceEngine(book, tracked=settings.tracks_course)
         if task.engine == "fast":
             from warlab.engines.fast.engine import FastEngine
 
-            self.engine = FastEngine(book, budget=budget)
+            self.engine = FastEngine(book, budget=budget, tracked=settings.tracks_course)
 
     @classmethod
     def fast(

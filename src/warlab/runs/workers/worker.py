@@ -195,5 +195,6 @@ def _joined(singles: Sequence[tuple[Games, Array]]) -> tuple[Games, Array]:
     games, deals = zip(*singles, strict=True)
     names = dict.fromkeys(name for game in games for name in game.counts)
     counts = {name: np.hstack([game.counts.get(name, 0) for game in games]) for name in names}
-    whole = Games(np.hstack([game.table for game in games]), counts)
+    course = {name: np.hstack([game.course[name] for game in games]) for name in games[0].course}
+    whole = Games(np.hstack([game.table for game in games]), counts, course=course)
     return whole, None if deals[0] is None else np.vstack(deals)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Final, NamedTuple
 
 from warlab.engines.fast import hook_numbers
-from warlab.engines.fast.codes import WINNINGS, code_of
+from warlab.engines.fast.codes import code_of, round_rules_cells
 from warlab.engines.fast.hook_numbers import PLAY_HOOKS
 from warlab.engines.fast.kernel.asking import MANY
 from warlab.engines.fast.state import entries, layout
@@ -213,13 +213,7 @@ class Answerer:
         return FIRST if first > second else SECOND if first < second else TIE
 
     def _round_rules(self) -> Reply:
-        rules = self._referee.round_rules()
-        return (
-            *divmod(rules.round_limit % NO_LIMIT, 1 << layout.HALF_BITS),
-            *divmod(rules.wars_limit % NO_LIMIT, 1 << layout.HALF_BITS),
-            rules.seats_out_limit if rules.seats_out_limit < self._sight.seats else 0,
-            *(WINNINGS[each] for each in rules.winnings),
-        )
+        return round_rules_cells(self._referee.round_rules())
 
     def _after_round(self, asker: Asker) -> Callable[[], Reply]:
         """A closure, which is the quickest to call: a rule may need Python in every round."""
