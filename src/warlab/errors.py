@@ -1,4 +1,7 @@
-"""The errors that warlab raises on purpose. Each message names the cause and the fix."""
+"""The errors that warlab raises on purpose, and helpers that word them.
+
+Each message names the cause and the fix. The command line prints it with no traceback.
+"""
 
 import re
 import traceback
@@ -24,14 +27,20 @@ class BadRuleError(InputError):
 
 
 class BadAnswerError(BadRuleError):
+    """A hook gave an answer that its contract does not allow."""
+
     check = "answers"
 
 
 class ImpureRuleError(BadRuleError):
+    """A rule's answers depend on something besides the game, so a seed cannot repeat them."""
+
     check = "purity"
 
 
 class EnginesDifferError(BadRuleError):
+    """The two engines played different games with the same rules and seed."""
+
     check = "engines agree"
 
 
@@ -51,7 +60,7 @@ def refusal_of(rule: object, reason: str) -> InputError:
 
 
 def nearest(word: str, choices: Iterable[str]) -> list[str]:
-    """The choices that a word is a slip of the pen for or, failing those, is a part of."""
+    """Return up to three choices that the word may be a misspelling of, or else a part of."""
     import difflib
 
     scores = {name: difflib.SequenceMatcher(None, name, word).ratio() for name in sorted(choices)}
@@ -61,13 +70,13 @@ def nearest(word: str, choices: Iterable[str]) -> list[str]:
 
 
 def _is_part_of(word: str, name: str) -> bool:
-    """Whether one of the name's words starts with it. Three letters must be all of that word."""
+    """Whether one of the name's words starts with `word`. Three letters must be a whole word."""
     ending = "" if len(word) > 3 else "($|[-_.])"
     return len(word) > 2 and bool(re.search(f"(^|[-_.]){re.escape(word)}{ending}", name))
 
 
 def suggest(word: str, choices: Iterable[str], otherwise: str | None = None) -> str:
-    """A sentence that offers the nearest choices or, failing that, all of them."""
+    """Return a sentence that offers the nearest choices, or else `otherwise`, or else them all."""
     choices = list(choices)
     if close := nearest(word, choices):
         return f"Did you mean {listed(close, 'or')}?"
@@ -75,6 +84,7 @@ def suggest(word: str, choices: Iterable[str], otherwise: str | None = None) -> 
 
 
 def listed(words: Iterable[object], joiner: str = "and") -> str:
+    """Join one or more words as a sentence would: "a, b and c"."""
     *rest, last = [str(word) for word in words]
     return f"{', '.join(rest)} {joiner} {last}" if rest else last
 

@@ -1,4 +1,4 @@
-"""Writing a report, and the options that shape that of `compare` and `report`."""
+"""Writing a command's report to stdout or a file, and the options that say how."""
 
 import itertools
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 
 class ReportCommand(click.Command):
-    """Click cannot give an option that may stand alone a value such as -wins."""
+    """A command whose --sort may stand alone, or take a value that starts with a dash.
+
+    Click allows one or the other. So --sort always takes a value, and a bare one is given it here.
+    """
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         for at, (word, following) in enumerate(itertools.pairwise([*args, "--"])):
@@ -35,11 +38,12 @@ output_option = click.option(
 
 
 def output_options(command: F) -> F:
+    """Give a command the options of `View`, with --plot, --format and --output."""
     return flags(View)(plot_option(format_option(*choosing.FORMATS)(output_option(command))))
 
 
 def write_report(report: "Report", format: str, path: str | None) -> None:
-    """To the file, or else to stdout. If the file cannot be written, the figures are printed."""
+    """Write a report to the file, or to stdout. If the file fails, print the table and raise."""
     if path is None and format == "table":
         stdout = results()
         print(report.render(encoding=stdout.encoding or "utf-8"), file=stdout, flush=True)
@@ -52,7 +56,7 @@ def write_report(report: "Report", format: str, path: str | None) -> None:
 
 
 def write_document(text: str, path: str | None) -> None:
-    """To the file, or else to stdout. A page or a data file is UTF-8, whatever the terminal is."""
+    """Write a page or data to the file, or to stdout, in UTF-8 whatever the terminal uses."""
     stdout = results()
     if path is not None:
         files.write(path, f"{text}\n")
@@ -82,6 +86,7 @@ class Output:
             warn("--examples has no place in a CSV. --format json has them.")
 
     def show(self, run: "Run") -> None:
+        """Write the run's report, and then its plot if one was asked for."""
         from warlab.comparison import Comparison
 
         result = Comparison(run, self.options)

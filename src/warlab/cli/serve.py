@@ -1,3 +1,5 @@
+"""`warlab serve`: checks that the web extra is installed, and starts the lab."""
+
 import click
 
 from warlab.cli import shared

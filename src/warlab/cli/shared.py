@@ -16,7 +16,7 @@ INTERRUPTED = 130
 
 
 def flags(holder: type, *names: str) -> Callable[[F], F]:
-    """Give a command these options of a class, or else all of them."""
+    """Return a decorator that gives a command the named options of a class, or all of them."""
 
     def decorate(command: F) -> F:
         options = declared_by(holder)
@@ -48,6 +48,8 @@ def format_option(*formats: str, default: str | None = None) -> Callable[[F], F]
 
 
 def printing_to_stderr(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a command so that what a rule prints goes to stderr, and not into the results."""
+
     def redirected(**options: Any) -> Any:
         with contextlib.redirect_stdout(sys.stderr):
             return command(**options)
@@ -56,7 +58,7 @@ def printing_to_stderr(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def results() -> TextIO:
-    """The real stdout. While a command runs, whatever a rule prints goes to stderr."""
+    """Return the real stdout, which `printing_to_stderr` hides while a command runs."""
     stream: TextIO = click.get_current_context().obj
     return stream
 

@@ -1,1 +1,1 @@
-"""What any program needs: reading and writing words, numbers and files."""
+"""What any program needs, and nothing about War: text, files, options, signals and progress."""

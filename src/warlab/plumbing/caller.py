@@ -1,4 +1,9 @@
-"""Whoever waits for some work: what they are told, and how they stop it."""
+"""The way that a run or a search talks to whoever started it.
+
+The library never prints and never handles a signal. It is given a `Caller`, which it tells of
+warnings and progress, and which it asks whether to stop. The command line, Python and the lab each
+pass a subclass of their own.
+"""
 
 import contextlib
 import sys
@@ -10,46 +15,51 @@ from typing import Any
 from warlab.plumbing import signals, stalls
 from warlab.plumbing.words import printable
 
-_QUIET_SECONDS = 1.0
+_SECONDS_BEFORE_A_BAR = 1.0
 
 
 class Caller:
-    """This one hears nothing, never cancels, and changes nothing in the process.
+    """Receives the warnings, notes and progress of some work, and can cancel it.
 
-    Override what is wanted. Only `compiling` may be called from another thread than the work's.
+    This base class ignores everything and never cancels. A subclass overrides what it needs.
+    Only `compiling` may be called from a thread other than the work's.
     """
 
     how_to_stop = ""
     """A sentence to end the note of a long wait."""
 
     def warn(self, text: str) -> None:
-        """Something is probably not as the user meant it."""
+        """Report that something is probably not as the user meant it."""
 
     def note(self, text: str) -> None:
-        """Why the work takes long, or how to go on with it."""
+        """Say why the work is taking long, or how to go on with it later."""
 
     def compiling(self) -> None:
-        """A kernel is about to be compiled, which takes seconds."""
+        """Report that a kernel is about to be compiled, which takes seconds."""
         self.note("Compiling the fast engine for this kind of game. It takes some seconds, once.")
 
     def progress(self, done: int, total: int, unit: str) -> None:
-        """`total` may be an estimate. It is `done` when this stage of the work is over."""
+        """Report how far a stage of the work is. `total` may be an estimate, until it is `done`."""
 
     def cancelled(self) -> bool:
-        """This is asked many times a second. What was played until then is kept."""
+        """Whether to stop, keeping the games played so far. It is asked many times a second."""
         return False
 
     def waiting(self) -> AbstractContextManager[None]:
-        """The whole work is done in this block."""
+        """Return a context manager that is entered around the whole of the work."""
         return contextlib.nullcontext()
 
     def playing(self) -> AbstractContextManager[None]:
-        """In this block the work asks `cancelled`, and must not be stopped in any other way."""
+        """Return a context manager that is entered while games are played and saved.
+
+        Inside it the work polls `cancelled`, and an exception such as KeyboardInterrupt could leave
+        its counts half updated.
+        """
         return contextlib.nullcontext()
 
 
 class Terminal(Caller):
-    """Notes and a progress bar go to stderr. In the main thread, Ctrl-C and `kill` cancel."""
+    """A caller that prints notes and a progress bar to stderr, and is cancelled by Ctrl-C."""
 
     how_to_stop = "Ctrl-C stops it."
 
@@ -75,7 +85,7 @@ class Terminal(Caller):
         elif self._bar is not None:
             self._bar.total = total
             self._bar.update(done - self._bar.n)
-        elif time.monotonic() - self._began > _QUIET_SECONDS and sys.stderr.isatty():
+        elif time.monotonic() - self._began > _SECONDS_BEFORE_A_BAR and sys.stderr.isatty():
             from tqdm import tqdm
 
             self._bar = tqdm(
@@ -105,7 +115,7 @@ class Terminal(Caller):
 
 
 class Unwarned(Caller):
-    """Another caller, for a part of its work whose warnings it should not hear."""
+    """A caller that passes on everything but warnings, for a run whose warnings would mislead."""
 
     def __init__(self, caller: Caller) -> None:
         self.how_to_stop = caller.how_to_stop

@@ -16,7 +16,7 @@ _TIME = re.compile(f"({_NUMBER}) ?(?:{SECONDS}|{_MINUTES}|{_HOURS}) ?")
 
 
 def seconds_in(text: str) -> Fraction:
-    """Of 90s, 1h30m or 1h30. Anything else gives 0."""
+    """Return the seconds in a time such as 90s, 1h30m or 1h30, or 0 if the text is not a time."""
     for unit, smaller in ((_HOURS, "m"), (_MINUTES, "s")):
         if re.search(f"{unit} ?[0-5]?[0-9]$", text):
             text += smaller
@@ -46,11 +46,12 @@ class Duration:
 
     @property
     def in_words(self) -> str:
-        """As in 1 hour and 30 minutes."""
+        """The time written out, as in "1 hour and 30 minutes"."""
         amounts = self._amounts()
         return " and ".join(f"{amount} {unit}{'s' * (amount != '1')}" for amount, unit in amounts)
 
     def _amounts(self) -> Iterator[tuple[str, str]]:
+        """Yield the hours, minutes and seconds that are not zero, each with its unit."""
         rest = self.seconds
         for unit, size in _UNITS.items():
             amount = rest // size if size > 1 else rest

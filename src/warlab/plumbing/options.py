@@ -1,4 +1,9 @@
-"""Options that are declared once, as the fields of a class, for the command line and Python."""
+"""Declaring an option once, for the command line, Python and experiment files alike.
+
+An option is a field of an attrs class, such as `Request`, made by `parameter` or `switch`. The
+functions here take that class, the `holder`, and derive the rest: Click's flags, the keywords of a
+Python function, and the flags that repeat a run.
+"""
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -24,16 +29,18 @@ def parameter(
     never: str | None = None,
     **more: Any,
 ) -> Any:
-    """`read` checks and converts the value, and `write` turns it back into what is typed.
+    """Declare an option that takes a value.
 
-    `never` keeps the option out of experiment files, and ends "An experiment never...".
-    `more` goes to Click, and `flag` renames it there.
+    `read` checks and converts the value, and `write` turns it back into what is typed. `never`
+    keeps the option out of experiment files: it completes the error "An experiment never...".
+    `more` goes to Click, except that `flag` there gives the flag another name than the field's.
     """
     metadata = {"click": {"metavar": metavar, "help": help, **more}, "write": write, "never": never}
     return attrs.field(default=default, converter=read, metadata=metadata)
 
 
 def switch(help: str, never: str | None = None) -> Any:
+    """Declare an option that is on or off. `never` is as for `parameter`."""
     metadata = {"click": {"help": help, "is_flag": True, "default": None}, "never": never}
     return attrs.field(default=False, converter=_on_or_off, metadata=metadata)
 
@@ -46,7 +53,7 @@ def _on_or_off(value: object) -> bool:
 
 
 def declared_by(holder: type) -> dict[str, Mapping[str, Any]]:
-    """Each option's settings for Click."""
+    """Return the class's options by name, each with its settings for Click."""
     return {field.name: field.metadata["click"] for field in attrs.fields(holder) if field.metadata}
 
 
@@ -55,11 +62,12 @@ def flag_of(field: "attrs.Attribute[Any]") -> str:
 
 
 def as_flags(options: Any) -> Iterator[str]:
+    """Yield the flags that would give an instance of a holder the values that it has."""
     return flags_for(type(options), attrs.asdict(options, recurse=False))
 
 
 def flags_for(holder: type, values: Mapping[str, Any]) -> Iterator[str]:
-    """What to type for each of these that is an option of the class, and is not its default."""
+    """Yield the flag to type for each value that is an option of the class, and not its default."""
     for field in attrs.fields(holder):
         value = values.get(field.name)
         if value in (None, "", (), field.default) or not field.metadata:
@@ -73,13 +81,13 @@ def flags_for(holder: type, values: Mapping[str, Any]) -> Iterator[str]:
 
 
 def overridden(defaults: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
-    """The given options, and each default that is neither given nor ruled out by one that is."""
+    """Merge options over defaults. Giving one of two exclusive options drops both defaults."""
     ruled_out = {name for pair in _EITHER_OR if any(map(given.get, pair)) for name in pair}
     return {name: value for name, value in defaults.items() if name not in ruled_out} | dict(given)
 
 
 def given_to(holder: type, options: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that are this class's, and are set."""
+    """Pick out the options that belong to this class, and are not None."""
     return {name: options[name] for name in declared_by(holder) if options.get(name) is not None}
 
 
@@ -98,5 +106,5 @@ def taking(*holders: type) -> Callable[[F], F]:
 
 
 def each_of(value: object) -> tuple[Any, ...]:
-    """One value or several."""
+    """Return a tuple of the values, for an option that takes either one value or several."""
     return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)

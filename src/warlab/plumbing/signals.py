@@ -1,4 +1,7 @@
-"""Stopping in good order on Ctrl-C, on `kill`, and when the terminal closes."""
+"""Signal handlers that let a run stop in good order on Ctrl-C, `kill`, or a closed terminal.
+
+Each is a context manager that puts the earlier handler back, and does nothing off the main thread.
+"""
 
 import contextlib
 import signal
@@ -13,7 +16,7 @@ TERMINATIONS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasat
 
 @contextlib.contextmanager
 def terminations_as_ctrl_c() -> Iterator[list[int]]:
-    """Make SIGTERM and SIGHUP do what Ctrl-C does. The list gets the one that arrives.
+    """Make SIGTERM and SIGHUP do what Ctrl-C does. The yielded list gets the one that came.
 
     A signal that the program already handles, or ignores as under `nohup`, is left alone.
     """
@@ -38,7 +41,7 @@ def terminations_as_ctrl_c() -> Iterator[list[int]]:
 
 @contextlib.contextmanager
 def terminations_postponed() -> Iterator[None]:
-    """As `terminations_as_ctrl_c`, but the signal still ends the process, after this block."""
+    """Treat SIGTERM and SIGHUP as Ctrl-C in this block, and let them end the process after it."""
     with contextlib.ExitStack() as afterwards, terminations_as_ctrl_c() as received:
         try:
             yield
@@ -49,7 +52,7 @@ def terminations_postponed() -> Iterator[None]:
 
 @contextlib.contextmanager
 def ctrl_c_noted() -> Iterator[list[int]]:
-    """In this block Ctrl-C raises nothing, and only adds to the list."""
+    """Make Ctrl-C add to the list that is yielded, in place of raising KeyboardInterrupt."""
     pressed: list[int] = []
     with _handling(signal.SIGINT, lambda number, _frame: pressed.append(number)):
         yield pressed

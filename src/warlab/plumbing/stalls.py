@@ -1,4 +1,9 @@
-"""Naming a call that does not return, from a thread that looks at the others' stacks."""
+"""A watchdog that tells the user which rule is stuck, when a hook does not return.
+
+Timing every call of a hook would slow it down. So the methods that call hooks are only marked, with
+`watched`. A background thread samples every thread's stack, and reports a marked call whose frame
+it keeps finding there. It never interrupts the call.
+"""
 
 import contextlib
 import os
@@ -28,6 +33,8 @@ def watched(method: F) -> F:
 
 
 class _Watch:
+    """Samples the stacks, and remembers since when it has seen each watched call."""
+
     def __init__(self, say: Callable[[str], None]) -> None:
         self._say = say
         self.done = threading.Event()
@@ -42,6 +49,7 @@ class _Watch:
             self.report(PATIENCE_SECONDS, "{} has not returned for some seconds.")
 
     def report(self, seconds: float, sentence: str) -> None:
+        """Fill in the sentence for each call that has lasted so long, and say it once."""
         for call, since in self._since.items():
             text = sentence.format(call.f_locals["self"])
             if self._last_look - since >= seconds and text not in self._said:
@@ -50,6 +58,7 @@ class _Watch:
 
 
 def _calls() -> Iterator[FrameType]:
+    """Yield the frame of the innermost watched call in each thread."""
     for innermost in sys._current_frames().values():
         frame: FrameType | None = innermost
         while frame and frame.f_code not in _watched:
@@ -64,7 +73,7 @@ def _to_stderr(text: str) -> None:
 
 @contextlib.contextmanager
 def named(say: Callable[[str], None] = _to_stderr) -> Iterator[None]:
-    """Name any call that stalls in this block, and any that is stalled as it ends."""
+    """Report each watched call that stalls in this block, or is still running as it ends."""
     here = os.getpid(), threading.get_ident()
     if here in _watching:
         yield

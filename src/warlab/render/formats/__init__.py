@@ -1,1 +1,1 @@
-"""Any command's report, laid out as text, Markdown, CSV, JSON or HTML. Nothing here knows War."""
+"""Lays out any command's report as text, Markdown, CSV, JSON or HTML. Nothing here knows War."""

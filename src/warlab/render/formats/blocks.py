@@ -1,4 +1,8 @@
-"""What a report for people is made of. The text is raw: each format makes it safe."""
+"""The parts that a report is built from, such as titles, paragraphs and tables.
+
+A `Report` yields these, and `text.py`, `markdown.py` and `notebook.py` each lay them out. Their
+text is raw, and each format escapes it in its own way.
+"""
 
 from collections.abc import Sequence
 
@@ -14,13 +18,15 @@ class Title:
 
 @attrs.frozen
 class Line:
+    """A short paragraph, which may end in a command for the reader to run."""
+
     text: str
     command: str | None = None
 
 
 @attrs.frozen
 class Paragraphs:
-    """Short ones that belong together. A terminal leaves no gap between them."""
+    """Short paragraphs that belong together. A terminal leaves no gap between them."""
 
     lines: Sequence[Line]
 
@@ -41,7 +47,7 @@ class Grid:
 
 @attrs.frozen
 class Chart:
-    """Drawn with characters. `plain` is the same in ASCII, for a terminal that has no others."""
+    """A chart drawn with block characters. `plain` is the same chart in ASCII."""
 
     lines: Sequence[str]
     plain: Sequence[str]
@@ -49,7 +55,7 @@ class Chart:
 
 @attrs.frozen
 class Item:
-    """One of a numbered list."""
+    """An entry of a numbered list."""
 
     number: int
     headlines: Sequence[str]
@@ -61,10 +67,10 @@ Block = Title | Paragraphs | Grid | Chart | Item
 
 
 def paragraphs(*lines: str | Line | None) -> Paragraphs:
-    """Those that are empty are left out."""
+    """Group the lines into a block, leaving out any that is empty or None."""
     return Paragraphs([Line(line) if isinstance(line, str) else line for line in lines if line])
 
 
 def unbroken(text: str) -> str:
-    """A terminal never ends a line inside this."""
+    """Mark a phrase so that a terminal never wraps a line inside it."""
     return text.replace(" ", NO_BREAK)

@@ -14,6 +14,7 @@ _OTHER_SUFFIXES = {".markdown": "markdown", ".htm": "html"}
 
 
 def choose_format(named: str | None, output: PathLike | None) -> str:
+    """Return the format that is named, or else that of the file's extension, or else a table."""
     if named is None and output is not None:
         named = (_SUFFIXES | _OTHER_SUFFIXES).get(Path(output).suffix.lower())
         if named is None:
@@ -29,6 +30,7 @@ def choose_format(named: str | None, output: PathLike | None) -> str:
 
 
 def picture_format(path: PathLike) -> str:
+    """Return the format for a picture's file, or refuse one that could not be drawn."""
     suffix = Path(path).suffix.lower().removeprefix(".")
     if suffix not in PICTURES:
         raise InputError(f"Cannot plot to {path}. End its name in .png, .svg or .pdf.")
@@ -37,7 +39,7 @@ def picture_format(path: PathLike) -> str:
 
 
 def check_plot(path: PathLike | None) -> None:
-    """For a picture that is returned if it has no path."""
+    """Refuse a plot that could not be drawn. With no path, it is returned and not saved."""
     if path is None:
         _need_plot_extra("A plot", "matplotlib")
     else:

@@ -1,4 +1,4 @@
-"""A report as Markdown."""
+"""Lays out a report's blocks as Markdown, escaped so that users' text stays text."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -38,11 +38,12 @@ def _escaped(text: str) -> str:
 
 
 def _paragraph(text: str) -> str:
-    """A name at the start of a line must not open a list either."""
+    """Escape text that starts a line, where a name such as "1." could also open a list."""
     return re.sub(r"^(\d*)([-+]|[.)](?= ))", r"\1\\\2", _escaped(text.lstrip()))
 
 
 def _code(text: str) -> str:
+    """Write a code span, with a fence longer than any run of backticks in it."""
     text = printable(text)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"`{text}`" if fence == "`" else f"{fence} {text} {fence}"

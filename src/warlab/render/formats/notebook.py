@@ -1,4 +1,4 @@
-"""A report as a fragment of HTML, which needs no extra."""
+"""Lays out a report's blocks as a fragment of HTML for a notebook. It needs no extra."""
 
 from collections.abc import Iterable
 from html import escape

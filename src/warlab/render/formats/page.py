@@ -23,5 +23,5 @@ TEMPLATES = jinja2.Environment(
 
 
 def filled(template: str, **values: object) -> str:
-    """The template's path starts at `render/`. Each value is written as text, on one line."""
+    """Render a template, named from `render/`. Each value is escaped, and kept on one line."""
     return TEMPLATES.get_template(template).render(values)

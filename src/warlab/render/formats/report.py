@@ -1,4 +1,4 @@
-"""What `compare`, `report`, `find` and `reproduce` each give: one report, in any format."""
+"""The base class of what `compare`, `report`, `find` and `reproduce` return, in any format."""
 
 import csv
 import io
@@ -16,7 +16,7 @@ from warlab.render.formats.text import as_text
 
 
 class Report(ABC):
-    """It prints as its command does, and shows as HTML in a notebook."""
+    """A command's result. It prints as the command does, and shows as HTML in a notebook."""
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
@@ -32,10 +32,10 @@ class Report(ABC):
 
     @abstractmethod
     def _page(self) -> str:
-        """A whole HTML page, from `page.filled`. Import that here: it needs the plot extra."""
+        """Make a whole HTML page with `page.filled`. Import that late: it needs the plot extra."""
 
     def render(self, format: str = "table", *, encoding: str = "utf-8") -> str:
-        """As table, markdown, csv, json or html. A table keeps to what `encoding` can write."""
+        """Write it as table, markdown, csv, json or html. A table keeps to `encoding`."""
         match choose_format(format, None):
             case "json":
                 return json.dumps(self.to_dict(), indent=2, allow_nan=False)
@@ -55,11 +55,12 @@ class Report(ABC):
 
 
 def as_plain_data(document: Mapping[str, Any]) -> dict[str, Any]:
-    """As JSON gives it back: with lists for tuples, and text for keys."""
+    """Return the document as JSON would give it back: lists for tuples, and text for keys."""
     return dict(json.loads(json.dumps(document, allow_nan=False)))
 
 
 def as_csv(records: Sequence[Mapping[str, Any]]) -> str:
+    """Write records as CSV, with a column for each key of any of them, and no formulas."""
     keys = list(dict.fromkeys(key for record in records for key in record))
     rows = [keys, *(map(record.get, keys) for record in records)] if records else []
     text = io.StringIO()

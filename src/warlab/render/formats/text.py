@@ -1,4 +1,4 @@
-"""A report for the terminal."""
+"""Lays out a report's blocks as plain text that fits a terminal's width and encoding."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -18,6 +18,8 @@ def as_text(blocks: Iterable[Block], encoding: str = "utf-8") -> str:
 
 @attrs.frozen
 class _Terminal:
+    """Writes each kind of block, using only the characters that `encoding` has."""
+
     encoding: str
 
     def block(self, block: Block) -> str:
@@ -70,7 +72,7 @@ def _table(grid: Grid) -> str:
 
 
 def fitted_grids(grid: Grid) -> Iterator[Grid]:
-    """The grid itself, or several with the same rows if it would be too wide."""
+    """Yield the grid, or split its columns among several grids if it would be too wide."""
 
     def part_with(chosen: Sequence[int]) -> Grid:
         headings, *rows = (
