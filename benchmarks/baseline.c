@@ -1,10 +1,9 @@
 /* `classic` alone, written by hand for speed: byte piles, a fast generator, and a short path
-   for the round with no tie. Usage: baseline GAMES SEED. Prints rounds, cards laid, seconds. */
+   for the round with no tie. Usage: baseline GAMES SEED. Prints rounds and cards laid. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 typedef struct {
     uint8_t hand[64], won[64];
@@ -87,13 +86,9 @@ int main(int argc, char **argv) {
     if (argc != 3) return 2;
     long long games = atoll(argv[1]), rounds = 0, laid = 0;
     uint8_t deck[52];
-    struct timespec start, end;
     state = strtoull(argv[2], NULL, 10);
     for (int card = 0; card < 52; card++) deck[card] = card / 4;
-    clock_gettime(CLOCK_MONOTONIC, &start);
     while (games--) play(deck, &rounds, &laid);
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    printf("%lld %lld %.9f\n", rounds, laid,
-           end.tv_sec - start.tv_sec + (end.tv_nsec - start.tv_nsec) / 1e9);
+    printf("%lld %lld\n", rounds, laid);
     return 0;
 }

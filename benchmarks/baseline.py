@@ -1,7 +1,6 @@
 """`classic` alone in plain Python, as a careful person would write it for speed."""
 
 import random
-import time
 
 
 def play(deck, shuffle):
@@ -45,9 +44,7 @@ def play(deck, shuffle):
 
 
 def run(games, seed):
-    """Return the rounds, cards laid and seconds of so many games."""
+    """Return the total rounds and cards laid of so many games."""
     deck, shuffle = list(range(13)) * 4, random.Random(seed).shuffle
-    began = time.perf_counter()
     played = [play(deck, shuffle) for _ in range(games)]
-    seconds = time.perf_counter() - began
-    return sum(rounds for rounds, _ in played), sum(laid for _, laid in played), seconds
+    return sum(rounds for rounds, _ in played), sum(laid for _, laid in played)

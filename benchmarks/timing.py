@@ -1,4 +1,7 @@
-"""Times one variant in any installed warlab. Usage: python timing.py VARIANT GAMES"""
+"""Times one variant in any installed warlab. Usage: python timing.py VARIANT GAMES CLOCK
+
+CLOCK is the name of a function in `time`, such as perf_counter.
+"""
 
 import sys
 import time
@@ -10,14 +13,14 @@ import warlab
 
 
 def named(name):
-    """One of the benchmark's own rules, or else a variant argument."""
+    """Return the benchmark's own rule of this name, or else the name, as a variant argument."""
     return getattr(live_rules, name, None) or getattr(python_rules, name, name)
 
 
 if __name__ == "__main__":
-    variant, games = named(sys.argv[1]), int(sys.argv[2])
+    variant, games, clock = named(sys.argv[1]), int(sys.argv[2]), getattr(time, sys.argv[3])
     # A first small run loads the kernel. What it learns is gone with it.
     warlab.compare(variant, games=1, seed=1, jobs=1)
-    began = time.perf_counter()
+    began = clock()
     warlab.compare(variant, games=games, seed=1, jobs=1)
-    print(time.perf_counter() - began)
+    print(clock() - began)
