@@ -6,7 +6,7 @@ fast engine then looks answers up, and never calls those rules.
 
 import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import attrs
@@ -42,13 +42,27 @@ class Table:
         return self.cells[start : start + width]
 
 
-def tabulate(referee: Referee, space: Space) -> Table:
+TableCache = dict[Hashable, Table]
+"""Battle tables, the slowest to fill, kept for later rulebooks with the same battle rules.
+
+Rules are told apart by their labels, so the rulebooks must come from one catalogue. A rulebook
+that reuses a table never asks those rules, and so cannot tell which of them have an effect.
+"""
+
+
+def tabulate(referee: Referee, space: Space, cache: TableCache | None = None) -> Table:
     """Return the table of the referee's answers to all the questions of a space."""
-    hook, askers = space.hook, referee.calls.askers
-    if any(askers[name] for name in (hook.name, *hook.fed_by)):
+    hook, setup, domains = space.hook, space.setup, tuple(map(tuple, space.domains))
+    names = (hook.name, *hook.fed_by)
+    rules = tuple((name, each.rule) for name in names for each in referee.calls.askers[name])
+    if not rules:
+        plain = tuple(Card(card.rank, card.suit) for card in setup.cards)
+        return _classic_table(hook, domains, plain, setup.seats)
+    if cache is None or hook.name != "warlab_battle":
         return _ask_all(referee, space)
-    plain = tuple(Card(card.rank, card.suit) for card in space.setup.cards)
-    return _classic_table(hook, tuple(map(tuple, space.domains)), plain, space.setup.seats)
+    if (key := (rules, domains, setup.cards)) not in cache:
+        cache[key] = _ask_all(referee, space)
+    return cache[key]
 
 
 @functools.lru_cache(maxsize=16)

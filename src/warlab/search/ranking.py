@@ -53,10 +53,13 @@ def promising(goal: Goal, trials: Trials, size: int, tried: Container[Mix]) -> l
             predictor.learn(
                 _rules(mix), one.sample.profile, other.sample.profile, trials[mix].sample
             )
-    in_answers = {rule for mix in good_answers(goal, trials) for rule in _rules(mix)}
+    answers = good_answers(goal, trials)
+    in_answers = {rule for mix in answers for rule in _rules(mix)}
+    # With enough answers, a mix that repeats one's rule could at best take its place.
+    barred = in_answers if len(answers) >= FEW_ANSWERS else set()
     scores: dict[Mix, float] = {}
     for mix, (one, other) in halves.items():
-        if mix not in tried:
+        if mix not in tried and barred.isdisjoint(_rules(mix)):
             prediction = predictor.predict(_rules(mix), one.sample.profile, other.sample.profile)
             scores[mix] = _score(goal, prediction, trials[()], one, other)
             scores[mix] += _HARD_TO_PLAY * sum(change.difficulty for change in mix)

@@ -33,6 +33,8 @@ FIRST_GAME = 10**12
 _LOOKS = (128, 512, 2048, 8192, 16_384, 32_768)
 # Enough games to predict from. A quick trial plays no more.
 _ENOUGH_TO_MEASURE = 2048
+# Long games are costly, and this many rounds measure them well enough.
+_ROUNDS_TO_MEASURE = 600_000
 # Enough to offer a candidate on. A rare endless game could otherwise spoil its confirmation.
 _ENOUGH_TO_OFFER = 8192
 # Looking many times at many candidates needs wider intervals than 95%: about 3 standard errors.
@@ -120,7 +122,7 @@ class Screening:
                 digest = zlib.crc32(games.table.tobytes(), digest)
             played, sample = total, self.goal.sample(histograms)
             verdict = self.goal.verdict(sample, _CAUTION)
-            if sample.endless or played >= self._games_needed(verdict):
+            if sample.endless or played >= self._games_needed(verdict, sample):
                 break
         if verdict is Verdict.TOO_CLOSE and self.thorough:
             verdict = self.goal.verdict(sample)
@@ -135,10 +137,12 @@ class Screening:
             digest=digest,
         )
 
-    def _games_needed(self, verdict: Verdict) -> int:
+    def _games_needed(self, verdict: Verdict, sample: Sample) -> int:
         """Return how many games a trial plays before it stops with this verdict."""
         if not self.thorough:
             return 0 if verdict is Verdict.MISSES else _ENOUGH_TO_MEASURE
+        if verdict is Verdict.MISSES and sample.rounds.total >= _ROUNDS_TO_MEASURE:
+            return 0
         needed = {Verdict.MISSES: _ENOUGH_TO_MEASURE, Verdict.MEETS: _ENOUGH_TO_OFFER}
         return needed.get(verdict, _LOOKS[-1])
 
