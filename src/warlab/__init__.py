@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from warlab.comparison import Comparison, Interrupted
     from warlab.one_game import GameResult
     from warlab.render.findings import Findings
+    from warlab.render.game.deal_results import DealResults
     from warlab.search.suggestions import Suggestion
 
 __all__ = [
@@ -55,6 +56,7 @@ __all__ = [
     "CardSet",
     "Comparison",
     "Deal",
+    "DealResults",
     "Draw",
     "Duration",
     "Findings",
@@ -100,6 +102,7 @@ _ON_FIRST_USE = {
     **dict.fromkeys(("Comparison", "Interrupted"), "warlab.comparison"),
     "VariantResult": "warlab.analysis.results",
     "GameResult": "warlab.one_game",
+    "DealResults": "warlab.render.game.deal_results",
     "Findings": "warlab.render.findings",
     "Suggestion": "warlab.search.suggestions",
 }

@@ -443,7 +443,8 @@ def warlab_limits(game: Game) -> Limit | Iterable[Limit] | None:
     """End games early: return a `Limit`, or several. Every answer counts.
 
     Most cards wins after `Limit(rounds=n)`, or once `Limit(seats_out=n)` are out, and a tie is a
-    draw. The first seat to `Limit(wars_won=n)` wins. Limits start again after a redeal. A live
+    draw. The first seat to `Limit(wars_won=n)` wins. Those limits start again after a redeal.
+    `Limit(total_rounds=n)` is like `rounds`, but counts on through it, as a clock would. A live
     rule is asked as each round starts.
     """
 

@@ -31,6 +31,7 @@ def round_rules_cells(rules: RoundRules) -> tuple[int, ...]:
     return (
         *divmod(rules.round_limit % NO_LIMIT, 1 << layout.HALF_BITS),
         *divmod(rules.wars_limit % NO_LIMIT, 1 << layout.HALF_BITS),
+        *divmod(rules.total_round_limit % NO_LIMIT, 1 << layout.HALF_BITS),
         rules.seats_out_limit if rules.seats_out_limit < len(rules.winnings) else 0,
         *(WINNINGS[each] for each in rules.winnings),
     )

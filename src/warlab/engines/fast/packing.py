@@ -163,6 +163,7 @@ def _note_rules(book: Record, rulebook: Rulebook, packed: Packed) -> None:
     book["likeness"][: book["cards"]] = rulebook.likeness
     book["round_rules_vary"], book["values_vary"] = rules is None, calls.varies("warlab_value")
     book["round_limit"] = rules.round_limit if rules else NO_LIMIT
+    book["total_round_limit"] = rules.total_round_limit if rules else NO_LIMIT
     book["wars_limit"] = rules.wars_limit if rules else NO_LIMIT
     book["seats_out_limit"] = rules.seats_out_limit if rules else NO_LIMIT
     book["limits_rounds"], book["limits_wars"] = rulebook.limits_rounds, rulebook.limits_wars
@@ -191,7 +192,8 @@ def _note_rules(book: Record, rulebook: Rulebook, packed: Packed) -> None:
     repeats = (packed.table(SHORTAGE) == layout.REDEAL_SAME).any()
     book["can_repeat"] = repeats or SHORTAGE not in packed.tables
     can_cycle = in_order.any() or repeats or not rulebook.is_tabled
-    book["first_snapshot"] = book["cards"] if can_cycle else NO_LIMIT
+    must_end = book["total_round_limit"] != NO_LIMIT
+    book["first_snapshot"] = book["cards"] if can_cycle and not must_end else NO_LIMIT
 
 
 def _note_strengths(book: Record, battles: Array, kinds: Array) -> None:

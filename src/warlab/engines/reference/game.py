@@ -108,11 +108,12 @@ class ReferenceGame:
         return self._ending(this_round.rules)
 
     def _round_rules(self) -> RoundRules:
-        if self.book.round_rules:
-            return self.book.round_rules
-        rules = self.book.referee.round_rules()
-        # Such a limit reads a counter that grows.
-        self.state.unrepeatable |= min(rules.round_limit, rules.wars_limit) != NO_LIMIT
+        rules = self.book.round_rules or self.book.referee.round_rules()
+        # A limit reads a counter that grows. A position holds the counters of fixed limits that a
+        # new deal resets, and under any other limit no position counts as returning.
+        self.state.unrepeatable |= rules.total_round_limit != NO_LIMIT
+        if not self.book.round_rules:
+            self.state.unrepeatable |= min(rules.round_limit, rules.wars_limit) != NO_LIMIT
         return rules
 
     def _after_round(self, this_round: Round) -> None:
@@ -143,6 +144,8 @@ class ReferenceGame:
             limit = Limit()
         elif state.rounds - state.attempt_start >= rules.round_limit:
             limit = Limit(rounds=rules.round_limit)
+        elif state.rounds >= rules.total_round_limit:
+            limit = Limit(total_rounds=rules.total_round_limit)
         elif len(state.seats) - len(self._playing) >= rules.seats_out_limit:
             limit = Limit(seats_out=rules.seats_out_limit)
         else:

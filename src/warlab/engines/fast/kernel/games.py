@@ -60,7 +60,7 @@ def play_games(
         while end == GOING_ON:
             if stop[0]:
                 return index
-            pause = min(max_rounds, game.next_snapshot, game.attempt_start + book.round_limit)
+            pause = min(max_rounds, game.next_snapshot, _last_round(book, game))
             for seat in every_seat(book, game):
                 make_room(game, seat)
             last, needs_full_round = min(pause, game.rounds + SLACK), True
@@ -133,6 +133,11 @@ def _look_at_game(book: Record, game: Record, result: int, max_rounds: int) -> i
 
 
 @inlined
+def _last_round(book: Record, game: Record) -> int:
+    return signed(min(game.attempt_start + book.round_limit, book.total_round_limit))
+
+
+@inlined
 def _ending(book: Record, game: Record) -> int:
     seats, holding = seat_count(book, game), 0
     for seat in every_seat(book, game):
@@ -150,7 +155,7 @@ def _ending(book: Record, game: Record) -> int:
             return seat + 1
     if (
         holding != game.playing
-        or game.rounds - game.attempt_start >= book.round_limit
+        or game.rounds >= _last_round(book, game)
         or seats_out >= book.seats_out_limit
     ):
         return seat_with_most(book, game, everyone)

@@ -83,12 +83,17 @@ def _ask_round_rules(book: Record, answers: Array, game: Record) -> bool:
     """Return whether they set a limit."""
     _clear_plays(game)
     said = onward(answers, ask(book, answers, game, hook_numbers.ROUND_RULES, (0,)))
-    book.round_limit = signed(said[0]) << layout.HALF_BITS | said[1] or NO_LIMIT
-    book.wars_limit = signed(said[2]) << layout.HALF_BITS | said[3] or NO_LIMIT
-    book.seats_out_limit = said[4] or NO_LIMIT
+    book.round_limit, book.wars_limit = _limit_at(said, 0), _limit_at(said, 2)
+    book.total_round_limit, book.seats_out_limit = _limit_at(said, 4), said[6] or NO_LIMIT
     for seat in every_seat(book, game):
-        book.winnings[seat] = said[5 + seat]
-    if min(book.round_limit, book.wars_limit) != NO_LIMIT:
+        book.winnings[seat] = said[7 + seat]
+    counts_up = min(book.round_limit, book.wars_limit, book.total_round_limit) != NO_LIMIT
+    if counts_up:
         # Such a limit reads a counter that grows.
         game.has_snapshot = False
-    return bool(min(book.round_limit, book.wars_limit, book.seats_out_limit) != NO_LIMIT)
+    return bool(counts_up or book.seats_out_limit != NO_LIMIT)
+
+
+@inlined
+def _limit_at(cells: Array, place: int) -> int:
+    return signed(signed(cells[place]) << layout.HALF_BITS | cells[place + 1] or NO_LIMIT)

@@ -286,7 +286,7 @@ def _deal(book: Record, table: Record, lane: Word) -> None:
         table.stream[seat, lane], table.wars_won[seat, lane] = stream_start(key, attempt, seat), 0
         pool, left = rest, left - wanted
     table.pot[lane], table.face_down[lane] = ZERO, 0
-    table.limit_round[lane] = table.rounds[lane] + book.round_limit
+    table.limit_round[lane] = min(table.rounds[lane] + book.round_limit, book.total_round_limit)
     if book.tracked:
         _track_alone(table, lane, True)
 

@@ -69,7 +69,8 @@ BOOK = np.dtype(
     [
         *((name, "i8") for name in ("seats", "cards", "pool_size", "first_snapshot", "plain_war")),
         # What holds for a round. A live rule's answer is written here as each round starts.
-        *((name, "i8") for name in ("round_limit", "wars_limit", "seats_out_limit")),
+        *((name, "i8") for name in ("round_limit", "total_round_limit")),
+        *((name, "i8") for name in ("wars_limit", "seats_out_limit")),
         *((name, "u1", MAX_SEATS) for name in ("winnings", "shuffles")),
         *((name, "?") for name in ("limits_rounds", "limits_wars", "round_rules_vary")),
         *((name, "?") for name in ("quiet", "values_vary", "can_repeat", "tracked")),
