@@ -5,6 +5,7 @@ Here a helper is only translated, and each kernel is optimised once, as a whole 
 """
 
 import contextlib
+import gc
 import inspect
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
@@ -49,9 +50,13 @@ class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]
         self.from_numba.append(library)
 
     def finalize(self) -> None:
-        for code in (self, *self.helpers.values()):
-            for text in code.texts:
-                self.add_llvm_module(llvmlite.binding.parse_assembly(text))
+        codes = (self, *self.helpers.values())
+        # Numba sets up its optimiser anew for each module that it is given, so it gets just one.
+        program, *parts = [llvmlite.binding.parse_assembly(t) for code in codes for t in code.texts]
+        for part in parts:
+            program.link_in(part)
+        self.add_llvm_module(program)
+        for code in codes:
             for library in code.from_numba:
                 super().add_linking_library(library)
         # LLVM may then drop a helper that it has inlined, and the arguments that one ignores.
@@ -68,6 +73,18 @@ class _Compiler(compiler.Compiler):  # type: ignore[misc]
         return super().define_pipelines()
 
 
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Numba makes millions of objects that live on, which the garbage collector would rescan."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _part_of_a_kernel(function: F, inline: bool) -> F:
     def translate(typing: Any, *types: Any) -> Any:
         # The kernel's own flags, since this runs while the kernel is compiled.
@@ -75,9 +92,10 @@ def _part_of_a_kernel(function: F, inline: bool) -> F:
         flags.no_compile = flags.no_cpython_wrapper = True
         flags.forceinline = inline
         target = registry.cpu_target.target_context
-        made = compiler.compile_extra(
-            typing, target, function, types, None, flags, {}, pipeline_class=_Compiler
-        )
+        with _collector_paused():
+            made = compiler.compile_extra(
+                typing, target, function, types, None, flags, {}, pipeline_class=_Compiler
+            )
 
         def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             own = {made.fndesc.llvm_func_name: made.library}

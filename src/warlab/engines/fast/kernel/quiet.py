@@ -1,7 +1,5 @@
 """A short cut through most rounds: those between the last two seats, with no tie or a plain war."""
 
-from collections.abc import Callable
-
 from numba import uint32, uint64
 
 from warlab.engines.fast.hook_numbers import OPENING
@@ -24,8 +22,6 @@ from warlab.engines.fast.state.layout import (
 from warlab.engines.fast.state.piles import from_head, holds, in_hand, reshuffle
 from warlab.engines.fast.state.seats import first_two
 
-_Loop = Callable[[Record, Array, Record, int], bool]
-
 
 @inlined
 def signature(book: Record, first_holds: int, first_top: int) -> int:
@@ -33,64 +29,61 @@ def signature(book: Record, first_holds: int, first_top: int) -> int:
     return signed(first_holds) << 16 | signed(book.likeness[first_top])
 
 
-def _loop(under_hand: bool, shuffles: bool) -> _Loop:
-    """A loop for one kind of table, which has no test of the rules inside."""
-
-    def run(book: Record, answers: Array, game: Record, most: int) -> bool:
-        keep_apart()
-        seat, other = first_two(game)
-        # Both piles are seen from their heads, so that one count says where each has got to.
-        pile, other_pile = from_head(game, seat), from_head(game, other)
-        tail, other_tail = uint64(holds(game, seat)), uint64(holds(game, other))
-        openings, cards = onward(answers, book.offset[OPENING]), uint64(book.cards)
-        laid, last, tied = ZERO, uint64(most), False
-        stream, watched = game.pot_stream, game.signature if game.has_snapshot else -1
-        while laid != last and (not under_hand or (laid != tail and laid != other_tail)):
-            first, second = uint64(pile[laid]), uint64(other_pile[laid])
-            alike = under_hand and not shuffles and signature(book, tail - laid, first) == watched
-            if alike and laid != ZERO and book.likeness[second] == game.second_top:
-                break
-            # Loaded as unsigned, it needs no masking further on.
-            opening = uint64(uint32(openings[first * cards + second]))
+@inlined
+def _loop(
+    book: Record, answers: Array, game: Record, most: int, under_hand: bool, shuffles: bool
+) -> bool:
+    seat, other = first_two(game)
+    # Both piles are seen from their heads, so that one count says where each has got to.
+    pile, other_pile = from_head(game, seat), from_head(game, other)
+    tail, other_tail = uint64(holds(game, seat)), uint64(holds(game, other))
+    openings, cards = onward(answers, book.offset[OPENING]), uint64(book.cards)
+    laid, last, tied = ZERO, uint64(most), False
+    stream, watched = game.pot_stream, game.signature if game.has_snapshot else -1
+    while laid != last and (not under_hand or (laid != tail and laid != other_tail)):
+        first, second = uint64(pile[laid]), uint64(other_pile[laid])
+        alike = under_hand and not shuffles and signature(book, tail - laid, first) == watched
+        if alike and laid != ZERO and book.likeness[second] == game.second_top:
+            break
+        # Loaded as unsigned, it needs no masking further on.
+        opening = uint64(uint32(openings[first * cards + second]))
+        if opening == 0:
+            each = uint64(book.plain_war)
+            if ZERO < each <= min(last, tail, other_tail) - laid:
+                first, second = pile[laid + each - ONE], other_pile[laid + each - ONE]
+                opening = uint64(openings[first * cards + second])
             if opening == 0:
-                each = uint64(book.plain_war)
-                if ZERO < each <= min(last, tail, other_tail) - laid:
-                    first, second = pile[laid + each - ONE], other_pile[laid + each - ONE]
-                    opening = uint64(openings[first * cards + second])
-                if opening == 0:
-                    tied = True
-                    break
-                winner = opening >> SECOND_GAIN + ONE
-                end = select(winner == ZERO, tail, other_tail)
-                stream = collect_plain_war(book, answers, game, laid, winner, end, stream)
-                laid += each
-                tail += (opening >> FIRST_GAIN & GAIN_MASK) * each
-                other_tail += (opening >> SECOND_GAIN) * each
-                _count_war(game, signed(each))
-                continue
-            laid += ONE
-            pair = opening & BOTH_CARDS
-            if shuffles:
-                swap = (opening & SHUFFLE != 0) & (below(stream + GAMMA, 2) == 0)
-                stream += select(opening & SHUFFLE != 0, GAMMA, ZERO)
-                pair = select(swap, uint64(uint32(pair << UNDER_CARD | pair >> UNDER_CARD)), pair)
-            # Who wins is a coin toss, which no branch predictor can learn. So both seats get the
-            # cards, past the end of their piles, and only the winner's end moves.
-            pile[tail], pile[tail + ONE] = pair, pair >> UNDER_CARD
-            other_pile[other_tail], other_pile[other_tail + ONE] = pair, pair >> UNDER_CARD
-            tail += opening >> FIRST_GAIN & GAIN_MASK
-            other_tail += opening >> SECOND_GAIN
-        _move_on(game, seat, signed(laid), signed(tail))
-        _move_on(game, other, signed(laid), signed(other_tail))
-        if under_hand:
-            game.mark[seat], game.mark[other] = game.tail[seat], game.tail[other]
-            game.pot_stream = stream
-        game.rounds += signed(laid)
-        game.battles += signed(laid)
-        game.cards_laid += signed(laid)
-        return tied
-
-    return helper(run)
+                tied = True
+                break
+            winner = opening >> SECOND_GAIN + ONE
+            end = select(winner == ZERO, tail, other_tail)
+            stream = collect_plain_war(book, answers, game, laid, winner, end, stream)
+            laid += each
+            tail += (opening >> FIRST_GAIN & GAIN_MASK) * each
+            other_tail += (opening >> SECOND_GAIN) * each
+            _count_war(game, signed(each))
+            continue
+        laid += ONE
+        pair = opening & BOTH_CARDS
+        if shuffles:
+            swap = (opening & SHUFFLE != 0) & (below(stream + GAMMA, 2) == 0)
+            stream += select(opening & SHUFFLE != 0, GAMMA, ZERO)
+            pair = select(swap, uint64(uint32(pair << UNDER_CARD | pair >> UNDER_CARD)), pair)
+        # Who wins is a coin toss, which no branch predictor can learn. So both seats get the
+        # cards, past the end of their piles, and only the winner's end moves.
+        pile[tail], pile[tail + ONE] = pair, pair >> UNDER_CARD
+        other_pile[other_tail], other_pile[other_tail + ONE] = pair, pair >> UNDER_CARD
+        tail += opening >> FIRST_GAIN & GAIN_MASK
+        other_tail += opening >> SECOND_GAIN
+    _move_on(game, seat, signed(laid), signed(tail))
+    _move_on(game, other, signed(laid), signed(other_tail))
+    if under_hand:
+        game.mark[seat], game.mark[other] = game.tail[seat], game.tail[other]
+        game.pot_stream = stream
+    game.rounds += signed(laid)
+    game.battles += signed(laid)
+    game.cards_laid += signed(laid)
+    return tied
 
 
 @inlined
@@ -106,9 +99,22 @@ def _count_war(game: Record, laid: int) -> None:
     game.battles += 2 - laid
 
 
-_to_won_pile = _loop(under_hand=False, shuffles=False)
-_under_in_order = _loop(under_hand=True, shuffles=False)
-_under_shuffled = _loop(under_hand=True, shuffles=True)
+@helper
+def _to_won_pile(book: Record, answers: Array, game: Record, most: int) -> bool:
+    keep_apart()
+    return _loop(book, answers, game, most, False, False)
+
+
+@helper
+def _under_in_order(book: Record, answers: Array, game: Record, most: int) -> bool:
+    keep_apart()
+    return _loop(book, answers, game, most, True, False)
+
+
+@helper
+def _under_shuffled(book: Record, answers: Array, game: Record, most: int) -> bool:
+    keep_apart()
+    return _loop(book, answers, game, most, True, True)
 
 
 @inlined
