@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import json
-from urllib.parse import urlencode
+import re
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import attrs
 import bs4
@@ -20,11 +21,15 @@ PLUGINS = {
 from typing import Literal
 from warlab import *
 
-@rule(topic="of our <own>")
+@rule(
+    topic="of our <own>",
+    words=["fortune", "birthday"],
+    examples={"A nine is <i>charmed</i>": {"rank": 9, "mood": "wild"}},
+)
 class Lucky:
     """This rank <b>beats</b> all others."""
     rank: Rank = option(default=7, main=True, help="the lucky rank")
-    mood: Literal["calm", "wild"] = option(default="calm")
+    mood: Literal["calm", "wild"] = option(default="calm", labels={"wild": "as wild as can be"})
     motto: str = option(default="go")
 
     @hookimpl
@@ -113,6 +118,11 @@ class Page:
         return Page(self._client, self._client.get(f"{self.soup.form['action']}?{query}"))
 
 
+def asked(page):
+    """The fields of a page's address."""
+    return parse_qs(urlsplit(page.address).query)
+
+
 @attrs.frozen
 class Served:
     process: object
@@ -135,3 +145,10 @@ class Served:
 def served(plugins):
     with running(f"serve --no-browser --port 0 --plugin {plugins}", stderr=None) as process:
         yield Served(process, process.stdout.readline().split()[-1].rstrip("/"))
+
+
+def jargon_in(text):
+    """The flags, term syntax and words of the engine's that a parent should never meet."""
+    syntax = r"--[a-z]+|\w=\w|\b(?:if|unless)-\w+|@\d|\w/[a-z]+|`.*?`"
+    words = r"\b(?:engines?|kernels?|hooks?|compil\w+|cutoffs?|variants?|seats?|warlab_\w+)\b"
+    return re.findall(f"{syntax}|{words}", text, re.IGNORECASE)

@@ -1,11 +1,15 @@
 import os
 import shutil
 
+import bs4
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from support.lab import Client, Page, address, plugin_folder, served
+from warlab.web.form import Form
+from warlab.web.question import LabQuestion
 from warlab.web.routes import Lab
+from warlab.web.worker import PageCaller
 
 FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update"
 
@@ -28,6 +32,18 @@ def client(lab):
 @pytest.fixture
 def visit(client):
     return lambda path="/", **fields: Page(client, client.get(address(path, **fields)))
+
+
+@pytest.fixture
+def run(lab):
+    """Do a worker's task in this process."""
+
+    def run(task, view, **fields):
+        question = LabQuestion.read(address("", **fields).removeprefix("?"))
+        payload = task(Form(question, lab.catalogue, view), PageCaller(lambda _payload: None))
+        return payload | {"soup": bs4.BeautifulSoup(payload.get("html", ""), "html.parser")}
+
+    return run
 
 
 @pytest.fixture(scope="module")

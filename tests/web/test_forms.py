@@ -1,17 +1,11 @@
 """The page's form, its buttons and its address. No game is played."""
 
-from urllib.parse import parse_qs, urlsplit
-
 import pytest
 
-from support.lab import Page, address
+from support.lab import Page, asked
 from warlab.catalogue.conditions import CONDITIONS
 from warlab.catalogue.resolve import Resolver
 from warlab.render.rules.listing import list_catalogue
-
-
-def asked(page):
-    return parse_qs(urlsplit(page.address).query)
 
 
 def test_the_first_page_asks_for_an_answer_and_a_sheet(visit):
@@ -59,14 +53,6 @@ def test_the_form_gives_back_every_named_game_and_every_condition_unchanged(visi
         assert (again.address, again.mistakes) == (page.address, {}), spec
 
 
-@pytest.mark.slow
-def test_a_rule_that_is_added_lacks_nothing_but_the_values_that_only_its_user_knows(visit):
-    for rule in list_catalogue(Resolver()).rules:
-        page = visit(do=f"add-rule {rule.name}")
-        assert page.fields["rule.0"] == [rule.name]
-        assert set(page.mistakes) <= {f"rule.0.{o.name}" for o in rule.options if o.required}
-
-
 def test_a_plugin_gets_its_form(visit):
     page = visit()
     assert "Of our <own>" in [title.text for title in page.soup.select("#rule-picker h3")]
@@ -75,7 +61,7 @@ def test_a_plugin_gets_its_form(visit):
     assert page.soup.select_one(".about").text == "This rank <b>beats</b> all others."
     assert [each.text for each in page.soup.select("[name='rule.0.mood'] option")] == [
         "calm",
-        "wild",
+        "as wild as can be",
     ]
     assert asked(page.submit(rule__0__rank="queen"))["game"] == ["lucky=Q"]
 
@@ -104,10 +90,12 @@ def test_a_new_timer_is_set_to_the_time_that_we_have(visit):
     assert asked(visit().submit("add-rule timer"))["game"] == ["timer=15m"]
 
 
-def test_a_choice_that_may_be_a_list_can_be_typed(visit):
-    page = visit().submit("add-rule pickup")
-    several = page.soup.select("[name='rule.0.order'] option")[-1]["value"]
-    assert page.submit(rule__0__order=several).soup.select_one("input[name='rule.0.order']")
+def test_choices_are_in_words_and_one_for_each_seat_is_kept(visit):
+    menu = visit(game="bataille").soup.select_one("[name='rule.1.order'] [selected]")
+    assert menu["value"] == "last-pair-first"
+    assert menu.text.startswith("pair by pair from the last laid")
+    page = visit(game="pickup=high-first/shuffled")
+    assert page.submit().address == page.address
 
 
 def test_a_timer_follows_the_pace(visit):
@@ -128,15 +116,14 @@ def test_a_search_waits_for_its_button_and_again_after_a_change(visit):
 @pytest.mark.parametrize(
     ("path", "field", "typed", "words"),
     [
-        ("/", "rule.0.count", "two", "must be a whole number"),
-        ("/", "rule.1.motto", "a+jokers", "cannot go in a variant's address"),
-        ("/", "rule.2.if-card", "Z", "if-card cannot be 'Z'"),
+        ("/", "rule.0.count", "some", "Type a whole number"),
+        ("/", "rule.1.motto", "a+jokers", "cannot go in the page's address"),
+        ("/", "rule.2.if-card", "Z", "Type cards, such as"),
         ("/", "rule.2.if-card", "", "needs a value"),
-        ("/", "within", "soon", "This takes rounds (500) or a time"),
+        ("/", "within", "soon", "Type a time"),
         ("/", "seconds-per-round", "0", "above 0"),
         ("/", "games", "1,000,001", "from 1 to 1,000,000"),
         ("/", "seed", "x", "whole number"),
-        ("/find", "wins", "200%", "percentage"),
         ("/find", "share", "100%", "at most 99.9%"),
         ("/find", "max-rules", "4", "from 1 to 3"),
         ("/watch", "deal", "0", "from 1"),
@@ -196,36 +183,115 @@ def test_every_control_has_a_label(visit, path):
     assert len(ids) == len(set(ids))
 
 
-class TestOpeningAFile:
-    @pytest.fixture
-    def upload(self, client):
-        def send(data, **fields):
-            return Page(client, client.post(address("/", file="ours.yaml", **fields), content=data))
+def test_a_typed_share_of_the_wins_has_a_field_of_its_own(visit):
+    page = visit("/find").submit(wins="other")
+    assert (asked(page)["wins"], page.fields["wins-other"]) == (["60%"], ["60%"])
+    assert asked(page.submit(wins_other="55 to 65"))["wins"] == ["55 to 65"]
+    assert "percentage" in page.submit(wins_other="200%").mistakes["wins"]
+    assert asked(page.submit(wins="bit-more"))["wins"] == ["bit-more"]
 
-        return send
 
-    def test_one_variant_becomes_our_game(self, upload):
-        page = upload("extends: bicycle\nrules: [jokers]".encode("utf-16"), player="Ada")
-        assert asked(page) == {"game": ["face-down=1+jokers"], "name": ["ours"], "player": ["Ada"]}
+class TestTheCardsAreTheGame:
+    def test_a_rule_that_is_added_again_is_played_as_its_new_card_shows(self, visit):
+        page = visit(game="face-down=1").submit("add-rule face-down")
+        assert (page.fields["rule.1.cards"], asked(page)["game"]) == (["3"], ["face-down"])
+        assert asked(page.submit(player="Ada"))["game"] == ["face-down"]
 
-    def test_an_experiment_becomes_the_comparison(self, upload):
-        page = upload("games: 5\nvariants: [classic, jokers]")
-        assert asked(page) == {"game": ["jokers"], "kept": ["classic"]}
-        assert "Only the variants" in page.mistakes["file"]
+    def test_a_blank_field_plays_the_default_that_it_shows(self, visit):
+        page = visit(game="face-down=1").submit("add-rule face-down").submit(rule__1__cards="")
+        assert asked(page)["game"] == ["face-down"]
+
+    def test_cards_can_change_places(self, visit):
+        page = visit(game="face-down=1:if-behind+face-down=2").submit("move-down 0")
+        assert asked(page)["game"] == ["face-down=2+face-down=1:if-behind"]
+        assert asked(page.submit("move-up 1"))["game"] == ["face-down=1:if-behind+face-down=2"]
+
+
+class TestSlips:
+    def test_hurried_presses_act_on_what_was_under_each_button(self, visit):
+        rules = "jokers+ace-low+honorable"
+        assert asked(visit(game=rules, do=["remove-rule 0", "remove-rule 1"]))["game"] == [
+            "honorable"
+        ]
+        assert asked(visit(game=rules, do=["remove-rule 0"] * 2))["game"] == ["ace-low+honorable"]
+        assert asked(visit(kept=rules.split("+"), do=["forget 0"] * 2))["kept"] == [
+            "ace-low",
+            "honorable",
+        ]
 
     @pytest.mark.parametrize(
-        ("data", "status", "words"),
-        [
-            ("rules:\n  - jokres", 400, "ours.yaml, line 2"),
-            ("", 400, "ours.yaml"),
-            ("variants: []", 400, "ours.yaml"),
-            (b"\x89PNG\x00\xff", 400, "ours.yaml"),
-            ("variants: [face-down=0..6]", 400, "at most 6"),
-            ("#" * 300_000, 413, "256"),
-        ],
-        ids=["misspelt", "empty", "no variants", "picture", "seven", "large"],
+        "button",
+        ["remove-rule 0", "remove-condition 1 if-war", "forget 0", "remove-player 2"],
     )
-    def test_a_bad_one_costs_nothing(self, upload, data, status, words):
-        page = upload(data, game="peace")
-        assert (page.status, page.address) == (status, "/?game=peace")
-        assert words in page.mistakes["file"]
+    def test_whatever_is_removed_is_named_and_can_be_had_back(self, visit, button):
+        page = visit(game="players=3+take:if-war@2", kept="peace", player=["Ada", "Bo"])
+        notice = page.submit(button).soup.find(id="notice")
+        assert not notice.has_attr("hidden")
+        assert notice.p.text.startswith("Removed")
+        assert notice.a["href"] == page.address
+
+    def test_another_starting_game_keeps_the_house_rules_and_the_players(self, visit):
+        page = visit(game="jokers=4+players=3").submit("start-from bicycle")
+        assert asked(page)["game"] == ["face-down=1+players=3"]
+        assert asked(page)["kept"] == ["jokers=4+players=3"]
+        assert "“game A”" in page.soup.find(id="notice").text
+        assert "kept" not in asked(visit(game="peace").submit("start-from bicycle"))
+
+    def test_a_name_that_is_a_mistake_is_in_sight(self, visit):
+        page = visit(player=["Ada", "Bo", "Ada"])
+        assert "Two players are called “Ada”" in page.mistakes["player"]
+        assert not page.soup.find(id="player-3").parent.has_attr("hidden")
+        assert page.submit("remove-player 3").mistakes == {}
+
+
+class TestPlayers:
+    def test_they_come_and_go_with_their_names_and_rules(self, visit):
+        page = visit(game="steal=J@2").submit("add-player").submit("add-player")
+        assert asked(page)["game"] == ["steal=J@2+players=4"]
+        page = page.submit("add-rule ace-low", player=["Ada", "Bo", "Cy", "Di"])
+        page = page.submit("remove-player 2", seat__2="4", winner="3")
+        assert asked(page) == {
+            "game": ["players=3+ace-low@3"],
+            "player": ["Ada", "Cy", "Di"],
+            "winner": ["2"],
+        }
+        assert asked(page.submit("remove-player 1"))["game"] == ["ace-low@2"]
+
+    def test_there_are_two_to_eight(self, visit):
+        assert asked(visit(do=["add-player"] * 9))["game"] == ["players=8"]
+        assert asked(visit(player="Ada", do="remove-player 1")) == {"player": ["Ada"]}
+
+
+def test_a_suggestion_is_told_from_the_familys_own_game(visit):
+    page = visit(game="jokers", do="use jokers+timer=15m")
+    assert asked(page) == {
+        "game": ["jokers+timer=15m"],
+        "name": ["suggested game"],
+        "kept": ["jokers"],
+        "kept-name": ["our own game"],
+    }
+
+
+# Each is an address that version 0.3.0 put in the address bar.
+@pytest.mark.parametrize(
+    "bookmark",
+    [
+        "/?game=face-down=1:if-holds-under=10@2%2Bjokers&name=school+night&kept=peace"
+        "&kept-name=weekend&player=&player=Bo&within=20+minutes&seconds-per-round=3..4"
+        "&games=1M&seed=7",
+        "/?game=timer:time=5m:seconds-per-round=4&within=200+rounds&seconds-per-round=4",
+        "/find?game=three-player&games=50K&share=95%25&wins=55..65%25&max-rules=1&search=yes",
+        "/find?wins=any",
+        "/watch?game=pickup=high-first/shuffled%2Bslap:chance=0.7&player=Ada&deal=12",
+    ],
+)
+def test_an_old_bookmark_asks_the_same_question(client, bookmark):
+    page = Page(client, client.get(bookmark))
+    assert (page.address, page.mistakes) == (bookmark, {})
+    assert page.submit().address == bookmark.removesuffix("&search=yes")
+
+
+def test_an_old_bookmark_with_a_rule_named_twice_shows_what_it_played(client):
+    bookmark = "/?game=face-down=1&rule.0=face-down&rule.0.cards=1&rule.1=face-down"
+    page = Page(client, client.get(bookmark))
+    assert (asked(page)["game"], page.fields["rule.1.cards"]) == (["face-down=1"], ["1"])

@@ -9,7 +9,7 @@ import attrs
 from warlab.render import records
 from warlab.render.formats.blocks import Block, Item, Title, paragraphs, unbroken
 from warlab.render.formats.report import Report, as_plain_data
-from warlab.render.prose.finding_words import changes_in_words, goal_in_words, make_account
+from warlab.render.prose.finding_words import changes_in_words, describe_search, goal_in_words
 from warlab.search.suggestions import SearchResult, Suggestion
 
 
@@ -57,13 +57,14 @@ class Findings(Report):
             return {**figures[suggestion.name], **own}
 
         document |= {
-            "notes": make_account(result).notes,
+            "notes": describe_search(result).notes,
             "variants": [described(suggestion) for suggestion in self],
             "start": described(self.start),
             "goal": {
                 "text": goal_in_words(goal),
                 "within": goal.view.within[0].label if goal.longest else None,
                 "share": float(goal.share) if goal.longest else None,
+                "seat": goal.seat,
                 "wins": goal.wins,
                 "mean": goal.mean and [None if math.isinf(end) else end for end in goal.mean],
             },
@@ -88,23 +89,25 @@ class Findings(Report):
         ]
 
     def _blocks(self) -> Iterator[Block]:
-        account = make_account(self._result)
-        if account.title:
-            yield Title(account.title)
-        yield paragraphs(account.goal, account.start)
-        yield paragraphs(account.lead)
-        for number, advice in enumerate(account.advice, 1):
-            figures = f"{'; '.join(map(unbroken, advice.figures))}."
-            yield Item(number, advice.changes, [figures, *advice.remarks], advice.command)
-        yield paragraphs(*account.notes)
+        words = describe_search(self._result)
+        if words.title:
+            yield Title(words.title)
+        yield paragraphs(words.goal, words.start)
+        yield paragraphs(words.lead)
+        for number, suggestion in enumerate(words.suggestions, 1):
+            figures = f"{'; '.join(map(unbroken, suggestion.figures))}."
+            yield Item(
+                number, suggestion.changes, [figures, *suggestion.remarks], suggestion.command
+            )
+        yield paragraphs(*words.notes)
 
     def _page(self) -> str:
         from warlab.render.formats import page
 
-        account = make_account(self._result)
+        words = describe_search(self._result)
         return page.filled(
             "findings.html.jinja",
-            title=account.title or "Which rules of War to play",
-            account=account,
+            title=words.title or "Which rules of War to play",
+            words=words,
             command=self._result.command,
         )

@@ -1,79 +1,65 @@
-"""A question, checked field by field. No rule's own code runs here: that is for a worker."""
+"""Checks a question field by field, and turns its rule cards into a variant.
+
+The server does this for every page, and a worker does it again before it answers. No rule's own
+code runs here, so mistakes that only that code can find come later, from the worker.
+"""
 
 import contextlib
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
-from warlab.analysis import naming
 from warlab.catalogue.declare import FromGoal
-from warlab.catalogue.names import Catalogue
+from warlab.catalogue.names import Catalogue, is_built_in
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.rules import RuleType, RuleUse
-from warlab.catalogue.terms import Term, apply_term, read_seat
+from warlab.catalogue.terms import Term, apply_term
 from warlab.catalogue.variant import Rules, Variant
 from warlab.comparison import make_view
 from warlab.errors import InputError, WarlabError
-from warlab.limits import MAX_GAMES
+from warlab.limits import MAX_SEATS
 from warlab.render.prose.players import Players
 from warlab.render.rules.wording import all_named
-from warlab.runs.settings import checked, checked_seed
 from warlab.search.changes import from_goal
-from warlab.search.goal_reading import read_share, read_wins
-from warlab.web import limits
+from warlab.web import limits, settings, typed_values, wording
 from warlab.web.question import LabQuestion, NamedGame, TypedRule
 
-Checks = dict[str, Callable[[str], object]]
-
-_CHECKS: Checks = {
-    "within": lambda text: make_view({"within": text}),
-    "seconds-per-round": lambda text: make_view({"seconds_per_round": text}),
-    "games": lambda text: checked("In the lab, the games", text, 1, limits.MAX_GAMES),
-    "seed": checked_seed,
-}
-_CHECKS_OF_A_VIEW: dict[str, Checks] = {
-    "find": {
-        "share": read_share,
-        "wins": lambda text: read_wins(text, seats=2),
-        "max-rules": lambda text: checked("In the lab, the rules to change", text, 1, 3),
-    },
-    "watch": {"deal": lambda text: checked("The game's number", text, 1, MAX_GAMES)},
-}
+_SEATS = [str(seat) for seat in range(1, MAX_SEATS + 1)]
 
 
 class Form:
-    """`question` has the shortest address that loses nothing. `mistakes` are by field."""
+    """A checked question, for one view: `compare`, `find`, `watch` or `sheet`.
+
+    The cards and the game never disagree: each card holds the values that its rule is played
+    with, and a card that a later one replaces is listed in `replaced_by`.
+    """
 
     def __init__(self, question: LabQuestion, catalogue: Catalogue, view: str) -> None:
         self.resolver = Resolver(catalogue, names_only=True)
-        self.question, self.view = question, view
+        self.view = view
+        self.question = question
+        """The question with the shortest address that loses nothing."""
         self.mistakes: dict[str, str] = {}
+        """What is wrong, by the name of the field."""
         self.rules: tuple[TypedRule, ...] = question.rules or ()
-        with self.at("game"):
-            self._read_rules()
+        """The cards. Each value that has no mistake is in its standard spelling."""
+        self.replaced_by: dict[int, int] = {}
+        """For each card that names the same use of a rule as a later card, that card's place."""
+        self.uses: dict[int, RuleUse] = {}
+        """Each card's rule as it was read, by its place, if the question had cards."""
+        with self._mistakes_in("game"):
+            self._read_game()
         self.has_game = not self.mistakes
-        with self.at("player"):
-            naming.player_names(question.players)
+        with self._mistakes_in("player"):
+            _refuse_repeats("players", question.players)
         self.has_sheet = not self.mistakes
-        if view == "sheet":
-            return
-        for name, check in (_CHECKS | _CHECKS_OF_A_VIEW.get(view, {})).items():
-            with self.at(name):
-                check(question.setting(name))
+        self.mistakes |= settings.mistakes(question, view)
         if view == "compare":
             self._check_kept()
-        if not self.mistakes:
+        if view != "sheet" and not self.mistakes and not question.setting("own-pace"):
             game, *kept = map(self._at_our_pace, (self.question.game, *question.kept))
             self.question = attrs.evolve(self.question, game=game, kept=tuple(kept))
-
-    @contextlib.contextmanager
-    def at(self, field: str) -> Iterator[None]:
-        """An error in this block is a mistake in that field."""
-        try:
-            yield
-        except WarlabError as error:
-            self.mistakes.setdefault(field, _without_flag(str(error)))
 
     def variant(self, game: NamedGame) -> Variant:
         variant = self.resolver.one(game.spec)
@@ -81,123 +67,177 @@ class Form:
         return attrs.evolve(variant, name=game.name or variant.name)
 
     def players(self, seats: int) -> Players:
-        """A name whose seat has gone stays in the form, for when the seat is back."""
-        return all_named(Players(naming.player_names(self.question.players)), seats)
+        """Return a name for each of so many seats. Any further names stay in the form."""
+        return all_named(Players(self.question.players), seats)
 
-    def from_goal(self, rule: str, what: FromGoal) -> list[str]:
-        """The names of a rule's options that hold the time that we have, or our pace."""
-        return _from_goal(self._rule_type(rule), what)
+    @property
+    def own_name(self) -> str:
+        """The game's name, unless that only spells its rules, and so would not suit an edit."""
+        game = self.question.game
+        with contextlib.suppress(WarlabError):
+            if game.name and self.spells(game.name, self.variant(game).rules):
+                return ""
+        return game.name
 
-    def _typed(self, rules: Rules) -> tuple[TypedRule, ...]:
-        name_of = self.resolver.catalogue.name_of
-        return tuple(
-            TypedRule(name_of(use.type), use.options, str(use.seat or "")) for use in rules
+    @property
+    def played_cards(self) -> list[int]:
+        """The place of the card of each rule in the game's variant, in order."""
+        return [place for place in range(len(self.rules)) if place not in self.replaced_by]
+
+    @property
+    def seating_rule(self) -> tuple[str, str]:
+        """The names of the built-in rule that sets the number of seats, and of that option."""
+        rule = next(
+            entry
+            for entry in self.resolver.catalogue.entries
+            if isinstance(entry, RuleType)
+            and is_built_in(entry.origin)
+            and "warlab_seats" in entry.hook_names
         )
+        return self.resolver.catalogue.name_of(rule), rule.option(None).name
 
-    def _rule_type(self, name: str) -> RuleType:
+    @property
+    def seats(self) -> int:
+        """The number of players, as the cards have it. A plugin's rule may still change it."""
+        name, option = self.seating_rule
+        counts = [card.values.get(option) for card in self.rules if card.name == name]
+        return next((int(count) for count in reversed(counts) if count in _SEATS[1:]), 2)
+
+    def rule_type(self, name: str) -> RuleType:
         entry = self.resolver.catalogue.find(name)
         if not isinstance(entry, RuleType):
             raise InputError(f"{name} is a whole game, and not one rule. Start from it instead.")
         return entry
 
-    def _read_rules(self) -> None:
-        game = self.question.game
-        if self.question.rules is None:
-            self.rules = self._typed(self.variant(game).rules)
-            return
-        _check_size(self.rules)
-        rules = self._read(self.rules)
-        if self.mistakes:
-            return
-        if not self._is_given_by(game, rules):
-            game = attrs.evolve(game, spec=self.resolver.spelt_out(rules))
-        # A second use of a rule merges with the first, until it is given a player or a condition.
-        merged = len(rules) < len(self.rules)
-        self.question = attrs.evolve(self.question, game=game, rules=self.rules if merged else None)
-
-    def _is_given_by(self, game: NamedGame, rules: Rules) -> bool:
-        """A named variant keeps its name for as long as the form has just its rules."""
+    def spells(self, text: str, rules: Rules) -> bool:
+        """Whether the text, read as a variant argument, gives just these rules."""
         try:
-            return _without_defaults(self.variant(game).rules) == rules
+            return _without_defaults(self.resolver.one(text).rules) == _without_defaults(rules)
         except WarlabError:
             return False
 
-    def _read(self, typed: Sequence[TypedRule]) -> Rules:
+    @contextlib.contextmanager
+    def _mistakes_in(self, field: str) -> Iterator[None]:
+        """Record any error in the block as a mistake in that field."""
+        try:
+            yield
+        except WarlabError as error:
+            self.mistakes.setdefault(field, wording.error_for_page(error))
+
+    def _read_game(self) -> None:
+        game = self.question.game
+        if self.question.rules is None:
+            self.rules = tuple(map(self._card, self.variant(game).rules))
+            return
+        _check_size(self.rules)
+        rules = self._read_cards()
+        if self.mistakes:
+            return
+        # A named game keeps its name for as long as the cards have just its rules.
+        if not self.spells(game.spec, rules):
+            game = NamedGame(self.resolver.spelt_out(rules), self.own_name)
+        cards = self.rules if self.replaced_by else None
+        self.question = attrs.evolve(self.question, game=game, rules=cards)
+
+    def _card(self, use: RuleUse) -> TypedRule:
+        name = self.resolver.catalogue.name_of(use.type)
+        return TypedRule(name, _defaults(use.type) | dict(use.options), str(use.seat or ""))
+
+    def _read_cards(self) -> Rules:
         rules: Rules = ()
-        for place, each in enumerate(typed):
-            with self.at(f"rule.{place}"):
-                rule = self._rule_type(each.name)
-                rules = apply_term(rules, rule, self._term(rule, each, place))
+        cards = list(self.rules)
+        for place, card in enumerate(self.rules):
+            with self._mistakes_in(f"rule.{place}"):
+                rule, mistakes = self.rule_type(card.name), len(self.mistakes)
+                term = self._term(rule, card, place)
+                if len(self.mistakes) > mistakes:
+                    continue
+                rules = apply_term(rules, rule, term)
+                self.uses[place] = rules[-1]
+                # Conditions stay in the order in which they were added.
+                played = self._card(rules[-1])
+                cards[place] = attrs.evolve(played, values={**card.values, **played.values})
+                for earlier, use in self.uses.items():
+                    if not any(use is each for each in rules):
+                        self.replaced_by.setdefault(earlier, place)
+        self.rules = tuple(cards)
         return _without_defaults(rules)
 
-    def _term(self, rule: RuleType, typed: TypedRule, place: int) -> Term:
-        """Of the values that have no mistake."""
-        values, seat = [], None
+    def _term(self, rule: RuleType, card: TypedRule, place: int) -> Term:
+        """Return the card as a term, and record a mistake for each value that is left out of it."""
+        values, defaults = [], _defaults(rule)
         required = {name: "" for name, option in rule.options.items() if option.required}
-        for name, text in (required | dict(typed.values)).items():
-            option = rule.options.get(name)
-            if option and not option.required and not text:
+        for name, text in (required | dict(card.values)).items():
+            if name in rule.options and name not in required and text in ("", defaults.get(name)):
+                values += [(name, defaults[name])] if name in defaults else []
                 continue
-            with self.at(f"rule.{place}.{name}"):
-                self._check_value(rule, name, text)
-                values.append((name, text))
-        with self.at(f"seat.{place}"):
-            read_seat(Term(rule.name, seat=typed.seat or None))
-            seat = typed.seat or None
-        return Term(rule.name, tuple(values), seat)
+            with self._mistakes_in(f"rule.{place}.{name}"):
+                values.append((name, self._value(rule, name, text)))
+        if card.seat not in ("", *_SEATS):
+            self.mistakes[f"seat.{place}"] = "Choose a player."
+        return Term(rule.name, tuple(values), card.seat or None)
 
-    def _check_value(self, rule: RuleType, name: str, text: str) -> None:
-        if not text:
+    def _value(self, rule: RuleType, name: str, typed: str) -> str:
+        """Return the standard spelling of what was typed for an option or a condition."""
+        field = rule.option(name)
+        if not typed:
             raise InputError("This needs a value.")
-        alone = apply_term((), rule, Term(rule.name, ((name, text),)))
-        with contextlib.suppress(WarlabError):
-            if self.resolver.one(self.resolver.spelt_out(alone)).rules == alone:
-                return
-        raise InputError(f"{text!r} cannot go in a variant's address. Leave out any + : , or ..")
+        if (value := typed_values.read(field, typed)) is None:
+            raise InputError(f"“{typed}” will not do here. {wording.what_to_type(field)}")
+        alone = apply_term((), rule, Term(rule.name, ((name, value),)))
+        if not self.spells(self.resolver.spelt_out(alone), alone):
+            raise InputError(
+                f"“{typed}” cannot go in the page's address. Leave out any + : , or .."
+            )
+        return value
 
     def _at_our_pace(self, game: NamedGame) -> NamedGame:
-        """A rule that turns minutes into rounds must do so at the page's pace."""
-        pace = self.question.setting("seconds-per-round")
+        """Give the page's pace to each rule that turns minutes into rounds, such as a timer."""
+        pace = make_view({"seconds_per_round": self.question.setting("seconds-per-round")}).pace[-1]
         with contextlib.suppress(WarlabError):
             rules = self.variant(game).rules
-            paced = tuple(
-                _paced(use, make_view({"seconds_per_round": pace}).pace[-1]) for use in rules
-            )
-            if _without_defaults(paced) != _without_defaults(rules):
-                return attrs.evolve(game, spec=self.resolver.spelt_out(_without_defaults(paced)))
+            paced = _without_defaults(tuple(_paced(use, pace) for use in rules))
+            if paced != _without_defaults(rules):
+                return attrs.evolve(game, spec=self.resolver.spelt_out(paced))
         return game
 
     def _check_kept(self) -> None:
         compared = self.question.compared
-        with self.at("kept"):
+        with self._mistakes_in("kept"):
             if len(compared) > (most := limits.MAX_COMPARED):
                 raise InputError(f"The lab compares at most {most} games. Remove one of these.")
-            naming.variant_labels([game.name for game in compared])
+            _refuse_repeats("games", (game.name for game in compared))
             for place, game in enumerate(self.question.kept):
-                with self.at(f"kept.{place}"):
+                with self._mistakes_in(f"kept.{place}"):
                     self.variant(game)
 
 
-def _without_flag(message: str) -> str:
-    """A message may begin with its option's flag, which the page does not have."""
-    nouns = {"--player": "The player", "--label": "The name"}
-    return re.sub(r"^--[a-z-]+", lambda flag: nouns.get(flag[0], "This"), message)
-
-
-def _from_goal(rule: RuleType, what: FromGoal) -> list[str]:
+def options_from_goal(rule: RuleType, what: FromGoal) -> list[str]:
+    """Return the names of a rule's options that hold the time that we have, or our pace."""
     return [name for name, option in rule.options.items() if from_goal(option) == what]
 
 
+def _refuse_repeats(things: str, names: Iterable[str]) -> None:
+    for name, times in Counter(filter(None, names)).items():
+        if times > 1:
+            raise InputError(f"Two {things} are called “{name}”. Make the names differ.")
+
+
 def _paced(use: RuleUse, pace: float) -> RuleUse:
-    paces = {name: use.type.option(name).tidy(f"{pace:g}") for name in _from_goal(use.type, "pace")}
+    names = options_from_goal(use.type, "pace")
+    paces = {name: use.type.option(name).tidy(f"{pace:g}") for name in names}
     return attrs.evolve(use, options={**use.options, **paces})
 
 
+def _defaults(rule: RuleType) -> dict[str, str]:
+    return {name: option.default for name, option in rule.options.items() if option.default}
+
+
 def _without_defaults(rules: Rules) -> Rules:
-    """The form sends every option, and the address needs only those that were changed."""
+    """Drop each option that has its default. A card holds every option, and a spec need not."""
 
     def changed(use: RuleUse) -> dict[str, str]:
-        defaults = {name: option.default for name, option in use.type.options.items()}
+        defaults = _defaults(use.type)
         return {name: text for name, text in use.options.items() if text != defaults.get(name)}
 
     return tuple(attrs.evolve(use, options=changed(use)) for use in rules)

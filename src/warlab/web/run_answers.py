@@ -1,103 +1,92 @@
-"""The errands that play many games: a comparison, its files, and a search."""
+"""The program of the workers that play many games: for a comparison, its files, or a search."""
 
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from typing import Any
 
+import attrs
+
 from warlab.analysis.figures import Analysis
 from warlab.comparison import make_request, make_view
 from warlab.engines.fast.jit.obstacles import why_no_kernels
+from warlab.errors import InputError
 from warlab.plumbing.words import whole_number
-from warlab.render import grids
-from warlab.render.comparison_page import caption
 from warlab.render.comparison_report import ComparisonReport
-from warlab.render.formats.text import fitted_grids
-from warlab.render.plots import pictures
-from warlab.render.prose import repeating, sentences
-from warlab.render.prose.answer import answer
-from warlab.render.prose.caveats import about_the_game, caveats
-from warlab.render.prose.finding_words import make_account
-from warlab.render.prose.rule_key import rule_key
+from warlab.render.prose.finding_words import describe_search
 from warlab.runs.execution import execute
+from warlab.runs.record import Run
 from warlab.runs.single import count_seats
 from warlab.search.search_options import SearchOptions
 from warlab.search.searching import search
-from warlab.web import limits, pages
+from warlab.web import comparison_panel, limits, pages, settings, wording
 from warlab.web.form import Form
-from warlab.web.question import DEFAULTS, NamedGame
-from warlab.web.worker import Piece, Visitor, work_on
-
-# A picture is half as wide as on a page of its own, and its text must still be read.
-_INCHES = 3.7
+from warlab.web.question import DEFAULTS, OUR_GAME, NamedGame
+from warlab.web.worker import FieldError, PageCaller, Payload, run_tasks
 
 
-def compare(form: Form, visitor: Visitor) -> Piece:
-    analysis = _played(form, visitor)
-    notes = about_the_game(analysis)
-    panels = pictures.leading_panel(analysis), pictures.wins_panel(analysis)
-    html = pages.filled(
-        "compare",
-        question=form.question,
-        warnings=visitor.warnings,
-        answer=answer(analysis),
-        pictures={panel.title: pictures.as_element(analysis, panel, _INCHES) for panel in panels},
-        grid=grids.leading_grid(analysis),
-        caption=caption(analysis),
-        notes=notes,
-        key=rule_key(analysis),
-        games=list(zip(form.question.compared, analysis.results, strict=True)),
-        full_grids=[part for grid in grids.full_grids(analysis) for part in fitted_grids(grid)],
-        heading=sentences.heading(analysis),
-        methods=[caveat for caveat in caveats(analysis) if caveat not in notes],
-        recipe=repeating.recipe(analysis),
-    )
-    return {"html": html}
+def compare(form: Form, caller: PageCaller) -> Payload:
+    return comparison_panel.render(_played(form, caller), form.question, caller.warnings)
 
 
-def page_file(form: Form, visitor: Visitor) -> Piece:
-    return {"file": ComparisonReport(_played(form, visitor)).render("html") + "\n"}
+def page_file(form: Form, caller: PageCaller) -> Payload:
+    return {"file": ComparisonReport(_played(form, caller)).render("html") + "\n"}
 
 
-def csv_file(form: Form, visitor: Visitor) -> Piece:
-    return {"file": ComparisonReport(_played(form, visitor)).render("csv") + "\n"}
+def csv_file(form: Form, caller: PageCaller) -> Payload:
+    # Without a byte-order mark, Excel reads a name such as Zoë in the local code page.
+    return {"file": "\ufeff" + ComparisonReport(_played(form, caller)).render("csv") + "\n"}
 
 
-def find(form: Form, visitor: Visitor) -> Piece:
+def find(form: Form, caller: PageCaller) -> Payload:
     question = form.question
     # A few games would confirm nothing.
     games = max(question.setting("games"), DEFAULTS["games"], key=whole_number)
-    options = SearchOptions(
-        **_options(form, [question.game], games),
-        from_=question.game.spec,
-        share=question.setting("share"),
-        wins=question.setting("wins"),
-        max_rules=question.setting("max-rules"),
-    )
-    result = search(options, visitor, form.resolver)
+    options = _options(form, [question.game], games)
+    seats = len(options["players"])
+    if whole_number(question.setting("winner")) > seats:
+        raise FieldError("winner", InputError("That player is not in this game. Choose another."))
+    start = attrs.evolve(form.variant(question.game), name=question.game.name or OUR_GAME)
+    goal = {
+        "share": question.setting("share"),
+        "seat": question.setting("winner"),
+        "wins": settings.wins_goal(question.setting("wins"), seats),
+        "max_rules": question.setting("max-rules"),
+    }
+    result = search(SearchOptions(**options, **goal, from_=start), caller, form.resolver)
+    words = describe_search(result)
     html = pages.filled(
         "find",
-        question=question.with_settings(search=""),
-        warnings=visitor.warnings,
-        account=make_account(result),
+        # "Use this" plays the same games again, and so shows the same figures.
+        question=question.with_settings(search="", games=games),
+        warnings=caller.warnings,
+        words=words,
+        notes=wording.all_for_page(words.notes),
+        remarks=[wording.all_for_page(each.remarks) for each in words.suggestions],
         result=result,
     )
     return {"html": html}
 
 
-def _played(form: Form, visitor: Visitor) -> Analysis:
+def _played(form: Form, caller: PageCaller) -> Analysis:
+    """Play the compared games, unless some worker has played them for an earlier question."""
     compared = form.question.compared
+    specs = [game.spec for game in compared]
     options = _options(form, compared, form.question.setting("games"))
-    if len(compared) > 1 or form.question.game.name:
-        options["labels"] = [game.name for game in compared]
-    request = make_request([game.spec for game in compared], options, resolver=form.resolver)
-    run = execute(request, visitor).run
-    if not run.complete:
-        raise CancelledError
-    return Analysis(run, make_view(options))
+    options |= {"labels": [game.name for game in compared], "comebacks": True}
+
+    def play() -> Run:
+        run = execute(make_request(specs, options, resolver=form.resolver), caller).run
+        if not run.complete:
+            raise CancelledError
+        return run
+
+    # Names and the time that we have change no game. The pace may change a warning.
+    key = specs, [options[name] for name in ("games", "seed", "seconds_per_round")]
+    return Analysis(caller.cached(key, play), make_view(options))
 
 
 def _options(form: Form, compared: Sequence[NamedGame], games: str) -> dict[str, Any]:
-    """Those that `compare` and `find` share."""
+    """Return the library's options that a comparison and a search share."""
     setting = form.question.setting
     seats = max(count_seats(form.variant(game).rules) for game in compared)
     return {
@@ -115,6 +104,6 @@ def _options(form: Form, compared: Sequence[NamedGame], games: str) -> dict[str,
 
 
 if __name__ == "__main__":
-    # This imports Numba, which must not count as an errand that is slow to stop.
+    # This imports Numba, which must not count as a task that is slow to stop.
     why_no_kernels()
-    work_on({"compare": compare, "find": find, "war.html": page_file, "war.csv": csv_file})
+    run_tasks({"compare": compare, "find": find, "war.html": page_file, "war.csv": csv_file})

@@ -1,6 +1,7 @@
-"""Writing a variant as a YAML file that reads back as the same variant."""
+"""Writes a variant, or an experiment, as a YAML file that reads back the same."""
 
 import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -15,13 +16,31 @@ from warlab.plumbing.words import printable, shell_word
 
 
 def to_yaml(variant: Variant, catalogue: Catalogue) -> str:
+    """Return the text of a variant file."""
+    return _dump(_mapping(variant, catalogue), [variant])
+
+
+def experiment_to_yaml(
+    variants: Sequence[Variant], options: Mapping[str, str | list[str]], catalogue: Catalogue
+) -> str:
+    """Return the text of an experiment file. Each option is as it would be typed."""
+    plain = {key: _plain(text) if isinstance(text, str) else text for key, text in options.items()}
+    return _dump({"variants": [_mapping(each, catalogue) for each in variants], **plain}, variants)
+
+
+def _mapping(variant: Variant, catalogue: Catalogue) -> dict[str, Any]:
     document: dict[str, Any] = {"name": variant.name}
     if variant.description:
         document["description"] = variant.description
     document["rules"] = [_entry(use, catalogue) for use in variant.rules]
     if variant.published:
         document["published"] = attrs.asdict(variant.published)
-    origins = dict.fromkeys(use.type.origin for use in variant.rules)
+    return document
+
+
+def _dump(document: Mapping[str, Any], variants: Sequence[Variant]) -> str:
+    """Return the document as text, after a comment for each plugin file that the variants need."""
+    origins = dict.fromkeys(use.type.origin for variant in variants for use in variant.rules)
     needs = [
         f"# Needs --plugin {printable(shell_word(origin.path))}\n"
         for origin in origins
@@ -32,7 +51,11 @@ def to_yaml(variant: Variant, catalogue: Catalogue) -> str:
 
 
 class _Dumper(yaml.SafeDumper):
-    """In double quotes, a letter that the output cannot show reads back from its escape."""
+    """Puts text that is not ASCII in double quotes.
+
+    If the output's encoding lacks a letter, its escape is written, and only there does an escape
+    read back as the letter.
+    """
 
     def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
         return super().represent_scalar(tag, value, style if value.isascii() else '"')
@@ -50,6 +73,7 @@ def _entry(use: RuleUse, catalogue: Catalogue) -> object:
 
 
 def _plain(text: str) -> object:
+    """Return a whole number or a truth value as such, so that it is written without quotes."""
     if re.fullmatch("0|-?[1-9][0-9]*", text):
         return int(text)
     return {"true": True, "false": False}.get(text, text)

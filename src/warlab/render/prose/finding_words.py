@@ -1,4 +1,7 @@
-"""What a search found, in a parent's words, before it is laid out as text, Markdown or HTML."""
+"""Words the result of a search for a parent. `render/findings.py` and the lab lay the words out.
+
+A note or a remark that advises a flag is a `Message`, so that the lab can give its own advice.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,6 +9,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from warlab.errors import listed
+from warlab.plumbing.messages import Message
 from warlab.plumbing.words import counted
 from warlab.render.prose import numbers
 from warlab.render.prose.players import Players
@@ -19,8 +23,8 @@ _LONGEST_NAME = 24
 
 
 @attrs.frozen(kw_only=True)
-class Advice:
-    """One suggestion."""
+class SuggestionWords:
+    """One suggestion: the rules that it adds, its figures, and anything to beware of."""
 
     changes: list[str]
     figures: list[str]
@@ -29,27 +33,29 @@ class Advice:
 
 
 @attrs.frozen(kw_only=True)
-class Account:
+class SearchWords:
+    """All that a report says of one search."""
+
     title: str | None
     goal: str
     start: str
     """The starting game's figures, unless it is the answer."""
     start_rules: list[str]
     lead: str
-    advice: list[Advice]
+    suggestions: list[SuggestionWords]
     notes: list[str]
 
 
-def make_account(result: SearchResult) -> Account:
+def describe_search(result: SearchResult) -> SearchWords:
     figures = "; ".join(_figures(result, result.start))
     start_text = f"With {_start_name(result)} as it is: {figures}."
-    return Account(
+    return SearchWords(
         title=result.title,
         goal=f"Goal: {goal_in_words(result.goal)}.",
         start=start_text if not result.is_unchanged else "",
         start_rules=_sentences(result.goal, result.analysis.run.variants[0].rules),
         lead=_lead(result),
-        advice=[_advice(result, suggestion) for suggestion in result.suggestions],
+        suggestions=[_suggestion(result, suggestion) for suggestion in result.suggestions],
         notes=list(_notes(result)),
     )
 
@@ -63,7 +69,7 @@ def goal_in_words(goal: Goal) -> str:
         parts.append(f"games average {_range_of_rounds(goal.mean)}")
     if goal.wins:
         low, high = (numbers.stated_percent(round(end, 3)) for end in goal.wins)
-        wins = f"{_players(goal).name(1)} wins {low} to {high} of decided games"
+        wins = f"{_players(goal).name(goal.seat)} wins {low} to {high} of decided games"
         parts.append(f"it is fair ({wins})" if goal.is_fair else wins)
     return listed(parts or ["every game ends"])
 
@@ -95,7 +101,7 @@ def _range_of_rounds(mean: Interval) -> str:
 
 
 def _start_name(result: SearchResult) -> str:
-    """A long name is syntax, which does not belong in a sentence."""
+    """Return what to call the starting game. A long name is term syntax, and reads badly."""
     name = result.start_label
     return name if len(name) <= _LONGEST_NAME else "the starting game"
 
@@ -103,9 +109,9 @@ def _start_name(result: SearchResult) -> str:
 def _lead(result: SearchResult) -> str:
     name, count = _start_name(result), len(result.suggestions)
     if result.start.meets_goal and result.is_unchanged:
-        return (
-            f"{name if name == result.start_label else name.capitalize()} already meets the goal."
-        )
+        # A variant's name is spelt as it is typed, but a phrase starts a sentence with a capital.
+        opening = name[:1].upper() + name[1:] if " " in name else name
+        return f"{opening} already meets the goal."
     if result.met and count == 1:
         return f"This change to {name} meets the goal."
     if result.met:
@@ -116,15 +122,15 @@ def _lead(result: SearchResult) -> str:
     return f"Nothing that was tried meets the goal. {nearest} nearest."
 
 
-def _advice(result: SearchResult, suggestion: Suggestion) -> Advice:
+def _suggestion(result: SearchResult, suggestion: Suggestion) -> SuggestionWords:
     goal, sample = result.goal, result.sample(suggestion)
     unchanged = "Change nothing." if suggestion.meets_goal else "The game as it is."
     remarks = [_if_slower(goal, suggestion), _shortfall(goal, sample), _lopsided(goal, sample)]
     first, *others = _figures(result, suggestion)
     # A player's name stays as it was typed.
-    if not (goal.view.players and first.startswith(_players(goal).name(1))):
+    if not (goal.view.players and first.startswith(_players(goal).name(goal.seat))):
         first = first[:1].upper() + first[1:]
-    return Advice(
+    return SuggestionWords(
         changes=changes_in_words(result, suggestion) or [unchanged],
         figures=[first, *others],
         remarks=list(filter(None, remarks)),
@@ -155,10 +161,16 @@ def _figures(result: SearchResult, suggestion: Suggestion) -> Iterator[str]:
 
 
 def _wins(goal: Goal, sample: Sample, of_what: str) -> str:
+    """Give each seat's share of the decided games, with the goal's own seat first."""
     players = _players(goal)
-    first, *shares = (numbers.percent_of(count, sample.decided) for count in sample.wins)
-    others = (f"{players.name(seat)} {share}" for seat, share in enumerate(shares, 2))
-    return ", ".join([f"{players.name(1)} wins {first}{of_what}", *others])
+    shares = {seat: numbers.percent_of(n, sample.decided) for seat, n in enumerate(sample.wins, 1)}
+    others = (f"{players.name(seat)} {shares[seat]}" for seat in _other_seats(goal))
+    return ", ".join([f"{players.name(goal.seat)} wins {shares[goal.seat]}{of_what}", *others])
+
+
+def _other_seats(goal: Goal) -> list[int]:
+    """Return the seats whose wins the goal does not speak of."""
+    return [seat for seat in range(1, goal.seats + 1) if seat != goal.seat]
 
 
 def _if_slower(goal: Goal, suggestion: Suggestion) -> str | None:
@@ -169,30 +181,33 @@ def _if_slower(goal: Goal, suggestion: Suggestion) -> str | None:
 
 
 def _shortfall(goal: Goal, sample: Sample) -> str | None:
+    """Say which parts of the goal are missed or, if none is, which are too close to call."""
     verdicts, profile, players = goal.verdicts(sample), sample.profile, _players(goal)
     often = "often" if goal.wins and profile.wins > goal.wins[1] else "seldom"
     long = "long" if goal.mean and profile.mean_rounds > goal.mean[1] else "short"
     misses = {
         "ends": "some games do not end",
         "within": "too many games run late",
-        "wins": f"{players.name(1)} wins too {often}",
+        "wins": f"{players.name(goal.seat)} wins too {often}",
         "mean": f"games are too {long} on average",
     }
     if missed := [misses[part] for part in verdicts if verdicts[part] is Verdict.MISSES]:
         return f"Falls short: {listed(missed)}."
     parts = {
         "within": "the share in time",
-        "wins": f"{players.possessive(1)} wins",
+        "wins": f"{players.possessive(goal.seat)} wins",
         "mean": "the average",
     }
     close = [parts[part] for part in verdicts if verdicts[part] is Verdict.TOO_CLOSE]
-    return f"Too close to call: {listed(close)}. More --games may settle it." if close else None
+    if not close:
+        return None
+    return Message(f"Too close to call: {listed(close)}.", "More --games may settle it.", "games")
 
 
 def _lopsided(goal: Goal, sample: Sample) -> str | None:
     if not sample.is_lopsided:
         return None
-    wins = dict(enumerate(sample.wins[1:], 2))
+    wins = {seat: sample.wins[seat - 1] for seat in _other_seats(goal)}
     least, most = (_players(goal).name(pick(wins, key=wins.__getitem__)) for pick in (min, max))
     return f"This is lopsided: {least} wins much less often than {most}."
 
@@ -203,17 +218,21 @@ def _notes(result: SearchResult) -> Iterator[str]:
     fewest = min(sample.decided or sample.games for sample in shown)
     # The widest that a 95% interval for a share can be.
     points = math.ceil(980 / math.sqrt(fewest)) / 10
-    tried = f"Tried {counted(result.tried, 'variant')}. " if result.tried else ""
-    yield (
-        f"{tried}The figures are from {settings.games:,} fresh games each (--seed "
-        f"{settings.seed}), and percentages are good to {points:.1f} points."
+    tried = (
+        f"Tried {result.tried:,} set{'s' * (result.tried > 1)} of rules. " if result.tried else ""
+    )
+    yield Message(
+        f"{tried}The figures are from {settings.games:,} fresh games each, and percentages are "
+        f"good to {points:.1f} points.",
+        f"To repeat them, give --seed {settings.seed}.",
     )
     if result.tried and all(suggestion.lopsided for suggestion in result.suggestions):
-        others = _players(result.goal).several(range(2, result.goal.seats + 1))
+        others = _players(result.goal).several(_other_seats(result.goal))
         yield (
             f"Nothing that was tried does as well and keeps {others} within {EVEN_POINTS} points "
             "of each other."
         )
     if not result.met:
-        more = f", or allow --max-rules {result.max_rules + 1}" if result.max_rules < 3 else ""
-        yield f"Ease the goal{more}, or start --from one of these."
+        more = f"allow --max-rules {result.max_rules + 1}, or " if result.max_rules < 3 else ""
+        detail = f"Or {more}start --from one of these."
+        yield Message("Try an easier goal.", detail, "max_rules" if more else "from_")

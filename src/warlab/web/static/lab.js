@@ -1,135 +1,56 @@
-// Keeps the page in step with its address, and fetches the answers. It works out no figure.
-import { showGame } from "./watch.js";
+// Keeps the page in step with its address. It works out no figure.
+//
+// Each change to the form is sent to the server, which answers with the whole page for the new
+// question. That is drawn over the old one, and then each panel asks a worker for its answer.
+import { download } from "./downloads.js";
+import { Panel } from "./panel.js";
+import { closePickerForChoice, openPicker, record, wasOnlyPicker } from "./pickers.js";
+import { redraw } from "./redraw.js";
+import { NO_SERVER } from "./task.js";
 
 const form = document.getElementById("lab");
 const TYPING_PAUSE_MS = 400;
-const NO_SERVER = "The lab does not answer. Is warlab serve still running?";
+const DOUBLE_CLICK_MS = 400;
+const DOUBLE_CLICK_PIXELS = 12;
 
 let visiting = new AbortController();
 let typing;
 let lastEdited = null;
-let seats = 2;
+let lastClick = null;
 // Whether the form has changed since the server last saw it.
 let isAhead = false;
-// The buttons that it has yet to act on. A later change must not undo them.
-const pressed = new Set();
+// The buttons that the server has yet to act on. A later change must not undo them.
+let pressed = [];
 
-// A panel shows the answer to one address, and is blanked as soon as that is not the question.
-class Panel {
-  constructor(element) {
-    this.element = element;
-    this.content = element.querySelector(".content");
-    this.status = element.querySelector("[role=status]");
-    this.bar = element.querySelector("progress");
-    this.count = element.querySelector(".count");
-    this.asking = new AbortController();
-    element.querySelector(".stop").onclick = () => this.stop();
-    element.querySelector(".again").onclick = () => (isAhead ? visit(addressOf()) : this.ask());
+const panels = ["answer", "sheet"].map((id) => new Panel(document.getElementById(id), hear));
+const [answer] = panels;
+
+// Shows what only a worker can know, since it takes the rules' own code.
+function hear({ error, field, seats, verdicts }) {
+  const beside = field && document.getElementById(`mistake-${field}`);
+  if (beside) {
+    beside.textContent = error;
+    panels.forEach((panel) => panel.rest(form.dataset.mend));
   }
-
-  show(state, words = "") {
-    this.element.dataset.state = state;
-    this.status.textContent = words;
-    this.content.inert = state !== "ready";
-    this.bar.removeAttribute("value");
-    this.count.textContent = "";
-    if (state === "failed" || state === "idle") this.content.replaceChildren();
-  }
-
-  outdate() {
-    this.asking.abort();
-    if (this.element.dataset.state !== "idle") this.show("working", "Working.");
-  }
-
-  stop() {
-    this.asking.abort();
-    this.show("failed", "Stopped.");
-    this.element.querySelector(".again").focus();
-  }
-
-  async ask() {
-    this.asking.abort();
-    if (!this.element.dataset.ask) return this.show("idle", this.element.dataset.idle);
-    this.show("working", "Working.");
-    const { signal } = (this.asking = new AbortController());
-    try {
-      const response = await fetch(this.element.dataset.ask, { signal, headers: { "X-Warlab": "1" } });
-      const refusal = response.ok ? null : await response.text();
-      for await (const piece of refusal ? [{ error: refusal }] : pieces(response)) {
-        if (!signal.aborted) this.take(piece);
-      }
-    } catch (error) {
-      if (!signal.aborted) console.error(error);
-    }
-    if (!signal.aborted && this.element.dataset.state === "working") this.show("failed", NO_SERVER);
-  }
-
-  take(piece) {
-    if ("progress" in piece) {
-      const words = piece.progress || "Working.";
-      // A screen reader says it again each time that it is set.
-      if (this.status.textContent !== words) this.status.textContent = words;
-      if (piece.count) [this.bar.value, this.count.textContent] = piece.count;
-    } else if (piece.error) {
-      const beside = piece.field && document.getElementById(`mistake-${piece.field}`);
-      if (beside) beside.textContent = piece.error;
-      this.show(beside ? "idle" : "failed", beside ? this.element.dataset.idle : piece.error);
-    } else {
-      const open = [...this.content.querySelectorAll("details[open]")].map((fold) => fold.id);
-      this.content.innerHTML = piece.html;
-      for (const fold of this.content.querySelectorAll("details")) {
-        fold.open ||= open.includes(fold.id);
-      }
-      this.show("ready", this.content.querySelector(".lead")?.textContent);
-      if (piece.seats) showSeats((seats = piece.seats));
-      if (piece.game) showGame(this.content, piece.game);
-    }
+  if (seats) showSeats(seats);
+  for (const [place, { acts, text }] of Object.entries(verdicts ?? {})) {
+    const verdict = document.getElementById(`verdict-${place}`);
+    verdict.textContent = text;
+    verdict.dataset.acts = acts;
   }
 }
 
-async function* pieces(response) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
-    const lines = (rest + chunk.value).split("\n");
-    rest = lines.pop();
-    yield* lines.map((line) => JSON.parse(line));
-  }
-}
-
-const panels = [...document.querySelectorAll(".panel")].map((element) => new Panel(element));
-
-// On a narrow screen the rules are far below the answer, so its first sentence follows them down.
-const glimpse = document.getElementById("glimpse");
-const [{ element: answer, status }] = panels;
-new IntersectionObserver((seen) => (glimpse.hidden = seen.at(-1).isIntersecting)).observe(answer);
-new MutationObserver(() => (glimpse.textContent = status.textContent)).observe(status, { childList: true });
-
-// Only a worker can ask the rules how many seats there are.
 function showSeats(count) {
   for (const element of form.querySelectorAll("[data-seat]")) {
-    element.hidden = element.dataset.seat > count && !element.selected;
+    const isSpare = element.dataset.seat > count;
+    element.hidden = isSpare && !element.selected && !element.querySelector("input")?.value;
+    element.classList.toggle("spare", isSpare);
   }
 }
 
-// Changes the page in place, so that the focus, the caret and open folds all stay.
-function update(old, fresh, keepTyping) {
-  if (old.nodeName !== fresh.nodeName || old.id !== fresh.id) return old.replaceWith(fresh);
-  if (old.nodeType !== Node.ELEMENT_NODE) return void (old.nodeValue = fresh.nodeValue);
-  if (old.matches("dialog, .jumps")) return;
-  if (old.matches(".panel")) return void Object.assign(old.dataset, fresh.dataset);
-  const value = fresh.value;
-  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
-    if (!fresh.hasAttribute(name)) name === "open" || old.removeAttribute(name);
-    else if (old.getAttribute(name) !== fresh.getAttribute(name)) {
-      old.setAttribute(name, fresh.getAttribute(name));
-    }
-  }
-  const olds = [...old.childNodes];
-  const freshes = [...fresh.childNodes];
-  freshes.forEach((node, at) => (olds[at] ? update(olds[at], node, keepTyping) : old.append(node)));
-  olds.slice(freshes.length).forEach((node) => node.remove());
-  const isTyping = keepTyping && old === document.activeElement && old.type === "text";
-  if (old.matches("input, select") && !isTyping) old.value = value;
+function askAll() {
+  showSeats(Number(form.dataset.seats));
+  panels.forEach((panel) => panel.ask());
 }
 
 function outdate() {
@@ -155,26 +76,24 @@ async function visit(address, { edited = null, back = false, upload } = {}) {
   if (!page) return panels.forEach((panel) => panel.show("failed", text));
 
   const { address: now, title, focus } = page.dataset;
-  const same = back || now === form.dataset.address || (edited?.type === "text" && edited === lastEdited);
-  history[same ? "replaceState" : "pushState"](null, "", now);
-  if (page.dataset.view !== form.dataset.view) panels[0].show("idle");
+  const isTypingOn = edited?.type === "text" && edited === lastEdited;
+  record(now, !(back || now === form.dataset.address || isTypingOn));
+  if (page.dataset.view !== form.dataset.view) answer.show("idle");
   isAhead = false;
-  pressed.clear();
+  pressed = [];
   lastEdited = edited;
   document.title = title;
-  update(form, page, Boolean(edited));
-  showSeats(seats);
-  panels.forEach((panel) => panel.ask());
+  redraw(form, page, Boolean(edited));
+  askAll();
   if (focus && !edited) document.getElementById(focus)?.focus();
 }
 
 function addressOf(path = form.getAttribute("action")) {
-  const buttons = [...pressed].map((button) => ["do", button]);
+  const buttons = pressed.map((button) => ["do", button]);
   return `${path}?${new URLSearchParams([...new FormData(form), ...buttons])}`;
 }
 
 form.addEventListener("input", ({ target }) => {
-  if (target.id === "filter") return filterRules(target.value);
   if (!target.name) return;
   outdate();
   const pause = target.type === "text" ? TYPING_PAUSE_MS : 0;
@@ -184,11 +103,10 @@ form.addEventListener("input", ({ target }) => {
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   const { submitter } = event;
-  // Enter in the search field asks nothing. A tap on a rule may leave the focus there too.
-  if (document.activeElement.id === "filter" && !submitter?.closest("dialog")) return;
-  submitter?.closest("dialog")?.close();
+  closePickerForChoice();
   submitter?.closest("details.menu")?.removeAttribute("open");
-  if (submitter?.name) pressed.add(submitter.value);
+  const isNew = submitter?.matches("[data-repeats]") || !pressed.includes(submitter?.value);
+  if (submitter?.name && isNew) pressed.push(submitter.value);
   visit(addressOf(), { edited: submitter?.name ? null : document.activeElement });
 });
 
@@ -198,39 +116,72 @@ form.addEventListener("change", ({ target }) => {
   visit(`${addressOf()}&${new URLSearchParams({ file: upload.name })}`, { upload });
 });
 
-form.addEventListener("click", (event) => {
+// The first click of two changes the page, so the second would land on some other button.
+function ignoreSecondClick(event) {
+  const isPointer = event.detail > 0;
+  if (!isPointer || event.target.closest("[data-repeats], input, select")) return;
+  const isSecond =
+    lastClick &&
+    (event.detail > 1 || event.timeStamp - lastClick.timeStamp < DOUBLE_CLICK_MS) &&
+    Math.hypot(event.x - lastClick.x, event.y - lastClick.y) < DOUBLE_CLICK_PIXELS;
+  if (isSecond) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else {
+    const changesPage = event.target.closest("[name=do], [data-here], [data-opens], [data-download]");
+    lastClick = changesPage && event;
+  }
+}
+form.addEventListener("click", ignoreSecondClick, { capture: true });
+
+form.addEventListener("click", async (event) => {
   const { target } = event;
   const link = target.closest("a[data-here]");
   if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
+    closePickerForChoice();
     // A tab takes the form as it stands, in case a field was changed a moment ago.
-    visit(link.closest("nav") ? addressOf(link.pathname) : link.href).then(() => scrollTo(0, 0));
+    await visit(link.matches("[data-tab]") ? addressOf(link.pathname) : link.href);
+    if (link.id !== "undo") scrollTo(0, 0);
   }
   const opener = target.closest("[data-opens]");
   if (opener) openPicker(document.getElementById(opener.dataset.opens));
-  if (target.matches("dialog, dialog .close")) target.closest("dialog").close();
-});
-
-function openPicker(dialog) {
-  filterRules((document.getElementById("filter").value = ""));
-  dialog.showModal();
-  dialog.scrollTop = 0;
-  // In the search field, a phone's keyboard would cover the rules.
-  if (matchMedia("(pointer: coarse)").matches) dialog.querySelector(".close").focus();
-}
-
-function filterRules(typed) {
-  const words = typed.toLowerCase().split(/[\s-]+/);
-  for (const item of form.querySelectorAll("#rule-picker li")) {
-    item.hidden = !words.every((word) => item.textContent.toLowerCase().includes(word));
+  if (target.dataset.download) {
+    if (isAhead) await visit(addressOf());
+    download(target.dataset.download, location.search);
   }
-}
+  if (target.matches("#notice .dismiss")) target.parentElement.hidden = true;
+  if (target.matches(".to-mistake")) {
+    form.querySelector(".mistake:not(:empty)")?.scrollIntoView({ block: "center" });
+  }
+});
 
 addEventListener("popstate", () => {
   const address = location.pathname + location.search;
-  if (isAhead || address !== form.dataset.address) visit(address, { back: true });
+  const isSame = address === form.dataset.address;
+  if (wasOnlyPicker() && isSame) return;
+  if (isAhead || !isSame) visit(address, { back: true });
 });
 
+for (const panel of panels) panel.again.onclick = () => (isAhead ? visit(addressOf()) : panel.ask());
+
+// When the answer's progress and Stop would be out of sight, they float at the top of the window.
+new IntersectionObserver(
+  (seen) => answer.element.classList.toggle("out-of-sight", seen.at(-1).intersectionRatio < 0.95),
+  { threshold: 0.95, rootMargin: "0px 0px -50px" },
+).observe(answer.element.querySelector(".status-place"));
+
+// On a narrow screen the rules are far below the answer, so its first sentence follows them down.
+const glimpse = document.getElementById("glimpse");
+new IntersectionObserver((seen) => (glimpse.hidden = seen.at(-1).isIntersecting)).observe(answer.element);
+new MutationObserver(() => {
+  glimpse.textContent = answer.element.dataset.state === "working" ? "" : answer.status.textContent;
+}).observe(answer.status, { childList: true });
+
+// Whatever is scrolled into view must clear the dock.
+new ResizeObserver(([{ target }]) => {
+  document.documentElement.style.setProperty("--dock-height", `${target.offsetHeight}px`);
+}).observe(form.querySelector(".dock"));
+
 history.replaceState(null, "", form.dataset.address);
-showSeats(seats);
-panels.forEach((panel) => panel.ask());
+askAll();

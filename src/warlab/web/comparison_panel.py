@@ -1,0 +1,91 @@
+"""Lays out the answer of "See how it goes", from the library's sentences, tables and pictures."""
+
+from collections.abc import Sequence
+
+from warlab.analysis.figures import Analysis
+from warlab.errors import listed
+from warlab.render import grids
+from warlab.render.comparison_page import caption
+from warlab.render.formats.text import fitted_grids
+from warlab.render.plots import pictures
+from warlab.render.prose import comeback_words, repeating, sentences
+from warlab.render.prose.answer import answer
+from warlab.render.prose.caveats import about_the_game, caveats
+from warlab.render.prose.numbers import rough_percent
+from warlab.render.prose.players import Players
+from warlab.render.prose.rule_key import rule_key
+from warlab.web import pages, typed_values, wording
+from warlab.web.question import LabQuestion
+from warlab.web.worker import Payload
+
+# A picture is half as wide as on a page of its own, and its text must still be read.
+_INCHES = 3.7
+
+
+def render(analysis: Analysis, question: LabQuestion, warnings: Sequence[str]) -> Payload:
+    """Return the panel's HTML, and the sentences with which its script answers a typed count."""
+    notes, told = about_the_game(analysis), answer(analysis)
+    comebacks = comeback_words.in_words(analysis)
+    panels = [
+        panel(analysis)
+        for panel in (pictures.leading_panel, pictures.wins_panel, pictures.comeback_panel)
+    ]
+    html = pages.filled(
+        "compare",
+        question=question,
+        lead=told.lead,
+        decided_wins=_decided_wins(analysis, question),
+        warnings=[*wording.all_for_page(told.cautions), *warnings],
+        more=[text for text in told.more if text != comebacks],
+        pictures=[(each.title, pictures.as_element(analysis, each, _INCHES)) for each in panels],
+        grid=grids.leading_grid(analysis),
+        caption=caption(analysis),
+        notes=wording.all_for_page(notes),
+        key=rule_key(analysis),
+        games=list(zip(question.compared, analysis.results, strict=True)),
+        comebacks=comebacks,
+        comeback_grid=grids.comeback_grid(analysis, everyday=True),
+        players=analysis.view.players,
+        full_grids=[
+            part
+            for grid in grids.full_grids(analysis, everyday=True)
+            for part in fitted_grids(grid)
+        ],
+        heading=sentences.heading(analysis, seed=False),
+        methods=wording.all_for_page(each for each in caveats(analysis) if each not in notes),
+        recipe=repeating.recipe(analysis),
+    )
+    numbers = typed_values.numbers_in_words()
+    return {"html": html, "comebacks": {"sentences": _from_counts(analysis), "numbers": numbers}}
+
+
+def _decided_wins(analysis: Analysis, question: LabQuestion) -> str:
+    """Give the figure that a search judges by, if the table's share of all games differs."""
+    winner = question.setting("winner")
+    seat = int(winner) if winner.isdecimal() else 1
+    results = [r for r in analysis.results if r.decided and 1 <= seat <= len(r.outcomes.wins)]
+    wins = [result.outcomes.wins[seat - 1] for result in results]
+    shares = [rough_percent(won / r.decided) for won, r in zip(wins, results, strict=True)]
+    if shares == [rough_percent(won / r.games) for won, r in zip(wins, results, strict=True)]:
+        return ""
+    if analysis.results[1:]:
+        shares = [f"{share} with “{r.label}”" for share, r in zip(shares, results, strict=True)]
+    name = Players(analysis.view.players).name(seat)
+    return f"Of the games that somebody wins, {name} wins {listed(shares)}."
+
+
+def _from_counts(analysis: Analysis) -> list[list[str]]:
+    """For each count of seat 1's cards, return a sentence for each game.
+
+    The last count is one more than any game has, and stands for all that are too large.
+    """
+    results = analysis.results
+    most = max(len(result.comebacks or ()) for result in results)
+    labels = [f"“{result.label}”: " if results[1:] else "" for result in results]
+    return [
+        [
+            label + comeback_words.from_count(analysis, result, cards)
+            for label, result in zip(labels, results, strict=True)
+        ]
+        for cards in range(most + 1)
+    ]

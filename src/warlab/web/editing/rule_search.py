@@ -1,0 +1,192 @@
+"""Finds rules from a parent's own words, such as "a 3 beats a king" or "20 minutes".
+
+Each offer is scored by the words of the query that it has. A rare word counts for more than a
+common one, and a word in a title for more than one in a description.
+
+The query may also hold values: numbers, times and cards. These go into the offer's options where
+the words beside them agree. The example "A two beats an ace" has one value before "beats" and
+one after it, and so has "a 3 beats a king". That query therefore gets the rule with 3 and K.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+import attrs
+
+from warlab.errors import nearest
+from warlab.web import typed_values, wording
+from warlab.web.editing.offers import Offer, title_of
+
+MOST_RESULTS = 8
+_MOST_CHARACTERS = 200
+_IN_TITLE, _IN_WORDS, _IN_NAME_OF_EXAMPLE, _IN_DESCRIPTION = 3.0, 2.5, 2.0, 1.0
+# A value that fills an option counts like a rare word of a title if it stands just where the
+# example's does, and for less if it is only beside some other word of the offer's.
+_VALUE_IN_PLACE, _VALUE_NEARBY = 15.0, 6.0
+# An offer is left out if it has too few of the query's words, or is far behind the best.
+_LEAST_SHARE_OF_WORDS, _LEAST_SHARE_OF_BEST = 1 / 3, 0.4
+
+_FILLERS = """a about after an and are as at be by can do does for from get gets has have i if in is
+    it its let like me my of on or our rule rules s should so some than that the their them then
+    there they this to us use want we what when where which who will with you your"""
+_IGNORED = frozenset(_FILLERS.split())
+_SYNONYMS = {"seat": "player", "min": "minute", "hour": "minute", "color": "colour"}
+
+_SUIT = "(?:spade|heart|diamond|club)s?"
+_RANK = r"(?:\d+|jack|queen|king|ace|joker)s?"
+_VALUE = re.compile(
+    rf"\b(?:[\d.]+ ?(?P<unit>m|mins?|minutes?|h|hours?)|{_RANK}(?: of {_SUIT})?|{_SUIT}"
+    r"|red|black|(?:face|picture) cards?)\b"
+)
+
+
+@attrs.frozen
+class _Value:
+    """A number, a time or some cards in a sentence."""
+
+    text: str
+    neighbours: frozenset[tuple[str, str]]
+    """The words on either side, as in ("after", "beat")."""
+
+
+class RuleSearch:
+    """An index of the picker's offers."""
+
+    def __init__(self, offers: Iterable[Offer]) -> None:
+        self._offers = [(offer, _weights(offer)) for offer in offers]
+        users = Counter(word for _, weights in self._offers for word in weights)
+        self._rarity = {word: math.log(1 + len(self._offers) / n) for word, n in users.items()}
+
+    def find(self, query: str) -> list[Offer]:
+        """Return the offers that fit the query, best first."""
+        query = query[:_MOST_CHARACTERS]
+        words = {word: self._meanings(word) for word in _words(query)}
+        values = list(_values(query))
+        scored = []
+        for offer, weights in self._offers:
+            filled, used = _filled(offer, values)
+            fits = {word: weight for text, weight in used for word in _words(text)}
+            for word, meanings in words.items():
+                found = [weights[each] * self._rarity[each] for each in meanings if each in weights]
+                if found:
+                    fits[word] = max(fits.get(word, 0), *found)
+            if _is_enough(fits, words):
+                # Of two that fit alike, the one whose title says less else is nearer.
+                extra = len(set(_words(offer.title)) - words.keys())
+                scored.append((sum(fits.values()) * len(fits) / (1 + extra / 20), filled))
+        scored.sort(key=lambda pair: -pair[0])
+        good = (offer for score, offer in scored if score >= _LEAST_SHARE_OF_BEST * scored[0][0])
+        distinct: dict[str, Offer] = {}
+        for offer in good:
+            distinct.setdefault(offer.button, offer)
+        return list(distinct.values())[:MOST_RESULTS]
+
+    def _meanings(self, word: str) -> list[str]:
+        """Return the known words that a word may be: itself, or else unfinished or misspelt."""
+        if word in self._rarity or word.isdigit():
+            return [word]
+        longer = [known for known in self._rarity if known.startswith(word)]
+        close = (known for known in nearest(word, self._rarity) if known[0] == word[0])
+        return longer or (list(close)[:1] if len(word) > 4 else [])
+
+
+def _is_enough(fits: Mapping[str, float], words: Mapping[str, object]) -> bool:
+    only_numbers = all(map(str.isdigit, fits)) and not all(map(str.isdigit, words))
+    return bool(fits) and not only_numbers and len(fits) >= _LEAST_SHARE_OF_WORDS * len(words)
+
+
+def _weights(offer: Offer) -> dict[str, float]:
+    """Return how much each of an offer's words counts."""
+    is_example = bool(offer.values)
+    texts = [(_IN_DESCRIPTION, offer.description)]
+    if rule := offer.rule:
+        labels = (
+            typed_values.label(option, choice)
+            for option in rule.options.values()
+            for choice in typed_values.choices(option)
+            if not option.kind.names_cards and not is_example
+        )
+        texts += [
+            (_IN_DESCRIPTION, " ".join(labels)),
+            (_IN_NAME_OF_EXAMPLE, offer.name),
+            (_IN_NAME_OF_EXAMPLE if is_example else _IN_WORDS, " ".join(rule.words)),
+        ]
+    texts.append((_IN_TITLE if rule else _IN_WORDS, offer.title))
+    return {word: weight for weight, text in texts for word in _words(text)}
+
+
+def _words(text: str) -> list[str]:
+    """Return the words that carry meaning, each without its ending."""
+    words = re.findall(r"\d+|[^\W\d_]+", _plain(text))
+    return [_stem(word) for word in words if word not in _IGNORED]
+
+
+def _plain(text: str) -> str:
+    singular = re.sub(r"\b(two|three|four|five|six|seven|eight|nine|ten)e?s\b", r"\1", text.lower())
+    return typed_values.in_digits(singular)
+
+
+def _stem(word: str) -> str:
+    """Make `shuffles`, `shuffled` and `shuffling` one word. It need not be a real one."""
+    word = re.sub(r"(?<=\w\w[^s])s$", "", word)
+    word = _SYNONYMS.get(word, word)
+    word = re.sub(r"(?<=\w{3})(ing|ed|e)$", "", word)
+    return re.sub(r"([^\Wls\d])\1$", r"\1", word)
+
+
+def _values(text: str) -> Iterator[_Value]:
+    text = _plain(text)
+    for found in _VALUE.finditer(text):
+        before, after = _words(text[: found.start()])[-1:], _words(text[found.end() :])[:1]
+        neighbours = {("before", word) for word in before} | {("after", word) for word in after}
+        if found["unit"]:
+            neighbours.add(("unit", "time"))
+        yield _Value(found[0].replace("picture", "face"), frozenset(neighbours))
+
+
+def _slots(offer: Offer) -> Iterator[tuple[str, frozenset[tuple[str, str]]]]:
+    """Yield each option that a query may fill, with the words that may stand beside its value."""
+    if not (rule := offer.rule):
+        return
+    for value in _values(offer.title) if offer.values else ():
+        for name, text in offer.values.items():
+            if rule.reads(name, text) and typed_values.read(rule.option(name), value.text) == text:
+                yield name, value.neighbours
+                break
+    if not offer.values:
+        beside = frozenset((side, w) for side in ("before", "after") for w in _words(offer.name))
+        yield from ((name, beside) for name, option in rule.options.items() if option.main)
+
+
+def _filled(offer: Offer, values: list[_Value]) -> tuple[Offer, list[tuple[str, float]]]:
+    """Return the offer with the query's values in all its slots, and each with its weight.
+
+    If any slot has no value that suits it, the offer is returned as it was.
+    """
+    if not (rule := offer.rule):
+        return offer, []
+    declared = _words(" ".join(rule.words))
+    own_words = {*declared, *_words(f"{offer.name} {offer.title}")}
+    # In "little one", the one is no number.
+    unused = [value for value in values if value.text not in declared]
+    taken: dict[str, str] = {}
+    used = []
+    for name, neighbours in _slots(offer):
+        field = rule.option(name)
+        suitable = [
+            (len(value.neighbours & neighbours), -place, text)
+            for place, value in enumerate(unused)
+            if value.neighbours & neighbours or any(w in own_words for _, w in value.neighbours)
+            if (text := typed_values.read(field, value.text))
+        ]
+        if not suitable or typed_values.kind_of(field) == "text":
+            return offer, []
+        in_place, place, taken[name] = max(suitable)
+        used.append((unused.pop(-place).text, _VALUE_IN_PLACE if in_place else _VALUE_NEARBY))
+    if (settings := {**offer.values, **taken}) == offer.values:
+        return offer, used
+    lines = (wording.setting_in_words(rule.option(n), text) for n, text in settings.items())
+    title, description = title_of(offer.name), " ".join(lines)
+    return attrs.evolve(offer, title=title, description=description, values=settings), used
