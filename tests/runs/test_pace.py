@@ -44,6 +44,15 @@ def test_the_first_estimate_is_not_spoilt_by_the_small_first_chunks(variants):
     assert first == pytest.approx(WORKERS / (variants * SECONDS_PER_GAME), rel=0.2)
 
 
+def test_a_sweeps_chunks_go_out_one_at_a_time_only_while_they_are_far_too_small():
+    run = Run(settings=Request(games=10**6).settings(), variants=[None] * 9, arguments=None)
+    sizes = ChunkSizes(run, 52, False, 0.2)
+    sizes.record(1, 0.001, WORKERS)
+    assert sizes.most_pending(WORKERS) == 1
+    sizes.record(32, 0.1, WORKERS, starting_up=True)
+    assert sizes.most_pending(WORKERS) == WORKERS
+
+
 @pytest.mark.slow
 def test_the_estimate_does_not_count_the_time_that_workers_take_to_start(cli, monkeypatch):
     # A clock on which each chunk takes a day to reach its worker.

@@ -45,6 +45,9 @@ class ChunkSizes:
                 self._largest, max(_MOST_ROWS // variants, _FEWEST_ROWS_PER_VARIANT)
             )
         self._wanted = 1
+        # With many variants, the first small chunks are mostly fixed costs. Giving one to each
+        # worker would only add work.
+        self._one_at_a_time = self._target_seconds > seconds
         self._timed_games, self._timed_seconds = 0, 0.0
 
     def next_size(self, handed_out: int, workers: int) -> int:
@@ -57,7 +60,10 @@ class ChunkSizes:
         return min(size, target.next_pause(self._run, handed_out) - handed_out)
 
     def most_pending(self, workers: int) -> int:
-        """Return how many chunks may be out: one a worker, or two once chunks stop growing."""
+        """Return how many chunks may be handed out at once."""
+        if self._one_at_a_time:
+            return 1
+        # Once the pace is known, each worker also has a chunk to go on with.
         return 2 * workers + 1 if self._timed_games else workers
 
     def record(self, games: int, seconds: float, workers: int, starting_up: bool = False) -> None:
@@ -67,8 +73,10 @@ class ChunkSizes:
             self._wanted = max(self._wanted, games * _FASTEST_GROWTH)
         else:
             self._wanted = math.ceil(games * self._target_seconds / seconds)
+        full_size = min(self._wanted, self._limit(workers))
+        self._one_at_a_time &= 4 * games < full_size
         # A chunk well below full size is mostly fixed costs, and would make the run look slow.
-        if 2 * games >= min(self._wanted, self._limit(workers)) and not starting_up:
+        if 2 * games >= full_size and not starting_up:
             self._timed_games += games
             self._timed_seconds += seconds
 
