@@ -13,7 +13,7 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 from warlab.analysis.view_options import View
-from warlab.comparison import Comparison, Interrupted, make_request, showable
+from warlab.comparison import Comparison, Interrupted, make_request, usable_view_options
 from warlab.errors import InputError, RuleWarning
 from warlab.one_game import play as play
 from warlab.plumbing.caller import Terminal
@@ -85,7 +85,9 @@ def compare(
     if finished.error:
         # Raising would throw away the games, which the caller can still save elsewhere.
         warnings.warn(str(finished.error), RuntimeWarning, stacklevel=2)
-    result = Comparison(finished.run, showable(finished.run, options, caller.warn), finished.games)
+    result = Comparison(
+        finished.run, usable_view_options(finished.run, options, caller.warn), finished.games
+    )
     if result.partial and caller.interrupted:
         raise Interrupted(result)
     return result

@@ -91,7 +91,9 @@ def make_request(
     )
 
 
-def showable(run: Run, options: Mapping[str, Any], warn: Callable[[str], None]) -> dict[str, Any]:
+def usable_view_options(
+    run: Run, options: Mapping[str, Any], warn: Callable[[str], None]
+) -> dict[str, Any]:
     """The view options for a run, less any that names what no rule counted.
 
     Such a mistake shows only after play, so it gets a warning and does not cost the figures.
@@ -114,7 +116,7 @@ class Comparison(ComparisonReport):
         self, run: Run, options: Mapping[str, Any], games: "GamesInMemory | None" = None
     ) -> None:
         self._games = games
-        saved_with = showable(run, {}, warn=lambda _text: None)
+        saved_with = usable_view_options(run, {}, warn=lambda _text: None)
         self._options = overridden(saved_with, given_to(View, options))
         view = make_view(self._options)
         _refuse_unknown(view, run.counted)

@@ -15,8 +15,8 @@ from warlab.analysis.labels import Labelling, labelling
 from warlab.analysis.results import (
     SUMMARISED,
     Comeback,
-    Dealt,
     Example,
+    GroupResult,
     MeasureChange,
     Outcomes,
     Ratio,
@@ -158,7 +158,7 @@ class Analysis:
             periods=dict(sorted(tally.histogram("period").items())),
             examples={name: self._example(variant, name) for name in sorted(tally.examples)},
             within=tuple(self._within(variant)),
-            by=tuple(self._dealt(variant)),
+            by=tuple(self._group_results(variant)),
             comebacks=tuple(self._comebacks(variant)) if self.run.settings.tracks_course else None,
             vs_baseline=None if variant is self.run.variants[0] else difference(self.run, variant),
             counts={
@@ -221,10 +221,10 @@ class Analysis:
                 else:
                     yield Within(limit=limit, rounds=most, seconds_per_round=pace, over=share)
 
-    def _dealt(self, variant: VariantRecord) -> Iterator[Dealt]:
+    def _group_results(self, variant: VariantRecord) -> Iterator[GroupResult]:
         for split in self._splits.values():
             for least, most, group in split.groups(variant):
-                yield Dealt(
+                yield GroupResult(
                     rank=split.label(variant),
                     count=least,
                     up_to=most,
@@ -240,10 +240,10 @@ class Analysis:
             wins = self.share(group.first_seat_wins, group.games)
             yield Comeback(cards=cards, direction=direction, games=group.games, wins=wins)
 
-    def dealt(self, result: VariantResult, split: str) -> list[Dealt]:
+    def groups(self, result: VariantResult, split: str) -> list[GroupResult]:
         """A variant's groups for one `--by`."""
         label = self._splits[split].label(self.record(result))
-        return [dealt for dealt in result.by if dealt.rank == label]
+        return [group for group in result.by if group.rank == label]
 
     def covers_some_deals(self, result: VariantResult, measure: Measure) -> bool:
         """Whether a paired difference leaves deals out, and so is not the gap between the means."""

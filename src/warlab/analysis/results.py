@@ -143,7 +143,7 @@ class Within:
 
 
 @attrs.frozen(kw_only=True)
-class Dealt:
+class GroupResult:
     """The games in which seat 1 was first dealt `count` cards of a rank.
 
     If `rank` is `value`, its cards were worth from `count` to `up_to` in all. If `rank` is a
@@ -198,7 +198,7 @@ class VariantResult:
     examples: dict[str, Example]
     """The first shortest, longest, cycle and cutoff game, where there is one."""
     within: tuple[Within, ...]
-    by: tuple[Dealt, ...]
+    by: tuple[GroupResult, ...]
     comebacks: tuple[Comeback, ...] | None
     """One for each count of cards, from 0 to all. None if the run did not track them."""
     vs_baseline: Difference | None

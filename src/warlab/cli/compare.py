@@ -32,14 +32,14 @@ def command(variants: tuple[str, ...], **options: Any) -> int:
       warlab compare classic --hand "A A 2 3" --hand "K K Q Q 4 5"
       warlab compare bataille+deck:ranks=3 --all-deals
     """
-    from warlab.comparison import make_request, showable
+    from warlab.comparison import make_request, usable_view_options
     from warlab.runs.execution import execute
 
     output = Output(options)
     request = make_request(variants, output.options, output.files)
     finished = execute(request, Terminal(shared.warn))
     if finished.run.played:
-        output.options = showable(finished.run, output.options, shared.warn)
+        output.options = usable_view_options(finished.run, output.options, shared.warn)
         output.show(finished.run)
     else:
         shared.say("Stopped before any game was finished by every variant.", error=True)

@@ -8,7 +8,7 @@ from warlab.render import grids
 from warlab.render.formats import page
 from warlab.render.formats.text import fitted_grids
 from warlab.render.plots import pictures
-from warlab.render.prose import comeback_words, question, repeating, sentences
+from warlab.render.prose import comeback_words, repeating, sentences, topic
 from warlab.render.prose.answer import MOST_NAMED, answer
 from warlab.render.prose.caveats import about_the_game, caveats
 from warlab.render.prose.rule_key import rule_key
@@ -21,7 +21,7 @@ def as_html(analysis: Analysis) -> str:
     others = [each for each in pictures.panels(analysis, True) if each.title != leading.title]
     return page.filled(
         "comparison.html.jinja",
-        title=question.title(analysis),
+        title=topic.title(analysis),
         answer=answer(analysis),
         picture=(leading.title, pictures.as_element(analysis, leading)),
         grid=grids.leading_grid(analysis),
@@ -55,8 +55,8 @@ def _captions(analysis: Analysis) -> Iterator[str]:
         each = " with each set of rules" if len(results) > 1 else ""
         yield f"The computer played {counted(analysis.run.played, 'game')}{each}."
     if grids.has_everyday_columns(analysis):
-        yield f"Times allow {question.pace_in_full(analysis)}."
-    elif question.topic_of(analysis) is question.Topic.COMEBACKS:
+        yield f"Times allow {topic.pace_in_full(analysis)}."
+    elif topic.topic_of(analysis) is topic.Topic.COMEBACKS:
         yield from comeback_words.notes(analysis)
         return
     elif not analysis.exact:

@@ -14,7 +14,7 @@ from warlab.render.histogram import histogram
 from warlab.render.prose import comeback_words, effect_words, group_words, sentences
 from warlab.render.prose.answer import in_time
 from warlab.render.prose.caveats import caveats
-from warlab.render.prose.question import needs_labels
+from warlab.render.prose.topic import needs_labels
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -18,7 +18,7 @@ from warlab.render.prose import comeback_words, group_words, numbers
 from warlab.render.prose.answer import at_slowest_pace
 from warlab.render.prose.effect_words import clear_interactions, step
 from warlab.render.prose.players import Players
-from warlab.render.prose.question import Topic, limit_in_words, needs_labels, topic_of
+from warlab.render.prose.topic import Topic, limit_in_words, needs_labels, topic_of
 from warlab.runs import stats
 
 _Cell = Callable[[VariantResult], str]
@@ -71,7 +71,7 @@ def _group_grid(analysis: Analysis, split: str) -> Grid:
             + numbers.exactly(group.fraction),
         ]
         for result in columns.in_order(analysis)
-        for group in analysis.dealt(result, split)
+        for group in analysis.groups(result, split)
     ]
     wins = f"{Players(analysis.view.players).name(1)} wins"
     return Grid(

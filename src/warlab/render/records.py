@@ -44,7 +44,7 @@ def as_records(analysis: Analysis) -> list[dict[str, Any]]:
     run = analysis.run
     swept = dict.fromkeys(option for variant in run.variants for option in variant.sweep)
     records = []
-    for result, figures in (_dealt_figures if analysis.view.by else _figures)(analysis):
+    for result, figures in (_group_figures if analysis.view.by else _figures)(analysis):
         record = {"variant": result.name, **figures}
         record |= {"seed": run.settings.seed, "partial": not run.complete}
         for option in swept:
@@ -61,13 +61,13 @@ def _figures(analysis: Analysis) -> Iterator[tuple[VariantResult, columns.Fields
         yield result, {key: value for each in shown for key, value in each.fields(result).items()}
 
 
-def _dealt_figures(analysis: Analysis) -> Iterator[tuple[VariantResult, columns.Fields]]:
+def _group_figures(analysis: Analysis) -> Iterator[tuple[VariantResult, columns.Fields]]:
     for result in columns.in_order(analysis):
-        for dealt in result.by:
-            figures = {"rank": dealt.rank, "dealt": dealt.count, "games": dealt.games}
-            figures |= columns.share_fields("seat_1_wins", dealt.wins)
-            figures |= columns.mean_fields("rounds", dealt.mean_rounds, dealt.ci95)
-            yield result, figures | {"dealt_up_to": dealt.up_to}
+        for group in result.by:
+            figures = {"rank": group.rank, "dealt": group.count, "games": group.games}
+            figures |= columns.share_fields("seat_1_wins", group.wins)
+            figures |= columns.mean_fields("rounds", group.mean_rounds, group.ci95)
+            yield result, figures | {"dealt_up_to": group.up_to}
 
 
 def _number_if_one(text: str | None) -> object:

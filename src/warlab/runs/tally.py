@@ -109,8 +109,8 @@ class Tally:
         self.winner_changed += later.winner_changed
         for split, groups in later.groups.items():
             own = self.groups.setdefault(split, {})
-            for dealt, group in groups.items():
-                own[dealt] = own.get(dealt, Group()) + group
+            for key, group in groups.items():
+                own[key] = own.get(key, Group()) + group
         for name, more in later.contrasts.items():
             self.contrasts[name] = self.contrasts[name] + more if name in self.contrasts else more
         self.contrasts = dict(sorted(self.contrasts.items()))

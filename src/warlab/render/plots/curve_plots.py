@@ -9,14 +9,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
 from warlab.analysis.figures import Analysis
-from warlab.analysis.results import Dealt, VariantResult
+from warlab.analysis.results import GroupResult, VariantResult
 from warlab.game.measures import LENGTH, WINS, Measure
 from warlab.render.histogram import Bins
 from warlab.render.plots import drawing
 from warlab.render.plots.quantities import axis_name, pace_in_words
 from warlab.render.prose import group_words
 from warlab.render.prose.players import Players
-from warlab.render.prose.question import limit_in_words, needs_labels
+from warlab.render.prose.topic import limit_in_words, needs_labels
 from warlab.runs import stats
 
 _MOST_STAIRCASES = 4
@@ -224,12 +224,12 @@ def comebacks(analysis: Analysis, axes: Axes) -> None:
 def by_group(split: str, analysis: Analysis, axes: Axes) -> None:
     """Draw seat 1's wins, or the mean length, in each group of a `--by`."""
     lines, shows_wins = {}, group_words.is_about_wins(analysis, split)
-    every = [group for result in analysis.results for group in analysis.dealt(result, split)]
+    every = [group for result in analysis.results for group in analysis.groups(result, split)]
     bands = list(dict.fromkeys(map(group_words.band, sorted(every, key=lambda g: g.count))))
     # A measure's bands differ in width, so they are evenly spaced and named.
     by_band = analysis.split_measure(split) is not None
     for result, style in _styled(analysis):
-        groups = analysis.dealt(result, split)
+        groups = analysis.groups(result, split)
         points = [
             (
                 bands.index(group_words.band(each)) if by_band else _position(each, groups),
@@ -255,9 +255,9 @@ def by_group(split: str, analysis: Analysis, axes: Axes) -> None:
     _legend(analysis, axes, lines)
 
 
-def _position(dealt: Dealt, groups: Sequence[Dealt]) -> float:
+def _position(group: GroupResult, groups: Sequence[GroupResult]) -> float:
     """Where to draw a band: at its middle or, for an outer one, near its inner end."""
-    if len(groups) > 2 and dealt in (groups[0], groups[-1]):
+    if len(groups) > 2 and group in (groups[0], groups[-1]):
         half = (groups[1].up_to - groups[1].count) / 2
-        return dealt.up_to - half if dealt == groups[0] else dealt.count + half
-    return (dealt.count + dealt.up_to) / 2
+        return group.up_to - half if group == groups[0] else group.count + half
+    return (group.count + group.up_to) / 2

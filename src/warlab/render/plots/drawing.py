@@ -166,7 +166,7 @@ def minutes_axis(axes: Axes, side: Literal["top", "right"], pace: float, name: s
     axis.set_minor_formatter(NullFormatter())
 
 
-def reach(value: float, interval: Interval | None) -> list[list[float]] | None:
+def error_bar(value: float, interval: Interval | None) -> list[list[float]] | None:
     """An error bar's length on each side."""
     return [[max(0, value - interval[0])], [max(0, interval[1] - value)]] if interval else None
 
@@ -175,6 +175,6 @@ def series(axes: Axes, points: Sequence[Point], style: dict[str, Any], marked: b
     known = [(x, y, interval) for x, y, interval in points if y is not None]
     for x, y, interval in known:
         bar = {"capsize": 4} if marked else {"alpha": 0.3}
-        axes.errorbar([x], [y], yerr=reach(y, interval), color=style["color"], **bar)
+        axes.errorbar([x], [y], yerr=error_bar(y, interval), color=style["color"], **bar)
     across, up = [x for x, _, _ in known], [y for _, y, _ in known]
     return axes.plot(across, up, marker="o" if marked else "", ms=4, **style)[0]

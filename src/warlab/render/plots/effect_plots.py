@@ -32,7 +32,7 @@ def draw(effects: Effects, analysis: Analysis, axes: Axes) -> None:
             row,
             effect.diff,
             0.65,
-            xerr=drawing.reach(effect.diff, effect.ci_adjusted),
+            xerr=drawing.error_bar(effect.diff, effect.ci_adjusted),
             color=drawing.COLOURS[5 if is_main else 4],
             error_kw={"capsize": 3, "ecolor": "#333333", "linewidth": 1},
         )

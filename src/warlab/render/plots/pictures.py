@@ -16,7 +16,7 @@ from warlab.render import column_names
 from warlab.render.plots import canvas, curve_plots, drawing, effect_plots, row_plots, sweep_plots
 from warlab.render.plots.quantities import Quantity, mean_of, over_within
 from warlab.render.prose import comeback_words, group_words, sentences
-from warlab.render.prose.question import Topic, needs_labels, topic_of
+from warlab.render.prose.topic import Topic, needs_labels, topic_of
 
 # In inches. A height is that of the axes alone.
 _WIDTH, _HEIGHT, _MARGINS = 4.9, 2.7, 1.1

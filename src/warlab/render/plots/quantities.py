@@ -11,7 +11,7 @@ from warlab.game.measures import DECIDED_WINS, LENGTH, Measure
 from warlab.render import columns
 from warlab.render.plots import drawing
 from warlab.render.prose.answer import at_slowest_pace
-from warlab.render.prose.question import limit_in_words
+from warlab.render.prose.topic import limit_in_words
 from warlab.runs.stats import Interval
 
 Estimate = tuple[float | None, Interval | None]

@@ -60,7 +60,7 @@ def _dots(analysis: Analysis, axes: Axes, estimates: Sequence[Estimate]) -> None
         if value is not None:
             # With no interval, a sampled figure is hollow: it is not known to be that precise.
             fill = colour if interval or analysis.exact else "none"
-            reach = drawing.reach(value, interval)
+            reach = drawing.error_bar(value, interval)
             axes.errorbar(value, row, xerr=reach, fmt="o", ms=4, capsize=5, color=colour, mfc=fill)
 
 
@@ -140,5 +140,5 @@ def _share_bars(
 def _share_intervals(axes: Axes, estimates: Sequence[Estimate]) -> None:
     for row, (share, interval) in enumerate(estimates):
         if share is not None and interval:
-            reach = drawing.reach(share, interval)
+            reach = drawing.error_bar(share, interval)
             axes.errorbar(share, row, xerr=reach, capsize=3, color="#333333", linewidth=1)

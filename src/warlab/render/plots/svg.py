@@ -77,10 +77,10 @@ def as_svg(figure: Figure) -> str:
     renderer: Any = _Renderer(figure, file)
     figure.draw(renderer)
     renderer.finalize()
-    return _with_steady_ids(file.getvalue())
+    return _with_repeatable_ids(file.getvalue())
 
 
-def _with_steady_ids(svg: str) -> str:
+def _with_repeatable_ids(svg: str) -> str:
     """They follow from the picture, so that those of two on one page differ."""
     if not (ids := _RANDOM_ID.findall(svg)):
         return svg

@@ -15,7 +15,7 @@ from warlab.render import columns
 from warlab.render.prose import comeback_words, effect_words, group_words, numbers, sentences
 from warlab.render.prose.numbers import rough_percent
 from warlab.render.prose.players import Players
-from warlab.render.prose.question import Topic, limit_in_words, pace_in_full, topic_of
+from warlab.render.prose.topic import Topic, limit_in_words, pace_in_full, topic_of
 
 MOST_NAMED = 4
 # With fewer games a share is not known to three points.

@@ -38,7 +38,9 @@ def in_words(analysis: Analysis) -> str:
         return f"No option has {any_effect} of its own on {subject(analysis)}."
     first, *others = clear
     # An option that is not clearly smaller may be the largest, whether or not it is clear itself.
-    rivals = [e.option for e in main if e is not first and _reach(e)[1] >= _reach(first)[0]]
+    rivals = [
+        e.option for e in main if e is not first and _size_range(e)[1] >= _size_range(first)[0]
+    ]
     text = (
         f"For {subject(analysis)}, {first.option} matters most: {_what_it_does(analysis, first)}."
     )
@@ -50,7 +52,7 @@ def in_words(analysis: Analysis) -> str:
     return text
 
 
-def _reach(effect: MainEffect) -> Interval:
+def _size_range(effect: MainEffect) -> Interval:
     """The least and the most that an effect's size may be, whatever its sign."""
     low, high = effect.ci_adjusted or (effect.diff, effect.diff)
     return max(low, -high, 0), max(abs(low), abs(high))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from warlab.analysis.figures import Analysis
-from warlab.analysis.results import Dealt, VariantResult
+from warlab.analysis.results import GroupResult, VariantResult
 from warlab.errors import listed
 from warlab.game.cards import parse_rank, rank_plural
 from warlab.game.measures import LENGTH
@@ -52,7 +52,7 @@ def cautions(analysis: Analysis) -> Iterator[str]:
         yield f"Groups by {listed(names)} show what goes together, not what causes what."
 
 
-def band(group: Dealt) -> str:
+def band(group: GroupResult) -> str:
     low, high = group.count, group.up_to
     return f"{low:,} to {high:,}" if high > low else f"{low:,}"
 
@@ -67,7 +67,7 @@ def in_words(analysis: Analysis, split: str) -> str:
 def _ends(analysis: Analysis, result: VariantResult, split: str) -> str:
     """Set the lowest group against the highest, of those that have enough games."""
     enough = 1 if analysis.exact else ENOUGH_GAMES
-    groups = [group for group in analysis.dealt(result, split) if group.games >= enough]
+    groups = [group for group in analysis.groups(result, split) if group.games >= enough]
     if len(groups) < 2:
         return ""
     (first, low), (last, high) = (_told(analysis, split, groups[at]) for at in (0, -1))
@@ -80,12 +80,12 @@ def _ends(analysis: Analysis, result: VariantResult, split: str) -> str:
     return f"{where}, {who} wins {first} of games {low}, and {last} {high}.{doubt}"
 
 
-def _overlap(analysis: Analysis, split: str, *groups: Dealt) -> bool:
+def _overlap(analysis: Analysis, split: str, *groups: GroupResult) -> bool:
     one, other = (g.wins.ci95 if is_about_wins(analysis, split) else g.ci95 for g in groups)
     return bool(one and other and one[0] <= other[1] and other[0] <= one[1])
 
 
-def _told(analysis: Analysis, split: str, group: Dealt) -> tuple[str, str]:
+def _told(analysis: Analysis, split: str, group: GroupResult) -> tuple[str, str]:
     """A group's figure, and the words that say which group it is."""
     if is_about_wins(analysis, split):
         figure = rough_percent(group.wins.share or 0)
