@@ -26,7 +26,7 @@ from warlab.search.search_options import SearchOptions
 
 
 class _Program(Terminal):
-    """A Python program, which may show the progress itself, and may cancel."""
+    """The caller for a Python program, which may show the progress itself, and may cancel."""
 
     def __init__(
         self, progress: Callable[[int, int], object] | None, cancel: Callable[[], object] | None
@@ -51,6 +51,7 @@ class _Program(Terminal):
 
     @property
     def interrupted(self) -> bool:
+        """Whether Ctrl-C was pressed, as opposed to the program's own `cancel`."""
         return super().cancelled()
 
 

@@ -52,9 +52,10 @@ def make_request(
     outputs: Sequence[Any] = (),
     resolver: Resolver | None = None,
 ) -> Request:
-    """A request for a run that tallies what the options are to show.
+    """Make the request for a run, which tallies whatever the view options will need.
 
-    An experiment file among the variants sets the options that are not given.
+    An experiment file among the variants sets the options that are not given. `outputs` are files
+    that the caller will write, which are checked before play.
     """
     if resolver is not None:
         # It may refuse paths, so it goes before any file is read as an experiment.
@@ -65,6 +66,7 @@ def make_request(
     view = make_view(from_files | given)
 
     def check(run: Run) -> list[str]:
+        """Refuse a view that does not fit the run, and return any warnings about it."""
         # A resumed run brings the view that it was saved with.
         shown = make_view(overridden(run.view, given))
         shown.check_fit([variant.seats for variant in run.variants])

@@ -117,7 +117,10 @@ def test_every_figure_follows_from_the_histories_of_the_games(variant):
 )
 def test_naming_one_tracks_them_all_and_changes_no_game(cli, options):
     line = "compare classic last-card-up --games 300 --seed 1 --format json"
-    plain, tracked = (cli(each).json["variants"][1] for each in (line, f"{line} {options}"))
+    plain, tracked = (
+        next(variant for variant in cli(each).json["variants"] if variant["vs_baseline"])
+        for each in (line, f"{line} {options}")
+    )
     for name in (*COURSE, "comebacks"):
         assert plain[name] is None
         assert tracked[name]

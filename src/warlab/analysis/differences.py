@@ -1,4 +1,9 @@
-"""How a variant differs from the baseline, in every measure. docs/methods.md has the methods."""
+"""Each variant's difference from the baseline, in every measure, with its intervals.
+
+Variants that play the same deals are *paired*: the difference is taken deal by deal, which cancels
+much of the luck of the deal. Any others are compared as independent samples. docs/methods.md names
+each method.
+"""
 
 import math
 from fractions import Fraction
@@ -42,7 +47,7 @@ def difference(run: Run, variant: VariantRecord) -> Difference:
 
 
 def shifted_rules(variant: VariantRecord, baseline: VariantRecord) -> list[str]:
-    """The rules that both have, but that draw from another random stream in each."""
+    """The rules that two variants share, but that draw from another random stream in each."""
     own, other = variant.tally.streams, baseline.tally.streams
     return [label for label, stream in own.items() if other.get(label, stream) != stream]
 
@@ -138,6 +143,7 @@ def _change(
     intervals: list[Interval | None],
     differing: int | None,
 ) -> MeasureChange:
+    """Make the record of a difference. `intervals` are the plain one and the adjusted one."""
     exact = run.settings.all_deals
     plain, adjusted = (None, None) if exact else intervals
     clear = adjusted and games >= ENOUGH_GAMES and not adjusted[0] <= 0 <= adjusted[1]
@@ -153,7 +159,7 @@ def _change(
 
 
 def is_clear_gap(run: Run, measure: Measure, one: VariantRecord, other: VariantRecord) -> bool:
-    """Whether two means differ, allowing for every pair that could have been picked."""
+    """Whether two variants' means differ, allowing for every pair that could have been picked."""
     a, b = one.tally.moments(measure), other.tally.moments(measure)
     gap = abs((a.mean or 0) - (b.mean or 0))
     if run.settings.all_deals:

@@ -1,4 +1,9 @@
-"""Which option of a full sweep matters most. docs/methods.md has the methods."""
+"""The effects of a full sweep: which option matters most, and which two act together.
+
+Each effect is a *contrast*: a sum of the variants' figures with weights that add up to 0
+(`runs/sweeps.py`). A sampled run tallies each contrast for each game number, and those sums give
+its interval. docs/methods.md has the definitions.
+"""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -16,7 +21,7 @@ from warlab.runs.tally import Contrasts
 
 @attrs.frozen(kw_only=True)
 class MainEffect:
-    """One option, averaged over all the others."""
+    """What changing one option does, averaged over all settings of the others."""
 
     option: str
     means: dict[str, float]
@@ -44,6 +49,8 @@ class Interaction:
 
 @attrs.frozen(kw_only=True)
 class Effects:
+    """What every option of a full sweep does to one measure."""
+
     measure: str
     games: int | None
     """The game numbers in which every variant has the measure. None if every deal was played."""
@@ -55,6 +62,8 @@ class Effects:
 
 
 class _Estimate(NamedTuple):
+    """The size of one contrast, with its interval."""
+
     contrast: Contrast
     diff: float
     ci_adjusted: Interval | None
@@ -62,7 +71,7 @@ class _Estimate(NamedTuple):
 
 
 def effects(run: Run, measure: Measure) -> Effects | None:
-    """None unless the run is a full sweep that tallied this measure's contrasts."""
+    """Work out the effects on a measure. None unless the run is a full sweep that tallied them."""
     sweep, exact = run.settings.sweep, run.settings.all_deals
     name = tally_name(measure.name)
     if sweep is None or not (exact or name in sweep.measures):
@@ -88,18 +97,20 @@ def effects(run: Run, measure: Measure) -> Effects | None:
 
 
 def _sums(sweep: FullSweep, numbers: Sequence[Any]) -> list[Any]:
-    """Each contrast, of one exact number for each variant."""
+    """Work out each contrast from one exact number for each variant."""
     import numpy as np
 
     return [total for [total] in sweep.sums(np.array(numbers, object))]
 
 
 def _exact(sweep: FullSweep, means: Sequence[Fraction]) -> Iterator[_Estimate]:
+    """Each contrast of a run through every deal, from the variants' exact means."""
     for contrast, total in zip(sweep.contrasts(), _sums(sweep, means), strict=True):
         yield _Estimate(contrast, float(total / sweep.repeats(contrast.options)), None, bool(total))
 
 
 def _sampled(run: Run, sweep: FullSweep, tallied: Contrasts) -> Iterator[_Estimate]:
+    """Each contrast of a sampled run, with an interval that allows for all of them."""
     totals, alpha = _sums(sweep, tallied.totals), ALPHA / len(tallied.squares)
     # Fingerprints cancel out where a contrast sets each game against one with the same rules.
     unlike = _sums(sweep, [int(variant.fingerprint, 16) for variant in run.variants])
@@ -117,6 +128,7 @@ def _sampled(run: Run, sweep: FullSweep, tallied: Contrasts) -> Iterator[_Estima
 def _completed(
     found: Effects, sweep: FullSweep, means: Sequence[Fraction], estimates: Iterator[_Estimate]
 ) -> Effects:
+    """Add to `found` the largest contrast of each option, and of each pair of options."""
     main, interactions = [], []
     for options, group in itertools.groupby(estimates, lambda each: each.contrast.options):
         if len(options) == 1:
@@ -160,5 +172,6 @@ def _interaction(sweep: FullSweep, estimate: _Estimate) -> Interaction:
 
 
 def _changed_values(sweep: FullSweep, contrast: Contrast) -> Iterator[tuple[str, str]]:
+    """For each option of a contrast, the value that it changes from, and the one it changes to."""
     for option, (start, end) in zip(*contrast, strict=True):
         yield sweep.values[option][start], sweep.values[option][end]

@@ -45,7 +45,7 @@ class Setting:
 def experiment_settings(
     arguments: Sequence[object], given: Mapping[str, Any]
 ) -> dict[str, Setting]:
-    """What the experiments among the variant arguments set, and the `given` options do not."""
+    """Read the options of any experiment files among the variants, except those already `given`."""
     settings: dict[str, Setting] = {}
     for path in (path for argument in arguments for path in yaml_paths(argument)):
         file = ExperimentFile(path)
@@ -72,6 +72,7 @@ class ExperimentFile(YamlFile):
     """Reads and checks the options in one YAML file, and gives the line of any mistake."""
 
     def settings(self, documents: list[Node]) -> dict[str, Setting]:
+        """Read every option in the file, by its Python name."""
         settings: dict[str, Setting] = {}
         for word, (key, node) in self.experiment(documents).items():
             if word in ("variants", "format"):
@@ -85,6 +86,7 @@ class ExperimentFile(YamlFile):
         return settings
 
     def _value(self, name: str, node: Node) -> object:
+        """An option's value as the command line would give it: text, a list of text, or a switch."""
         word, declared = normal(name.rstrip("_")), _OPTIONS[name]
         if name == "hands":
             return [self._hand(item) for item in items_of(node)]
@@ -109,7 +111,7 @@ class ExperimentFile(YamlFile):
         return " ".join(self.string(card, "a card") for card in items_of(node))
 
     def _addition(self, spec: str) -> str:
-        """The argument for --with, with each path as seen from the working folder."""
+        """Turn an item of `with` into an argument, with each path as seen from the working folder."""
         if ".py" in spec.lower():
             raise InputError("an experiment never loads code. Give that file with --with instead.")
         folder = self.path.parent
@@ -133,6 +135,6 @@ def _option_called(word: str) -> str:
 
 
 def _check(options: Mapping[str, Any]) -> None:
-    """Read the values as the run will, while their line is known."""
+    """Convert the values as the run will, so that a mistake is raised while its line is known."""
     for holder in (View, Request):
         holder(**given_to(holder, options))

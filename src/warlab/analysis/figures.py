@@ -202,6 +202,8 @@ class Analysis:
         return Example(game=game, hands=tuple(hands) or None, command=command)
 
     def _within(self, variant: VariantRecord) -> Iterator[Within]:
+        """The share of games that are over by each `--within`, at each pace from the slowest."""
+
         def over(measure: str, most: int) -> Share:
             games = variant.tally.histogram(measure).items()
             return self.share(sum(n for value, n in games if value <= most), variant.tally.games)

@@ -1,4 +1,7 @@
-"""The groups of `--by`. docs/methods.md says how wide measures are put in bands."""
+"""Merging the tallied groups of a `--by` into the bands that a report shows.
+
+`runs/splits.py` says what games are split by. docs/methods.md says how bands are chosen.
+"""
 
 import bisect
 import itertools
@@ -19,7 +22,7 @@ _MOST_BANDS = 10
 
 
 def split_measure(split: str, counted: Sequence[Measure]) -> Measure | None:
-    """None for a rank, and for `value`."""
+    """The measure that a `--by` names, or None for a rank or `value`. Refuse an unknown name."""
     if not is_measure(split):
         return None
     found, word = spelt_alike(split, counted), split.removeprefix(COUNTS)
@@ -43,6 +46,7 @@ def split_measure(split: str, counted: Sequence[Measure]) -> Measure | None:
 
 
 def check_tallied(run: Run, split: str) -> None:
+    """Refuse a `--by` that the run did not tally, since its single games are gone."""
     if split in run.settings.by:
         return
     if is_measure(split):
@@ -75,7 +79,7 @@ class Split:
         )
 
     def groups(self, variant: VariantRecord) -> Iterator[tuple[int, int, Group]]:
-        """Each with the least and the most of its band, in rising order."""
+        """Yield a variant's bands in rising order: the least value, the most, and the games."""
         tallied = sorted(self._tallied(variant).items())
         for band, items in itertools.groupby(tallied, lambda item: self._band(variant, item[0])):
             yield *band, sum((group for _, group in items), Group())
@@ -94,7 +98,10 @@ class Split:
 
 
 def _bands(games: stats.Histogram) -> list[int]:
-    """Where each starts, and where the one after the last would. Few values need none."""
+    """Choose the bands for a measure: where each starts, and where one more would.
+
+    A measure with few values needs no bands, and gets an empty list.
+    """
     if len(games) <= _MOST_GROUPS:
         return []
     least, most = min(games), max(games)

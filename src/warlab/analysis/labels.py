@@ -1,4 +1,4 @@
-"""What a run's variants share, and the short label of each: what is left of its name."""
+"""Short labels for a run's variants: each name, less the terms that all of the names share."""
 
 import re
 from collections.abc import Sequence
@@ -36,6 +36,7 @@ def labelling(variants: Sequence[VariantRecord], given: Sequence[str] = ()) -> L
 
 
 def _shared_terms(variants: Sequence[VariantRecord], terms: Sequence[list[str]]) -> list[str]:
+    """The terms that are in every variant's name, and that stand for the same rules in each."""
     # A name from a file, such as Ada+Bo or C++, may only look like terms.
     common_rules = set.intersection(*({rule.name for rule in v.rules} for v in variants))
     if len(variants) < 2 or not common_rules or not all(map(all, terms)):

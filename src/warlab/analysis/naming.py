@@ -1,4 +1,4 @@
-"""The names that users give to players and to variants."""
+"""Reading and checking the names that users give with `--player` and `--label`."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ def one_line(text: object) -> str:
 
 
 def player_names(value: object) -> tuple[str, ...]:
-    """A name for each seat, from seat 1. An empty one leaves that seat its number."""
+    """Read a name for each seat, from seat 1. An empty one leaves that seat its number."""
     names = tuple(map(one_line, each_of(() if value is None else value)))
     if len(names) == 1 and names[0].isdecimal():
         raise InputError(
@@ -39,7 +39,7 @@ def _refuse_repeats(flag: str, names: Sequence[str]) -> None:
 
 
 def check_players(players: Sequence[str], seats: int) -> None:
-    """`seats` is the most that any variant has."""
+    """Refuse a name that has no seat. `seats` is the most that any variant has."""
     if seatless := [name for name in players[seats:] if name]:
         raise InputError(
             f"--player {seatless[0]!r} has no seat: no variant here has more than {seats}. "

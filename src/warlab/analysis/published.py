@@ -1,4 +1,7 @@
-"""Setting published figures beside ours. docs/methods.md says when two agree."""
+"""The work of `warlab reproduce`: playing variants that have published figures, and comparing.
+
+docs/methods.md says when two figures agree.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -33,6 +36,8 @@ _USED = ("hands", "any_order", "with_", "max_rounds", "games", "seed", "jobs", "
 
 @attrs.frozen(kw_only=True)
 class Agreement:
+    """One published figure beside ours, and whether the two agree."""
+
     variant: str
     source: str
     figure: str
@@ -55,7 +60,7 @@ def requests(
     given: Mapping[str, Any],
     warn: Callable[[str], None],
 ) -> list[Request]:
-    """One for each variant that has published figures: in these files, or else in any we know."""
+    """Make a request for each variant with published figures, in these files or else in any."""
     if arguments:
         # Read together, they get a name each.
         named = iter(resolver.many(arguments))
@@ -73,6 +78,7 @@ def requests(
 
 
 def _known_files(resolver: Resolver) -> list[Path]:
+    """The files of every named variant, and those in each plugin's `published` folder."""
     folders = [folder for plugin in resolver.catalogue.plugins for folder in plugin.variant_dirs]
     named = [entry.path for entry in resolver.catalogue.entries if isinstance(entry, NamedVariant)]
     return [*(path for folder in folders for path in yaml_files(folder / "published")), *named]
@@ -94,7 +100,10 @@ def _request(
 
 
 def reproduce(request: Request, full: bool, caller: Caller) -> Iterator[Agreement]:
-    """Without `full`, a long run through every deal is not played."""
+    """Play one variant, and judge each of its published figures.
+
+    Without `full`, a long run through every deal is not played, and its figures get no verdict.
+    """
     [variant] = request.variants
     assert isinstance(variant, Variant)
     assert variant.published is not None
@@ -121,6 +130,7 @@ def reproduce(request: Request, full: bool, caller: Caller) -> Iterator[Agreemen
 
 
 def _judge(agreement: Agreement, published: Published, tally: Tally) -> Agreement:
+    """Fill in our figure and the verdict, allowing for the source's rounding and both samples."""
     ours, spread = _measure(agreement.figure, tally, exact=published.games == "all")
     if ours is None:
         return attrs.evolve(agreement, ours="none", agrees=False)
@@ -145,7 +155,7 @@ def _judge(agreement: Agreement, published: Published, tally: Tally) -> Agreemen
 
 
 def _measure(figure: str, tally: Tally, exact: bool) -> tuple[float | None, float]:
-    """Our figure, and its standard error in a sample of one game."""
+    """Our value of a figure, and the standard error that a sample of one game would have."""
     ends, periods = tally.histogram("end"), tally.histogram("period")
     counts = {
         "deals": tally.games,

@@ -144,10 +144,11 @@ class Within:
 
 @attrs.frozen(kw_only=True)
 class GroupResult:
-    """The games in which seat 1 was first dealt `count` cards of a rank.
+    """The figures for one group of a `--by`.
 
-    If `rank` is `value`, its cards were worth from `count` to `up_to` in all. If `rank` is a
-    measure's name, that measure came to between the two.
+    If `rank` is a rank, seat 1 was first dealt `count` such cards in these games. If it is `value`,
+    its cards were worth from `count` to `up_to` in all. If it is a measure's name, that measure
+    came to between the two.
     """
 
     rank: str

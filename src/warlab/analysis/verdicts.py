@@ -32,6 +32,7 @@ class Verdict(enum.Enum):
 
 
 def verdict(analysis: Analysis, result: VariantResult, measure: Measure) -> Verdict:
+    """Judge a variant's difference from the baseline in one measure."""
     change = change_of(result, measure)
     if change is None:
         return Verdict.NOT_TALLIED

@@ -59,14 +59,17 @@ def _words(value: object) -> tuple[str, ...]:
 
 
 def _splits(value: object) -> tuple[str, ...]:
+    """Read the values of `--by`, in a fixed order and without repeats."""
     return tuple(sorted(set(map(split_name, _words(value))), key=split_order))
 
 
 def _sort_column(value: str | bool | None) -> str | None:
+    """Read `--sort`. Given alone, it sorts by the leading measure."""
     return LEADING if value is True else value or None
 
 
 def _pace(flag: str, value: object) -> tuple[float, ...] | None:
+    """Read a pace in seconds: one number, or a range such as 1..2."""
     if value is None:
         return None
     ends = re.split(r"(?<=\d) *(?:\.\.|-)", re.sub(f" ?{SECONDS}", "", str(value).lower()))

@@ -1,3 +1,5 @@
+"""`warlab compare`: play variants on the same deals, and write the report."""
+
 from typing import Any
 
 import click

@@ -1,3 +1,5 @@
+"""`warlab report`: write the report of a saved run, with no game played."""
+
 from typing import Any
 
 import click

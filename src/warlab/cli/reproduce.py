@@ -1,3 +1,5 @@
+"""`warlab reproduce`: set published figures beside ours."""
+
 from typing import Any
 
 import click

@@ -141,7 +141,7 @@ def count_measure(name: str) -> Measure:
 
 
 def count_measures(names: Collection[str]) -> list[Measure]:
-    """The rules' own among these names of measures or rows, in alphabetical order."""
+    """The measures that rules counted, among these names of rows, in alphabetical order."""
     return [count_measure(n.removeprefix(COUNTS)) for n in sorted(names) if n.startswith(COUNTS)]
 
 
@@ -159,13 +159,16 @@ def find_measure(word: str, counted: Collection[Measure] = ()) -> Measure | None
 
 
 def tally_name(word: str) -> str:
-    """A measure's name before play, when it is not yet known how a rule spells what it counts."""
+    """The name under which a run tallies the measure that a user typed.
+
+    How a rule spells what it counts is not known before play, so such a name is normalised.
+    """
     found = find_measure(word)
     return found.name if found else COUNTS + normal(word.removeprefix(COUNTS))
 
 
 def spelt_alike(name: str, counted: Collection[Measure]) -> list[Measure]:
-    """The measures that have this `tally_name`."""
+    """The measures that have this `tally_name`. Rules may count both `Aces` and `aces`."""
     if not name.startswith(COUNTS):
         return [measure for measure in MEASURES if measure.name == name]
     return [measure for measure in counted if tally_name(measure.name) == name]

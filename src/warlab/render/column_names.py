@@ -136,6 +136,7 @@ def is_large_sweep(analysis: Analysis) -> bool:
 
 
 def _usual(analysis: Analysis, leading: Sequence[Measure]) -> list[Name]:
+    """The first columns of a table when `--columns` picks none."""
     names: list[Name] = ["games"] if analysis.exact and len(analysis.results) > 1 else []
     names += [*leading, LENGTH, "median"]
     if analysis.view.within:

@@ -151,6 +151,7 @@ def _percentile(analysis: Analysis, name: str, share: Fraction) -> Column:
 
 
 def _mean(analysis: Analysis, measure: Measure) -> Column:
+    """The column of a measure's mean, which says so if only some games have the measure."""
     # The usual table gives wars in passing. Asked for by name, they get their interval.
     wanted = [analysis.measure, *column_names.asked_for(analysis)]
     in_passing = measure.name == "wars" and measure not in wanted
@@ -212,6 +213,7 @@ def _decided_wins(analysis: Analysis) -> Column:
 
 
 def _unwon(analysis: Analysis, name: str) -> Column:
+    """The column of draws, cycles or cutoffs."""
     key = UNWON[name]
     return Column(
         name,
@@ -222,6 +224,7 @@ def _unwon(analysis: Analysis, name: str) -> Column:
 
 
 def _within(analysis: Analysis, at: int) -> Column:
+    """The column for one limit and pace: the one at this place in each variant's `within`."""
     first = analysis.results[0].within[at]
     heading, key = f"over in {first.limit}", f"within_{first.rounds}_rounds"
     if first.seconds_per_round:
@@ -238,6 +241,8 @@ def _within(analysis: Analysis, at: int) -> Column:
 
 
 def _difference(analysis: Analysis, measure: Measure) -> Column:
+    """The column of a difference from the baseline, which has words where there is no figure."""
+
     def text(result: VariantResult) -> str:
         if result.vs_baseline is None:
             return "" if analysis.view.sort is None else "baseline"
@@ -275,6 +280,8 @@ def _difference(analysis: Analysis, measure: Measure) -> Column:
 
 
 def _versus(heading: str, key: str, write: Callable[[Any], str]) -> Column:
+    """The column of one field of `vs_baseline`."""
+
     def figure(result: VariantResult) -> Any:
         return result.vs_baseline and getattr(result.vs_baseline, key)
 

@@ -1,4 +1,4 @@
-"""A comparison as one page: a sentence, a picture and a table, with the rest folded away."""
+"""A comparison as one HTML page: a sentence, a picture and a table, with the rest folded away."""
 
 from collections.abc import Iterator
 

@@ -61,6 +61,7 @@ def main_grid(analysis: Analysis) -> Grid:
 
 
 def _group_grid(analysis: Analysis, split: str) -> Grid:
+    """The table of one `--by`."""
     rows = [
         [
             result.label,
@@ -107,6 +108,7 @@ def comeback_grid(analysis: Analysis, everyday: bool = False) -> Grid:
 
 
 def _effect_grids(analysis: Analysis) -> Iterator[Grid]:
+    """The table of a sweep's main effects, and that of any pairs which clearly act together."""
     if not (effects := analysis.effects) or not effects.main:
         return
     measure = analysis.measure

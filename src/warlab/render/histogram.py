@@ -1,4 +1,4 @@
-"""The distributions of the leading measure, drawn with characters on one scale."""
+"""`--histogram`: each variant's spread of the leading measure, drawn with characters."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -20,13 +20,15 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 @attrs.frozen
 class Bins:
+    """Equal ranges of whole numbers, to count values in."""
+
     start: int
     width: int
     count: int
 
     @classmethod
     def covering(cls, histograms: Sequence[stats.Histogram], about: int) -> "Bins":
-        """Bins of a round width that cover 99% of every variant's games."""
+        """Choose `about` so many bins, of a round width, that cover 99% of every variant's games."""
         start = min([1, *(value for histogram in histograms for value in histogram)])
         tops = (stats.quantile(histogram, Fraction(99, 100)) or 0 for histogram in histograms)
         reach = max([start, *tops]) - start + 1
@@ -35,7 +37,7 @@ class Bins:
         return cls(start, width, -(-reach // width))
 
     def shares(self, histogram: stats.Histogram) -> list[float]:
-        """One more bin takes all the rest."""
+        """The share of the games in each bin, and last that of all the games beyond them."""
         counts, total = [0] * (self.count + 1), sum(histogram.values())
         for value, times in histogram.items():
             counts[min((value - self.start) // self.width, self.count)] += times
@@ -50,11 +52,15 @@ class Bins:
 
 
 def spread_measure(analysis: Analysis) -> Measure:
-    """A share has no spread to draw."""
+    """The measure to draw: the leading one or, since a share has no spread, the length."""
     return LENGTH if analysis.measure.is_share else analysis.measure
 
 
 def histogram(analysis: Analysis, blocks: bool) -> Iterator[list[str]]:
+    """Yield the lines of each chart, with a few variants side by side and all on one scale.
+
+    The bars are Unicode blocks, or without `blocks` plain ASCII.
+    """
     measure = spread_measure(analysis)
     results = [r for r in columns.in_order(analysis) if analysis.histogram(r, measure)]
     if not results:

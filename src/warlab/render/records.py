@@ -17,6 +17,7 @@ FORMAT = 1
 
 
 def as_dict(analysis: Analysis) -> dict[str, Any]:
+    """The JSON document. docs/python.md lists its keys."""
     run = analysis.run
     document = {
         "format": FORMAT,
@@ -40,7 +41,7 @@ def as_dict(analysis: Analysis) -> dict[str, Any]:
 
 
 def as_records(analysis: Analysis) -> list[dict[str, Any]]:
-    """One for each variant or, with `by`, for each group of its games."""
+    """The rows of the CSV: one for each variant or, with `--by`, for each group of its games."""
     run = analysis.run
     swept = dict.fromkeys(option for variant in run.variants for option in variant.sweep)
     records = []

@@ -15,6 +15,8 @@ _VERDICTS = {True: "yes", False: "NO", None: "not run"}
 
 
 class Reproduction(Report):
+    """The report that sets published figures beside ours."""
+
     def __init__(self, figures: Sequence[Agreement]) -> None:
         self._figures = figures
         self._sources = list(dict.fromkeys(figure.source for figure in figures))

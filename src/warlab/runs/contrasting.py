@@ -1,4 +1,8 @@
-"""From the games of a full sweep to the sums of its contrasts, game number by game number."""
+"""Tallying the contrasts of a full sweep (see `sweeps.py`) for one chunk of games.
+
+A contrast combines every variant's result in one game number, so it cannot be had from each
+variant's own tally. A worker keeps the values until it has played the chunk in all variants.
+"""
 
 from collections.abc import Sequence
 
@@ -15,7 +19,7 @@ _BLOCK = 4096
 
 
 class SweepGames:
-    """One chunk of a run. It keeps nothing unless the run samples a full sweep."""
+    """Collects each variant's games in one chunk. It keeps nothing unless a sweep is sampled."""
 
     def __init__(self, settings: Settings) -> None:
         self._sweep = None if settings.all_deals else settings.sweep
@@ -32,6 +36,7 @@ class SweepGames:
             self._covered[name] = self._covered[name] & covered
 
     def contrasts(self) -> dict[str, Contrasts]:
+        """The chunk's sums for each measure, once every variant has been added."""
         return {
             name: _contrasts(self._sweep, values, self._covered[name])
             for name, values in self._values.items()
@@ -40,6 +45,7 @@ class SweepGames:
 
 
 def _contrasts(sweep: FullSweep, values: Sequence[Array], covered: Array) -> Contrasts:
+    """Sum the contrasts in blocks of games, so that NumPy's integers seldom risk overflow."""
     table = np.stack(values) if covered.all() else np.stack(values).compress(covered, axis=1)
     may_overflow = _BLOCK * (len(table) * largest_size(table)) ** 2 >= 2**63
     first, *rest = (

@@ -29,7 +29,7 @@ _COVERS = {measure.covers for measure in MEASURES}
 
 
 def rows_of(games: Games) -> Rows:
-    """The engine's rows, with what derives from them worked out once."""
+    """A batch's rows by name, with those that derive from them worked out once."""
     rows = dict(zip(ROWS, games.table, strict=True)) | dict(games.course)
     rows |= {measure.name: measure.values(rows) for measure in MEASURES if measure.derive}
     for name, totals in games.counts.items():
@@ -103,11 +103,12 @@ def _dealt(split: str, setup: Setup, deals: Array) -> Array:
 
 
 def _chosen(mask: Array) -> Array:
-    """An index for the games in a mask. Taking them all copies nothing."""
+    """Turn a mask of games into an index. For all of them it is a slice, which copies nothing."""
     return slice(None) if mask.all() else mask.nonzero()[0]
 
 
 def _histogram(values: Array) -> dict[int, int]:
+    """Count how often each value occurs, in the quickest way for their range."""
     if not len(values):
         return {}
     least, most = int(values.min()), int(values.max())

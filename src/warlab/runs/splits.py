@@ -1,4 +1,7 @@
-"""How `--by` splits games: by seat 1's cards of a rank, its hand's value, or a measure."""
+"""What `--by` splits games by: seat 1's cards of a rank, its hand's value, or a measure.
+
+A split is known by one name, from `split_name`. `counting.py` tallies its groups.
+"""
 
 import math
 import statistics
@@ -16,7 +19,7 @@ _BANDS = 10
 
 
 def split_name(word: str) -> str:
-    """`value`, a rank as warlab writes it, or else a measure's `tally_name`."""
+    """The name of the split that a word asks for: `value`, a rank, or a measure's `tally_name`."""
     if word.lower() in (VALUE, "values"):
         return VALUE
     try:
@@ -32,6 +35,7 @@ def is_measure(split: str) -> bool:
 
 
 def split_order(split: str) -> tuple[float, str]:
+    """A key that sorts ranks first, in order, and then `value` and the measures."""
     if is_measure(split):
         return math.inf, split
     return math.inf if split == VALUE else parse_rank(split), ""

@@ -1,4 +1,9 @@
-"""A full sweep of several options, and the contrasts that show what each of them does."""
+"""Recognising a full sweep, and listing the contrasts that show what each option does.
+
+A full sweep has every combination of some options' values once, as `face-down=1,3+jokers=0,2` does.
+Its variants therefore fill a cube with an axis for each option. The contrast of one option is the
+difference between two slices of that cube. That of two options is a difference of such differences.
+"""
 
 import functools
 import itertools
@@ -35,7 +40,10 @@ class FullSweep:
     """Those whose contrasts are tallied, as `tally_name` spells them."""
 
     def contrasts(self) -> Iterator[Contrast]:
-        """Every two values of an option. For two options, each value against the first."""
+        """List every two values of each option, and then the changes of each two options.
+
+        For two options, each change starts from the option's first value.
+        """
         sizes = list(map(len, self.values))
         for option, size in enumerate(sizes):
             for change in itertools.combinations(range(size), 2):
@@ -49,7 +57,7 @@ class FullSweep:
         return len(self.places) // math.prod(len(self.values[option]) for option in options)
 
     def sums(self, table: Array) -> Iterator[Array]:
-        """For each contrast, its sum over those variants. `table` has a row for each variant."""
+        """Yield each contrast, summed over the other options. `table` has a row for each variant."""
         cube = table[list(self.places)].reshape(*map(len, self.values), -1)
         partial_sums = {tuple(range(len(self.options))): cube}
         for options, changes in self.contrasts():
@@ -59,7 +67,10 @@ class FullSweep:
 
 
 def _summed_but_for(axes: tuple[int, ...], known: dict[tuple[int, ...], Array]) -> Array:
-    """Each sum comes from one with an axis more, so that all share most of the adding."""
+    """Sum the cube over all but these axes.
+
+    Each sum is made from one with an axis more, and kept in `known`, so most adding is shared.
+    """
     if axes not in known:
         last_missing = max(set().union(*known) - set(axes))
         wider = tuple(sorted((*axes, last_missing)))
@@ -72,7 +83,10 @@ def full_sweep(
     rules: Sequence[Sequence[tuple[str, str]]],
     measures: Sequence[str] = (),
 ) -> FullSweep | None:
-    """For variants with these swept values, and rules with these names and labels."""
+    """The full sweep that some variants make, or None if they make none.
+
+    For each variant, `swept` has its swept values, and `rules` its rules' names and labels.
+    """
     options = tuple(swept[0])
     if len(options) < 2 or any(each.keys() != swept[0].keys() for each in swept):
         return None

@@ -140,6 +140,7 @@ class Tally:
         return Pairs(Moments(self.pairs.get(LENGTH.name, Pairs()).difference.count))
 
     def _add_examples(self, later: "Tally") -> None:
+        """Keep the first example of each kind, unless a later game is shorter or longer."""
         mine, theirs = self.histogram(LENGTH.name), later.histogram(LENGTH.name)
         if mine and theirs and min(theirs) < min(mine):
             del self.examples["shortest"]
@@ -154,5 +155,8 @@ class Tally:
 
 
 def _with_new_counts(names: Collection[str], later: Collection[str]) -> list[str]:
-    """A rule's count can first show in later games. Any other measure is tallied from game 1."""
+    """The names to go on tallying: these, and any that a rule first counted in later games.
+
+    A built-in measure that the earlier games lack stays missing.
+    """
     return sorted({*names, *(name for name in later if name.startswith(COUNTS))})

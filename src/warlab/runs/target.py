@@ -51,6 +51,7 @@ def games_for_precision(run: Run) -> float:
 def _games_needed(
     tally: Tally, measure: Measure | None, precision: Precision, played: int
 ) -> float:
+    """Estimate the games that one variant needs. A margin shrinks with their square root."""
     showing, twice_as_many = games_showing(tally, measure), 2 * played + 1
     if measure and measure.is_share and (covered := tally.moments(measure).count):
         interval: Interval | None = wilson(showing, covered)

@@ -24,15 +24,17 @@ _DOTS_AN_INCH = 130
 
 
 class _Picture(Figure):
+    """A figure that a notebook can show, although pyplot has never been used."""
+
     def _repr_png_(self) -> bytes:
-        """A notebook shows a plain figure only once pyplot has been used."""
+        """IPython calls this to show the figure."""
         buffer = io.BytesIO()
         self.savefig(buffer, format="png")
         return buffer.getvalue()
 
 
 def new_figure(width: float, height: float) -> Figure:
-    """In inches."""
+    """Make an empty figure of this size in inches."""
     figure = _Picture((width, height), svg.POINTS_AN_INCH, facecolor="white", layout="constrained")
     svg.SvgCanvas(figure)
     return figure
@@ -57,13 +59,13 @@ def style_axis(axis: Axis) -> None:
 
 
 def as_plain_text(artist: Artist) -> None:
-    """A name such as $5 is no mathematics. Call this before any text is measured."""
+    """Keep a name such as $5 from being read as mathematics. Call it before text is measured."""
     for text in artist.findobj(Text):
         text.set(parse_math=False, usetex=False, fontfamily=fonts.families())
 
 
 def kept_or_saved(figure: Figure, path: files.PathLike | None) -> Figure | None:
-    """What every `plot(path)` does with its figure."""
+    """Write the figure to a file or, with no path, return it ready for the user to show."""
     if path is not None:
         files.write(path, to_bytes(figure, picture_format(path)))
         return None
@@ -74,6 +76,7 @@ def kept_or_saved(figure: Figure, path: files.PathLike | None) -> Figure | None:
 
 
 def to_bytes(figure: Figure, format: str) -> bytes:
+    """The figure as a PNG, SVG or PDF, with no date in it, so that a run repeats exactly."""
     as_plain_text(figure)
     if format == "svg":
         return svg.as_svg(figure).encode()
@@ -84,7 +87,7 @@ def to_bytes(figure: Figure, format: str) -> bytes:
 
 
 def _box_what_the_fonts_lack(figure: Figure) -> None:
-    """With one warning that gives the fix. Matplotlib would give one for each character."""
+    """Put a box for each character that no font has, with one warning in place of many."""
     texts = figure.findobj(Text)
     if not (lacking := fonts.lacking("".join(text.get_text() for text in texts))):
         return

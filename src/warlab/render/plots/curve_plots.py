@@ -38,6 +38,7 @@ def _drawn(analysis: Analysis) -> list[VariantResult]:
 
 
 def _styled(analysis: Analysis) -> list[tuple[VariantResult, dict[str, Any]]]:
+    """The variants to draw, each with the style of its line."""
     drawn = _drawn(analysis)
     return [(result, drawing.line_style(at, len(drawn))) for at, result in enumerate(drawn)]
 
@@ -50,13 +51,14 @@ def _legend(analysis: Analysis, axes: Axes, lines: dict[str, Any]) -> None:
 
 
 def _timed(analysis: Analysis) -> Measure:
-    """What a game's length is drawn in: that which a limit in minutes counts."""
+    """The measure that lengths are drawn in: the one that a limit in minutes counts."""
     view = analysis.view
     by_the_clock = any(deadline.seconds for deadline in view.within)
     return view.timed_measure if by_the_clock or analysis.measure == view.timed_measure else LENGTH
 
 
 def _is_wide(histograms: Sequence[stats.Histogram]) -> bool:
+    """Whether the variants' medians are so far apart that they need a log scale."""
     medians = [stats.quantile(each, Fraction(1, 2)) or 0 for each in histograms if each]
     return drawing.is_wide(medians) and all(min(each, default=1) > 0 for each in histograms)
 
@@ -96,6 +98,7 @@ def distributions(analysis: Analysis, axes: Axes) -> None:
 
 
 def _growing_edges(histograms: Sequence[stats.Histogram]) -> Any:
+    """Bin edges that are evenly spaced on a log scale."""
     least, most = min(map(min, histograms)), max(map(max, histograms))
     return np.unique(np.geomspace(least, most + 1, _BINS).round()) - 0.5
 

@@ -28,19 +28,20 @@ _WIDE_RANGE = 20
 
 
 def line_style(place: int, among: int) -> dict[str, Any]:
-    """Lines differ in dash as well as colour, so that they can be told apart in grey too."""
+    """The style of one line `among` several. Dashes differ too, for printing in grey."""
     many = among > len(COLOURS)
     colour = mpl.colormaps["viridis"](0.9 * place / (among - 1)) if many else COLOURS[place]
     return {"color": colour, "linestyle": _DASHES[place % len(_DASHES)], "linewidth": 1.6}
 
 
 def label(name: str, longest: int = _LONGEST_LABEL) -> str:
+    """A name that is safe to draw, with its middle cut out if it is long."""
     name, half = printable(name), longest // 2
     return name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def labels(names: Sequence[str]) -> dict[str, str]:
-    """Each name's label. No two are the same."""
+    """Shorten each name for a picture, so that no two come out the same."""
     alike: dict[str, list[str]] = {}
     for name in names:
         alike.setdefault(label(name), []).append(name)
@@ -55,7 +56,7 @@ def labels(names: Sequence[str]) -> dict[str, str]:
 
 
 def _where_they_differ(names: Sequence[str]) -> dict[str, str]:
-    """Each name without the terms, or else the words, that all of them start and end with."""
+    """Cut from each name the terms, or else the words, that all of them start and end with."""
     for pattern in (r"[^+]+|\+", r"\w{1,12}|\W"):
         split = [re.findall(pattern, printable(name)) for name in names]
         start = _shared_length(split)
@@ -68,6 +69,7 @@ def _where_they_differ(names: Sequence[str]) -> dict[str, str]:
 
 
 def _shared_length(sequences: Sequence[Sequence[str]]) -> int:
+    """How many items all the sequences start with."""
     places = enumerate(zip(*sequences, strict=False))
     return next((at for at, items in places if len(set(items)) > 1), min(map(len, sequences)))
 
@@ -87,7 +89,7 @@ def legend_below(
     title: str | None = None,
     most_columns: int = 4,
 ) -> None:
-    """Under the axis and its label, where it covers nothing. So it is added last."""
+    """Put a legend under the x axis, where it covers nothing. Add it after the axis's label."""
     if not lines:
         return
     below = ScaledTranslation(0, -_depth_of_axis(axes), axes.figure.dpi_scale_trans)
@@ -119,7 +121,7 @@ def extra_height(axes: Axes) -> float:
 
 
 def is_wide(values: Sequence[float], factor: int = _WIDE_RANGE) -> bool:
-    """Whether they need a log scale."""
+    """Whether the values span so large a factor that they need a log scale."""
     return bool(values) and 0 < min(values) <= max(values) / factor
 
 
@@ -139,6 +141,7 @@ def _log_ticks(axis: Axis) -> None:
 
 
 def plain_ticks(axis: Axis, integer: bool = False, scale: int = 1) -> None:
+    """Give an axis a few round ticks, whose labels are their values times `scale`."""
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=integer))
     axis.set_major_formatter(
         FuncFormatter(lambda value, _: f"{round(value * scale, 12) + 0:,.10g}")
@@ -146,7 +149,7 @@ def plain_ticks(axis: Axis, integer: bool = False, scale: int = 1) -> None:
 
 
 def name_columns(axes: Axes, names: Sequence[str], step: int = 1) -> None:
-    """Ticks at 0, 1, 2 and so on, slanted if they are long."""
+    """Name the places 0, 1, 2 and so on along the x axis, slanted if the names are long."""
     shown = list(labels(names).values())[::step]
     axes.set_xticks(range(0, len(names), step), shown, fontsize=9)
     if sum(map(len, shown)) > 24:
@@ -155,7 +158,7 @@ def name_columns(axes: Axes, names: Sequence[str], step: int = 1) -> None:
 
 
 def minutes_axis(axes: Axes, side: Literal["top", "right"], pace: float, name: str) -> None:
-    """A second scale for an axis whose every step takes `pace` seconds."""
+    """Add a scale of minutes, opposite an axis whose every step takes `pace` seconds."""
     functions: Any = (lambda steps: steps * pace / 60, lambda minutes: minutes * 60 / pace)
     if side == "top":
         axis: Axis = axes.secondary_xaxis(side, functions=functions).xaxis
@@ -167,11 +170,12 @@ def minutes_axis(axes: Axes, side: Literal["top", "right"], pace: float, name: s
 
 
 def error_bar(value: float, interval: Interval | None) -> list[list[float]] | None:
-    """An error bar's length on each side."""
+    """An error bar's length on each side of a value, in the shape that Matplotlib takes."""
     return [[max(0, value - interval[0])], [max(0, interval[1] - value)]] if interval else None
 
 
 def series(axes: Axes, points: Sequence[Point], style: dict[str, Any], marked: bool = True) -> Any:
+    """Draw a line through the points that have a value, with error bars, and return it."""
     known = [(x, y, interval) for x, y, interval in points if y is not None]
     for x, y, interval in known:
         bar = {"capsize": 4} if marked else {"alpha": 0.3}

@@ -16,7 +16,7 @@ def _drawn(effects: Effects) -> list[MainEffect | Interaction]:
 
 
 def height(effects: Effects) -> float:
-    """Of the axes, in inches."""
+    """The height that the axes need for these effects, in inches."""
     return 0.3 + 0.36 * len(_drawn(effects))
 
 

@@ -7,7 +7,7 @@ BOX = "\N{WHITE SQUARE}"
 
 
 def families() -> list[str]:
-    """Those of the user's matplotlibrc, which their own script may need."""
+    """The font families to try: those of the user's matplotlibrc, and then a fallback."""
     # The last one ships with Matplotlib, and has the signs that ticks and headings use.
     return [*mpl.rcParams["font.family"], "DejaVu Sans"]
 
@@ -22,9 +22,11 @@ def names() -> list[str]:
 
 
 def lacking(text: str) -> list[str]:
+    """The characters of a text that none of the fonts has."""
     unusual = [letter for letter in dict.fromkeys(text) if not letter.isascii()]
     return [each for each in unusual if not any(f.get_char_index(ord(each)) for f in _fonts())]
 
 
 def drawable(text: str, instead: str = BOX) -> str:
+    """The text with `instead` for each character that the fonts lack."""
     return text.translate({ord(letter): instead for letter in lacking(text)})

@@ -16,6 +16,7 @@ def game_figure(
     title: Sequence[str],
     players: Players,
 ) -> Figure:
+    """Draw a line for each seat's count of cards, with a mark above each round that had a war."""
     figure = canvas.new_figure(10, 4.4)
     axes = canvas.new_axes(figure, "\n".join(map(printable, title)))
     seats = list(zip(*history, strict=True))

@@ -46,6 +46,7 @@ def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
 
 
 def _measure_panels(analysis: Analysis, always_wins: bool) -> list[Panel]:
+    """The pictures of the leading measure, of `--within` and of `--by`."""
     measure, results = analysis.measure, analysis.results
     sweeps, effects = sweep_plots.sweeps(analysis), _effect_panels(analysis)
     in_sweeps = sum(len(sweep.results) for sweep in sweeps)
@@ -170,7 +171,7 @@ def _add_headings(analysis: Analysis, figure: Figure, width: int) -> float:
 
 
 def as_element(analysis: Analysis, panel: Panel, width: float = _WIDTH * 0.95) -> str:
-    """One panel as an SVG element, so that a page can stack them on a narrow screen."""
+    """Draw one panel as an SVG element, so that a page can stack them on a narrow screen."""
     figure = canvas.new_figure(width, _HEIGHT + _MARGINS)
     figure.set_figheight(panel.onto(analysis, figure))
     svg = canvas.to_bytes(figure, "svg").decode()

@@ -48,7 +48,7 @@ def mean_of(analysis: Analysis, measure: Measure) -> Quantity:
     name = "mean length" if measure == LENGTH else drawing.label(columns.label(analysis, measure))
     return Quantity(
         name,
-        f"{name}, in each variant" if measure.is_share else f"Each variant's {name}",
+        f"Each variant's share: {name}" if measure.is_share else f"Each variant's {name}",
         lambda analysis: axis_name(analysis, measure),
         lambda analysis, result: analysis.mean(result, measure),
         measure.is_share,

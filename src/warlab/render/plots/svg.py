@@ -1,6 +1,9 @@
-"""An SVG whose text stays text, and whose bytes are the same each time.
+"""Writing a figure as an SVG whose text stays text, and whose bytes are the same each time.
 
-Matplotlib offers both only through rcParams, which every thread shares.
+Matplotlib can do both, but only through the rcParams `svg.fonttype` and `svg.hashsalt`. All threads
+share those, so setting them, even in `rc_context`, would change the pictures of the program that
+calls warlab. It also warns of every character that its fonts lack, although a browser will draw
+them.
 """
 
 import hashlib
@@ -24,7 +27,7 @@ _RANDOM_ID = re.compile(r' id="(\w[0-9a-f]{10})"')
 
 
 class SvgCanvas(FigureCanvasBase):
-    """Measures text as an SVG will have it. Its figure has one dot for each point."""
+    """A canvas that measures text as an SVG will have it. Its figure has one dot for each point."""
 
     def __init__(self, figure: Figure) -> None:
         super().__init__(figure)
@@ -35,6 +38,8 @@ class SvgCanvas(FigureCanvasBase):
 
 
 class _Renderer(RendererSVG):
+    """Matplotlib's SVG renderer, but writing `<text>` elements in place of outlines."""
+
     def __init__(self, figure: Figure, file: io.StringIO) -> None:
         width, height = figure.get_size_inches() * POINTS_AN_INCH
         undated = dict.fromkeys(["Date", "Creator", "Format", "Type"])
@@ -81,7 +86,7 @@ def as_svg(figure: Figure) -> str:
 
 
 def _with_repeatable_ids(svg: str) -> str:
-    """They follow from the picture, so that those of two on one page differ."""
+    """Replace Matplotlib's random ids by a digest of the picture, so two on a page still differ."""
     if not (ids := _RANDOM_ID.findall(svg)):
         return svg
     any_id = re.compile("|".join(ids))

@@ -23,6 +23,8 @@ _WIDE_ENOUGH_FOR_GROWTH = 4
 
 @attrs.frozen
 class Sweep:
+    """Variants that were swept together, laid out as rows along one of their options."""
+
     across: str
     """The option along the bottom."""
     rows: dict[str, dict[str, VariantResult]]
@@ -55,7 +57,7 @@ def _is_number(text: str) -> bool:
 
 
 def sweeps(analysis: Analysis) -> list[Sweep]:
-    """One for each set of options that were swept together."""
+    """Find the run's sweeps: one for each set of options that were swept together."""
     groups: dict[frozenset[str], list[VariantResult]] = {}
     for result in analysis.results:
         if options := frozenset(analysis.record(result).sweep):
@@ -64,6 +66,7 @@ def sweeps(analysis: Analysis) -> list[Sweep]:
 
 
 def _sweep(analysis: Analysis, results: list[VariantResult]) -> Sweep:
+    """Lay some variants out along their best option for an axis: numeric, with most values."""
     swept = [analysis.record(result).sweep for result in results]
 
     def suits_an_axis(option: str) -> tuple[bool, int]:
@@ -128,14 +131,18 @@ def _lines(sweep: Sweep, quantity: Quantity, analysis: Analysis, axes: Axes) -> 
 
 
 def _needs_log_scale(across: list[float], axes: Axes) -> bool:
-    """Growth as a power, as with the size of a deck, is a straight line on two log scales."""
+    """Whether the swept values need a log scale.
+
+    Beside a log scale of means they get one sooner, since growth as a power, as with the size of a
+    deck, is then a straight line.
+    """
     if axes.get_yscale() == "log" and drawing.is_wide(across, _WIDE_ENOUGH_FOR_GROWTH):
         return True
     return drawing.is_wide(across) and bool(np.median(across) < max(across) / 4)
 
 
 def _mark_limits(analysis: Analysis, axes: Axes) -> None:
-    """Minutes up the side, and a line at each limit that lies among the means."""
+    """Draw minutes up the side, and a line at each limit that lies among the means."""
     view, (low, high) = analysis.view, axes.get_ylim()
     for deadline in view.within:
         at = float(deadline.seconds) / view.pace[-1] if deadline.seconds else deadline.rounds

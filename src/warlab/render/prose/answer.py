@@ -72,8 +72,10 @@ def _with(analysis: Analysis, label: str) -> str:
 def _each(
     analysis: Analysis, values: dict[str, float], write: Callable[[float], str], noun: str = ""
 ) -> str:
-    """Give each variant's value: `3 with a and 5 with b` or,
-    of many, `anywhere from 3 with a to 9 with z`."""
+    """Give each variant's value, as in `3 with a and 5 with b`.
+
+    Of many variants, give the ends: `anywhere from 3 with a to 9 with z`.
+    """
     labels = list(values)
     if len(labels) > MOST_NAMED:
         labels = [min(labels, key=values.__getitem__), max(labels, key=values.__getitem__)]
@@ -103,6 +105,7 @@ def _means(analysis: Analysis, measure: Measure) -> dict[str, float]:
 
 
 def _wins(analysis: Analysis) -> str:
+    """Say who wins, and also of the decided games if draws or endless games would mislead."""
     players, results = Players(analysis.view.players), analysis.results
     unnamed = "The first hand" if analysis.run.settings.hands else "The first player"
     who = players.name(1) if players.is_named(1) else unnamed
@@ -163,6 +166,7 @@ def _length(analysis: Analysis) -> str:
 
 
 def _longer_or_shorter(analysis: Analysis, measure: Measure) -> str:
+    """Say how much longer the second of two variants is, if that is clear and all games end."""
     results = analysis.results
     if len(results) != 2 or any(result.finished < result.games for result in results):
         return ""

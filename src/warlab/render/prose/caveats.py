@@ -27,7 +27,7 @@ _MORE_GAMES = "Try more --games."
 
 
 def about_the_game(analysis: Analysis) -> list[str]:
-    """The caveats that are about what was played and timed, and not about statistics."""
+    """The notes that are about what was played and timed, and not about statistics."""
     notes = _variant_notes(analysis)
     shown = column_names.shown_names(analysis)
     return [*_setting(analysis), *notes, *_untallied(analysis, shown), *_timing(analysis, shown)]
@@ -47,6 +47,7 @@ def _variant_notes(analysis: Analysis) -> list[str]:
 
 
 def _setting(analysis: Analysis) -> Iterator[str]:
+    """Notes on the typed hands that every game started from."""
     settings = analysis.run.settings
     if settings.hands:
         yield f"These hands replace the deck and the deal: {' / '.join(settings.hands)}."
@@ -155,6 +156,7 @@ def _few_differ(
 
 
 def _shifted_streams(analysis: Analysis) -> Iterator[str]:
+    """A note if a rule draws other random numbers in a variant than in the baseline."""
     baseline, *others = analysis.run.variants
     shifted = {v.name: shifted_rules(v, baseline) for v in others if v.paired}
     if results := [result for result in analysis.results if shifted.get(result.name)]:
@@ -192,6 +194,7 @@ def _untallied(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
 
 
 def _uncounted(analysis: Analysis, differences: Sequence[Measure]) -> Iterator[str]:
+    """Notes on variants that have no rule to count a measure which is compared."""
     for measure in differences if len(analysis.results) > 1 else ():
         lacking = [r for r in analysis.results if measure.label not in r.counts]
         if measure.is_count and lacking:
@@ -203,6 +206,7 @@ def _uncounted(analysis: Analysis, differences: Sequence[Measure]) -> Iterator[s
 
 
 def _precision(analysis: Analysis) -> Iterator[str]:
+    """Notes on whether `--precision` was reached."""
     run, results = analysis.run, analysis.results
     precision, measure = run.settings.precision, target.precision_measure(run)
     if precision is None or not run.complete:
@@ -246,6 +250,7 @@ def _rare(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
 
 
 def _timing(analysis: Analysis, shown: Sequence[Name]) -> Iterator[str]:
+    """Notes on what makes the minutes, or the shares of `--within`, too low."""
     view, results, cutoff = analysis.view, analysis.results, analysis.run.settings.max_rounds
     limits = [w.rounds or w.cards_laid or 0 for r in results if r.outcomes.cutoff for w in r.within]
     if any(limit > cutoff for limit in limits):

@@ -57,7 +57,7 @@ def notes(analysis: Analysis) -> Iterator[str]:
     """What the table of comebacks counts."""
     if are_shown(analysis):
         who = Players(analysis.view.players).name(1)
-        text = f"A game counts in a row if {who} ever gets that far or further, after any round."
+        text = f"Each row of comebacks has the games in which {who} ever gets that far, or further."
         has_unwon = any(result.decided < result.games for result in analysis.results)
         yield f"{text} One that nobody wins counts as not won." if has_unwon else text
 
@@ -72,9 +72,15 @@ def _summary(analysis: Analysis, result: VariantResult) -> str:
     ]
     if not told:
         return ""
+    if len(analysis.results) == 1:
+        return " ".join(f"Once {_chance(analysis, each)}." for each in told)
     label = f"“{result.label}”" if analysis.view.labels else result.label
-    opening = f"With {label}, once" if len(analysis.results) > 1 else "Once"
-    return f"{opening} {'. Once '.join(_chance(analysis, each) for each in told)}."
+    first, *rest = told
+    text = f"With {label}, once {_chance(analysis, first)}"
+    for each in rest:
+        share = rough_percent(each.wins.share or 0)
+        text += f", and once down to {counted(each.cards, 'card')}, {share}"
+    return f"{text}."
 
 
 def _is_reliable(analysis: Analysis, comeback: Comeback) -> bool:

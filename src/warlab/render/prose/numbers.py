@@ -13,7 +13,7 @@ _LONGEST_FRACTION = len("1274/1815")
 
 
 def decimals(half: float) -> int:
-    """Enough that rounding hardly changes the size of an interval."""
+    """The decimals to show for a margin of error of `half`, so that rounding hardly changes it."""
     return max(1, -math.floor(math.log10(half / 2))) if half > 0 else 1
 
 
@@ -22,6 +22,7 @@ def whole(number: int | None) -> str:
 
 
 def plain(number: float | None) -> str:
+    """A number with one decimal, or with more if it is small."""
     if number is None:
         return NOTHING
     return f"{number:,.{decimals(abs(number) / 2)}f}"
@@ -30,6 +31,7 @@ def plain(number: float | None) -> str:
 def estimate(
     value: float | None, interval: Interval | None, exact: bool, sign: str = "", scale: int = 1
 ) -> str:
+    """A value with its margin of error, as in `234.7 ± 1.2`. `sign` is + for a difference."""
     if value is None:
         return NOTHING
     if interval is None:
@@ -39,7 +41,7 @@ def estimate(
 
 
 def percent(share: float, digits: int = 1) -> str:
-    """Never 0% or 100% unless it is exactly that."""
+    """A share as a percentage, with more digits where it would wrongly round to 0% or 100%."""
     while (
         0 < share < 1 and not round(min(share, 1 - share) * 100 * 10**digits, 6) > 1 and digits < 15
     ):
@@ -48,17 +50,17 @@ def percent(share: float, digits: int = 1) -> str:
 
 
 def rough_percent(share: float) -> str:
-    """For a sentence in everyday words."""
+    """A share as a whole percentage, for a sentence in everyday words."""
     return percent(share, 0)
 
 
 def stated_percent(share: float) -> str:
-    """Of a share that somebody chose, such as a goal: 95%, or 99.5%."""
+    """A share that somebody chose, such as a goal, with no added decimals: 95%, or 99.5%."""
     return f"{round(100 * share, 2):g}%"
 
 
 def percent_of(count: int, games: int) -> str:
-    """All and none have no decimals."""
+    """`count` as a percentage of `games`. All and none have no decimals."""
     return percent(count / games, 0 if count in (0, games) else 1)
 
 
@@ -69,6 +71,7 @@ def exactly(fraction: Ratio | None) -> str:
 
 
 def counted_share(figure: Share) -> str:
+    """A count with its share, as in `466 (4.7%)`."""
     if not figure.count or figure.share is None:
         return "0"
     share = percent(figure.share, 1 if figure.ci95 else 2)
@@ -76,6 +79,7 @@ def counted_share(figure: Share) -> str:
 
 
 def share(figure: Share) -> str:
+    """A share with its interval, as in `49.9% ± 0.3`, or with its count if it is exact."""
     if figure.share is None:
         return NOTHING
     if figure.ci95 is None:
@@ -90,7 +94,7 @@ def share(figure: Share) -> str:
 
 
 def minutes(steps: float | None, pace: Sequence[float]) -> str:
-    """Of so many rounds or cards, at so many seconds for each."""
+    """The minutes that so many rounds or cards take at each end of a pace, as in `3.9-7.8`."""
     if steps is None:
         return NOTHING
     ends = [steps * seconds / 60 for seconds in pace]
@@ -105,7 +109,7 @@ def time(seconds: float) -> str:
 
 
 def stated_time(seconds: float | Fraction) -> str:
-    """Of a time that somebody chose, such as a limit or a pace: 20 minutes, or 90 seconds."""
+    """A time that somebody chose, such as a limit, with no rounding: 20 minutes, or 90 seconds."""
     for unit, size in (("hour", 3600), ("minute", 60), ("second", 1)):
         if seconds and seconds % size == 0:
             return counted(int(seconds // size), unit)

@@ -18,19 +18,19 @@ class Players:
         return 1 <= seat <= len(self.names) and bool(self.names[seat - 1])
 
     def name(self, seat: int) -> str:
-        """`Ada`, or `seat 2`."""
+        """What to call a seat: `Ada`, or `seat 2`."""
         return printable(self.names[seat - 1]) if self.is_named(seat) else f"seat {seat}"
 
     def opening(self, seat: int) -> str:
-        """At the start of a sentence: `Seat 2`, but a name just as it was typed."""
+        """A seat's name at the start of a sentence: `Seat 2`, but a player's just as it was typed."""
         return self.name(seat) if self.is_named(seat) else f"Seat {seat}"
 
     def possessive(self, seat: int) -> str:
-        """`Ada's`, or `seat 2's`."""
+        """A seat's name as an owner: `Ada's`, or `seat 2's`."""
         return f"{self.name(seat)}'s"
 
     def several(self, seats: Sequence[int], opening: bool = False) -> str:
-        """`Ada and seat 3`, or `seats 2 and 3`."""
+        """Name several seats: `Ada and seat 3`, or `seats 2 and 3`."""
         if len(seats) > 1 and not any(map(self.is_named, seats)):
             return f"{'Seats' if opening else 'seats'} {listed(seats)}"
         first, *rest = seats

@@ -1,4 +1,4 @@
-"""What makes the same page again on another machine."""
+"""The part of a page headed "Repeat this run": what makes the same page on another machine."""
 
 import attrs
 import yaml
@@ -15,6 +15,8 @@ _MOST_IN_A_LINE = 6
 
 @attrs.frozen
 class Recipe:
+    """A command that repeats a run, and the files that it needs."""
+
     command: str
     code_files: list[str]
     """The plugin files that the other machine needs too."""
@@ -25,7 +27,7 @@ class Recipe:
 
 
 def recipe(analysis: Analysis) -> Recipe | None:
-    """None if a rule was a Python object."""
+    """Say how to repeat a run. None if a rule was a Python object, which no command can name."""
     run, spelt = analysis.run, analysis.run.spelt_out
     if run.arguments is None:
         return None

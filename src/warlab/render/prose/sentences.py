@@ -96,7 +96,7 @@ def conclusion(analysis: Analysis) -> str:
 
 
 def examples(analysis: Analysis) -> Iterator[Line]:
-    """Games to look at: the longest, or all that --examples asks for."""
+    """Point to games to look at: the longest, or all that `--examples` asks for."""
     results = analysis.results
     finished = [result for result in results if result.finished]
     if analysis.view.examples:
@@ -120,6 +120,7 @@ def periods(analysis: Analysis) -> Iterator[str]:
 
 
 def _unfinished(results: Sequence[VariantResult]) -> Iterator[str]:
+    """Say how many games never finished, for the variants that have most."""
     endless = [result for result in results if result.finished < result.games]
     endless.sort(key=lambda result: result.finished / result.games)
     for result in endless[:_MOST_NAMES]:
@@ -153,6 +154,7 @@ def in_its_unit(value: float, measure: Measure) -> str:
 
 
 def _alone(analysis: Analysis, result: VariantResult, measure: Measure) -> str:
+    """The conclusion about one variant, with nothing to compare it to."""
     view, mean = analysis.view, _mean(analysis, result, measure)
     who = _players(analysis).opening(1)
     if measure == DECIDED_WINS:
@@ -173,6 +175,7 @@ def _players(analysis: Analysis) -> Players:
 
 
 def _chances(analysis: Analysis, result: VariantResult) -> str:
+    """Say who wins from the typed hands."""
     who, wins = _players(analysis).name(1), result.win_shares[0]
     share = numbers.percent(wins.share or 0) + numbers.exactly(wins.fraction)
     return f"From these hands, {who} wins {share} of games{_rest(analysis, result)}."
@@ -320,6 +323,7 @@ def _extremes(analysis: Analysis, ranking: Ranking) -> str:
 
 
 def _example(analysis: Analysis, result: VariantResult, kind: str, named: bool) -> Line:
+    """Describe one notable game, with the command that replays it if there is one."""
     example, word = result.examples[kind], "with" if result.label == BASE_GAME else "of"
     of = f" {word} {result.label}" if named else ""
     if kind in ("cycle", "cutoff"):

@@ -1,4 +1,4 @@
-"""What a comparison asks. A page's title, sentence, picture and table all follow from that."""
+"""What a comparison is about. A page's title, sentence, picture and table follow from that."""
 
 from enum import Enum, auto
 
@@ -39,6 +39,7 @@ def topic_of(analysis: Analysis) -> Topic:
 
 
 def title(analysis: Analysis) -> str:
+    """The `--title`, or else the topic as a question."""
     view = analysis.view
     if view.title:
         return view.title

@@ -1,4 +1,4 @@
-"""The flags that play a run's games again."""
+"""The flags that play a run's games again, for the command that a page prints."""
 
 from collections.abc import Iterator
 

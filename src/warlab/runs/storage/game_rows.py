@@ -1,4 +1,4 @@
-"""One row for each game and variant, for a CSV or for a notebook."""
+"""One row for each game and variant: for `--games-csv`, and for `Comparison.game_records`."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,7 +30,7 @@ _COURSE_HEADER = [*(measure.name for measure in COURSE_MEASURES), MOST_CARDS, FE
 
 @attrs.define
 class KeptGames:
-    """A chunk's games, for each variant. An index gives that variant's table."""
+    """A chunk's single games, for each variant. Indexing it gives that variant's table."""
 
     may_count: bool
     games: list[Games] = attrs.Factory(list)
