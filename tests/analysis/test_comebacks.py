@@ -74,7 +74,7 @@ def test_any_count_of_cards_gets_a_sentence(classic, cards, words):
 
 def test_a_count_that_few_games_reach_gets_no_figure():
     run = warlab.compare("round-limit=2", games=200, seed=1, comebacks=True)
-    assert "gets to 50 in none of the 200 games" in comeback_words.from_count(
+    assert "gets to 50 cards in none of the 200 games" in comeback_words.from_count(
         run._analysis, run[0], 50
     )
     assert "gets to 50" not in str(run)

@@ -86,7 +86,7 @@ class ExperimentFile(YamlFile):
         return settings
 
     def _value(self, name: str, node: Node) -> object:
-        """An option's value as the command line would give it: text, a list of text, or a switch."""
+        """An option's value as a flag would give it: text, a list of text, or a switch."""
         word, declared = normal(name.rstrip("_")), _OPTIONS[name]
         if name == "hands":
             return [self._hand(item) for item in items_of(node)]
@@ -111,7 +111,7 @@ class ExperimentFile(YamlFile):
         return " ".join(self.string(card, "a card") for card in items_of(node))
 
     def _addition(self, spec: str) -> str:
-        """Turn an item of `with` into an argument, with each path as seen from the working folder."""
+        """Turn an item of `with` into an argument, with paths as seen from the working folder."""
         if ".py" in spec.lower():
             raise InputError("an experiment never loads code. Give that file with --with instead.")
         folder = self.path.parent

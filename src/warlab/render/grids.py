@@ -95,15 +95,7 @@ def comeback_grid(analysis: Analysis, everyday: bool = False) -> Grid:
         for each in round_steps(r.comebacks or ())
     ]
     who = Players(analysis.view.players).name(1)
-    grid = Grid(
-        [
-            "variant",
-            f"{Players(analysis.view.players).possessive(1)} count",
-            "games",
-            f"{who} goes on to win",
-        ],
-        rows,
-    )
+    grid = Grid(["variant", f"if {who}", "games", f"{who} goes on to win"], rows)
     return unlabelled(analysis, _with_everyday_headings(grid)) if everyday else grid
 
 

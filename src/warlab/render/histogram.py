@@ -28,7 +28,7 @@ class Bins:
 
     @classmethod
     def covering(cls, histograms: Sequence[stats.Histogram], about: int) -> "Bins":
-        """Choose `about` so many bins, of a round width, that cover 99% of every variant's games."""
+        """Choose `about` so many bins, of a round width, to cover 99% of each variant's games."""
         start = min([1, *(value for histogram in histograms for value in histogram)])
         tops = (stats.quantile(histogram, Fraction(99, 100)) or 0 for histogram in histograms)
         reach = max([start, *tops]) - start + 1

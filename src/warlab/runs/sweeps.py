@@ -57,7 +57,7 @@ class FullSweep:
         return len(self.places) // math.prod(len(self.values[option]) for option in options)
 
     def sums(self, table: Array) -> Iterator[Array]:
-        """Yield each contrast, summed over the other options. `table` has a row for each variant."""
+        """Yield each contrast, summed over the other options. `table` has a row per variant."""
         cube = table[list(self.places)].reshape(*map(len, self.values), -1)
         partial_sums = {tuple(range(len(self.options))): cube}
         for options, changes in self.contrasts():

@@ -24,8 +24,9 @@ def are_shown(analysis: Analysis) -> bool:
 
 
 def count_in_words(comeback: Comeback) -> str:
-    """`gets to 40`, or `falls to 10`."""
-    return f"{'falls' if comeback.direction == 'down' else 'gets'} to {comeback.cards:,}"
+    """What seat 1 does to reach a count: `gets to 40 cards`, or `falls to 10 cards`."""
+    verb = "falls" if comeback.direction == "down" else "gets"
+    return f"{verb} to {counted(comeback.cards, 'card')}"
 
 
 def in_words(analysis: Analysis) -> str:

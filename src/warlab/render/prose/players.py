@@ -22,7 +22,7 @@ class Players:
         return printable(self.names[seat - 1]) if self.is_named(seat) else f"seat {seat}"
 
     def opening(self, seat: int) -> str:
-        """A seat's name at the start of a sentence: `Seat 2`, but a player's just as it was typed."""
+        """A seat's name at the start of a sentence: `Seat 2`, or a player's name as typed."""
         return self.name(seat) if self.is_named(seat) else f"Seat {seat}"
 
     def possessive(self, seat: int) -> str:

@@ -22,6 +22,7 @@ from warlab.rulebook.advice import implied_rules, reason
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
 from warlab.rulebook.inspection.sameness import differ_only_in_watchers
+from warlab.rulebook.sentences import described
 from warlab.rulebook.status import rule_statuses
 from warlab.runs.planning.request import Request
 from warlab.runs.record import RuleRecord, Run, SpeltOut, VariantRecord, sweep_of
@@ -134,23 +135,7 @@ def describe_variant(
         name=variant.name,
         description=variant.description,
         arguments=arguments,
-        rules=[
-            RuleRecord(
-                name=use.type.name,
-                package=use.type.origin.package if use.type.origin else None,
-                file=use.type.origin.path if isinstance(use.type.origin, File) else None,
-                options=dict(use.options),
-                label=rule.label,
-                description=rule.description,
-                source=rule.source,
-                seat=use.seat,
-                paces=_paces(use),
-                no_effect="" if status.acts else reason(status),
-            )
-            for use, rule, status in zip(
-                variant.rules, book.rules, rule_statuses(book), strict=False
-            )
-        ],
+        rules=[_describe_rule(use, book, place) for place, use in enumerate(variant.rules)],
         sweep=dict(variant.sweep),
         seats=book.setup.seats,
         numbered=book.setup.numbered,
@@ -162,6 +147,22 @@ def describe_variant(
         counters=[asker.rule for asker in book.calls.askers["warlab_after_round"]],
         value_bands=value_bands(book.setup) if VALUE in settings.by else [],
         hand_sizes=list(book.setup.sizes),
+    )
+
+
+def _describe_rule(use: RuleUse, book: Rulebook, place: int) -> RuleRecord:
+    rule, origin, status = book.rules[place], use.type.origin, rule_statuses(book)[place]
+    return RuleRecord(
+        name=use.type.name,
+        package=origin.package if origin else None,
+        file=origin.path if isinstance(origin, File) else None,
+        options=dict(use.options),
+        label=rule.label,
+        description=described(book, place).description,
+        source=rule.source,
+        seat=use.seat,
+        paces=_paces(use),
+        no_effect="" if status.acts else reason(status),
     )
 
 
