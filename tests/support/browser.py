@@ -1,6 +1,6 @@
 """Using the lab in Chromium."""
 
-import re
+from pathlib import Path
 
 import warlab
 
@@ -25,10 +25,19 @@ def press(within, name):
 
 
 def add_rule(page, title):
+    """Add a rule from the picker's full list, and return its card."""
+    cards = page.locator(".rule").count()
     press(page, "Add a rule")
-    page.get_by_label("Search the rules").fill(title)
-    press(page.get_by_role("dialog"), re.compile(f"^{title} "))
-    return page.get_by_role("group", name=title).last
+    page.locator("#all-rules li b").get_by_text(title, exact=True).click()
+    return page.locator(f"#rule-{cards}")
+
+
+def downloaded(page, button):
+    """Press a download's button, and return the path of the file in the working folder."""
+    with page.expect_download(timeout=PATIENCE_MS) as download:
+        press(page, button)
+    download.value.save_as(path := Path(download.value.suggested_filename))
+    return path
 
 
 def assert_shows(page, *variants):

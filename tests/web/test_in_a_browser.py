@@ -2,16 +2,30 @@
 
 import csv
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 import warlab
-from support.browser import PATIENCE_MS, RUN, START, add_rule, assert_shows, press, settled
+from support.browser import (
+    PATIENCE_MS,
+    PHONE,
+    RUN,
+    START,
+    add_rule,
+    assert_shows,
+    downloaded,
+    press,
+    settled,
+)
+from support.lab import jargon_in
 from support.running import write
 
 pytestmark = pytest.mark.slow
+
+WITHOUT_COMMAND = (
+    "panel => panel.textContent.replace(panel.querySelector('#repeat').textContent, '')"
+)
 
 
 def test_setting_up_our_game(page):
@@ -42,15 +56,39 @@ def test_seeing_how_it_goes(page):
     assert_shows(page, "classic", "jokers=4")
 
 
-def test_finding_rules(page):
-    page.goto("/find?games=2000&max-rules=1")
-    page.get_by_label("Player 1 wins").fill("any")
+def test_finding_rules_for_one_child_and_going_back_to_them(page):
+    page.goto("/find?game=round-limit=40&player=Ada&player=Bo&games=2000")
+    page.get_by_label("Which player").select_option(label="Bo")
+    page.get_by_label("Should win").select_option(label="a bit more often")
+    page.get_by_label("Change at most").select_option(label="1 rule")
     press(page, "Find rules")
-    best = warlab.find(**RUN | {"games": 20_000}, wins="any", max_rules=1, from_="classic", jobs=1)[
-        0
-    ]
-    settled(page).get_by_role("link", name="Use this").first.click()
-    assert_shows(page, "classic", best.name)
+    goal = {"seat": 2, "wins": "55..65%", "max_rules": 1, "from_": "round-limit=40"}
+    best = warlab.find(**RUN | {"games": 20_000}, **goal, jobs=1)[0]
+    share, found = best.decided_wins_by_seat[1].share, settled(page)
+    expect(found.locator(".figures").first).to_contain_text(f"Bo wins {share:.1%} of decided")
+    assert jargon_in(found.evaluate(WITHOUT_COMMAND)) == []
+
+    found.get_by_role("link", name="Use this").first.click()
+    judged = settled(page).locator(".judged")
+    expect(judged).to_contain_text(f"with “our own game” and {share:.0%} with “suggested game”")
+    with page.expect_response(re.compile("/ask/find")) as again:
+        page.go_back()
+    assert '"progress"' not in again.value.text()
+    expect(settled(page).get_by_role("link", name="Use this").first).to_be_visible()
+
+
+def test_asking_whether_we_can_stop_now(page):
+    page.goto(f"{START}&player=Ada")
+    [classic] = warlab.compare("classic", **RUN, comebacks=True, jobs=1)
+    section = settled(page).get_by_role("region", name="Can we stop now?")
+    field, said = section.get_by_label("does Ada have now"), section.get_by_role("status")
+    for typed, cards in (("41", 41), ("twelve", 12)):
+        field.fill(typed)
+        expect(said).to_contain_text(
+            f"{cards} cards, Ada wins {classic.comebacks[cards].wins.share:.0%}"
+        )
+    field.fill("99")
+    expect(said).to_contain_text("0 to 52 cards")
 
 
 def test_keeping_it(page):
@@ -61,21 +99,73 @@ def test_keeping_it(page):
     settled(page)
     page.reload()
     assert_shows(page, "jokers+ace-low")
-    for link in ("This page", "CSV", "Page to print", "YAML"):
-        with page.expect_download(timeout=PATIENCE_MS) as download:
-            page.get_by_role("link", name=link).click()
-        download.value.save_as(download.value.suggested_filename)
-    [row] = csv.DictReader(Path("war.csv").read_text("utf-8").splitlines())
-    [result] = warlab.compare("game.yaml", **RUN, jobs=1)
+    lines = downloaded(page, "For a spreadsheet").read_text("utf-8-sig").splitlines()
+    [row], [result] = csv.DictReader(lines), warlab.compare("jokers+ace-low", **RUN, jobs=1)
     assert float(row["rounds_mean"]) == result.rounds.mean
-    assert "<svg" in Path("war.html").read_text("utf-8")
-    assert "jokers" in Path("rules.html").read_text("utf-8")
+    assert "<svg" in downloaded(page, "This page").read_text("utf-8")
+    assert "jokers" in downloaded(page, "Page to print").read_text("utf-8")
 
     page.go_back()
     expect(page.locator(".rule h3")).to_have_text(["Jokers"])
     assert_shows(page, "jokers")
-    page.get_by_label("Open a YAML file").set_input_files(write("ours.yaml", "extends: peace"))
+    page.get_by_label("Open a file").set_input_files(write("ours.yaml", "extends: peace"))
     assert_shows(page, "peace")
+
+
+def test_a_saved_file_brings_the_answer_back(page):
+    page.goto(f"{START}&game=timer=30m")
+    page.get_by_label("Time we have").fill("20")
+    page.get_by_label("Seconds a round").fill("4")
+    page.get_by_label("Name of player 2").fill("Zoë")
+    press(page, "Keep this game")
+    add_rule(page, "Jokers")
+    before = settled(page).inner_text()
+    assert "Zoë wins" in before
+    saved = downloaded(page, "Save to a file")
+    page.goto(START)
+    page.get_by_label("Open a file").set_input_files(saved)
+    expect(page.locator("#notice")).to_contain_text("Opened")
+    assert settled(page).inner_text() == before
+
+
+def test_a_download_shows_its_progress_and_its_failure(page):
+    page.goto(START)
+    settled(page)
+    held = []
+    page.route(re.compile("/ask/war.csv"), lambda route: held.append(route), times=1)
+    press(page, "For a spreadsheet")
+    toast = page.locator("#downloads")
+    expect(toast.get_by_role("progressbar")).to_be_in_viewport()
+    expect(toast.get_by_role("button", name="Stop")).to_be_in_viewport()
+    held[0].abort()
+    expect(toast).to_contain_text("still running?")
+    assert downloaded(page, "Try again").name == "war.csv"
+
+
+@pytest.mark.parametrize("size", [PHONE, {"width": 1280, "height": 600}], ids=["phone", "desktop"])
+def test_progress_and_stop_stay_in_view(page, size):
+    page.set_viewport_size(size)
+    page.goto(START)
+    answer = settled(page)
+    page.route(re.compile("/ask/compare"), lambda _held_back: None)
+    page.get_by_text("More settings").click()
+    page.get_by_label("Games to play").fill("3000")
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    expect(answer.get_by_role("progressbar")).to_be_in_viewport(ratio=1)
+    expect(answer.get_by_role("button", name="Stop")).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_nothing_covers_the_sheet_and_a_wide_table_says_so(page):
+    page.set_viewport_size(PHONE)
+    kept = "".join(f"&kept=face-down={cards}%2Bplayers=4" for cards in (1, 2, 4))
+    page.goto(f"/?games=100&game=players=4{kept}")
+    expect(settled(page).get_by_text("Slide the table").first).to_be_visible()
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    expect(page.locator("#glimpse")).to_contain_text("game C")
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    last_line, strip = (page.locator(each).last.bounding_box() for each in ("#sheet p", "#glimpse"))
+    assert last_line["y"] + last_line["height"] <= strip["y"]
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
 def test_an_old_answer_goes_at_once_and_a_mistake_loses_nothing(page):
@@ -83,7 +173,7 @@ def test_an_old_answer_goes_at_once_and_a_mistake_loses_nothing(page):
     answer, field = settled(page), page.get_by_label("How many")
     field.fill("-1")
     assert answer.locator(".content").evaluate("old => old.inert")
-    settled(page, "failed")
+    settled(page, "idle")
     expect(page.locator(".rule .mistake", has_text="at least")).to_be_visible()
     expect(answer.locator(".lead")).to_have_count(0)
     expect(field).to_have_value("-1")
@@ -125,8 +215,7 @@ def test_by_keyboard_on_a_phone(page):
     page.get_by_role("button", name="Add a rule").focus()
     page.keyboard.press("Enter")
     page.keyboard.type("jokers added")
-    for key in ("Tab", "Tab", "Enter"):
-        page.keyboard.press(key)
+    page.keyboard.press("Enter")
     expect(page.get_by_role("group", name="Jokers")).to_be_focused()
     for tab in ("See how it goes", "Watch a game"):
         page.get_by_role("link", name=tab).press("Enter")
