@@ -1,17 +1,21 @@
 """Each rule of docs/cookbook.md and examples/ does what it says."""
 
 import math
+import os
 import re
 import shutil
 
 import pytest
+import yaml
 
 import warlab
 from support.agreeing import assert_engines_agree, assert_no_card_is_lost, rulebook
+from support.built_in import RULES
 from support.deals import hands_after, played
-from support.manual import blocks, file_name, page, section
+from support.manual import blocks, file_name, page
 from support.running import ROOT, write
 from support.sampling import percent_sd, standard_errors_apart
+from warlab.rulebook.status import idle_places
 
 RECIPES = {file_name(block): block for _, block in blocks(page("cookbook")) if file_name(block)}
 FILES = [*RECIPES, *sorted(path.name for path in (ROOT / "examples").glob("*.py"))]
@@ -48,8 +52,8 @@ ROUNDS = [
 # A variant, a deal, and what is counted in five rounds.
 COUNTS = [
     ("close_calls.yaml+one-pass", "3 K 9 / 2 Q 2", {"won by one": 2, "won with a five or less": 1}),
-    ("lead_changes.py", "A 2 2 2 A / 3 K K K 3", {"lead changes": 1}),
-    ("lead_changes.py", "A 2 A 2 A / 3 K 3 K 3", {"lead changes": 0}),
+    ("face-down=0+revenge.py", "5 A 6 2 9 9 9 / 5 K 6 3 8 8 8", {"revenges": 1}),
+    ("face-down=0+revenge.py", "5 A 6 4 9 9 9 / 5 K 6 3 8 8 8", {"revenges": 0}),
     ("face-down=0+war_steps.py", "5 6 A / 5 6 K", {"2-step wars": 1}),
     ("face-down=0+war_steps.py", "5 6 / 5 6 K", {"1-step wars": 1}),
     ("war_steps.py", "5 2 / 5 6 K", {}),
@@ -66,21 +70,35 @@ GAMES = [
     ),
 ]
 
-# For each row of the table of single lines: a deal, a number of rounds, and the hands after them.
-LINES = [
-    ("5 2 A / 5 3 K 4", 1, "5 2 A 5 3 K / 4"),
-    ("J / 3 A K", 1, "J 3 A / K"),
-    ("5 9 9 9 2 / 5 9 9 9 A", 1, "5 9 9 9 2 5 9 9 9 A / -"),
-    ("Qs / As", 1, "Qs As / -"),
-    ("As 2 2 2 3 / 2s 2 2 2 4", 1, "- / As 2 2 2 3 2s 2 2 2 4"),
-    ("K 2 2 2 3 / J 2 2 2 4", 1, "- / K 2 2 2 3 J 2 2 2 4"),
-    ("5 2 2 2 6 A / 5 3 3 3 6 K", 1, "5 2 2 2 6 A 5 3 3 3 6 K / -"),
-    ("3 9 / 2 K Q", 1, "K Q / 9 3 2"),
-    ("5 2 2 2 A 9 / 5 3 3 3 K 4", 1, "5 2 2 2 A 5 3 3 3 K / 4 9"),
-    ("5 2 9 2 A / 5 3 3 8 K", 1, "5 2 2 A 5 3 3 K / -"),
-    ("7 2 / 3 K", 2, "7 3 2 K / -"),
-    ("5 2 / 5 3", 2, "- / 5 5 2 3"),
-]
+# For some rows of the table of single lines: a deal, a number of rounds, and the hands after them.
+LINES = {
+    "With under ten cards, lay only one down": ("5 2 A / 5 3 K 4", 1, "5 2 A 5 3 K / 4"),
+    "Win with a jack, and take an extra card": ("J / 3 A K", 1, "J 3 A / K"),
+    "In a war, the low card wins": ("5 9 9 9 2 / 5 9 9 9 A", 1, "5 9 9 9 2 5 9 9 9 A / -"),
+    "The queen of spades beats everything": ("Qs / As", 1, "Qs As / -"),
+    "Cards of one suit go to war": ("As 2 2 2 3 / 2s 2 2 2 4", 1, "- / As 2 2 2 3 2s 2 2 2 4"),
+    "Face cards all count ten": ("K 2 2 2 3 / J 2 2 2 4", 1, "- / K 2 2 2 3 J 2 2 2 4"),
+    "A second tie is settled by one card each": (
+        "7 2 2 2 6 A / 7 3 3 3 6 K",
+        1,
+        "7 2 2 2 6 A 7 3 3 3 6 K / -",
+    ),
+    "Win with a three, and swap hands": ("3 9 / 2 K Q", 1, "K Q / 9 3 2"),
+    "Whoever is ahead pays a card for winning a war": (
+        "7 2 2 2 A 9 / 7 3 3 3 K 4",
+        1,
+        "7 2 2 2 A 7 3 3 3 K / 4 9",
+    ),
+    "A war costs each side its best face-down card": (
+        "5 2 9 2 A / 5 3 3 8 K",
+        1,
+        "5 2 2 A 5 3 3 K / -",
+    ),
+    "A winning seven turns the order round": ("7 2 / 3 K", 2, "7 3 2 K / -"),
+    "Tied cards go to the next winner": ("5 2 / 5 3", 2, "- / 5 5 2 3"),
+    "A two beats an ace": ("2 / A", 1, "2 A / -"),
+    "Hearts are trumps": ("2h / As", 1, "2h As / -"),
+}
 
 # A variant, a deal, and seat 1's chance to win.
 CHANCES = [("face-down=0+loaded_coin.py+round-limit=1", "5 2 / 5 A", 0.7)]
@@ -121,11 +139,40 @@ def test_who_wins_and_when(variant, deal, winner, rounds):
     assert (result.winner, result.rounds) == (winner, rounds)
 
 
+def one_line(rule, example):
+    """An example as an item under `rules:`."""
+    [(first, value), *more] = example.items()
+    is_main = not more and first in rule.options and rule.options[first].main
+    text = yaml.dump(
+        [value if is_main else dict(example)], default_flow_style=True, sort_keys=False
+    )
+    return f"- {rule.name}: {text.strip()[1:-1]}".replace("'", "")
+
+
+ONE_LINERS = {title: one_line(rule, e) for rule in RULES for title, e in rule.examples.items()}
+
+
+def test_the_table_of_single_lines_has_the_rules_own_examples():
+    """After changing an example, run this with WARLAB_REWRITE=1."""
+    before, stored, after = re.split(
+        r"(?<=own examples -->\n)(.*)(?=<!-- End)", page("cookbook"), flags=re.S
+    )
+    rows = "".join(f"| {title} | `{line}` |\n" for title, line in ONE_LINERS.items())
+    written = f"\n| The rule | The line |\n|---|---|\n{rows}\n"
+    if os.environ.get("WARLAB_REWRITE"):
+        (ROOT / "docs" / "cookbook.md").write_text(before + written + after, "utf-8")
+    else:
+        assert stored == written
+
+
 def test_the_rules_of_one_line():
-    lines = re.findall(r"`(- .*)`", section(page("cookbook"), "One line each"))
-    for line, (deal, rounds, after) in zip(lines, LINES, strict=True):
+    assert LINES.keys() <= ONE_LINERS.keys()
+    for title, line in ONE_LINERS.items():
         write("line.yaml", f"rules:\n  {line}")
-        assert hands_after("line.yaml", deal, rounds) == after, line
+        assert not idle_places(rulebook("line.yaml")), line
+        if title in LINES:
+            deal, rounds, after = LINES[title]
+            assert hands_after("line.yaml", deal, rounds) == after, line
 
 
 def test_prisoners_come_back_when_their_owner_wins_a_war():

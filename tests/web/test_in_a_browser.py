@@ -23,9 +23,7 @@ from support.running import write
 
 pytestmark = pytest.mark.slow
 
-WITHOUT_COMMAND = (
-    "panel => panel.textContent.replace(panel.querySelector('#repeat').textContent, '')"
-)
+WITHOUT_COMMAND = "all => all.textContent.replace(all.querySelector('#repeat').textContent, '')"
 
 
 def test_setting_up_our_game(page):

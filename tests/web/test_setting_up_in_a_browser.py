@@ -81,7 +81,7 @@ def test_a_double_click_removes_one_thing_and_undo_brings_it_back(page, query, b
     page.goto(START + query)
     box = page.get_by_role("button", name=button).bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    # The page is redrawn between the two clicks, which puts the next × under the pointer.
+    # The page is redrawn between the two clicks, which puts the next button under the pointer.
     for clicks in (1, 2):
         page.mouse.down(click_count=clicks)
         page.mouse.up(click_count=clicks)
