@@ -93,7 +93,7 @@ def test_nothing_depends_on_which_chunk_first_shows_a_name():
 def test_a_late_name_loses_no_row():
     def written(mode):
         with Path(mode).open(mode) as file:
-            rows = GamesCsv(file, mode, ["v"])
+            rows = GamesCsv(file, mode, ["v"], warn=pytest.fail)
             for game, counts in enumerate([{}, {"b": [2]}, {"a": [-1]}, {}], 1):
                 totals = {name: np.array(each) for name, each in counts.items()}
                 games = Games(np.ones((len(ROWS), 1), np.int64), totals)
