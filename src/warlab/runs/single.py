@@ -1,4 +1,4 @@
-"""Playing one game, for `warlab play`, `warlab.play` and the test kit."""
+"""Playing one game on the reference engine, for `warlab play`, the lab and the test kit."""
 
 import contextlib
 import warnings
@@ -23,7 +23,10 @@ __all__ = ["Hand", "History", "SingleGame", "count_seats", "typed_deal"]
 
 
 def count_seats(rules: Rules) -> int:
-    """The other rules are left out: they may refuse a deck that typed cards will replace."""
+    """How many seats a variant has.
+
+    Only the rules about seats are built: another may refuse a deck that typed cards will replace.
+    """
     seating = [use for use in rules if "warlab_seats" in dict(build_rule(use).hooks)]
     return Rulebook(seating).setup.seats if seating else 2
 
@@ -52,6 +55,7 @@ class History:
     def __init__(self) -> None:
         self.held: list[tuple[int, ...]] = []
         self.war_rounds: list[int] = []
+        """The rounds in which a war was fought."""
         # A long game comes to the same counts again and again, and keeps one tuple for each.
         self._known: dict[tuple[int, ...], tuple[int, ...]] = {}
 
@@ -60,11 +64,14 @@ class History:
             held = tuple(seat.holds + len(seat.score) for seat in state.seats)
             # A new deal takes the place of the round that was broken off.
             self.held[state.rounds :] = [self._known.setdefault(held, held)]
-        if event.kind == "round" and state.depth:
+        at_war = event.kind == "short" or (event.kind == "round" and state.pot[-1].depth)
+        if at_war and self.war_rounds[-1:] != [state.rounds]:
             self.war_rounds.append(state.rounds)
 
 
 class SingleGame:
+    """One game, set up from a user's options, which it checks. It can be played many times."""
+
     def __init__(
         self,
         variant: Variant,
@@ -97,6 +104,7 @@ class SingleGame:
         return f"{self.name}, --seed {self.seed} --game {self.number}"
 
     def play(self, watch: Watcher | None = None, listen: Listener | None = None) -> GameSummary:
+        """Play to the end. `watch` is told each event, and `listen` each answer of a hook."""
         with overheard(self.book, listen) if listen else contextlib.nullcontext():
             game = self._start(watch)
             end = game.run(self.max_rounds)

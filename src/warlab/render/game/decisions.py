@@ -1,44 +1,50 @@
-"""What the rules say during a round, where the cards alone would not lead one to expect it."""
+"""Listening to the hooks' answers during one game, to learn which rule decided what."""
 
 from typing import Any
 
 from warlab.game.answers import FIRST, SECOND, TIE
-from warlab.game.cards import JOKER, Card, rank_label
+from warlab.game.cards import JOKER, Card
 from warlab.game.hook import Hook
 from warlab.game.question import Question
 from warlab.hookspecs import HOOKS
 from warlab.plumbing.words import counted
-from warlab.render.game.records import Note, ShownCard, number
+from warlab.render.game.records import Note
+from warlab.render.game.verdicts import Verdict
 from warlab.render.prose.players import Players
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.deciding import is_unknown, survey
 
 
 class DecisionLog:
-    """Hears each answer, and keeps what the round's record needs of it."""
+    """Remembers the rule behind each answer, and picks out the answers that need a note."""
 
-    def __init__(self, book: Rulebook, players: Players, signs: bool) -> None:
-        self._book, self._players, self._signs = book, players, signs
-        self._sign = -1 if _low_always_wins(book) else 1
+    def __init__(self, book: Rulebook, players: Players) -> None:
+        self._book, self._players = book, players
+        self._low_always_wins = _low_always_wins(book)
         # A rule that holds in every round is told once, above the game.
         counts = (HOOKS["warlab_face_down"], HOOKS["warlab_face_up"])
         self._constant = [survey(book, hook).sole_decider for hook in counts]
         self._rules: dict[tuple[str, int | None], str | None] = {}
-        self._strength_rule: str | None = None
+        self._value_rules: dict[tuple[int, Card], str | None] = {}
+        self._strengths: list[Question] = []
+        """The questions about strength since the last battle. They belong to the next one."""
 
     def rule(self, hook_name: str, seat: int | None = None) -> str | None:
-        """The rule behind the last answer about this seat."""
+        """The rule behind a hook's last answer about this seat."""
         return self._rules.get((hook_name, seat))
 
-    def hear(self, hook: Hook, question: Question, answer: Any) -> Note | None:
-        asker = question.decided_by
-        rule, seat = asker.rule if asker else None, question.seat or None
-        self._rules[hook.name, seat] = rule
-        if hook.name == "warlab_strength":
-            self._strength_rule = rule or self._strength_rule
-        if hook.name == "warlab_battle":
-            rule, self._strength_rule = rule or self._strength_rule, None
-        if rule is None or (asker and asker in self._constant):
+    def hear(self, hook: Hook, question: Question, answer: Any) -> Note | Verdict | None:
+        """Take in one answer, and return what the round's record needs of it."""
+        rule = _rule_of(question)
+        self._rules[hook.name, question.seat or None] = rule
+        match hook.name:
+            case "warlab_value":
+                self._value_rules[question.seat, question.card] = rule
+            case "warlab_strength":
+                self._strengths.append(question)
+            case "warlab_battle":
+                return self._verdict(question, answer)
+        if rule is None or question.decided_by in self._constant:
             return None
         text = self._in_words(hook, question, answer)
         return Note(text, rule) if text else None
@@ -46,8 +52,6 @@ class DecisionLog:
     def _in_words(self, hook: Hook, question: Question, answer: Any) -> str | None:
         players = self._players
         match hook.name:
-            case "warlab_battle":
-                return self._upset(question, answer)
             case "warlab_face_up":
                 return f"Each turns up {counted(answer, 'card')}."
             case "warlab_face_down":
@@ -59,23 +63,43 @@ class DecisionLog:
                 return f"{players.opening(question.seat)} {does}."
         return None
 
-    def _upset(self, battle: Question, verdict: int) -> str | None:
-        lead = self._sign * (battle.card.value - battle.other.value)
-        if verdict == (FIRST if lead > 0 else SECOND if lead < 0 else TIE):
-            return None
-        sides = [(battle.seat, battle.card), (battle.other_seat, battle.other)]
-        (seat, card), (other_seat, other) = sides[::-1] if verdict == SECOND else sides
-        return (
-            f"{self._players.opening(seat)}'s {self._shown(card)} "
-            f"{'ties with' if verdict == TIE else 'beats'} "
-            f"{self._players.possessive(other_seat)} {self._shown(other)}."
-        )
+    def _verdict(self, battle: Question, answer: int) -> Verdict:
+        strengths, self._strengths = self._strengths, []
+        # A live value is asked for again with each strength, and that one decides.
+        cards = {battle.seat: battle.card, battle.other_seat: battle.other}
+        cards |= {} if battle.answered_by else {each.seat: each.card for each in strengths}
+        card, other = cards[battle.seat], cards[battle.other_seat]
 
-    def _shown(self, card: Card) -> str:
-        if self._book.has_several_up:
-            return number(card.value)
-        rank = rank_label(card.rank, self._book.setup.numbered)
-        return ShownCard(rank, card.suit).written(self._signs)
+        by_value = _higher(card.value, other.value)
+        by_rank = by_value if self._book.has_several_up else _higher(card.rank, other.rank)
+        expected = _higher(other.value, card.value) if self._low_always_wins else by_value
+        is_routine = answer == expected
+        rule = _rule_of(battle) or next(filter(None, map(_rule_of, strengths)), None)
+        if is_routine and answer == by_value != by_rank:
+            rule = next(filter(None, map(self._value_rule, cards.items())), None)
+        seats = (battle.seat, battle.other_seat)[:: -1 if answer == SECOND else 1]
+        is_surprising = not is_routine or answer != by_rank
+        return Verdict(seats[0], seats[1], answer == TIE, rule, is_surprising, is_routine)
+
+    def _value_rule(self, laid: tuple[int, Card]) -> str | None:
+        """The rule that gave a seat's card its value, if that is not its rank."""
+        seat, card = laid
+        if card.value == card.rank:
+            return None
+        if laid not in self._value_rules and not self._book.calls.varies("warlab_value"):
+            # Pure rules gave the deck its values before play, and may be asked again.
+            question = Question(card=Card(card.rank, card.suit), seat=seat)
+            self._book.calls.ask(HOOKS["warlab_value"], question)
+            self._value_rules[laid] = _rule_of(question)
+        return self._value_rules.get(laid)
+
+
+def _rule_of(question: Question) -> str | None:
+    return question.decided_by.rule if question.decided_by else None
+
+
+def _higher(one: float, other: float) -> int:
+    return FIRST if one > other else SECOND if one < other else TIE
 
 
 def _low_always_wins(book: Rulebook) -> bool:

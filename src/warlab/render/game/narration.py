@@ -1,15 +1,13 @@
-"""What happens in a game, in words."""
+"""The sentences for a seat that runs short, a limit that is reached, and a game's ending."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from warlab.game.answers import Draw, Lay, Limit, Lose, Marker, Move, Redeal, Shortage, Stand
+from warlab.game.answers import Draw, Lay, Limit, Lose, Redeal, Shortage, Stand
 from warlab.game.outcomes import GameSummary
 from warlab.plumbing.words import counted
-from warlab.render.game.records import Cards, ShownCard
+from warlab.render.game.records import Cards
 from warlab.render.prose.players import Players
-
-_PLACES = {"top": "on top of", "under": "under"}
 
 
 class Short(NamedTuple):
@@ -22,21 +20,20 @@ class Short(NamedTuple):
     rule: str | None
 
 
-def spelt(cards: Sequence[ShownCard], signs: bool = False) -> str:
-    return " ".join(card.written(signs) for card in cards)
-
-
 def shortage(
     short: Short,
     among: Sequence[Short],
     laid: Sequence[Cards],
     is_out: bool,
     is_won: bool,
+    is_saved: bool,
     players: Players,
 ) -> tuple[str, bool]:
-    """What came of it, given what each seat laid in that step, and whether its action was taken.
+    """Say what became of a short seat, and return whether its rule's action was carried out.
 
-    Another seat's draw, redeal or loss can leave an action undone.
+    Another seat's draw, redeal or loss can leave an action undone. `among` are all the seats that
+    were short in this step, and `laid` is what each seat laid in it. `is_won` says that someone
+    took the pot, and `is_saved` that a rule then gave this seat the game or a draw.
     """
     cards = f"only {counted(short.holds, 'card')}" if short.holds else "no cards"
     start = f"{players.opening(short.seat)} has {cards} left for the war"
@@ -47,6 +44,8 @@ def shortage(
             return f"{start}, so the game is a draw.", True
         case Redeal() if short is first:
             return f"{start}, so the game starts over.", True
+        case Lose() if first is None and is_out and is_saved:
+            return f"{start}{', and gives up all that is left' if short.holds else ''}.", True
         case Lose() if first is None and is_out:
             return f"{start}, and {'loses' if is_won or fought else 'cannot go on'}.", True
         case Lose() if first is None:
@@ -60,26 +59,8 @@ def shortage(
     return f"{start}.", False
 
 
-def moved(move: Move, cards: str, players: Players) -> str:
-    source, taker = move.from_seat, move.to_seat
-    if source is None or isinstance(source, Marker):
-        origin = "outside the game" if source is None else "the pot that nobody won"
-        if taker is None:
-            return f"The pot that nobody won loses {cards} from the game."
-        where = f", {_PLACES[move.where]} the hand" if move.where else ""
-        return f"{players.opening(taker)} takes {cards} from {origin}{where}."
-    giver = players.opening(source)
-    if taker is None:
-        return f"{giver} puts {cards} out of the game."
-    if move.where:
-        whose = "the" if taker == source else players.possessive(taker)
-        return f"{giver} puts {cards} {_PLACES[move.where]} {whose} hand."
-    if taker == source:
-        return f"{giver} puts {cards} with the won cards."
-    return f"{giver} gives {cards} to {players.name(taker)}."
-
-
 def limit_reached(limit: Limit, scoring: bool) -> str:
+    """Say why a game ends early. An empty limit means that play with score piles is over."""
     if limit.wars_won:
         return f"The first to win {counted(limit.wars_won, 'war')} wins the game."
     count = "the largest pile wins" if scoring else "whoever has the most cards wins"
@@ -90,17 +71,25 @@ def limit_reached(limit: Limit, scoring: bool) -> str:
     return f"The cards have run out, and {count}."
 
 
-def ending(result: GameSummary, players: Players) -> str:
+def ending(result: GameSummary, players: Players, for_page: bool = False) -> str:
+    """Say how a game ended. For a page, it uses no flag and no technical term."""
     played = f"{counted(result.rounds, 'round')} and {counted(result.wars, 'war')}"
     if result.replays:
         played += f", with {counted(result.replays, 'replay')}"
     if result.period and result.cycle_start is not None:
         start = f"after round {result.cycle_start:,}" if result.cycle_start else "at the deal"
         again = result.cycle_start + result.period
+        if for_page:
+            return (
+                f"This game never ends: after round {again:,}, the cards are back as they were "
+                f"{start}."
+            )
         return (
             f"A cycle: the position {start} returns after round {again:,}. "
             f"The game never ends (period {result.period:,})."
         )
+    if result.outcome == "cutoff" and for_page:
+        return f"Nobody has won after {played}, so we stop here."
     if result.outcome == "cutoff":
         return f"Cutoff: stopped by --max-rounds after {played}, with nothing proven."
     if result.winner is None:

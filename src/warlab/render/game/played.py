@@ -1,4 +1,4 @@
-"""Playing one game, and keeping its records."""
+"""Playing one game with a recorder: as a stream of records, or whole for the lab's page."""
 
 from collections.abc import Callable
 
@@ -16,6 +16,8 @@ from warlab.runs.single import History, SingleGame
 
 @attrs.frozen
 class PlayedGame:
+    """A whole game, worded for the lab's page."""
+
     title: str
     players: tuple[str, ...]
     rules: dict[str, str]
@@ -33,11 +35,11 @@ def record_game(
     keep: Callable[[GameRecord], None],
     longest: int | None,
     *watchers: Watcher,
-    signs: bool = False,
+    for_page: bool = False,
 ) -> GameSummary:
-    """Play, and give `keep` the records in order. It has them all even if a rule fails."""
+    """Play a game, and give `keep` its records in order, up to any round in which a rule fails."""
     excerpt = Excerpt(keep, longest)
-    recorder = GameRecorder(single.book, players, excerpt.add, signs)
+    recorder = GameRecorder(single.book, players, excerpt.add, for_page)
     try:
         return single.play(to_all([recorder.watch, *watchers]), recorder.listen)
     finally:
@@ -49,8 +51,11 @@ def played_game(
     single: SingleGame, players: Players, longest: int | None = LONGEST_WHOLE_GAME
 ) -> PlayedGame:
     records: list[GameRecord] = []
-    result = record_game(single, players, records.append, longest, history := History(), signs=True)
-    book = single.book
+    result = record_game(
+        single, players, records.append, longest, history := History(), for_page=True
+    )
+    # The measure counts every tie, but a watcher has seen only the wars that were fought.
+    as_watched, book = attrs.evolve(result, wars=len(history.war_rounds)), single.book
     return PlayedGame(
         title=single.title,
         players=tuple(players.opening(seat) for seat in range(1, len(result.holdings) + 1)),
@@ -58,7 +63,7 @@ def played_game(
             rule.label: rule_in_words(rule, players, book.setup.numbered) for rule in book.rules
         },
         records=records,
-        ending=ending(result, players),
+        ending=ending(as_watched, players, for_page=True),
         result=result,
         history=tuple(history.held),
         war_rounds=tuple(history.war_rounds),

@@ -1,4 +1,10 @@
-"""Watching the reference engine play, and making a record of each deal and round."""
+"""Making a record of each deal and round while the reference engine plays a game.
+
+The recorder has two sources. `watch` gets the engine's events, such as a reshuffle or the end of a
+round. `listen` gets each hook's answer, which shows the values that the cards had and the rule that
+decided. Both are collected until the round ends, because some sentences depend on its outcome: a
+short seat may lose, or may win the war by having the most.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -8,7 +14,7 @@ import attrs
 
 from warlab.engines.reference.events import Event
 from warlab.engines.reference.state import State
-from warlab.game.answers import Limit, Lose, Move
+from warlab.game.answers import Limit, Lose
 from warlab.game.cards import Card, rank_label
 from warlab.game.faults import as_list
 from warlab.game.hook import Hook
@@ -16,13 +22,26 @@ from warlab.game.outcomes import DRAW
 from warlab.game.question import Question
 from warlab.plumbing.words import counted
 from warlab.render.game.decisions import DecisionLog
-from warlab.render.game.narration import Short, limit_reached, moved, shortage, spelt
-from warlab.render.game.records import Battle, Cards, Note, PlayedDeal, PlayedRound, ShownCard
+from warlab.render.game.moves import MoveNotes
+from warlab.render.game.narration import Short, limit_reached, shortage
+from warlab.render.game.records import (
+    Battle,
+    Cards,
+    Note,
+    PlayedDeal,
+    PlayedRound,
+    ShownCard,
+    spelt,
+)
+from warlab.render.game.scores import ScoreWriter
+from warlab.render.game.verdicts import Verdict, verdict_notes
 from warlab.render.prose.players import Players
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.deciding import is_unknown
 
 _USE_VALUES = ("warlab_choose", "warlab_score", "warlab_takes_battle", "warlab_strength")
+# A page has room for only a few lines about a round.
+_MOST_CARDS_ON_A_PAGE = 6
 
 
 @attrs.define
@@ -31,9 +50,11 @@ class _BattleLog:
 
     notes: list[Note | Short] = attrs.Factory(list)
     """A shortage is put into words once its outcome is known."""
-    scores: dict[int, float] = attrs.Factory(dict)
+    scores: dict[int, str] = attrs.Factory(dict)
+    verdicts: dict[frozenset[int], Verdict] = attrs.Factory(dict)
+    """By the pair of seats."""
     values: dict[tuple[int, Card], float] = attrs.Factory(dict)
-    """By seat and card, as the battle saw them."""
+    """The value that each seat's cards had in the battle."""
 
     @property
     def short(self) -> list[Short]:
@@ -41,31 +62,38 @@ class _BattleLog:
 
 
 class GameRecorder:
-    """With `signs`, its sentences write suits as signs, and not as letters."""
+    """Gives `keep` a record of each deal and round.
+
+    With `for_page`, its sentences write suits as signs, and count a long list of cards.
+    """
 
     def __init__(
         self,
         book: Rulebook,
         players: Players,
         keep: Callable[[PlayedDeal | PlayedRound], None],
-        signs: bool,
+        for_page: bool,
     ) -> None:
         self._book, self._players, self._keep = book, players, keep
-        self._signs, self._decisions = signs, DecisionLog(book, players, signs)
+        self._for_page = for_page
+        self._decisions, self._scores = DecisionLog(book, players), ScoreWriter(book)
         self._state = State(0)
         self._last: PlayedRound | None = None
-        """Held back, because seats go out and games end after their round."""
+        """The last round. It is held back, because seats go out and games end after a round."""
         self._carried = 0
+        """How many cards that nobody had won were waiting as this round began."""
         self._start_round()
 
     def _start_round(self) -> None:
         self._before: list[Note] = []
         self._after: list[Note] = []
-        self._moving: tuple[object, list[int]] | None = None
-        """The way and the cards of a move, while it is the last thing that has happened."""
+        self._moves = MoveNotes(self._after, self._players, self._moved_cards)
+        self._declared: int | None = None
+        """The winner of the game, or DRAW, if a rule has named one."""
         self._logs: dict[int, _BattleLog] = defaultdict(_BattleLog)
 
     def listen(self, hook: Hook, question: Question, answer: Any) -> None:
+        """Take in a hook's answer."""
         log = self._logs[self._state.depth]
         # A battle that no rule answers goes by strengths, for which values are asked anew.
         if hook.name in _USE_VALUES or (hook.name == "warlab_battle" and question.answered_by):
@@ -73,10 +101,16 @@ class GameRecorder:
                 # Once a play is scored, its highest card carries the score as its value.
                 if seat not in log.scores:
                     log.values[seat, card] = card.value
-        if note := self._decisions.hear(hook, question, answer):
-            log.notes.append(note)
+        if hook.name == "warlab_score":
+            log.scores[question.seat] = self._scores.write(question, answer)
+        heard = self._decisions.hear(hook, question, answer)
+        if isinstance(heard, Verdict):
+            log.verdicts.setdefault(frozenset([heard.seat, heard.other_seat]), heard)
+        elif heard:
+            log.notes.append(heard)
 
     def watch(self, state: State, event: Event) -> None:
+        """Take in an event of the engine."""
         self._state, log = state, self._logs[state.depth]
         detail: Any = event.detail
         match event.kind:
@@ -88,15 +122,17 @@ class GameRecorder:
             case "round":
                 self._end_round(tuple(seat.holds + len(seat.score) for seat in state.seats))
             case "scored":
-                log.scores[event.seat] = float(detail)
+                pass  # `listen` has heard the score, along with the rule that gave it.
             case "short":
                 rule = self._decisions.rule("warlab_out_of_cards", event.seat) if detail else None
                 holds = state.seat(event.seat).holds
                 log.notes.append(Short(event.seat, holds, detail, rule))
             case "moved":
-                self._note_move(detail[0], detail[1], event.asker.rule if event.asker else None)
+                rule = event.asker.rule if event.asker else None
+                self._moves.add(state, detail[1], detail[0], rule)
             case _:
-                self._moving = None
+                if event.kind == "ended":
+                    self._declared = event.seat
                 self._place_of(event).append(self._event_note(event))
 
     def finish(self) -> None:
@@ -113,6 +149,7 @@ class GameRecorder:
     # What happened
 
     def _place_of(self, event: Event) -> list[Note] | list[Note | Short]:
+        """The list of notes that an event's sentence belongs in."""
         state = self._state
         if self._last and self._last.number == state.rounds:
             return self._last.after
@@ -135,6 +172,10 @@ class GameRecorder:
             case "seized":
                 does = f"{who} takes the battle" if seat else "It is war"
                 return Note(f"{does}, whatever the cards.", rule("warlab_takes_battle"))
+            case "borrowed":
+                cards, lender = counted(len(detail[1]), "card"), self._players.name(detail[0])
+                text = f"{who} borrows {cards} from {lender}."
+                return Note(text, rule("warlab_out_of_cards", seat))
             case "left":
                 text = f"{who}'s {self._spelt(self._unseen([detail]))} leaves the game."
                 return Note(text, rule("warlab_leaves_game", seat))
@@ -149,17 +190,11 @@ class GameRecorder:
                 return Note(limit_reached(detail, scoring), self._rule_of(detail))
         return Note(f"{who} is out.")
 
-    def _note_move(self, cards: list[int], move: Move, rule: str | None) -> None:
-        """Cards that go the same way one after another are told together."""
-        way = move.from_seat, move.to_seat, move.where, rule
-        if self._moving and self._moving[0] == way and move.where != "top":
-            cards = self._moving[1] + cards
-            self._after.pop()
-        self._moving = way, cards
-        self._after.append(Note(moved(move, self._spelt(self._unseen(cards)), self._players), rule))
-
     def _rule_of(self, limit: Limit) -> str | None:
-        """A live rule cannot be asked again, so it is named where no pure one gave this limit."""
+        """The rule that set a limit.
+
+        Pure rules are asked again. A live one cannot be, so it is named only if no other fits.
+        """
         wanted = {item for item in attrs.asdict(limit).items() if item[1]}
         askers = self._book.calls.askers["warlab_limits"] if wanted else []
         unknown = [asker for asker in askers if asker.wraps or is_unknown(self._book, asker)]
@@ -175,14 +210,18 @@ class GameRecorder:
         state = self._state
         steps = [self._battle(depth) for depth in range(state.depth + 1)]
         fought = any(card.face_up for cards in steps[-1].cards for card in cards)
+        is_war = any(any(steps[d].cards) or self._logs[d].short for d in range(1, len(steps)))
         if state.depth and not any(steps[-1].cards):
+            # A step in which nobody laid a card gets no row. Its notes go under the tie.
             told = steps.pop().notes
             if told and held and not state.winner and not self._logs[state.depth].short:
                 told = [Note("No war is fought.", told[0].rule)]
             steps[-1].notes.extend(told)
         self._pass_on()
         after = [*self._about_the_pot(fought), *self._after] if held else []
-        self._last = PlayedRound(state.rounds, steps, state.winner, held, self._before, after)
+        self._last = PlayedRound(
+            state.rounds, steps, state.winner, held, self._before, after, is_war
+        )
         self._carried = len(state.carried)
         self._start_round()
 
@@ -196,14 +235,26 @@ class GameRecorder:
 
         def told(short: Short) -> Note:
             is_out, is_won = state.seat(short.seat).out, state.winner is not None
-            text, acted = shortage(short, log.short, cards, is_out, is_won, self._players)
+            is_saved = self._declared in (short.seat, DRAW)
+            text, acted = shortage(short, log.short, cards, is_out, is_won, is_saved, self._players)
             return Note(text, short.rule if acted else None)
 
         notes = [told(each) if isinstance(each, Short) else each for each in log.notes]
+        notes += verdict_notes(
+            log.verdicts.values(), self._players, lambda seat: self._play_of(seat, depth)
+        )
         scores = tuple(log.scores.get(seat.number) for seat in state.seats)
         return Battle(cards, scores, depth < state.depth, notes)
 
+    def _play_of(self, seat: int, depth: int) -> str:
+        """The cards that a seat fights a battle with. It may have turned them up in an earlier one."""
+        up = [e for e in self._state.pot if e.seat == seat and e.face_up and e.depth <= depth]
+        log = self._logs[up[-1].depth]
+        last = [entry.card for entry in up if entry.depth == up[-1].depth]
+        return self._spelt([self._shown(card, seat, True, log) for card in last])
+
     def _about_the_pot(self, fought: bool) -> Iterable[Note]:
+        """Notes on a pot that nobody won, or that was won without a battle."""
         state = self._state
         if state.winner is None:
             goes_on = sum(seat.holds > 0 for seat in state.seats) > 1
@@ -238,7 +289,12 @@ class GameRecorder:
         return self._spelt([self._shown(place, seat, True, log) for place in places])
 
     def _spelt(self, cards: Sequence[ShownCard]) -> str:
-        return spelt(cards, self._signs)
+        return spelt(cards, self._for_page)
+
+    def _moved_cards(self, places: Sequence[int]) -> str:
+        if self._for_page and len(places) > _MOST_CARDS_ON_A_PAGE:
+            return counted(len(places), "card")
+        return self._spelt(self._unseen(places))
 
 
 def _cards_in(hook: Hook, question: Question) -> Iterable[tuple[int, Card]]:

@@ -1,7 +1,12 @@
-"""A played game as data. Its text is plain, and has the players' names in it."""
+"""A played game as data: a record for each deal and each round.
+
+The transcript prints these records, and the lab sends them to its page as JSON. Their text is
+unescaped, and has the players' names in it.
+"""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 
 import attrs
 
@@ -13,37 +18,54 @@ _SIGNS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
 
 @attrs.frozen
 class ShownCard:
+    """A card as a reader sees it."""
+
     rank: str
     suit: str | None
     face_up: bool = False
     value: float | None = None
     """What it counts as, if it is seen and that is not its rank."""
 
-    def written(self, signs: bool = False) -> str:
-        """Such as 5s, or with `signs` 5♠. A value follows in brackets."""
-        suit = "" if self.suit is None else _SIGNS[self.suit] if signs else self.suit[0]
-        return self.rank + suit + ("" if self.value is None else f"[{number(self.value)}]")
+    def written(self, for_page: bool = False) -> str:
+        """The card as text: `As[1]` in a terminal, and `A♠ (worth 1)` on a page."""
+        suit = "" if self.suit is None else _SIGNS[self.suit] if for_page else self.suit[0]
+        if self.value is None:
+            return self.rank + suit
+        value = number(self.value)
+        return self.rank + suit + (f" (worth {value})" if for_page else f"[{value}]")
 
 
 Cards = tuple[ShownCard, ...]
 
 
 def number(value: float) -> str:
-    """A whole number in full, and any other to four figures."""
-    return f"{float(value):.15g}" if value % 1 == 0 or abs(value) > 99 else f"{float(value):.4g}"
+    """Write a number as 23, 0.25 or 1/3. Any that is less simple gets four figures."""
+    value = float(value)
+    if value % 1 == 0 or not abs(value) <= 99:
+        return f"{value:.15g}"
+    short, fraction = f"{value:.4g}", Fraction(value).limit_denominator(100)
+    return str(fraction) if float(short) != value and float(fraction) == value else short
+
+
+def spelt(cards: Sequence[ShownCard], for_page: bool = False) -> str:
+    return " ".join(card.written(for_page) for card in cards)
 
 
 @attrs.frozen
 class Note:
-    """Something that happened, which the cards alone do not show."""
+    """A sentence about something in a round that the cards alone do not show."""
 
     text: str
     rule: str | None = None
     """The label of the rule that did it."""
+    routine: bool = False
+    """Whether a transcript leaves it out, since the rules and values that it prints explain it."""
 
 
 @attrs.frozen
 class PlayedDeal:
+    """The hands at the start of a game, or after a new deal."""
+
     round: int
     """0, or the round after which the cards are dealt again."""
     hands: tuple[Cards, ...]
@@ -56,14 +78,16 @@ class Battle:
 
     cards: tuple[Cards, ...]
     """For each seat, as laid."""
-    scores: tuple[float | None, ...]
-    """What each seat's face-up cards count as, where several are turned up."""
+    scores: tuple[str | None, ...]
+    """Each seat's score with its working, where several cards are turned up."""
     tied: bool
     notes: list[Note]
 
 
 @attrs.frozen
 class PlayedRound:
+    """One round: its battles, its winner, and the notes from before and after the battles."""
+
     number: int
     steps: list[Battle]
     winner: int | None
@@ -71,6 +95,8 @@ class PlayedRound:
     """Each seat's cards afterwards, score pile included. Empty if an error cut the round short."""
     before: list[Note]
     after: list[Note]
+    is_war: bool
+    """Whether a war was fought. A rule may settle a tie without one."""
 
 
 @attrs.frozen
@@ -85,7 +111,10 @@ GameRecord = PlayedDeal | PlayedRound | Gap
 
 
 class Excerpt:
-    """Passes on a game's records, but of one over `longest` rounds only the start and the end."""
+    """Passes on a game's records, with a `Gap` for the middle of one over `longest` rounds.
+
+    The length is known only at the end, so the records after the opening rounds are held back.
+    """
 
     def __init__(self, keep: Callable[[GameRecord], None], longest: int | None) -> None:
         self._keep, self._longest = keep, longest

@@ -1,12 +1,11 @@
-"""A game's records as lines for a terminal."""
+"""The transcript that `warlab play` prints: a game's records as lines for a terminal."""
 
 import itertools
 import textwrap
 from collections.abc import Iterator, Sequence
 
 from warlab.plumbing.words import printable, wrapped
-from warlab.render.game.narration import spelt
-from warlab.render.game.records import Cards, GameRecord, Gap, Note, PlayedDeal, PlayedRound, number
+from warlab.render.game.records import Cards, GameRecord, Gap, Note, PlayedDeal, PlayedRound, spelt
 from warlab.render.prose.players import Players
 from warlab.render.rules.wording import rule_in_words
 from warlab.rulebook.book import Rulebook
@@ -16,6 +15,8 @@ _NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 class Transcript:
+    """Lays out the rounds as a table with a column for each seat, and their notes below them."""
+
     def __init__(self, book: Rulebook, players: Players) -> None:
         self._book, self._players = book, players
         self._names = [players.name(seat) for seat in range(1, book.setup.seats + 1)]
@@ -25,6 +26,7 @@ class Transcript:
         self._pot_width = max(len("to nobody"), len("to ") + longest_name)
 
     def opening(self) -> Iterator[str]:
+        """The lines above the game: each rule's sentence."""
         for rule in self._book.rules:
             if rule.description:
                 sentence = rule_in_words(rule, self._players, self._book.setup.numbered)
@@ -51,7 +53,7 @@ class Transcript:
         yield from self._row("round", self._names, "pot", "cards held")
 
     def _round(self, round: PlayedRound) -> Iterator[str]:
-        yield from map(_note, round.before)
+        yield from _notes(round.before)
         for depth, step in enumerate(round.steps):
             result, held = "war" if step.tied else "", ""
             if step is round.steps[-1] and round.held:
@@ -59,11 +61,11 @@ class Transcript:
                 held = " ".join(f"{count:2}" for count in round.held)
             cells = list(map(self._cell, step.cards, step.scores))
             yield from self._row("" if depth else f"{round.number:,}", cells, result, held)
-            yield from map(_note, step.notes)
-        yield from map(_note, round.after)
+            yield from _notes(step.notes)
+        yield from _notes(round.after)
 
     def _row(self, round: str, cells: Sequence[str], result: str, held: str) -> Iterator[str]:
-        """A cell that is too wide goes on in the next line."""
+        """One row of the table. A cell that is too wide goes on in the next line."""
         for parts in itertools.zip_longest(*map(self._folded, cells), fillvalue=""):
             seats = " ".join(part.ljust(self._width) for part in parts).replace(_NO_BREAK, " ")
             yield f"{round:>5}  {seats} {result:{self._pot_width}}  {held}".rstrip()
@@ -74,11 +76,14 @@ class Transcript:
             return [cell]
         return textwrap.wrap(cell, self._width, break_long_words=False, break_on_hyphens=False)
 
-    def _cell(self, laid: Cards, score: float | None) -> str:
+    def _cell(self, laid: Cards, score: str | None) -> str:
+        """What one seat laid in a battle, with its face-down cards as # if they do not fit."""
         down = [card for card in laid if not card.face_up]
         up = spelt([card for card in laid if card.face_up])
         if score is not None:
-            up += f" ={_NO_BREAK}{number(score)}"
+            text = printable(score) if " " in score else f"= {printable(score)}"
+            unbroken = text.replace(" ", _NO_BREAK) if len(text) <= self._width else text
+            up += f": {unbroken}" if " " in score else f" {unbroken}"
         if not down:
             return up
         whole = f"({spelt(down)}) {up}"
@@ -88,6 +93,8 @@ class Transcript:
         return hidden if len(hidden) <= self._width else f"#x{len(down)} {up}"
 
 
-def _note(note: Note) -> str:
-    text = f"{note.text} [{printable(note.rule)}]" if note.rule else note.text
-    return wrapped(text, _MARGIN, _MARGIN + "  ")
+def _notes(notes: Sequence[Note]) -> Iterator[str]:
+    for note in notes:
+        if not note.routine:
+            text = f"{note.text} [{printable(note.rule)}]" if note.rule else note.text
+            yield wrapped(text, _MARGIN, _MARGIN + "  ")
