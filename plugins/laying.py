@@ -25,7 +25,7 @@ _HOW_TO_SCORE = {
 }
 _LONE_CARD = {
     "difference": "counts as 0",
-    "fraction": "goes over itself, and counts as 1",
+    "fraction": "goes over itself, and counts as 1, which is more than every proper fraction",
     "digits": "is a number of one digit",
     "digits-as-laid": "is a number of one digit",
 }

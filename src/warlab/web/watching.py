@@ -13,8 +13,11 @@ from warlab.web import limits, pages
 from warlab.web.form import Form
 from warlab.web.worker import PageCaller, Payload
 
+_FOR_THE_SCRIPT = ("players", "rules", "ending", "history", "war_rounds")
+
 
 def watch(form: Form, caller: PageCaller) -> Payload:
+    """The markup of the table, and the game that the script shows on it."""
     question, variant = form.question, form.variant(form.question.game)
     seed, deal = question.setting("seed"), question.setting("deal")
     single = SingleGame(variant, None, seed, deal, limits.MAX_ROUNDS, warn=caller.warn)
@@ -27,8 +30,9 @@ def watch(form: Form, caller: PageCaller) -> Payload:
     )
     html = pages.filled("watch", game=game, command=command, warnings=caller.warnings)
     records = [attrs.asdict(each, value_serializer=_as_shown) for each in game.records]
-    shown = {name: getattr(game, name) for name in ("rules", "ending", "history", "war_rounds")}
-    return {"html": html, "game": {"records": records, **shown}}
+    shown = {name: getattr(game, name) for name in _FOR_THE_SCRIPT}
+    # The command has all that decides the game and no names, so the page keeps its place by it.
+    return {"html": html, "game": {"key": command, "records": records, **shown}}
 
 
 def _as_shown(_record: object, _field: object, value: object) -> object:

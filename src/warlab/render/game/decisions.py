@@ -58,6 +58,8 @@ class DecisionLog:
                 own = self._book.calls.goes_by_seat(hook.name)
                 whose = f"{players.opening(question.seat)}'s" if own else "The"
                 return f"{whose} stake is {counted(answer, 'card')} face down."
+            case "warlab_lower_tie" if answer:
+                return "Two beaten cards tie, so it is war all the same."
             case "warlab_joins_war" if answer != question.is_leader:
                 does = "joins the war" if answer else "fights no war"
                 return f"{players.opening(question.seat)} {does}."

@@ -53,7 +53,7 @@ class MoveNotes:
             return None
         if one == other:
             return None
-        who = self._players.several([other, one], opening=True)
+        who = self._players.several(sorted([one, other]), opening=True)
         received = (state.seat(one), first.cards), (state.seat(other), cards)
         if all(list(seat.hand) == got for seat, got in received):
             return f"{who} swap hands."

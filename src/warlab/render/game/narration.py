@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from warlab.game.answers import Draw, Lay, Limit, Lose, Redeal, Shortage, Stand
+from warlab.game.answers import Borrow, Draw, Lay, Limit, Lose, Redeal, Shortage, Stand
 from warlab.game.outcomes import GameSummary
 from warlab.plumbing.words import counted
 from warlab.render.game.records import Cards
@@ -18,6 +18,12 @@ class Short(NamedTuple):
     action: Shortage | None
     """What it was told to do. None with score piles, where no rule is asked."""
     rule: str | None
+    has_borrowed: bool = False
+
+    @property
+    def gives_up(self) -> bool:
+        """Whether it was told to lose, or to borrow cards that nobody could lend."""
+        return self.action == Lose() or (self.action == Borrow() and not self.has_borrowed)
 
 
 def shortage(
@@ -39,7 +45,9 @@ def shortage(
     start = f"{players.opening(short.seat)} has {cards} left for the war"
     first = next((s for kind in (Draw, Redeal) for s in among if isinstance(s.action, kind)), None)
     own, fought = laid[short.seat - 1], any(card.face_up for each in laid for card in each)
-    match short.action:
+    if short.action == Borrow() and short.gives_up and first is None:
+        start += ", cannot borrow enough"
+    match Lose() if short.gives_up else short.action:
         case Draw():
             return f"{start}, so the game is a draw.", True
         case Redeal() if short is first:
@@ -64,8 +72,8 @@ def limit_reached(limit: Limit, scoring: bool) -> str:
     if limit.wars_won:
         return f"The first to win {counted(limit.wars_won, 'war')} wins the game."
     count = "the largest pile wins" if scoring else "whoever has the most cards wins"
-    if limit.rounds:
-        return f"The game ends after {counted(limit.rounds, 'round')}, and {count}."
+    if rounds := limit.rounds or limit.total_rounds:
+        return f"The game ends after {counted(rounds, 'round')}, and {count}."
     if limit.seats_out:
         return f"The game ends with {limit.seats_out} out, and {count}."
     return f"The cards have run out, and {count}."

@@ -10,7 +10,7 @@ from warlab.render.game.narration import ending
 from warlab.render.game.recording import GameRecorder
 from warlab.render.game.records import LONGEST_WHOLE_GAME, Excerpt, GameRecord
 from warlab.render.prose.players import Players
-from warlab.render.rules.wording import rule_in_words
+from warlab.render.rules.wording import rules_in_words
 from warlab.runs.single import History, SingleGame
 
 
@@ -59,9 +59,7 @@ def played_game(
     return PlayedGame(
         title=single.title,
         players=tuple(players.opening(seat) for seat in range(1, len(result.holdings) + 1)),
-        rules={
-            rule.label: rule_in_words(rule, players, book.setup.numbered) for rule in book.rules
-        },
+        rules=rules_in_words(book, players),
         records=records,
         ending=ending(as_watched, players, for_page=True),
         result=result,

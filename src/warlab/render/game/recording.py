@@ -14,7 +14,7 @@ import attrs
 
 from warlab.engines.reference.events import Event
 from warlab.engines.reference.state import State
-from warlab.game.answers import Limit, Lose
+from warlab.game.answers import Limit
 from warlab.game.cards import Card, rank_label
 from warlab.game.faults import as_list
 from warlab.game.hook import Hook
@@ -59,6 +59,10 @@ class _BattleLog:
     @property
     def short(self) -> list[Short]:
         return [each for each in self.notes if isinstance(each, Short)]
+
+    def note_loan(self, seat: int) -> None:
+        [short] = [each for each in self.short if each.seat == seat]
+        self.notes[self.notes.index(short)] = short._replace(has_borrowed=True)
 
 
 class GameRecorder:
@@ -133,6 +137,8 @@ class GameRecorder:
             case _:
                 if event.kind == "ended":
                     self._declared = event.seat
+                elif event.kind == "borrowed":
+                    log.note_loan(event.seat)
                 self._place_of(event).append(self._event_note(event))
 
     def finish(self) -> None:
@@ -182,9 +188,12 @@ class GameRecorder:
             case "claimed":
                 text = f"{who} lost the war, but claims the pot."
                 return Note(text, rule("warlab_claims_pot", seat))
+            case "ended" if seat == DRAW:
+                return Note("The game ends in a draw.", own_rule)
             case "ended":
-                text = "The game ends in a draw." if seat == DRAW else f"{who} wins the game."
-                return Note(text, own_rule)
+                has_cards = self._state.seat(seat).holds or self._state.seat(seat).score
+                how = "" if has_cards else "has no cards left, and "
+                return Note(f"{who} {how}wins the game.", own_rule)
             case "limit":
                 scoring = any(seat.score for seat in self._state.seats)
                 return Note(limit_reached(detail, scoring), self._rule_of(detail))
@@ -247,7 +256,7 @@ class GameRecorder:
         return Battle(cards, scores, depth < state.depth, notes)
 
     def _play_of(self, seat: int, depth: int) -> str:
-        """The cards that a seat fights a battle with. It may have turned them up in an earlier one."""
+        """The cards that a seat fights a battle with, which may be from an earlier step."""
         up = [e for e in self._state.pot if e.seat == seat and e.face_up and e.depth <= depth]
         log = self._logs[up[-1].depth]
         last = [entry.card for entry in up if entry.depth == up[-1].depth]
@@ -264,7 +273,7 @@ class GameRecorder:
                 yield Note("Nobody wins the war.")
             return
         who, short = self._players.opening(state.winner), self._logs[state.depth].short
-        if not fought and not any(s.seat == state.winner and s.action == Lose() for s in short):
+        if not fought and not any(s.seat == state.winner and s.gives_up for s in short):
             yield Note(f"{who} is the only one left in the war, and wins it.")
         if self._carried:
             yield Note(f"{who} also takes the {counted(self._carried, 'card')} that nobody won.")

@@ -38,7 +38,7 @@ class ScoreWriter:
 
 
 def _as_sum(cards: Sequence[Card], total: float) -> str:
-    """The default score. A joker's own number would mean nothing to a player, so it has no total."""
+    """The default score. With a joker it has no total, which would mean nothing to a player."""
     first, *rest = ("joker" if card.value == JOKER else number(card.value) for card in cards)
     working = " + ".join([first, *(f"({each})" if each[0] == "-" else each for each in rest)])
     return working if not rest or _has_joker(cards) else f"{working} = {number(total)}"

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from warlab.plumbing.words import printable, wrapped
 from warlab.render.game.records import Cards, GameRecord, Gap, Note, PlayedDeal, PlayedRound, spelt
 from warlab.render.prose.players import Players
-from warlab.render.rules.wording import rule_in_words
+from warlab.render.rules.wording import rules_in_words
 from warlab.rulebook.book import Rulebook
 
 _MARGIN = " " * 7
@@ -27,10 +27,10 @@ class Transcript:
 
     def opening(self) -> Iterator[str]:
         """The lines above the game: each rule's sentence."""
-        for rule in self._book.rules:
-            if rule.description:
-                sentence = rule_in_words(rule, self._players, self._book.setup.numbered)
-                yield wrapped(printable(f"{rule.label}: {sentence}"), "", "  ")
+        described = {rule.label for rule in self._book.rules if rule.description}
+        for label, sentence in rules_in_words(self._book, self._players).items():
+            if label in described:
+                yield wrapped(printable(f"{label}: {sentence}"), "", "  ")
         if self._book.calls.askers["warlab_value"]:
             yield "A number after a card, as in 3h[15], is what it counts as."
 

@@ -60,3 +60,5 @@ def verdict_notes(
             whom = listed(f"{players.possessive(other)} {cards_of(other)}" for other in others)
         does = "ties with" if is_tie else "beats"
         yield Note(f"{players.opening(seat)}'s {cards_of(seat)} {does} {whom}.", rule, is_routine)
+    if seats and seats == {each.other_seat for each in defeats}:
+        yield Note("Every card is beaten by another, so they all tie.")

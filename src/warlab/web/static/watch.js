@@ -3,6 +3,8 @@
 const SUITS = { spades: "♠", hearts: "♥", diamonds: "♦", clubs: "♣" };
 const RANKS = { J: "jack", Q: "queen", K: "king", A: "ace", JK: "joker" };
 const ROUND_MS = 900;
+// The sizes to try for a round's cards, as shares of the full size.
+const CARD_SIZES = [1, 0.85, 0.7, 0.58, 0.47, 0.38, 0.3];
 
 let playing;
 
@@ -24,14 +26,56 @@ function drawCard({ rank, suit, face_up: up, value }) {
   return card;
 }
 
-function drawPlay(battle, seat) {
-  const play = make("span", "play", ...battle.cards[seat].map(drawCard));
-  if (battle.scores[seat] != null) play.append(make("span", "score", `= ${battle.scores[seat]}`));
+// One seat's cards in one battle or in the deal, with their score if they have one.
+function drawPlay(cards, score) {
+  const play = make("span", "play", make("span", "cards", ...cards.map(drawCard)));
+  if (score != null) play.append(make("span", "score", score));
   return play;
 }
 
-function isWar(record) {
-  return Boolean(record.steps?.some((battle, depth) => depth || battle.tied));
+function drawPlays(record, place) {
+  if (record.hands) return [drawPlay(record.hands[place])];
+  const battles = (record.steps ?? []).filter((battle) => battle.cards[place].length);
+  return battles.map((battle) => drawPlay(battle.cards[place], battle.scores[place]));
+}
+
+// Each rule's sentence follows its first note. The shuffles before a round matter least, so they go last.
+function drawNotes({ before = [], steps = [], after = [] }, rules) {
+  const notes = [...steps.flatMap((battle) => battle.notes), ...after, ...before];
+  const explained = new Set();
+  return notes.map(({ text, rule }) => {
+    const why = rules[rule] && !explained.has(rule) ? [" ", make("small", "", rules[rule])] : [];
+    explained.add(rule);
+    return make("li", "", text, ...why, " ");
+  });
+}
+
+// Shrinks the cards until no seat overflows. If some still does, its last battle stays in view.
+function fitCards(table) {
+  const areas = [...table.querySelectorAll(".laid")];
+  for (const size of CARD_SIZES) {
+    table.style.setProperty("--fit", size);
+    if (areas.every((area) => area.scrollHeight <= area.clientHeight)) break;
+  }
+  for (const area of areas) area.scrollTop = area.scrollHeight;
+}
+
+// The place in each game, and the settings for all, last as long as the browser's tab. So they
+// outlive Reload, Back and any edit that leaves the game as it is.
+function recall(key) {
+  try {
+    return JSON.parse(sessionStorage.getItem(`watch ${key}`));
+  } catch {
+    return null; // The browser is set to allow no storage.
+  }
+}
+
+function remember(key, value) {
+  try {
+    sessionStorage.setItem(`watch ${key}`, JSON.stringify(value));
+  } catch {
+    // The game can be watched all the same.
+  }
 }
 
 // A record is a deal, a round, or the middle of a game that is too long to show whole.
@@ -41,42 +85,48 @@ function titleOf({ hands, number, first, last }) {
   return number ? `Round ${written(number)}` : `Rounds ${written(first)} to ${written(last)} are left out`;
 }
 
+function outcomeOf({ steps, winner, is_war: isWar }, players) {
+  if (!steps) return "";
+  if (winner) return `${players[winner - 1]} wins the ${isWar ? "war" : "round"}`;
+  return isWar || !steps[0].tied ? "Nobody wins" : "A tie";
+}
+
+// Brings the markup of templates/watch.html.jinja to life. `game` is from web/watching.py.
 export function showGame(root, game) {
   const part = (name) => root.querySelector(`[data-part=${name}]`);
   const { records, history } = game;
   const last = records.length - 1;
   const most = history.flat().reduce((one, other) => Math.max(one, other), 1);
   const slider = Object.assign(part("slider"), { max: last });
+  const table = part("table");
   const seats = [...root.querySelectorAll(".seat")];
-  const nextWar = (from) => records.findIndex((record, at) => at > from && isWar(record));
+  const nextWar = (from) => records.findIndex((record, at) => at > from && record.is_war);
   let at = 0;
 
   function show(place) {
     slider.value = at = Math.max(0, Math.min(place, last));
     const record = records[at];
-    const battles = record.steps ?? [];
     const round = record.number ?? record.round ?? record.last;
     const held = record.hands?.map((hand) => hand.length) ?? record.held ?? history[round];
     const title = titleOf(record);
     part("title").textContent = title;
     slider.setAttribute("aria-valuetext", title);
-    part("war").hidden = !isWar(record);
-    seats.forEach((seat, number) => {
-      const plays = battles.map((battle) => drawPlay(battle, number));
-      const dealt = record.hands && make("span", "play hand", ...record.hands[number].map(drawCard));
-      seat.querySelector(".laid").replaceChildren(...(dealt ? [dealt] : plays));
-      seat.querySelector(".held").textContent = held[number];
-      seat.querySelector(".share").style.width = `${(100 * held[number]) / most}%`;
-      seat.classList.toggle("out", !held[number] && !seat.querySelector(".card"));
-      seat.classList.toggle("takes", record.winner === number + 1);
+    part("war").hidden = !record.is_war;
+    part("outcome").textContent = outcomeOf(record, game.players);
+    seats.forEach((seat, place) => {
+      const plays = drawPlays(record, place);
+      seat.querySelector(".laid").replaceChildren(...plays);
+      seat.querySelector(".held").textContent = held[place];
+      seat.querySelector(".unit").textContent = held[place] === 1 ? "card" : "cards";
+      seat.querySelector(".share").style.width = `${(100 * held[place]) / most}%`;
+      seat.classList.toggle("out", !held[place] && !plays.length);
+      seat.classList.toggle("takes", record.winner === place + 1);
     });
-    const notes = [record.before, ...battles.map((battle) => battle.notes), record.after];
-    const lines = notes.flatMap((each) => each ?? []).map(({ text, rule }) => {
-      const why = game.rules[rule] ? [make("small", "", game.rules[rule])] : [];
-      return make("li", "", text, ...why);
-    });
-    if (at === last) lines.push(make("li", "ending", game.ending));
-    part("notes").replaceChildren(...lines);
+    const ending = at === last ? [make("li", "ending", game.ending)] : [];
+    part("notes").replaceChildren(...ending, ...drawNotes(record, game.rules));
+    part("notes").scrollTop = 0;
+    fitCards(table);
+    remember(game.key, at);
     part("now").setAttribute("transform", `translate(${round})`);
     // A disabled button would drop the keyboard's focus.
     const spent = { first: !at, back: !at, step: at === last, end: at === last, "next-war": nextWar(at) < 0 };
@@ -87,7 +137,7 @@ export function showGame(root, game) {
   function play(on) {
     clearInterval(playing);
     part("play").textContent = on ? "Pause" : "Play";
-    part("table").setAttribute("aria-live", on ? "off" : "polite");
+    part("centre").setAttribute("aria-live", on ? "off" : "polite");
     const next = () => (slider.isConnected && !root.inert ? show(at + 1) : clearInterval(playing));
     playing = on && setInterval(next, ROUND_MS / part("speed").value);
   }
@@ -102,12 +152,31 @@ export function showGame(root, game) {
   part("step").onclick = () => jump(at + 1);
   part("end").onclick = () => jump(last);
   part("next-war").onclick = () => jump(Math.max(at, nextWar(at)));
-  part("speed").onchange = () => play(Boolean(playing));
+  part("speed").onchange = () => {
+    remember("speed", part("speed").value);
+    play(Boolean(playing));
+  };
+  part("peek").onchange = () => {
+    remember("peek", part("peek").checked);
+    fitCards(table);
+  };
   slider.oninput = () => jump(Number(slider.value));
   part("play").onclick = () => {
     if (!playing) show(at === last ? 0 : at + 1);
     play(!playing && at < last);
   };
+  // Enter in any field would submit the lab's form, which asks for the game again.
+  for (const field of [slider, part("peek")]) {
+    field.onkeydown = (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      if (field === part("peek")) field.click();
+    };
+  }
+  root.querySelector(".controls").onclick = ({ target }) => {
+    if (target.matches("button")) part("stage").scrollIntoView({ block: "nearest" });
+  };
+  new ResizeObserver(() => fitCards(table)).observe(part("stage"));
 
   const chart = part("chart");
   chart.setAttribute("viewBox", `0 0 ${history.length - 1 || 1} ${most}`);
@@ -117,5 +186,7 @@ export function showGame(root, game) {
   const marks = game.war_rounds.map((round) => `M${round} ${most}v${-most / 16}`);
   part("wars").setAttribute("d", marks.join(""));
   part("now").setAttribute("d", `M0 0V${most}`);
-  jump(0);
+  part("speed").value = recall("speed") ?? part("speed").value;
+  part("peek").checked = Boolean(recall("peek"));
+  jump(recall(game.key) ?? 0);
 }
