@@ -43,7 +43,7 @@ class Table:
 
 
 TableCache = dict[Hashable, Table]
-"""Battle tables, the slowest to fill, kept for later rulebooks with the same battle rules.
+"""Tables that are kept for later rulebooks, in which the same rules answer the same hook.
 
 Rules are told apart by their labels, so the rulebooks must come from one catalogue. A rulebook
 that reuses a table never asks those rules, and so cannot tell which of them have an effect.
@@ -58,9 +58,10 @@ def tabulate(referee: Referee, space: Space, cache: TableCache | None = None) ->
     if not rules:
         plain = tuple(Card(card.rank, card.suit) for card in setup.cards)
         return _classic_table(hook, domains, plain, setup.seats)
-    if cache is None or hook.name != "warlab_battle":
+    if cache is None:
         return _ask_all(referee, space)
-    if (key := (rules, domains, setup.cards)) not in cache:
+    values = tuple(card.value for deck in setup.decks for card in deck)
+    if (key := (hook.name, rules, domains, setup.cards, values)) not in cache:
         cache[key] = _ask_all(referee, space)
     return cache[key]
 

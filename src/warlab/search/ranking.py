@@ -56,7 +56,8 @@ def promising(goal: Goal, trials: Trials, size: int, tried: Container[Mix]) -> l
     answers = good_answers(goal, trials)
     in_answers = {rule for mix in answers for rule in _rules(mix)}
     # With enough answers, a mix that repeats one's rule could at best take its place.
-    barred = in_answers if len(answers) >= FEW_ANSWERS else set()
+    long_enough = [mix for mix in answers if not _is_over_too_soon(goal, trials[mix])]
+    barred = {rule for mix in long_enough for rule in _rules(mix) if len(answers) >= FEW_ANSWERS}
     scores: dict[Mix, float] = {}
     for mix, (one, other) in halves.items():
         if mix not in tried and barred.isdisjoint(_rules(mix)):
