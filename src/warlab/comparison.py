@@ -65,7 +65,7 @@ def make_request(
     from_files = {name: setting.value for name, setting in settings.items()}
     view = make_view(from_files | given)
 
-    def check(run: Run) -> list[str]:
+    def check(run: Run) -> Sequence[str]:
         """Refuse a view that does not fit the run, and return any warnings about it."""
         # A resumed run brings the view that it was saved with.
         shown = make_view(overridden(run.view, given))

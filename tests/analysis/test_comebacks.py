@@ -101,6 +101,18 @@ def test_every_figure_follows_from_the_histories_of_the_games(variant):
         ]
         wins = sum(game.winner == 1 for game in reached)
         assert (figure.cards, figure.games, figure.wins.count) == (cards, len(reached), wins)
+        assert figure.undecided.count == sum(game.winner is None for game in reached)
+
+
+def test_games_that_nobody_wins_do_not_pass_for_losses():
+    """Whoever cannot finish a war draws here, so a large lead often ends in a draw."""
+    run = warlab.compare("codingame", games=500, seed=1, comebacks=True)
+    figure = run[0].comebacks[50]
+    assert figure.undecided.share > 0.5
+    assert f"{figure.wins.share:.0%} of games (nobody wins {figure.undecided.share:.0%})" in said(
+        run
+    )
+    assert "goes on to win nobody wins" in said(run)
 
 
 @pytest.mark.parametrize(

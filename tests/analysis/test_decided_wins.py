@@ -57,6 +57,10 @@ def test_many_variants_are_ranked_by_it():
     assert f"The highest in decided wins is {HIDDEN}" in text
 
 
+def test_effects_on_wins_warn_of_draws():
+    assert "need not favour anyone" in said(run("round-limit=2,50+jokers=0,2", measure="wins"))
+
+
 def test_one_variant_gives_both_shares():
     result = run(HIDDEN, measure="wins")
     assert f"That is {result[0].decided_wins.share:.1%} of the games that somebody" in said(result)

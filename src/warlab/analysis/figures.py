@@ -239,8 +239,13 @@ class Analysis:
 
     def _comebacks(self, variant: VariantRecord) -> Iterator[Comeback]:
         for cards, direction, group in comeback_groups(variant):
-            wins = self.share(group.first_seat_wins, group.games)
-            yield Comeback(cards=cards, direction=direction, games=group.games, wins=wins)
+            yield Comeback(
+                cards=cards,
+                direction=direction,
+                games=group.games,
+                wins=self.share(group.first_seat_wins, group.games),
+                undecided=self.share(group.undecided, group.games),
+            )
 
     def groups(self, result: VariantResult, split: str) -> list[GroupResult]:
         """A variant's groups for one `--by`."""

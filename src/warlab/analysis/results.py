@@ -171,6 +171,8 @@ class Comeback:
     """`up` is that many or more, and `down` that many or fewer. `dealt` takes in every game."""
     games: int
     wins: Share
+    undecided: Share
+    """Those of the games that nobody won."""
 
 
 @attrs.frozen(kw_only=True, field_transformer=_field_for_each(SUMMARISED))

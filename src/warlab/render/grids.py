@@ -89,13 +89,21 @@ def comeback_grid(analysis: Analysis, everyday: bool = False) -> Grid:
             return numbers.rough_percent(share.share or 0)
         return numbers.share(share)
 
-    rows = [
-        [r.label, comeback_words.count_in_words(each), numbers.whole(each.games), write(each.wins)]
-        for r in columns.in_order(analysis)
-        for each in round_steps(r.comebacks or ())
-    ]
     who = Players(analysis.view.players).name(1)
-    grid = Grid(["variant", f"if {who}", "games", f"{who} goes on to win"], rows)
+    has_undecided = any(result.decided < result.games for result in analysis.results)
+    headings = ["variant", f"if {who}", "games", f"{who} goes on to win"]
+    rows = [
+        [
+            result.label,
+            comeback_words.count_in_words(each),
+            numbers.whole(each.games),
+            write(each.wins),
+            *([write(each.undecided)] if has_undecided else []),
+        ]
+        for result in columns.in_order(analysis)
+        for each in round_steps(result.comebacks or ())
+    ]
+    grid = Grid([*headings, "nobody wins"] if has_undecided else headings, rows, may_split=False)
     return unlabelled(analysis, _with_everyday_headings(grid)) if everyday else grid
 
 
@@ -163,7 +171,7 @@ def unlabelled(analysis: Analysis, grid: Grid) -> Grid:
     if needs_labels(analysis):
         return grid
     secondary = frozenset(at - 1 for at in grid.secondary)
-    return Grid(grid.headings[1:], [row[1:] for row in grid.rows], secondary, left=0)
+    return Grid(grid.headings[1:], [row[1:] for row in grid.rows], secondary, 0, grid.may_split)
 
 
 def _everyday_columns(analysis: Analysis) -> Iterator[tuple[str, _Cell]]:

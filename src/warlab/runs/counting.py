@@ -14,6 +14,7 @@ from warlab.game.measures import (
     count_measure,
     count_measures,
     finished,
+    is_decided,
     spelt_alike,
 )
 from warlab.game.outcomes import CUTOFF, CYCLE
@@ -173,4 +174,6 @@ def _groups(rows: Rows, keys: Array, chosen: Array) -> dict[int, Group]:
     ended = finished(rows).astype(np.int64)
     rounds = _widened(rows["rounds"] * ended)
     lengths = map(Moments, sums(ended), sums(rounds), sums(rounds * rounds))
-    return dict(zip(games, map(Group, games.values(), sums(rows["wins"]), lengths), strict=True))
+    undecided = sums((~is_decided(rows["end"])).astype(np.int64))
+    groups = map(Group, games.values(), sums(rows["wins"]), lengths, undecided)
+    return dict(zip(games, groups, strict=True))

@@ -37,6 +37,9 @@ class Group(Sums):
     games: int = 0
     first_seat_wins: int = 0
     rounds: Moments = attrs.Factory(Moments)
+    """The lengths of those that finished."""
+    undecided: int = 0
+    """Those that nobody won. Only the groups of comebacks are sure to have this from game 1."""
 
 
 @attrs.frozen

@@ -209,8 +209,8 @@ def comebacks(analysis: Analysis, axes: Axes) -> None:
     lines, enough = {}, 1 if analysis.exact else stats.ENOUGH_GAMES
     for result, style in _styled(analysis):
         points = [each for each in result.comebacks or () if each.games >= enough]
-        cards = [each.cards for each in points]
-        [lines[result.label]] = axes.plot(cards, [each.wins.share for each in points], **style)
+        cards, wins = [each.cards for each in points], [each.wins.share or 0 for each in points]
+        [lines[result.label]] = axes.plot(cards, wins, **style)
         if intervals := [each.wins.ci95 for each in points if each.wins.ci95]:
             low, high = zip(*intervals, strict=True)
             axes.fill_between(cards, low, high, color=style["color"], alpha=0.2, linewidth=0)

@@ -16,6 +16,7 @@ _MOST_TOLD = 4
 # The summary tells of the smallest lead that wins nine games in ten, and of the fewest cards
 # that still win one in ten.
 _SAFE, _HOPEFUL = 0.9, 0.1
+_NOTABLE_SHARE = 0.01
 
 
 def are_shown(analysis: Analysis) -> bool:
@@ -58,9 +59,7 @@ def notes(analysis: Analysis) -> Iterator[str]:
     """What the table of comebacks counts."""
     if are_shown(analysis):
         who = Players(analysis.view.players).name(1)
-        text = f"Each row of comebacks has the games in which {who} ever gets that far, or further."
-        has_unwon = any(result.decided < result.games for result in analysis.results)
-        yield f"{text} One that nobody wins counts as not won." if has_unwon else text
+        yield f"Each row of comebacks has the games in which {who} ever gets that far, or further."
 
 
 def _summary(analysis: Analysis, result: VariantResult) -> str:
@@ -80,7 +79,7 @@ def _summary(analysis: Analysis, result: VariantResult) -> str:
     text = f"With {label}, once {_chance(analysis, first)}"
     for each in rest:
         share = rough_percent(each.wins.share or 0)
-        text += f", and once down to {counted(each.cards, 'card')}, {share}"
+        text += f", and once down to {counted(each.cards, 'card')}, {share}{_undecided(each)}"
     return f"{text}."
 
 
@@ -101,4 +100,11 @@ def _chance(analysis: Analysis, comeback: Comeback) -> str:
     who, wins = _subject(analysis)
     has = {"up": "has", "down": "is down to", "dealt": "is dealt"}[comeback.direction]
     share = rough_percent(comeback.wins.share or 0)
-    return f"{who} {has} {counted(comeback.cards, 'card')}, {wins} {share} of games"
+    cards = counted(comeback.cards, "card")
+    return f"{who} {has} {cards}, {wins} {share} of games{_undecided(comeback)}"
+
+
+def _undecided(comeback: Comeback) -> str:
+    """Say what share nobody wins, which a reader would otherwise give to the other players."""
+    share = comeback.undecided.share or 0
+    return f" (nobody wins {rough_percent(share)})" if share >= _NOTABLE_SHARE else ""

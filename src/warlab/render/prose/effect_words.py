@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from warlab.analysis.effects import Effects, Interaction, MainEffect
 from warlab.analysis.figures import Analysis
+from warlab.analysis.verdicts import closing_measure
 from warlab.errors import listed
-from warlab.game.measures import LENGTH
+from warlab.game.measures import LENGTH, WINS
 from warlab.plumbing.messages import Message
 from warlab.plumbing.words import counted
 from warlab.render import columns
@@ -88,10 +89,17 @@ def notes(analysis: Analysis) -> Iterator[str]:
 
 
 def coverage(analysis: Analysis) -> Iterator[str]:
-    """Yield a note if the effects leave some games out."""
+    """Notes on games that the effects leave out, or that could make them mislead."""
     effects, played, measure = analysis.effects, analysis.run.played, analysis.measure
     if effects is None:
         return
+    if measure == WINS and closing_measure(analysis) != WINS:
+        yield Message(
+            "These effects are on a share of all games. An option that leaves more games drawn or "
+            "endless lowers that for every seat, and need not favour anyone.",
+            "--measure decided-wins leaves those games out.",
+            "measure",
+        )
     have_it = "finished" if measure.covers is LENGTH.covers else f"had {subject(analysis)} in"
     if not effects.main:
         yield f"There is no game that every variant {have_it}, so the options have no effects."
