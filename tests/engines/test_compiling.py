@@ -6,7 +6,7 @@ import pytest
 
 from warlab.engines.fast.jit.compiling import helper, inlined, kernel
 from warlab.engines.fast.jit.members import members
-from warlab.engines.fast.jit.views import onward, view
+from warlab.engines.fast.jit.views import slice_from, view
 
 TABLE = np.dtype([("flag", "?"), ("grid", "i2", (3, 4)), ("total", "i8")], align=True)
 
@@ -18,7 +18,7 @@ def _own_cache(monkeypatch):
 
 @inlined
 def rest_of_row(table, row, start):
-    return onward(table.grid[row], start)
+    return slice_from(table.grid[row], start)
 
 
 @helper
@@ -29,7 +29,7 @@ def cell(table, row, start, place):
 @helper
 def checked_cell(table, row, start, place):
     """A helper is translated once, so this one is kept for the test with bounds checks."""
-    return onward(table.grid[row], start)[place]
+    return slice_from(table.grid[row], start)[place]
 
 
 def numbered():

@@ -36,8 +36,8 @@ NUMBER = (
 KERNEL = (
     "engines/fast/kernel/wars.py",
     "    game.showing = fighters\n",
-    "    if book.asks[hook_numbers.TRUCE]:\n"
-    "        if ask(book, answers, game, hook_numbers.TRUCE, (game.depth - 1,)):\n"
+    "    if rules.asks[hook_numbers.TRUCE]:\n"
+    "        if ask(rules, answers, game, hook_numbers.TRUCE, (game.depth - 1,)):\n"
     "            fighters = 0\n",
 )
 
@@ -52,7 +52,7 @@ from warlab.engines.fast.lanes import lane_layout
 from warlab.rulebook.fingerprint import fingerprint
 book = rulebook("classic")
 packed = packing.pack(book, 0)
-assert packed.books[0]["quiet"] and lane_layout.fits(packed) and not why_not_fast(book)
+assert packed.books[0]["has_fast_path"] and lane_layout.fits(packed) and not why_not_fast(book)
 print(fingerprint(book), reference_games(book, games=3).tolist())
 """
 

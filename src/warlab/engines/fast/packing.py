@@ -31,7 +31,7 @@ from warlab.rulebook.setup import Setup
 _BLANK = np.zeros((1,) * AXES, np.int32)
 
 # What the short cut through the last two seats' rounds can play: these hooks, reading these parts.
-_QUIET = {
+_FAST_PATH_HOOKS = {
     BATTLE: "card other seat other_seat depth",
     LOWER_TIE: "depth",
     FACE_DOWN: "card depth seat other_seat",
@@ -61,11 +61,11 @@ class Packed:
 
     def is_within(self, allowed: Mapping[int, str]) -> bool:
         """Whether any two of the seats, with one kind of winnings, play by such tables alone."""
-        book = self.books[0]
-        if not self.is_tabled or len(set(book["winnings"][: book["seats"]])) > 1:
+        rules = self.books[0]
+        if not self.is_tabled or len(set(rules["winnings"][: rules["seats"]])) > 1:
             return False
         # Among more seats, one table must do for whichever two are left.
-        barred = set(SEATS) if book["seats"] > 2 else set()
+        barred = set(SEATS) if rules["seats"] > 2 else set()
         return all(
             question in allowed
             and _parts_read(question, table) <= set(allowed[question].split()) - barred
@@ -76,16 +76,16 @@ class Packed:
 
 def pack(rulebook: Rulebook, tree_cells: int, tracked: bool = False) -> Packed:
     books = np.zeros(1, layout.BOOK)
-    book, tables = books[0], _tables(rulebook)
+    rules, tables = books[0], _tables(rulebook)
     packed = Packed(books, None, tables, rulebook.is_tabled)
-    _note_cards(book, rulebook.setup)
-    _note_rules(book, rulebook, packed)
+    _pack_cards(rules, rulebook.setup)
+    _pack_rules(rules, rulebook, packed)
     kinds = np.array(rulebook.setup.kinds)
     if BATTLE in tables:
-        _note_strengths(book, tables[BATTLE], kinds)
-    book["quiet"], book["tracked"] = packed.is_within(_QUIET), tracked
-    if book["quiet"]:
-        book["plain_war"] = each = _plain_war(book, packed)
+        _pack_strengths(rules, tables[BATTLE], kinds)
+    rules["has_fast_path"], rules["tracked"] = packed.is_within(_FAST_PATH_HOOKS), tracked
+    if rules["has_fast_path"]:
+        rules["single_war_cards"] = each = _single_war_cards(rules, packed)
         tables[hook_numbers.OPENING] = _openings(packed, kinds)
         tables[hook_numbers.WAR_ORDER] = _war_order(packed, kinds, each)
 
@@ -93,8 +93,8 @@ def pack(rulebook: Rulebook, tree_cells: int, tracked: bool = False) -> Packed:
     answers = np.zeros(packed.end_of_tables + tree_cells, np.int32)
     for number, table in tables.items():
         steps = np.cumprod([1, *table.shape[:0:-1]])[::-1]
-        book["tabled"][number], book["offset"][number] = True, offset
-        book["stride"][number][: table.ndim] = steps * (np.array(table.shape) > 1)
+        rules["has_table"][number], rules["offset"][number] = True, offset
+        rules["stride"][number][: table.ndim] = steps * (np.array(table.shape) > 1)
         answers[offset : offset + table.size] = table.ravel()
         offset += table.size
     return attrs.evolve(packed, answers=answers)
@@ -144,59 +144,62 @@ def _tables(rulebook: Rulebook) -> dict[int, Array]:
     return tables
 
 
-def _note_cards(book: Record, setup: Setup) -> None:
+def _pack_cards(rules: Record, setup: Setup) -> None:
     cards = len(setup.cards)
-    book["seats"], book["cards"], book["pool_size"] = setup.seats, cards, len(setup.pool)
-    book["pool_set"], book["pool"][: len(setup.pool)] = as_bits(setup.pool), setup.pool
-    book["promised"][: cards - len(setup.pool)] = [c for hand in setup.promised for c in hand]
+    rules["seats"], rules["cards"], rules["pool_size"] = setup.seats, cards, len(setup.pool)
+    rules["pool_set"], rules["pool"][: len(setup.pool)] = as_bits(setup.pool), setup.pool
+    rules["promised"][: cards - len(setup.pool)] = [c for hand in setup.promised for c in hand]
     for seat, (size, promised) in enumerate(zip(setup.sizes, setup.promised, strict=True)):
-        book["size"][seat], book["wanted"][seat] = size, size - len(promised)
-        book["promised_set"][seat] = as_bits(promised)
-    book["kind"][:cards] = setup.kinds
+        rules["size"][seat], rules["wanted"][seat] = size, size - len(promised)
+        rules["promised_set"][seat] = as_bits(promised)
+    rules["kind"][:cards] = setup.kinds
     every = [card for deck in setup.decks for card in deck]
     places = {value: place for place, value in enumerate(sorted({card.value for card in every}))}
-    book["value"][: setup.seats, :cards].flat = [places[card.value] for card in every]
+    rules["value"][: setup.seats, :cards].flat = [places[card.value] for card in every]
 
 
-def _note_rules(book: Record, rulebook: Rulebook, packed: Packed) -> None:
-    calls, rules, seats = rulebook.calls, rulebook.round_rules, rulebook.setup.seats
-    book["likeness"][: book["cards"]] = rulebook.likeness
-    book["round_rules_vary"], book["values_vary"] = rules is None, calls.varies("warlab_value")
-    book["round_limit"] = rules.round_limit if rules else NO_LIMIT
-    book["total_round_limit"] = rules.total_round_limit if rules else NO_LIMIT
-    book["wars_limit"] = rules.wars_limit if rules else NO_LIMIT
-    book["seats_out_limit"] = rules.seats_out_limit if rules else NO_LIMIT
-    book["limits_rounds"], book["limits_wars"] = rulebook.limits_rounds, rulebook.limits_wars
-    if rules:
-        book["winnings"][:seats] = [WINNINGS[each] for each in rules.winnings]
+def _pack_rules(rules: Record, rulebook: Rulebook, packed: Packed) -> None:
+    calls, round_rules, seats = rulebook.calls, rulebook.round_rules, rulebook.setup.seats
+    rules["likeness"][: rules["cards"]] = rulebook.likeness
+    rules["round_rules_vary"], rules["values_vary"] = (
+        round_rules is None,
+        calls.varies("warlab_value"),
+    )
+    rules["round_limit"] = round_rules.round_limit if round_rules else NO_LIMIT
+    rules["total_round_limit"] = round_rules.total_round_limit if round_rules else NO_LIMIT
+    rules["wars_limit"] = round_rules.wars_limit if round_rules else NO_LIMIT
+    rules["seats_out_limit"] = round_rules.seats_out_limit if round_rules else NO_LIMIT
+    rules["limits_rounds"], rules["limits_wars"] = rulebook.limits_rounds, rulebook.limits_wars
+    if round_rules:
+        rules["winnings"][:seats] = [WINNINGS[each] for each in round_rules.winnings]
     judges = calls.askers["warlab_battle"] + calls.askers["warlab_strength"]
-    book["by_points"] = rulebook.has_several_up and not judges
-    book["live_rules"] = len(rulebook.live_rules)
+    rules["by_points"] = rulebook.has_several_up and not judges
+    rules["live_rules"] = len(rulebook.live_rules)
     for rule in rulebook.live_rules:
-        book["stream_of_rule"][rule.number] = rule.stream
-    book["after_rounds"] = len(calls.askers["warlab_after_round"])
+        rules["stream_of_rule"][rule.number] = rule.stream
+    rules["after_rounds"] = len(calls.askers["warlab_after_round"])
     for number, name in enumerate(PLAY_HOOKS):
-        book["asks"][number] = rulebook.is_asked(HOOKS[name])
-        book["card_axes"][number] = len(HOOKS[name].laid_by)
+        rules["asks"][number] = rulebook.is_asked(HOOKS[name])
+        rules["card_axes"][number] = len(HOOKS[name].laid_by)
     for number in (CLAIMS, LEAVES):
         never = number in packed.tables and not packed.tables[number].any()
-        book["asks"][number] = bool(calls.askers[PLAY_HOOKS[number]]) and not never
+        rules["asks"][number] = bool(calls.askers[PLAY_HOOKS[number]]) and not never
 
     if hook_numbers.OPEN_CARDS in packed.tables:
-        book["open_cards"][:seats] = packed.tables[hook_numbers.OPEN_CARDS].ravel() + 1
+        rules["open_cards"][:seats] = packed.tables[hook_numbers.OPEN_CARDS].ravel() + 1
     leaders_fight = JOINS in packed.tables and packed.tables[JOINS].ravel().tolist() == [0, 1]
-    book["asks"][JOINS] = not leaders_fight
+    rules["asks"][JOINS] = not leaders_fight
 
-    book["shuffles"][:seats] = (packed.table(PICKUP) < 0).any(axis=(0, 1, 3, 4, 5))
-    in_order = (book["winnings"] == layout.UNDER) & (book["shuffles"] == 0)
+    rules["shuffles"][:seats] = (packed.table(PICKUP) < 0).any(axis=(0, 1, 3, 4, 5))
+    in_order = (rules["winnings"] == layout.UNDER) & (rules["shuffles"] == 0)
     repeats = (packed.table(SHORTAGE) == layout.REDEAL_SAME).any()
-    book["can_repeat"] = repeats or SHORTAGE not in packed.tables
+    rules["can_repeat"] = repeats or SHORTAGE not in packed.tables
     can_cycle = in_order.any() or repeats or not rulebook.is_tabled
-    must_end = book["total_round_limit"] != NO_LIMIT
-    book["first_snapshot"] = book["cards"] if can_cycle and not must_end else NO_LIMIT
+    must_end = rules["total_round_limit"] != NO_LIMIT
+    rules["first_snapshot"] = rules["cards"] if can_cycle and not must_end else NO_LIMIT
 
 
-def _note_strengths(book: Record, battles: Array, kinds: Array) -> None:
+def _pack_strengths(rules: Record, battles: Array, kinds: Array) -> None:
     """Spare the look-up of each pair where one order of the cards settles every battle."""
     if _parts_read(BATTLE, battles) - {"card", "other"}:
         return
@@ -205,7 +208,7 @@ def _note_strengths(book: Record, battles: Array, kinds: Array) -> None:
     wins = (verdicts == FIRST).sum(axis=1)
     first, second = wins[:, None], wins[None, :]
     expected = np.select([first > second, first < second], [FIRST, SECOND], TIE)
-    book["by_strength"], book["strength"][: len(kinds)] = (verdicts == expected).all(), wins
+    rules["by_strength"], rules["strength"][: len(kinds)] = (verdicts == expected).all(), wins
 
 
 def _openings(packed: Packed, kinds: Array) -> Array:
@@ -228,7 +231,7 @@ def _openings(packed: Packed, kinds: Array) -> Array:
     return np.where(verdict == TIE, 0, cell)
 
 
-def _plain_war(book: Record, packed: Packed) -> int:
+def _single_war_cards(rules: Record, packed: Packed) -> int:
     """How many cards each of two seats lays in a round with one tie, if that is all there is to it.
 
     It is 0 where such rounds differ from each other, or do more than move a small pot.
@@ -236,11 +239,11 @@ def _plain_war(book: Record, packed: Packed) -> int:
     face_down = packed.table(FACE_DOWN)[:, 0]
     each = int(face_down.flat[0]) + 2
     plain = (
-        2 * each <= min(BLOCK, book["cards"])
+        2 * each <= min(BLOCK, rules["cards"])
         and (face_down == each - 2).all()
         and "depth" not in _parts_read(BATTLE, packed.table(BATTLE))
         and packed.table(JOINS)[1].all()
-        and not (book["asks"][LEAVES] or book["asks"][CLAIMS] or book["limits_wars"])
+        and not (rules["asks"][LEAVES] or rules["asks"][CLAIMS] or rules["limits_wars"])
     )
     return each if plain else 0
 

@@ -21,7 +21,7 @@ class CardTable:
         self.book, self.referee, self.state, self._watch = book, book.referee, state, watch
         self._deck_size = len(book.setup.cards)
 
-    def tell(
+    def emit(
         self, kind: EventKind, seat: int = 0, detail: object = None, asker: Asker | None = None
     ) -> None:
         if self._watch:
@@ -36,7 +36,7 @@ class CardTable:
         state.pot, state.carried, state.first_out = [], [], 0
         state.attempt_start = state.rounds
         self._pot_stream = streams.draws(state.key, state.replays, streams.POT)
-        self.tell("dealt")
+        self.emit("dealt")
 
     # Laying
 
@@ -58,7 +58,7 @@ class CardTable:
         self._reshuffle(borrower)
         cards = [self.top_card(lender) for _ in range(count)]
         borrower.hand += cards
-        self.tell("borrowed", borrower.number, (lender.number, cards))
+        self.emit("borrowed", borrower.number, (lender.number, cards))
 
     def top_card(self, seat: Seat) -> int:
         if not seat.hand:
@@ -75,14 +75,14 @@ class CardTable:
         place: int = self.referee.ask(
             "warlab_choose", cards=cards, seat=seat.number, face_up=face_up, depth=self.state.depth
         )
-        self.tell("chose", seat.number, (cards[place], cards))
+        self.emit("chose", seat.number, (cards[place], cards))
         del seat.hand[place]
         return cards[place]
 
     def _reshuffle(self, seat: Seat) -> None:
         if len(seat.won) > 1:
             self.state.note_chance(Chance.RESHUFFLE)
-            self.tell("reshuffled", seat.number)
+            self.emit("reshuffled", seat.number)
         seat.hand += streams.take_at_random(seat.won, len(seat.won), seat.stream, self._deck_size)
 
     # Collecting

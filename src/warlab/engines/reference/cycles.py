@@ -3,17 +3,17 @@
 import itertools
 from collections.abc import Iterable
 
-from warlab.engines.reference.sight import StateSight
 from warlab.engines.reference.state import Seat, State
+from warlab.engines.reference.state_reader import GameStateReader
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.inspection.scratch import Freezer, whereabouts
 
 
-class CycleWatch:
+class CycleDetector:
     """Compares each position with one kept position, which is replaced after ever longer waits."""
 
-    def __init__(self, book: Rulebook, state: State, sight: StateSight) -> None:
-        self._book, self._state, self._sight = book, state, sight
+    def __init__(self, book: Rulebook, state: State, reader: GameStateReader) -> None:
+        self._book, self._state, self._reader = book, state, reader
         self._freezer = Freezer(book.referee.place_of, book.outside)
         self._kept: object = None
         self._kept_after = 0
@@ -40,7 +40,7 @@ class CycleWatch:
     def position(self) -> object:
         """All that the rest of the game depends on, or None if a scratch cannot be compared."""
         book, state = self._book, self._state
-        scratches = [self._freezer.freeze(scratch) for scratch in self._sight.scratches]
+        scratches = [self._freezer.freeze(scratch) for scratch in self._reader.scratches]
         if None in scratches:
             return None
         like = book.likeness.__getitem__

@@ -4,12 +4,12 @@ import collections
 from collections.abc import Callable
 
 from warlab.engines.reference.card_table import CardTable
-from warlab.engines.reference.cycles import CycleWatch
+from warlab.engines.reference.cycles import CycleDetector
 from warlab.engines.reference.events import Watcher
 from warlab.engines.reference.moves import make_move
 from warlab.engines.reference.rounds import Round, seat_with_most
-from warlab.engines.reference.sight import StateSight
 from warlab.engines.reference.state import State
+from warlab.engines.reference.state_reader import GameStateReader
 from warlab.engines.typed_deals import typed_hands
 from warlab.game.answers import Limit, Move, Win
 from warlab.game.course import Course
@@ -38,9 +38,9 @@ class ReferenceGame:
         self.book, self.state, self._tracked = book, State(key), tracked
         self.course: Course | None = None
         self._table = CardTable(book, self.state, watch)
-        sight = StateSight(book, self.state)
-        self._cycles = CycleWatch(book, self.state, sight)
-        book.show(sight)
+        reader = GameStateReader(book, self.state)
+        self._cycles = CycleDetector(book, self.state, reader)
+        book.show(reader)
         self._deal(hands or typed_hands(book.setup, key))
         self.first_deal = tuple(tuple(seat.hand) for seat in self.state.seats)
 
@@ -94,7 +94,7 @@ class ReferenceGame:
         state.double_wars += state.depth == 2
         state.triple_wars += state.depth == 3
         self._after_round(this_round)
-        self._table.tell("round")
+        self._table.emit("round")
         if self.course:
             self.course.add_round(state.rounds, self._card_counts())
 
@@ -123,7 +123,7 @@ class ReferenceGame:
                     make_move(self._table, action, asker, this_round.rules.winnings)
                 else:
                     this_round.verdict = int(action.seat) if isinstance(action, Win) else DRAW
-                    self._table.tell("ended", this_round.verdict, asker=asker)
+                    self._table.emit("ended", this_round.verdict, asker=asker)
 
     def _ending(self, rules: RoundRules) -> int | None:
         state = self.state
@@ -132,13 +132,13 @@ class ReferenceGame:
             for seat in empty:
                 seat.out = True
                 self._playing.remove(seat)
-                self._table.tell("out", seat.number)
+                self._table.emit("out", seat.number)
             state.first_out = state.first_out or state.rounds
             if len(self._playing) < 2:
                 return self._playing[0].number if self._playing else DRAW
         for seat in self._playing:
             if seat.wars_won >= rules.wars_limit:
-                self._table.tell("limit", detail=Limit(wars_won=rules.wars_limit))
+                self._table.emit("limit", detail=Limit(wars_won=rules.wars_limit))
                 return seat.number
         if empty and rules.scoring:
             limit = Limit()
@@ -150,5 +150,5 @@ class ReferenceGame:
             limit = Limit(seats_out=rules.seats_out_limit)
         else:
             return None
-        self._table.tell("limit", detail=limit)
+        self._table.emit("limit", detail=limit)
         return seat_with_most(state, rules)

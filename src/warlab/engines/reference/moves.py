@@ -33,7 +33,7 @@ def make_move(table: CardTable, move: Move, asker: Asker, winnings: Sequence[Win
         state.seat(move.to_seat).pile_for(winnings[move.to_seat - 1]).extend(cards)
     if cards:
         giver = 0 if move.from_seat is None or move.from_seat is POT else move.from_seat
-        table.tell("moved", giver, (cards, move), asker)
+        table.emit("moved", giver, (cards, move), asker)
 
 
 def _take_first(table: CardTable, move: Move) -> list[_Taken]:

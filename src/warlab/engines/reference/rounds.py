@@ -105,7 +105,7 @@ class Round:
             if scored:
                 place, score = self.referee.score(cards, seat.number)
                 self._plays[seat] = Play(seat, cards, entries[place], Valued(cards[place], score))
-                self.table.tell("scored", seat.number, score)
+                self.table.emit("scored", seat.number, score)
         return max(stake.cards for stake in stakes.values())
 
     # Battles
@@ -117,7 +117,7 @@ class Round:
             shown = [(play.seat.number, play.cards) for play in plays]
             taker = self.referee.ask("warlab_takes_battle", plays=shown, depth=self.state.depth)
             if taker is not None:
-                self.table.tell("seized", 0 if taker is WAR else taker)
+                self.table.emit("seized", 0 if taker is WAR else taker)
                 return [play for play in plays if taker in (WAR, play.seat.number)]
         leaders, tied = self._compare(plays)
         has_lower_tie = tied.difference(leaders) and self.book.calls.askers["warlab_lower_tie"]
@@ -197,13 +197,13 @@ class Round:
         """Ask what the short seats do. Return the stakes of those that go on to lay cards."""
         if self.rules.scoring:
             for seat in short:
-                self.table.tell("short", seat.number)
-            self.table.tell("limit", detail=Limit())
+                self.table.emit("short", seat.number)
+            self.table.emit("limit", detail=Limit())
             self.verdict = seat_with_most(self.state, self.rules)
             return {}
         actions = {seat: self._action(seat, stakes[seat]) for seat in short}
         for seat, action in actions.items():
-            self.table.tell("short", seat.number, action)
+            self.table.emit("short", seat.number, action)
         if Draw() in actions.values():
             self.verdict = DRAW
             return {}
@@ -265,13 +265,13 @@ class Round:
             pot = [entry for entry in pot if entry not in leaving]
             for entry in leaving:
                 self.state.seat(entry.seat).discard.append(entry.card)
-                self.table.tell("left", entry.seat, entry.card)
+                self.table.emit("left", entry.seat, entry.card)
         if self.book.calls.askers["warlab_claims_pot"]:
             losers = [p for p in self._fought.values() if p is not best and not p.seat.out]
             if claimants := [loser for loser in losers if self._claims(loser.seat, pot)]:
                 unbeaten, _ = self._compare(claimants)
                 winner = unbeaten[0].seat
-                self.table.tell("claimed", winner.number)
+                self.table.emit("claimed", winner.number)
         if self._fought:
             winner.wars_won += 1
         self._collect(winner, pot)

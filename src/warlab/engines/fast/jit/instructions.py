@@ -56,7 +56,7 @@ def _select(_context: Any, _condition: Any, if_true: Any, _if_false: Any) -> Any
     return word(numba.boolean, word, word), _plainly(_emit_select)
 
 
-def _keep_apart(_context: Any) -> Any:
+def _never_inline(_context: Any) -> Any:
     """Stop the calling function being inlined, where its loops would have too few registers."""
 
     def generate(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
@@ -157,7 +157,7 @@ count_bits = intrinsic(_count_bits)
 lowest_bit = intrinsic(_lowest_bit)
 deposit = intrinsic(_deposit)
 select = intrinsic(_select)
-keep_apart = intrinsic(_keep_apart)
+never_inline = intrinsic(_never_inline)
 keep_scalar = intrinsic(_keep_scalar)
 use_widest_vectors = intrinsic(_use_widest_vectors)
 which_below = intrinsic(_which_below)

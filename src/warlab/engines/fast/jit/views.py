@@ -2,7 +2,7 @@
 
 Numba's own arrays allow for negative indices and any strides, which takes dozens of instructions
 at each use and much of the time to compile. A view is an address and a length. It has `len`, whole
-indices from 0, and `onward` in place of slices. NUMBA_BOUNDSCHECK checks each index and start.
+indices from 0, and `slice_from` in place of slices. NUMBA_BOUNDSCHECK checks each index and start.
 """
 
 import math
@@ -173,7 +173,7 @@ def _view(_context: Any, whole: Any) -> Any:
     return _Array(whole.dtype, ())(whole), of_array
 
 
-def _onward(_context: Any, array: Any, _start: Any) -> Any:
+def _slice_from(_context: Any, array: Any, _start: Any) -> Any:
     """`array[start:]`."""
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
@@ -186,4 +186,4 @@ def _onward(_context: Any, array: Any, _start: Any) -> Any:
 
 
 view = extending.intrinsic(_view)
-onward = extending.intrinsic(_onward)
+slice_from = extending.intrinsic(_slice_from)

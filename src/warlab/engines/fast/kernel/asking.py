@@ -12,12 +12,12 @@ from numba import uint64
 from warlab.engines.fast.constants import AXES, BY_RULE, MAX_SEATS
 from warlab.engines.fast.hook_numbers import TABLES
 from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
-from warlab.engines.fast.jit.instructions import call_address, keep_apart, keep_scalar
-from warlab.engines.fast.jit.views import onward
+from warlab.engines.fast.jit.instructions import call_address, keep_scalar, never_inline
+from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.state import entries
-from warlab.engines.fast.state.chance import GAMMA, below, fraction
 from warlab.engines.fast.state.layout import ROOTS, TREES
 from warlab.engines.fast.state.piles import from_head, note_chance
+from warlab.engines.fast.state.streams import GAMMA, below, fraction
 from warlab.engines.fast.state.traits import MOST_CARDS
 
 STEP, A, B, C, LOW, SIZE, HEADER = range(7)
@@ -52,49 +52,49 @@ MANY: Final = 7
 
 
 @inlined
-def ask(book: Record, answers: Array, game: Record, question: int, parts: tuple[int, ...]) -> int:
+def ask(rules: Record, answers: Array, game: Record, question: int, parts: tuple[int, ...]) -> int:
     """`parts` are those of the hook's question, with a face for each card."""
-    pose(game, parts)
-    return _answer(book, answers, game, question)
+    set_arguments(game, parts)
+    return _answer(rules, answers, game, question)
 
 
 @inlined
-def pose(game: Record, parts: tuple[int, ...]) -> None:
+def set_arguments(game: Record, parts: tuple[int, ...]) -> None:
     for axis in range(len(parts)):
         game.arguments[axis] = parts[axis]
 
 
 @helper
-def _answer(book: Record, answers: Array, game: Record, question: int) -> int:
-    keep_apart()
-    if question >= TABLES or not book.tabled[question]:
-        return walk(book, answers, game, question, 0)
-    cell = signed(book.offset[question])
+def _answer(rules: Record, answers: Array, game: Record, question: int) -> int:
+    never_inline()
+    if question >= TABLES or not rules.has_table[question]:
+        return walk_tree(rules, answers, game, question, 0)
+    cell = signed(rules.offset[question])
     for axis in range(AXES):
         place = game.arguments[axis]
-        if axis < book.card_axes[question]:
-            place = signed(book.kind[entries.card_of(place)])
-        cell += place * signed(book.stride[question, axis])
+        if axis < rules.card_axes[question]:
+            place = signed(rules.kind[entries.card_of(place)])
+        cell += place * signed(rules.stride[question, axis])
     return signed(answers[cell])
 
 
 @inlined
-def walk(book: Record, answers: Array, game: Record, question: int, tree: int) -> int:
+def walk_tree(rules: Record, answers: Array, game: Record, question: int, tree: int) -> int:
     """Only what is asked in every round calls this itself, and so saves a call."""
     root = ROOTS + question * TREES + tree
     game.walks[question] += 1
     link, last, draws, words = signed(answers[root]), 0, 0, game.words
     while link > 0:
-        last, node = link, onward(answers, link)
+        last, node = link, slice_from(answers, link)
         step, a, b, c, value = node[STEP], signed(node[A]), signed(node[B]), signed(node[C]), 0
         if step == READ:
             value = min(words[a] - words[b], c)
         elif step == READ_CARDS:
-            found = onward(words, a + words[b])
+            found = slice_from(words, a + words[b])
             for place in range(MOST_CARDS):
-                value += _term(book, c, found[place], place)
+                value += _term(rules, c, found[place], place)
         elif step == PEEK:
-            value = _peek(book, game, words[b], a, c)
+            value = _peek(rules, game, words[b], a, c)
         elif step == STORE:
             words[a] = b
         elif step == READ_BITS:
@@ -102,14 +102,14 @@ def walk(book: Record, answers: Array, game: Record, question: int, tree: int) -
         elif step == READ_COUNTER:
             value, game.has_snapshot = words[a], False
         elif AT_LEAST <= step <= IS_SAME:
-            value = _test(book, game, signed(step), a, b, c)
+            value = _test(rules, game, signed(step), a, b, c)
         elif step == ADD:
             words[a] += b
         elif step != CALL:
             game.drawn[draws], draws = a, draws + 1
             value = _draw(game, signed(step), a, b, c)
         link = _link_for(node, value)
-    return ~link if link < 0 else _missed(book, game, question, root, last, draws)
+    return ~link if link < 0 else _on_miss(rules, game, question, root, last, draws)
 
 
 @inlined
@@ -119,16 +119,16 @@ def _link_for(node: Array, value: int) -> int:
 
 
 @inlined
-def _peek(book: Record, game: Record, seat: int, start: int, reading: int) -> int:
-    cards, terms, value = onward(from_head(game, seat), start), book.terms[reading, seat], 0
+def _peek(rules: Record, game: Record, seat: int, start: int, reading: int) -> int:
+    cards, terms, value = slice_from(from_head(game, seat), start), rules.terms[reading, seat], 0
     for place in range(MOST_CARDS):
         value += signed(terms[cards[place], place])
     return value
 
 
 @inlined
-def _term(book: Record, reading: int, entry: int, place: int) -> int:
-    return signed(book.terms[reading, entries.seat_of(entry), entries.card_of(entry), place])
+def _term(rules: Record, reading: int, entry: int, place: int) -> int:
+    return signed(rules.terms[reading, entries.seat_of(entry), entries.card_of(entry), place])
 
 
 @inlined
@@ -141,9 +141,9 @@ def entry_at(game: Record, spot: int) -> int:
 
 
 @helper
-def _test(book: Record, game: Record, step: int, a: int, b: int, c: int) -> int:
+def _test(rules: Record, game: Record, step: int, a: int, b: int, c: int) -> int:
     """The nodes that compare. Most rules have none, and would be slowed by a longer walk."""
-    keep_apart()
+    never_inline()
     if step == AT_LEAST:
         return signed(game.words[a] - game.words[b] >= c)
     if step == REACHED:
@@ -156,7 +156,7 @@ def _test(book: Record, game: Record, step: int, a: int, b: int, c: int) -> int:
     seat, card = entries.seat_of(entry), entries.card_of(entry)
     other_seat, other_card = entries.seat_of(other), entries.card_of(other)
     if step == IS_ABOVE:
-        return signed(book.value[seat, card] > book.value[other_seat, other_card])
+        return signed(rules.value[seat, card] > rules.value[other_seat, other_card])
     return 1 + seat * MAX_SEATS + other_seat if card == other_card else 0
 
 
@@ -170,22 +170,22 @@ def _draw(game: Record, step: int, rule: int, b: int, c: int) -> int:
 
 
 @helper
-def _missed(book: Record, game: Record, question: int, root: int, node: int, draws: int) -> int:
-    keep_apart()
+def _on_miss(rules: Record, game: Record, question: int, root: int, node: int, draws: int) -> int:
+    never_inline()
     # Python runs the hook from its start, and makes these draws again.
     for draw in range(draws):
         keep_scalar()
         game.rule_stream[game.drawn[draw]] -= GAMMA
     game.root, game.missed = root, node
-    return ask_python(book, game, question)
+    return ask_python(rules, game, question)
 
 
 @inlined
-def ask_python(book: Record, game: Record, question: int) -> int:
+def ask_python(rules: Record, game: Record, question: int) -> int:
     """After a halt every answer is 0, which is safe to act on, until the kernel has stopped."""
     if game.halted:
         return 0
     # Python clears this when it has an answer, so that no failure can pass for one.
     game.halted = 1
-    answer = signed(call_address(book.python, question))
+    answer = signed(call_address(rules.python, question))
     return 0 if game.halted else answer

@@ -3,9 +3,9 @@
 from warlab.engines.fast.constants import DRAW, FIRST, SECOND, TIE
 from warlab.engines.fast.hook_numbers import BATTLE, LOWER_TIE, TAKES_BATTLE
 from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
-from warlab.engines.fast.jit.instructions import keep_apart, select
+from warlab.engines.fast.jit.instructions import never_inline, select
 from warlab.engines.fast.jit.members import members
-from warlab.engines.fast.kernel.asking import ask, pose, walk
+from warlab.engines.fast.kernel.asking import ask, set_arguments, walk_tree
 from warlab.engines.fast.state.entries import card_of
 from warlab.engines.fast.state.layout import ALL_TIE, NO_POINTS, SCORE, look_up
 from warlab.engines.fast.state.piles import holds
@@ -13,57 +13,57 @@ from warlab.engines.fast.state.seats import at_least_two, is_for_two
 
 
 @inlined
-def battle(book: Record, answers: Array, game: Record, among: int, is_new: bool) -> int:
+def battle(rules: Record, answers: Array, game: Record, among: int, is_new: bool) -> int:
     """The leaders: one wins, and several go to war. Only a new battle can be seized."""
-    if is_new and book.asks[TAKES_BATTLE]:
-        pose(game, (0, game.depth))
-        taker = walk(book, answers, game, TAKES_BATTLE, 0)
+    if is_new and rules.asks[TAKES_BATTLE]:
+        set_arguments(game, (0, game.depth))
+        taker = walk_tree(rules, answers, game, TAKES_BATTLE, 0)
         if taker:
             return among if taker == ALL_TIE else 1 << taker - 1
-    any_tie = is_new and not is_for_two(game) and book.asks[LOWER_TIE] != 0
-    if not any_tie and (book.by_strength or (book.by_points and _all_have_points(game, among))):
-        return _strongest(book, game, among)
-    leaders, tied = _compare_pairs(book, answers, game, among)
-    if any_tie and tied & ~leaders and ask(book, answers, game, LOWER_TIE, (game.depth,)):
+    any_tie = is_new and not is_for_two(game) and rules.asks[LOWER_TIE] != 0
+    if not any_tie and (rules.by_strength or (rules.by_points and _all_have_points(game, among))):
+        return _strongest(rules, game, among)
+    leaders, tied = _compare_pairs(rules, answers, game, among)
+    if any_tie and tied & ~leaders and ask(rules, answers, game, LOWER_TIE, (game.depth,)):
         return tied
     return leaders
 
 
 @helper
-def battle_in_war(book: Record, answers: Array, game: Record, among: int, is_new: bool) -> int:
+def battle_in_war(rules: Record, answers: Array, game: Record, among: int, is_new: bool) -> int:
     """The same, with one copy of the code for all that is not in every round."""
-    keep_apart()
-    return battle(book, answers, game, among, is_new)
+    never_inline()
+    return battle(rules, answers, game, among, is_new)
 
 
 @inlined
-def _strongest(book: Record, game: Record, among: int) -> int:
+def _strongest(rules: Record, game: Record, among: int) -> int:
     """Find the leaders in one pass, where a single number for each play settles every battle."""
     best, leaders = -1, 0
     for seat in members(at_least_two(game, among)):
         strength = game.points[seat]
-        if book.by_strength:
-            strength = signed(book.strength[card_of(game.face[seat])])
+        if rules.by_strength:
+            strength = signed(rules.strength[card_of(game.face[seat])])
         leaders = select(strength > best, 0, leaders) | signed(strength >= best) << seat
         best = max(best, strength)
     return leaders
 
 
 @inlined
-def _compare_pairs(book: Record, answers: Array, game: Record, among: int) -> tuple[int, int]:
+def _compare_pairs(rules: Record, answers: Array, game: Record, among: int) -> tuple[int, int]:
     """Return the seats that no other beats (all, if each is beaten), and those in any tie."""
     beaten, tied, later = 0, 0, at_least_two(game, among)
     for one in members(later):
         later &= later - 1
         for other in members(later):
             face, other_face = game.face[one], game.face[other]
-            if book.tabled[BATTLE]:
-                kind, other_kind = book.kind[card_of(face)], book.kind[card_of(other_face)]
+            if rules.has_table[BATTLE]:
+                kind, other_kind = rules.kind[card_of(face)], rules.kind[card_of(other_face)]
                 place = signed(kind), signed(other_kind), one, other, game.depth
-                verdict = look_up(book, answers, BATTLE, place)
+                verdict = look_up(rules, answers, BATTLE, place)
             else:
-                pose(game, (face, other_face, one, other, game.depth))
-                verdict = walk(book, answers, game, BATTLE, 0)
+                set_arguments(game, (face, other_face, one, other, game.depth))
+                verdict = walk_tree(rules, answers, game, BATTLE, 0)
             beaten |= signed(verdict == FIRST) << other | signed(verdict == SECOND) << one
             tied |= select(verdict == TIE, 1 << one | 1 << other, 0)
     return signed(select(beaten == among, among, among & ~beaten)), tied
@@ -78,11 +78,11 @@ def _all_have_points(game: Record, among: int) -> bool:
 
 
 @helper
-def seat_with_most(book: Record, game: Record, among: int) -> int:
+def seat_with_most(rules: Record, game: Record, among: int) -> int:
     """A seat's number, from 1, or DRAW."""
     most, winner = -1, DRAW
     for seat in members(among):
-        count = game.score[seat] if book.winnings[0] == SCORE else holds(game, seat)
+        count = game.score[seat] if rules.winnings[0] == SCORE else holds(game, seat)
         if count >= most:
             most, winner = count, seat + 1 if count > most else DRAW
     return winner

@@ -3,26 +3,28 @@
 from warlab.engines.fast.constants import BY_POT, FIRST, TIE
 from warlab.engines.fast.hook_numbers import COMPARE, PICKUP, VALUE
 from warlab.engines.fast.jit.compiling import Array, Record, Word, helper, inlined, signed
-from warlab.engines.fast.jit.instructions import BLOCK, keep_apart, keep_scalar
-from warlab.engines.fast.jit.views import onward
+from warlab.engines.fast.jit.instructions import BLOCK, keep_scalar, never_inline
+from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.asking import ask
 from warlab.engines.fast.state import entries
 from warlab.engines.fast.state.bits import count_below
-from warlab.engines.fast.state.chance import scaled
 from warlab.engines.fast.state.entries import card_of, depth_of, face_up_of, position_of, seat_of
 from warlab.engines.fast.state.layout import SCORE, UNDER, WON
 from warlab.engines.fast.state.piles import draw_ahead, note_chance
+from warlab.engines.fast.state.streams import scaled
 
 # The bits of an entry by which equal keys go: its seat, position and place.
 _TIE_BREAK = (1 << entries.FACE_UP) - 1
 
 
 @inlined
-def collect(book: Record, answers: Array, game: Record, winner: int, pot: Array, size: int) -> None:
+def collect(
+    rules: Record, answers: Array, game: Record, winner: int, pot: Array, size: int
+) -> None:
     """The first `game.carried` of the pot's entries are a pot of their own."""
     winner &= 7
     carried, game.carried, game.winner = game.carried, 0, winner + 1
-    if book.winnings[winner] == WON:
+    if rules.winnings[winner] == WON:
         tail = game.tail[winner]
         for at in range(size):
             keep_scalar()
@@ -30,24 +32,24 @@ def collect(book: Record, answers: Array, game: Record, winner: int, pot: Array,
         game.tail[winner] = tail + size
         return
     if carried:
-        _pick_up(book, answers, game, winner, pot, carried)
-    _pick_up(book, answers, game, winner, onward(pot, carried), size - carried)
+        _pick_up(rules, answers, game, winner, pot, carried)
+    _pick_up(rules, answers, game, winner, slice_from(pot, carried), size - carried)
 
 
 @inlined
-def room_for(book: Record, game: Record, seat: int, count: int) -> Array:
+def extend_winnings(rules: Record, game: Record, seat: int, count: int) -> Array:
     """Lengthen the pile that a seat's winnings go to. Return the new places, to be filled."""
-    if book.winnings[seat] == SCORE:
+    if rules.winnings[seat] == SCORE:
         game.score[seat] += count
-        return onward(game.score_pile[seat], game.score[seat] - count)
-    if book.winnings[seat] == UNDER:
-        return room_in_hand(game, seat, game.mark[seat], count)
+        return slice_from(game.score_pile[seat], game.score[seat] - count)
+    if rules.winnings[seat] == UNDER:
+        return open_gap_in_hand(game, seat, game.mark[seat], count)
     game.tail[seat] += count
-    return onward(game.pile[seat], game.tail[seat] - count)
+    return slice_from(game.pile[seat], game.tail[seat] - count)
 
 
 @inlined
-def room_in_hand(game: Record, seat: int, place: int, count: int) -> Array:
+def open_gap_in_hand(game: Record, seat: int, place: int, count: int) -> Array:
     """The same for new places in the hand, at this place of the seat's pile."""
     end = game.tail[seat]
     while end > place:
@@ -56,19 +58,19 @@ def room_in_hand(game: Record, seat: int, place: int, count: int) -> Array:
         game.pile[seat, end + count] = game.pile[seat, end]
     game.mark[seat] += count
     game.tail[seat] += count
-    return onward(game.pile[seat], place)
+    return slice_from(game.pile[seat], place)
 
 
 @helper
 def _pick_up(
-    book: Record, answers: Array, game: Record, winner: int, pot: Array, size: int
+    rules: Record, answers: Array, game: Record, winner: int, pot: Array, size: int
 ) -> None:
-    keep_apart()
-    shuffles, asks = book.shuffles[winner] != 0, not book.tabled[PICKUP]
-    if asks and book.winnings[winner] == UNDER:
-        shuffles = _ask_for_order(book, answers, game, winner, pot, size)
-    cards = room_for(book, game, winner, size)
-    if book.winnings[winner] == SCORE:
+    never_inline()
+    shuffles, asks = rules.shuffles[winner] != 0, not rules.has_table[PICKUP]
+    if asks and rules.winnings[winner] == UNDER:
+        shuffles = _ask_for_order(rules, answers, game, winner, pot, size)
+    cards = extend_winnings(rules, game, winner, size)
+    if rules.winnings[winner] == SCORE:
         for at in range(size):
             keep_scalar()
             cards[at] = card_of(pot[at])
@@ -81,7 +83,7 @@ def _pick_up(
             keep_scalar()
             cards[at] = card_of(game.order[at])
     else:
-        _sort_by_table(book, answers, game.order, pot, size, winner, cards)
+        _sort_by_table(rules, answers, game.order, pot, size, winner, cards)
 
 
 @inlined
@@ -99,17 +101,17 @@ def shuffle(game: Record, pot: Array, size: int, stream: Word, cards: Array) -> 
 
 @inlined
 def _sort_by_table(
-    book: Record, answers: Array, keys: Array, pot: Array, size: int, winner: int, cards: Array
+    rules: Record, answers: Array, keys: Array, pot: Array, size: int, winner: int, cards: Array
 ) -> None:
-    strides = book.stride[PICKUP]
+    strides = rules.stride[PICKUP]
     by_kind, by_seat, by_position = signed(strides[0]), signed(strides[1]), signed(strides[3])
     by_face, by_depth = signed(strides[4]), signed(strides[5])
-    first_cell = book.offset[PICKUP] + winner * signed(strides[2]) - by_position
+    first_cell = rules.offset[PICKUP] + winner * signed(strides[2]) - by_position
     for place in range(size):
         keep_scalar()
         entry = pot[place]
         cell = first_cell + seat_of(entry) * by_seat + position_of(entry) * by_position
-        cell += book.kind[card_of(entry)] * by_kind + face_up_of(entry) * by_face
+        cell += rules.kind[card_of(entry)] * by_kind + face_up_of(entry) * by_face
         cell += depth_of(entry) * by_depth
         keys[place] = signed(answers[cell]) << entries.FACE_UP | entry & _TIE_BREAK
     # Counting the smaller keys has no branch to mispredict, which beats sorting a small pot.
@@ -133,25 +135,25 @@ def _sort_by_table(
 
 @helper
 def _ask_for_order(
-    book: Record, answers: Array, game: Record, winner: int, pot: Array, size: int
+    rules: Record, answers: Array, game: Record, winner: int, pot: Array, size: int
 ) -> bool:
     """Sort the pot into `game.order`, or return true if it is to be shuffled.
 
     An answer is twice a key's number. For SHUFFLED it is odd, and differs from rule to rule.
     """
-    keep_apart()
+    never_inline()
     order, keys = game.order, game.keys
     for at in range(size):
         keep_scalar()
         order[at] = entries.face_of(pot[at], 0)
-        if book.values_vary:
-            value = ask(book, answers, game, VALUE, (order[at], seat_of(pot[at])))
+        if rules.values_vary:
+            value = ask(rules, answers, game, VALUE, (order[at], seat_of(pot[at])))
             order[at] = entries.face_of(pot[at], value)
     for at in range(size):
         entry = pot[at]
         where = position_of(entry) - 1, face_up_of(entry), depth_of(entry)
         parts = order[at], seat_of(entry), winner, where[0], where[1], where[2]
-        keys[at] = ask(book, answers, game, PICKUP, parts)
+        keys[at] = ask(rules, answers, game, PICKUP, parts)
         if (keys[at] | keys[0]) & 1 and keys[at] != keys[0]:
             game.halted = 1
     if keys[0] & 1:
@@ -161,7 +163,7 @@ def _ask_for_order(
         while to:
             verdict = TIE
             if key != keys[to - 1]:
-                verdict = ask(book, answers, game, COMPARE, (keys[to - 1] >> 1, key >> 1))
+                verdict = ask(rules, answers, game, COMPARE, (keys[to - 1] >> 1, key >> 1))
             is_earlier = face & _TIE_BREAK < order[to - 1] & _TIE_BREAK
             if not (is_earlier if verdict == TIE else verdict == FIRST):
                 break

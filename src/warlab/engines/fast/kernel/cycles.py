@@ -2,95 +2,95 @@
 
 from warlab.engines.fast.hook_numbers import KEEP_SCRATCH, SAME_SCRATCH
 from warlab.engines.fast.jit.compiling import Record, helper, inlined, signed
-from warlab.engines.fast.jit.instructions import keep_apart, keep_scalar
+from warlab.engines.fast.jit.instructions import keep_scalar, never_inline
 from warlab.engines.fast.kernel.asking import ask_python
-from warlab.engines.fast.kernel.quiet import signature
+from warlab.engines.fast.kernel.fast_path import signature
 from warlab.engines.fast.state.piles import copy_cards, from_head, holds, in_hand
 from warlab.engines.fast.state.seats import every_seat, first_two
 
 
 @helper
-def has_returned(book: Record, game: Record) -> bool:
-    keep_apart()
-    if game.has_snapshot and _cards_match(book, game) and _rest_matches(book, game):
+def has_returned(rules: Record, game: Record) -> bool:
+    never_inline()
+    if game.has_snapshot and _cards_match(rules, game) and _rest_matches(rules, game):
         game.period = game.rounds - game.snapshot_round
         return True
     if game.rounds >= game.next_snapshot:
         game.snapshot_round, game.next_snapshot = game.rounds, 2 * game.rounds
         game.has_snapshot = True
-        _take_snapshot(book, game)
+        _take_snapshot(rules, game)
     return False
 
 
 @inlined
-def _counts(book: Record, game: Record, seat: int) -> tuple[int, int, int, int, int]:
-    wars_won = game.wars_won[seat] if book.limits_wars else 0
+def _counts(rules: Record, game: Record, seat: int) -> tuple[int, int, int, int, int]:
+    wars_won = game.wars_won[seat] if rules.limits_wars else 0
     return (
         holds(game, seat),
         in_hand(game, seat),
         wars_won,
         game.score[seat],
-        _lost(book, game, seat),
+        _lost(rules, game, seat),
     )
 
 
 @inlined
-def _lost(book: Record, game: Record, seat: int) -> int:
+def _lost(rules: Record, game: Record, seat: int) -> int:
     """Only a live rule can see a discard pile, or take from it."""
-    return signed(game.discarded[seat]) if book.live_rules else 0
+    return signed(game.discarded[seat]) if rules.live_rules else 0
 
 
 @inlined
-def _age(book: Record, game: Record) -> int:
-    return signed(game.rounds - game.attempt_start) if book.limits_rounds else 0
+def _age(rules: Record, game: Record) -> int:
+    return signed(game.rounds - game.attempt_start) if rules.limits_rounds else 0
 
 
 @inlined
-def _take_snapshot(book: Record, game: Record) -> None:
-    game.snapshot_age, game.snapshot_winner, start = _age(book, game), game.winner, 0
-    for seat in every_seat(book, game):
+def _take_snapshot(rules: Record, game: Record) -> None:
+    game.snapshot_age, game.snapshot_winner, start = _age(rules, game), game.winner, 0
+    for seat in every_seat(rules, game):
         kept = game.snapshot_counts[seat]
-        kept[0], kept[1], kept[2], kept[3], kept[4] = _counts(book, game, seat)
+        kept[0], kept[1], kept[2], kept[3], kept[4] = _counts(rules, game, seat)
         copy_cards(game.pile[seat], game.head[seat], holds(game, seat), game.snapshot, start)
         copy_cards(game.discard_pile[seat], 0, kept[4], game.snapshot, start + kept[0])
         start += kept[0] + kept[4]
     seat, other = first_two(game)
-    game.signature = signature(book, holds(game, seat), game.pile[seat, game.head[seat]])
-    game.second_top = book.likeness[game.pile[other, game.head[other]]]
+    game.signature = signature(rules, holds(game, seat), game.pile[seat, game.head[seat]])
+    game.second_top = rules.likeness[game.pile[other, game.head[other]]]
     unnumbered = False
-    for rule in range(book.live_rules):
+    for rule in range(rules.live_rules):
         keep_scalar()
         game.snapshot_scratch[rule] = game.scratch[rule]
         unnumbered |= game.scratch[rule] < 0
     if unnumbered:
-        ask_python(book, game, KEEP_SCRATCH)
+        ask_python(rules, game, KEEP_SCRATCH)
 
 
 @inlined
-def _cards_match(book: Record, game: Record) -> bool:
+def _cards_match(rules: Record, game: Record) -> bool:
     start = 0
-    for seat in every_seat(book, game):
+    for seat in every_seat(rules, game):
         kept = game.snapshot_counts[seat]
-        if (kept[0], kept[1], kept[2], kept[3], kept[4]) != _counts(book, game, seat):
+        if (kept[0], kept[1], kept[2], kept[3], kept[4]) != _counts(rules, game, seat):
             return False
         held, lost = from_head(game, seat), game.discard_pile[seat]
         for place in range(kept[0] + kept[4]):
             card = held[place] if place < kept[0] else lost[place - kept[0]]
-            if book.likeness[game.snapshot[start + place]] != book.likeness[card]:
+            if rules.likeness[game.snapshot[start + place]] != rules.likeness[card]:
                 return False
         start += kept[0] + kept[4]
     return True
 
 
 @inlined
-def _rest_matches(book: Record, game: Record) -> bool:
-    if game.snapshot_age != _age(book, game):
+def _rest_matches(rules: Record, game: Record) -> bool:
+    if game.snapshot_age != _age(rules, game):
         return False
-    if book.live_rules and game.snapshot_winner != game.winner:
+    if rules.live_rules and game.snapshot_winner != game.winner:
         return False
-    for rule in range(book.live_rules):
+    for rule in range(rules.live_rules):
         if min(game.scratch[rule], game.snapshot_scratch[rule]) < 0:
-            return ask_python(book, game, SAME_SCRATCH) != 0
+            return ask_python(rules, game, SAME_SCRATCH) != 0
         if game.scratch[rule] != game.snapshot_scratch[rule]:
             return False
     return True

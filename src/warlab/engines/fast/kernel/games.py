@@ -9,14 +9,13 @@ from warlab.engines.fast.jit.members import members
 from warlab.engines.fast.jit.views import view
 from warlab.engines.fast.kernel.battles import seat_with_most
 from warlab.engines.fast.kernel.cycles import has_returned
-from warlab.engines.fast.kernel.quiet import play_quiet_rounds
+from warlab.engines.fast.kernel.fast_path import play_fast_path
 from warlab.engines.fast.kernel.rounds import may_have_returned, play_rounds
 from warlab.engines.fast.kernel.tracking import track
 from warlab.engines.fast.kernel.wars import DEAL_AFRESH, DEAL_THE_SAME, GOING_ON
-from warlab.engines.fast.state.chance import game_key, stream_start
 from warlab.engines.fast.state.course import record_course
 from warlab.engines.fast.state.layout import SCORE, SLACK
-from warlab.engines.fast.state.piles import deal, holds, keep_first_deal, make_room, note_chance
+from warlab.engines.fast.state.piles import compact_pile, deal, holds, keep_first_deal, note_chance
 from warlab.engines.fast.state.seats import (
     every_seat,
     lowest_seat,
@@ -24,11 +23,12 @@ from warlab.engines.fast.state.seats import (
     several,
     two_are_left,
 )
+from warlab.engines.fast.state.streams import game_key, stream_start
 
 
 @kernel
 def play_games(
-    books: Array,
+    rules_records: Array,
     cells: Array,
     games: Array,
     run: Word,
@@ -42,62 +42,62 @@ def play_games(
     """Play games `first` onwards, one for each column of `results`. Return how many were played.
 
     That is fewer once `stop[0]` is set, or Python has halted a game. If `deals` has rows, each is
-    a game's first deal: the hands end to end. `courses` is filled in only if `book.tracked`.
+    a game's first deal: the hands end to end. `courses` is filled in only if `rules.tracked`.
     """
-    book, answers, game = view(books[0]), view(cells), view(games[0])
-    quiet = book.quiet and not book.tracked
+    rules, answers, game = view(rules_records[0]), view(cells), view(games[0])
+    uses_fast_path = rules.has_fast_path and not rules.tracked
     for index in range(results.shape[1]):
-        _start(book, game, game_key(run, first + index))
+        _start(rules, game, game_key(run, first + index))
         for place in range(deals.shape[1]):
             game.first_deal[place] = deals[index, place]
-        deal(book, game, deals.shape[1] == 0)
-        if book.can_repeat:
-            keep_first_deal(book, game)
-        if book.tracked:
-            track(book, game)
+        deal(rules, game, deals.shape[1] == 0)
+        if rules.can_repeat:
+            keep_first_deal(rules, game)
+        if rules.tracked:
+            track(rules, game)
 
         end = GOING_ON
         while end == GOING_ON:
             if stop[0]:
                 return index
-            pause = min(max_rounds, game.next_snapshot, _last_round(book, game))
-            for seat in every_seat(book, game):
-                make_room(game, seat)
+            pause = min(max_rounds, game.next_snapshot, _last_round(rules, game))
+            for seat in every_seat(rules, game):
+                compact_pile(game, seat)
             last, needs_full_round = min(pause, game.rounds + SLACK), True
-            if quiet and two_are_left(game) and not game.carried:
-                needs_full_round = play_quiet_rounds(book, answers, game, last - game.rounds)
+            if uses_fast_path and two_are_left(game) and not game.carried:
+                needs_full_round = play_fast_path(rules, answers, game, last - game.rounds)
                 last = 0
-            end = play_rounds(book, answers, game, last) if needs_full_round else GOING_ON
-            end = _look_at_game(book, game, end, max_rounds)
+            end = play_rounds(rules, answers, game, last) if needs_full_round else GOING_ON
+            end = _check_for_end(rules, game, end, max_rounds)
             if game.halted:
                 return index
         _record(game, end, results, index)
-        if book.tracked:
+        if rules.tracked:
             record_course(game.course, 0, end, game.rounds, courses, index)
     return signed(results.shape[1])
 
 
 @kernel
-def deal_games(books: Array, games: Array, run: Word, first: int, hands: Array) -> None:
+def deal_games(rules_records: Array, games: Array, run: Word, first: int, hands: Array) -> None:
     """Fill each row of `hands` with the first deal of games `first` onwards."""
-    book, game = view(books[0]), view(games[0])
+    rules, game = view(rules_records[0]), view(games[0])
     for index in range(hands.shape[0]):
         game.key = game_key(run, first + index)
-        deal(book, game, hands.shape[1] > 0)
-        keep_first_deal(book, game)
+        deal(rules, game, hands.shape[1] > 0)
+        keep_first_deal(rules, game)
         for place in range(hands.shape[1]):
             hands[index, place] = game.first_deal[place]
 
 
 @inlined
-def _start(book: Record, game: Record, key: Word) -> None:
+def _start(rules: Record, game: Record, key: Word) -> None:
     game.key = key
     for row in range(constants.ROWS):
         game.totals[row] = 0
-    game.winner, game.has_snapshot, game.next_snapshot = 0, False, book.first_snapshot
-    for rule in range(book.live_rules):
+    game.winner, game.has_snapshot, game.next_snapshot = 0, False, rules.first_snapshot
+    for rule in range(rules.live_rules):
         keep_scalar()
-        game.rule_stream[rule] = stream_start(key, book.stream_of_rule[rule], constants.RULE)
+        game.rule_stream[rule] = stream_start(key, rules.stream_of_rule[rule], constants.RULE)
         game.scratch[rule] = 0
 
 
@@ -112,38 +112,38 @@ def _record(game: Record, end: int, results: Array, index: int) -> None:
 
 
 @inlined
-def _look_at_game(book: Record, game: Record, result: int, max_rounds: int) -> int:
+def _check_for_end(rules: Record, game: Record, result: int, max_rounds: int) -> int:
     """After a round with this result: how the game has ended, or GOING_ON."""
     if result in (DEAL_AFRESH, DEAL_THE_SAME):
         game.replays += 1
         if result == DEAL_AFRESH:
             note_chance(game, constants.BY_DEAL)
-        deal(book, game, result == DEAL_AFRESH)
-        if book.tracked:
-            track(book, game)
+        deal(rules, game, result == DEAL_AFRESH)
+        if rules.tracked:
+            track(rules, game)
     elif result != GOING_ON:
         return result
-    end = _ending(book, game)
+    end = _ending(rules, game)
     if end != GOING_ON:
         return end
     due = may_have_returned(game) or game.rounds >= game.next_snapshot
-    if due and not game.carried and has_returned(book, game):
+    if due and not game.carried and has_returned(rules, game):
         return constants.CYCLE
     return GOING_ON if game.rounds < max_rounds else constants.CUTOFF
 
 
 @inlined
-def _last_round(book: Record, game: Record) -> int:
-    return signed(min(game.attempt_start + book.round_limit, book.total_round_limit))
+def _last_round(rules: Record, game: Record) -> int:
+    return signed(min(game.attempt_start + rules.round_limit, rules.total_round_limit))
 
 
 @inlined
-def _ending(book: Record, game: Record) -> int:
-    seats, holding = seat_count(book, game), 0
-    for seat in every_seat(book, game):
+def _ending(rules: Record, game: Record) -> int:
+    seats, holding = seat_count(rules, game), 0
+    for seat in every_seat(rules, game):
         holding |= signed(holds(game, seat) > 0) << seat
     everyone, seats_out = (1 << seats) - 1, 0
-    if holding != everyone and book.winnings[0] != SCORE:
+    if holding != everyone and rules.winnings[0] != SCORE:
         game.playing = holding
         game.first_out = game.first_out or game.rounds
         if not several(holding):
@@ -151,12 +151,12 @@ def _ending(book: Record, game: Record) -> int:
     if game.playing != everyone:
         seats_out = seats - signed(count_bits(uint64(game.playing)))
     for seat in members(game.playing):
-        if game.wars_won[seat] >= book.wars_limit:
+        if game.wars_won[seat] >= rules.wars_limit:
             return seat + 1
     if (
         holding != game.playing
-        or game.rounds >= _last_round(book, game)
-        or seats_out >= book.seats_out_limit
+        or game.rounds >= _last_round(rules, game)
+        or seats_out >= rules.seats_out_limit
     ):
-        return seat_with_most(book, game, everyone)
+        return seat_with_most(rules, game, everyone)
     return GOING_ON

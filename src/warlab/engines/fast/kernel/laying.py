@@ -2,10 +2,10 @@
 
 from warlab.engines.fast.hook_numbers import CHOOSE, FACE_UP, OPEN_CARDS, PLAY_SCORE
 from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
-from warlab.engines.fast.jit.instructions import keep_apart, keep_scalar
+from warlab.engines.fast.jit.instructions import keep_scalar, never_inline
 from warlab.engines.fast.jit.members import members
-from warlab.engines.fast.jit.views import onward
-from warlab.engines.fast.kernel.asking import MANY, ask, pose, walk
+from warlab.engines.fast.jit.views import slice_from
+from warlab.engines.fast.kernel.asking import MANY, ask, set_arguments, walk_tree
 from warlab.engines.fast.state import entries
 from warlab.engines.fast.state.layout import NO_POINTS, look_up
 from warlab.engines.fast.state.piles import from_head, holds, in_hand, reshuffle, top_card
@@ -13,67 +13,67 @@ from warlab.engines.fast.state.seats import at_least_two, is_for_two
 
 
 @inlined
-def turn_up_one_each(book: Record, answers: Array, game: Record) -> None:
+def turn_up_one_each(rules: Record, answers: Array, game: Record) -> None:
     size = game.pot_size
     for seat in range(len(game.face)):
         game.face[seat] = 0
     if is_for_two(game):
         # The compiler would not unroll so long a loop, and a known seat makes it much shorter.
-        _turn_up(book, answers, game, 0, size)
-        _turn_up(book, answers, game, 1, size + 1)
+        _turn_up(rules, answers, game, 0, size)
+        _turn_up(rules, answers, game, 1, size + 1)
         return
     for seat in members(game.playing):
-        _turn_up(book, answers, game, seat, size)
+        _turn_up(rules, answers, game, seat, size)
         size += 1
 
 
 @inlined
-def _turn_up(book: Record, answers: Array, game: Record, seat: int, place: int) -> None:
-    face = _next_card(book, answers, game, seat, 1) | place << entries.PLACE
+def _turn_up(rules: Record, answers: Array, game: Record, seat: int, place: int) -> None:
+    face = _next_card(rules, answers, game, seat, 1) | place << entries.PLACE
     face |= 1 << entries.POSITION | seat << entries.SEAT | 1 << entries.FACE_UP
     game.pot[place], game.pot_size = face, place + 1
     game.face[seat], game.laid[seat] = face, 1
 
 
 @inlined
-def face_up_cards(book: Record, answers: Array, game: Record) -> int:
-    if not book.asks[FACE_UP]:
+def face_up_cards(rules: Record, answers: Array, game: Record) -> int:
+    if not rules.asks[FACE_UP]:
         return 1
-    if book.tabled[FACE_UP]:
-        return look_up(book, answers, FACE_UP, (game.depth,)) + 1
-    return ask(book, answers, game, FACE_UP, (game.depth,)) + 1
+    if rules.has_table[FACE_UP]:
+        return look_up(rules, answers, FACE_UP, (game.depth,)) + 1
+    return ask(rules, answers, game, FACE_UP, (game.depth,)) + 1
 
 
 @inlined
-def lay_first_plays(book: Record, answers: Array, game: Record) -> int:
+def lay_first_plays(rules: Record, answers: Array, game: Record) -> int:
     """Where a play may have several cards. Return the most laid."""
-    face_up = face_up_cards(book, answers, game)
+    face_up = face_up_cards(rules, answers, game)
     for seat in members(at_least_two(game, game.playing)):
         game.face_down[seat], game.face_up[seat] = 0, min(face_up, holds(game, seat))
-    return lay_stakes(book, answers, game, game.playing, face_up > 1)
+    return lay_stakes(rules, answers, game, game.playing, face_up > 1)
 
 
 @helper
-def lay_stakes(book: Record, answers: Array, game: Record, seats: int, scored: bool) -> int:
+def lay_stakes(rules: Record, answers: Array, game: Record, seats: int, scored: bool) -> int:
     """Each of a set of seats lays its `face_down` and `face_up` cards. Return the most laid."""
-    keep_apart()
+    never_inline()
     most = 0
     for seat in members(seats):
         down, up = game.face_down[seat], game.face_up[seat]
-        _lay_stake(book, answers, game, seat, down, up)
+        _lay_stake(rules, answers, game, seat, down, up)
         most = max(most, down + up)
     for seat in members(seats if scored else 0):
-        _score_play(book, answers, game, seat)
+        _score_play(rules, answers, game, seat)
     return most
 
 
 @inlined
-def _score_play(book: Record, answers: Array, game: Record, seat: int) -> None:
+def _score_play(rules: Record, answers: Array, game: Record, seat: int) -> None:
     start, size = game.play_start[seat], game.play_size[seat]
-    pose(game, (size, seat, start))
-    said = onward(answers, walk(book, answers, game, PLAY_SCORE, min(size, MANY)))
-    game.face[seat] = entries.face_of(game.pot[start + said[0]], signed(said[1]))
-    game.points[seat] = said[2]
+    set_arguments(game, (size, seat, start))
+    answer = slice_from(answers, walk_tree(rules, answers, game, PLAY_SCORE, min(size, MANY)))
+    game.face[seat] = entries.face_of(game.pot[start + answer[0]], signed(answer[1]))
+    game.points[seat] = answer[2]
 
 
 @inlined
@@ -95,14 +95,14 @@ def lay_all_face_down(game: Record, seat: int) -> None:
 
 
 @inlined
-def _lay_stake(book: Record, answers: Array, game: Record, seat: int, down: int, up: int) -> None:
+def _lay_stake(rules: Record, answers: Array, game: Record, seat: int, down: int, up: int) -> None:
     blank, size = _next_entry(game, seat), game.pot_size
     game.laid[seat] += down + up
     game.play_start[seat], game.play_size[seat] = size + down, up
     for laid in range(down + up):
         keep_scalar()
         face_up = signed(laid >= down)
-        entry = blank | face_up << entries.FACE_UP | _next_card(book, answers, game, seat, face_up)
+        entry = blank | face_up << entries.FACE_UP | _next_card(rules, answers, game, seat, face_up)
         game.pot[size + laid], game.pot_size = entry, size + laid + 1
         if face_up:
             game.turned[seat] = entry
@@ -111,24 +111,24 @@ def _lay_stake(book: Record, answers: Array, game: Record, seat: int, down: int,
 
 
 @inlined
-def _next_card(book: Record, answers: Array, game: Record, seat: int, face_up: int) -> int:
-    if book.asks[CHOOSE]:
-        return _chosen_card(book, answers, game, seat, face_up)
-    return top_card(book, game, seat)
+def _next_card(rules: Record, answers: Array, game: Record, seat: int, face_up: int) -> int:
+    if rules.asks[CHOOSE]:
+        return _chosen_card(rules, answers, game, seat, face_up)
+    return top_card(rules, game, seat)
 
 
 @inlined
-def _chosen_card(book: Record, answers: Array, game: Record, seat: int, face_up: int) -> int:
+def _chosen_card(rules: Record, answers: Array, game: Record, seat: int, face_up: int) -> int:
     """Take out of its hand the card that a seat chooses."""
-    count = book.open_cards[seat] or ask(book, answers, game, OPEN_CARDS, (seat,)) + 1
+    count = rules.open_cards[seat] or ask(rules, answers, game, OPEN_CARDS, (seat,)) + 1
     if in_hand(game, seat) < count:
         count = min(count, holds(game, seat))
         if in_hand(game, seat) < count:
-            reshuffle(book, game, seat)
+            reshuffle(rules, game, seat)
     place = 0
     if count > 1:
-        pose(game, (count, seat, face_up, game.depth))
-        place = walk(book, answers, game, CHOOSE, 2 * min(count, MANY) + face_up)
+        set_arguments(game, (count, seat, face_up, game.depth))
+        place = walk_tree(rules, answers, game, CHOOSE, 2 * min(count, MANY) + face_up)
     return _take_out(game, seat, place)
 
 

@@ -3,25 +3,25 @@
 from warlab.engines.fast import hook_numbers
 from warlab.engines.fast.constants import NO_LIMIT
 from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
-from warlab.engines.fast.jit.instructions import keep_apart
+from warlab.engines.fast.jit.instructions import never_inline
 from warlab.engines.fast.jit.members import members
-from warlab.engines.fast.jit.views import onward
-from warlab.engines.fast.kernel.asking import ask, walk
+from warlab.engines.fast.jit.views import slice_from
+from warlab.engines.fast.kernel.asking import ask, walk_tree
 from warlab.engines.fast.kernel.battles import battle
 from warlab.engines.fast.kernel.collecting import collect
 from warlab.engines.fast.kernel.laying import lay_first_plays, turn_up_one_each
-from warlab.engines.fast.kernel.moves import obey
+from warlab.engines.fast.kernel.moves import apply_actions
 from warlab.engines.fast.kernel.tracking import track
-from warlab.engines.fast.kernel.wars import GOING_ON, settle
+from warlab.engines.fast.kernel.wars import GOING_ON, finish_round
 from warlab.engines.fast.state import layout
 from warlab.engines.fast.state.piles import holds
 from warlab.engines.fast.state.seats import at_least_two, every_seat, lowest_seat, several
 
 
 @helper
-def play_rounds(book: Record, answers: Array, game: Record, last: int) -> int:
+def play_rounds(rules: Record, answers: Array, game: Record, last: int) -> int:
     """Play at least one round, and on to round `last` unless the game may have ended or cycled."""
-    keep_apart()
+    never_inline()
     playing = game.playing
     while True:
         game.rounds += 1
@@ -30,36 +30,36 @@ def play_rounds(book: Record, answers: Array, game: Record, last: int) -> int:
         game.previous_winner, game.winner, game.depth = game.winner, 0, 0
         game.pot_start = game.pot_size = game.carried
         game.showing = playing
-        if book.round_rules_vary and _ask_round_rules(book, answers, game):
+        if rules.round_rules_vary and _ask_round_rules(rules, answers, game):
             last = 0
-        if book.asks[hook_numbers.FACE_UP]:
+        if rules.asks[hook_numbers.FACE_UP]:
             _clear_plays(game)
-            most = lay_first_plays(book, answers, game)
+            most = lay_first_plays(rules, answers, game)
             # The first card was counted as the round began.
             game.cards_laid += most - 1
         else:
-            turn_up_one_each(book, answers, game)
+            turn_up_one_each(rules, answers, game)
 
-        leaders, result = battle(book, answers, game, playing, True), GOING_ON
-        if several(leaders) or book.asks[hook_numbers.LEAVES]:
-            result = settle(book, answers, game, leaders)
+        leaders, result = battle(rules, answers, game, playing, True), GOING_ON
+        if several(leaders) or rules.asks[hook_numbers.LEAVES]:
+            result = finish_round(rules, answers, game, leaders)
             # A war can put a seat out, or be the last that a limit allows.
-            last = 0 if book.limits_wars or game.playing != playing else last
+            last = 0 if rules.limits_wars or game.playing != playing else last
         else:
-            collect(book, answers, game, lowest_seat(leaders), game.pot, game.pot_size)
+            collect(rules, answers, game, lowest_seat(leaders), game.pot, game.pot_size)
 
-        for rule in range(book.after_rounds):
-            actions = walk(book, answers, game, hook_numbers.AFTER_ROUND + rule, game.winner)
+        for rule in range(rules.after_rounds):
+            actions = walk_tree(rules, answers, game, hook_numbers.AFTER_ROUND + rule, game.winner)
             if actions:
-                result = obey(book, answers, game, actions, result)
-        if book.tracked:
-            track(book, game)
-        if result != GOING_ON or game.rounds >= last or _needs_a_look(game):
+                result = apply_actions(rules, answers, game, actions, result)
+        if rules.tracked:
+            track(rules, game)
+        if result != GOING_ON or game.rounds >= last or _needs_a_check(game):
             return result
 
 
 @inlined
-def _needs_a_look(game: Record) -> bool:
+def _needs_a_check(game: Record) -> bool:
     found = False
     for seat in members(at_least_two(game, game.playing)):
         found |= (game.head[seat] == game.tail[seat]) | (game.head[seat] > layout.SLACK)
@@ -79,19 +79,19 @@ def _clear_plays(game: Record) -> None:
 
 
 @inlined
-def _ask_round_rules(book: Record, answers: Array, game: Record) -> bool:
+def _ask_round_rules(rules: Record, answers: Array, game: Record) -> bool:
     """Return whether they set a limit."""
     _clear_plays(game)
-    said = onward(answers, ask(book, answers, game, hook_numbers.ROUND_RULES, (0,)))
-    book.round_limit, book.wars_limit = _limit_at(said, 0), _limit_at(said, 2)
-    book.total_round_limit, book.seats_out_limit = _limit_at(said, 4), said[6] or NO_LIMIT
-    for seat in every_seat(book, game):
-        book.winnings[seat] = said[7 + seat]
-    counts_up = min(book.round_limit, book.wars_limit, book.total_round_limit) != NO_LIMIT
+    answer = slice_from(answers, ask(rules, answers, game, hook_numbers.ROUND_RULES, (0,)))
+    rules.round_limit, rules.wars_limit = _limit_at(answer, 0), _limit_at(answer, 2)
+    rules.total_round_limit, rules.seats_out_limit = _limit_at(answer, 4), answer[6] or NO_LIMIT
+    for seat in every_seat(rules, game):
+        rules.winnings[seat] = answer[7 + seat]
+    counts_up = min(rules.round_limit, rules.wars_limit, rules.total_round_limit) != NO_LIMIT
     if counts_up:
         # Such a limit reads a counter that grows.
         game.has_snapshot = False
-    return bool(counts_up or book.seats_out_limit != NO_LIMIT)
+    return bool(counts_up or rules.seats_out_limit != NO_LIMIT)
 
 
 @inlined

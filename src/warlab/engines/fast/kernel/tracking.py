@@ -1,21 +1,21 @@
 """Tracking the course of a game in the general kernel, for a run that asks for it."""
 
 from warlab.engines.fast.jit.compiling import Record, helper
-from warlab.engines.fast.jit.instructions import keep_apart, select
+from warlab.engines.fast.jit.instructions import never_inline, select
 from warlab.engines.fast.state.course import clear_course, note_count, note_leader
 from warlab.engines.fast.state.piles import holds
 from warlab.engines.fast.state.seats import every_seat
 
 
 @helper
-def track(book: Record, game: Record) -> None:
+def track(rules: Record, game: Record) -> None:
     """Count every seat's cards. Call this after each deal and after each round."""
-    keep_apart()
+    never_inline()
     is_deal = game.rounds == game.attempt_start
     if is_deal:
         clear_course(game.course, 0)
     most, leader = -1, 0
-    for seat in every_seat(book, game):
+    for seat in every_seat(rules, game):
         count = holds(game, seat) + game.score[seat]
         note_count(game.course, 0, seat, count)
         leader = select(count > most, seat + 1, select(count == most, 0, leader))

@@ -20,9 +20,9 @@ WAR: Final = 2
 LEAVES: Final = 1 << 14
 # A lane's counts are added to its totals after this many rounds, before they can overflow: a seat
 # lays at most 32 cards in a round.
-LONGEST_STRETCH: Final = 1000
+MOST_ROUNDS_UNSYNCED: Final = 1000
 
-TABLE = layout.record_type(
+LANES_TYPE = layout.record_type(
     [
         # For each seat of each lane. `shown` is the card laid last.
         *((name, "u8", (2, LANES)) for name in ("hand", "won", "stream", "choice", "shown")),
@@ -55,7 +55,7 @@ TABLE = layout.record_type(
 
 
 # What this kernel can play: these hooks, reading these parts, with these answers to a shortage.
-_TABLES = {
+_HOOKS = {
     hook_numbers.BATTLE: "card other seat other_seat",
     hook_numbers.LOWER_TIE: "depth",
     hook_numbers.FACE_DOWN: "card",
@@ -68,14 +68,14 @@ _ACTIONS = [layout.LOSE, layout.TIE_GAME, layout.REDEAL, layout.LAY, layout.LAY_
 
 
 def fits(packed: Packed) -> bool:
-    book, actions = packed.books[0], packed.table(hook_numbers.SHORTAGE) & ACTION
+    rules, actions = packed.books[0], packed.table(hook_numbers.SHORTAGE) & ACTION
     return bool(
-        book["seats"] == 2
-        and packed.is_within(_TABLES)
-        and book["winnings"][0] in (layout.WON, layout.SCORE)
+        rules["seats"] == 2
+        and packed.is_within(_HOOKS)
+        and rules["winnings"][0] in (layout.WON, layout.SCORE)
         # A step keeps no count of a score pile.
-        and not (book["tracked"] and book["winnings"][0] == layout.SCORE)
-        and book["cards"] <= SMALL_DECK
+        and not (rules["tracked"] and rules["winnings"][0] == layout.SCORE)
+        and rules["cards"] <= SMALL_DECK
         and packed.table(hook_numbers.JOINS)[1].all()
         # Only an empty seat may stand: others could carry a pot over to the next round.
         and np.isin(actions[0], [*_ACTIONS, layout.STAND]).all()
@@ -85,17 +85,17 @@ def fits(packed: Packed) -> bool:
 
 def working_copy(tables: Array) -> Array:
     """Aligned for the widest vectors."""
-    memory = np.empty(TABLE.itemsize + 64, np.uint8)
-    memory = memory[-memory.ctypes.data % 64 :][: TABLE.itemsize]
+    memory = np.empty(LANES_TYPE.itemsize + 64, np.uint8)
+    memory = memory[-memory.ctypes.data % 64 :][: LANES_TYPE.itemsize]
     memory[:] = tables.view(np.uint8)
-    return memory.view(TABLE)
+    return memory.view(LANES_TYPE)
 
 
 def new_table(packed: Packed) -> Array:
-    tables = np.zeros(1, TABLE)
-    table, book, openings = tables[0], packed.books[0], packed.tables[hook_numbers.OPENING]
-    cards = book["cards"]
-    kinds, values = book["kind"][:cards], book["value"][:, :cards]
+    tables = np.zeros(1, LANES_TYPE)
+    table, rules, openings = tables[0], packed.books[0], packed.tables[hook_numbers.OPENING]
+    cards = rules["cards"]
+    kinds, values = rules["kind"][:cards], rules["value"][:, :cards]
     highest = np.where(values[1, None, :] > values[0, :, None], kinds[None, :], kinds[:, None])
     wars = WAR + cells(packed.tables[hook_numbers.FACE_DOWN], highest, 0)
     gains = [openings >> int(at) & int(GAIN_MASK) for at in (FIRST_GAIN, SECOND_GAIN)]
@@ -104,6 +104,6 @@ def new_table(packed: Packed) -> Array:
     for when in np.ndindex(2, 2):
         claiming = np.flatnonzero(cells(packed.tables[hook_numbers.CLAIMS], kinds, *when))
         table["claims"][when] = as_bits(claiming.tolist())
-    table["playable"] = as_bits(range(LANES)) if book["winnings"][0] == layout.WON else 0
-    table["wars_alone"] = book["asks"][hook_numbers.CLAIMS] or book["limits_wars"]
+    table["playable"] = as_bits(range(LANES)) if rules["winnings"][0] == layout.WON else 0
+    table["wars_alone"] = rules["asks"][hook_numbers.CLAIMS] or rules["limits_wars"]
     return tables

@@ -67,17 +67,20 @@ FIRST_TABLE: Final = ROOTS + (AFTER_ROUND + MAX_RULES) * TREES
 
 BOOK = np.dtype(
     [
-        *((name, "i8") for name in ("seats", "cards", "pool_size", "first_snapshot", "plain_war")),
+        *(
+            (name, "i8")
+            for name in ("seats", "cards", "pool_size", "first_snapshot", "single_war_cards")
+        ),
         # What holds for a round. A live rule's answer is written here as each round starts.
         *((name, "i8") for name in ("round_limit", "total_round_limit")),
         *((name, "i8") for name in ("wars_limit", "seats_out_limit")),
         *((name, "u1", MAX_SEATS) for name in ("winnings", "shuffles")),
         *((name, "?") for name in ("limits_rounds", "limits_wars", "round_rules_vary")),
-        *((name, "?") for name in ("quiet", "values_vary", "can_repeat", "tracked")),
+        *((name, "?") for name in ("has_fast_path", "values_vary", "can_repeat", "tracked")),
         # Whether every battle goes to the strongest card, or to the play with the most points.
         *((name, "?") for name in ("by_strength", "by_points")),
         # Whether a question needs asking at all, and whether a table answers it.
-        *((name, "u1", TABLES) for name in ("asks", "tabled")),
+        *((name, "u1", TABLES) for name in ("asks", "has_table")),
         ("card_axes", "u1", TABLES),
         ("offset", "u4", TABLES),
         ("stride", "u4", (TABLES, AXES)),
@@ -170,9 +173,9 @@ def game_type(seats: int) -> np.dtype[Any]:
 
 
 @inlined
-def look_up(book: Record, answers: Array, table: int, place: tuple[int, ...]) -> int:
+def look_up(rules: Record, answers: Array, table: int, place: tuple[int, ...]) -> int:
     """One answer. Seats count from 0, and so does every other axis."""
-    cell = signed(book.offset[table])
+    cell = signed(rules.offset[table])
     for axis in range(len(place)):
-        cell += place[axis] * signed(book.stride[table, axis])
+        cell += place[axis] * signed(rules.stride[table, axis])
     return signed(answers[cell])

@@ -8,16 +8,16 @@ from warlab.engines.fast.jit.instructions import (
     BLOCK,
     bits_of,
     copy_block,
-    keep_apart,
     keep_scalar,
     lowest_bit,
+    never_inline,
 )
-from warlab.engines.fast.jit.views import onward
+from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.state.bits import ZERO, without_nth
-from warlab.engines.fast.state.chance import GAMMA, fraction, scaled, stream_start
 from warlab.engines.fast.state.entries import card_of, seat_of
 from warlab.engines.fast.state.layout import SLACK
 from warlab.engines.fast.state.seats import every_seat, seat_count
+from warlab.engines.fast.state.streams import GAMMA, fraction, scaled, stream_start
 
 # Words in the widest vector. A loop over a multiple of it needs no slow ending.
 _VECTOR = 8
@@ -35,7 +35,7 @@ def in_hand(game: Record, seat: int) -> int:
 
 @inlined
 def from_head(game: Record, seat: int) -> Array:
-    return onward(game.pile[seat], game.head[seat])
+    return slice_from(game.pile[seat], game.head[seat])
 
 
 @inlined
@@ -89,7 +89,7 @@ def _shuffle_set(game: Record, seat: int, cards: Word, size: int, kept: int) -> 
 def _take_from_list(
     game: Record, cards: Array, size: int, count: int, stream: Word, taken: Array
 ) -> Word:
-    keep_apart()
+    never_inline()
     stream = draw_ahead(game.draws, stream, count)
     for done in range(count):
         keep_scalar()
@@ -101,13 +101,13 @@ def _take_from_list(
 @inlined
 def _shuffle_list(game: Record, seat: int, size: int, kept: int) -> None:
     """The same for the `chosen` cards of a large deck."""
-    stream, under = game.stream[seat], onward(game.pile[seat], kept)
+    stream, under = game.stream[seat], slice_from(game.pile[seat], kept)
     game.stream[seat] = _take_from_list(game, game.chosen, size, size, stream, under)
     game.head[seat], game.mark[seat], game.tail[seat] = 0, kept + size, kept + size
 
 
 @inlined
-def make_room(game: Record, seat: int) -> None:
+def compact_pile(game: Record, seat: int) -> None:
     head = game.head[seat]
     if head > SLACK:
         copy_cards(game.pile[seat], head, holds(game, seat), game.pile[seat], 0)
@@ -126,32 +126,32 @@ def _as_set(cards: Array, size: int) -> Word:
 
 
 @helper
-def reshuffle(book: Record, game: Record, seat: int) -> None:
+def reshuffle(rules: Record, game: Record, seat: int) -> None:
     """Put a seat's won pile under its hand, in random order."""
-    keep_apart()
+    never_inline()
     seat &= 7
     head, start, pile = game.head[seat], game.mark[seat], game.pile[seat]
     size, kept, cards = game.tail[seat] - start, start - head, ZERO
     if size > 1:
         note_chance(game, BY_RESHUFFLE)
-    if book.cards > SMALL_DECK:
+    if rules.cards > SMALL_DECK:
         copy_cards(pile, start, size, game.chosen, 0)
     else:
-        cards = _as_set(onward(pile, start), size)
+        cards = _as_set(slice_from(pile, start), size)
     for place in range(kept):
         keep_scalar()
         pile[place] = pile[head + place]
-    if book.cards > SMALL_DECK:
+    if rules.cards > SMALL_DECK:
         _shuffle_list(game, seat, size, kept)
     else:
         _shuffle_set(game, seat, cards, size, kept)
 
 
 @inlined
-def top_card(book: Record, game: Record, seat: int) -> int:
+def top_card(rules: Record, game: Record, seat: int) -> int:
     """Take it from a seat that holds any card."""
     if game.head[seat] == game.mark[seat]:
-        reshuffle(book, game, seat)
+        reshuffle(rules, game, seat)
     game.head[seat] += 1
     return signed(game.pile[seat, game.head[seat] - 1])
 
@@ -164,64 +164,64 @@ def discard(game: Record, entry: int) -> None:
 
 
 @helper
-def deal(book: Record, game: Record, at_random: bool) -> None:
+def deal(rules: Record, game: Record, at_random: bool) -> None:
     """Start an attempt, with a random deal or else with the game's first."""
-    keep_apart()
-    game.playing = (1 << seat_count(book, game)) - 1
+    never_inline()
+    game.playing = (1 << seat_count(rules, game)) - 1
     game.attempt_start, game.first_out = game.rounds, 0
     game.carried = 0
     game.pot_stream = stream_start(game.key, game.replays, POT)
-    for seat in every_seat(book, game):
+    for seat in every_seat(rules, game):
         game.stream[seat] = stream_start(game.key, game.replays, seat)
         game.score[seat] = game.discarded[seat] = game.wars_won[seat] = 0
     if at_random:
         dealer = stream_start(game.key, game.replays, DEALER)
-        if book.cards > SMALL_DECK:
-            _deal_large_deck(book, game, dealer)
+        if rules.cards > SMALL_DECK:
+            _deal_large_deck(rules, game, dealer)
         else:
-            _deal_small_deck(book, game, dealer)
+            _deal_small_deck(rules, game, dealer)
         return
     start = 0
-    for seat in every_seat(book, game):
-        size = book.size[seat]
+    for seat in every_seat(rules, game):
+        size = rules.size[seat]
         copy_cards(game.first_deal, start, size, game.pile[seat], 0)
         game.head[seat], game.mark[seat], game.tail[seat] = 0, size, size
         start += size
 
 
 @inlined
-def _deal_small_deck(book: Record, game: Record, dealer: Word) -> None:
-    pool, left = book.pool_set, book.pool_size
-    for seat in every_seat(book, game):
-        wanted, rest = book.wanted[seat], ZERO
+def _deal_small_deck(rules: Record, game: Record, dealer: Word) -> None:
+    pool, left = rules.pool_set, rules.pool_size
+    for seat in every_seat(rules, game):
+        wanted, rest = rules.wanted[seat], ZERO
         if wanted < left:
             rest, dealer = pick_from_set(pool, left, wanted, dealer, game.draws)
-        _shuffle_set(game, seat, pool ^ rest | book.promised_set[seat], book.size[seat], 0)
+        _shuffle_set(game, seat, pool ^ rest | rules.promised_set[seat], rules.size[seat], 0)
         pool, left = rest, left - wanted
 
 
 @inlined
-def _deal_large_deck(book: Record, game: Record, dealer: Word) -> None:
-    left, start = book.pool_size, 0
+def _deal_large_deck(rules: Record, game: Record, dealer: Word) -> None:
+    left, start = rules.pool_size, 0
     for place in range(left):
-        game.pool[place] = book.pool[place]
-    for seat in every_seat(book, game):
-        wanted, promised = book.wanted[seat], book.size[seat] - book.wanted[seat]
+        game.pool[place] = rules.pool[place]
+    for seat in every_seat(rules, game):
+        wanted, promised = rules.wanted[seat], rules.size[seat] - rules.wanted[seat]
         for place in range(promised):
-            game.chosen[place] = book.promised[start + place]
-        drawn = onward(game.chosen, promised)
+            game.chosen[place] = rules.promised[start + place]
+        drawn = slice_from(game.chosen, promised)
         if wanted < left:
             dealer = _take_from_list(game, game.pool, left, wanted, dealer, drawn)
         else:
             for place in range(left):
                 drawn[place] = game.pool[place]
-        _shuffle_list(game, seat, book.size[seat], 0)
+        _shuffle_list(game, seat, rules.size[seat], 0)
         left, start = left - wanted, start + promised
 
 
 @inlined
-def keep_first_deal(book: Record, game: Record) -> None:
+def keep_first_deal(rules: Record, game: Record) -> None:
     start = 0
-    for seat in every_seat(book, game):
-        copy_cards(game.pile[seat], 0, book.size[seat], game.first_deal, start)
-        start += book.size[seat]
+    for seat in every_seat(rules, game):
+        copy_cards(game.pile[seat], 0, rules.size[seat], game.first_deal, start)
+        start += rules.size[seat]

@@ -15,14 +15,14 @@ def is_for_two(game: Record) -> bool:
 
 
 @inlined
-def seat_count(book: Record, game: Record) -> int:
-    return 2 if is_for_two(game) else signed(book.seats)
+def seat_count(rules: Record, game: Record) -> int:
+    return 2 if is_for_two(game) else signed(rules.seats)
 
 
 @inlined
-def every_seat(book: Record, game: Record) -> Iterable[int]:
+def every_seat(rules: Record, game: Record) -> Iterable[int]:
     """Unlike a range, this is never vectorised, which for so few costs more than it saves."""
-    return members((1 << seat_count(book, game)) - 1)
+    return members((1 << seat_count(rules, game)) - 1)
 
 
 @inlined

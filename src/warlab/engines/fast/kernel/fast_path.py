@@ -4,11 +4,10 @@ from numba import uint32, uint64
 
 from warlab.engines.fast.hook_numbers import OPENING
 from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
-from warlab.engines.fast.jit.instructions import keep_apart, select
-from warlab.engines.fast.jit.views import onward
-from warlab.engines.fast.kernel.plain_war import collect_plain_war
+from warlab.engines.fast.jit.instructions import never_inline, select
+from warlab.engines.fast.jit.views import slice_from
+from warlab.engines.fast.kernel.single_war import collect_single_war
 from warlab.engines.fast.state.bits import ONE, ZERO
-from warlab.engines.fast.state.chance import GAMMA, below
 from warlab.engines.fast.state.layout import (
     BOTH_CARDS,
     FIRST_GAIN,
@@ -21,34 +20,35 @@ from warlab.engines.fast.state.layout import (
 )
 from warlab.engines.fast.state.piles import from_head, holds, in_hand, reshuffle
 from warlab.engines.fast.state.seats import first_two
+from warlab.engines.fast.state.streams import GAMMA, below
 
 
 @inlined
-def signature(book: Record, first_holds: int, first_top: int) -> int:
+def signature(rules: Record, first_holds: int, first_top: int) -> int:
     """Enough of a position to tell at once that nearly all others differ from it."""
-    return signed(first_holds) << 16 | signed(book.likeness[first_top])
+    return signed(first_holds) << 16 | signed(rules.likeness[first_top])
 
 
 @inlined
 def _loop(
-    book: Record, answers: Array, game: Record, most: int, under_hand: bool, shuffles: bool
+    rules: Record, answers: Array, game: Record, most: int, under_hand: bool, shuffles: bool
 ) -> bool:
     seat, other = first_two(game)
     # Both piles are seen from their heads, so that one count says where each has got to.
     pile, other_pile = from_head(game, seat), from_head(game, other)
     tail, other_tail = uint64(holds(game, seat)), uint64(holds(game, other))
-    openings, cards = onward(answers, book.offset[OPENING]), uint64(book.cards)
+    openings, cards = slice_from(answers, rules.offset[OPENING]), uint64(rules.cards)
     laid, last, tied = ZERO, uint64(most), False
     stream, watched = game.pot_stream, game.signature if game.has_snapshot else -1
     while laid != last and (not under_hand or (laid != tail and laid != other_tail)):
         first, second = uint64(pile[laid]), uint64(other_pile[laid])
-        alike = under_hand and not shuffles and signature(book, tail - laid, first) == watched
-        if alike and laid != ZERO and book.likeness[second] == game.second_top:
+        alike = under_hand and not shuffles and signature(rules, tail - laid, first) == watched
+        if alike and laid != ZERO and rules.likeness[second] == game.second_top:
             break
         # Loaded as unsigned, it needs no masking further on.
         opening = uint64(uint32(openings[first * cards + second]))
         if opening == 0:
-            each = uint64(book.plain_war)
+            each = uint64(rules.single_war_cards)
             if ZERO < each <= min(last, tail, other_tail) - laid:
                 first, second = pile[laid + each - ONE], other_pile[laid + each - ONE]
                 opening = uint64(openings[first * cards + second])
@@ -57,7 +57,7 @@ def _loop(
                 break
             winner = opening >> SECOND_GAIN + ONE
             end = select(winner == ZERO, tail, other_tail)
-            stream = collect_plain_war(book, answers, game, laid, winner, end, stream)
+            stream = collect_single_war(rules, answers, game, laid, winner, end, stream)
             laid += each
             tail += (opening >> FIRST_GAIN & GAIN_MASK) * each
             other_tail += (opening >> SECOND_GAIN) * each
@@ -75,8 +75,8 @@ def _loop(
         other_pile[other_tail], other_pile[other_tail + ONE] = pair, pair >> UNDER_CARD
         tail += opening >> FIRST_GAIN & GAIN_MASK
         other_tail += opening >> SECOND_GAIN
-    _move_on(game, seat, signed(laid), signed(tail))
-    _move_on(game, other, signed(laid), signed(other_tail))
+    _advance(game, seat, signed(laid), signed(tail))
+    _advance(game, other, signed(laid), signed(other_tail))
     if under_hand:
         game.mark[seat], game.mark[other] = game.tail[seat], game.tail[other]
         game.pot_stream = stream
@@ -87,7 +87,7 @@ def _loop(
 
 
 @inlined
-def _move_on(game: Record, seat: int, laid: int, tail: int) -> None:
+def _advance(game: Record, seat: int, laid: int, tail: int) -> None:
     game.head[seat], game.tail[seat] = game.head[seat] + laid, game.head[seat] + tail
 
 
@@ -100,50 +100,50 @@ def _count_war(game: Record, laid: int) -> None:
 
 
 @helper
-def _to_won_pile(book: Record, answers: Array, game: Record, most: int) -> bool:
-    keep_apart()
-    return _loop(book, answers, game, most, False, False)
+def _to_won_pile(rules: Record, answers: Array, game: Record, most: int) -> bool:
+    never_inline()
+    return _loop(rules, answers, game, most, False, False)
 
 
 @helper
-def _under_in_order(book: Record, answers: Array, game: Record, most: int) -> bool:
-    keep_apart()
-    return _loop(book, answers, game, most, True, False)
+def _under_in_order(rules: Record, answers: Array, game: Record, most: int) -> bool:
+    never_inline()
+    return _loop(rules, answers, game, most, True, False)
 
 
 @helper
-def _under_shuffled(book: Record, answers: Array, game: Record, most: int) -> bool:
-    keep_apart()
-    return _loop(book, answers, game, most, True, True)
+def _under_shuffled(rules: Record, answers: Array, game: Record, most: int) -> bool:
+    never_inline()
+    return _loop(rules, answers, game, most, True, True)
 
 
 @inlined
-def play_quiet_rounds(book: Record, answers: Array, game: Record, most: int) -> bool:
+def play_fast_path(rules: Record, answers: Array, game: Record, most: int) -> bool:
     """Lay up to `most` cards each. Return true if the next round is one for `play_rounds`.
 
     Otherwise the game may have ended, or come back to the kept position.
     """
     seat, other = first_two(game)
-    if book.winnings[0] == SCORE:
-        tied = _to_won_pile(book, answers, game, min(most, holds(game, seat), holds(game, other)))
+    if rules.winnings[0] == SCORE:
+        tied = _to_won_pile(rules, answers, game, min(most, holds(game, seat), holds(game, other)))
         for each in (seat, other):
             game.score[each] += game.tail[each] - game.mark[each]
             game.tail[each] = game.mark[each]
         return tied
-    if book.winnings[0] == UNDER and not (book.shuffles[0] or book.shuffles[1]):
-        return _under_in_order(book, answers, game, most)
-    if book.winnings[0] == UNDER:
+    if rules.winnings[0] == UNDER and not (rules.shuffles[0] or rules.shuffles[1]):
+        return _under_in_order(rules, answers, game, most)
+    if rules.winnings[0] == UNDER:
         # With shuffles about, a kept position rarely lasts a round, so it needs no short cut.
-        return game.has_snapshot or _under_shuffled(book, answers, game, most)
+        return game.has_snapshot or _under_shuffled(rules, answers, game, most)
     last = game.cards_laid + most
     while game.cards_laid < last and holds(game, seat) and holds(game, other):
         both = min(in_hand(game, seat), in_hand(game, other))
         if both == 0:
-            reshuffle(book, game, select(in_hand(game, seat) == 0, seat, other))
+            reshuffle(rules, game, select(in_hand(game, seat) == 0, seat, other))
             both = min(in_hand(game, seat), in_hand(game, other))
         # A hand only shrinks in the loop, so it can come to a kept position only from above.
         if game.has_snapshot and in_hand(game, seat) > game.snapshot_counts[seat, 1]:
             return True
-        if _to_won_pile(book, answers, game, min(both, last - game.cards_laid)):
+        if _to_won_pile(rules, answers, game, min(both, last - game.cards_laid)):
             return True
     return False

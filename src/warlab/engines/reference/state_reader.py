@@ -11,7 +11,7 @@ from warlab.game.view import Laid, Pile, make_laid
 from warlab.rulebook.book import Rulebook
 
 
-class StateSight:
+class GameStateReader:
     def __init__(self, book: Rulebook, state: State) -> None:
         self.seats = book.setup.seats
         self._book, self._decks, self._state = book, book.setup.decks, state

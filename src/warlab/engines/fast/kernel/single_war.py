@@ -6,7 +6,7 @@
 from warlab.engines.fast.hook_numbers import WAR_ORDER
 from warlab.engines.fast.jit.compiling import Array, Record, Word, inlined, signed
 from warlab.engines.fast.jit.instructions import BLOCK, copy_block, keep_scalar
-from warlab.engines.fast.jit.views import onward
+from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.collecting import shuffle
 from warlab.engines.fast.state.bits import count_below
 from warlab.engines.fast.state.layout import UNDER
@@ -15,8 +15,8 @@ from warlab.engines.fast.state.seats import first_two
 
 
 @inlined
-def collect_plain_war(
-    book: Record,
+def collect_single_war(
+    rules: Record,
     answers: Array,
     game: Record,
     laid: Word,
@@ -29,24 +29,24 @@ def collect_plain_war(
     Both places count from a pile's head. `winner` is 0 for the first of the two seats, or else 1.
     """
     seat, other = first_two(game)
-    one, two = onward(from_head(game, seat), laid), onward(from_head(game, other), laid)
-    end = onward(from_head(game, seat + signed(winner) * (other - seat)), tail)
-    if book.winnings[0] == UNDER and not book.shuffles[winner]:
-        _sort(book, answers, game, one, two, winner, end)
+    one, two = slice_from(from_head(game, seat), laid), slice_from(from_head(game, other), laid)
+    end = slice_from(from_head(game, seat + signed(winner) * (other - seat)), tail)
+    if rules.winnings[0] == UNDER and not rules.shuffles[winner]:
+        _sort(rules, answers, game, one, two, winner, end)
         return stream
-    each = book.plain_war
+    each = rules.single_war_cards
     end[0], end[1] = one[0], two[0]
     copy_block(one, 1, end, 2)
     copy_block(two, 1, end, each + 1)
-    return shuffle(game, end, 2 * each, stream, end) if book.winnings[0] == UNDER else stream
+    return shuffle(game, end, 2 * each, stream, end) if rules.winnings[0] == UNDER else stream
 
 
 @inlined
 def _sort(
-    book: Record, answers: Array, game: Record, one: Array, two: Array, winner: Word, end: Array
+    rules: Record, answers: Array, game: Record, one: Array, two: Array, winner: Word, end: Array
 ) -> None:
-    each, deck, keys, cards = book.plain_war, book.cards, game.war_keys, game.war_cards
-    order = onward(answers, book.offset[WAR_ORDER] + signed(winner) * 2 * each * deck)
+    each, deck, keys, cards = rules.single_war_cards, rules.cards, game.war_keys, game.war_cards
+    order = slice_from(answers, rules.offset[WAR_ORDER] + signed(winner) * 2 * each * deck)
     for place in range(BLOCK):
         keys[place] = 2**15 - 1
     for place in range(each):
