@@ -1,4 +1,4 @@
-"""Answers as the numbers that kernels act on. `layout` says what the numbers mean."""
+"""Turning hooks' answers into the numbers that kernels act on. `layout` defines the numbers."""
 
 from typing import Any
 
@@ -38,7 +38,10 @@ def round_rules_cells(rules: RoundRules) -> tuple[int, ...]:
 
 
 def code_of(question: int, answer: Any) -> int:
-    """Of a plain answer. None, which also marks what no game asks, is 0."""
+    """Encode a normalised answer to the question of this number.
+
+    None becomes 0. It means no opinion, and also fills the cells that no game can ask about.
+    """
     if answer is None:
         return 0
     if answer is WAR:

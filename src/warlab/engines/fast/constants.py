@@ -33,6 +33,7 @@ POT: Final = streams.POT
 RULE: Final = streams.RULE
 PURPOSES: Final = streams.PURPOSES
 
+Totals = measures.Totals
 ROW_NAMES: Final = measures.ROWS
 ROWS: Final = len(measures.ROWS)
 

@@ -9,7 +9,7 @@ from warlab.engines.fast.jit.compiling import Array, kernel
 from warlab.engines.fast.kernel import games
 from warlab.engines.fast.lanes import lane_kernel, lane_layout
 from warlab.engines.fast.packing import pack
-from warlab.engines.fast.state import layout
+from warlab.engines.fast.state.game_record import game_type
 from warlab.engines.fast.trees.learner import Learner, tree_cells
 from warlab.engines.reference.engine import ReferenceEngine
 from warlab.engines.typed_deals import typed_deals
@@ -40,7 +40,7 @@ class FastEngine:
     ) -> None:
         self._book, self._setup, self._tracked = book, book.setup, tracked
         self._packed = packed = pack(book, tree_cells(book, budget), tracked)
-        self._game_type = layout.game_type(book.setup.seats)
+        self._game_type = game_type(book.setup.seats)
         self._learner = None if book.is_tabled else Learner(book, packed)
         self.vectorised = vectorised and lane_layout.fits(packed)
         self._lanes = lane_layout.new_table(packed) if self.vectorised else None

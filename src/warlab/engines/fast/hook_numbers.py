@@ -1,4 +1,8 @@
-"""What the general kernels can ask, each with its number. It is their allow-list."""
+"""The number of each question that the general kernel can ask.
+
+A question's number finds its table or its trees. A variant that uses a hook which is not listed
+here is played by the reference engine.
+"""
 
 from collections.abc import Iterable
 from typing import Final
@@ -49,5 +53,5 @@ _OTHER_HOOKS: Final = (
 
 
 def unknown(hooks: Iterable[str]) -> list[str]:
-    """Those that no kernel would ask."""
+    """Return those of these hooks that no kernel would ask."""
     return [name for name in hooks if name not in (*PLAY_HOOKS, *_OTHER_HOOKS)]

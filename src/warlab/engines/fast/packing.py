@@ -1,4 +1,9 @@
-"""From a rulebook to the memory that kernels play by."""
+"""Turning a rulebook into the memory that kernels play by, once for each variant.
+
+The result is a `RulesRecord`, and the array `answers`, in which the rulebook's tables lie end to
+end as numbers. Packing also works out which shortcuts are safe, and derives the tables that they
+need, so that a kernel only has to test a flag.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -23,6 +28,7 @@ from warlab.engines.fast.hook_numbers import (
 from warlab.engines.fast.jit.compiling import Array, Record
 from warlab.engines.fast.jit.instructions import BLOCK
 from warlab.engines.fast.state import layout
+from warlab.engines.fast.state.rules_record import RULES_TYPE
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.questions import SEATS
@@ -30,7 +36,7 @@ from warlab.rulebook.setup import Setup
 
 _BLANK = np.zeros((1,) * AXES, np.int32)
 
-# What the short cut through the last two seats' rounds can play: these hooks, reading these parts.
+# What `kernel.fast_path` can play: these hooks, reading these parts.
 _FAST_PATH_HOOKS = {
     BATTLE: "card other seat other_seat depth",
     LOWER_TIE: "depth",
@@ -45,22 +51,31 @@ _FAST_PATH_HOOKS = {
 
 @attrs.frozen(eq=False)
 class Packed:
+    """A variant as kernels read it."""
+
     books: Array
-    """An array of one BOOK."""
+    """An array of one `RulesRecord`."""
     answers: Array
     """Every table, end to end, and then the room for trees."""
     tables: dict[int, Array]
+    """The same tables, by the number of their question, each in its own shape."""
     is_tabled: bool
+    """Whether the tables hold every answer, so that no tree is needed."""
 
     @property
     def end_of_tables(self) -> int:
         return layout.FIRST_TABLE + sum(int(table.size) for table in self.tables.values())
 
     def table(self, question: int) -> Array:
+        """Return the table of a question, or a single cell of 0 if it has none."""
         return self.tables.get(question, _BLANK)
 
     def is_within(self, allowed: Mapping[int, str]) -> bool:
-        """Whether any two of the seats, with one kind of winnings, play by such tables alone."""
+        """Whether a kernel that knows only the `allowed` tables can play any two of the seats.
+
+        `allowed` lists, for each question, the parts that its answer may depend on. Every seat's
+        pots must also go to the same kind of place.
+        """
         rules = self.books[0]
         if not self.is_tabled or len(set(rules["winnings"][: rules["seats"]])) > 1:
             return False
@@ -75,9 +90,13 @@ class Packed:
 
 
 def pack(rulebook: Rulebook, tree_cells: int, tracked: bool = False) -> Packed:
-    books = np.zeros(1, layout.BOOK)
+    """Pack a rulebook, with `tree_cells` of room for trees after its tables.
+
+    If `tracked`, the kernels follow the course of each game.
+    """
+    books = np.zeros(1, RULES_TYPE)
     rules, tables = books[0], _tables(rulebook)
-    packed = Packed(books, None, tables, rulebook.is_tabled)
+    packed = Packed(books, np.zeros(0, np.int32), tables, rulebook.is_tabled)
     _pack_cards(rules, rulebook.setup)
     _pack_rules(rules, rulebook, packed)
     kinds = np.array(rulebook.setup.kinds)
@@ -101,18 +120,18 @@ def pack(rulebook: Rulebook, tree_cells: int, tracked: bool = False) -> Packed:
 
 
 def as_bits(cards: Iterable[int]) -> int:
+    """Make a bit set of cards. Only a small deck is ever played from such sets."""
     return sum(1 << card for card in cards if card < SMALL_DECK)
 
 
 def cells(table: Array, *place: Any) -> Array:
     """Index a table whose unread axes have length 1."""
-    return table[
-        tuple(i * (n > 1) for i, n in zip([*place, *[0] * AXES], table.shape, strict=False))
-    ]
+    indices = zip([*place, *[0] * AXES], table.shape, strict=False)
+    return np.asarray(table[tuple(index * (length > 1) for index, length in indices)])
 
 
 def _parts_read(question: int, table: Array) -> set[str]:
-    """Those that make a difference to some answer."""
+    """Return the parts of a question that make a difference to some answer in its table."""
     return {
         part
         for axis, part in enumerate(HOOKS[PLAY_HOOKS[question]].parts)
@@ -121,6 +140,8 @@ def _parts_read(question: int, table: Array) -> set[str]:
 
 
 def _tables(rulebook: Rulebook) -> dict[int, Array]:
+    """Encode each table as an array, in which an axis that changes nothing has length 1."""
+
     def array(name: str, codes: Mapping[Any, int]) -> Array:
         hook, table = HOOKS[name], rulebook.tables[name]
         shape = table.shape + (1,) * (AXES - len(table.shape))
@@ -161,10 +182,8 @@ def _pack_cards(rules: Record, setup: Setup) -> None:
 def _pack_rules(rules: Record, rulebook: Rulebook, packed: Packed) -> None:
     calls, round_rules, seats = rulebook.calls, rulebook.round_rules, rulebook.setup.seats
     rules["likeness"][: rules["cards"]] = rulebook.likeness
-    rules["round_rules_vary"], rules["values_vary"] = (
-        round_rules is None,
-        calls.varies("warlab_value"),
-    )
+    rules["round_rules_vary"] = round_rules is None
+    rules["values_vary"] = calls.varies("warlab_value")
     rules["round_limit"] = round_rules.round_limit if round_rules else NO_LIMIT
     rules["total_round_limit"] = round_rules.total_round_limit if round_rules else NO_LIMIT
     rules["wars_limit"] = round_rules.wars_limit if round_rules else NO_LIMIT
@@ -212,6 +231,8 @@ def _pack_strengths(rules: Record, battles: Array, kinds: Array) -> None:
 
 
 def _openings(packed: Packed, kinds: Array) -> Array:
+    """Build the OPENING table: the whole outcome of a two-seat round, for each pair of cards."""
+
     def at(number: int, *place: Any) -> Array:
         return cells(packed.table(number), *place)
 
@@ -232,9 +253,10 @@ def _openings(packed: Packed, kinds: Array) -> Array:
 
 
 def _single_war_cards(rules: Record, packed: Packed) -> int:
-    """How many cards each of two seats lays in a round with one tie, if that is all there is to it.
+    """Return how many cards each of two seats lays in a round with exactly one tie.
 
-    It is 0 where such rounds differ from each other, or do more than move a small pot.
+    It is 0 if `kernel.single_war` cannot collect such rounds: where they differ from each other, or
+    do more than move a small pot.
     """
     face_down = packed.table(FACE_DOWN)[:, 0]
     each = int(face_down.flat[0]) + 2
@@ -249,7 +271,10 @@ def _single_war_cards(rules: Record, packed: Packed) -> int:
 
 
 def _war_order(packed: Packed, kinds: Array, each: int) -> Array:
-    """For each winner, place in a plain war's pot and card: a pickup key that no other has."""
+    """Build the WAR_ORDER table: a unique sort key for each card of a single war's pot.
+
+    Its axes are the winner, the place in the pot, and the card.
+    """
     seats, positions = np.divmod(np.arange(2 * each), max(each, 1))
     winners, places, kinds = np.ix_(range(2), range(2 * each), kinds)
     face_up = np.isin(positions, (0, each - 1)).astype(int)

@@ -1,7 +1,20 @@
-"""How the kernels are compiled.
+"""The decorators that compile kernels, and the pipeline behind them.
 
-Numba would optimise and assemble every function by itself, and then again in each of its callers.
-Here a helper is only translated, and each kernel is optimised once, as a whole program.
+Python calls only a `@kernel`. What a kernel calls is a `@helper`, or `@inlined`. Left to itself,
+Numba would optimise and assemble each of those 150 functions alone, and then again inside every
+caller. So the work is split in two.
+
+First, each helper is only *translated*. It is a Numba intrinsic, whose typing step runs Numba's
+front end on the function, for the types of the call, and stops at LLVM text. That happens once in a
+process for each set of types. A call to it passes that text, and that of all the helpers which it
+calls, up to the caller's `_Code`.
+
+Then the kernel's `_Code`, which by now has the text of the whole program, is *finalised*: linked,
+optimised and assembled, once. `cache` stores the result. Translation takes about three quarters of
+the time, so a compile grows with the amount of kernel source, and hardly with how much is inlined.
+
+Helpers are private to their kernel, so two kernels share no machine code, and each can be cached
+and loaded alone. `obstacles` lists the internals of Numba that all this relies on.
 """
 
 import contextlib
@@ -12,6 +25,8 @@ from typing import Any, TypeVar, cast
 
 import llvmlite.binding
 import numba
+import numpy as np
+import numpy.typing as npt
 from numba.core import codegen, compiler, event, registry, targetconfig
 from numba.extending import intrinsic
 
@@ -20,10 +35,9 @@ from warlab.engines.fast.jit.cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# A NumPy record, an array, or a number of a fixed width. Kernels see the first two as `views`.
-Record = Any
-Array = Any
-Word = Any
+# NumPy's own, as Python hands them to a kernel. Inside it they become the types of `records`.
+Record = np.void
+Array = npt.NDArray[Any]
 
 # Numba's int() keeps an unsigned type, which then turns to float beside a signed one.
 signed: Callable[[Any], int] = numba.int64
@@ -66,6 +80,8 @@ class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 class _Compiler(compiler.Compiler):  # type: ignore[misc]
+    """Numba's usual pipeline, writing its code to a `_Code`."""
+
     def define_pipelines(self) -> Any:
         state = self.state
         state.library = _Code(state.targetctx.codegen(), state.func_id.func_qualname)
@@ -75,7 +91,7 @@ class _Compiler(compiler.Compiler):  # type: ignore[misc]
 
 @contextlib.contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Numba makes millions of objects that live on, which the garbage collector would rescan."""
+    """Stop the garbage collector, which would scan Numba's long-lived objects again and again."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -86,6 +102,8 @@ def _collector_paused() -> Iterator[None]:
 
 
 def _part_of_a_kernel(function: F, inline: bool) -> F:
+    """Wrap a function as an intrinsic that translates it, and leaves optimising to the kernel."""
+
     def translate(typing: Any, *types: Any) -> Any:
         # The kernel's own flags, since this runs while the kernel is compiled.
         flags = targetconfig.ConfigStack().top().copy()
@@ -118,6 +136,7 @@ def helper(function: F) -> F:
 
 
 def inlined(function: F) -> F:
+    """Compile a `helper` whose code is copied into each caller."""
     return _part_of_a_kernel(function, inline=True)
 
 

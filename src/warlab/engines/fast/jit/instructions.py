@@ -1,4 +1,9 @@
-"""Machine instructions that Numba has no name for. All but `deposit` work on any processor."""
+"""Machine instructions and hints to LLVM that Numba has no name for.
+
+Each is a Numba intrinsic: a function that is given the types of its arguments, and returns a
+signature and a way to emit the code. Kernels import the public names at the end of the file. All
+but `deposit` work on any processor.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +14,7 @@ from numba import int16, int64, uint64
 from numba.extending import intrinsic
 
 from warlab.engines.fast.jit.processors import WIDEST_VECTORS
+from warlab.engines.fast.jit.records import View, Word
 
 BLOCK = 16
 """How many numbers a vectorised loop handles at a time. Its arrays need that much room to spare."""
@@ -18,6 +24,7 @@ _INT32 = ir.IntType(32)
 
 
 def _plainly(emit: _Emit) -> _Emit:
+    """Adapt an emitter that needs only the builder and the arguments."""
     return lambda _context, builder, _signature, arguments: emit(builder, *arguments)
 
 
@@ -38,7 +45,7 @@ def _count_bits(_context: Any, _word: Any) -> Any:
 
 
 def _lowest_bit(_context: Any, _word: Any) -> Any:
-    """Its number, or 64 if no bit is set."""
+    """The number of a word's lowest set bit, or 64 if it has none."""
     return uint64(uint64), _plainly(lambda builder, word: builder.cttz(word, ir.IntType(1)(0)))
 
 
@@ -67,7 +74,10 @@ def _never_inline(_context: Any) -> Any:
 
 
 def _use_widest_vectors(_context: Any) -> Any:
-    """For the calling function. On Intel processors LLVM would otherwise use only half of each."""
+    """Let the calling function use the widest vectors that the processor has.
+
+    On Intel processors LLVM would otherwise use only half of each.
+    """
 
     def generate(context: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
         builder.function.attributes.update([WIDEST_VECTORS])
@@ -151,14 +161,14 @@ def _call_address(_context: Any, _address: Any, _argument: Any) -> Any:
     return int64(int64, int64), _plainly(emit)
 
 
-call_address = intrinsic(_call_address)
-copy_block = intrinsic(_copy_block)
-count_bits = intrinsic(_count_bits)
-lowest_bit = intrinsic(_lowest_bit)
-deposit = intrinsic(_deposit)
-select = intrinsic(_select)
-never_inline = intrinsic(_never_inline)
-keep_scalar = intrinsic(_keep_scalar)
-use_widest_vectors = intrinsic(_use_widest_vectors)
-which_below = intrinsic(_which_below)
-bits_of = intrinsic(_bits_of)
+call_address: Callable[[int, int], int] = intrinsic(_call_address)
+copy_block: Callable[[View, int, View, int], None] = intrinsic(_copy_block)
+count_bits: Callable[[Word], Word] = intrinsic(_count_bits)
+lowest_bit: Callable[[Word], Word] = intrinsic(_lowest_bit)
+deposit: Callable[[Word, Word], Word] = intrinsic(_deposit)
+select: Callable[[int, int, int], int] = intrinsic(_select)
+never_inline: Callable[[], None] = intrinsic(_never_inline)
+keep_scalar: Callable[[], None] = intrinsic(_keep_scalar)
+use_widest_vectors: Callable[[], None] = intrinsic(_use_widest_vectors)
+which_below: Callable[[View, int, int], Word] = intrinsic(_which_below)
+bits_of: Callable[[View, int, int], Word] = intrinsic(_bits_of)

@@ -1,4 +1,7 @@
-"""`for number in members(bits)`, in a kernel: the numbers of the set bits, from the lowest."""
+"""Looping over a set of bits in a kernel.
+
+`for number in members(0b10110)` gives 1, 2 and 4. Kernels hold each set of seats in this way.
+"""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -9,10 +12,12 @@ from numba.core import cgutils, imputils
 
 
 class _Cursor(types.SimpleIteratorType):  # type: ignore[misc]
-    """The address of the bits that are still to come."""
+    """The iterator over `_Members`: the address of the bits that are still to come."""
 
 
 class _Members(types.SimpleIterableType):  # type: ignore[misc]
+    """The type of what `members` returns: the bits themselves, as something to loop over."""
+
     bitwidth = 64
 
 

@@ -1,4 +1,8 @@
-"""Whether kernels can be compiled here. Importing this module does not load Numba."""
+"""Checking that kernels can be compiled here, before a run relies on them.
+
+If they cannot, the reference engine plays the same games. Importing this module does not load
+Numba.
+"""
 
 import importlib
 import operator
@@ -40,12 +44,14 @@ INTERNALS = (*_REPLACED.split(), *_CALLED.split())
 
 
 class Obstacle(NamedTuple):
+    """Why no kernel can run, and what the user can do about it."""
+
     failure: str
     fix: str
 
 
 def why_no_kernels() -> Obstacle | None:
-    """What keeps any kernel from running here."""
+    """Return what keeps any kernel from running here, or None if nothing does."""
     try:
         numba = importlib.import_module("numba")
     except Exception as error:

@@ -1,4 +1,4 @@
-"""What suits this processor, where LLVM's own choices are slow."""
+"""Settings for the processor that runs the kernels, where LLVM's own choices are slow."""
 
 from typing import Any
 
@@ -27,6 +27,7 @@ def tune(function: Any) -> None:
 
 
 def has_quick_deposit() -> bool:
+    """Whether the processor has x86's PDEP instruction, and runs it quickly."""
     features = numba.config.CPU_FEATURES
     if features is None:
         features = llvmlite.binding.get_host_cpu_features().flatten()

@@ -7,6 +7,7 @@ indices from 0, and `slice_from` in place of slices. NUMBA_BOUNDSCHECK checks ea
 
 import math
 import operator
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -14,11 +15,16 @@ from numba import extending, int64, types
 from numba.core import cgutils, errors
 from numba.core.typing import templates
 
+from warlab.engines.fast.jit.records import View
+
 _INT64 = ir.IntType(64)
 
 
 class _Array(types.Type):  # type: ignore[misc]
-    """Its length is known at run time, and the shape of each of its rows at compile time."""
+    """The Numba type of a view of an array.
+
+    Its length is known at run time, and the shape of each of its rows at compile time.
+    """
 
     def __init__(self, item: Any, row: tuple[int, ...]) -> None:
         self.item, self.row = item, row
@@ -30,6 +36,8 @@ class _Array(types.Type):  # type: ignore[misc]
 
 
 class _Record(types.Type):  # type: ignore[misc]
+    """The Numba type of a view of a record: its address, with fields that are views too."""
+
     def __init__(self, record: Any) -> None:
         self.record = record
         super().__init__("view of a record")
@@ -159,7 +167,7 @@ def _length(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any
 
 
 def _view(_context: Any, whole: Any) -> Any:
-    """Of a record, or of a flat array."""
+    """Make a view of a NumPy record, or of a one-dimensional array."""
 
     def of_record(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.bitcast(arguments[0], context.get_value_type(signature.return_type))
@@ -174,7 +182,7 @@ def _view(_context: Any, whole: Any) -> Any:
 
 
 def _slice_from(_context: Any, array: Any, _start: Any) -> Any:
-    """`array[start:]`."""
+    """Make the view `array[start:]`."""
 
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         (first, length), start = cgutils.unpack_tuple(builder, arguments[0], 2), arguments[1]
@@ -186,4 +194,4 @@ def _slice_from(_context: Any, array: Any, _start: Any) -> Any:
 
 
 view = extending.intrinsic(_view)
-slice_from = extending.intrinsic(_slice_from)
+slice_from: Callable[[View, int], View] = extending.intrinsic(_slice_from)

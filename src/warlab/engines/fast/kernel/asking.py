@@ -1,8 +1,13 @@
-"""How a kernel gets an answer: from a table, from a tree, or from Python.
+"""How the general kernel gets an answer: from a table, from a tree, or from Python.
 
-A tree lies in `answers`. A link is 0 if it is missing, a node's place if it is positive, and
-otherwise an answer with its bits inverted. An answer that is a list of numbers is the place of that
-list. A node is a header and then one link for each value from `LOW` on.
+A question with a table is one look-up. Any other has a decision tree, which lies in `answers` and
+starts empty. Each node reads one thing from the game, or makes one draw, and has a link for each
+value seen so far. Where a link is missing, the kernel calls Python, which runs the hooks, adds
+their path to the tree (see `trees`), and returns the answer.
+
+A link is 0 if it is missing, a node's place if it is positive, and otherwise an answer with its
+bits inverted. An answer that is a list of numbers is the place of that list. A node is a header,
+and then one link for each value from `LOW` on.
 """
 
 from typing import Final
@@ -11,12 +16,15 @@ from numba import uint64
 
 from warlab.engines.fast.constants import AXES, BY_RULE, MAX_SEATS
 from warlab.engines.fast.hook_numbers import TABLES
-from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import call_address, keep_scalar, never_inline
+from warlab.engines.fast.jit.records import View
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.state import entries
+from warlab.engines.fast.state.game_record import GameRecord
 from warlab.engines.fast.state.layout import ROOTS, TREES
 from warlab.engines.fast.state.piles import from_head, note_chance
+from warlab.engines.fast.state.rules_record import RulesRecord
 from warlab.engines.fast.state.streams import GAMMA, below, fraction
 from warlab.engines.fast.state.traits import MOST_CARDS
 
@@ -43,6 +51,7 @@ CALL: Final = 14  # Nothing can be remembered from here on, for the cause number
 # A spot is where one card lies: the A of a READ_CARDS node, and above it the B. For a PEEK node it
 # is the same with its bits inverted.
 SPOT_BITS: Final = 16
+_SPOT_MASK: Final = 2**SPOT_BITS - 1
 
 THRESHOLD_BITS: Final = 24
 
@@ -52,20 +61,25 @@ MANY: Final = 7
 
 
 @inlined
-def ask(rules: Record, answers: Array, game: Record, question: int, parts: tuple[int, ...]) -> int:
-    """`parts` are those of the hook's question, with a face for each card."""
+def ask(
+    rules: RulesRecord, answers: View, game: GameRecord, question: int, parts: tuple[int, ...]
+) -> int:
+    """Answer the question of this number.
+
+    `parts` are those of the hook's question, with a face for each card.
+    """
     set_arguments(game, parts)
     return _answer(rules, answers, game, question)
 
 
 @inlined
-def set_arguments(game: Record, parts: tuple[int, ...]) -> None:
+def set_arguments(game: GameRecord, parts: tuple[int, ...]) -> None:
     for axis in range(len(parts)):
         game.arguments[axis] = parts[axis]
 
 
 @helper
-def _answer(rules: Record, answers: Array, game: Record, question: int) -> int:
+def _answer(rules: RulesRecord, answers: View, game: GameRecord, question: int) -> int:
     never_inline()
     if question >= TABLES or not rules.has_table[question]:
         return walk_tree(rules, answers, game, question, 0)
@@ -79,8 +93,11 @@ def _answer(rules: Record, answers: Array, game: Record, question: int) -> int:
 
 
 @inlined
-def walk_tree(rules: Record, answers: Array, game: Record, question: int, tree: int) -> int:
-    """Only what is asked in every round calls this itself, and so saves a call."""
+def walk_tree(rules: RulesRecord, answers: View, game: GameRecord, question: int, tree: int) -> int:
+    """Follow one of a question's trees to its answer, and ask Python if a link is missing.
+
+    Only what is asked in every round calls this directly, which saves a call.
+    """
     root = ROOTS + question * TREES + tree
     game.walks[question] += 1
     link, last, draws, words = signed(answers[root]), 0, 0, game.words
@@ -113,13 +130,13 @@ def walk_tree(rules: Record, answers: Array, game: Record, question: int, tree: 
 
 
 @inlined
-def _link_for(node: Array, value: int) -> int:
+def _link_for(node: View, value: int) -> int:
     branch = value - node[LOW]
     return signed(node[HEADER + branch]) if uint64(branch) < uint64(node[SIZE]) else 0
 
 
 @inlined
-def _peek(rules: Record, game: Record, seat: int, start: int, reading: int) -> int:
+def _peek(rules: RulesRecord, game: GameRecord, seat: int, start: int, reading: int) -> int:
     cards, terms, value = slice_from(from_head(game, seat), start), rules.terms[reading, seat], 0
     for place in range(MOST_CARDS):
         value += signed(terms[cards[place], place])
@@ -127,22 +144,25 @@ def _peek(rules: Record, game: Record, seat: int, start: int, reading: int) -> i
 
 
 @inlined
-def _term(rules: Record, reading: int, entry: int, place: int) -> int:
+def _term(rules: RulesRecord, reading: int, entry: int, place: int) -> int:
     return signed(rules.terms[reading, entries.seat_of(entry), entries.card_of(entry), place])
 
 
 @inlined
-def entry_at(game: Record, spot: int) -> int:
-    """Its card and its seat, at least."""
+def entry_at(game: GameRecord, spot: int) -> int:
+    """Return the entry at a spot. For a card in a hand, only its card and its seat are set."""
     if spot >= 0:
-        return signed(game.words[(spot & 2**SPOT_BITS - 1) + game.words[spot >> SPOT_BITS]])
+        return signed(game.words[(spot & _SPOT_MASK) + game.words[spot >> SPOT_BITS]])
     seat = game.words[~spot >> SPOT_BITS]
-    return signed(from_head(game, seat)[~spot & 2**SPOT_BITS - 1] | seat << entries.SEAT)
+    return signed(from_head(game, seat)[~spot & _SPOT_MASK] | seat << entries.SEAT)
 
 
 @helper
-def _test(rules: Record, game: Record, step: int, a: int, b: int, c: int) -> int:
-    """The nodes that compare. Most rules have none, and would be slowed by a longer walk."""
+def _test(rules: RulesRecord, game: GameRecord, step: int, a: int, b: int, c: int) -> int:
+    """Evaluate a node that compares two things.
+
+    Most rules have none, and would be slowed if this were part of the walk's loop.
+    """
     never_inline()
     if step == AT_LEAST:
         return signed(game.words[a] - game.words[b] >= c)
@@ -161,7 +181,7 @@ def _test(rules: Record, game: Record, step: int, a: int, b: int, c: int) -> int
 
 
 @inlined
-def _draw(game: Record, step: int, rule: int, b: int, c: int) -> int:
+def _draw(game: GameRecord, step: int, rule: int, b: int, c: int) -> int:
     note_chance(game, BY_RULE)
     stream = game.rule_stream[rule] = game.rule_stream[rule] + GAMMA
     if step == DRAW_BELOW:
@@ -170,7 +190,10 @@ def _draw(game: Record, step: int, rule: int, b: int, c: int) -> int:
 
 
 @helper
-def _on_miss(rules: Record, game: Record, question: int, root: int, node: int, draws: int) -> int:
+def _on_miss(
+    rules: RulesRecord, game: GameRecord, question: int, root: int, node: int, draws: int
+) -> int:
+    """Undo a walk's draws, note where it stopped, and ask Python."""
     never_inline()
     # Python runs the hook from its start, and makes these draws again.
     for draw in range(draws):
@@ -181,8 +204,12 @@ def _on_miss(rules: Record, game: Record, question: int, root: int, node: int, d
 
 
 @inlined
-def ask_python(rules: Record, game: Record, question: int) -> int:
-    """After a halt every answer is 0, which is safe to act on, until the kernel has stopped."""
+def ask_python(rules: RulesRecord, game: GameRecord, question: int) -> int:
+    """Call Python for an answer.
+
+    If Python fails, the game is halted. Every answer is then 0, which is safe to act on, until the
+    kernel has stopped.
+    """
     if game.halted:
         return 0
     # Python clears this when it has an answer, so that no failure can pass for one.

@@ -1,20 +1,27 @@
-"""Which seats lead a battle."""
+"""Deciding a battle in the general kernel: which seats lead it."""
 
 from warlab.engines.fast.constants import DRAW, FIRST, SECOND, TIE
 from warlab.engines.fast.hook_numbers import BATTLE, LOWER_TIE, TAKES_BATTLE
-from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import never_inline, select
 from warlab.engines.fast.jit.members import members
+from warlab.engines.fast.jit.records import View
 from warlab.engines.fast.kernel.asking import ask, set_arguments, walk_tree
 from warlab.engines.fast.state.entries import card_of
-from warlab.engines.fast.state.layout import ALL_TIE, NO_POINTS, SCORE, look_up
+from warlab.engines.fast.state.game_record import GameRecord
+from warlab.engines.fast.state.layout import ALL_TIE, NO_POINTS, SCORE
 from warlab.engines.fast.state.piles import holds
+from warlab.engines.fast.state.rules_record import RulesRecord, look_up
 from warlab.engines.fast.state.seats import at_least_two, is_for_two
 
 
 @inlined
-def battle(rules: Record, answers: Array, game: Record, among: int, is_new: bool) -> int:
-    """The leaders: one wins, and several go to war. Only a new battle can be seized."""
+def battle(rules: RulesRecord, answers: View, game: GameRecord, among: int, is_new: bool) -> int:
+    """Return the leaders `among` some seats. One leader wins, and several go to war.
+
+    `is_new` is false where the cards of an earlier battle are only being compared again. No rule
+    can then take the battle, or make a war of a lower tie.
+    """
     if is_new and rules.asks[TAKES_BATTLE]:
         set_arguments(game, (0, game.depth))
         taker = walk_tree(rules, answers, game, TAKES_BATTLE, 0)
@@ -30,14 +37,16 @@ def battle(rules: Record, answers: Array, game: Record, among: int, is_new: bool
 
 
 @helper
-def battle_in_war(rules: Record, answers: Array, game: Record, among: int, is_new: bool) -> int:
-    """The same, with one copy of the code for all that is not in every round."""
+def battle_in_war(
+    rules: RulesRecord, answers: View, game: GameRecord, among: int, is_new: bool
+) -> int:
+    """Call `battle` from the rarer places, which then share one copy of its code."""
     never_inline()
     return battle(rules, answers, game, among, is_new)
 
 
 @inlined
-def _strongest(rules: Record, game: Record, among: int) -> int:
+def _strongest(rules: RulesRecord, game: GameRecord, among: int) -> int:
     """Find the leaders in one pass, where a single number for each play settles every battle."""
     best, leaders = -1, 0
     for seat in members(at_least_two(game, among)):
@@ -50,7 +59,9 @@ def _strongest(rules: Record, game: Record, among: int) -> int:
 
 
 @inlined
-def _compare_pairs(rules: Record, answers: Array, game: Record, among: int) -> tuple[int, int]:
+def _compare_pairs(
+    rules: RulesRecord, answers: View, game: GameRecord, among: int
+) -> tuple[int, int]:
     """Return the seats that no other beats (all, if each is beaten), and those in any tie."""
     beaten, tied, later = 0, 0, at_least_two(game, among)
     for one in members(later):
@@ -70,7 +81,7 @@ def _compare_pairs(rules: Record, answers: Array, game: Record, among: int) -> t
 
 
 @inlined
-def _all_have_points(game: Record, among: int) -> bool:
+def _all_have_points(game: GameRecord, among: int) -> bool:
     lacking = False
     for seat in members(at_least_two(game, among)):
         lacking |= game.points[seat] == NO_POINTS
@@ -78,8 +89,8 @@ def _all_have_points(game: Record, among: int) -> bool:
 
 
 @helper
-def seat_with_most(rules: Record, game: Record, among: int) -> int:
-    """A seat's number, from 1, or DRAW."""
+def seat_with_most(rules: RulesRecord, game: GameRecord, among: int) -> int:
+    """Return the number, from 1, of the one seat with most cards `among` some, or else DRAW."""
     most, winner = -1, DRAW
     for seat in members(among):
         count = game.score[seat] if rules.winnings[0] == SCORE else holds(game, seat)

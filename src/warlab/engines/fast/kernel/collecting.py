@@ -1,16 +1,19 @@
-"""Giving a pot, or any other cards, to a seat."""
+"""Giving a pot, or any other cards, to a seat in the general kernel."""
 
 from warlab.engines.fast.constants import BY_POT, FIRST, TIE
 from warlab.engines.fast.hook_numbers import COMPARE, PICKUP, VALUE
-from warlab.engines.fast.jit.compiling import Array, Record, Word, helper, inlined, signed
+from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import BLOCK, keep_scalar, never_inline
+from warlab.engines.fast.jit.records import View, Word
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.asking import ask
 from warlab.engines.fast.state import entries
 from warlab.engines.fast.state.bits import count_below
 from warlab.engines.fast.state.entries import card_of, depth_of, face_up_of, position_of, seat_of
+from warlab.engines.fast.state.game_record import GameRecord
 from warlab.engines.fast.state.layout import SCORE, UNDER, WON
 from warlab.engines.fast.state.piles import draw_ahead, note_chance
+from warlab.engines.fast.state.rules_record import RulesRecord
 from warlab.engines.fast.state.streams import scaled
 
 # The bits of an entry by which equal keys go: its seat, position and place.
@@ -19,9 +22,13 @@ _TIE_BREAK = (1 << entries.FACE_UP) - 1
 
 @inlined
 def collect(
-    rules: Record, answers: Array, game: Record, winner: int, pot: Array, size: int
+    rules: RulesRecord, answers: View, game: GameRecord, winner: int, pot: View, size: int
 ) -> None:
-    """The first `game.carried` of the pot's entries are a pot of their own."""
+    """Give the first `size` entries of `pot` to the winner.
+
+    The first `game.carried` of them are from earlier rounds, and are picked up as a pot of their
+    own.
+    """
     winner &= 7
     carried, game.carried, game.winner = game.carried, 0, winner + 1
     if rules.winnings[winner] == WON:
@@ -37,7 +44,7 @@ def collect(
 
 
 @inlined
-def extend_winnings(rules: Record, game: Record, seat: int, count: int) -> Array:
+def extend_winnings(rules: RulesRecord, game: GameRecord, seat: int, count: int) -> View:
     """Lengthen the pile that a seat's winnings go to. Return the new places, to be filled."""
     if rules.winnings[seat] == SCORE:
         game.score[seat] += count
@@ -49,8 +56,8 @@ def extend_winnings(rules: Record, game: Record, seat: int, count: int) -> Array
 
 
 @inlined
-def open_gap_in_hand(game: Record, seat: int, place: int, count: int) -> Array:
-    """The same for new places in the hand, at this place of the seat's pile."""
+def open_gap_in_hand(game: GameRecord, seat: int, place: int, count: int) -> View:
+    """Make `count` new places in a seat's hand, at this place of its pile. Return them."""
     end = game.tail[seat]
     while end > place:
         keep_scalar()
@@ -63,8 +70,9 @@ def open_gap_in_hand(game: Record, seat: int, place: int, count: int) -> Array:
 
 @helper
 def _pick_up(
-    rules: Record, answers: Array, game: Record, winner: int, pot: Array, size: int
+    rules: RulesRecord, answers: View, game: GameRecord, winner: int, pot: View, size: int
 ) -> None:
+    """Put a pot on the winner's score pile, or under its hand in the order that the rules give."""
     never_inline()
     shuffles, asks = rules.shuffles[winner] != 0, not rules.has_table[PICKUP]
     if asks and rules.winnings[winner] == UNDER:
@@ -87,7 +95,7 @@ def _pick_up(
 
 
 @inlined
-def shuffle(game: Record, pot: Array, size: int, stream: Word, cards: Array) -> Word:
+def shuffle(game: GameRecord, pot: View, size: int, stream: Word, cards: View) -> Word:
     """Write the pot to `cards`, which may be the pot itself, in random order. Return the stream."""
     stream = draw_ahead(game.draws, stream, size - 1)
     cards[0] = card_of(pot[0])
@@ -101,8 +109,9 @@ def shuffle(game: Record, pot: Array, size: int, stream: Word, cards: Array) -> 
 
 @inlined
 def _sort_by_table(
-    rules: Record, answers: Array, keys: Array, pot: Array, size: int, winner: int, cards: Array
+    rules: RulesRecord, answers: View, keys: View, pot: View, size: int, winner: int, cards: View
 ) -> None:
+    """Write the pot to `cards` in the order of the pickup table. `keys` is working space."""
     strides = rules.stride[PICKUP]
     by_kind, by_seat, by_position = signed(strides[0]), signed(strides[1]), signed(strides[3])
     by_face, by_depth = signed(strides[4]), signed(strides[5])
@@ -135,7 +144,7 @@ def _sort_by_table(
 
 @helper
 def _ask_for_order(
-    rules: Record, answers: Array, game: Record, winner: int, pot: Array, size: int
+    rules: RulesRecord, answers: View, game: GameRecord, winner: int, pot: View, size: int
 ) -> bool:
     """Sort the pot into `game.order`, or return true if it is to be shuffled.
 

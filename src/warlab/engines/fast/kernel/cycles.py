@@ -1,16 +1,28 @@
-"""Proving a game endless by Brent's method, on the reference engine's schedule."""
+"""Proving a game endless in the general kernel.
+
+`engines.reference.cycles` explains the method. This takes its snapshots after the very same rounds,
+so both engines stop an endless game at the same point, and find the same period.
+
+Comparing whole positions after each round would be slow, so there are two cheap tests first.
+`rounds` stops only when the first seat holds as many cards as in the snapshot, and the fast path
+only when that and both top cards match (`signature` and `second_top`). Whatever makes a return
+prove nothing, such as a random draw, clears `has_snapshot`.
+"""
 
 from warlab.engines.fast.hook_numbers import KEEP_SCRATCH, SAME_SCRATCH
-from warlab.engines.fast.jit.compiling import Record, helper, inlined, signed
+from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import keep_scalar, never_inline
 from warlab.engines.fast.kernel.asking import ask_python
 from warlab.engines.fast.kernel.fast_path import signature
+from warlab.engines.fast.state.game_record import GameRecord
 from warlab.engines.fast.state.piles import copy_cards, from_head, holds, in_hand
+from warlab.engines.fast.state.rules_record import RulesRecord
 from warlab.engines.fast.state.seats import every_seat, first_two
 
 
 @helper
-def has_returned(rules: Record, game: Record) -> bool:
+def has_returned(rules: RulesRecord, game: GameRecord) -> bool:
+    """Whether the position is that of the snapshot. If not, take a new snapshot when one is due."""
     never_inline()
     if game.has_snapshot and _cards_match(rules, game) and _rest_matches(rules, game):
         game.period = game.rounds - game.snapshot_round
@@ -23,7 +35,8 @@ def has_returned(rules: Record, game: Record) -> bool:
 
 
 @inlined
-def _counts(rules: Record, game: Record, seat: int) -> tuple[int, int, int, int, int]:
+def _counts(rules: RulesRecord, game: GameRecord, seat: int) -> tuple[int, int, int, int, int]:
+    """Return the numbers of one seat that are part of a position."""
     wars_won = game.wars_won[seat] if rules.limits_wars else 0
     return (
         holds(game, seat),
@@ -35,18 +48,19 @@ def _counts(rules: Record, game: Record, seat: int) -> tuple[int, int, int, int,
 
 
 @inlined
-def _lost(rules: Record, game: Record, seat: int) -> int:
-    """Only a live rule can see a discard pile, or take from it."""
+def _lost(rules: RulesRecord, game: GameRecord, seat: int) -> int:
+    """Count a seat's discards, if they matter: only a live rule can see them, or take them."""
     return signed(game.discarded[seat]) if rules.live_rules else 0
 
 
 @inlined
-def _age(rules: Record, game: Record) -> int:
+def _age(rules: RulesRecord, game: GameRecord) -> int:
+    """Count the rounds of this attempt, if a limit makes them part of the position."""
     return signed(game.rounds - game.attempt_start) if rules.limits_rounds else 0
 
 
 @inlined
-def _take_snapshot(rules: Record, game: Record) -> None:
+def _take_snapshot(rules: RulesRecord, game: GameRecord) -> None:
     game.snapshot_age, game.snapshot_winner, start = _age(rules, game), game.winner, 0
     for seat in every_seat(rules, game):
         kept = game.snapshot_counts[seat]
@@ -67,7 +81,7 @@ def _take_snapshot(rules: Record, game: Record) -> None:
 
 
 @inlined
-def _cards_match(rules: Record, game: Record) -> bool:
+def _cards_match(rules: RulesRecord, game: GameRecord) -> bool:
     start = 0
     for seat in every_seat(rules, game):
         kept = game.snapshot_counts[seat]
@@ -83,7 +97,8 @@ def _cards_match(rules: Record, game: Record) -> bool:
 
 
 @inlined
-def _rest_matches(rules: Record, game: Record) -> bool:
+def _rest_matches(rules: RulesRecord, game: GameRecord) -> bool:
+    """Compare all but the cards: the attempt's age, the last winner and each rule's scratch."""
     if game.snapshot_age != _age(rules, game):
         return False
     if rules.live_rules and game.snapshot_winner != game.winner:

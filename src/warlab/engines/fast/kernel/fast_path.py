@@ -1,13 +1,24 @@
-"""A short cut through most rounds: those between the last two seats, with no tie or a plain war."""
+"""The fast path: rounds between the last two seats that have no tie, or a single war.
+
+Most rounds of most variants are such. Where tables settle them, `packing` stores the whole outcome
+for each pair of cards in the OPENING table, so a round is one look-up and a few stores. The loop
+keeps its state in registers, and stops before any round that it cannot play. `rounds` plays that
+one, and the loop starts again.
+
+It does not count the cards after each round, so a run that tracks the course of its games goes
+without it.
+"""
 
 from numba import uint32, uint64
 
 from warlab.engines.fast.hook_numbers import OPENING
-from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import never_inline, select
+from warlab.engines.fast.jit.records import View
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.single_war import collect_single_war
 from warlab.engines.fast.state.bits import ONE, ZERO
+from warlab.engines.fast.state.game_record import GameRecord
 from warlab.engines.fast.state.layout import (
     BOTH_CARDS,
     FIRST_GAIN,
@@ -19,20 +30,26 @@ from warlab.engines.fast.state.layout import (
     UNDER_CARD,
 )
 from warlab.engines.fast.state.piles import from_head, holds, in_hand, reshuffle
+from warlab.engines.fast.state.rules_record import RulesRecord
 from warlab.engines.fast.state.seats import first_two
 from warlab.engines.fast.state.streams import GAMMA, below
 
 
 @inlined
-def signature(rules: Record, first_holds: int, first_top: int) -> int:
-    """Enough of a position to tell at once that nearly all others differ from it."""
+def signature(rules: RulesRecord, first_holds: int, first_top: int) -> int:
+    """Sum up a position in one number, which tells nearly all others from it at once."""
     return signed(first_holds) << 16 | signed(rules.likeness[first_top])
 
 
 @inlined
 def _loop(
-    rules: Record, answers: Array, game: Record, most: int, under_hand: bool, shuffles: bool
+    rules: RulesRecord, answers: View, game: GameRecord, most: int, under_hand: bool, shuffles: bool
 ) -> bool:
+    """Lay up to `most` cards each. Return true if it stopped at a tie that it cannot play.
+
+    The two flags are constants in each caller, so the compiled loop has no test of them. With
+    `under_hand` false, the caller keeps `most` within both hands.
+    """
     seat, other = first_two(game)
     # Both piles are seen from their heads, so that one count says where each has got to.
     pile, other_pile = from_head(game, seat), from_head(game, other)
@@ -87,41 +104,44 @@ def _loop(
 
 
 @inlined
-def _advance(game: Record, seat: int, laid: int, tail: int) -> None:
+def _advance(game: GameRecord, seat: int, laid: int, tail: int) -> None:
     game.head[seat], game.tail[seat] = game.head[seat] + laid, game.head[seat] + tail
 
 
 @inlined
-def _count_war(game: Record, laid: int) -> None:
-    """The loop ends by counting every card as a round and a battle. A war has one and two."""
+def _count_war(game: GameRecord, laid: int) -> None:
+    """Correct the totals for a single war in which each seat `laid` so many cards.
+
+    The loop ends by counting every card as a round and a battle. This was one round of two battles.
+    """
     game.wars += 1
     game.rounds += 1 - laid
     game.battles += 2 - laid
 
 
 @helper
-def _to_won_pile(rules: Record, answers: Array, game: Record, most: int) -> bool:
+def _to_won_pile(rules: RulesRecord, answers: View, game: GameRecord, most: int) -> bool:
     never_inline()
     return _loop(rules, answers, game, most, False, False)
 
 
 @helper
-def _under_in_order(rules: Record, answers: Array, game: Record, most: int) -> bool:
+def _under_in_order(rules: RulesRecord, answers: View, game: GameRecord, most: int) -> bool:
     never_inline()
     return _loop(rules, answers, game, most, True, False)
 
 
 @helper
-def _under_shuffled(rules: Record, answers: Array, game: Record, most: int) -> bool:
+def _under_shuffled(rules: RulesRecord, answers: View, game: GameRecord, most: int) -> bool:
     never_inline()
     return _loop(rules, answers, game, most, True, True)
 
 
 @inlined
-def play_fast_path(rules: Record, answers: Array, game: Record, most: int) -> bool:
+def play_fast_path(rules: RulesRecord, answers: View, game: GameRecord, most: int) -> bool:
     """Lay up to `most` cards each. Return true if the next round is one for `play_rounds`.
 
-    Otherwise the game may have ended, or come back to the kept position.
+    Otherwise the game may have ended, or come back to the position of the snapshot.
     """
     seat, other = first_two(game)
     if rules.winnings[0] == SCORE:
@@ -133,7 +153,7 @@ def play_fast_path(rules: Record, answers: Array, game: Record, most: int) -> bo
     if rules.winnings[0] == UNDER and not (rules.shuffles[0] or rules.shuffles[1]):
         return _under_in_order(rules, answers, game, most)
     if rules.winnings[0] == UNDER:
-        # With shuffles about, a kept position rarely lasts a round, so it needs no short cut.
+        # With shuffles about, a snapshot rarely lasts a round, so `play_rounds` can watch it.
         return game.has_snapshot or _under_shuffled(rules, answers, game, most)
     last = game.cards_laid + most
     while game.cards_laid < last and holds(game, seat) and holds(game, other):
@@ -141,7 +161,7 @@ def play_fast_path(rules: Record, answers: Array, game: Record, most: int) -> bo
         if both == 0:
             reshuffle(rules, game, select(in_hand(game, seat) == 0, seat, other))
             both = min(in_hand(game, seat), in_hand(game, other))
-        # A hand only shrinks in the loop, so it can come to a kept position only from above.
+        # A hand only shrinks in the loop, so it can come to the snapshot only from above.
         if game.has_snapshot and in_hand(game, seat) > game.snapshot_counts[seat, 1]:
             return True
         if _to_won_pile(rules, answers, game, min(both, last - game.cards_laid)):

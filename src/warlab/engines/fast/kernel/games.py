@@ -1,11 +1,16 @@
-"""The general kernel: whole games of any variant, one after another."""
+"""The entry points of the general kernel: whole games of any variant, one after another.
+
+Rounds are played in runs, with few checks inside. A run stops wherever the game may have ended or
+cycled, a limit or a snapshot is due, or a pile has no more room. `_check_for_end` then decides.
+"""
 
 from numba import uint64
 
 from warlab.engines.fast import constants
-from warlab.engines.fast.jit.compiling import Array, Record, Word, inlined, kernel, signed
+from warlab.engines.fast.jit.compiling import Array, inlined, kernel, signed
 from warlab.engines.fast.jit.instructions import count_bits, keep_scalar
 from warlab.engines.fast.jit.members import members
+from warlab.engines.fast.jit.records import View, Word
 from warlab.engines.fast.jit.views import view
 from warlab.engines.fast.kernel.battles import seat_with_most
 from warlab.engines.fast.kernel.cycles import has_returned
@@ -14,8 +19,10 @@ from warlab.engines.fast.kernel.rounds import may_have_returned, play_rounds
 from warlab.engines.fast.kernel.tracking import track
 from warlab.engines.fast.kernel.wars import DEAL_AFRESH, DEAL_THE_SAME, GOING_ON
 from warlab.engines.fast.state.course import record_course
-from warlab.engines.fast.state.layout import SCORE, SLACK
+from warlab.engines.fast.state.game_record import SLACK, GameRecord
+from warlab.engines.fast.state.layout import SCORE
 from warlab.engines.fast.state.piles import compact_pile, deal, holds, keep_first_deal, note_chance
+from warlab.engines.fast.state.rules_record import RulesRecord
 from warlab.engines.fast.state.seats import (
     every_seat,
     lowest_seat,
@@ -44,7 +51,9 @@ def play_games(
     That is fewer once `stop[0]` is set, or Python has halted a game. If `deals` has rows, each is
     a game's first deal: the hands end to end. `courses` is filled in only if `rules.tracked`.
     """
-    rules, answers, game = view(rules_records[0]), view(cells), view(games[0])
+    rules: RulesRecord = view(rules_records[0])
+    answers: View = view(cells)
+    game: GameRecord = view(games[0])
     uses_fast_path = rules.has_fast_path and not rules.tracked
     for index in range(results.shape[1]):
         _start(rules, game, game_key(run, first + index))
@@ -80,7 +89,8 @@ def play_games(
 @kernel
 def deal_games(rules_records: Array, games: Array, run: Word, first: int, hands: Array) -> None:
     """Fill each row of `hands` with the first deal of games `first` onwards."""
-    rules, game = view(rules_records[0]), view(games[0])
+    rules: RulesRecord = view(rules_records[0])
+    game: GameRecord = view(games[0])
     for index in range(hands.shape[0]):
         game.key = game_key(run, first + index)
         deal(rules, game, hands.shape[1] > 0)
@@ -90,7 +100,7 @@ def deal_games(rules_records: Array, games: Array, run: Word, first: int, hands:
 
 
 @inlined
-def _start(rules: Record, game: Record, key: Word) -> None:
+def _start(rules: RulesRecord, game: GameRecord, key: Word) -> None:
     game.key = key
     for row in range(constants.ROWS):
         game.totals[row] = 0
@@ -102,7 +112,8 @@ def _start(rules: Record, game: Record, key: Word) -> None:
 
 
 @inlined
-def _record(game: Record, end: int, results: Array, index: int) -> None:
+def _record(game: GameRecord, end: int, results: Array, index: int) -> None:
+    """Write a finished game's totals, and then the rules' own counts, to a column of `results`."""
     game.end = end
     for row in range(constants.ROWS):
         results[row, index] = game.totals[row]
@@ -112,8 +123,11 @@ def _record(game: Record, end: int, results: Array, index: int) -> None:
 
 
 @inlined
-def _check_for_end(rules: Record, game: Record, result: int, max_rounds: int) -> int:
-    """After a round with this result: how the game has ended, or GOING_ON."""
+def _check_for_end(rules: RulesRecord, game: GameRecord, result: int, max_rounds: int) -> int:
+    """Return how the game has ended, or GOING_ON, after a round with this `result`.
+
+    It deals again first, if that is the result.
+    """
     if result in (DEAL_AFRESH, DEAL_THE_SAME):
         game.replays += 1
         if result == DEAL_AFRESH:
@@ -133,12 +147,14 @@ def _check_for_end(rules: Record, game: Record, result: int, max_rounds: int) ->
 
 
 @inlined
-def _last_round(rules: Record, game: Record) -> int:
+def _last_round(rules: RulesRecord, game: GameRecord) -> int:
+    """Return the round after which a limit on rounds ends this attempt."""
     return signed(min(game.attempt_start + rules.round_limit, rules.total_round_limit))
 
 
 @inlined
-def _ending(rules: Record, game: Record) -> int:
+def _ending(rules: RulesRecord, game: GameRecord) -> int:
+    """Put out the seats that hold nothing, and apply the limits. Return the end, or GOING_ON."""
     seats, holding = seat_count(rules, game), 0
     for seat in every_seat(rules, game):
         holding |= signed(holds(game, seat) > 0) << seat

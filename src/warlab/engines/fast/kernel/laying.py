@@ -1,19 +1,23 @@
-"""Laying cards in the pot."""
+"""Laying cards in the general kernel: from the seats' hands to the pot."""
 
 from warlab.engines.fast.hook_numbers import CHOOSE, FACE_UP, OPEN_CARDS, PLAY_SCORE
-from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import keep_scalar, never_inline
 from warlab.engines.fast.jit.members import members
+from warlab.engines.fast.jit.records import View
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.asking import MANY, ask, set_arguments, walk_tree
 from warlab.engines.fast.state import entries
-from warlab.engines.fast.state.layout import NO_POINTS, look_up
+from warlab.engines.fast.state.game_record import GameRecord
+from warlab.engines.fast.state.layout import NO_POINTS
 from warlab.engines.fast.state.piles import from_head, holds, in_hand, reshuffle, top_card
+from warlab.engines.fast.state.rules_record import RulesRecord, look_up
 from warlab.engines.fast.state.seats import at_least_two, is_for_two
 
 
 @inlined
-def turn_up_one_each(rules: Record, answers: Array, game: Record) -> None:
+def turn_up_one_each(rules: RulesRecord, answers: View, game: GameRecord) -> None:
+    """Open a round in the usual way, with one card from each seat."""
     size = game.pot_size
     for seat in range(len(game.face)):
         game.face[seat] = 0
@@ -28,7 +32,7 @@ def turn_up_one_each(rules: Record, answers: Array, game: Record) -> None:
 
 
 @inlined
-def _turn_up(rules: Record, answers: Array, game: Record, seat: int, place: int) -> None:
+def _turn_up(rules: RulesRecord, answers: View, game: GameRecord, seat: int, place: int) -> None:
     face = _next_card(rules, answers, game, seat, 1) | place << entries.PLACE
     face |= 1 << entries.POSITION | seat << entries.SEAT | 1 << entries.FACE_UP
     game.pot[place], game.pot_size = face, place + 1
@@ -36,7 +40,8 @@ def _turn_up(rules: Record, answers: Array, game: Record, seat: int, place: int)
 
 
 @inlined
-def face_up_cards(rules: Record, answers: Array, game: Record) -> int:
+def face_up_cards(rules: RulesRecord, answers: View, game: GameRecord) -> int:
+    """Return how many cards each seat turns up in this battle."""
     if not rules.asks[FACE_UP]:
         return 1
     if rules.has_table[FACE_UP]:
@@ -45,8 +50,8 @@ def face_up_cards(rules: Record, answers: Array, game: Record) -> int:
 
 
 @inlined
-def lay_first_plays(rules: Record, answers: Array, game: Record) -> int:
-    """Where a play may have several cards. Return the most laid."""
+def lay_first_plays(rules: RulesRecord, answers: View, game: GameRecord) -> int:
+    """Open a round in which a seat may turn up several cards. Return the most that one laid."""
     face_up = face_up_cards(rules, answers, game)
     for seat in members(at_least_two(game, game.playing)):
         game.face_down[seat], game.face_up[seat] = 0, min(face_up, holds(game, seat))
@@ -54,7 +59,9 @@ def lay_first_plays(rules: Record, answers: Array, game: Record) -> int:
 
 
 @helper
-def lay_stakes(rules: Record, answers: Array, game: Record, seats: int, scored: bool) -> int:
+def lay_stakes(
+    rules: RulesRecord, answers: View, game: GameRecord, seats: int, scored: bool
+) -> int:
     """Each of a set of seats lays its `face_down` and `face_up` cards. Return the most laid."""
     never_inline()
     most = 0
@@ -68,7 +75,7 @@ def lay_stakes(rules: Record, answers: Array, game: Record, seats: int, scored: 
 
 
 @inlined
-def _score_play(rules: Record, answers: Array, game: Record, seat: int) -> None:
+def _score_play(rules: RulesRecord, answers: View, game: GameRecord, seat: int) -> None:
     start, size = game.play_start[seat], game.play_size[seat]
     set_arguments(game, (size, seat, start))
     answer = slice_from(answers, walk_tree(rules, answers, game, PLAY_SCORE, min(size, MANY)))
@@ -77,15 +84,15 @@ def _score_play(rules: Record, answers: Array, game: Record, seat: int) -> None:
 
 
 @inlined
-def _next_entry(game: Record, seat: int) -> int:
-    """With no card in it yet."""
+def _next_entry(game: GameRecord, seat: int) -> int:
+    """Make the entry for the next card that a seat lays, with no card in it yet."""
     entry = game.pot_size << entries.PLACE | game.laid[seat] + 1 << entries.POSITION
     return signed(entry | seat << entries.SEAT | game.depth << entries.DEPTH)
 
 
 @inlined
-def lay_all_face_down(game: Record, seat: int) -> None:
-    """With no choice and no reshuffle."""
+def lay_all_face_down(game: GameRecord, seat: int) -> None:
+    """Put all that a seat holds in the pot, with no choice and no reshuffle."""
     for at in range(game.head[seat], game.tail[seat]):
         keep_scalar()
         game.pot[game.pot_size] = _next_entry(game, seat) | signed(game.pile[seat, at])
@@ -95,7 +102,9 @@ def lay_all_face_down(game: Record, seat: int) -> None:
 
 
 @inlined
-def _lay_stake(rules: Record, answers: Array, game: Record, seat: int, down: int, up: int) -> None:
+def _lay_stake(
+    rules: RulesRecord, answers: View, game: GameRecord, seat: int, down: int, up: int
+) -> None:
     blank, size = _next_entry(game, seat), game.pot_size
     game.laid[seat] += down + up
     game.play_start[seat], game.play_size[seat] = size + down, up
@@ -111,14 +120,16 @@ def _lay_stake(rules: Record, answers: Array, game: Record, seat: int, down: int
 
 
 @inlined
-def _next_card(rules: Record, answers: Array, game: Record, seat: int, face_up: int) -> int:
+def _next_card(rules: RulesRecord, answers: View, game: GameRecord, seat: int, face_up: int) -> int:
     if rules.asks[CHOOSE]:
         return _chosen_card(rules, answers, game, seat, face_up)
     return top_card(rules, game, seat)
 
 
 @inlined
-def _chosen_card(rules: Record, answers: Array, game: Record, seat: int, face_up: int) -> int:
+def _chosen_card(
+    rules: RulesRecord, answers: View, game: GameRecord, seat: int, face_up: int
+) -> int:
     """Take out of its hand the card that a seat chooses."""
     count = rules.open_cards[seat] or ask(rules, answers, game, OPEN_CARDS, (seat,)) + 1
     if in_hand(game, seat) < count:
@@ -133,8 +144,8 @@ def _chosen_card(rules: Record, answers: Array, game: Record, seat: int, face_up
 
 
 @inlined
-def _take_out(game: Record, seat: int, place: int) -> int:
-    """The cards above that place of the hand each move down one."""
+def _take_out(game: GameRecord, seat: int, place: int) -> int:
+    """Take the card at a place in a seat's hand. The cards above it each move down one."""
     hand = from_head(game, seat)
     game.head[seat] += 1
     taken = hand[place]

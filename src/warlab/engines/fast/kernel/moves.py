@@ -1,19 +1,26 @@
-"""Carrying out an answer to `warlab_after_round`. A card on its way is an entry, for its seat."""
+"""Carrying out the answers to `warlab_after_round` in the general kernel.
 
-from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
+`layout` says how the actions are listed. The cards of a move pass through `game.order` as entries,
+each with the seat that had it.
+"""
+
+from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import keep_scalar, never_inline
+from warlab.engines.fast.jit.records import View
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.asking import entry_at
 from warlab.engines.fast.kernel.collecting import extend_winnings, open_gap_in_hand
 from warlab.engines.fast.state import layout
 from warlab.engines.fast.state.entries import PLACE, SEAT, card_of
+from warlab.engines.fast.state.game_record import GameRecord
 from warlab.engines.fast.state.layout import ANY_OF_KIND, CARRIED, NOWHERE, OUTSIDE
 from warlab.engines.fast.state.piles import compact_pile, discard, from_head, holds, top_card
+from warlab.engines.fast.state.rules_record import RulesRecord
 from warlab.engines.fast.state.seats import every_seat
 
 
 @helper
-def apply_actions(rules: Record, answers: Array, game: Record, at: int, result: int) -> int:
+def apply_actions(rules: RulesRecord, answers: View, game: GameRecord, at: int, result: int) -> int:
     """Take the actions listed from `at`. Return the round's result, which they may change."""
     never_inline()
     while answers[at] != layout.NO_MORE:
@@ -44,7 +51,7 @@ def apply_actions(rules: Record, answers: Array, game: Record, at: int, result: 
 
 
 @inlined
-def _take_first(rules: Record, game: Record, giver: int, taker: int, count: int) -> int:
+def _take_first(rules: RulesRecord, game: GameRecord, giver: int, taker: int, count: int) -> int:
     """Take cards into `game.order`. Return how many there were."""
     for taken in range(count):
         if giver >= 0 and holds(game, giver):
@@ -59,8 +66,11 @@ def _take_first(rules: Record, game: Record, giver: int, taker: int, count: int)
 
 
 @helper
-def _take_named(rules: Record, game: Record, giver: int, names: Array, count: int) -> int:
-    """The same for those very cards, or else the first of their kinds."""
+def _take_named(rules: RulesRecord, game: GameRecord, giver: int, names: View, count: int) -> int:
+    """Take the named cards into `game.order`, or else the first of their kinds.
+
+    Return how many were found.
+    """
     never_inline()
     taken = 0
     for at in range(count):
@@ -75,7 +85,8 @@ def _take_named(rules: Record, game: Record, giver: int, names: Array, count: in
 
 
 @helper
-def _take_card(rules: Record, game: Record, giver: int, name: int) -> int:
+def _take_card(rules: RulesRecord, game: GameRecord, giver: int, name: int) -> int:
+    """Take one card from a seat, the carried pots or the discards. Return its entry, or NOWHERE."""
     never_inline()
     if giver == CARRIED:
         at = _place_of(rules, game.pot, game.carried, name)
@@ -99,7 +110,7 @@ def _take_card(rules: Record, game: Record, giver: int, name: int) -> int:
 
 
 @inlined
-def _place_of(rules: Record, cards: Array, size: int, name: int) -> int:
+def _place_of(rules: RulesRecord, cards: View, size: int, name: int) -> int:
     for at in range(size):
         card = card_of(signed(cards[at]))
         if card == name or ANY_OF_KIND + rules.kind[card] == name:
@@ -108,7 +119,8 @@ def _place_of(rules: Record, cards: Array, size: int, name: int) -> int:
 
 
 @inlined
-def _from_pile(pile: Array, ends: Array, seat: int, at: int) -> int:
+def _from_pile(pile: View, ends: View, seat: int, at: int) -> int:
+    """Remove the card at a place in a seat's pile, and return its entry."""
     card = signed(pile[at])
     ends[seat] -= 1
     for later in range(at, ends[seat]):
@@ -118,7 +130,8 @@ def _from_pile(pile: Array, ends: Array, seat: int, at: int) -> int:
 
 
 @helper
-def _from_carried(game: Record, at: int) -> int:
+def _from_carried(game: GameRecord, at: int) -> int:
+    """Remove the entry at a place in the carried pots, and return it."""
     never_inline()
     pot, start, end = game.pot, game.pot_start, game.pot_size
     if start < game.carried:
@@ -136,7 +149,8 @@ def _from_carried(game: Record, at: int) -> int:
 
 
 @inlined
-def _put(rules: Record, game: Record, taker: int, where: int, count: int) -> None:
+def _put(rules: RulesRecord, game: GameRecord, taker: int, where: int, count: int) -> None:
+    """Put the first `count` cards of `game.order` where a move says."""
     if taker == OUTSIDE:
         for at in range(count):
             discard(game, game.order[at])

@@ -1,10 +1,14 @@
-"""Round after round, for any rules and any number of seats."""
+"""The general kernel's loop over rounds, for any rules and any number of seats.
+
+A round with no tie is finished here, and any other in `wars`.
+"""
 
 from warlab.engines.fast import hook_numbers
 from warlab.engines.fast.constants import NO_LIMIT
-from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import never_inline
 from warlab.engines.fast.jit.members import members
+from warlab.engines.fast.jit.records import View
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.asking import ask, walk_tree
 from warlab.engines.fast.kernel.battles import battle
@@ -14,13 +18,18 @@ from warlab.engines.fast.kernel.moves import apply_actions
 from warlab.engines.fast.kernel.tracking import track
 from warlab.engines.fast.kernel.wars import GOING_ON, finish_round
 from warlab.engines.fast.state import layout
+from warlab.engines.fast.state.game_record import SLACK, GameRecord
 from warlab.engines.fast.state.piles import holds
+from warlab.engines.fast.state.rules_record import RulesRecord
 from warlab.engines.fast.state.seats import at_least_two, every_seat, lowest_seat, several
 
 
 @helper
-def play_rounds(rules: Record, answers: Array, game: Record, last: int) -> int:
-    """Play at least one round, and on to round `last` unless the game may have ended or cycled."""
+def play_rounds(rules: RulesRecord, answers: View, game: GameRecord, last: int) -> int:
+    """Play at least one round, and on to round `last` unless the game may have ended or cycled.
+
+    Return GOING_ON, a new deal, or the end of the game, as the last round played had it.
+    """
     never_inline()
     playing = game.playing
     while True:
@@ -59,28 +68,30 @@ def play_rounds(rules: Record, answers: Array, game: Record, last: int) -> int:
 
 
 @inlined
-def _needs_a_check(game: Record) -> bool:
+def _needs_a_check(game: GameRecord) -> bool:
+    """Whether a seat has no cards, a pile needs compacting, or the position may have returned."""
     found = False
     for seat in members(at_least_two(game, game.playing)):
-        found |= (game.head[seat] == game.tail[seat]) | (game.head[seat] > layout.SLACK)
+        found |= (game.head[seat] == game.tail[seat]) | (game.head[seat] > SLACK)
     return found or may_have_returned(game)
 
 
 @inlined
-def may_have_returned(game: Record) -> bool:
+def may_have_returned(game: GameRecord) -> bool:
+    """Whether the first seat still playing holds as many cards as in the snapshot."""
     seat = lowest_seat(game.playing)
     return bool(game.has_snapshot and holds(game, seat) == game.snapshot_counts[seat, 0])
 
 
 @inlined
-def _clear_plays(game: Record) -> None:
+def _clear_plays(game: GameRecord) -> None:
     for seat in range(len(game.face)):
         game.face[seat] = game.turned[seat] = game.laid[seat] = 0
 
 
 @inlined
-def _ask_round_rules(rules: Record, answers: Array, game: Record) -> bool:
-    """Return whether they set a limit."""
+def _ask_round_rules(rules: RulesRecord, answers: View, game: GameRecord) -> bool:
+    """Ask the live rules for this round's limits and winnings. Return whether they set a limit."""
     _clear_plays(game)
     answer = slice_from(answers, ask(rules, answers, game, hook_numbers.ROUND_RULES, (0,)))
     rules.round_limit, rules.wars_limit = _limit_at(answer, 0), _limit_at(answer, 2)
@@ -95,5 +106,6 @@ def _ask_round_rules(rules: Record, answers: Array, game: Record) -> bool:
 
 
 @inlined
-def _limit_at(cells: Array, place: int) -> int:
+def _limit_at(cells: View, place: int) -> int:
+    """Read a limit from two cells, where 0 means none."""
     return signed(signed(cells[place]) << layout.HALF_BITS | cells[place + 1] or NO_LIMIT)

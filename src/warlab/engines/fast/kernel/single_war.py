@@ -1,32 +1,37 @@
-"""Collecting a plain war: one tie between two seats that have the cards for it.
+"""Collecting the pot of a single war, for the fast path.
 
-`packing` works out whether a rulebook has such wars, and the order of their pots.
+A single war has one tie, between two seats that both have the cards for it. `packing` works out
+whether all of a variant's single wars are alike, and the order of their pots.
 """
 
 from warlab.engines.fast.hook_numbers import WAR_ORDER
-from warlab.engines.fast.jit.compiling import Array, Record, Word, inlined, signed
+from warlab.engines.fast.jit.compiling import inlined, signed
 from warlab.engines.fast.jit.instructions import BLOCK, copy_block, keep_scalar
+from warlab.engines.fast.jit.records import View, Word
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.collecting import shuffle
 from warlab.engines.fast.state.bits import count_below
+from warlab.engines.fast.state.game_record import GameRecord
 from warlab.engines.fast.state.layout import UNDER
 from warlab.engines.fast.state.piles import from_head
+from warlab.engines.fast.state.rules_record import RulesRecord
 from warlab.engines.fast.state.seats import first_two
 
 
 @inlined
 def collect_single_war(
-    rules: Record,
-    answers: Array,
-    game: Record,
+    rules: RulesRecord,
+    answers: View,
+    game: GameRecord,
     laid: Word,
     winner: Word,
     tail: Word,
     stream: Word,
 ) -> Word:
-    """Copy the cards after the first `laid` to the winner's `tail`. Return the pot's stream.
+    """Copy a war's cards from both piles to the winner's `tail`. Return the pot's stream.
 
-    Both places count from a pile's head. `winner` is 0 for the first of the two seats, or else 1.
+    They start after the first `laid`. Both places count from a pile's head. `winner` is 0 for the
+    first of the two seats, or else 1.
     """
     seat, other = first_two(game)
     one, two = slice_from(from_head(game, seat), laid), slice_from(from_head(game, other), laid)
@@ -43,8 +48,15 @@ def collect_single_war(
 
 @inlined
 def _sort(
-    rules: Record, answers: Array, game: Record, one: Array, two: Array, winner: Word, end: Array
+    rules: RulesRecord,
+    answers: View,
+    game: GameRecord,
+    one: View,
+    two: View,
+    winner: Word,
+    end: View,
 ) -> None:
+    """Write both seats' cards to `end` in pickup order, each at the number of smaller keys."""
     each, deck, keys, cards = rules.single_war_cards, rules.cards, game.war_keys, game.war_cards
     order = slice_from(answers, rules.offset[WAR_ORDER] + signed(winner) * 2 * each * deck)
     for place in range(BLOCK):

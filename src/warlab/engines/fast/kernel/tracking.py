@@ -1,14 +1,16 @@
 """Tracking the course of a game in the general kernel, for a run that asks for it."""
 
-from warlab.engines.fast.jit.compiling import Record, helper
+from warlab.engines.fast.jit.compiling import helper
 from warlab.engines.fast.jit.instructions import never_inline, select
 from warlab.engines.fast.state.course import clear_course, note_count, note_leader
+from warlab.engines.fast.state.game_record import GameRecord
 from warlab.engines.fast.state.piles import holds
+from warlab.engines.fast.state.rules_record import RulesRecord
 from warlab.engines.fast.state.seats import every_seat
 
 
 @helper
-def track(rules: Record, game: Record) -> None:
+def track(rules: RulesRecord, game: GameRecord) -> None:
     """Count every seat's cards. Call this after each deal and after each round."""
     never_inline()
     is_deal = game.rounds == game.attempt_start

@@ -1,20 +1,27 @@
-"""Wars, and the exceptions to who takes a pot. They mirror the reference engine's `Round`."""
+"""Wars in the general kernel, and the exceptions to who takes a pot.
+
+These functions mirror the methods of `Round` in the reference engine, and ask the same questions in
+the same order.
+"""
 
 from typing import Final
 
 from warlab.engines.fast import hook_numbers
 from warlab.engines.fast.constants import DRAW, FIRST, MAX_CARDS
-from warlab.engines.fast.jit.compiling import Array, Record, helper, inlined, signed
+from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import keep_scalar, never_inline
 from warlab.engines.fast.jit.members import members
+from warlab.engines.fast.jit.records import View
 from warlab.engines.fast.kernel.asking import ask
 from warlab.engines.fast.kernel.battles import battle_in_war, seat_with_most
 from warlab.engines.fast.kernel.collecting import collect, open_gap_in_hand
 from warlab.engines.fast.kernel.laying import face_up_cards, lay_all_face_down, lay_stakes
 from warlab.engines.fast.state import entries, layout
 from warlab.engines.fast.state.entries import card_of, seat_of
-from warlab.engines.fast.state.layout import ACTION, ACTION_BITS, look_up
+from warlab.engines.fast.state.game_record import GameRecord
+from warlab.engines.fast.state.layout import ACTION, ACTION_BITS
 from warlab.engines.fast.state.piles import discard, holds, reshuffle, top_card
+from warlab.engines.fast.state.rules_record import RulesRecord, look_up
 from warlab.engines.fast.state.seats import every_seat, lowest_seat, several
 
 # What a round can come to, besides the end of the game.
@@ -25,8 +32,11 @@ _BATTLE_FOLLOWS: Final = -13
 
 
 @helper
-def finish_round(rules: Record, answers: Array, game: Record, leaders: int) -> int:
-    """Finish any round whose first battle has been fought."""
+def finish_round(rules: RulesRecord, answers: View, game: GameRecord, leaders: int) -> int:
+    """Finish a round whose first battle had these `leaders`: fight any war, and give out the pot.
+
+    Return GOING_ON, a new deal, or the end of the game.
+    """
     never_inline()
     game.fought, result = 0, _BATTLE_FOLLOWS
     game.wars += several(leaders)
@@ -57,8 +67,11 @@ def finish_round(rules: Record, answers: Array, game: Record, leaders: int) -> i
 
 
 @inlined
-def _war_step(rules: Record, answers: Array, game: Record, leaders: int) -> int:
-    """Lay the cards of one step, and leave its fighters in `game.showing`."""
+def _war_step(rules: RulesRecord, answers: View, game: GameRecord, leaders: int) -> int:
+    """Lay the cards of one step, and leave its fighters in `game.showing`.
+
+    Return _BATTLE_FOLLOWS, or else what the round has come to.
+    """
     highest, fighters = _highest(rules, answers, game, leaders), leaders
     if rules.asks[hook_numbers.JOINS]:
         fighters = 0
@@ -89,8 +102,8 @@ def _war_step(rules: Record, answers: Array, game: Record, leaders: int) -> int:
 
 
 @inlined
-def _highest(rules: Record, answers: Array, game: Record, leaders: int) -> int:
-    """The face of the leader of highest value."""
+def _highest(rules: RulesRecord, answers: View, game: GameRecord, leaders: int) -> int:
+    """Return the face of the leader whose card has the highest value. It sets the stake."""
     highest = signed(game.face[lowest_seat(leaders)])
     for seat in members(leaders & leaders - 1):
         face = game.face[seat]
@@ -106,18 +119,23 @@ def _highest(rules: Record, answers: Array, game: Record, leaders: int) -> int:
 
 
 @inlined
-def _value(rules: Record, answers: Array, game: Record, face: int) -> int:
+def _value(rules: RulesRecord, answers: View, game: GameRecord, face: int) -> int:
+    """Return the number that stands for a face's value, where values are not fixed."""
     settled = entries.value_of(face)
     return settled or ask(rules, answers, game, hook_numbers.VALUE, (face, seat_of(face)))
 
 
 @inlined
-def _stake_place(rules: Record, game: Record, highest: int, seat: int) -> tuple[int, int, int, int]:
+def _stake_place(
+    rules: RulesRecord, game: GameRecord, highest: int, seat: int
+) -> tuple[int, int, int, int]:
+    """Return a seat's place in the tables of face-down cards."""
     return signed(rules.kind[card_of(highest)]), game.depth - 1, seat, seat_of(highest)
 
 
 @inlined
-def _set_stakes(rules: Record, answers: Array, game: Record, highest: int) -> None:
+def _set_stakes(rules: RulesRecord, answers: View, game: GameRecord, highest: int) -> None:
+    """Set how many cards each seat is to lay face down."""
     if rules.has_table[hook_numbers.FACE_DOWN]:
         for seat in every_seat(rules, game):
             place = _stake_place(rules, game, highest, seat)
@@ -130,7 +148,7 @@ def _set_stakes(rules: Record, answers: Array, game: Record, highest: int) -> No
 
 
 @helper
-def _shortage(rules: Record, answers: Array, game: Record, short: int, highest: int) -> int:
+def _shortage(rules: RulesRecord, answers: View, game: GameRecord, short: int, highest: int) -> int:
     """Ask what the short seats do, and carry out all of it but the laying of cards."""
     never_inline()
     if rules.winnings[0] == layout.SCORE:
@@ -165,7 +183,7 @@ def _shortage(rules: Record, answers: Array, game: Record, short: int, highest: 
 
 
 @inlined
-def _borrow(rules: Record, game: Record, seat: int) -> int:
+def _borrow(rules: RulesRecord, game: GameRecord, seat: int) -> int:
     """Make up a short seat's stake from the fighter that holds most. Return its action then."""
     lender, most = seat, -1
     for other in members(game.showing & ~(1 << seat)):
@@ -182,7 +200,7 @@ def _borrow(rules: Record, game: Record, seat: int) -> int:
 
 
 @inlined
-def _reduce_stakes(rules: Record, game: Record, short: int) -> int:
+def _reduce_stakes(rules: RulesRecord, game: GameRecord, short: int) -> int:
     """Make the stakes what the short seats' actions say. Return the seats that lay any card."""
     laying, most_down, most_up = game.showing, MAX_CARDS, MAX_CARDS
     for seat in members(short & laying):
@@ -200,7 +218,7 @@ def _reduce_stakes(rules: Record, game: Record, short: int) -> int:
 
 
 @helper
-def _take_out_leavers(rules: Record, answers: Array, game: Record, best: int) -> int:
+def _take_out_leavers(rules: RulesRecord, answers: View, game: GameRecord, best: int) -> int:
     """Copy the pot to `game.taken`, without the cards that leave the game. Return its size."""
     never_inline()
     for at in range(game.pot_size):
@@ -220,8 +238,8 @@ def _take_out_leavers(rules: Record, answers: Array, game: Record, best: int) ->
 
 
 @helper
-def _claimant(rules: Record, answers: Array, game: Record, best: int, size: int) -> int:
-    """The seat that takes the pot: the best of the losers that claim it, or else the winner."""
+def _claimant(rules: RulesRecord, answers: View, game: GameRecord, best: int, size: int) -> int:
+    """Return who takes the pot: the best of the losers that claim it, or else the winner."""
     never_inline()
     losers, claimants = game.fought & game.playing & ~(1 << best), 0
     for seat in members(losers if rules.asks[hook_numbers.CLAIMS] else 0):

@@ -1,17 +1,28 @@
-"""The vectorised kernel: 64 two-seat games at once, of up to 64 cards and no ordered pickup.
+"""The vector kernel: 64 two-seat games at once, with up to 64 cards and no ordered pickup.
 
-A pile is a set of bits. A shuffle takes the cards of a sorted pile one at a time at random, so
-picking each card only as it is laid gives the very same order, and no pile needs an order at
-all. In each step both seats of every lane lay one card. The loops over lanes have no branches,
-so the compiler turns them into whatever vector instructions the processor has. A lane that runs
-short, ends its game, or starts a war whose outcome needs more thought, is attended to alone.
+Each game has a *lane*: one place in each of the arrays of a `LanesRecord`. A pile is a set of bits.
+A shuffle takes the cards of a sorted pile one at a time at random, so picking each card only as it
+is laid gives the very same order, and no pile needs an order at all.
+
+In each *step*, both seats of every lane lay one card, face up or face down. A war is just more
+steps, with a count of the face-down cards still to come. The loops over lanes have no branches, so
+the compiler turns them into whatever vector instructions the processor has.
+
+A step needs both seats to have the cards for their next battle. So it ends by finding the lanes in
+which that fails, or which have reached a limit, or have started a war that a rule must look at.
+Each of those *plays alone*, in ordinary code, until it can take a step again. If its game ends, the
+lane starts the next. Games therefore finish out of order, which is harmless, since each has its own
+random streams and its own column of the results.
+
+Steps count in 16 bits, to fit more lanes in a vector. A lane adds those counts to its totals
+whenever it plays alone, which it does at least every MOST_ROUNDS_UNSYNCED rounds.
 """
 
 from numba import int16, uint64
 
 from warlab.engines.fast import constants, hook_numbers
 from warlab.engines.fast.constants import DEALER, ROWS
-from warlab.engines.fast.jit.compiling import Array, Record, Word, helper, inlined, kernel, signed
+from warlab.engines.fast.jit.compiling import Array, helper, inlined, kernel, signed
 from warlab.engines.fast.jit.instructions import (
     BLOCK,
     count_bits,
@@ -21,9 +32,16 @@ from warlab.engines.fast.jit.instructions import (
     use_widest_vectors,
     which_below,
 )
+from warlab.engines.fast.jit.records import View, Word
 from warlab.engines.fast.jit.views import view
 from warlab.engines.fast.kernel.wars import GOING_ON
-from warlab.engines.fast.lanes.lane_layout import LANES, LEAVES, MOST_ROUNDS_UNSYNCED, WAR
+from warlab.engines.fast.lanes.lane_layout import (
+    LANES,
+    LEAVES,
+    MOST_ROUNDS_UNSYNCED,
+    WAR,
+    LanesRecord,
+)
 from warlab.engines.fast.state import layout
 from warlab.engines.fast.state.bits import ONE, ZERO, selected, selector
 from warlab.engines.fast.state.course import (
@@ -34,8 +52,9 @@ from warlab.engines.fast.state.course import (
     note_leader,
     record_course,
 )
-from warlab.engines.fast.state.layout import ACTION, ACTION_BITS, look_up
+from warlab.engines.fast.state.layout import ACTION, ACTION_BITS
 from warlab.engines.fast.state.piles import pick_from_set
+from warlab.engines.fast.state.rules_record import RulesRecord, look_up
 from warlab.engines.fast.state.streams import GAMMA, fraction, game_key, scaled, stream_start
 
 
@@ -55,13 +74,10 @@ def play_games(
 
     `courses` is filled in only if `rules.tracked`.
     """
-    rules, answers, lanes, games = (
-        view(rules_records[0]),
-        view(cells),
-        view(lanes_records[0]),
-        results.shape[1],
-    )
-    lanes.max_rounds = max_rounds
+    rules: RulesRecord = view(rules_records[0])
+    answers: View = view(cells)
+    lanes: LanesRecord = view(lanes_records[0])
+    games, lanes.max_rounds = results.shape[1], max_rounds
     started, busy = 0, ZERO
     while started < min(LANES, games):
         _start(rules, lanes, uint64(started), started, game_key(run, first + started))
@@ -95,8 +111,8 @@ def play_games(
 
 
 @helper
-def _step(lanes: Record) -> Word:
-    """Return the set of lanes that cannot simply take another step.
+def _step(lanes: LanesRecord) -> Word:
+    """Lay one card for each seat in every lane. Return the set of lanes that must play alone.
 
     Each pass is a loop of its own: the processor overlaps more turns of a short loop.
     """
@@ -120,31 +136,33 @@ def _step(lanes: Record) -> Word:
 
 
 @inlined
-def _draw(lanes: Record, seat: int, lane: int) -> None:
+def _draw(lanes: LanesRecord, seat: int, lane: int) -> None:
     lanes.stream[seat, lane] += GAMMA
     lanes.choice[seat, lane] = fraction(lanes.stream[seat, lane])
 
 
 @inlined
-def _choose(lanes: Record, seat: int, lane: int, choices: Word) -> None:
+def _choose(lanes: LanesRecord, seat: int, lane: int, choices: Word) -> None:
     """Make the draw a place among the cards that the seat can lay next."""
     lanes.choice[seat, lane] = selector(scaled(lanes.choice[seat, lane], choices))
 
 
 @inlined
-def _turn_over_if_empty(lanes: Record, seat: int, lane: int) -> None:
+def _turn_over_if_empty(lanes: LanesRecord, seat: int, lane: int) -> None:
+    """Make a seat's won pile its hand, if the hand has run out."""
     hand, won = lanes.hand[seat, lane], lanes.won[seat, lane]
     turned_over = select(hand == ZERO, won, ZERO)
     lanes.hand[seat, lane], lanes.won[seat, lane] = hand | turned_over, won ^ turned_over
 
 
 @inlined
-def _battle(lanes: Record, first: Word, second: Word) -> int:
+def _battle(lanes: LanesRecord, first: Word, second: Word) -> int:
     return signed(lanes.verdicts[lowest_bit(first) * uint64(LANES) + lowest_bit(second)])
 
 
 @inlined
-def _show_cards(lanes: Record) -> None:
+def _show_cards(lanes: LanesRecord) -> None:
+    """Pick each seat's card, and look up what a battle between the two would come to."""
     for lane in range(LANES):
         first = selected(lanes.hand[0, lane], lanes.choice[0, lane])
         second = selected(lanes.hand[1, lane], lanes.choice[1, lane])
@@ -153,8 +171,8 @@ def _show_cards(lanes: Record) -> None:
 
 
 @inlined
-def _count(lanes: Record) -> None:
-    """All the counting, in 16 bits so that a vector holds four times as many lanes."""
+def _count(lanes: LanesRecord) -> None:
+    """Update every lane's counts for this step, and set `spare`."""
     wars_alone, playable = lanes.wars_alone != 0, int16(lanes.playable)
     for lane in range(LANES):
         # A step that lays cards face down goes on as a war with one card fewer to lay.
@@ -182,7 +200,8 @@ def _count(lanes: Record) -> None:
 
 
 @inlined
-def _count_cards(lanes: Record, seat: int, lane: int, gain: int) -> Word:
+def _count_cards(lanes: LanesRecord, seat: int, lane: int, gain: int) -> Word:
+    """Count a card laid and `gain` cards won. Return how many the seat then holds."""
     held = lanes.held[seat, lane] = int16(lanes.held[seat, lane] - 1 + gain)
     choices = lanes.choices[seat, lane]
     lanes.choices[seat, lane] = select(choices == 1, held, signed(choices) - 1)
@@ -191,11 +210,13 @@ def _count_cards(lanes: Record, seat: int, lane: int, gain: int) -> Word:
 
 @inlined
 def _leaving(battle: int, first: Word, second: Word) -> Word:
+    """Return the set of cards that leave the game after this battle."""
     return select(battle == LEAVES, second, select(battle == LEAVES + 1, first, ZERO))
 
 
 @inlined
-def _move_cards(lanes: Record) -> None:
+def _move_cards(lanes: LanesRecord) -> None:
+    """Move the two cards to the pot, and the pot to the seat that has won it, if one has."""
     for lane in range(LANES):
         first, second, battle = lanes.shown[0, lane], lanes.shown[1, lane], lanes.battle[lane]
         pot = (lanes.pot[lane] | first | second) ^ _leaving(battle, first, second)
@@ -212,7 +233,7 @@ def _move_cards(lanes: Record) -> None:
 
 
 @helper
-def _track_lanes(lanes: Record) -> None:
+def _track_lanes(lanes: LanesRecord) -> None:
     """After a step: count the cards in each lane whose round it has ended."""
     never_inline()
     use_widest_vectors()
@@ -229,7 +250,7 @@ def _track_lanes(lanes: Record) -> None:
 
 
 @helper
-def _track_alone(lanes: Record, lane: Word, is_deal: bool) -> None:
+def _track_alone(lanes: LanesRecord, lane: Word, is_deal: bool) -> None:
     """Count one lane's cards, after a deal or a round. Counting them twice does no harm."""
     never_inline()
     slot, first, second = signed(lane), _holds(lanes, 0, lane), _holds(lanes, 1, lane)
@@ -246,18 +267,18 @@ def _track_alone(lanes: Record, lane: Word, is_deal: bool) -> None:
 
 
 @inlined
-def _holds(lanes: Record, seat: int, lane: Word) -> int:
+def _holds(lanes: LanesRecord, seat: int, lane: Word) -> int:
     return signed(count_bits(lanes.hand[seat, lane] | lanes.won[seat, lane] & lanes.playable))
 
 
 @inlined
-def _choices(lanes: Record, seat: int, lane: Word) -> Word:
+def _choices(lanes: LanesRecord, seat: int, lane: Word) -> Word:
     hand = lanes.hand[seat, lane]
     return count_bits(select(hand == ZERO, lanes.won[seat, lane], hand))
 
 
 @helper
-def _start(rules: Record, lanes: Record, lane: Word, index: int, key: Word) -> None:
+def _start(rules: RulesRecord, lanes: LanesRecord, lane: Word, index: int, key: Word) -> None:
     lanes.index[lane], lanes.key[lane] = index, key
     for row in range(ROWS):
         lanes.totals[row, lane] = 0
@@ -266,8 +287,8 @@ def _start(rules: Record, lanes: Record, lane: Word, index: int, key: Word) -> N
 
 
 @inlined
-def _sync_counts(lanes: Record, lane: Word) -> None:
-    """Set the counts that a step keeps."""
+def _sync_counts(lanes: LanesRecord, lane: Word) -> None:
+    """Set the 16-bit counts from the lane's piles, so that it can take steps again."""
     for seat in range(2):
         lanes.held[seat, lane] = _holds(lanes, seat, lane)
         lanes.choices[seat, lane] = _choices(lanes, seat, lane)
@@ -279,7 +300,7 @@ def _sync_counts(lanes: Record, lane: Word) -> None:
 
 
 @helper
-def _deal(rules: Record, lanes: Record, lane: Word) -> None:
+def _deal(rules: RulesRecord, lanes: LanesRecord, lane: Word) -> None:
     use_widest_vectors()
     key, attempt = lanes.key[lane], lanes.replays[lane]
     dealer, pool, left = stream_start(key, attempt, DEALER), rules.pool_set, rules.pool_size
@@ -297,7 +318,7 @@ def _deal(rules: Record, lanes: Record, lane: Word) -> None:
 
 
 @inlined
-def _play_alone(rules: Record, answers: Array, lanes: Record, lane: Word) -> int:
+def _play_alone(rules: RulesRecord, answers: View, lanes: LanesRecord, lane: Word) -> int:
     """Play on until the lane can take a plain step again, or return how its game ended."""
     for row in range(ROWS):
         lanes.totals[row, lane] += lanes.new_totals[row, lane]
@@ -321,32 +342,33 @@ def _play_alone(rules: Record, answers: Array, lanes: Record, lane: Word) -> int
 
 
 @inlined
-def _fewest(lanes: Record, lane: Word) -> int:
+def _fewest(lanes: LanesRecord, lane: Word) -> int:
     return min(_holds(lanes, 0, lane), _holds(lanes, 1, lane))
 
 
 @inlined
-def _seat_with_most(lanes: Record, lane: Word) -> int:
+def _seat_with_most(lanes: LanesRecord, lane: Word) -> int:
     first = count_bits(lanes.won[0, lane] | lanes.hand[0, lane] & lanes.playable)
     second = count_bits(lanes.won[1, lane] | lanes.hand[1, lane] & lanes.playable)
     return signed(select(first > second, 1, select(second > first, 2, constants.DRAW)))
 
 
 @inlined
-def _count_war(lanes: Record, lane: Word) -> None:
+def _count_war(lanes: LanesRecord, lane: Word) -> None:
     lanes.double_wars[lane] += lanes.depth[lane] == 2
     lanes.triple_wars[lane] += lanes.depth[lane] == 3
 
 
 @inlined
-def _break_off_war(lanes: Record, lane: Word) -> None:
-    """No battle follows this tie, and what the shorter seat holds counts as laid."""
+def _break_off_war(lanes: LanesRecord, lane: Word) -> None:
+    """Count a war that ends with no battle. What the shorter seat holds counts as laid."""
     _count_war(lanes, lane)
     lanes.cards_laid[lane] += _fewest(lanes, lane)
 
 
 @inlined
-def _action(rules: Record, answers: Array, lanes: Record, lane: Word, seat: int) -> int:
+def _action(rules: RulesRecord, answers: View, lanes: LanesRecord, lane: Word, seat: int) -> int:
+    """Return the SHORTAGE code of what a seat does in this step, whether it is short or not."""
     left, face_down = _holds(lanes, seat, lane), lanes.face_down[lane]
     if left > face_down:
         return signed(layout.LAY | face_down << ACTION_BITS)
@@ -362,8 +384,8 @@ def _gives_up(action: int) -> bool:
 
 
 @inlined
-def _war_step(rules: Record, answers: Array, lanes: Record, lane: Word) -> bool:
-    """A whole step of a war. Return true if the rules call it a draw."""
+def _war_step(rules: RulesRecord, answers: View, lanes: LanesRecord, lane: Word) -> bool:
+    """Play a whole step of a war. Return true if the rules call the game a draw."""
     actions = _action(rules, answers, lanes, lane, 0), _action(rules, answers, lanes, lane, 1)
     held = _holds(lanes, 0, lane), _holds(lanes, 1, lane)
     both_stand = actions[0] == layout.STAND and actions[1] == layout.STAND
@@ -402,7 +424,8 @@ def _war_step(rules: Record, answers: Array, lanes: Record, lane: Word) -> bool:
 
 
 @inlined
-def _lay_alone(lanes: Record, seat: int, lane: Word, count: int) -> None:
+def _lay_alone(lanes: LanesRecord, seat: int, lane: Word, count: int) -> None:
+    """Lay `count` cards, the last face up, and note which of them would claim the pot."""
     laid = face_up = ZERO
     for _ in range(count):
         _draw(lanes, seat, lane)
@@ -421,7 +444,8 @@ def _lay_alone(lanes: Record, seat: int, lane: Word, count: int) -> None:
 
 
 @inlined
-def _decide(lanes: Record, lane: Word) -> None:
+def _decide(lanes: LanesRecord, lane: Word) -> None:
+    """Fight the battle that ends a step of a war."""
     first, second = lanes.shown[0, lane], lanes.shown[1, lane]
     battle = _battle(lanes, first, second)
     pot, battle = lanes.pot[lane] ^ _leaving(battle, first, second), battle & ~LEAVES
@@ -438,7 +462,7 @@ def _decide(lanes: Record, lane: Word) -> None:
 
 
 @inlined
-def _record(lanes: Record, lane: Word, end: int, results: Array) -> None:
+def _record(lanes: LanesRecord, lane: Word, end: int, results: Array) -> None:
     went_out = lanes.playable and lanes.pot[lane] == ZERO and _fewest(lanes, lane) == 0
     lanes.end[lane], lanes.first_out[lane] = end, lanes.rounds[lane] if went_out else 0
     for row in range(ROWS):

@@ -1,6 +1,6 @@
-"""The vectorised kernel's memory, and which rulebooks it can play."""
+"""The vector kernel's memory, and which variants it can play."""
 
-from typing import Final
+from typing import Annotated, Final
 
 import numpy as np
 
@@ -8,8 +8,10 @@ from warlab.engines.fast import hook_numbers
 from warlab.engines.fast.constants import ROW_NAMES, ROWS, SMALL_DECK
 from warlab.engines.fast.jit.compiling import Array
 from warlab.engines.fast.jit.instructions import BLOCK
+from warlab.engines.fast.jit.records import View, Word, declared_fields, record_type
 from warlab.engines.fast.packing import Packed, as_bits, cells
-from warlab.engines.fast.state import course, layout
+from warlab.engines.fast.state import layout
+from warlab.engines.fast.state.course import COURSE_FIELDS
 from warlab.engines.fast.state.layout import ACTION, FIRST_GAIN, GAIN_MASK, SECOND_GAIN
 
 LANES: Final = 64
@@ -22,37 +24,94 @@ LEAVES: Final = 1 << 14
 # lays at most 32 cards in a round.
 MOST_ROUNDS_UNSYNCED: Final = 1000
 
-LANES_TYPE = layout.record_type(
-    [
-        # For each seat of each lane. `shown` is the card laid last.
-        *((name, "u8", (2, LANES)) for name in ("hand", "won", "stream", "choice", "shown")),
-        ("wars_won", "i8", (2, LANES)),
-        # For each lane.
-        *((name, "u8", LANES) for name in ("pot", "key")),
-        *((name, "i8", LANES) for name in ("index", "limit_round", *ROW_NAMES)),
-        *((name, "i2", LANES) for name in ("battle", "face_down", "pot_size", "depth")),
-        # Counted since the lane was last attended to. That is due again when `new_rounds` reaches
-        # `pause`, or when a seat has no `spare` card to turn up.
-        *((f"new_{name}", "i2", LANES) for name in ROW_NAMES),
-        *((name, "i2", LANES) for name in ("pause", "spare")),
-        # How many cards a seat can play, and among how many its next one is chosen.
-        ("held", "i2", (2, LANES)),
-        ("choices", "u2", (2, LANES)),
-        # For the lane that is being attended to: its laid cards that would claim the pot.
-        *((name, "u8", 2) for name in ("claiming_now", "claiming_later")),
-        ("draws", "u8", LANES + BLOCK),
-        ("max_rounds", "i8"),
-        ("course", "i8", (course.FIELDS, LANES)),
-        # The rules. An idle lane has no cards, and so reads `verdicts` one past each end.
-        ("verdicts", "u2", (LANES + 1) * LANES + 1),
-        ("claims", "u8", (2, 2)),  # The cards that claim, by face up and by last step
-        ("playable", "u8"),  # Masks the won piles: all of them, or none if they are score piles
-        ("wars_alone", "i8"),
-    ],
-    totals=(ROW_NAMES[0], "i8", (ROWS, LANES)),
-    new_totals=(f"new_{ROW_NAMES[0]}", "i2", (ROWS, LANES)),
-)
+_BitsPerSeat = Annotated[View, "u8", 2, LANES]
+_ShortPerLane = Annotated[View, "i2", LANES]
 
+
+class LanesRecord:
+    """The state of 64 games, with a lane as the last index of each array, and their rules."""
+
+    # A row for each field of `Totals`, under its own name and all together as `totals`.
+    totals: View
+    end: View
+    rounds: View
+    battles: View
+    cards_laid: View
+    replays: View
+    first_out: View
+    double_wars: View
+    triple_wars: View
+    # The same in 16 bits, for what steps have counted since the lane last played alone.
+    new_totals: View
+    new_rounds: View
+    new_wars: View
+    new_battles: View
+    new_cards_laid: View
+    new_double_wars: View
+    new_triple_wars: View
+
+    # By seat and lane. A pile is a bit set of cards.
+    hand: _BitsPerSeat
+    won: _BitsPerSeat
+    stream: _BitsPerSeat
+    choice: _BitsPerSeat
+    """This step's random draw, and then the selector for the card that it picks."""
+    shown: _BitsPerSeat
+    """The card laid last, as a set of one."""
+    wars_won: Annotated[View, "i8", 2, LANES]
+    """Kept only if `wars_alone`."""
+    held: Annotated[View, "i2", 2, LANES]
+    """How many cards the seat can still play."""
+    choices: Annotated[View, "u2", 2, LANES]
+    """Among how many cards its next one is picked."""
+
+    # By lane.
+    pot: Annotated[View, "u8", LANES]
+    key: Annotated[View, "u8", LANES]
+    index: Annotated[View, "i8", LANES]
+    """The column of the results that its game fills."""
+    limit_round: Annotated[View, "i8", LANES]
+    course: Annotated[View, "i8", COURSE_FIELDS, LANES]
+    battle: _ShortPerLane
+    """The cell of `verdicts` for this step."""
+    face_down: _ShortPerLane
+    """How many cards each seat has still to lay before the next battle."""
+    pot_size: _ShortPerLane
+    depth: _ShortPerLane
+    pause: _ShortPerLane
+    """The value of `new_rounds` at which the lane must next play alone."""
+    spare: _ShortPerLane
+    """Below 1 if the lane must play alone before the next step."""
+
+    # For the lane that is playing alone: each seat's laid cards that would claim the pot, if the
+    # war ended in this step, or in a later one.
+    claiming_now: Annotated[View, "u8", 2]
+    claiming_later: Annotated[View, "u8", 2]
+    draws: Annotated[View, "u8", LANES + BLOCK]
+    max_rounds: int
+
+    # The rules.
+    verdicts: Annotated[View, "u2", (LANES + 1) * LANES + 1]
+    """By the two cards. An idle lane has no cards, and so reads one past the end of each axis."""
+    claims: Annotated[View, "u8", 2, 2]
+    """The set of cards that claim a pot, by whether they are face up and in the last step."""
+    playable: Word
+    """A mask for the won piles: every bit, or none if they are score piles."""
+    wars_alone: int
+    """Whether every war is played alone, because a rule looks at who wins it, or with what."""
+
+
+LANES_TYPE: Final = record_type(
+    [
+        *((name, "i8", (LANES,)) for name in ROW_NAMES),
+        *((f"new_{name}", "i2", (LANES,)) for name in ROW_NAMES),
+        *declared_fields(LanesRecord),
+    ],
+    {
+        "totals": (ROW_NAMES[0], "i8", (ROWS, LANES)),
+        "new_totals": (f"new_{ROW_NAMES[0]}", "i2", (ROWS, LANES)),
+    },
+)
 
 # What this kernel can play: these hooks, reading these parts, with these answers to a shortage.
 _HOOKS = {
@@ -68,6 +127,7 @@ _ACTIONS = [layout.LOSE, layout.TIE_GAME, layout.REDEAL, layout.LAY, layout.LAY_
 
 
 def fits(packed: Packed) -> bool:
+    """Whether the vector kernel can play this variant."""
     rules, actions = packed.books[0], packed.table(hook_numbers.SHORTAGE) & ACTION
     return bool(
         rules["seats"] == 2
@@ -84,7 +144,7 @@ def fits(packed: Packed) -> bool:
 
 
 def working_copy(tables: Array) -> Array:
-    """Aligned for the widest vectors."""
+    """Copy the memory from `new_table` for one batch, aligned for the widest vectors."""
     memory = np.empty(LANES_TYPE.itemsize + 64, np.uint8)
     memory = memory[-memory.ctypes.data % 64 :][: LANES_TYPE.itemsize]
     memory[:] = tables.view(np.uint8)
@@ -92,6 +152,7 @@ def working_copy(tables: Array) -> Array:
 
 
 def new_table(packed: Packed) -> Array:
+    """Make an array of one `LanesRecord`, with a variant's rules and no games."""
     tables = np.zeros(1, LANES_TYPE)
     table, rules, openings = tables[0], packed.books[0], packed.tables[hook_numbers.OPENING]
     cards = rules["cards"]

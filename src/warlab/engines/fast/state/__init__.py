@@ -1,1 +1,1 @@
-"""A game as both kernels hold it: its memory, cards, seats, piles and random streams."""
+"""What the two kernels share: the layout of their memory, and cards, seats, piles and chance."""

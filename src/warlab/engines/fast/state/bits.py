@@ -5,15 +5,16 @@ from collections.abc import Callable
 import numpy as np
 from numba import uint64
 
-from warlab.engines.fast.jit.compiling import Array, Word, inlined, signed
+from warlab.engines.fast.jit.compiling import inlined, signed
 from warlab.engines.fast.jit.instructions import count_bits, deposit, which_below
 from warlab.engines.fast.jit.processors import has_quick_deposit
+from warlab.engines.fast.jit.records import View, Word, word
 
-ZERO = np.uint64(0)
-ONE = np.uint64(1)
+ZERO = word(0)
+ONE = word(1)
 
-_BYTES = np.uint64(0x0101010101010101)
-_BYTE_TOPS = np.uint64(0x8080808080808080)
+_BYTES = word(0x0101010101010101)
+_BYTE_TOPS = word(0x8080808080808080)
 # Looking this up is quicker than a shift and an inversion.
 _ALL_BUT = ~(ONE << np.arange(64, dtype=np.uint64))
 _NTH_IN_BYTE = np.array(
@@ -22,11 +23,13 @@ _NTH_IN_BYTE = np.array(
 
 
 @inlined
-def count_below(numbers: Array, start: int, limit: int) -> int:
+def count_below(numbers: View, start: int, limit: int) -> int:
+    """Count how many of the BLOCK numbers from `start` are below a limit."""
     return signed(count_bits(which_below(numbers, start, limit)))
 
 
 def _nth_bit_by_counting(cards: Word, place: Word) -> Word:
+    """Find the set bit with `place` others below it, on a processor with no quick `deposit`."""
     counts = cards - (cards >> ONE & _BYTES * uint64(0x55))
     counts = (counts & _BYTES * uint64(0x33)) + (counts >> uint64(2) & _BYTES * uint64(0x33))
     running = (counts + (counts >> uint64(4)) & _BYTES * uint64(0x0F)) * _BYTES
@@ -37,7 +40,8 @@ def _nth_bit_by_counting(cards: Word, place: Word) -> Word:
     return ONE << shift + _NTH_IN_BYTE[(cards >> shift & uint64(255)) * uint64(8) + rest]
 
 
-# `selected` finds the set bit with `place` others below it. Its first step can be vectorised.
+# `selected(cards, selector(place))` is the set bit of `cards` that has `place` others below it. It
+# takes two steps so that the first can be vectorised. `without_nth(cards, place)` clears that bit.
 selector: Callable[[Word], Word]
 selected: Callable[[Word, Word], Word]
 without_nth: Callable[[Word, Word], Word]

@@ -10,29 +10,30 @@ from typing import Final
 from warlab.engines.fast.constants import DRAW, MAX_CARDS, MAX_SEATS
 from warlab.engines.fast.jit.compiling import Array, inlined
 from warlab.engines.fast.jit.instructions import keep_scalar, select
+from warlab.engines.fast.jit.records import View
 
 # LAST_LEADER is a seat's number, or 0 until one has led. PEAKS is the first of a row for each seat.
 LEAD_CHANGES, LAST_LEADER, LEADING_SINCE, FEWEST, PEAKS = range(5)
-FIELDS: Final = PEAKS + MAX_SEATS
+COURSE_FIELDS: Final = PEAKS + MAX_SEATS
 
 
 @inlined
-def clear_course(courses: Array, slot: int) -> None:
-    for field in range(FIELDS):
+def clear_course(courses: View, slot: int) -> None:
+    for field in range(COURSE_FIELDS):
         keep_scalar()
         courses[field, slot] = 0
     courses[FEWEST, slot] = MAX_CARDS
 
 
 @inlined
-def note_count(courses: Array, slot: int, seat: int, count: int) -> None:
+def note_count(courses: View, slot: int, seat: int, count: int) -> None:
     """Take in how many cards a seat has. Seats count from 0."""
     courses[PEAKS + seat, slot] = max(courses[PEAKS + seat, slot], count)
     courses[FEWEST, slot] = min(courses[FEWEST, slot], select(seat == 0, count, MAX_CARDS))
 
 
 @inlined
-def note_leader(courses: Array, slot: int, leader: int, number: int) -> None:
+def note_leader(courses: View, slot: int, leader: int, number: int) -> None:
     """Take in who leads after the round of this number: a seat's number, from 1, or 0 for none."""
     last = courses[LAST_LEADER, slot]
     is_new = (leader != 0) & (leader != last)
@@ -44,7 +45,7 @@ def note_leader(courses: Array, slot: int, leader: int, number: int) -> None:
 
 @inlined
 def record_course(
-    courses: Array, slot: int, end: int, rounds: int, results: Array, index: int
+    courses: View, slot: int, end: int, rounds: int, results: Array, index: int
 ) -> None:
     """Write a finished game's `COURSE_ROWS` to column `index` of `results`."""
     lead_for_good = loser_peak = 0

@@ -1,9 +1,11 @@
-"""A card in the pot, as one number.
+"""A card in the pot, packed into one number: an *entry*.
 
-From the lowest bit up it holds the card, its place in the pot, its position, its seat, whether it
-is face up, and its depth. So sorting by seat, position and place is sorting the low bits.
+From the lowest bit up it holds the card, its place in the pot, its position among its seat's cards,
+its seat, whether it is face up, and the depth of the war. So sorting by seat, position and place is
+sorting the low bits.
 
-A face is a card in a question. In place of the depth it has the number of its settled value, or 0.
+A *face* is an entry as it goes into a question. In place of the depth it has the number of its
+value, if a score or a live rule has settled that, and otherwise 0.
 """
 
 from typing import Final
@@ -17,7 +19,10 @@ PLACE, POSITION, SEAT, FACE_UP, DEPTH = 12, 24, 36, 39, 40
 
 @inlined
 def card_of(entry: int) -> int:
-    """Of any number at all it is below MAX_CARDS, which is a power of two."""
+    """Return the card of an entry or a face.
+
+    It is below MAX_CARDS, a power of two, for any number at all. So it is safe to index with.
+    """
     return entry & MAX_CARDS - 1
 
 
@@ -48,4 +53,5 @@ def face_of(entry: int, value: int) -> int:
 
 @inlined
 def value_of(face: int) -> int:
+    """Return the number of a face's settled value, or 0."""
     return face >> DEPTH

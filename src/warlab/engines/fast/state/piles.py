@@ -1,9 +1,14 @@
-"""Dealing and shuffling, draw for draw as the reference engine does them."""
+"""Dealing, shuffling and taking cards, draw for draw as the reference engine does them.
+
+Each seat has one array, its `pile`. The hand runs from `head` to `mark`, and the won pile from
+there to `tail`. So taking a card moves `head`, and winning one moves `tail`. A small deck is
+shuffled as a bit set, and a large one as a list: see `streams.take_at_random`.
+"""
 
 from numba import uint64
 
 from warlab.engines.fast.constants import BY_RESHUFFLE, DEALER, POT, SMALL_DECK
-from warlab.engines.fast.jit.compiling import Array, Record, Word, helper, inlined, signed
+from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import (
     BLOCK,
     bits_of,
@@ -12,10 +17,12 @@ from warlab.engines.fast.jit.instructions import (
     lowest_bit,
     never_inline,
 )
+from warlab.engines.fast.jit.records import View, Word
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.state.bits import ZERO, without_nth
 from warlab.engines.fast.state.entries import card_of, seat_of
-from warlab.engines.fast.state.layout import SLACK
+from warlab.engines.fast.state.game_record import SLACK, GameRecord
+from warlab.engines.fast.state.rules_record import RulesRecord
 from warlab.engines.fast.state.seats import every_seat, seat_count
 from warlab.engines.fast.state.streams import GAMMA, fraction, scaled, stream_start
 
@@ -24,37 +31,42 @@ _VECTOR = 8
 
 
 @inlined
-def holds(game: Record, seat: int) -> int:
+def holds(game: GameRecord, seat: int) -> int:
+    """Count the cards that a seat can still play: its hand and its won pile."""
     return signed(game.tail[seat] - game.head[seat])
 
 
 @inlined
-def in_hand(game: Record, seat: int) -> int:
+def in_hand(game: GameRecord, seat: int) -> int:
     return signed(game.mark[seat] - game.head[seat])
 
 
 @inlined
-def from_head(game: Record, seat: int) -> Array:
+def from_head(game: GameRecord, seat: int) -> View:
+    """Return a seat's cards, from the top of its hand."""
     return slice_from(game.pile[seat], game.head[seat])
 
 
 @inlined
-def note_chance(game: Record, chance: int) -> None:
-    """A position that returns after a random draw proves nothing."""
+def note_chance(game: GameRecord, chance: int) -> None:
+    """Record that chance has come into the game.
+
+    That drops the snapshot, since a position that returns after a random draw proves no cycle.
+    """
     game.chance |= chance
     game.has_snapshot = False
 
 
 @inlined
-def copy_cards(source: Array, start: int, count: int, target: Array, place: int) -> None:
-    """In whole blocks, so it overwrites up to BLOCK places more."""
+def copy_cards(source: View, start: int, count: int, target: View, place: int) -> None:
+    """Copy cards in whole blocks, and so overwrite up to BLOCK places more."""
     for done in range(0, count, BLOCK):
         keep_scalar()
         copy_block(source, start + done, target, place + done)
 
 
 @inlined
-def draw_ahead(draws: Array, stream: Word, count: int) -> Word:
+def draw_ahead(draws: View, stream: Word, count: int) -> Word:
     """Make the next `count` draws, a whole vector at a time. Return the stream."""
     state = stream
     for taken in range((count + _VECTOR - 1) & -_VECTOR):
@@ -65,7 +77,7 @@ def draw_ahead(draws: Array, stream: Word, count: int) -> Word:
 
 @inlined
 def pick_from_set(
-    pool: Word, size: int, count: int, stream: Word, draws: Array
+    pool: Word, size: int, count: int, stream: Word, draws: View
 ) -> tuple[Word, Word]:
     """Take `count` cards at random from a set of `size`. Return those left, and the stream."""
     stream = draw_ahead(draws, stream, count)
@@ -75,7 +87,7 @@ def pick_from_set(
 
 
 @inlined
-def _shuffle_set(game: Record, seat: int, cards: Word, size: int, kept: int) -> None:
+def _shuffle_set(game: GameRecord, seat: int, cards: Word, size: int, kept: int) -> None:
     """Put a set of a small deck's cards, in random order, under the first `kept` of a pile."""
     game.stream[seat] = draw_ahead(game.draws, game.stream[seat], size)
     for taken in range(size):
@@ -87,8 +99,9 @@ def _shuffle_set(game: Record, seat: int, cards: Word, size: int, kept: int) -> 
 
 @helper
 def _take_from_list(
-    game: Record, cards: Array, size: int, count: int, stream: Word, taken: Array
+    game: GameRecord, cards: View, size: int, count: int, stream: Word, taken: View
 ) -> Word:
+    """Move `count` cards at random from a list of `size` to `taken`. Return the stream."""
     never_inline()
     stream = draw_ahead(game.draws, stream, count)
     for done in range(count):
@@ -99,15 +112,16 @@ def _take_from_list(
 
 
 @inlined
-def _shuffle_list(game: Record, seat: int, size: int, kept: int) -> None:
-    """The same for the `chosen` cards of a large deck."""
+def _shuffle_list(game: GameRecord, seat: int, size: int, kept: int) -> None:
+    """Put the `chosen` cards of a large deck, in random order, under the first `kept` of a pile."""
     stream, under = game.stream[seat], slice_from(game.pile[seat], kept)
     game.stream[seat] = _take_from_list(game, game.chosen, size, size, stream, under)
     game.head[seat], game.mark[seat], game.tail[seat] = 0, kept + size, kept + size
 
 
 @inlined
-def compact_pile(game: Record, seat: int) -> None:
+def compact_pile(game: GameRecord, seat: int) -> None:
+    """Move a seat's cards back to the start of its pile, if they have gone far along it."""
     head = game.head[seat]
     if head > SLACK:
         copy_cards(game.pile[seat], head, holds(game, seat), game.pile[seat], 0)
@@ -117,7 +131,7 @@ def compact_pile(game: Record, seat: int) -> None:
 
 
 @inlined
-def _as_set(cards: Array, size: int) -> Word:
+def _as_set(cards: View, size: int) -> Word:
     found = ZERO
     for start in range(0, size, BLOCK):
         keep_scalar()
@@ -126,7 +140,7 @@ def _as_set(cards: Array, size: int) -> Word:
 
 
 @helper
-def reshuffle(rules: Record, game: Record, seat: int) -> None:
+def reshuffle(rules: RulesRecord, game: GameRecord, seat: int) -> None:
     """Put a seat's won pile under its hand, in random order."""
     never_inline()
     seat &= 7
@@ -148,8 +162,8 @@ def reshuffle(rules: Record, game: Record, seat: int) -> None:
 
 
 @inlined
-def top_card(rules: Record, game: Record, seat: int) -> int:
-    """Take it from a seat that holds any card."""
+def top_card(rules: RulesRecord, game: GameRecord, seat: int) -> int:
+    """Take a seat's top card, reshuffling if its hand is empty. It must hold a card."""
     if game.head[seat] == game.mark[seat]:
         reshuffle(rules, game, seat)
     game.head[seat] += 1
@@ -157,14 +171,15 @@ def top_card(rules: Record, game: Record, seat: int) -> int:
 
 
 @inlined
-def discard(game: Record, entry: int) -> None:
+def discard(game: GameRecord, entry: int) -> None:
+    """Put an entry on the discard pile of the seat that laid it."""
     seat = seat_of(entry)
     game.discard_pile[seat, game.discarded[seat]] = card_of(entry)
     game.discarded[seat] += 1
 
 
 @helper
-def deal(rules: Record, game: Record, at_random: bool) -> None:
+def deal(rules: RulesRecord, game: GameRecord, at_random: bool) -> None:
     """Start an attempt, with a random deal or else with the game's first."""
     never_inline()
     game.playing = (1 << seat_count(rules, game)) - 1
@@ -190,7 +205,7 @@ def deal(rules: Record, game: Record, at_random: bool) -> None:
 
 
 @inlined
-def _deal_small_deck(rules: Record, game: Record, dealer: Word) -> None:
+def _deal_small_deck(rules: RulesRecord, game: GameRecord, dealer: Word) -> None:
     pool, left = rules.pool_set, rules.pool_size
     for seat in every_seat(rules, game):
         wanted, rest = rules.wanted[seat], ZERO
@@ -201,7 +216,7 @@ def _deal_small_deck(rules: Record, game: Record, dealer: Word) -> None:
 
 
 @inlined
-def _deal_large_deck(rules: Record, game: Record, dealer: Word) -> None:
+def _deal_large_deck(rules: RulesRecord, game: GameRecord, dealer: Word) -> None:
     left, start = rules.pool_size, 0
     for place in range(left):
         game.pool[place] = rules.pool[place]
@@ -220,7 +235,8 @@ def _deal_large_deck(rules: Record, game: Record, dealer: Word) -> None:
 
 
 @inlined
-def keep_first_deal(rules: Record, game: Record) -> None:
+def keep_first_deal(rules: RulesRecord, game: GameRecord) -> None:
+    """Copy the hands, just as they were dealt, to `game.first_deal`."""
     start = 0
     for seat in every_seat(rules, game):
         copy_cards(game.pile[seat], 0, rules.size[seat], game.first_deal, start)

@@ -1,16 +1,19 @@
-"""The random streams of `warlab.game.streams`, in machine words."""
+"""The random streams of `warlab.game.streams`, in machine words.
 
-import numpy as np
+A stream is just its state. To draw, add GAMMA to it and take the `fraction`.
+"""
+
 from numba import uint64
 
 from warlab.engines.fast import constants
-from warlab.engines.fast.jit.compiling import Word, inlined
+from warlab.engines.fast.jit.compiling import inlined
+from warlab.engines.fast.jit.records import Word, word
 
-GAMMA = np.uint64(constants.GAMMA)
-_FIRST = np.uint64(constants.FIRST_MULTIPLIER)
-_SECOND = np.uint64(constants.SECOND_MULTIPLIER)
-_FRACTION = np.uint64(constants.FRACTION_BITS)
-_SPARE = np.uint64(64 - constants.FRACTION_BITS)
+GAMMA = word(constants.GAMMA)
+_FIRST = word(constants.FIRST_MULTIPLIER)
+_SECOND = word(constants.SECOND_MULTIPLIER)
+_FRACTION = word(constants.FRACTION_BITS)
+_SPARE = word(64 - constants.FRACTION_BITS)
 
 
 @inlined
@@ -22,17 +25,19 @@ def mix(state: Word) -> Word:
 
 @inlined
 def fraction(state: Word) -> Word:
-    """What a stream draws on reaching `state`."""
+    """Return what a stream draws on reaching `state`."""
     return mix(state) >> _SPARE
 
 
 @inlined
 def scaled(draw: Word, bound: Word) -> Word:
+    """Turn a draw into a whole number from 0 up to, but not including, `bound`."""
     return draw * uint64(bound) >> _FRACTION
 
 
 @inlined
 def below(state: Word, bound: Word) -> Word:
+    """Draw a whole number below `bound`, from a stream that has reached `state`."""
     return scaled(fraction(state), bound)
 
 
@@ -43,4 +48,5 @@ def game_key(run: Word, game: int) -> Word:
 
 @inlined
 def stream_start(game: Word, attempt: int, purpose: int) -> Word:
+    """Return the first state of one of a game's streams."""
     return mix(game + uint64(attempt * constants.PURPOSES + purpose + 1) * GAMMA)

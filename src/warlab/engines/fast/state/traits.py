@@ -1,7 +1,8 @@
-"""What a tree can tell of cards, as numbers. A trait is such a thing as the rank, or the suit.
+"""Encoding the traits of cards, such as rank or suit, as the numbers that a tree branches on.
 
-One node reads the same trait of several cards, as the digits of one number: a tree is then less
-deep, and depth is what a walk waits for. A `reading` says which trait, and of how many cards.
+One node reads the same trait of up to three cards, as the digits of one number. That makes a tree
+less deep, and a walk's time goes by its depth. A *reading* is the number that says which trait is
+read, and of how many cards.
 """
 
 from collections.abc import Hashable, Sequence
@@ -18,7 +19,7 @@ _WIDEST_READ: Final = 4096
 
 
 class Digits:
-    """One trait of every card. `values` has it by seat and card."""
+    """One trait of every card, as a digit. `values` has the trait by seat and card."""
 
     def __init__(self, trait: int, values: Sequence[Sequence[Hashable]]) -> None:
         numbers: dict[Hashable, int] = {}
@@ -28,10 +29,13 @@ class Digits:
         while self.width > 1 and self.base**self.width > _WIDEST_READ:
             self.width -= 1
         self.readings = {more + 1: trait * MOST_CARDS + more for more in range(self.width)}
-        """By how many cards are read."""
+        """The reading for each number of cards that a node can read."""
 
     def note_terms(self, terms: Array) -> None:
-        """By reading, seat, card and place: what it adds to the number. An unread place adds 0."""
+        """Fill in what each card adds to the number that a node reads.
+
+        `terms` goes by reading, seat, card and place. A place that is not read adds 0.
+        """
         seats, cards = self._of_cards.shape
         for places, reading in self.readings.items():
             weights = self.base ** np.arange(places)

@@ -6,7 +6,7 @@ import numpy as np
 
 from warlab.engines.fast.jit.compiling import Record
 from warlab.engines.fast.kernel import asking
-from warlab.engines.fast.state import layout
+from warlab.engines.fast.state.game_record import game_type
 from warlab.engines.fast.trees.recorder import Recorder
 from warlab.rulebook.setup import Setup
 
@@ -19,7 +19,7 @@ class Memory:
     """Each of the game's 64-bit fields is an attribute, which gives its place in `words`."""
 
     def __init__(self, book: Record, setup: Setup) -> None:
-        kind: Any = layout.game_type(book["seats"])
+        kind: Any = game_type(book["seats"])
         self.games = np.zeros(1, kind)
         game = self.games[0]
         game["numbers"] = range(len(game["numbers"]))
