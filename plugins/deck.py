@@ -81,7 +81,15 @@ class Deck:
     source=sources.PAGAT_VARIANTS,
     repeatable=True,
     try_for="nobody",
-    words=["remove", "leave out", "missing", "lost", "numbers only"],
+    words=[
+        "remove",
+        "leave out",
+        "missing",
+        "lost",
+        "numbers only",
+        "no picture cards",
+        "no face cards",
+    ],
     examples={"Take the face cards out": {"cards": "faces"}},
 )
 class Without:
@@ -127,7 +135,16 @@ class DeckEach:
     topic=TOPIC,
     source=sources.CARD_WARS,
     try_for="everyone",
-    words=["handicap", "advantage", "help", "younger", "little one"],
+    words=[
+        "handicap",
+        "advantage",
+        "help",
+        "younger",
+        "little one",
+        "always loses",
+        "son",
+        "daughter",
+    ],
     examples={"Seat 1 starts with all the aces": {"cards": "A"}},
 )
 class HeadStart:
@@ -186,7 +203,7 @@ class HandSizes:
 
     def __attrs_post_init__(self) -> None:
         if "rest" in (self.cards[0], *self.cards[:-1]):
-            raise ValueError("rest goes last, after a number, as in 32/rest")
+            raise ValueError('give a number first, and "rest" only at the end')
 
     def describe(self) -> str:
         hands = [counted(size, "card") for size in self.cards if size != "rest"]
@@ -219,13 +236,13 @@ class HandSizes:
             sizes += [max(1, (cards - sum(sizes)) // others)] * others
         if len(sizes) != seats or len(self.cards) > seats:
             raise InputError(
-                f"there are {seats} seats. Give one number for each, or end with rest, as in "
-                f"{sizes[0]}/rest."
+                f'there are {seats} seats. Give one number for each, or end with "rest" for the '
+                "others to share."
             )
         if sum(sizes) > cards:
             raise InputError(
                 f"that takes {sum(sizes):,} cards, and the deck has {cards:,}. Deal fewer, or end "
-                "with /rest for the other seats to share what is left."
+                'with "rest" for the other seats to share what is left.'
             )
         return sizes
 

@@ -1,8 +1,12 @@
-"""Every distinct deal of a variant, numbered from 0.
+"""Listing every distinct deal of a variant, numbered from 0, for `--all-deals`.
 
-A deal is a few independent arrangements: for each seat with promised cards, where in its hand
-they lie, and last the order of all other cards. Alike cards count as one, and every arrangement
-is as likely as any other. Typed hands count as promised, so their deals are their orders.
+A deal is a few independent arrangements: for each seat with promised cards, where in its hand they
+lie, and last the order of all other cards. Cards that no rule tells apart count as one, and every
+arrangement is as likely as any other. Typed hands count as promised, so their deals are their
+orders.
+
+A deal's number gives its arrangements directly, so any worker can start anywhere. From there it
+steps through them in dictionary order.
 """
 
 import math
@@ -31,13 +35,14 @@ _CHANCES = {
 
 
 def chance_in_words(chance: Chance, book: Rulebook) -> str:
+    """Say how chance came into games after their deal."""
     if Chance.RULE in chance:
         return f"{listed(book.drawing_streams)} draws from game.rng"
     return next(words for kind, words in _CHANCES.items() if kind in chance)
 
 
 def chance_in(book: Rulebook) -> str | None:
-    """Why a deal does not settle the game, as far as that is known before play."""
+    """Say why a deal does not settle the game, if that is known before play."""
     if book.outside.reason:
         return book.outside.reason
     cells = [cell for table in book.tables.values() for cell in set(table.cells)]
@@ -49,6 +54,8 @@ def chance_in(book: Rulebook) -> str | None:
 
 
 class AllDeals:
+    """The distinct deals of one variant. `count` says how many there are."""
+
     def __init__(self, book: Rulebook) -> None:
         self.setup = setup = book.setup
         likeness = book.likeness
@@ -71,7 +78,10 @@ class AllDeals:
         self.count = math.prod(map(_arrangements, self.parts))
 
     def deals(self, start: int, count: int, fill: Callable[..., None] | None = None) -> Array:
-        """One row for each deal from number `start`: the hands end to end."""
+        """Return a row for each deal from number `start`, with its hands end to end.
+
+        `fill` is a compiled `fill_deals`, to use in its place.
+        """
         parts: list[list[int]] = []
         for part in reversed(self.parts):
             start, number = divmod(start, _arrangements(part))
@@ -93,10 +103,12 @@ class AllDeals:
 
 
 def _arrangements(symbols: Sequence[int]) -> int:
+    """Count the distinct orders of some symbols, of which some may be equal."""
     return math.factorial(len(symbols)) // math.prod(map(math.factorial, Counter(symbols).values()))
 
 
 def _nth_arrangement(symbols: Sequence[int], number: int) -> list[int]:
+    """Return the order of the symbols that has this number, in dictionary order."""
     left, ways, arranged = Counter(symbols), _arrangements(symbols), []
     for size in range(len(symbols), 0, -1):
         for symbol in sorted(left):

@@ -1,4 +1,4 @@
-"""Playing many games at once: what both engines offer the runner."""
+"""The interface through which a run has either engine play a batch of games."""
 
 import threading
 from collections.abc import Callable, Mapping
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 class Stop(threading.Event):
-    """An event that a running kernel can see too."""
+    """A request to stop playing: an event that a running kernel can see too, in `cell`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -30,7 +30,11 @@ class Stop(threading.Event):
 
 
 def off_main_thread(play: Callable[[], T], stop: Stop) -> T:
-    """For a kernel that calls Python. On the main thread, ctypes would swallow a Ctrl-C there."""
+    """Call `play` on some thread other than the main one, and wait for its result.
+
+    A kernel that calls Python needs this, because on the main thread ctypes would swallow a Ctrl-C.
+    If the wait is interrupted, `stop` is set.
+    """
     if threading.current_thread() is not threading.main_thread():
         return play()
     outcome: Future[T] = Future()
@@ -51,6 +55,8 @@ def off_main_thread(play: Callable[[], T], stop: Stop) -> T:
 
 
 class GameFailedError(Exception):
+    """A rule's error, with the number of the game in which it arose."""
+
     def __init__(self, number: int, error: WarlabError) -> None:
         super().__init__(number, error)
         self.number, self.error = number, error
@@ -84,6 +90,8 @@ class Games:
 
 
 class Engine(Protocol):
+    """Plays one variant. For the same seed and game number, every engine plays the same game."""
+
     def play(
         self, seed: int, first: int, count: int, max_rounds: int, stop: Stop, deals: Array = None
     ) -> Games:
@@ -93,6 +101,7 @@ class Engine(Protocol):
         """
 
     def first_deals(self, seed: int, first: int, count: int) -> Array:
-        """One row for each game: its first hands, end to end."""
+        """Return a row for each game, with its first hands end to end."""
 
-    def list_deals(self, every: AllDeals, start: int, count: int) -> Array: ...
+    def list_deals(self, every: AllDeals, start: int, count: int) -> Array:
+        """Return such a row for each of `count` distinct deals, from number `start` on."""

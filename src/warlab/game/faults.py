@@ -1,4 +1,8 @@
-"""What can be wrong with a hook's answer. Each check returns the fix, or None if all is well."""
+"""Validating the answers of hooks. `hookspecs` names a function from here for each hook.
+
+Each takes an answer that is not None, and the question. It returns None if the answer is valid, and
+otherwise a sentence that tells the rule's author what to return.
+"""
 
 import math
 import numbers
@@ -30,6 +34,7 @@ from warlab.limits import MAX_CARDS, MAX_SEATS
 
 
 def is_whole(number: Any, lowest: float, highest: float = math.inf) -> bool:
+    """Whether something is an integer, and no bool, from `lowest` to `highest`."""
     if type(number) is int:
         return lowest <= number <= highest
     if isinstance(number, bool) or not isinstance(number, numbers.Integral):
@@ -38,11 +43,12 @@ def is_whole(number: Any, lowest: float, highest: float = math.inf) -> bool:
 
 
 def as_list(answer: Any) -> list[Any]:
+    """Make a list of an answer that may be one item or several."""
     return list(answer) if isinstance(answer, (list, tuple, set, frozenset)) else [answer]
 
 
 def place_among(answer: object, cards: Sequence[Card]) -> int | None:
-    """Where that very card is, or else the first one equal to it."""
+    """Return the place of that very card object, or else of the first that equals it."""
     for place, card in enumerate(cards):
         if card is answer:
             return place
@@ -193,6 +199,7 @@ def after_round(answer: Any, question: Question) -> str | None:
 
 
 def _way_of(move: Move, seats: int) -> str | None:
+    """Validate where a move takes its cards from, and where it puts them."""
     giver, taker = move.from_seat, move.to_seat
     if not (giver is None or giver is POT or is_whole(giver, 1, seats)):
         return f"Seats are numbered from 1 to {seats}. from_seat may also be POT or None."
@@ -208,6 +215,7 @@ def _way_of(move: Move, seats: int) -> str | None:
 
 
 def _cards_of(move: Move) -> str | None:
+    """Validate which cards a move takes."""
     if not (is_whole(move.count, 0) or move.count == "all"):
         return 'count must be a whole number, 0 or more, or "all".'
     if move.cards is None:

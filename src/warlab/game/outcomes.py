@@ -1,4 +1,4 @@
-"""How a game ends, and what is counted in it."""
+"""The ways in which a game can end, and the summary of one game."""
 
 from typing import Final, Literal
 

@@ -1,4 +1,8 @@
-"""Valid answers in the one form that tables and engines use."""
+"""Normalising the answers of hooks. `hookspecs` names a function from here where one is needed.
+
+A valid answer can take several forms, such as NumPy's integers for Python's. Each function turns it
+into the one form that tables and engines use.
+"""
 
 from typing import Any
 
@@ -37,6 +41,7 @@ def score(answer: Any, _question: Question) -> Any:
 
 
 def verdict(answer: Any, question: Question) -> int:
+    """Turn the winning card, or WAR, into FIRST, SECOND or TIE."""
     if answer is WAR:
         return TIE
     return SECOND if place_among(answer, (question.card, question.other)) else FIRST
@@ -47,11 +52,12 @@ def taker(answer: Any, _question: Question) -> Any:
 
 
 def place(answer: Any, question: Question) -> int | None:
+    """Turn the chosen card into its place among those offered."""
     return place_among(answer, question.cards)
 
 
 def shortage(answer: Any, _question: Question) -> Shortage:
-    """A subclass of an answer means what that answer means."""
+    """Turn a rule's own subclass of an answer into that answer."""
     if isinstance(answer, Lay):
         return Lay(face_down=answer.face_down, others_match=answer.others_match)
     if isinstance(answer, Redeal):

@@ -49,7 +49,7 @@ _UNPACK = struct.Struct("<" + "Q8x" * _BLOCK).unpack
 
 
 def mix(state: int, words: int = _WORD) -> int:
-    """SplitMix64's output for a state, or for each of the states that `words` masks out."""
+    """Return SplitMix64's output for a state, or for each of the states that `words` masks out."""
     state &= words
     state = ((state ^ state >> 30) & words) * FIRST_MULTIPLIER & words
     state = ((state ^ state >> 27) & words) * SECOND_MULTIPLIER & words
@@ -57,11 +57,15 @@ def mix(state: int, words: int = _WORD) -> int:
 
 
 def run_key(seed: int, deal_key: int) -> int:
-    """Variants that deal alike share their games. All others get independent ones."""
+    """Derive the key of a variant's games from a run's seed.
+
+    Variants that deal alike get the same key, and so the same deals. All others are independent.
+    """
     return mix(mix(seed + GAMMA) ^ deal_key)
 
 
 def game_key(run: int, game: int) -> int:
+    """Derive the key of one game, from which all its streams start."""
     return mix(run + game * GAMMA)
 
 
@@ -74,7 +78,7 @@ def _blocks(state: int) -> Iterator[tuple[int, ...]]:
 
 
 def draws(game: int, attempt: int, purpose: int) -> Iterator[int]:
-    """The endless draws of one stream."""
+    """Return the endless draws of one of a game's streams. Each redeal is a new `attempt`."""
     return chain.from_iterable(_blocks(mix(game + (attempt * PURPOSES + purpose + 1) * GAMMA)))
 
 
@@ -97,12 +101,12 @@ def take_at_random(cards: list[int], count: int, stream: Iterator[int], deck: in
 
 
 def below(draw: int, bound: int) -> int:
-    """A draw as a whole number from 0 up to, but not including, `bound`."""
+    """Turn a draw into a whole number from 0 up to, but not including, `bound`."""
     return draw * bound >> FRACTION_BITS
 
 
 def shuffle(items: MutableSequence[T], choose: Callable[[int], int]) -> None:
-    """`choose` gives a random whole number below its argument."""
+    """Shuffle in place. `choose` gives a random whole number below its argument."""
     for place in range(1, len(items)):
         other = choose(place + 1)
         items[place], items[other] = items[other], items[place]

@@ -1,6 +1,6 @@
-"""The classic game, as the plugin that is asked after all others.
+"""The classic game: each hook's default answer, as the plugin that is asked last.
 
-It is trusted, so it takes each question whole, with no adapter.
+Unlike a rule, it is trusted, so it is given each question whole and its answers are not checked.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Making one order out of the keys of a whole pot."""
+"""Checking that the answers to `warlab_pickup_key` put a whole pot in one order."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +22,10 @@ class Key:
 
 
 def sort_keys(keys: Sequence[Key], askers: Sequence[Asker]) -> list[Any] | None:
-    """A pot's keys, checked to go together, or None if it is shuffled."""
+    """Return the sort keys of a pot, or None if it is to be shuffled.
+
+    Refuse the rule at fault if it has keyed only part of the pot, or its keys cannot be compared.
+    """
     answered = {key.asker for key in keys}
     if len(answered) > 1:
         asker = next(asker for asker in askers if asker in answered)

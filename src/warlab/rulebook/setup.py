@@ -1,4 +1,7 @@
-"""The deck and the deal. From here on, a card is its place in the sorted deck."""
+"""Working out a variant's deck and deal from its rules, once, before any game.
+
+From here on, a card is its place in the sorted deck.
+"""
 
 import functools
 import hashlib
@@ -28,6 +31,8 @@ _SETUP_HOOKS = ("warlab_value", *(name for name, hook in HOOKS.items() if hook.s
 
 @attrs.frozen(slots=False)
 class Setup:
+    """The cards of a variant, and how they are dealt."""
+
     decks: tuple[Deck, ...]
     """For each seat, the sorted deck with the values that the cards have when it lays them.
 
@@ -58,12 +63,12 @@ class Setup:
 
     @functools.cached_property
     def copies(self) -> tuple[tuple[int, ...], ...]:
-        """The copies of each distinct card."""
+        """For each distinct card, the places of its copies."""
         return tuple(map(tuple, _places(self.cards).values()))
 
     @functools.cached_property
     def kinds(self) -> tuple[int, ...]:
-        """Which distinct card each card is."""
+        """For each card, the number of its distinct card. Copies have the same kind."""
         return tuple(kind for kind, copies in enumerate(self.copies) for _ in copies)
 
     @functools.cached_property
@@ -72,12 +77,12 @@ class Setup:
 
     @functools.cached_property
     def deal_key(self) -> int:
-        """Equal for variants that have one deck and one way of dealing it."""
+        """A number that is equal for variants with the same deck and the same way of dealing it."""
         dealing = [list(map(deck_order, self.cards)), self.sizes, self.promised]
         return int.from_bytes(hashlib.sha256(repr(dealing).encode()).digest()[:8])
 
     def split(self, cards: Iterable[int]) -> Hands:
-        """The hands of a deal that is written end to end."""
+        """Split a deal that is written end to end into its hands."""
         rest = iter(cards)
         return tuple(tuple(itertools.islice(rest, size)) for size in self.sizes)
 
@@ -87,7 +92,7 @@ class Setup:
 
 @attrs.frozen
 class Dealer:
-    """Asks the pure rules about the deck. With `vet`, it checks first that they are pure."""
+    """Builds a `Setup` by asking the pure rules. With `vet`, it first checks that they are pure."""
 
     calls: Calls
     vet: bool
@@ -116,6 +121,7 @@ class Dealer:
         )
 
     def typed_deal(self, seats: int, hands: Sequence[Sequence[Card]]) -> Setup:
+        """Set up a game whose cards are the hands that the user gave."""
         _check_hands(hands, seats)
         deck = _sorted_deck([card for hand in hands for card in hand])
         _check_deck(deck, seats)
@@ -133,6 +139,7 @@ class Dealer:
         return [card for card in deck if card not in removed for _ in range(copies)]
 
     def _valued(self, deck: Sequence[Card], seats: int) -> tuple[Deck, ...]:
+        """Return a deck for each seat, with the values that its cards have for that seat."""
         distinct = list(_places(deck))
 
         def valued(seat: int) -> Deck:
@@ -172,6 +179,7 @@ def _places(deck: Sequence[Card]) -> dict[Card, list[int]]:
 
 
 def _find(deck: Sequence[Card], hands: Iterable[Iterable[Card]]) -> Hands:
+    """Give each card of some hands a place of its own in the deck."""
     places = _places(deck)
     return tuple(tuple(places[card].pop(0) for card in hand) for hand in hands)
 

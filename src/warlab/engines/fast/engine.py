@@ -4,8 +4,9 @@ import attrs
 import numpy as np
 
 from warlab.engines.all_deals import AllDeals, fill_deals
-from warlab.engines.batch import Games, Stop, off_main_thread
-from warlab.engines.fast.jit.compiling import Array, kernel
+from warlab.engines.batch import Array, Games, Stop, off_main_thread
+from warlab.engines.fast.jit.compiling import kernel
+from warlab.engines.fast.jit.records import Word, word
 from warlab.engines.fast.kernel import games
 from warlab.engines.fast.lanes import lane_kernel, lane_layout
 from warlab.engines.fast.packing import pack
@@ -84,8 +85,8 @@ class FastEngine:
     def list_deals(self, every: AllDeals, start: int, count: int) -> Array:
         return every.deals(start, count, _fill_deals)
 
-    def _run_key(self, seed: int) -> np.uint64:
-        return np.uint64(streams.run_key(seed, self._setup.deal_key))
+    def _run_key(self, seed: int) -> Word:
+        return word(streams.run_key(seed, self._setup.deal_key))
 
     def _play_in_turn(
         self,

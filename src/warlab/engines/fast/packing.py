@@ -276,7 +276,7 @@ def _war_order(packed: Packed, kinds: Array, each: int) -> Array:
     Its axes are the winner, the place in the pot, and the card.
     """
     seats, positions = np.divmod(np.arange(2 * each), max(each, 1))
-    winners, places, kinds = np.ix_(range(2), range(2 * each), kinds)
+    winners, places, kinds = np.ix_(np.arange(2), np.arange(2 * each), kinds)
     face_up = np.isin(positions, (0, each - 1)).astype(int)
     place = kinds, seats[places], winners, positions[places], face_up[places]
     keys = cells(packed.table(PICKUP), *place)

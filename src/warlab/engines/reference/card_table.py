@@ -1,4 +1,4 @@
-"""Moving cards: from the deal to the hands, from a hand to the pot, and from there to a winner."""
+"""Moving cards in the reference engine: from the deal to hands, to the pot, and to a winner."""
 
 import itertools
 from collections import deque
@@ -17,6 +17,8 @@ from warlab.rulebook.setup import Hands
 
 
 class CardTable:
+    """Makes the physical moves of a game, and reports each event to the game's watcher."""
+
     def __init__(self, book: Rulebook, state: State, watch: Watcher | None) -> None:
         self.book, self.referee, self.state, self._watch = book, book.referee, state, watch
         self._deck_size = len(book.setup.cards)
@@ -48,7 +50,7 @@ class CardTable:
         return state.pot[-1]
 
     def give_up(self, seat: Seat) -> None:
-        """The seat is out, and all that it holds joins the pot."""
+        """Put a seat out, and all that it holds into the pot."""
         for position, card in enumerate([*seat.hand, *seat.won], seat.laid + 1):
             self.state.pot.append(PotCard(card, seat.number, position, False, self.state.depth))
         seat.hand, seat.won, seat.out = deque(), [], True
@@ -88,7 +90,7 @@ class CardTable:
     # Collecting
 
     def collect(self, winner: Seat, pot: Sequence[PotCard], winnings: Winnings) -> None:
-        """A pot that nobody won is picked up first, as a pot of its own."""
+        """Give a pot to its winner. Any pots that nobody won come first, as a pot of their own."""
         state = self.state
         state.winner = winner.number
         if state.carried:

@@ -8,7 +8,7 @@ from warlab.rulebook.setup import Hands, Setup
 
 
 def deal(setup: Setup, key: int, attempt: int, hands: Hands | None = None) -> list[Seat]:
-    """Seats with the given hands, or else with a random deal.
+    """Return the seats of a new attempt, with the given hands or else a random deal.
 
     The dealer picks each seat's cards, and the seat shuffles them as it would a won pile.
     """

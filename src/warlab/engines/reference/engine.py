@@ -1,4 +1,4 @@
-"""The reference engine as a run sees it: many games, one after another."""
+"""The reference engine as a run uses it: many games, one after another. See `batch.Engine`."""
 
 import itertools
 

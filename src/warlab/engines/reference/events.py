@@ -1,4 +1,4 @@
-"""What the reference engine reports to whoever watches a game."""
+"""What the reference engine reports as it plays, for transcripts, histories and the lab."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal
@@ -16,6 +16,8 @@ EventKind = Literal[
 
 @attrs.frozen
 class Event:
+    """Something that has just happened in a game. What `detail` holds depends on its kind."""
+
     kind: EventKind
     seat: int = 0
     detail: object = None
@@ -27,6 +29,8 @@ Watcher = Callable[[State, Event], None]
 
 
 def to_all(watchers: Sequence[Watcher]) -> Watcher | None:
+    """Combine watchers into one, or into None if there are none."""
+
     def tell(state: State, event: Event) -> None:
         for watcher in watchers:
             watcher(state, event)

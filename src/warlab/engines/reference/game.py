@@ -1,4 +1,4 @@
-"""One game, round after round, until it ends."""
+"""One game in the reference engine: round after round, until it ends."""
 
 import collections
 from collections.abc import Callable
@@ -56,7 +56,10 @@ class ReferenceGame:
         return CUTOFF
 
     def cycle_start(self, period: int) -> int:
-        """In a game known to cycle: after how many rounds a position first stands that returns."""
+        """Find after how many rounds a game first reaches a position of its cycle.
+
+        Call it in place of `run`, on a game that is known to have this period.
+        """
         state, lap = self.state, collections.deque[int | None](maxlen=period)
         while True:
             if state.unrepeatable:
@@ -79,7 +82,7 @@ class ReferenceGame:
         return [seat.holds + len(seat.score) for seat in self.state.seats]
 
     def _play_round(self) -> int | None:
-        """Return how the game has ended, if it has."""
+        """Play one round. Return how the game has ended, or None if it goes on."""
         state = self.state
         state.rounds += 1
         state.battles += 1
@@ -126,6 +129,7 @@ class ReferenceGame:
                     self._table.emit("ended", this_round.verdict, asker=asker)
 
     def _ending(self, rules: RoundRules) -> int | None:
+        """Put out the seats that hold nothing, and apply the limits. Return the end, if any."""
         state = self.state
         empty = [seat for seat in self._playing if not seat.holds]
         if empty and not rules.scoring:

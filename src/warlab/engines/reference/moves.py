@@ -1,4 +1,4 @@
-"""Carrying out a rule's `Move`."""
+"""Carrying out a rule's `Move` in the reference engine. `warlab_after_round` defines it."""
 
 from collections.abc import MutableSequence, Sequence
 
@@ -37,6 +37,7 @@ def make_move(table: CardTable, move: Move, asker: Asker, winnings: Sequence[Win
 
 
 def _take_first(table: CardTable, move: Move) -> list[_Taken]:
+    """Take the first `count` cards from where a move starts, or all that there are."""
     state, count = table.state, MAX_CARDS if move.count == "all" else move.count
     if move.from_seat is POT:
         entries, state.carried = state.carried[:count], state.carried[count:]
@@ -52,6 +53,7 @@ def _take_first(table: CardTable, move: Move) -> list[_Taken]:
 
 
 def _take_named(table: CardTable, move: Move, asker: Asker) -> list[_Taken]:
+    """Take the cards that a move names. One that is not there is its rule's error."""
     taken = []
     for wanted in move.cards or ():
         if found := _take_card(table, move, wanted):
@@ -81,7 +83,7 @@ def _take_card(table: CardTable, move: Move, wanted: Card) -> _Taken | None:
 
 
 def _piles(state: State, move: Move) -> list[tuple[int, MutableSequence[int]]]:
-    """Where a move looks for named cards, in order, and whose they are."""
+    """List the piles in which a move looks for named cards, in order, each with its seat."""
     if move.from_seat is POT:
         return [(entry.seat, [entry.card]) for entry in state.carried]
     if move.from_seat is None:

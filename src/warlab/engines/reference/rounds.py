@@ -1,4 +1,4 @@
-"""One round: its first battle, any war, and who takes the pot."""
+"""One round in the reference engine: its first battle, any war, and who takes the pot."""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -48,12 +48,17 @@ class Stake(NamedTuple):
 
 
 def seat_with_most(state: State, rules: RoundRules) -> int:
-    """Its number, or DRAW."""
+    """Return the number of the one seat with most cards, or else DRAW."""
     counts = [len(seat.score) if rules.scoring else seat.holds for seat in state.seats]
     return counts.index(max(counts)) + 1 if counts.count(max(counts)) == 1 else DRAW
 
 
 class Round:
+    """Plays one round, asking the rules at each point where they have a say.
+
+    After `play`, `verdict` and `redeal` say whether the round has ended the game or the deal.
+    """
+
     def __init__(self, table: CardTable, rules: RoundRules) -> None:
         self.table, self.rules = table, rules
         self.book, self.referee, self.state = table.book, table.referee, table.state
@@ -111,7 +116,7 @@ class Round:
     # Battles
 
     def _battle(self) -> list[Play]:
-        """The leaders: one wins, and several go to war."""
+        """Decide a battle, and return its leaders. One leader wins, and several go to war."""
         plays = list(self._plays.values())
         if self.book.calls.askers["warlab_takes_battle"]:
             shown = [(play.seat.number, play.cards) for play in plays]
@@ -184,6 +189,8 @@ class Round:
         return True
 
     def _highest(self, plays: Sequence[Play]) -> Play:
+        """Return the first play of the highest value. It sets the stake of a war."""
+
         def value(play: Play) -> float:
             return self.referee.card(play.face, play.seat.number).value
 
@@ -257,7 +264,7 @@ class Round:
     # The pot
 
     def _award(self, best: Play) -> None:
-        """Give out a pot that a battle has decided."""
+        """Give out a pot that a battle has decided, after any cards leave or a loser claims it."""
         pot, winner = self.state.pot, best.seat
         if self.book.calls.askers["warlab_leaves_game"]:
             losing = [play for play in self._plays.values() if play is not best]

@@ -1,4 +1,4 @@
-"""A game in progress. A card is its place in the sorted deck."""
+"""The reference engine's game in progress. A card is its place in the sorted deck."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -22,6 +22,8 @@ class PotCard(NamedTuple):
 
 @attrs.define(eq=False)
 class Seat:
+    """One player's cards and counts, from the last deal on."""
+
     number: int
     stream: Iterator[int]
     hand: deque[int]
@@ -37,6 +39,7 @@ class Seat:
 
     @property
     def holds(self) -> int:
+        """How many cards it can still play, which leaves out its score pile."""
         return len(self.hand) + len(self.won)
 
     def pile_for(self, winnings: Winnings) -> deque[int] | list[int]:
@@ -47,6 +50,8 @@ class Seat:
 
 @attrs.define(eq=False)
 class State(Totals):
+    """All that changes in a game, with the totals that it reports."""
+
     key: int
     """What all the game's random streams derive from."""
     seats: list[Seat] = attrs.Factory(list)
@@ -73,5 +78,6 @@ class State(Totals):
         return self.seats[number - 1]
 
     def note_chance(self, chance: int) -> None:
+        """Record a random draw, after which no earlier position can prove a cycle."""
         self.chance |= chance
         self.unrepeatable = True

@@ -1,4 +1,4 @@
-"""A reference game as live rules see it."""
+"""What lies behind a live rule's `game` in the reference engine."""
 
 import itertools
 from collections.abc import Iterable
@@ -12,6 +12,11 @@ from warlab.rulebook.book import Rulebook
 
 
 class GameStateReader:
+    """Answers each read of `game` from a `State`, and holds each rule's scratch and random stream.
+
+    A read of something that is no part of a position marks the state as unrepeatable: see `cycles`.
+    """
+
     def __init__(self, book: Rulebook, state: State) -> None:
         self.seats = book.setup.seats
         self._book, self._decks, self._state = book, book.setup.decks, state

@@ -32,6 +32,7 @@ from numba.extending import intrinsic
 
 from warlab.engines.fast.jit import processors
 from warlab.engines.fast.jit.cache import KernelCache
+from warlab.engines.fast.jit.records import Word
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -41,6 +42,7 @@ Array = npt.NDArray[Any]
 
 # Numba's int() keeps an unsigned type, which then turns to float beside a signed one.
 signed: Callable[[Any], int] = numba.int64
+uint64: Callable[[Any], Word] = numba.uint64
 
 
 class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]

@@ -12,11 +12,9 @@ and then one link for each value from `LOW` on.
 
 from typing import Final
 
-from numba import uint64
-
 from warlab.engines.fast.constants import AXES, BY_RULE, MAX_SEATS
 from warlab.engines.fast.hook_numbers import TABLES
-from warlab.engines.fast.jit.compiling import helper, inlined, signed
+from warlab.engines.fast.jit.compiling import helper, inlined, signed, uint64
 from warlab.engines.fast.jit.instructions import call_address, keep_scalar, never_inline
 from warlab.engines.fast.jit.records import View
 from warlab.engines.fast.jit.views import slice_from

@@ -9,10 +9,10 @@ It does not count the cards after each round, so a run that tracks the course of
 without it.
 """
 
-from numba import uint32, uint64
+from numba import uint32
 
 from warlab.engines.fast.hook_numbers import OPENING
-from warlab.engines.fast.jit.compiling import helper, inlined, signed
+from warlab.engines.fast.jit.compiling import helper, inlined, signed, uint64
 from warlab.engines.fast.jit.instructions import never_inline, select
 from warlab.engines.fast.jit.records import View
 from warlab.engines.fast.jit.views import slice_from
@@ -154,7 +154,7 @@ def play_fast_path(rules: RulesRecord, answers: View, game: GameRecord, most: in
         return _under_in_order(rules, answers, game, most)
     if rules.winnings[0] == UNDER:
         # With shuffles about, a snapshot rarely lasts a round, so `play_rounds` can watch it.
-        return game.has_snapshot or _under_shuffled(rules, answers, game, most)
+        return game.has_snapshot != 0 or _under_shuffled(rules, answers, game, most)
     last = game.cards_laid + most
     while game.cards_laid < last and holds(game, seat) and holds(game, other):
         both = min(in_hand(game, seat), in_hand(game, other))

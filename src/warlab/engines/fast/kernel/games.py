@@ -4,10 +4,8 @@ Rounds are played in runs, with few checks inside. A run stops wherever the game
 cycled, a limit or a snapshot is due, or a pile has no more room. `_check_for_end` then decides.
 """
 
-from numba import uint64
-
 from warlab.engines.fast import constants
-from warlab.engines.fast.jit.compiling import Array, inlined, kernel, signed
+from warlab.engines.fast.jit.compiling import Array, inlined, kernel, signed, uint64
 from warlab.engines.fast.jit.instructions import count_bits, keep_scalar
 from warlab.engines.fast.jit.members import members
 from warlab.engines.fast.jit.records import View, Word

@@ -18,11 +18,13 @@ Steps count in 16 bits, to fit more lanes in a vector. A lane adds those counts 
 whenever it plays alone, which it does at least every MOST_ROUNDS_UNSYNCED rounds.
 """
 
-from numba import int16, uint64
+from typing import Any
+
+from numba import int16
 
 from warlab.engines.fast import constants, hook_numbers
 from warlab.engines.fast.constants import DEALER, ROWS
-from warlab.engines.fast.jit.compiling import Array, helper, inlined, kernel, signed
+from warlab.engines.fast.jit.compiling import Array, helper, inlined, kernel, signed, uint64
 from warlab.engines.fast.jit.instructions import (
     BLOCK,
     count_bits,
@@ -200,7 +202,7 @@ def _count(lanes: LanesRecord) -> None:
 
 
 @inlined
-def _count_cards(lanes: LanesRecord, seat: int, lane: int, gain: int) -> Word:
+def _count_cards(lanes: LanesRecord, seat: int, lane: int, gain: int) -> Any:
     """Count a card laid and `gain` cards won. Return how many the seat then holds."""
     held = lanes.held[seat, lane] = int16(lanes.held[seat, lane] - 1 + gain)
     choices = lanes.choices[seat, lane]

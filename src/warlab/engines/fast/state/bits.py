@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 import numpy as np
-from numba import uint64
 
-from warlab.engines.fast.jit.compiling import inlined, signed
+from warlab.engines.fast.jit.compiling import inlined, signed, uint64
 from warlab.engines.fast.jit.instructions import count_bits, deposit, which_below
 from warlab.engines.fast.jit.processors import has_quick_deposit
 from warlab.engines.fast.jit.records import View, Word, word
@@ -37,7 +36,7 @@ def _nth_bit_by_counting(cards: Word, place: Word) -> Word:
     before = ((place * _BYTES | _BYTE_TOPS) - running & _BYTE_TOPS) >> uint64(7)
     shift = before * _BYTES >> uint64(53) & uint64(56)
     rest = place - (running << uint64(8) >> shift & uint64(255)) & uint64(7)
-    return ONE << shift + _NTH_IN_BYTE[(cards >> shift & uint64(255)) * uint64(8) + rest]
+    return ONE << shift + uint64(_NTH_IN_BYTE[(cards >> shift & uint64(255)) * uint64(8) + rest])
 
 
 # `selected(cards, selector(place))` is the set bit of `cards` that has `place` others below it. It

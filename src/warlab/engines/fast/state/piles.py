@@ -5,10 +5,8 @@ there to `tail`. So taking a card moves `head`, and winning one moves `tail`. A 
 shuffled as a bit set, and a large one as a list: see `streams.take_at_random`.
 """
 
-from numba import uint64
-
 from warlab.engines.fast.constants import BY_RESHUFFLE, DEALER, POT, SMALL_DECK
-from warlab.engines.fast.jit.compiling import helper, inlined, signed
+from warlab.engines.fast.jit.compiling import helper, inlined, signed, uint64
 from warlab.engines.fast.jit.instructions import (
     BLOCK,
     bits_of,

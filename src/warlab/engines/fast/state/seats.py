@@ -6,9 +6,7 @@ their results are then constants, and the loops over seats disappear.
 
 from collections.abc import Iterable
 
-from numba import uint64
-
-from warlab.engines.fast.jit.compiling import inlined, signed
+from warlab.engines.fast.jit.compiling import inlined, signed, uint64
 from warlab.engines.fast.jit.instructions import lowest_bit
 from warlab.engines.fast.jit.members import members
 from warlab.engines.fast.state.game_record import GameRecord

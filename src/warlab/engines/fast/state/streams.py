@@ -3,10 +3,8 @@
 A stream is just its state. To draw, add GAMMA to it and take the `fraction`.
 """
 
-from numba import uint64
-
 from warlab.engines.fast import constants
-from warlab.engines.fast.jit.compiling import inlined
+from warlab.engines.fast.jit.compiling import inlined, uint64
 from warlab.engines.fast.jit.records import Word, word
 
 GAMMA = word(constants.GAMMA)
