@@ -111,7 +111,7 @@ def test_hand_sizes_keeps_a_head_start(variant):
         ("hand-sizes=52/rest", "takes 53 cards"),
         ("hand-sizes=20/20+players=3", "there are 3 seats"),
         ("hand-sizes=20/20/rest", "there are 2 seats"),
-        ("hand-sizes=rest/20", "rest goes last"),
+        ("hand-sizes=rest/20", "only at the end"),
         ("hand-sizes=0/20", "at least 1"),
         ("hand-sizes=3/20+head-start=A", "gives seat 1 four cards, so it cannot be dealt 3"),
         ("hand-sizes=9/20+four-aces", "gives seat 1 only four cards"),
