@@ -62,7 +62,7 @@ class FastEngine:
             )
             return attrs.evolve(played, course=course)
         table = np.empty((len(ROWS), count), np.int64)
-        if self.vectorised and deals is None:
+        if self._lanes is not None and deals is None:
             books, answers, run = self._packed.books, self._packed.answers, self._run_key(seed)
             memory = lane_layout.working_copy(self._lanes)
             lane_kernel.play_games(
