@@ -8,7 +8,7 @@ from warlab import WAR, Card, Game, Move, Win, highest, hookimpl, lowest, option
 from . import sources
 from .words import top_cards
 
-TOPIC = "one thing, for conditions to say when"
+TOPIC = "building blocks for your own rules"
 
 Which = Literal["best-down", "worst-down", "face-up", "all"]
 
@@ -33,6 +33,10 @@ def _others(game: Game, seat: int) -> list[int]:
 
 def from_each_other_seat(game: Game, taker: int, count: int) -> list[Move]:
     return [Move(from_seat=seat, to_seat=taker, count=count) for seat in _others(game, taker)]
+
+
+def _winnings_of(seat: int, game: Game) -> tuple[Card, ...]:
+    return game.score_pile(seat) if game.size(seat, "score") else game.won_pile(seat)
 
 
 def _laid_by(seat: int, which: Which, game: Game) -> list[Card]:
@@ -97,7 +101,7 @@ class ForcesWar:
 class Take:
     """The seat that takes the pot also takes this many top cards from each other seat.
 
-    With `won-pile` it takes their won piles instead.
+    With `won-pile` it takes their won piles instead, or under `one-pass` their score piles.
     """
 
     cards: int | Literal["won-pile"] = option(
@@ -114,7 +118,7 @@ class Take:
             return None
         if self.cards != "won-pile":
             return from_each_other_seat(game, winner, self.cards)
-        piles = {seat: game.won_pile(seat) for seat in _others(game, winner)}
+        piles = {seat: _winnings_of(seat, game) for seat in _others(game, winner)}
         return [Move(from_seat=s, to_seat=winner, cards=pile) for s, pile in piles.items() if pile]
 
 
@@ -122,7 +126,7 @@ class Take:
     topic=TOPIC,
     source=sources.HOUSE_RULE,
     try_for="nobody",
-    words=["tax", "penalty", "share", "handicap", "mercy"],
+    words=["tax", "penalty", "share", "mercy"],
     examples={
         "Whoever is ahead pays a card for winning a war": {"if-war": "yes", "if-ahead": "yes"}
     },

@@ -48,7 +48,13 @@ _IN_WORDS = {
 }
 
 
-@rule(topic=TOPIC, source=sources.STUDY, try_for="everyone", words=["shuffle", "mix", "winnings"])
+@rule(
+    topic=TOPIC,
+    source=sources.STUDY,
+    try_for="everyone",
+    alternatives=["pickup=ORDER", "one-pass"],
+    words=["shuffle", "mix", "winnings"],
+)
 class Reshuffle:
     """A seat puts won cards on a pile, and shuffles that pile when the hand has run out."""
 

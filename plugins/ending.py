@@ -111,8 +111,8 @@ class RoundLimit:
 class Timer:
     """When the timer rings, the seat with most cards wins.
 
-    It plays as `round-limit`, with as many whole rounds as fit in the time at that pace. So a new
-    deal by `replay` starts it again.
+    It plays as `round-limit`, with as many whole rounds as fit in the time at that pace. But it
+    runs on through a new deal by `replay`.
     """
 
     time: Duration = option(main=True, setting=True, help="when it rings", from_goal="time")
@@ -136,7 +136,7 @@ class Timer:
 
     @hookimpl
     def warlab_limits(self) -> Limit:
-        return Limit(rounds=self._rounds())
+        return Limit(total_rounds=self._rounds())
 
 
 @rule(

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from warlab import Card, Game, Move, Rank, hookimpl, option, rule
+from warlab import Card, Game, Move, hookimpl, option, rule, unconditional
 
 from . import sources
 from .actions import from_each_other_seat
-from .words import any_of, cards_of, counted, top_cards
+from .words import Cards, any_of, cards_of, counted, is_among, top_cards
 
 TOPIC = "history and chance"
 
@@ -33,14 +33,23 @@ class Streak:
         again = "" if self.pots == 1 else " Then the count starts again."
         return f"A seat takes the top card of each other seat, after winning {rounds}.{again}"
 
+    # Every round counts towards a streak. Conditions say only whether it is paid.
+    @unconditional
     @hookimpl
-    def warlab_after_round(self, game: Game) -> list[Move] | None:
-        winner = game.winner
-        if winner is None:
-            return None
-        pots = game.scratch.get("pots", 0) + 1 if winner == game.previous_winner else 1
-        game.scratch["pots"] = pots % self.pots
-        return from_each_other_seat(game, winner, 1) if pots == self.pots else None
+    def warlab_after_round(self, game: Game) -> None:
+        if game.winner:
+            before = game.scratch.get("pots", 0) if game.winner == game.previous_winner else 0
+            game.scratch["pots"] = (before + 1) % self.pots
+
+    def parts(self) -> list[object]:
+        return [_pay_for_streak]
+
+
+@hookimpl(specname="warlab_after_round")
+def _pay_for_streak(game: Game) -> list[Move] | None:
+    if game.winner and game.scratch["pots"] == 0:
+        return from_each_other_seat(game, game.winner, 1)
+    return None
 
 
 @rule(
@@ -50,22 +59,22 @@ class Streak:
     examples={"A jack steals a card": {"rank": "J"}},
 )
 class Steal:
-    """A seat that takes a pot, with this rank as its last face-up card, steals more cards.
+    """A seat that takes a pot, with one of these as its last face-up card, steals more cards.
 
     It takes that many top cards from each other seat.
     """
 
-    rank: Rank = option(main=True, help="the rank that steals", worth_trying=["J"])
+    rank: Cards = option(main=True, help="the cards that steal", worth_trying=["J"])
     count: int = option(default=1, minimum=1, setting=True, help="cards from each other seat")
 
     def describe(self) -> str:
-        cards, card = top_cards(self.count), any_of(self.rank)
+        cards, card = top_cards(self.count), any_of(*self.rank)
         return f"A seat takes {cards} of each other seat, after winning a round with {card}."
 
     @hookimpl
     def warlab_after_round(self, game: Game) -> list[Move] | None:
         winner = game.winner
-        if winner and (card := game.face_up(winner)) and card.rank == self.rank:
+        if winner and is_among(game.face_up(winner), self.rank):
             return from_each_other_seat(game, winner, self.count)
         return None
 
@@ -100,26 +109,26 @@ class CatchUp:
     words=["snap", "grab", "fastest"],
 )
 class Slap:
-    """When this rank is face up in any battle, the seat that slaps first takes the pot.
+    """When one of these is face up in any battle, the seat that slaps first takes the pot.
 
     That is seat 1 with this `chance`, and otherwise another seat in the battle, each as likely.
     With no `chance`, or with seat 1 not in the battle, all in it are equally quick.
     """
 
-    rank: Rank = option(default=5, main=True, help="the rank to slap")
+    rank: Cards = option(default=(5,), main=True, help="the cards to slap")
     chance: float | None = option(
         default=None, minimum=0, maximum=1, setting=True, help="that seat 1 is first"
     )
 
     def describe(self) -> str:
-        slap = f"When {any_of(self.rank)} is turned up, the first to slap it wins the round."
+        slap = f"When {any_of(*self.rank)} is turned up, the first to slap it wins the round."
         if self.chance is None:
             return slap
         return f"{slap} Seat 1 is the quickest {100 * self.chance:g}% of the time."
 
     def parts(self) -> list[object]:
         # Whether a card is in a set tells far fewer battles apart than its rank does.
-        slapped, chance = cards_of(self.rank), self.chance
+        slapped, chance = cards_of(*self.rank), self.chance
 
         @hookimpl
         def warlab_takes_battle(plays: Mapping[int, Sequence[Card]], game: Game) -> int | None:

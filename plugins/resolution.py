@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from warlab import ACE, JOKER, WAR, Card, CardSet, InputError, Rank, Suit, hookimpl, option, rule
+from warlab import ACE, JOKER, WAR, Card, InputError, Suit, hookimpl, option, rule
 
 from . import sources
-from .words import any_of, cards_of, counted
+from .words import Cards, any_of, cards_of, counted, is_among
 
 TOPIC = "battles and wars"
 
@@ -113,11 +113,8 @@ class Upset:
     two disagree, the later one holds.
     """
 
-    # Ranks are read first, so that 5s is the fives.
-    card: tuple[Rank | CardSet, ...] = option(help="the cards that win", worth_trying=[2])
-    beats: tuple[Rank | CardSet, ...] = option(
-        help="the cards that they beat", worth_trying=["K", "Q/K", "A"]
-    )
+    card: Cards = option(help="the cards that win", worth_trying=[2])
+    beats: Cards = option(help="the cards that they beat", worth_trying=["K", "Q/K", "A"])
 
     def __attrs_post_init__(self) -> None:
         if set(self.card) & set(self.beats):
@@ -147,37 +144,37 @@ class Upset:
     examples={"A two always starts a war": {"rank": 2}},
 )
 class AutomaticWar:
-    """This rank ties with any card, in any battle."""
+    """These cards tie with any card, in any battle."""
 
-    rank: Rank = option(default=2, help="the rank that ties")
+    rank: Cards = option(default=(2,), help="the cards that tie")
 
     def describe(self) -> str:
-        return f"{any_of(self.rank).capitalize()} ties with any card, and so starts a war."
+        return f"{any_of(*self.rank).capitalize()} ties with any card, and so starts a war."
 
     @hookimpl
     def warlab_battle(self, card: Card) -> object:
-        return WAR if card.rank == self.rank else None
+        return WAR if is_among(card, self.rank) else None
 
 
 @rule(
     topic=TOPIC, source=sources.VERSIONS, try_for="one-seat", words=["lucky", "rescue", "comeback"]
 )
 class Underdog:
-    """A war's loser takes the pot if this rank is among its face-down cards of the last step.
+    """A war's loser takes the pot if one of these is among its face-down cards of the last step.
 
     It has then won that war. Of several such losers, the one with the best face-up card takes
     the pot, and then the lowest seat.
     """
 
-    rank: Rank = option(default=6, help="the rank that saves the loser")
+    rank: Cards = option(default=(6,), help="the cards that save the loser")
 
     def describe(self) -> str:
-        card = any_of(self.rank)
+        card = any_of(*self.rank)
         return f"A seat wins a lost war after all, by laying {card} face down in its last step."
 
     @hookimpl
     def warlab_claims_pot(self, card: Card, face_up: bool, last_step: bool) -> bool | None:
-        return True if card.rank == self.rank and last_step and not face_up else None
+        return True if is_among(card, self.rank) and last_step and not face_up else None
 
 
 @rule(

@@ -10,7 +10,20 @@ from . import ending, sources
 TOPIC = "running out of cards"
 
 
-@rule(topic=TOPIC, source=sources.STUDY, try_for="everyone", words=["run out", "not enough cards"])
+@rule(
+    topic=TOPIC,
+    source=sources.STUDY,
+    try_for="everyone",
+    alternatives=[
+        "last-card-up",
+        "lay-fewer",
+        "short-war",
+        "replay",
+        "draw-when-short",
+        "one-pass",
+    ],
+    words=["run out", "not enough cards"],
+)
 class ImmediateLoss:
     """A seat with too few cards for a war loses the game.
 

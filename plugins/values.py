@@ -3,10 +3,10 @@
 from collections.abc import Generator, Iterator
 from typing import Literal
 
-from warlab import JOKER, POT, Card, CardSet, Game, Move, Rank, hookimpl, option, rule
+from warlab import JOKER, POT, Card, CardSet, Game, Move, hookimpl, option, rule, unconditional
 
 from . import sources
-from .words import any_of
+from .words import Cards, any_of, is_among
 
 TOPIC = "values and ties"
 
@@ -39,7 +39,7 @@ class Value:
 
     def __attrs_post_init__(self) -> None:
         if self.to is None and not self._changes():
-            raise ValueError("say what the cards count as, with value=N, times=K or plus=K")
+            raise ValueError("say what the cards count as: a number, or what to multiply by or add")
 
     def _changes(self) -> bool:
         return self.times != 1 or self.plus != 0
@@ -73,20 +73,22 @@ class Value:
     examples={"A winning seven turns the order round": {"rank": 7}},
 )
 class Reverse:
-    """When a seat takes a pot with this rank as its last face-up card, the order turns round.
+    """When a seat takes a pot with one of these as its last face-up card, the order turns round.
 
     It stays so until the next time. Jokers stay best, and rules that decide a battle outright, such
     as `upset`, are not turned.
     """
 
-    rank: Rank = option(help="the rank that turns the order round")
+    rank: Cards = option(help="the cards that turn the order round")
 
     def describe(self) -> str:
         return (
-            f"Each time that {any_of(self.rank)} wins a round, the order of the cards turns round: "
-            "if high cards were winning, low cards now win."
+            f"Each time that {any_of(*self.rank)} wins a round, the order of the cards turns "
+            "round: if high cards were winning, low cards now win. Jokers keep their place."
         )
 
+    # Conditions say when the order turns. It then stays turned.
+    @unconditional
     @hookimpl(wrapper=True)
     def warlab_strength(self, card: Card, game: Game) -> Generator[None, float, float]:
         strength = yield
@@ -96,7 +98,7 @@ class Reverse:
     def warlab_after_round(self, game: Game) -> None:
         card = game.face_up(game.winner) if game.winner else None
         # Turning back leaves the scratch as it first was, so that a cycle is seen at once.
-        if card and card.rank == self.rank and not game.scratch.pop("turned", False):
+        if is_among(card, self.rank) and not game.scratch.pop("turned", False):
             game.scratch["turned"] = True
 
 

@@ -1,8 +1,11 @@
-"""Words for the rules' sentences, which a child should be able to play from."""
+"""Cards as options name them, and words for sentences that a child should be able to play from."""
 
 from collections.abc import Iterable
 
-from warlab import Card, CardSet
+from warlab import Card, CardSet, Rank
+
+Cards = tuple[Rank | CardSet, ...]
+"""The type of an option that names cards. Ranks are read first, so that 5s is the fives."""
 
 _SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -15,6 +18,13 @@ def counted(count: int, noun: str) -> str:
 
 def top_cards(count: int) -> str:
     return "the top card" if count == 1 else f"the top {counted(count, 'card')}"
+
+
+def is_among(card: Card | None, named: Cards) -> bool:
+    """Whether a card has one of these ranks, or is in one of these sets."""
+    return card is not None and any(
+        card in each if isinstance(each, CardSet) else card.rank == each for each in named
+    )
 
 
 def listed(words: Iterable[str], joiner: str = "and") -> str:

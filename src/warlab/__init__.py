@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from warlab import version
 from warlab.catalogue.declare import option, rule
+from warlab.catalogue.implementations import unconditional
 from warlab.errors import InputError, RuleError, RuleWarning, WarlabError
 from warlab.game.answers import (
     POT,
@@ -92,6 +93,7 @@ __all__ = [
     "option",
     "play",
     "rule",
+    "unconditional",
 ]
 
 __version__ = version.VERSION

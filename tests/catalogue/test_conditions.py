@@ -54,7 +54,7 @@ def test_each_condition_reads_back_and_is_documented(condition):
     write("again.yaml", to_yaml(variant, resolver.catalogue))
     assert resolver.one("again.yaml").rules == variant.rules
     assert pickle.loads(pickle.dumps(variant.rules)) == variant.rules
-    assert f"`{condition.name}" in page("conditions")
+    assert f"`if-{condition.subject}" in page("conditions")
 
 
 def test_numbers_are_swept():
@@ -116,7 +116,7 @@ def test_a_plugins_own_option_keeps_its_meaning():
         ("players=3:if-war", "players takes no conditions"),
         ("bataille:if-war", "pickup takes no conditions, because it decides the winnings"),
         ("take:ifcard=J", "Did you mean if-card?"),
-        ("take:if-not-war", "Did you mean if-war=no?"),
+        ("take:if-not-war", "Did you mean unless-war?"),
         ("reshuffle:if-war", "reshuffle takes no conditions"),
         ("classic:if-war", "no rule to give a condition to"),
         ("peace:cards=1", "is a variant, and has no options"),

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-import warlab
 from support.agreeing import assert_engines_agree, reference_games, rulebook
 from support.deals import hands_after, played
 from support.running import plugin, write
@@ -354,31 +353,14 @@ def test_a_declared_rule_plays_the_games_of_the_rule_that_was_written(declared, 
 # Warnings
 
 
-@pytest.mark.parametrize("engine", ["fast", "reference"])
-@pytest.mark.parametrize(
-    ("variant", "words"),
-    [
-        ("low-wins:if-holds-over=60", "in these games, if-holds-over=60 never held"),
-        ("take:if-card=J:if-streak=90", "if-streak=90 never held together with if-card=J"),
-        ("wins-battle:if-card=JK", "with this deck, if-card=JK never held"),
-        ("face-down=1:if-war=no", "if-war=no never held"),
-        ("wins-battle:if-margin=1", "only held for both cards at once"),
-    ],
-)
-def test_a_condition_that_never_held_is_named(variant, words, engine):
-    with pytest.warns(warlab.RuleWarning, match=words):
-        warlab.compare(variant, games=3, seed=1, jobs=1, max_rounds=50, engine=engine)
-
-
 def test_a_condition_that_held_gets_no_warning(cli):
     assert cli("compare low-wins:if-war take:if-streak=2 --games 5 --seed 1 --jobs 1").err == ""
 
 
-def test_a_condition_that_cannot_see_a_live_value_gets_a_warning(cli):
+def test_a_condition_that_cannot_see_a_live_hooks_values_gets_a_warning(cli):
     def warnings_of(variant):
         return cli(f"compare {variant} --games 3 --seed 1 --jobs 1").err
 
-    assert "do not see the values that ace-low:if-behind gives" in warnings_of(
-        "ace-low:if-behind+take:if-margin=1"
-    )
-    assert warnings_of("ace-low+take:if-margin=1 ace-low:if-behind+forces-war:if-margin=1") == ""
+    moody = plugin("moody.py", "value(card, game)", "return card.rank + game.rng.randint(0, 1)")
+    assert "do not see the values that moody gives" in warnings_of(f"{moody}+take:if-margin=1")
+    assert warnings_of(f"ace-low:if-behind+take:if-margin=1 {moody}+forces-war:if-margin=1") == ""

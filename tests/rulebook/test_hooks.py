@@ -275,10 +275,10 @@ class TestLaterArguments:
         assert winners(lambda game: game.rng.randint(0, 1)) == {1}
         assert winners(lambda seat, game: game.rng.randint(0, 1)) == {1, 2}
 
-    def test_a_rules_own_default_is_kept_with_a_warning(self):
+    def test_a_hook_that_gives_seat_a_default_is_told_the_real_seat(self):
+        # Seat 1 lays one card face down, and seat 2 two.
         own = hook("face_down", lambda seat=0: seat)
-        with pytest.warns(warlab.RuleWarning, match="seat has a default .* remove the default"):
-            assert warlab.play(own, hands=["5 A", "5 K"]).winner == 1
+        assert hands_after(own, "5 2 A 7 / 5 A A K 8") == "7 5 2 A 5 A A K / 8"
 
 
 class TestMoves:

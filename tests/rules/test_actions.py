@@ -96,7 +96,7 @@ def test_who_wins_and_when(variant, deal, winner, rounds):
         ("tally=pots", {"pots": 3}),
         ("tally=pots@1", {"pots": 1}),
         ("tally=pots@1+tally=late@2", {"pots": 1, "late": 2}),
-        ("tally=pots+tally=pots", {"pots": 6}),
+        ("tally=pots+tally=pots", {"pots": 3}),
     ],
 )
 def test_a_tally_counts_the_rounds_that_somebody_wins(variant, counts):

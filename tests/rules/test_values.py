@@ -68,7 +68,7 @@ def test_who_wins_with_the_only_cards(variant, deal, winner):
         ("ties=discard+players=3", "5 2 / 5 3 / 9", 1, "2 / 3 / 5 5 9"),
         ("ties=return:if-card=2+face-down=0", "2s 9 / 2h 3", 1, "9 2s / 3 2h"),
         ("ties=return:if-card=2+face-down=0", "5 9 / 5 3", 1, "5 9 5 3 / -"),
-        ("ties=return:if-war=2+face-down=0", "5s 6s 9 / 5h 6h 3", 1, "9 5s 6s / 3 5h 6h"),
+        ("ties=return:if-war+face-down=0", "5s 6s 9 / 5h 6h 3", 1, "9 5s 6s / 3 5h 6h"),
     ],
 )
 def test_the_hands_after(variant, deal, rounds, after):

@@ -4,14 +4,19 @@ import inspect
 
 import attrs
 
-from warlab.catalogue.conditions import Conditions, goes_by_any_seat
-from warlab.catalogue.implementations import CATALOGUE_HOOKS, Function, find_hooks, named_arguments
+from warlab.catalogue.conditions import CONDITIONS, Conditions, can_be_tested, goes_by_any_seat
+from warlab.catalogue.implementations import (
+    CATALOGUE_HOOKS,
+    Function,
+    find_hooks,
+    is_unconditional,
+    named_arguments,
+)
 from warlab.catalogue.names import is_built_in
 from warlab.catalogue.rule_options import check_values
 from warlab.catalogue.rules import HOW_TO_WRITE_A_HOOK, RuleUse, why_no_conditions
 from warlab.catalogue.wording import Say, Wording
-from warlab.errors import BadRuleError, InputError, rule_failure
-from warlab.game.hook import Stage
+from warlab.errors import BadRuleError, InputError, refusal_of, rule_failure
 from warlab.hookspecs import HOOKS
 
 
@@ -19,6 +24,7 @@ from warlab.hookspecs import HOOKS
 class Rule:
     """A rule ready to be asked."""
 
+    use: RuleUse
     name: str
     label: str
     wording: Wording
@@ -28,6 +34,11 @@ class Rule:
     """Whether it is about the whole table, even in hooks that have a seat."""
     hooks: tuple[tuple[str, Function], ...]
     """Each hook's name and function. Several of a rule's parts may have the same hook."""
+
+    @property
+    def conditional_hooks(self) -> list[tuple[str, Function]]:
+        """The hooks that conditions apply to."""
+        return [(name, each) for name, each in self.hooks if not is_unconditional(each)]
 
     @property
     def conditions(self) -> Conditions:
@@ -44,7 +55,19 @@ class Rule:
         return attrs.evolve(self.wording, sentence=sentence).in_words(self.seat, say)
 
 
+def not_for_one_seat(rule: str, seat: int, hook: str = "") -> InputError:
+    """Make the error for giving one seat a rule, or a `hook` of it, that is about all of them."""
+    subject = f"{rule} answers {hook}, which" if hook else rule
+    error = InputError(
+        f"{subject} is about the whole table, and cannot hold for one seat alone. Leave out "
+        f"@{seat}."
+    )
+    error.reason = "This rule is about the whole table, so it cannot be for one seat alone."
+    return error
+
+
 def build_rule(use: RuleUse) -> Rule:
+    """Make the rule's object with its options, find its hooks, and refuse what cannot work."""
     instance, label = use.instance(), str(use)
     holders, description = [instance], use.type.summary
     if not inspect.ismodule(instance):
@@ -67,20 +90,27 @@ def build_rule(use: RuleUse) -> Rule:
     for name, function in hooks:
         named_arguments(name, function, label)
     if use.seat and use.type.whole_table:
-        raise InputError(
-            f"{use} is about the whole table, and cannot hold for one seat alone. Leave out "
-            f"@{use.seat}."
-        )
+        raise not_for_one_seat(label, use.seat)
     if use.conditions and (reason := why_no_conditions(name for name, _ in hooks)):
         raise InputError(f"{use.type.name} {reason}")
+    conditional = [HOOKS[name] for name, function in hooks if not is_unconditional(function)]
+    for name in use.conditions:
+        if not any(can_be_tested(CONDITIONS[name], hook) for hook in conditional):
+            raise refusal_of(
+                use,
+                "this rule is settled as a round starts, when there are no cards on the table and "
+                "no war. Use a condition on the cards held, on the round or on chance."
+                if conditional
+                else "all its hooks are unconditional, so it takes no conditions.",
+            )
     wording = Wording(
         sentence=description or (f"Play with {use.type.name}." if use.conditions else ""),
         conditions=use.conditions,
         by_any_seat=use.type.whole_table
-        or any(goes_by_any_seat(HOOKS[name], use.seat) for name, _ in hooks),
-        after_round=all(HOOKS[name].stage is Stage.AFTER for name, _ in hooks),
+        or any(goes_by_any_seat(hook, use.seat) for hook in conditional),
+        hooks=tuple(conditional),
         is_ours=is_built_in(use.type.origin),
     )
     return Rule(
-        use.type.name, label, wording, use.type.source, use.seat, use.type.whole_table, hooks
+        use, use.type.name, label, wording, use.type.source, use.seat, use.type.whole_table, hooks
     )

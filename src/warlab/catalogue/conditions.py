@@ -1,6 +1,11 @@
-"""The closed list of conditions that any rule of play takes, each with its words and its test."""
+"""The conditions that any rule of play takes, each with its words and its test.
+
+The list has only the `if-` conditions. Each has an `unless-` form, which is derived from it.
+`rulebook` applies them to a rule's hooks, and `wording` works them into its sentence.
+"""
 
 import enum
+import operator
 import re
 from collections.abc import Callable, Mapping
 from decimal import Decimal
@@ -27,8 +32,8 @@ class About(enum.Enum):
     TABLE = "the whole table"
 
 
-class Scene(Protocol):
-    """What a test may read. Each thing is looked up only if it is read."""
+class Context(Protocol):
+    """What a condition's test may read. Each thing is looked up only if it is read."""
 
     @property
     def game(self) -> Game: ...
@@ -60,8 +65,20 @@ class Condition:
     """What the seat does, as in `is behind`. For the whole table it is when, as in `in a war`."""
     words_after_round: Callable[[Any], str] | None = None
     """The same for a rule that acts as a round ends, if they differ."""
-    test: Callable[[Any, Scene], bool]
+    test: Callable[[Any, Context], bool]
+    """Like the words, it is that of the `if-` form, even where the condition is `negated`."""
     write: Callable[[Any], str] = str
+    reads_values: bool = False
+
+    @property
+    def negated(self) -> bool:
+        """Whether it is an `unless-`, which holds where its `if-` can be tested and is false."""
+        return self.name.startswith("unless-")
+
+    @property
+    def subject(self) -> str:
+        """Its name without `if-` or `unless-`."""
+        return self.name.partition("-")[2]
 
     @property
     def can_be_bare(self) -> bool:
@@ -163,8 +180,42 @@ def _every_words(rounds: int) -> str:
     return f"in rounds {rounds:,}, {2 * rounds:,}, {3 * rounds:,} and so on"
 
 
-def _share(what: str, scene: Scene) -> bool:
-    suit, other = scene.card.suit, scene.other.suit
+def _margin(context: Context) -> float:
+    return abs(context.card.value - context.other.value)
+
+
+def _sum(context: Context) -> float:
+    return context.card.value + context.other.value
+
+
+def _bounds(
+    subject: str,
+    kind: Kind,
+    label: str,
+    words: str,
+    example: str,
+    measure: Callable[[Context], float],
+) -> list[Condition]:
+    """Make the `-over` and `-under` conditions on a number that two cards' values give."""
+
+    def bound(side: str, than: str, compare: Callable[[float, float], bool]) -> Condition:
+        return Condition(
+            name=f"if-{subject}-{side}",
+            about=About.PAIR,
+            kind=kind,
+            label=label.format(than),
+            help=f"the values of {label.format(than)} this",
+            example=example,
+            words=lambda limit: words.format(f"{than} {limit:,}"),
+            test=lambda limit, context: compare(measure(context), limit),
+            reads_values=True,
+        )
+
+    return [bound("over", "more than", operator.gt), bound("under", "less than", operator.lt)]
+
+
+def _share(what: str, context: Context) -> bool:
+    suit, other = context.card.suit, context.other.suit
     if suit is None or other is None:
         return False
     red = Suit.HEARTS, Suit.DIAMONDS
@@ -175,9 +226,9 @@ def _owns_at_least(game: Game, seat: int, cards: int) -> bool:
     return game.holds_at_least(seat, cards - game.size(seat, "score"))
 
 
-def _another_leads_by(cards: int, scene: Scene) -> bool:
-    game, needed = scene.game, scene.game.owns(scene.seat) + cards
-    return any(_owns_at_least(game, seat, needed) for seat in game.seats if seat != scene.seat)
+def _another_leads_by(cards: int, context: Context) -> bool:
+    game, needed = context.game, context.game.owns(context.seat) + cards
+    return any(_owns_at_least(game, seat, needed) for seat in game.seats if seat != context.seat)
 
 
 # They are tested in this order. What a game reads later repeats less: testing a round's number or
@@ -191,7 +242,7 @@ _IN_ORDER = (
         help="the seat's card is one of these",
         example="J/Q",
         words=lambda cards: f"plays {cards.singular}",
-        test=lambda cards, scene: scene.card in cards,
+        test=lambda cards, context: context.card in cards,
     ),
     Condition(
         name="if-against",
@@ -201,7 +252,7 @@ _IN_ORDER = (
         help="the card that it battles is one of these",
         example="faces",
         words=lambda cards: f"plays against {cards.singular}",
-        test=lambda cards, scene: scene.other in cards,
+        test=lambda cards, context: context.other in cards,
     ),
     Condition(
         name="if-margin",
@@ -211,8 +262,17 @@ _IN_ORDER = (
         help="the values of the two cards differ by exactly this",
         example="1",
         words=_margin_words,
-        test=lambda margins, scene: abs(scene.card.value - scene.other.value) in margins,
+        test=lambda margins, context: _margin(context) in margins,
         write=_joined,
+        reads_values=True,
+    ),
+    *_bounds(
+        "margin",
+        _count(0),
+        "the two cards differ by {}",
+        "plays a card that is {} away from another seat's",
+        "5",
+        _margin,
     ),
     Condition(
         name="if-sum",
@@ -222,8 +282,17 @@ _IN_ORDER = (
         help="the values of the two cards add up to this",
         example="7/11",
         words=lambda sums: f"plays a card that makes {listed(sums, 'or')} with another seat's",
-        test=lambda sums, scene: scene.card.value + scene.other.value in sums,
+        test=lambda sums, context: _sum(context) in sums,
         write=_joined,
+        reads_values=True,
+    ),
+    *_bounds(
+        "sum",
+        Kind("a whole number", whole_number),
+        "the two cards add up to {}",
+        "plays a card that makes {} with another seat's",
+        "20",
+        _sum,
     ),
     Condition(
         name="if-same",
@@ -243,7 +312,7 @@ _IN_ORDER = (
         help="there is a war. =no turns it round, and =2 means from its second step on",
         example="yes",
         words=_step_words,
-        test=lambda step, scene: scene.depth >= step if step else scene.depth == 0,
+        test=lambda step, context: context.depth >= step if step else context.depth == 0,
         write=lambda step: str(step) if step > 1 else _flag(step),
     ),
     Condition(
@@ -257,7 +326,7 @@ _IN_ORDER = (
         words_after_round=lambda pots: (
             "takes a pot" if pots == 1 else f"makes it {pots:,} or more pots in a row"
         ),
-        test=lambda pots, scene: scene.streak >= pots,
+        test=lambda pots, context: context.streak >= pots,
     ),
     Condition(
         name="if-holds-over",
@@ -267,7 +336,7 @@ _IN_ORDER = (
         help="the seat holds more cards than this",
         example="40",
         words=lambda cards: f"holds more than {counted(cards, 'card')}",
-        test=lambda cards, scene: _owns_at_least(scene.game, scene.seat, cards + 1),
+        test=lambda cards, context: _owns_at_least(context.game, context.seat, cards + 1),
     ),
     Condition(
         name="if-holds-under",
@@ -277,7 +346,7 @@ _IN_ORDER = (
         help="the seat holds fewer cards than this",
         example="10",
         words=lambda cards: f"holds fewer than {counted(cards, 'card')}",
-        test=lambda cards, scene: not _owns_at_least(scene.game, scene.seat, cards),
+        test=lambda cards, context: not _owns_at_least(context.game, context.seat, cards),
     ),
     Condition(
         name="if-ahead",
@@ -287,7 +356,7 @@ _IN_ORDER = (
         help="the seat holds more cards than each other seat",
         example="yes",
         words=lambda wanted: "is ahead" if wanted else "is not ahead",
-        test=lambda wanted, scene: _another_leads_by(0, scene) != wanted,
+        test=lambda wanted, context: _another_leads_by(0, context) != wanted,
         write=_flag,
     ),
     Condition(
@@ -298,7 +367,7 @@ _IN_ORDER = (
         help="the seat holds fewer cards than some other seat",
         example="yes",
         words=lambda wanted: "is behind" if wanted else "is not behind",
-        test=lambda wanted, scene: _another_leads_by(1, scene) == wanted,
+        test=lambda wanted, context: _another_leads_by(1, context) == wanted,
         write=_flag,
     ),
     Condition(
@@ -309,7 +378,7 @@ _IN_ORDER = (
         help="the round's number is above this",
         example="100",
         words=lambda rounds: f"after round {rounds:,}",
-        test=lambda rounds, scene: scene.game.rounds_at_least(rounds + 1),
+        test=lambda rounds, context: context.game.rounds_at_least(rounds + 1),
     ),
     Condition(
         name="if-round-under",
@@ -319,7 +388,7 @@ _IN_ORDER = (
         help="the round's number is below this",
         example="20",
         words=lambda rounds: f"before round {rounds:,}",
-        test=lambda rounds, scene: not scene.game.rounds_at_least(rounds),
+        test=lambda rounds, context: not context.game.rounds_at_least(rounds),
     ),
     Condition(
         name="if-round-every",
@@ -329,7 +398,7 @@ _IN_ORDER = (
         help="the round's number is a multiple of this",
         example="10",
         words=_every_words,
-        test=lambda rounds, scene: scene.game.rounds_divisible_by(rounds),
+        test=lambda rounds, context: context.game.rounds_divisible_by(rounds),
     ),
     Condition(
         name="if-chance",
@@ -339,24 +408,34 @@ _IN_ORDER = (
         help="a draw with this chance says so",
         example="30%",
         words=lambda chance: f"{_percent(chance)} of the time",
-        test=lambda chance, scene: scene.draws_under(float(chance)),
+        test=lambda chance, context: context.draws_under(float(chance)),
         write=_percent,
     ),
 )
-CONDITIONS = {condition.name: condition for condition in _IN_ORDER}
+CONDITIONS = {
+    name: attrs.evolve(condition, name=name)
+    for condition in _IN_ORDER
+    for name in (condition.name, f"unless-{condition.subject}")
+}
 
 Conditions = Mapping[str, str]
 """A rule's conditions with their text, in the order of `CONDITIONS`."""
 
 
 def looks_like_a_condition(name: str) -> bool:
-    return normal(name).startswith("if-")
+    return normal(name).startswith(("if-", "unless-"))
 
 
 def takes_conditions(hook: Hook) -> bool:
     """Where pots go is settled before a round is played, and one key must order a whole pot."""
     before_play = hook.stage in (Stage.SEATING, Stage.DECK)
     return not before_play and hook.name not in ("warlab_winnings", "warlab_pickup_key")
+
+
+def can_be_tested(condition: Condition, hook: Hook) -> bool:
+    """A hook that is asked as a round starts has no cards to look at, and no war."""
+    is_about_play = condition.about in (About.CARD, About.PAIR) or condition.subject == "war"
+    return not (hook.stage is Stage.ROUND and is_about_play)
 
 
 def goes_by_any_seat(hook: Hook, seat: int | None) -> bool:

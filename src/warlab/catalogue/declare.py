@@ -27,6 +27,7 @@ class Declaration:
     effort: Effort = "none"
     whole_table: bool = False
     words: tuple[str, ...] = attrs.field(default=(), kw_only=True)
+    alternatives: tuple[str, ...] = attrs.field(default=(), kw_only=True)
     examples: Examples = attrs.field(factory=dict, kw_only=True)
 
 
@@ -94,6 +95,7 @@ def rule(
     try_for: TryFor = "both",
     effort: Effort = "none",
     whole_table: bool = False,
+    alternatives: Iterable[str] = (),
     words: Iterable[str] = (),
     examples: Examples | None = None,
 ) -> Callable[[type[T]], type[T]]: ...
@@ -109,6 +111,7 @@ def rule(
     try_for: TryFor = "both",
     effort: Effort = "none",
     whole_table: bool = False,
+    alternatives: Iterable[str] = (),
     words: Iterable[str] = (),
     examples: Examples | None = None,
 ) -> type[T] | Callable[[type[T]], type[T]]:
@@ -121,6 +124,8 @@ def rule(
     the rule to: `everyone` at once, `one-seat` at a time, `both` or `nobody`. `effort` is how much
     counting or remembering it asks of players, `none`, `some` or `much`, and `find` prefers less.
     A rule of the `whole_table` cannot be given to one seat, whichever hooks it answers.
+    A rule that only spells out what the classic game does lists its `alternatives`, such as
+    ["pickup=ORDER"]. They are offered to a user who tries to turn it off with `=no`.
 
     The lab's search finds a rule by its name and its docstring, and by any everyday `words`, such
     as ["handicap", "little one"]. It offers each of the `examples` ready filled in:
@@ -150,7 +155,13 @@ def rule(
                     "every option needs a type, as in `cards: int = option()`"
                 ) from None
         declared = Declaration(name, source, repeatable, topic, try_for, effort, whole_table)
-        setattr(cls, _MARK, attrs.evolve(declared, words=tuple(words), examples=examples))
+        setattr(
+            cls,
+            _MARK,
+            attrs.evolve(
+                declared, alternatives=tuple(alternatives), words=tuple(words), examples=examples
+            ),
+        )
         return cls
 
     return declare if cls is None else declare(cls)

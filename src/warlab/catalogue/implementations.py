@@ -3,17 +3,19 @@
 import inspect
 import types
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from warlab.errors import BadRuleError, nearest, suggest
 from warlab.game.hook import Stage
 from warlab.hookspecs import HOOKS
 
 Function = Callable[..., Any]
+F = TypeVar("F", bound=Function)
 
 CATALOGUE_HOOKS = tuple(name for name, hook in HOOKS.items() if hook.stage is Stage.CATALOGUE)
 
 _MARK = "warlab_impl"
+_UNCONDITIONAL = "warlab_unconditional"
 
 
 def is_hook(candidate: object) -> bool:
@@ -24,6 +26,19 @@ def marks_of(function: Function) -> Mapping[str, Any]:
     """What its `@hookimpl(...)` said."""
     marks: Mapping[str, Any] = getattr(function, _MARK)
     return marks
+
+
+def unconditional(function: F) -> F:
+    """Mark a hook that is asked whatever its rule's conditions, since it only keeps track.
+
+    Conditions, and later uses of the same rule, then apply to the rule's other hooks alone.
+    """
+    setattr(function, _UNCONDITIONAL, True)
+    return function
+
+
+def is_unconditional(function: Function) -> bool:
+    return hasattr(function, _UNCONDITIONAL)
 
 
 def find_hooks(holder: object, owner: str) -> dict[str, Function]:
@@ -90,17 +105,15 @@ def named_arguments(name: str, function: Function, owner: str) -> list[inspect.P
         if not own or own[0] in offered:
             fixed = ", ".join(["self", *own])
             raise BadRuleError(f"{owner}: {name} is in a class, so it needs self: ({fixed}).")
-    # A parameter with a default may be the author's own, from before an argument was added.
-    original = [argument for argument in offered if argument not in HOOKS[name].added]
     named = []
     for parameter in inspect.signature(function).parameters.values():
         required = parameter.default is parameter.empty
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             fix = f"Name the arguments it needs, from: {', '.join(offered) or 'none'}."
             raise BadRuleError(f"{owner}: {name} takes {parameter}. {fix}")
-        if parameter.name in (offered if required else original):
+        if parameter.name in offered:
             named.append(parameter)
-        elif required or nearest(parameter.name, original):
+        elif required or nearest(parameter.name, offered):
             choices = f"It offers: {', '.join(offered)}." if offered else "It takes none."
             fix = suggest(parameter.name, offered, choices)
             raise BadRuleError(f"{owner}: {name} has no argument called {parameter.name}. {fix}")

@@ -7,7 +7,12 @@ import attrs
 
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.rules import RuleType, RuleUse, rule_type
-from warlab.catalogue.terms import Term, apply_term
+from warlab.catalogue.terms import (
+    Term,
+    apply_term,
+    check_default_is_replaced,
+    removes_only_a_default,
+)
 from warlab.catalogue.variant import NO_RULES, Rules, Variant, with_rules
 from warlab.errors import InputError
 from warlab.plumbing.words import normal
@@ -51,6 +56,7 @@ def join(parts: tuple[Part, ...]) -> Variant:
         return parts[0]
     rules: Rules = ()
     sweep: dict[str, str] = {}
+    turned_off = []
     for part in parts:
         # Two uses of one rule may each be swept.
         for option, value in part.sweep.items():
@@ -58,7 +64,10 @@ def join(parts: tuple[Part, ...]) -> Variant:
         if isinstance(part, Variant):
             rules = with_rules(rules, part.rules)
         else:
+            turned_off += [part.rule] if removes_only_a_default(rules, part.rule, part.term) else []
             rules = apply_term(rules, part.rule, part.term)
+    for rule in turned_off:
+        check_default_is_replaced(rules, rule)
     specs = [part.spec for part in parts]
     return Variant(
         name="+".join(part.name for part in parts) or NO_RULES,

@@ -207,7 +207,10 @@ def _several(item: Kind, container: type) -> Kind:
 
 
 _SEVERAL = ", or several joined with /"
-_CARD_SHORTHAND = rf"^(0+\D?|zero.*|{cards.SUIT_SIGN}(\d+|[tjqka])|.+\Wof\W.+)$"
+_CARD_SHORTHAND = (
+    rf"^(0+\D?|zero.*|{cards.SUIT_SIGN}(\d+|[tjqka])|.+\Wof\W.+"
+    rf"|\W?{cards.FOREIGN_RANK}({cards.SUIT_SIGN}|es)?|.+\s{cards.SUIT_SYMBOL})$"
+)
 _SIMPLE: dict[object, Kind] = {
     int: Kind("a whole number", whole_number, shorthand=r"[km\s]"),
     float: Kind("a number", _finite),

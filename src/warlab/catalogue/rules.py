@@ -41,15 +41,12 @@ def find_condition(name: str) -> Condition:
     if normal(name) in CONDITIONS:
         return CONDITIONS[normal(name)]
     # The words after the `if` tell conditions apart better than whole names do.
-    stems = [known.removeprefix("if-") for known in CONDITIONS]
-    stem = normal(name).removeprefix("if").lstrip("-")
-    close = nearest(stem, stems)
-    opposite = CONDITIONS.get(re.sub("^not?-", "if-", stem))
-    if opposite and opposite.can_be_bare:
-        close = [f"{opposite.name.removeprefix('if-')}=no"]
-    fix = f"Choose from: {', '.join(CONDITIONS)}."
+    subjects = [each.subject for each in CONDITIONS.values() if not each.negated]
+    prefix = "unless-" if re.match("unless|if-?not?-", normal(name)) else "if-"
+    close = nearest(re.sub("^(unless|if)-?(not?-)?", "", normal(name)), subjects)
+    fix = f"After if- or unless-, choose from: {', '.join(subjects)}."
     if close:
-        fix = f"Did you mean {listed([f'if-{stem}' for stem in close], 'or')}?"
+        fix = f"Did you mean {listed([prefix + subject for subject in close], 'or')}?"
     raise InputError(f"There is no condition called {name!r}. {fix}")
 
 
@@ -88,6 +85,7 @@ class RuleType:
     try_for: TryFor = "both"
     effort: Effort = "none"
     whole_table: bool = False
+    alternatives: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
     examples: Examples = attrs.Factory(dict)
 
@@ -112,7 +110,7 @@ class RuleType:
         """The option of that name or else the condition, or with no name the main option."""
         if name and (key := normal(name)) not in self.options:
             is_a_slip = bool(nearest(key, self.options))
-            if key in CONDITIONS or (key.startswith("if") and not is_a_slip):
+            if key in CONDITIONS or (key.startswith(("if", "unless")) and not is_a_slip):
                 return find_condition(name)
             if f"if-{key}" in CONDITIONS and not is_a_slip:
                 raise InputError(
@@ -176,6 +174,7 @@ def rule_type(holder: Any, origin: Origin | None, name: str | None = None) -> Ru
         try_for=declared.try_for,
         effort=declared.effort,
         whole_table=declared.whole_table,
+        alternatives=declared.alternatives,
         words=declared.words,
         examples=declared.examples,
     )

@@ -7,18 +7,21 @@ from pathlib import Path
 
 import attrs
 
+from warlab.catalogue.building import build_rule
 from warlab.catalogue.conditions import BARE, CONDITIONS, Conditions, looks_like_a_condition
 from warlab.catalogue.names import YAML_SUFFIXES
 from warlab.catalogue.rules import RuleType, RuleUse, Values, find_condition, spell
 from warlab.catalogue.variant import Rules, with_rule, without_rule
-from warlab.errors import InputError
+from warlab.errors import InputError, listed
 from warlab.limits import MAX_SEATS
 from warlab.plumbing.words import NO, YES, normal
 
 Folder = Path | None
 """What the paths in an argument start from, or None if it may name no file."""
 
-_PATH_AND_CONDITIONS = re.compile(r"(.*?\.(?:py|ya?ml)(?:@[^:]*)?)\s*:\s*if[-_ ].*", re.IGNORECASE)
+_PATH_AND_CONDITIONS = re.compile(
+    r"(.*?\.(?:py|ya?ml)(?:@[^:]*)?)\s*:\s*(?:if|unless)[-_ ].*", re.IGNORECASE
+)
 
 
 @attrs.frozen
@@ -28,6 +31,8 @@ class Term:
     name: str
     values: Values = ()
     seat: str | None = None
+    bare: tuple[str, ...] = attrs.field(default=(), eq=False)
+    """The options that were named with no value, as only a switch may be."""
 
     def __str__(self) -> str:
         return spell(self.name, self.values, self.seat)
@@ -50,7 +55,8 @@ def path_term(text: str) -> Term | None:
     if (path := _path_in(text)) is None:
         return None
     seat, *conditions = text.removeprefix(path).split(":")
-    term = Term(path, _read_options(text, path, conditions), split_seat(seat)[1])
+    values, bare = _read_options(text, path, conditions)
+    term = Term(path, values, split_seat(seat)[1], bare)
     return find_seat(term, None)
 
 
@@ -109,26 +115,38 @@ def parse_term(text: str, names: Container[str]) -> Term:
             f"as in {name}+RULE=VALUE."
         )
     main: Values = ((None, value.strip()),) if equals else ()
-    return Term(name, main + _read_options(text, name, options), seat)
+    values, bare = _read_options(text, name, options)
+    return Term(name, main + values, seat, bare)
 
 
-def _read_options(text: str, name: str, options: list[str]) -> Values:
-    values = []
+def _read_options(text: str, name: str, options: list[str]) -> tuple[Values, tuple[str, ...]]:
+    """Return the options with their text, and the names of those that were given no value."""
+    values, bare = [], []
     for option in options:
         key, equals, value = option.partition("=")
-        if not equals and looks_like_a_condition(key):
+        if not equals:
             key, at, seat = key.partition("@")
             value = BARE + at + seat
-        elif not equals or not key.strip():
-            meant = f"if-{normal(key.partition('@')[0])}"
-            hint = f" Did you mean {meant}?" if meant in CONDITIONS else ""
-            raise InputError(f"{text!r}: write {name}=VALUE or {name}:OPTION=VALUE.{hint}")
+            bare += [] if looks_like_a_condition(key) else [key.strip()]
+        if not key.strip():
+            raise InputError(f"{text!r}: write {name}=VALUE or {name}:OPTION=VALUE.")
         values.append((key.strip(), value.strip()))
-    return tuple(values)
+    return tuple(values), tuple(bare)
+
+
+def _check_switches(term: Term, rule: RuleType | None) -> None:
+    """Refuse an option that is named alone, unless it is one of the rule's switches."""
+    for key in term.bare:
+        option = rule.options.get(normal(key)) if rule else None
+        if not (option and BARE in option.kind.choices):
+            meant, name = f"if-{normal(key)}", term.name
+            hint = f" Did you mean {meant}?" if meant in CONDITIONS else ""
+            raise InputError(f"'{name}:{key}': write {name}=VALUE or {name}:OPTION=VALUE.{hint}")
 
 
 def find_seat(term: Term, rule: RuleType | None) -> Term:
     """Take the @SEAT off the end of the last value, unless it is part of that value."""
+    _check_switches(term, rule)
     if term.seat is not None or not term.values:
         return term
     key, value = term.values[-1]
@@ -202,6 +220,28 @@ def apply_term(rules: Rules, rule: RuleType, term: Term) -> Rules:
         except InputError as error:
             raise InputError(f"{rule.name}: {error}") from None
     return with_rule(rules, RuleUse(rule, options, seat))
+
+
+def removes_only_a_default(rules: Rules, rule: RuleType, term: Term) -> bool:
+    """Whether a term turns off a rule that is not there, but that the classic game plays."""
+    is_removal = any(key is None and _removes(rule, value) for key, value in term.values)
+    return is_removal and bool(rule.alternatives) and all(use.type is not rule for use in rules)
+
+
+def check_default_is_replaced(rules: Rules, rule: RuleType) -> None:
+    """Refuse a finished variant that would go on doing what the user has turned off."""
+    hooks = set(rule.hook_names)
+    # A rule that orders the pot also sends it under the hand.
+    hooks |= {"warlab_pickup_key"} if "warlab_winnings" in hooks else set()
+    names = {term.partition("=")[0] for term in rule.alternatives}
+    if not any(
+        use.type.name in names or hooks & {name for name, _ in build_rule(use).hooks}
+        for use in rules
+    ):
+        raise InputError(
+            f"{rule.name}=no would change nothing, because the classic game does this by itself. "
+            f"Say what happens instead, with {listed(rule.alternatives, 'or')}."
+        )
 
 
 def _removes(rule: RuleType, value: str) -> bool:

@@ -46,7 +46,6 @@ class Wording:
     """Whether the conditions hold for all seats if they do for one."""
     hooks: tuple[Hook, ...] = ()
     """The hooks that the rule answers, which settle the moment that its conditions speak of."""
-    after_round: bool = False
     is_ours: bool
     """Whether the sentence is warlab's, and not a plugin's."""
 
@@ -111,9 +110,7 @@ class Wording:
 
     def _positive(self, name: str) -> str:
         """The words of a condition without its `unless`, for the moment when this rule acts."""
-        after_round = self.after_round or (
-            bool(self.hooks) and all(hook.stage is Stage.AFTER for hook in self.hooks)
-        )
+        after_round = all(hook.stage is Stage.AFTER for hook in self.hooks)
         words = CONDITIONS[name].say(self.conditions[name], after_round)
         if self._answers("warlab_claims_pot") and CONDITIONS[name].about is About.CARD:
             return words.replace("plays", "lays", 1) + " as the card that would save it"

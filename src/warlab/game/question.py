@@ -56,14 +56,21 @@ class Question:
     """The battle that this question is about, if it is a card's strength or the other side."""
     shared: dict[object, Any] | None = None
     """The answers and draws that hold for every side of a battle, or for every seat in a step."""
-    acting: Collection[object] | None = None
-    """For a card's value: the rules whose conditions held when that value was fixed."""
+    acting: Collection[int] | None = None
+    """For a card's value: the places of the rules whose conditions held as it was fixed."""
 
     # The result.
     answered_by: Respondent | None = None
     """The rule whose answer was used, if not the default."""
     changed_by: Respondent | None = None
     """The outermost wrapper that changed that answer, if any did."""
+
+    def share(self) -> dict[object, Any]:
+        """Return what is shared with the other sides of the battle, or the other seats."""
+        whole = self.battle or self
+        if whole.shared is None:
+            whole.shared = {}
+        return whole.shared
 
     @property
     def decided_by(self) -> Respondent | None:

@@ -83,6 +83,7 @@ class LiveRule:
     """Its place among the variant's live rules."""
     stream: int = attrs.Factory(lambda rule: rule.number, takes_self=True)
     """The number of its random stream, below 2**31."""
+    sight: Sight = attrs.field(init=False)
     game: "Game" = attrs.field(init=False)
     asked: Hook = attrs.field(init=False)
     """The hook that it is answering now."""
@@ -90,6 +91,10 @@ class LiveRule:
     counted: bool = False
     read_winner_in: set[str] = attrs.Factory(set)
     """The hooks in which it read a winner that cannot be known there."""
+
+    def show(self, sight: Sight) -> None:
+        """Make this the game that the rule sees."""
+        self.sight, self.game = sight, Game(sight, self)
 
 
 class Random:

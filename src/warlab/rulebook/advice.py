@@ -42,7 +42,6 @@ def warnings_before_play(book: Rulebook) -> list[str]:
         statuses = [status for status in statuses if status.cause is not Cause.NO_ANSWER]
     unused_orders = _unused_orders(book, Seen.of(book)) if book.round_rules else {}
     return [
-        *_defaulted_arguments(book),
         *_unseen_values(book),
         *(warning(book, status) for status in statuses),
         *unused_orders.values(),
@@ -193,23 +192,13 @@ def _unused_orders(book: Rulebook, seen: Seen) -> dict[int, str]:
 
 
 def _unseen_values(book: Rulebook) -> list[str]:
-    """Cards read from the game have only the values that pure rules give them."""
-    givers = dict.fromkeys(a.rule for a in book.calls.askers["warlab_value"] if a.live)
+    """Cards read from the game do not have the values of a hook that names `game`."""
+    givers = dict.fromkeys(a.rule for a in book.calls.askers["warlab_value"] if a.sees_game)
     readers = [a.rule for a in book.askers if a.gate and a.gate.reads_values_from_game]
     return [
         f"The conditions of {reader} do not see the values that {listed(givers)} gives. A value "
         "that can change during play is seen only by a condition on a battle."
         for reader in dict.fromkeys(readers if givers else ())
-    ]
-
-
-def _defaulted_arguments(book: Rulebook) -> list[str]:
-    return [
-        f"{asker.rule}: {name} has a default in {asker.hook.name}, and keeps it. To be given "
-        f"warlab's own {name}, remove the default."
-        for asker in book.askers
-        for name in asker.hook.added
-        if name in asker.parameters and name not in asker.named
     ]
 
 

@@ -9,7 +9,6 @@ from warlab.errors import InputError
 from warlab.game.cards import Card
 from warlab.game.hook import Hook, Stage
 from warlab.game.question import Question
-from warlab.game.view import Game, Sight
 from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_COUNT_NAMES, MAX_TABLE
 from warlab.rulebook.alike import likeness
@@ -134,11 +133,6 @@ class Rulebook:
     def drawing_streams(self) -> dict[str, int]:
         """The random stream of each rule that has drawn from one so far, by its label."""
         return {label: rule.stream for rule, label in self.live_rules.items() if rule.drew}
-
-    def show(self, sight: Sight) -> None:
-        """Give each live rule its view of a game."""
-        for rule in self.live_rules:
-            rule.game = Game(sight, rule)
 
     def count_number(self, name: str) -> int:
         if name not in self.count_names and len(self.count_names) == MAX_COUNT_NAMES:

@@ -1,60 +1,111 @@
-"""One variant's pluggy manager: its rules' hooks, and then the classic game's."""
+"""Putting a question to all of a variant's rules, through pluggy, and then to the classic game.
 
+A question takes this path:
+
+1. An engine gives the `Referee` the hook's arguments, with cards as positions in the deck.
+2. The referee makes a `Question` of them, with the cards as rules see them.
+3. `Calls` passes it to pluggy, which orders the rules: the last named is asked first.
+4. Each rule's `Asker` applies its seat and conditions, calls it, and checks its answer.
+5. If no rule answers, `classic.py` does.
+"""
+
+import functools
 import types
 from collections.abc import Callable, Generator, Sequence
 from typing import Any
 
 import pluggy
 
+from warlab.catalogue.implementations import is_unconditional
 from warlab.game.hook import Hook, Stage
 from warlab.game.question import Question
 from warlab.hookspecs import HOOKS, hookimpl
 from warlab.rulebook import classic
 from warlab.rulebook.askers import Asker
+from warlab.rulebook.askers.round_end import in_round_end_order
 
 _hookspec = pluggy.HookspecMarker("warlab")
 
-# pluggy passes each adapter the whole question, and the adapter picks out what its rule names.
-_SPECS: Any = types.SimpleNamespace(
-    **{
-        name: _hookspec(firstresult=not hook.every_answer_counts)(lambda question: None)
-        for name, hook in HOOKS.items()
-    }
-)
+
+class _Plugin:
+    """What pluggy sees of one implementation of one hook."""
+
+    def __init__(self, name: str, function: Callable[..., Any], **marks: Any) -> None:
+        setattr(self, name, hookimpl(**marks)(function))
+
+    def __dir__(self) -> list[str]:
+        # pluggy inspects every attribute, which would be most of the cost of a rulebook.
+        return list(vars(self))
 
 
-class _Adapter:
-    """The plugin that pluggy sees for one of a rule's hooks."""
+def _as_plugin(asker: Asker, others: Sequence[Asker]) -> _Plugin:
+    """Adapt a rule's hook to pluggy, which passes it the whole question."""
+    later = [each for each in others if each.place > asker.place and _is_exception(each, asker)]
+    exceptions = tuple({each.place: each for each in later}.values())
 
-    def __init__(self, asker: Asker) -> None:
-        def answer(question: Question) -> Any:
-            return asker.answer(question)
+    def answer(question: Question) -> Any:
+        return asker.answer(question, exceptions)
 
-        def wrap(question: Question) -> Generator[None, Any, Any]:
-            return (yield from asker.wrap(question))
+    def wrap(question: Question) -> Generator[None, Any, Any]:
+        return (yield from asker.wrap(question, exceptions))
 
-        marks = {mark: asker.marks[mark] for mark in ("wrapper", "tryfirst", "trylast")}
-        self.asker = asker
-        setattr(self, asker.hook.name, hookimpl(**marks)(wrap if asker.wraps else answer))
+    marks = {mark: asker.marks[mark] for mark in ("wrapper", "tryfirst", "trylast")}
+    return _Plugin(asker.hook.name, wrap if asker.wraps else answer, **marks)
+
+
+def _is_exception(later: Asker, earlier: Asker) -> bool:
+    if is_unconditional(later.function) or is_unconditional(earlier.function):
+        return False
+    return later.use.is_about_same_event(earlier.use)
+
+
+@functools.cache
+def _default(hook: Hook) -> Callable[..., Any]:
+    """Return a function that gives the classic game's answer to a question."""
+    if hook.every_answer_counts:
+        return lambda question: []
+    function: Callable[..., Any] = getattr(classic, hook.name, lambda: None)
+    takes_question = function.__code__.co_argcount > 0
+    return function if takes_question else lambda question: function()
 
 
 class Calls:
+    """Asks one variant's rules, or a selection of them. `askers` come in the order named."""
+
     def __init__(self, askers: Sequence[Asker]) -> None:
-        manager = pluggy.PluginManager("warlab")
-        manager.add_hookspecs(_SPECS)
-        for asker in askers:
-            manager.register(_Adapter(asker))
-        manager.register(classic)
-        self._callers: dict[str, Callable[..., Any]] = vars(manager.hook)
-        self.askers = {name: self._in_calling_order(hook) for name, hook in HOOKS.items()}
+        self.as_named = askers
+        self._callers = {name: _default(hook) for name, hook in HOOKS.items()}
+        self.askers: dict[str, list[Asker]] = {name: [] for name in HOOKS}
+        """For each hook, its implementations in the order that they are called."""
+        for hook in dict.fromkeys(asker.hook for asker in askers):
+            self._register(hook, [asker for asker in askers if asker.hook is hook])
         self.parts_read = {name: self._parts_read(hook) for name, hook in HOOKS.items()}
         """The parts of each hook's question that its answer may depend on."""
         self.pots_sent: set[tuple[int | None, type]] = set()
         """Where the pots of a seat, or of every seat, have been sent so far."""
         self.strength_sees_battle = any(asker.gate for asker in self.askers["warlab_strength"])
 
+    def _register(self, hook: Hook, askers: Sequence[Asker]) -> None:
+        if hook.stage is Stage.AFTER:
+            # Engines ask these one by one, since each rule sees the moves of those before it.
+            self.askers[hook.name] = in_round_end_order(askers)
+            return
+        manager = pluggy.PluginManager("warlab")
+        spec = _hookspec(firstresult=not hook.every_answer_counts)(lambda question: None)
+        specs: Any = types.SimpleNamespace(**{hook.name: spec})
+        manager.add_hookspecs(specs)
+        plugins = {_as_plugin(asker, askers): asker for asker in askers}
+        for plugin in plugins:
+            manager.register(plugin)
+        if not hook.every_answer_counts:
+            default = _default(hook)
+            manager.register(_Plugin(hook.name, lambda question: default(question), trylast=True))
+        caller = self._callers[hook.name] = getattr(manager.hook, hook.name)
+        called = [each.plugin for each in reversed(caller.get_hookimpls())]
+        self.askers[hook.name] = [plugins[each] for each in called if each in plugins]
+
     def ask(self, hook: Hook, question: Question) -> Any:
-        """The deciding answer in its plain form, or a list where every answer counts."""
+        """Return the deciding answer in its plain form, or a list where every answer counts."""
         answer = hook.plain(self._callers[hook.name](question=question), question)
         if hook.name == "warlab_winnings":
             seat = question.seat if self.goes_by_seat(hook.name) else None
@@ -66,10 +117,9 @@ class Calls:
         return "seat" in self.parts_read[name]
 
     def varies(self, name: str) -> bool:
-        """Whether a live rule answers this hook, or one that feeds it."""
-        return any(
-            asker.live for each in (name, *HOOKS[name].fed_by) for asker in self.askers[each]
-        )
+        """Whether the same question can get different answers, from this hook or one it uses."""
+        hooks = name, *HOOKS[name].fed_by
+        return any(a.live or a.always_called for each in hooks for a in self.askers[each])
 
     def _parts_read(self, hook: Hook) -> frozenset[str]:
         askers, seats = self.askers[hook.name], set(hook.laid_by.values())
@@ -83,11 +133,3 @@ class Calls:
         if hook.name == "warlab_winnings" and any(a.seat for a in self.askers["warlab_pickup_key"]):
             read.add("seat")
         return frozenset(read)
-
-    def _in_calling_order(self, hook: Hook) -> list[Asker]:
-        caller: Any = self._callers[hook.name]
-        plugins = [implementation.plugin for implementation in caller.get_hookimpls()]
-        askers = [plugin.asker for plugin in plugins if isinstance(plugin, _Adapter)]
-        if hook.stage is not Stage.AFTER:
-            return askers[::-1]
-        return sorted(askers, key=lambda a: (not a.marks["tryfirst"], a.marks["trylast"], a.place))

@@ -177,7 +177,10 @@ class _ImaginedContext:
         return chance >= 1 or (chance > 0 and self._choose(next(self._draws), (True, False)))
 
     def meets(self, conditions: Values) -> bool:
-        return all(CONDITIONS[name].test(value, self) for name, value in conditions.items())
+        return all(
+            CONDITIONS[name].test(value, self) != CONDITIONS[name].negated
+            for name, value in conditions.items()
+        )
 
 
 def impossible_conditions(book: Rulebook, asker: Asker) -> tuple[str, ...]:

@@ -1,4 +1,8 @@
-"""One answer to each question of play, from all of a variant's rules and the defaults."""
+"""The engines' way of asking a variant's rules: one answer to each question of play.
+
+An engine knows a card only as its position in the sorted deck. The referee turns those positions
+into `Card` objects with their present values, and passes the question on to the rules.
+"""
 
 import functools
 from collections.abc import Callable, Container, Sequence
@@ -11,9 +15,11 @@ from warlab.game.answers import Draw, Move, ScorePile, Win, Winnings
 from warlab.game.cards import Card
 from warlab.game.faults import as_list
 from warlab.game.question import Parts, Question
+from warlab.game.view import Sight
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.calls import Calls
+from warlab.rulebook.conditional_values import ConditionalValues, ValuedSight
 from warlab.rulebook.pickup import Key
 from warlab.rulebook.setup import Deck
 
@@ -28,14 +34,16 @@ class Valued(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Where a card object is: in which seat's deck, and at which place."""
+    """Which of the deck's cards a `Card` object is: in which seat's deck, and at which position."""
 
     seat: int
     card: int
+    value: float | None = None
+    """Its conditional value, if it is not the deck's own object."""
 
 
 Face = int | Valued
-"""A card in a question."""
+"""A card as an engine names it in a question."""
 
 
 @attrs.frozen
@@ -55,67 +63,107 @@ class RoundRules:
         return isinstance(self.winnings[0], ScorePile)
 
 
-def _with_value(card: Card, value: float) -> Card:
-    return Card(card.rank, card.suit, value=value)
+def _with_value(card: Card, value: float, copy: Card | None) -> Card:
+    return copy or Card(card.rank, card.suit, value=value)
 
 
 class Referee:
-    """Asks anew each time. It learns about a card only through the `Card` that `decks` has."""
+    """Puts an engine's questions to the rules, and remembers no answer.
+
+    It learns about a card only through the `Card` that `decks` has, so that an engine can watch
+    what is read. `with_value` makes a copy of such a card with another value, unless it is given
+    one, and lets the engine watch that too.
+    """
 
     def __init__(
         self,
         calls: Calls,
         decks: Sequence[Deck],
-        with_value: Callable[[Card, float], Card] = _with_value,
+        with_value: Callable[[Card, float, Card | None], Card] = _with_value,
     ) -> None:
         self.calls, self.decks, self._with_value = calls, decks, with_value
-        self._values_are_live = any(asker.live for asker in calls.askers["warlab_value"])
+        self._values_are_live = calls.varies("warlab_value")
+        givers = calls.askers["warlab_value"]
+        self._values_need_asking = any(each.sees_game or each.always_called for each in givers)
+        self._conditional: ConditionalValues | None = None
+        if any(each.gives_conditional_values for each in givers):
+            self._conditional = ConditionalValues(calls, decks, self._revalued)
+        self._copies: dict[Place, Card] = {}
+        self._plays_are_read = any(not a.is_idle for a in calls.askers["warlab_takes_battle"])
+
+    def show(self, sight: Sight) -> None:
+        """Give each live rule, and each rule's conditions, their view of a game."""
+        valued = sight
+        if self._conditional:
+            self._conditional.sight = sight
+            valued = cast(Sight, ValuedSight(self._conditional))
+        for asker in self.calls.as_named:
+            if asker.live_rule:
+                asker.live_rule.show(valued)
+            if asker.gate and (conditions := asker.gate.keeper).live_rule:
+                conditions.live_rule.show(valued if conditions.reads_values else sight)
 
     def ask(self, name: str, /, **parts: Any) -> Any:
-        """The plain answer to one question, whose cards are given as faces."""
+        """Return the plain answer to one question, whose cards are given as faces."""
         return self.calls.ask(HOOKS[name], self.question(name, parts))
 
     def question(self, name: str, parts: Parts) -> Question:
-        """With cards as hooks see them."""
+        """Make the question that rules are asked, with cards as they see them."""
         question = Question(**parts)
+        if name == "warlab_takes_battle" and self._conditional:
+            self._conditional.fix()
         for part, seat in HOOKS[name].laid_by.items():
             convert = self._cards if part == "cards" else self.card
-            setattr(question, part, convert(parts[part], parts[seat]))
-        if "plays" in parts:
+            setattr(question, part, convert(parts[part], parts[seat], name != "warlab_choose"))
+        if "plays" in parts and self._plays_are_read:
             question.plays = {seat: self._cards(cards, seat) for seat, cards in parts["plays"]}
         if name == "warlab_battle":
             question.strengths = functools.partial(self._strengths, parts)
         return question
 
-    def card(self, face: Face, seat: int) -> Card:
-        """With the value that it has now."""
+    def card(self, face: Face, seat: int, is_laid: bool = True) -> Card:
+        """Return a seat's card with the value that it has now."""
         if isinstance(face, Valued):
-            return self._with_value(self.decks[seat - 1][face.card], face.value)
+            return self._with_value(self.decks[seat - 1][face.card], face.value, None)
         card = self.decks[seat - 1][face]
         if not self._values_vary():
             return card
-        question = Question(card=self._with_value(card, card.rank), seat=seat)
-        return self._with_value(card, self.calls.ask(HOOKS["warlab_value"], question))
+        if self._conditional and not self._values_need_asking:
+            return self._conditional.seen(card, seat, is_laid)
+        question = Question(card=self._with_value(card, card.rank, None), seat=seat)
+        question.acting = self._conditional and self._conditional.acting(card, seat, is_laid)
+        return self._with_value(card, self.calls.ask(HOOKS["warlab_value"], question), None)
 
     def settled(self, card: int, seat: int) -> Face:
-        """A face whose value will not be asked for again."""
+        """Return a face whose value will not be asked for again."""
         return Valued(card, self.card(card, seat).value) if self._values_vary() else card
 
     def _values_vary(self) -> bool:
         return self._values_are_live
 
     def place_of(self, card: Card) -> Place | None:
-        """None for a card that a rule has made, or given another value."""
+        """Find a card object in the decks. None if a rule made it, or a live hook valued it."""
         return self._places.get(id(card))
+
+    def card_at(self, place: Place) -> Card:
+        """Return the card object that `place_of` found there."""
+        return self._copies.get(place) or self.decks[place.seat - 1][place.card]
+
+    def _revalued(self, card: Card, value: float) -> Card:
+        """Return the same copy each time, so that rules can still tell cards apart with `is`."""
+        place = self._places[id(card)]._replace(value=value)
+        copy = self._copies[place] = self._with_value(card, value, self._copies.get(place))
+        self._places[id(copy)] = place
+        return copy
 
     @functools.cached_property
     def _places(self) -> dict[int, Place]:
         decks = reversed(list(enumerate(self.decks, 1)))
         return {id(c): Place(seat, n) for seat, deck in decks for n, c in enumerate(deck)}
 
-    def _cards(self, cards: Any, seat: int) -> tuple[Card, ...]:
+    def _cards(self, cards: Any, seat: int, is_laid: bool = True) -> tuple[Card, ...]:
         if self._values_vary():
-            return tuple([self.card(card, seat) for card in cards])
+            return tuple([self.card(card, seat, is_laid) for card in cards])
         deck = self.decks[seat - 1]
         return tuple([deck[card] for card in cards])
 
@@ -185,6 +233,8 @@ class Referee:
     def after_round(self, asker: Asker, winner: int | None) -> list[Move | Win | Draw]:
         question = Question(winner=winner, seats=len(self.decks))
         answer = asker.opinion(question)
+        if self._conditional and asker is self.calls.askers[asker.hook.name][-1]:
+            self._conditional.end_round()
         if answer is None:
             return []
         asker.check(question, answer)

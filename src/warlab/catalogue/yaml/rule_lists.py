@@ -16,11 +16,13 @@ from warlab.catalogue.sweeps import refuse_range_of_cards
 from warlab.catalogue.terms import (
     Term,
     apply_term,
+    check_default_is_replaced,
     find_seat,
     no_options,
     parse_term,
     path_term,
     read_conditions,
+    removes_only_a_default,
     split_seat,
 )
 from warlab.catalogue.variant import Rules, Variant, with_rules
@@ -39,25 +41,34 @@ class RuleList(YamlFile):
     extend: Callable[[str, Mapping[str, Variant]], Rules]
     earlier: Mapping[str, Variant]
     """The variants before this one in its file."""
+    _turned_off: list[RuleType] = attrs.field(init=False, factory=list)
 
     def read(self, rules: Rules, node: Node) -> Rules:
         """The `rules` that the variant extends, with these on the end."""
+        removals = []
         for item in items_of(node):
-            if isinstance(item, ScalarNode):
-                if text_of(item):
-                    with self.at(item):
-                        rules = self._apply_term(rules, text_of(item))
-                continue
-            pairs = self.pairs(item, "a rule")
-            self._check_indentation(pairs)
-            for key, value in pairs:
-                # A repeatable rule has only one key, so its uses are listed under it.
-                uses = items_of(value)
-                if not uses or not all(isinstance(use, MappingNode) for use in uses):
-                    uses = [value]
-                for use in uses:
-                    with self.at(key if len(uses) == 1 else use):
-                        rules = self._apply(rules, text_of(key), self._values(use))
+            rules = self._read_item(rules, item)
+            removals += [(item, rule) for rule in self._turned_off]
+            self._turned_off.clear()
+        for item, rule in removals:
+            with self.at(item):
+                check_default_is_replaced(rules, rule)
+        return rules
+
+    def _read_item(self, rules: Rules, item: Node) -> Rules:
+        if isinstance(item, ScalarNode):
+            with self.at(item):
+                return self._apply_term(rules, text_of(item)) if text_of(item) else rules
+        pairs = self.pairs(item, "a rule")
+        self._check_indentation(pairs)
+        for key, value in pairs:
+            # A repeatable rule has only one key, so its uses are listed under it.
+            uses = items_of(value)
+            if not uses or not all(isinstance(use, MappingNode) for use in uses):
+                uses = [value]
+            for use in uses:
+                with self.at(key if len(uses) == 1 else use):
+                    rules = self._apply(rules, text_of(key), self._values(use))
         return rules
 
     def _check_indentation(self, pairs: list[tuple[Node, Node]]) -> None:
@@ -120,7 +131,9 @@ class RuleList(YamlFile):
                 alone = attrs.evolve(term, values=((name, value),))
                 apply_term((), rule, find_seat(alone, rule))
             term = attrs.evolve(term, values=(*term.values, (name, value)))
-        rules = apply_term(rules, rule, find_seat(term, rule))
+        term = find_seat(term, rule)
+        self._turned_off += [rule] if removes_only_a_default(rules, rule, term) else []
+        rules = apply_term(rules, rule, term)
         if rules and rules[-1].type is rule:
             rules[-1].instance()
         return rules

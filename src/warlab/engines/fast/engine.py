@@ -118,7 +118,7 @@ class FastEngine:
     ) -> Games:
         book, game = self._book, learner.memory.games[0]
         book.outside.check()
-        book.show(learner.sight)
+        learner.referee.show(learner.sight)
         game["halted"] = game["chance"] = game["counts"] = game["walks"] = 0
         learner.failure = None
         learner.ledger.start_batch()

@@ -40,7 +40,7 @@ class ReferenceGame:
         self._table = CardTable(book, self.state, watch)
         reader = GameStateReader(book, self.state)
         self._cycles = CycleDetector(book, self.state, reader)
-        book.show(reader)
+        book.referee.show(reader)
         self._deal(hands or typed_hands(book.setup, key))
         self.first_deal = tuple(tuple(seat.hand) for seat in self.state.seats)
 

@@ -1,4 +1,8 @@
-"""Calling one rule's implementation of one hook, and blaming it precisely when it goes wrong."""
+"""One rule's implementation of one hook, as the dispatcher calls it.
+
+This is where a rule's seat and conditions are applied, its arguments are picked out of the
+question, and its answer is checked. Any failure is reported with the rule and the question.
+"""
 
 import contextlib
 import inspect
@@ -7,15 +11,19 @@ import reprlib
 from collections.abc import Generator, Sequence
 from typing import Any
 
-from warlab.catalogue.building import Rule
+from warlab.catalogue.building import Rule, not_for_one_seat
 from warlab.catalogue.implementations import Function, marks_of, named_arguments
 from warlab.errors import BadAnswerError, InputError, WarlabError, refusal_of, rule_failure
 from warlab.game.cards import Card
 from warlab.game.hook import Hook, Stage
 from warlab.game.question import Question
-from warlab.game.view import LiveRule
+from warlab.game.view import Game, LiveRule
+from warlab.hookspecs import hookimpl
 from warlab.plumbing import stalls
 from warlab.rulebook.askers.gates import Gate, Keeper
+
+Exceptions = Sequence["Asker"]
+"""The same hook of each later use of the rule that is about the same event."""
 
 _MOST_ITEMS = 100_000
 _SHORT = reprlib.Repr()
@@ -23,39 +31,45 @@ _SHORT.maxother = _SHORT.maxstring = 80
 
 
 def show(value: object) -> str:
+    """Return a short `repr`, for an error message."""
     return _SHORT.repr(value)
 
 
-class Asker:
-    """What pluggy calls in place of a rule's own function."""
+@hookimpl
+def say_nothing() -> None:
+    """Stand in for a hook that a rule does not have, but at which its conditions must be tested."""
 
-    is_idle = False
-    """Whether it has no hook of its rule's, and is only there for the conditions."""
+
+class Asker:
+    """One hook of one rule in a variant. pluggy calls this in place of the rule's own function."""
 
     def __init__(
         self, rule: Rule, place: int, hook: Hook, function: Function, keeper: Keeper | None = None
     ) -> None:
-        self.rule, self.seat = rule.label, rule.seat
+        self.rule, self.seat, self.use = rule.label, rule.seat, rule.use
         self.place = place
-        """The rule's place in its variant."""
+        """The rule's index in its variant."""
         self.hook, self.function, self.marks = hook, function, marks_of(function)
         self.wraps = bool(self.marks.get("wrapper"))
-        self.parameters = tuple(inspect.signature(function).parameters)
+        self.is_idle = function is say_nothing
+        """Whether it is no hook of the rule's, and is only there for the conditions."""
         parameters = named_arguments(hook.name, function, rule.label)
         self.named = tuple(parameter.name for parameter in parameters)
-        self._in_order = _positional(parameters, self.parameters)
+        """The hook's arguments that the function takes."""
+        self._in_order = _positional(parameters, tuple(inspect.signature(function).parameters))
         self._by_name = self.named[len(self._in_order) :]
-        self._sole = self._in_order[0] if len(self._in_order) == len(self.named) == 1 else None
         self.gate = Gate(keeper, hook, rule.seat) if keeper else None
         self.reads = {*self.named, *(self.gate.reads if self.gate else ())}
         """The parts of a question that it or its conditions depend on."""
         self.sees_game = "game" in self.named or hook.stage is Stage.AFTER
         self.live = self.sees_game or bool(self.gate and self.gate.live)
         """Whether it or its conditions must be asked during play."""
-        self._is_per_seat = hook.name in ("warlab_face_down", "warlab_winnings")
+        self.always_called = False
+        """Whether it uses state outside the game, so that none of its answers may be remembered."""
         self.live_rule: LiveRule | None = None
         self._is_ours = rule.wording.is_ours
         self.has_opinion = self.wraps
+        """Whether it has been seen to answer any question."""
         self.decided = False
         """Whether one of its answers was used."""
         self.cancelled = False
@@ -64,59 +78,112 @@ class Asker:
     def __str__(self) -> str:
         return f"{self.hook.name} of the rule {self.rule}"
 
+    @property
+    def gives_conditional_values(self) -> bool:
+        """Whether it gives cards values that depend on the game through its conditions alone."""
+        return self.hook.name == "warlab_value" and self.live and not self.sees_game
+
+    # Whether the rule acts
+
     def applies(self, question: Question) -> bool:
+        """Whether a question is for the rule's seat."""
         if self.seat is None or self.hook.own_seat is None:
             return True
         return bool(getattr(question, self.hook.own_seat) == self.seat)
 
-    def answer(self, question: Question) -> Any:
-        """The rule's opinion, checked."""
-        answer = self.opinion(question)
+    def conditions_hold(self, question: Question) -> bool:
+        if question.acting is not None and self.gives_conditional_values:
+            return self.place in question.acting
+        return self.gate is None or self.gate.holds(question)
+
+    def takes_over(self, question: Question) -> bool:
+        """Whether it keeps the earlier uses of its rule from acting on a question."""
+        return self.applies(question) and self.conditions_hold(question)
+
+    def _may_act(self, question: Question, exceptions: Exceptions) -> bool:
+        if exceptions and any(later.takes_over(question) for later in exceptions):
+            return False
+        return self.conditions_hold(question)
+
+    # Plain hooks
+
+    def answer(self, question: Question, exceptions: Exceptions = ()) -> Any:
+        """Return the rule's checked answer, or None if it has no opinion."""
+        answer = self.opinion(question, exceptions)
         if answer is not None:
             self.check(question, answer)
             self.decided, question.answered_by = True, self
         return answer
 
-    def opinion(self, question: Question) -> Any:
-        """What the rule says, if the question is for its seat and its conditions hold."""
-        if self.seat is None and self.gate is None and question.shared is None:
-            # The usual case, which may come millions of times.
-            return self.call(question)
+    def opinion(self, question: Question, exceptions: Exceptions = ()) -> Any:
+        """Return what the rule says, unchecked, if it may act on this question."""
         if not self.applies(question):
             return None
-        if self.gate is None:
+        if self.gate is None and not exceptions:
             return self._call_once(question)
         if self.sees_game:
-            return self._call_once(question) if self.gate.is_open(question) else None
+            return self._call_once(question) if self._may_act(question, exceptions) else None
         # A pure rule is asked first. Most of the time it says nothing, and nothing need be read.
         answer = self._call_once(question)
-        return answer if answer is not None and self.gate.is_open(question) else None
+        return answer if answer is not None and self._may_act(question, exceptions) else None
 
     def _call_once(self, question: Question) -> Any:
-        """Where one question is put for each seat, a rule that names no seat is asked once."""
-        earlier = None if "seat" in self.named or not self._is_per_seat else question.shared
-        if earlier is None:
+        """Call the rule, but only once for a question that is put for each seat in turn."""
+        if question.shared is None or "seat" in self.named:
             return self.call(question)
-        if self not in earlier:
-            earlier[self] = self.call(question)
-        return earlier[self]
+        if self not in question.shared:
+            question.shared[self] = self.call(question)
+        return question.shared[self]
 
-    def _sides(self, question: Question) -> list[Question]:
-        """The ways to put a question that are for the rule's seat."""
-        return [question] if self.applies(question) else []
+    def call(self, question: Question) -> Any:
+        """Return just what the function says, with a generator's items as a list."""
+        answer = self._start(question)
+        if answer is None or not hasattr(answer, "__next__"):
+            return answer
+        try:
+            return list(itertools.islice(answer, _MOST_ITEMS))
+        except (Exception, SystemExit) as error:
+            raise self.failure(error, question) from None
 
-    def wrap(self, question: Question) -> Generator[None, Any, Any]:
-        """Run a wrapper around the other rules. If it returns None, their answer stands."""
-        sides, gate = self._sides(question), self.gate
-        # As in `opinion`, a pure wrapper goes first, unless its conditions must pick its side.
-        if gate and (self.sees_game or len(sides) > 1):
-            sides, gate = [*itertools.islice(filter(gate.is_open, sides), 1)], None
-        if not sides:
+    @stalls.watched
+    def _start(self, question: Question, game: Game | None = None) -> Any:
+        if self.live_rule:
+            self.live_rule.asked, game = self.hook, game or self.live_rule.game
+        arguments = [game if name == "game" else getattr(question, name) for name in self.named]
+        try:
+            if not self._by_name:
+                return self.function(*arguments)
+            count = len(self._in_order)
+            keywords = dict(zip(self._by_name, arguments[count:], strict=True))
+            return self.function(*arguments[:count], **keywords)
+        except (Exception, SystemExit) as error:
+            raise self.failure(error, question) from None
+
+    # Wrappers
+
+    def wrap(self, question: Question, exceptions: Exceptions = ()) -> Generator[None, Any, Any]:
+        """Run a wrapper around the other rules, and return the answer that then stands."""
+        if not self.applies(question):
             return (yield)
-        asked = sides[0]
-        steps = self._start(asked)
-        if self._resume(steps, None, asked) is not steps:
+        # As in `opinion`, a pure wrapper is asked before its conditions are tested.
+        if self.sees_game and not self._may_act(question, exceptions):
             return (yield)
+        inner, change = yield from self._around(question)
+        if change is None or not (self.sees_game or self._may_act(question, exceptions)):
+            return inner
+        return self._accept(question, change)
+
+    def _accept(self, question: Question, change: object) -> object:
+        self.decided, (question.battle or question).changed_by = True, self
+        return change
+
+    def _around(
+        self, question: Question, game: Game | None = None
+    ) -> Generator[None, Any, tuple[Any, Any]]:
+        """Return the other rules' answer, and the wrapper's own if that is another."""
+        steps = self._start(question, game)
+        if self._resume(steps, None, question) is not steps:
+            return (yield), None
         try:
             inner = yield
         except BaseException:
@@ -125,18 +192,11 @@ class Asker:
                 steps.close()
             raise
         # A copy, since the wrapper may change a list, and its conditions may then not hold.
-        answer = self._finish(steps, [*inner] if gate and type(inner) is list else inner, asked)
-        if answer is None:
-            return inner
-        if _is_same(answer, inner):
-            return answer
-        if gate and not gate.is_open(asked):
-            return inner
-        self.decided, question.changed_by = True, self
-        return answer
+        answer = self._finish(steps, [*inner] if type(inner) is list else inner, question)
+        return inner, None if _is_same(answer, inner) else answer
 
     def _finish(self, steps: Generator[Any, Any, Any], inner: object, question: Question) -> Any:
-        """What a wrapper makes of the other rules' answer, checked."""
+        """Give a wrapper the other rules' answer, and return its checked reply."""
         answer = self._resume(steps, inner, question)
         if answer is steps:
             raise BadAnswerError(
@@ -151,38 +211,9 @@ class Asker:
             self.check(question, each)
         return answer
 
-    def call(self, question: Question) -> Any:
-        """Just what the rule says, with a generator's items as a list."""
-        answer = self._start(question)
-        if answer is None or not hasattr(answer, "__next__"):
-            return answer
-        try:
-            return list(itertools.islice(answer, _MOST_ITEMS))
-        except (Exception, SystemExit) as error:
-            raise self.failure(error, question) from None
-
-    @stalls.watched
-    def _start(self, question: Question) -> Any:
-        if self.live_rule:
-            self.live_rule.asked = self.hook
-        try:
-            if self._sole:
-                return self.function(self._argument(question, self._sole))
-            arguments = [self._argument(question, name) for name in self._in_order]
-            if not self._by_name:
-                return self.function(*arguments)
-            return self.function(
-                *arguments, **{name: self._argument(question, name) for name in self._by_name}
-            )
-        except (Exception, SystemExit) as error:
-            raise self.failure(error, question) from None
-
-    def _argument(self, question: Question, name: str) -> Any:
-        return self.live_rule.game if name == "game" and self.live_rule else getattr(question, name)
-
     @stalls.watched
     def _resume(self, steps: Generator[Any, Any, Any], sent: object, question: Question) -> Any:
-        """What a wrapper returns, or `steps` itself if it yields."""
+        """Run a wrapper on. Return what it returns, or `steps` itself if it yields."""
         try:
             steps.send(sent)
         except StopIteration as done:
@@ -191,12 +222,11 @@ class Asker:
             raise self.failure(error, question) from None
         return steps
 
+    # Checks and errors
+
     def check_seat(self) -> None:
         if self.seat is not None and self.hook.own_seat is None:
-            raise InputError(
-                f"{self.rule} answers {self.hook.name}, which is about the whole table and cannot "
-                f"hold for one seat alone. Leave out @{self.seat}."
-            )
+            raise not_for_one_seat(self.rule, self.seat, self.hook.name)
 
     def check(self, question: Question, answer: object) -> None:
         self.check_seat()
@@ -204,6 +234,7 @@ class Asker:
             raise self.refusal(question, answer, fix)
 
     def asked(self, question: Question, also: Sequence[str] = ()) -> str:
+        """Spell a question as a call, with the arguments that the rule takes and `also` these."""
         names = [name for name in self.hook.arguments if name in (*self.named, *also)]
         shown = [
             name if name == "game" else f"{name}={show(getattr(question, name))}" for name in names
@@ -211,24 +242,24 @@ class Asker:
         return f"{self.hook.name}({', '.join(shown)})"
 
     def failure(self, error: BaseException, question: Question) -> WarlabError:
+        """Make the error for an exception that the rule's function raised."""
         if isinstance(error, InputError):
             return refusal_of(self.rule, str(error))
         return rule_failure(f"The rule {self.rule} failed in {self.asked(question)}", error)
 
     def refusal(self, question: Question, answer: object, fix: str) -> InputError:
+        """Make the error for an answer that is not valid."""
         asked = self.asked(question, also=self.hook.always_read)
         return BadAnswerError(f"The rule {self.rule} answered {asked} with {show(answer)}. {fix}")
 
 
 def _is_same(answer: object, other: object) -> bool:
-    if isinstance(answer, list):
-        # It may be the very list that the wrapper was given, and has changed.
-        return False
+    # Equal cards may be those of different seats.
     return answer is other or (not isinstance(answer, Card) and answer == other)
 
 
 def _positional(named: Sequence[inspect.Parameter], every: Sequence[str]) -> tuple[str, ...]:
-    """The arguments that can go by position, which is quicker and suits every signature."""
+    """Return the arguments that can go by position, which is quicker and suits every signature."""
     names = []
     for parameter, in_its_place in zip(named, every, strict=False):
         if parameter.name != in_its_place or parameter.kind is parameter.KEYWORD_ONLY:

@@ -1,35 +1,45 @@
-"""Asking about a battle, in which each of two seats has a side."""
+"""A rule's `warlab_battle`, which is asked from each of the two seats' sides.
 
-from typing import Any
+A rule is written from one card's point of view: "`card` wins if it is a two". Asking it both ways
+round is what makes it fair to both seats.
+"""
+
+from collections.abc import Generator
+from typing import Any, cast
 
 from warlab.errors import InputError
 from warlab.game.answers import FIRST, SECOND, WAR
 from warlab.game.question import Question
-from warlab.rulebook.askers.asker import Asker, show
+from warlab.game.view import Game, Sight
+from warlab.rulebook.askers.asker import Asker, Exceptions, show
 
 
 class BattleAsker(Asker):
-    """Asks both ways round, and makes one answer of the two."""
+    """A `warlab_battle` that is asked both ways round, and makes one answer of the two."""
 
     def applies(self, question: Question) -> bool:
         return self.seat in (None, question.seat, question.other_seat)
 
-    def _sides(self, question: Question) -> list[Question]:
-        return [side for side in (question, _mirrored(question)) if self.seat in (None, side.seat)]
+    def takes_over(self, question: Question) -> bool:
+        is_cancelled = (self.place, "cancelled") in question.share()
+        return self._is_own(question) and not is_cancelled and self.conditions_hold(question)
 
-    def answer(self, question: Question) -> Any:
+    def _is_own(self, side: Question) -> bool:
+        return self.seat in (None, side.seat)
+
+    def answer(self, question: Question, exceptions: Exceptions = ()) -> Any:
         mirrored = _mirrored(question)
-        one_way = self.opinion(question) if self.seat in (None, question.seat) else None
-        other_way = self.opinion(mirrored) if self.seat in (None, mirrored.seat) else None
+        one_way = self.opinion(question, exceptions) if self._is_own(question) else None
+        other_way = self.opinion(mirrored, exceptions) if self._is_own(mirrored) else None
         if one_way is None and other_way is None:
             return None
         verdicts = set()
-        for asked, answer in ((question, one_way), (mirrored, other_way)):
+        for side, answer in ((question, one_way), (mirrored, other_way)):
             if answer is not None:
-                self.check(asked, answer)
+                self.check(side, answer)
                 verdicts.add(self.hook.plain(answer, question))
         if self.gate and verdicts == {FIRST, SECOND}:
-            self.cancelled = True
+            self.cancelled = question.share()[self.place, "cancelled"] = True
             return None
         if len(verdicts) > 1:
             raise self._contradiction(question, one_way, other_way)
@@ -49,6 +59,78 @@ class BattleAsker(Asker):
         if self.live:
             fix += " To use chance once a battle, answer only when seat < other_seat."
         return self.refusal(question, one_way, fix)
+
+    def wrap(self, question: Question, exceptions: Exceptions = ()) -> Generator[None, Any, Any]:
+        """Ask the other rules once, and the wrapper from each side until it changes the answer."""
+        sides = [side for side in (question, _mirrored(question)) if self._is_own(side)]
+        if len(sides) == 2:
+            sides = [side for side in sides if self._may_act(side, exceptions)]
+        if len(sides) < 2:
+            return (yield from super().wrap(sides[0], exceptions)) if sides else (yield)
+        if self.live_rule:
+            inner, change = yield from self._around_with_game(*sides)
+        else:
+            inner, change = yield from self._around(question)
+            change = change or self._change_of(inner, sides[1])
+        return self._accept(question, change) if change else inner
+
+    def _around_with_game(
+        self, first: Question, second: Question
+    ) -> Generator[None, Any, tuple[Any, Any]]:
+        """Ask a live wrapper both ways round, with no second use of its luck or its scratch.
+
+        A wrapper that looks at both cards itself must play as if it were asked once.
+        """
+        assert self.live_rule is not None
+        draws = _RepeatableDraws(self.live_rule.sight)
+        game = Game(cast(Sight, draws), self.live_rule)
+        scratch = repr(game.scratch)
+        inner, change = yield from self._around(first, game)
+        if change or repr(game.scratch) != scratch:
+            return inner, change
+        drew = draws.rewind()
+        change = self._change_of(inner, second, game)
+        # A coin that picked `card` would now pick the other. The first side then picks it back.
+        if change and drew and draws.rewind() and self._change_of(change, first, game):
+            return inner, None
+        return inner, change
+
+    def _change_of(self, inner: object, side: Question, game: Game | None = None) -> Any:
+        """Return what the wrapper makes of an answer that is already known, if it changes it."""
+        steps = self._around(side, game)
+        next(steps)
+        try:
+            steps.send(inner)
+        except StopIteration as done:
+            return done.value[1]
+        raise AssertionError("_around yields once")
+
+
+class _RepeatableDraws:
+    """An engine's view of a game whose random draws come out the same again after `rewind`."""
+
+    def __init__(self, sight: Sight) -> None:
+        self._sight = sight
+        self._made: dict[tuple[object, ...], Any] = {}
+        self._count = 0
+
+    def rewind(self) -> bool:
+        """Start again from the first draw. Return whether there has been one."""
+        self._count = 0
+        return bool(self._made)
+
+    def __getattr__(self, name: str) -> Any:
+        member = getattr(self._sight, name)
+        if not name.startswith("draw"):
+            return member
+
+        def draw(*arguments: int) -> Any:
+            self._count += 1
+            if (key := (self._count, name, *arguments)) not in self._made:
+                self._made[key] = member(*arguments)
+            return self._made[key]
+
+        return draw
 
 
 def _mirrored(battle: Question) -> Question:

@@ -1,11 +1,13 @@
-"""Testing a rule's conditions on each question that it is asked.
+"""Testing a rule's conditions on each question that the rule is asked.
 
-Conditions read what they can from the question, so that a pure rule stays a table. For the rest
-they are a live rule of their own, with their own `game`, scratch and random stream.
+Conditions read what they can from the question, so that a pure rule can still be tabulated. For
+the rest they are a live rule of their own, with their own `game`, scratch and random stream.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Final
+
+import attrs
 
 from warlab.catalogue.building import Rule
 from warlab.catalogue.conditions import CONDITIONS, About, Condition, goes_by_any_seat
@@ -14,170 +16,227 @@ from warlab.game.hook import Hook, Stage
 from warlab.game.question import Question
 from warlab.game.view import Game, LiveRule
 
-_ASKED_PER_CARD = frozenset(["warlab_value", "warlab_score"])
-_ASKED_PER_PAIR = frozenset(["warlab_battle", "warlab_strength"])
-_IN_A_BATTLE = _ASKED_PER_CARD | _ASKED_PER_PAIR | {"warlab_face_up", "warlab_takes_battle"}
+_ASKED_PER_CARD: Final = frozenset(["warlab_value", "warlab_score"])
+_ASKED_PER_PAIR: Final = frozenset(["warlab_battle", "warlab_strength"])
+_IN_A_BATTLE: Final = _ASKED_PER_CARD | _ASKED_PER_PAIR | {"warlab_face_up", "warlab_takes_battle"}
+_IN_A_CHOICE: Final = frozenset(["warlab_open_cards", "warlab_choose"])
+# The card of any other hook stands for all that its seat has face up.
+_ABOUT_ONE_CARD: Final = frozenset(["warlab_value", "warlab_claims_pot"])
+
+
+@attrs.frozen
+class TableShape:
+    """What the hooks of a variant's rules say about its table, before any of them is asked."""
+
+    two_seats: bool
+    """Whether there are surely no more than two."""
+    several_up: bool
+    """Whether a seat may turn up several cards for one battle."""
 
 
 class Keeper:
-    """What the gates of one rule share: its conditions, and their memory."""
+    """The conditions of one use of a rule, with what they remember. All its hooks share them."""
 
-    def __init__(self, rule: Rule, two_seats: bool) -> None:
-        """`two_seats` is true if the game surely has no more."""
-        self.owner = rule.name, rule.seat
-        self.two_seats, self.whole_table = two_seats, rule.whole_table
-        self.values = {name: CONDITIONS[name].read(text) for name, text in rule.conditions.items()}
+    def __init__(self, rule: Rule, table: TableShape) -> None:
+        self.owner, self.table, self.whole_table = (rule.name, rule.seat), table, rule.whole_table
+        self.tests = [
+            (CONDITIONS[name], CONDITIONS[name].read(text))
+            for name, text in rule.conditions.items()
+        ]
+        self.hooks = {name for name, _ in rule.conditional_hooks}
         self.live_rule: LiveRule | None = None
         self.found: set[tuple[str, bool]] = set()
         """Each condition that has been tested, with each outcome that it has had."""
-        hooks = _IN_A_BATTLE.intersection(name for name, _ in rule.hooks)
-        one_question = len(hooks) < 2 and not hooks & _ASKED_PER_CARD and not rule.whole_table
-        one_question &= two_seats or not hooks & _ASKED_PER_PAIR
-        self.keeps_draws = "if-chance" in self.values and not one_question
+        self.reads_values = any(condition.reads_values for condition, _ in self.tests)
+        self.draws = bool(self.values_of("chance"))
+        self._longest_streak = max(self.values_of("streak"), default=0)
+
+        in_battle = self.hooks & _IN_A_BATTLE
+        one_question = len(in_battle) < 2 and not in_battle & _ASKED_PER_CARD
+        one_question &= not rule.whole_table and (
+            table.two_seats or not in_battle & _ASKED_PER_PAIR
+        )
+        self.keeps_draws = self.draws and not one_question
         """Whether a battle comes to the rule as several questions, which must share one draw."""
-        self.needs_each_round = self.keeps_draws or "if-streak" in self.values
+        self.needs_round_end = self.keeps_draws or self._longest_streak > 0
+
+    def values_of(self, subject: str) -> list[Any]:
+        """Return the values of its `if-` and `unless-` conditions on a subject, such as "war"."""
+        return [value for condition, value in self.tests if condition.subject == subject]
 
     def view(self, hook: Hook) -> Game:
         assert self.live_rule is not None
         self.live_rule.asked = hook
         return self.live_rule.game
 
-    def count_pot(self, hook: Hook) -> None:
-        game = self.view(hook)
-        if (enough := self.values.get("if-streak")) and game.winner:
+    def count_streak(self, hook: Hook) -> None:
+        """Note who has taken this round's pot, if a condition is about streaks."""
+        if self._longest_streak and (game := self.view(hook)).winner:
             before = game.scratch["pots"] if game.winner == game.previous_winner else 0
-            # Counting no further lets a position return.
-            game.scratch["pots"] = min(before + 1, enough)
+            # Counting no further lets a position return, so that cycles are still found.
+            game.scratch["pots"] = min(before + 1, self._longest_streak)
 
-    def forget_draw(self, hook: Hook) -> None:
+    def forget_draws(self, hook: Hook) -> None:
+        """Drop the draws of the round that has ended."""
         if self.keeps_draws:
-            self.view(hook).scratch.pop("draw", None)
+            self.view(hook).scratch.pop("battle's draws", None)
 
 
 class Gate:
-    """A rule's conditions, as one of its hooks meets them."""
+    """A rule's conditions as they apply to one of its hooks."""
 
     def __init__(self, keeper: Keeper, hook: Hook, seat: int | None) -> None:
         self.keeper, self.hook = keeper, hook
-        self._tests = [(CONDITIONS[name], value) for name, value in keeper.values.items()]
-        about = {condition.about for condition, _ in self._tests}
+        about = {condition.about for condition, _ in keeper.tests}
         self._about_a_seat, self._about_a_pair = about != {About.TABLE}, About.PAIR in about
         self._any_seat = keeper.whole_table or goes_by_any_seat(hook, seat)
-        self._sees_battle = hook.name == "warlab_strength"
+        self._is_strength = hook.name == "warlab_strength"
         has_own_card = hook.laid_by.get("card", "") == hook.own_seat and not keeper.whole_table
         self._cards = list(hook.laid_by) if has_own_card else []
-        """The parts of the question that hold the seat's card, and then the other."""
+        """The arguments that hold the seat's card, and then the other card."""
         # A table of every pair of cards at every depth takes longer to fill than a run does.
         self.has_depth = "depth" in hook.parts and len(hook.laid_by) < 2
-        self._sees_both = len(self._cards) == 2
-        if self._sees_battle:
-            self._sees_both = bool(seat) or keeper.two_seats
+        self._has_both_cards = len(self._cards) == 2
+        if self._is_strength:
+            self._has_both_cards = bool(seat) or keeper.table.two_seats
 
-        from_game = {each.about for each, _ in self._tests if not self._is_in_question(each)}
+        from_game = {each.about for each, _ in keeper.tests if not self._is_in_question(each)}
         self.live = bool(from_game)
-        self.reads_values_from_game = About.PAIR in from_game and bool(
-            keeper.values.keys() & {"if-margin", "if-sum"}
-        )
+        """Whether the conditions must look at the game."""
+        self.reads_values_from_game = keeper.reads_values and not self._has_both_cards
         self.reads = {*self._cards} if about & {About.CARD, About.PAIR} else set()
         """The parts of a question that the conditions depend on."""
-        if self.has_depth and "if-war" in keeper.values:
+        if self.has_depth and keeper.values_of("war"):
             self.reads.add("depth")
         if hook.own_seat and from_game - {About.TABLE}:
             self.reads.add(hook.own_seat)
+        self.may_meet_seats_that_are_out = (
+            self._any_seat and self._about_a_seat and self.live and not keeper.table.two_seats
+        )
+        self._settles_the_score = (
+            hook.name == "warlab_face_up" and "warlab_score" in keeper.hooks and self.live
+        )
+
+    def goes_by_whole_play(self, condition: Condition) -> bool:
+        """Whether a condition holds if it does for any of several cards that are face up."""
+        is_one_card = condition.about is About.CARD and self.hook.name in _ABOUT_ONE_CARD
+        return self.keeper.table.several_up and condition.kind.names_cards and not is_one_card
 
     def _is_in_question(self, condition: Condition) -> bool:
-        """Whether it can be tested with no look at the game."""
-        if condition.about is About.CARD and not self._sees_battle:
+        """Whether a condition can be tested with no look at the game."""
+        if self.goes_by_whole_play(condition):
+            return False
+        if condition.about is About.CARD and not self._is_strength:
             return bool(self._cards)
         if condition.about in (About.CARD, About.PAIR):
-            return self._sees_both
-        return condition.name == "if-war" and self.has_depth
+            return self._has_both_cards
+        return condition.subject == "war" and self.has_depth
 
-    def is_open(self, question: Question) -> bool:
-        return any(self._passes(scene) and scene.is_in() for scene in self._scenes(question))
+    def holds(self, question: Question) -> bool:
+        """Whether all the conditions hold for a question."""
+        if self.hook.name == "warlab_score" and self._has_turned_up_the_cards():
+            return True
+        holds = any(self._all_hold(each) and each.is_in() for each in self._contexts(question))
+        if self._settles_the_score:
+            self.keeper.view(self.hook).scratch["turned up"] = holds
+        return holds
 
-    def _passes(self, scene: "_Scene") -> bool:
-        for condition, value in self._tests:
-            holds = scene.has(condition.about) and condition.test(value, scene)
+    def _has_turned_up_the_cards(self) -> bool:
+        """Whether the rule called for these cards. Laying them may have changed the conditions."""
+        if not (self.live and "warlab_face_up" in self.keeper.hooks):
+            return False
+        return bool(self.keeper.view(self.hook).scratch.get("turned up"))
+
+    def _all_hold(self, context: "ConditionContext") -> bool:
+        for condition, value in self.keeper.tests:
+            if not condition.negated:
+                holds = context.can_test(condition) and context.matches(condition, value)
+            elif condition.about is About.TABLE:
+                holds = not context.matches(condition, value)
+            else:
+                every = self._contexts(context.question)
+                tested = [each for each in every if each.can_test(condition) and each.is_in()]
+                holds = bool(tested) and not any(each.matches(condition, value) for each in tested)
             self.keeper.found.add((condition.name, holds))
             if not holds:
                 return False
         return True
 
-    def _scenes(self, question: Question) -> Iterator["_Scene"]:
-        """One for each seat that the conditions could hold for, with each seat that it meets."""
+    def _contexts(self, question: Question) -> Iterator["ConditionContext"]:
+        """Yield one for each seat that the conditions could hold for, with each of its rivals."""
         if not self._about_a_seat:
-            yield _Scene(self, question, 0)
-        elif self._sees_battle and self._battle_is_enough():
+            yield ConditionContext(self, question, 0)
+        elif self._is_strength and self._battle_is_enough():
             yield from self._sides_of_battle(question)
         elif self._any_seat:
             for seat in self.keeper.view(self.hook).seats:
-                yield from self._meetings(question, seat, None)
+                yield from self._with_each_rival(question, seat, None)
         elif seat := getattr(question, self.hook.own_seat or ""):
-            cards = [getattr(question, part) for part in self._cards]
-            if len(cards) == 2:
-                yield _Scene(self, question, seat, *cards)
+            card, other, *_ = *(getattr(question, part) for part in self._cards), None, None
+            if other:
+                yield ConditionContext(self, question, seat, card, question.other_seat, other)
             else:
-                yield from self._meetings(question, seat, cards[0] if cards else None)
+                yield from self._with_each_rival(question, seat, card)
 
     def _battle_is_enough(self) -> bool:
         """Whether a strength's conditions concern only the two cards that are being compared."""
-        if self.keeper.two_seats or not self._any_seat:
+        if self.keeper.table.two_seats or not self._any_seat:
             return True
         return len(self.keeper.view(self.hook).seats) == 2
 
-    def _sides_of_battle(self, question: Question) -> Iterator["_Scene"]:
-        # As a wrapper is vetted, or a card's strength is shown, there is no battle.
+    def _sides_of_battle(self, question: Question) -> Iterator["ConditionContext"]:
+        # There is no battle while a wrapper is checked for purity, or a strength is shown.
         if battle := question.battle:
-            card, other = battle.card, battle.other
-            sides = (battle.seat, card, other), (battle.other_seat, other, card)
-            for seat, *cards in sides:
-                if self._any_seat or seat == question.seat:
-                    yield _Scene(self, question, seat, *cards)
+            sides = (battle.seat, battle.card), (battle.other_seat, battle.other)
+            for own, rival in (sides, sides[::-1]):
+                if self._any_seat or own[0] == question.seat:
+                    yield ConditionContext(self, question, *own, *rival)
 
-    def _meetings(self, question: Question, seat: int, card: Card | None) -> Iterator["_Scene"]:
+    def _with_each_rival(
+        self, question: Question, seat: int, card: Card | None
+    ) -> Iterator["ConditionContext"]:
         if not self._about_a_pair:
-            yield _Scene(self, question, seat, card)
+            yield ConditionContext(self, question, seat, card)
             return
         for other_seat in self.keeper.view(self.hook).seats:
             if other_seat != seat:
-                yield _Scene(self, question, seat, card, other_seat=other_seat)
-
-    def could_be_out(self) -> bool:
-        """Whether a scene may be about a seat that has left the game."""
-        return self._any_seat and self._about_a_seat and self.live and not self.keeper.two_seats
+                yield ConditionContext(self, question, seat, card, other_seat)
 
 
-class _Scene:
-    """One seat in one question. A card that the question lacks is its seat's last face-up card."""
+@attrs.define
+class ConditionContext:
+    """What conditions read about one seat, and one of its rivals, in one question.
 
-    def __init__(
-        self,
-        gate: Gate,
-        question: Question,
-        seat: int,
-        card: Card | None = None,
-        other: Card | None = None,
-        other_seat: int = 0,
-    ) -> None:
-        self._gate, self._question, self._other_seat = gate, question, other_seat
-        self.seat = seat
-        self.card: Any = card
-        self.other: Any = other
+    A card that the question does not have is looked up: it is its seat's last face-up card.
+    """
 
-    def has(self, about: About) -> bool:
-        """Look up the cards that such a condition is about, and say whether there are any."""
-        if about in (About.SEAT, About.TABLE):
+    _gate: Gate
+    question: Question
+    seat: int
+    card: Any = None
+    _other_seat: int = 0
+    other: Any = None
+
+    def can_test(self, condition: Condition) -> bool:
+        """Look up the cards that a condition is about, and say whether they have been turned up."""
+        if condition.about in (About.SEAT, About.TABLE):
             return True
         self.card = self.card or self.game.face_up(self.seat)
-        if self.card is None or about is About.CARD:
+        if self.card is None or condition.about is About.CARD:
             return self.card is not None
         self.other = self.other or self.game.face_up(self._other_seat)
         return self.other is not None
 
+    def matches(self, condition: Condition, value: Any) -> bool:
+        """Whether the `if-` form of a condition is true."""
+        if not self._gate.goes_by_whole_play(condition):
+            return condition.test(value, self)
+        seat = self.seat if condition.about is About.CARD else self._other_seat
+        return any(card in value for card in _last_play(self.game, seat))
+
     def is_in(self) -> bool:
         """Whether the seat was in the game as this round began."""
-        if not self._gate.could_be_out():
+        if not self._gate.may_meet_seats_that_are_out:
             return True
         return self.game.face_up(self.seat) is not None or self.game.holds_at_least(self.seat, 1)
 
@@ -187,8 +246,16 @@ class _Scene:
 
     @property
     def depth(self) -> int:
-        depth: int = self._question.depth if self._gate.has_depth else self.game.depth
-        return depth
+        """The step of the war. For a rule that can call off a war, it is that of the tie."""
+        gate = self._gate
+        if gate.has_depth:
+            return self.question.depth
+        # The game is by then in the step that the tie would have started.
+        is_after_tie = "warlab_joins_war" in gate.keeper.hooks and (
+            gate.hook.name == "warlab_joins_war"
+            or (gate.hook.stage is Stage.AFTER and not self.question.winner)
+        )
+        return self.game.depth - is_after_tie
 
     @property
     def streak(self) -> int:
@@ -199,14 +266,37 @@ class _Scene:
         return pots
 
     def draws_under(self, chance: float) -> bool:
-        """A battle has one draw, and so has a question that is put for each seat in turn."""
-        game, keeper = self.game, self._gate.keeper
-        if keeper.keeps_draws and (keeper.whole_table or self._gate.hook.name in _IN_A_BATTLE):
-            if game.scratch.get("draw", [None])[0] != game.depth:
-                game.scratch["draw"] = game.depth, game.rng.chance(chance)
-            return bool(game.scratch["draw"][1])
-        whole = self._question.battle or self._question
-        draws = whole.shared = {} if whole.shared is None else whole.shared
-        if keeper not in draws:
-            draws[keeper] = game.rng.chance(chance)
-        return bool(draws[keeper])
+        """Draw once for the thing that is being decided, however many questions that takes."""
+        draws = self._draws_so_far()
+        if chance not in draws:
+            draws[chance] = self.game.rng.chance(chance)
+        return draws[chance]
+
+    def _draws_so_far(self) -> dict[float, bool]:
+        """Return the draws made for this game, battle, choice of a card, or else question."""
+        keeper, hook, game = self._gate.keeper, self._gate.hook.name, self.game
+        draws: dict[float, bool]
+        if "warlab_limits" in keeper.hooks:
+            draws = game.scratch.setdefault("game's draws", {})
+        elif keeper.keeps_draws and (keeper.whole_table or hook in _IN_A_BATTLE):
+            depth, draws = game.scratch.get("battle's draws", (None, {}))
+            draws = draws if depth == game.depth else {}
+            game.scratch["battle's draws"] = game.depth, draws
+        elif hook == "warlab_choose" and keeper.hooks >= _IN_A_CHOICE:
+            draws = game.scratch.setdefault("choice's draws", {})
+        else:
+            draws = self.question.share().setdefault(keeper, {})
+            if hook == "warlab_open_cards" and keeper.hooks >= _IN_A_CHOICE:
+                game.scratch["choice's draws"] = draws
+        return draws
+
+
+def _last_play(game: Game, seat: int) -> Iterator[Card]:
+    """Yield the cards that a seat turned up for its last battle of this round."""
+    depth = None
+    for laid in reversed(game.pot):
+        if laid.seat == seat and laid.face_up and depth in (None, laid.depth):
+            depth = laid.depth
+            yield laid.card
+        elif depth is not None:
+            return

@@ -41,7 +41,9 @@ class Freezer:
     """`place_of` finds a deck's own card."""
 
     def __init__(
-        self, place_of: Callable[[Card], tuple[int, int] | None], outside: OutsideState
+        self,
+        place_of: Callable[[Card], tuple[int, int, float | None] | None],
+        outside: OutsideState,
     ) -> None:
         self._place_of, self._state, self._outside = place_of, outside, outside.objects
         self._met: dict[int, int] = {}
@@ -114,7 +116,7 @@ class Freezer:
             raise NotPlainError("set of objects")
         return sorted(members, key=repr)
 
-    def thaw(self, whole: Frozen, card_at: Callable[[int, int], Card]) -> Any:
+    def thaw(self, whole: Frozen, card_at: Callable[..., Card]) -> Any:
         if whole[0] == _FLAT:
             items = whole[1][0]
             return dict(zip(items, items[len(items) // 2 :], strict=False))

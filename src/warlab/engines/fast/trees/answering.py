@@ -249,10 +249,10 @@ class Answerer:
         return [action, *way, len(names), *names]
 
     def _name(self, card: Card) -> int:
-        if id(card) not in self._names:
+        if (place := self._referee.place_of(card)) is None:
             return ~(layout.ANY_OF_KIND + self._kinds.get(card, MAX_CARDS))
         spot = self._recorder.find(card)
-        return self._names[id(card)] if spot is None else spot
+        return ~place.card if spot is None else spot
 
 
 def _source(seat: Any) -> int:

@@ -43,7 +43,7 @@ class Learner:
         # Cards of its own, since their class changes while their reads are noted.
         copies = {id(deck): tuple(map(attrs.evolve, deck)) for deck in book.setup.decks}
         decks = [copies[id(deck)] for deck in book.setup.decks]
-        referee = Referee(book.calls, decks, self._recorder.with_value)
+        self.referee = referee = Referee(book.calls, decks, self._recorder.with_value)
         self._scratches = Scratches(book, referee, memory, self._recorder, self._forest)
         self.sight = KernelSight(book, decks, memory, self._scratches)
         self._questions = Answerer(book, referee, memory, self.sight, self._forest).questions

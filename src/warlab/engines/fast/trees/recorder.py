@@ -136,8 +136,8 @@ class Recorder(PathNotes):
         self.pin(card)
         return None
 
-    def with_value(self, card: Card, value: float) -> Card:
-        valued = Card(_rank_of(card), _suit_of(card), value=value)
+    def with_value(self, card: Card, value: float, copy: Card | None) -> Card:
+        valued = copy or Card(_rank_of(card), _suit_of(card), value=value)
         if self.active and id(card) in self._reported:
             _, stretch, place, _ = self._reported[id(card)]
             self._report(self._card_class, (valued, stretch, place, True))

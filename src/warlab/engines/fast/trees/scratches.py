@@ -111,7 +111,7 @@ class Scratches:
             self._recorder.pin(card)
         return place
 
-    def _card_at(self, seat: int, card: int) -> Card:
+    def _card_at(self, *place: Any) -> Card:
         if self._recorder.active:
             self._recorder.card_came_from_scratch()
-        return self._referee.decks[seat - 1][card]
+        return self._referee.card_at(Place(*place))

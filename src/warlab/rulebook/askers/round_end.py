@@ -1,0 +1,77 @@
+"""`warlab_after_round` for a rule that has conditions, or several uses about the same event.
+
+Of those uses, the last whose seat and conditions hold acts, in its own place among the rules. They
+are all tested before the first of them moves a card. An engine asks each `warlab_after_round` by
+itself, so the outcome of that test waits in the conditions' scratch until the last one is asked.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from warlab.game.question import Question
+from warlab.rulebook.askers.asker import Asker, Exceptions
+
+
+def in_round_end_order(askers: Iterable[Asker]) -> list[Asker]:
+    """Sort as named, after `tryfirst` and before `trylast`. Those that only tidy up go last."""
+    return sorted(askers, key=lambda a: (a.is_idle, not a.marks["tryfirst"], a.marks["trylast"]))
+
+
+class RoundEndAsker(Asker):
+    """A `warlab_after_round` that is called only if its use of the rule is the one that acts."""
+
+    event: "RoundEndEvent"
+
+    def opinion(self, question: Question, exceptions: Exceptions = ()) -> Any:
+        event = self.event
+        place = event.begin(question) if self is event.steps[0] else event.recall(question)
+        answer = self.call(question) if place == self.place and not self.is_idle else None
+        if self is event.steps[-1]:
+            event.end()
+        return answer
+
+
+class RoundEndEvent:
+    """The `warlab_after_round` hooks of all the uses of a rule that are about one event."""
+
+    def __init__(self, steps: Sequence[Asker]) -> None:
+        self.steps = in_round_end_order(steps)
+        self._hook = steps[0].hook
+        self._uses = list({step.place: step for step in steps}.values())
+        """One step of each use, in the order named."""
+        self._keepers = [step.gate.keeper for step in self._uses if step.gate]
+        self._acts = not self.steps[0].is_idle
+        self._is_recalled = len(steps) > 1 and not self.steps[1].is_idle
+
+    def begin(self, question: Question) -> int | None:
+        """Test every use. Return the place of the one that acts in this round, if any does."""
+        for keeper in self._keepers:
+            keeper.count_streak(self._hook)
+        if not self._acts:
+            return None
+        acting = self._last(lambda use: use.takes_over(question))
+        if acting and acting.gate and self._is_recalled:
+            acting.gate.keeper.view(self._hook).scratch["acts"] = True
+        return acting.place if acting else None
+
+    def recall(self, question: Question) -> int | None:
+        """Return what `begin` did, earlier in this round."""
+
+        def held(use: Asker) -> bool:
+            if use.gate:
+                return "acts" in use.gate.keeper.view(self._hook).scratch
+            return use.applies(question)
+
+        acting = self._last(held) if self._is_recalled else None
+        return acting.place if acting else None
+
+    def end(self) -> None:
+        """Forget this round, so that the same position has the same scratch."""
+        for keeper in self._keepers:
+            keeper.forget_draws(self._hook)
+            if self._is_recalled:
+                keeper.view(self._hook).scratch.pop("acts", None)
+
+    def _last(self, holds: Callable[[Asker], bool]) -> Asker | None:
+        holding = [use for use in self._uses if holds(use)]
+        return holding[-1] if holding else None
