@@ -173,7 +173,7 @@ def _require(values: str, misfits: Sequence[Card]) -> None:
     if misfits:
         raise InputError(
             f"this score needs values {values}, and {misfits[0]} counts as {misfits[0].value:g}. "
-            "Take such cards out with without=CARDS, or change them with ace-low or value."
+            'Take such cards out with the rule "without", or change them with "ace-low" or "value".'
         )
 
 

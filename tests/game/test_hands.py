@@ -194,3 +194,48 @@ def test_both_engines_play_the_rank_zero(rules):
 def test_games_are_tallied_by_the_rank_zero():
     [result] = warlab.compare([FromZero, "head-start=0"], games=20, seed=1, by=0, jobs=1)
     assert [(row.rank, row.count, row.games) for row in result.by if row.games] == [("0", 4, 20)]
+
+
+RUSSIAN = "\u0412 \u0414\u2660 \u043a \u0422"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Jack of ♥, 10 of ♠\ufe0f", "Jh 10s"),
+        ("J ♥ 10 ♠ 5 ♦K", "Jh 10s 5 Kd"),
+        ("R♦ V♣ D♥ v d r ♠D", "Kd Jc Qh J Q K Qs"),
+        ("R♦V♣3♠", "Kd Jc 3s"),
+        (RUSSIAN, "J Qs K A"),
+        ("D5 5D DQ T", "5d 5d Qd 10"),
+    ],
+)
+def test_french_and_russian_ranks_and_suit_symbols_are_read(typed, meant):
+    [cards] = read_hands([typed]).cards
+    assert " ".join(map(card_label, cards)) == meant
+
+
+def test_a_french_deal_is_played(cli):
+    game = cli("play bataille --format json --hand", "R♦ V♣", "--hand", "D♥ 3♠")
+    assert (game.json["winner"], game.json["rounds"], game.err) == (1, 2, "")
+
+
+@pytest.mark.parametrize(
+    ("typed", "note"),
+    [
+        ("2 9 3 / 3 4 5 6", "Each hand starts with the number of cards that follow"),
+        ("A D / 5 4", "D alone is played as a queen"),
+        (f"{RUSSIAN} / T 9", "The Latin letter T is played as a ten"),
+        ("R V / 1 9 8", "The 1 plays low"),
+        ("2 9 3 / 4 5 6", None),
+        ("1 5D / 4 D3", "The 1 before 5D"),
+    ],
+)
+def test_a_count_or_a_letter_with_two_meanings_gets_a_note(typed, note):
+    notes = read_hands([typed]).notes
+    assert [text.startswith(note) for text in notes] == ([True] if note else [])
+
+
+@pytest.mark.parametrize("letter", ["D", "r"])
+def test_a_letter_that_may_be_an_initial_names_no_set_of_cards(cli, letter):
+    cli(f"show without={letter}").refused()

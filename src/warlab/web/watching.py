@@ -7,7 +7,6 @@ import attrs
 
 from warlab.render.game.played import played_game
 from warlab.render.game.records import number
-from warlab.rulebook.advice import warnings_before_play
 from warlab.runs.single import SingleGame
 from warlab.web import limits, pages
 from warlab.web.form import Form
@@ -21,8 +20,6 @@ def watch(form: Form, caller: PageCaller) -> Payload:
     question, variant = form.question, form.variant(form.question.game)
     seed, deal = question.setting("seed"), question.setting("deal")
     single = SingleGame(variant, None, seed, deal, limits.MAX_ROUNDS, warn=caller.warn)
-    for text in warnings_before_play(single.book):
-        caller.warn(text)
     game = played_game(single, form.players(single.book.setup.seats))
     command = (
         f"warlab play {form.resolver.arguments(variant)} --seed {single.seed} "

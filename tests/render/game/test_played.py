@@ -51,6 +51,30 @@ def test_a_sentence_has_suits_as_signs():
     assert played_game(typed, Players()).records[1].after[0].text == "Seat 2 gives 5♠ to seat 1."
 
 
+def page_notes(variant, *hands):
+    game = played_game(SingleGame(Resolver().one(variant), hands, 1, None, 1), Players())
+    round = game.records[1]
+    notes = [*(note for step in round.steps for note in step.notes), *round.after]
+    return [(note.text, note.rule) for note in notes]
+
+
+@pytest.mark.parametrize(
+    ("variant", "hands", "note"),
+    [
+        ("low-wins", ["2 5", "K 5"], ("Seat 1's 2 beats seat 2's K.", "low-wins")),
+        ("ace-low", ["A 5", "3 5"], ("Seat 2's 3 beats seat 1's A (worth 1).", "ace-low")),
+        ("take=7", ["A", "2 3 4 5 6 7 8 9 9"], ("Seat 2 gives 7 cards to seat 1.", "take=7")),
+        ("players=3", ["A", "2", "3"], ("Seats 2 and 3 are out.", None)),
+    ],
+)
+def test_a_page_explains_a_round_in_few_words(variant, hands, note):
+    assert page_notes(variant, *hands) == [note]
+
+
+def test_a_value_that_changes_nothing_gets_no_note():
+    assert page_notes("value=20:cards=A", "A 5", "3 5") == []
+
+
 class TestTheResult:
     def test_has_each_seats_cards_after_each_round(self):
         game = warlab.play("classic", hands=["A 2", "K 3"], max_rounds=2)

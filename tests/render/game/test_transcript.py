@@ -147,3 +147,41 @@ def test_any_order_shuffles_each_hand(cli):
     assert {"".join(sorted(deal[0].split())) for deal in deals} == {"2345"}
     assert len({deal[1] for deal in deals}) > 1
     cli(line).refused("--hand")
+
+
+class TestBorrowing:
+    def test_is_told(self, play):
+        out = play("face-down=1+borrow", "5 2", "5 A 3 4 7", more="--max-rounds 1")
+        assert "left for the war. Seat 1 borrows 1 card from seat 2. [borrow]" in out
+
+    def test_that_fails_is_a_loss(self, play):
+        assert "cannot borrow enough, and loses. [borrow]" in play("borrow", "5 2", "5 A 3 4 7")
+
+
+def test_a_war_over_a_lower_tie_says_why(play):
+    out = play("players=3:war=any-tie+face-down=0", "5 A", "5 2", "9 3")
+    assert "Two beaten cards tie, so it is war all the same." in out
+
+
+def test_a_seat_that_wins_by_running_out_does_not_lose(play):
+    out = play("first-out-wins", "5 2", "5 3 4 5 6")
+    assert "loses" not in out
+    assert "Seat 1 has no cards left, and wins the game. [first-out-wins]" in out
+
+
+def test_a_swap_is_one_sentence(play):
+    out = play("swap-hands", "A 2 3", "K 4 5", more="--max-rounds 1")
+    assert ("Seats 1 and 2 swap hands. [swap-hands]" in out, "puts" in out) == (True, False)
+
+
+class TestSeveralSeats:
+    def test_a_surprise_among_the_losers_is_not_told(self, play):
+        assert "beats" not in play("players=3+upset:card=2:beats=K", "2", "K", "A")
+
+    def test_a_winners_surprises_share_a_sentence(self, play):
+        out = play("players=3+upset:card=2:beats=faces", "K", "2", "Q")
+        assert "Seat 2's 2 beats seat 1's K and seat 3's Q." in out
+
+    def test_a_circle_of_defeats_is_told(self, play):
+        out = play("players=3+upset:card=2:beats=A", "2", "K", "A")
+        assert "Every card is beaten by another, so they all tie." in out

@@ -1,13 +1,23 @@
-"""The sentences for a seat that runs short, a limit that is reached, and a game's ending."""
+"""The sentences for a short seat, for a limit and for a game's ending, and joining alike notes."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from warlab.game.answers import Borrow, Draw, Lay, Limit, Lose, Redeal, Shortage, Stand
 from warlab.game.outcomes import GameSummary
 from warlab.plumbing.words import counted
-from warlab.render.game.records import Cards
+from warlab.render.game.records import Cards, Note
 from warlab.render.prose.players import Players
+
+# The things that several seats often do at once, and the plural of each.
+_PLURALS = {
+    "joins the war.": "join the war.",
+    "fights no war.": "fight no war.",
+    "shuffles the won pile.": "shuffle their won piles.",
+    "has no cards left for the war, and loses.": "have no cards left for the war, and lose.",
+    "is out.": "are out.",
+}
 
 
 class Short(NamedTuple):
@@ -65,6 +75,29 @@ def shortage(
             others = " Nobody lays more." if matched else ""
             return f"{start}, and lays {len(own) - up} down and {up} up.{others}", True
     return f"{start}.", False
+
+
+def joined(notes: Sequence[Note], players: Players, seats: int) -> list[Note]:
+    """Make one note of those that say the same of several seats, as in `Ada and Bo are out`."""
+    plural_of = {
+        f"{players.opening(seat)} {singular}": (seat, plural)
+        for seat in range(1, seats + 1)
+        for singular, plural in _PLURALS.items()
+    }
+    groups: dict[object, list[Note]] = defaultdict(list)
+    for place, note in enumerate(notes):
+        groups[(plural_of[note.text][1], note.rule) if note.text in plural_of else place].append(
+            note
+        )
+
+    def as_one(group: list[Note]) -> Note:
+        first = group[0]
+        if len({note.text for note in group}) == 1:
+            return first
+        who = players.several(sorted({plural_of[note.text][0] for note in group}), opening=True)
+        return Note(f"{who} {plural_of[first.text][1]}", first.rule)
+
+    return [as_one(group) for group in groups.values()]
 
 
 def limit_reached(limit: Limit, scoring: bool) -> str:

@@ -23,7 +23,7 @@ from warlab.game.question import Question
 from warlab.plumbing.words import counted
 from warlab.render.game.decisions import DecisionLog
 from warlab.render.game.moves import MoveNotes
-from warlab.render.game.narration import Short, limit_reached, shortage
+from warlab.render.game.narration import Short, joined, limit_reached, shortage
 from warlab.render.game.records import (
     Battle,
     Cards,
@@ -68,7 +68,8 @@ class _BattleLog:
 class GameRecorder:
     """Gives `keep` a record of each deal and round.
 
-    With `for_page`, its sentences write suits as signs, and count a long list of cards.
+    With `for_page`, its sentences write suits as signs, count a long list of cards, and name
+    together the seats that do the same thing.
     """
 
     def __init__(
@@ -148,8 +149,11 @@ class GameRecorder:
         self._pass_on()
 
     def _pass_on(self) -> None:
-        if self._last:
-            self._keep(self._last)
+        if last := self._last:
+            if self._for_page:
+                for notes in (last.before, *(step.notes for step in last.steps), last.after):
+                    notes[:] = joined(notes, self._players, self._book.setup.seats)
+            self._keep(last)
         self._last = None
 
     # What happened
