@@ -103,7 +103,7 @@ def test_a_doubtful_hand_gets_one_warning(cli):
 
 
 def test_a_rule_is_called_idle_only_if_it_is_so_in_every_deal(cli):
-    line = "play upset:card=2:beats=A --deals deals.txt"
+    line = "play low-wins:if-card=2 --deals deals.txt"
     write("deals.txt", "5 / 6\n")
     assert "Warning" in cli(line).err
     write("deals.txt", "5 / 6\n2 / A\n")

@@ -17,8 +17,8 @@ def blocks(text):
 
 
 def file_name(block):
-    """A block that opens with `# name.py` or `# name.yaml` is a file."""
-    found = re.match(r"# (\S+\.(py|yaml))\n", block)
+    """A block that opens with `# name.py`, `# name.yaml` or `# name.txt` is a file."""
+    found = re.match(r"# (\S+\.(py|yaml|txt))\n", block)
     return found[1] if found else None
 
 
