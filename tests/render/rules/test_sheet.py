@@ -1,5 +1,6 @@
 """The rule sheet says what is played, step by step, and nothing that a rule has replaced."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -177,6 +178,120 @@ def test_a_users_own_word_is_not_taken_for_a_seat(sheet):
 
 def test_a_numbered_deck_has_no_face_cards(sheet):
     assert "an 11 is turned up" in sheet("deck:ranks=20:suits=1+slap=11")["A round"]
+
+
+def test_jokers_rank_where_the_rules_put_them(sheet):
+    low = " ".join(sheet("jokers+value=0:cards=JK").values())
+    assert "the cards go joker, 2," in low
+    assert "beat" not in low
+    assert "K, A, joker." in sheet("jokers")["A round"]
+
+
+def test_with_several_cards_up_the_lower_score_wins(cli, sheet):
+    text = sheet("addition-war+low-wins+jokers")["A round"]
+    assert "The lower score wins. A joker still beats every other card." in text
+    assert "A joker counts as 10,000" in text
+    assert "lower card" not in cli("play addition-war+low-wins --seed 1").out
+
+
+@pytest.mark.parametrize("variant", ["mine.py", "players=3+mine.py", "first-out-wins"])
+def test_a_seat_with_no_cards_does_not_both_win_and_lose(sheet, variant):
+    body = "return next((Win(seat=s) for s in game.seats if not game.holds(s)), None)"
+    rule("after_round(game)", body, "The first seat to have no cards left wins.")
+    steps = sheet(variant)
+    assert "The first seat to have no cards left" in steps["The end"]
+    assert not re.search("other wins|is out|loses", steps["The end"] + steps["Running short"])
+
+
+@pytest.mark.parametrize("variant", ["first-to-cards=40", "first-out-wins:if-round-under=100"])
+def test_the_usual_end_stays_where_a_rule_may_leave_it(sheet, variant):
+    assert "Otherwise, when a seat has no cards left, the other wins." in sheet(variant)["The end"]
+
+
+@pytest.mark.parametrize(
+    ("variant", "signature", "body", "kept", "replaced"),
+    [
+        ("addition-war", "score(cards)", "return cards[0].value", "turns up 2 cards", "Add them"),
+        ("strategy=highest", "choose(cards)", "return cards[-1]", "top 3 cards", "the highest"),
+        ("pickup=high-first", "pickup_key(card)", "return card.rank", "under the hand", "highest"),
+    ],
+)
+def test_the_part_of_a_rule_that_a_plugin_replaces_is_not_stated(
+    sheet, variant, signature, body, kept, replaced
+):
+    text = sheet(f"{variant}+{rule(signature, body)}")["A round"]
+    assert replaced in sheet(variant)["A round"]
+    assert replaced not in text
+    assert kept in text
+    assert "Seat 1 sings." in text
+
+
+def test_a_score_that_a_plugin_may_replace_comes_after_it(sheet):
+    text = sheet("addition-war+" + rule("score(cards, game)", "return None"))["A round"]
+    assert text.index("Seat 1 sings. Otherwise") < text.index("Add them up")
+
+
+def test_a_lone_last_card_has_its_score(sheet):
+    assert (
+        "counts as 1, which is more than every proper fraction" in sheet("fraction-war")["A round"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("term", "which"),
+    [
+        ("upset:card=2:beats=A", "beats an ace. Of several face-up cards, only the highest"),
+        ("steal=J", "with a jack. Of several face-up cards, only the last one"),
+        ("forces-war:if-margin=1", "Use the scores"),
+    ],
+)
+def test_with_several_cards_up_a_rule_says_which_counts(sheet, term, which):
+    assert which in sheet(f"addition-war+{term}")["A round"]
+    assert which not in sheet(term)["A round"]
+
+
+def test_a_rule_that_no_single_card_could_meet_is_stated_for_scores(sheet):
+    assert "makes 40" in sheet("addition-war+forces-war:if-sum=40")["A round"]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "forces-war:if-margin=0",
+        "take:if-holds-under=10:if-holds-over=40",
+        "take:if-ahead:if-behind",
+        "first-to-cards=60",
+    ],
+)
+def test_a_rule_that_cannot_act_is_not_stated(sheet, rule):
+    assert sheet(f"players=3:war=everyone+{rule}") == sheet("players=3:war=everyone")
+
+
+def test_a_tie_between_beaten_cards_is_not_promised_a_war(sheet):
+    assert "only if it is for first place" in sheet("players=3+forces-war:if-margin=1")["A round"]
+    assert "only if" not in sheet("players=3:war=any-tie+forces-war:if-margin=1")["A round"]
+
+
+def test_of_two_uses_for_one_event_only_one_acts(sheet):
+    text = sheet("take=2+take=1:if-card=J")["A round"]
+    assert "after winning a round. Otherwise, a seat takes the top two cards" in text
+    assert "Otherwise, a seat" not in sheet("steal=J+steal=Q:if-behind")["A round"]
+
+
+@pytest.mark.parametrize(
+    ("variant", "words"),
+    [
+        ("forces-war:unless-same=suit", "A seat that does not play the same suit as another seat"),
+        ("take:if-card=red:unless-card=faces", "plays a red card and does not play a face card"),
+        ("take:unless-behind", "A seat that is not behind takes"),
+        ("take:unless-streak=2", "A seat that does not make it 2 or more pots in a row takes"),
+        ("low-wins:unless-card=7", "If no seat plays a seven, the lower card wins"),
+        ("low-wins:unless-war", "Except in a war, the lower card wins"),
+        ("round-limit=30:if-chance=50%", "In 50% of the games, after 30 rounds"),
+    ],
+)
+def test_conditions_are_worded_for_the_rule_that_has_them(sheet, variant, words):
+    assert words in " ".join(sheet(variant).values())
 
 
 class TestThePage:
