@@ -79,10 +79,19 @@ def part_in_words(book: Rulebook, asker: Asker) -> str | None:
     return "A seat puts won cards under the hand." if answer == UnderHand() else None
 
 
-def names_in_code(asker: Asker) -> set[str]:
-    """The globals and attributes that a hook's own function mentions."""
-    code = getattr(inspect.unwrap(asker.function), "__code__", None)
-    return set(code.co_names if code else ())
+def names_in_code(asker: Asker, helpers: bool = False) -> set[str]:
+    """The globals and attributes that a hook mentions, or with `helpers` its module's functions."""
+    function = inspect.unwrap(asker.function)
+    module = getattr(function, "__globals__", {})
+    names: set[str] = set()
+    codes = [function.__code__] if hasattr(function, "__code__") else []
+    for code in codes:
+        new = set(code.co_names) - names
+        names |= new
+        codes += filter(inspect.iscode, code.co_consts)
+        called = filter(inspect.isfunction, map(module.get, new if helpers else ()))
+        codes += [each.__code__ for each in called if each.__globals__ is module]
+    return names
 
 
 def _can_be_tried(book: Rulebook, asker: Asker) -> bool:

@@ -154,16 +154,18 @@ class _Account:
 
     def statuses(self) -> list[RuleStatus]:
         statuses = [self._of_rule(place) for place in range(len(self._book.uses))]
+        # An exception that does nothing still keeps the earlier use from acting.
+        for place in range(len(statuses)):
+            for later in later_uses(self._book, place) if statuses[place].acts else ():
+                if statuses[later].cause is Cause.NO_ANSWER:
+                    statuses[later] = RuleStatus(statuses[later].use, later)
         idle = [status.use for status in statuses if not status.acts]
-        # A rule that does not act is no exception to another.
         return [
-            attrs.evolve(s, others=tuple(u for u in s.others if u not in idle) or self._kept(s))
-            for s in statuses
+            attrs.evolve(status, others=tuple(use for use in status.others if use not in idle))
+            if status.acts
+            else status
+            for status in statuses
         ]
-
-    @staticmethod
-    def _kept(status: RuleStatus) -> tuple[RuleUse, ...]:
-        return () if status.acts else status.others
 
     def _of_rule(self, place: int) -> RuleStatus:
         book, later = self._book, later_uses(self._book, place)

@@ -309,11 +309,11 @@ def _for_the_rest(words: str, found: Survey, matter: _Matter) -> str:
 
 def _may_end_games(asker: Asker) -> bool:
     """One hook both moves cards and ends games. The answers that its code names tell which."""
-    return bool(names_in_code(asker) & {"Win", "Draw"})
+    return bool(names_in_code(asker, helpers=True) & {"Win", "Draw"})
 
 
 def _only_ends_games(asker: Asker) -> bool:
-    return _may_end_games(asker) and "Move" not in names_in_code(asker)
+    return _may_end_games(asker) and "Move" not in names_in_code(asker, helpers=True)
 
 
 def _once_each(steps: dict[str, list[Sentence]]) -> list[SheetStep]:
