@@ -1,3 +1,5 @@
+"""`warlab check`: runs the checks of `authoring.checks` on a variant, and prints each result."""
+
 import click
 
 from warlab.cli import shared

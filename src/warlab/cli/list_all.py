@@ -1,3 +1,5 @@
+"""`warlab list`: every rule, condition and named variant, as text or JSON."""
+
 import json
 
 import attrs

@@ -1,3 +1,5 @@
+"""`warlab show`: a variant's rule sheet, as text, JSON, YAML or a page to print."""
+
 import json
 from pathlib import Path
 
@@ -74,6 +76,7 @@ def command(
 
 
 def _format(named: str | None, output: str | None) -> str:
+    """The format that was asked for, or else the one that the output file's name implies."""
     format = named or ("text" if output is None else _SUFFIXES.get(Path(output).suffix.lower()))
     if format is None:
         raise InputError(

@@ -1,4 +1,4 @@
-"""What a page's labels stand for: the rules that all variants have, and then each one's own."""
+"""The key on a comparison's page: the rules that all variants share, and then each one's own."""
 
 from collections.abc import Sequence
 
@@ -12,12 +12,16 @@ from warlab.runs.record import RuleRecord, VariantRecord
 
 @attrs.frozen
 class StatedRule:
+    """A rule as it is typed, and in words."""
+
     term: str
     words: str
 
 
 @attrs.frozen
 class OwnRules:
+    """One variant's entry in the key, without the rules that all share."""
+
     label: str
     description: str
     rules: list[StatedRule]

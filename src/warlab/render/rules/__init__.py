@@ -1,1 +1,1 @@
-"""Rules in words: what `list` and `show` say."""
+"""Rules in words: the catalogue that `warlab list` prints, and the rule sheet of `warlab show`."""

@@ -57,7 +57,7 @@ def deck(book: Rulebook, _left: Left) -> str:
 
 
 def _runs(ranks: Sequence[int], numbered: bool) -> str:
-    """Such as `2 to 10 and ace`."""
+    """List ranks, with consecutive ones as a range: "2 to 10 and ace"."""
     runs: list[list[str]] = []
     for rank in ranks:
         name = str(rank) if rank < JACK else rank_name(rank, numbered)
@@ -113,7 +113,7 @@ def choice(_book: Rulebook, _left: Left) -> str:
 
 
 def _ranks_by(numbers: Iterable[tuple[float, int]]) -> list[list[int]] | None:
-    """In rising order, if each rank has one number and they are few enough to list."""
+    """Group ranks by their numbers, lowest first. None if a rank has several, or they are many."""
     pairs = sorted(set(numbers))
     if not len(pairs) == len({rank for _, rank in pairs}) <= _MOST_RANKS_LISTED:
         return None
@@ -128,7 +128,7 @@ def _is_known(book: Rulebook, hook_name: str) -> bool:
 
 
 def _ranks_by_value(book: Rulebook) -> list[list[int]] | None:
-    """From low to high, if that is all that a player needs to know about values."""
+    """The ranks from low to high, if that is all that a player needs to know about values."""
     if book.has_several_up or not _is_known(book, "warlab_value"):
         return None
     return _ranks_by((card.value, card.rank) for cards in book.setup.decks for card in cards)
@@ -188,7 +188,7 @@ def battle(book: Rulebook, _left: Left) -> str:
 
 
 def pairs(book: Rulebook, _left: Left) -> str:
-    """With more than two seats, a rule about two cards does not settle the whole battle."""
+    """How rules about two cards settle a battle among more than two seats."""
     if book.setup.seats == 2 or not _acting(book, "warlab_battle"):
         return ""
     return (
@@ -198,7 +198,7 @@ def pairs(book: Rulebook, _left: Left) -> str:
 
 
 def lower_ties(book: Rulebook, _left: Left) -> str:
-    """Needed where a rule speaks of ties, and may seem to mean any."""
+    """Which ties count, where a rule speaks of ties and may seem to mean all of them."""
     speak_of_ties = _acting(book, "warlab_battle") or _acting(book, "warlab_joins_war")[1:]
     if book.setup.seats == 2 or book.calls.askers["warlab_lower_tie"]:
         return ""

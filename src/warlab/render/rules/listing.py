@@ -1,4 +1,7 @@
-"""The catalogue as data, and as `list` prints it."""
+"""The catalogue as plain records, and as `warlab list` prints it.
+
+The records are the keys of `list --format json`, and the lab builds its forms from them.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -20,6 +23,8 @@ _NAME_WIDTH = 18
 
 @attrs.frozen(kw_only=True)
 class ListedOption:
+    """One option of a rule, with all that a form needs to ask for its value."""
+
     name: str
     takes: str
     """Its values, in words."""
@@ -72,6 +77,8 @@ class ListedVariant:
 
 @attrs.frozen(kw_only=True)
 class Listing:
+    """All that the catalogue offers, and the plugins and files that it could not load."""
+
     rules: list[ListedRule]
     variants: list[ListedVariant]
     conditions: list[ListedCondition]
@@ -151,7 +158,7 @@ def _listed_condition(condition: Condition) -> ListedCondition:
 
 
 def _value_type(option: Option) -> ValueType:
-    """Told by what it reads, since a type can be any union."""
+    """Classify an option by trying some texts on it, since its type can be any union."""
 
     def reads(text: str) -> bool:
         try:
@@ -177,6 +184,7 @@ def _value_type(option: Option) -> ValueType:
 
 
 def labelled_line(name: str, text: str, width: int = _NAME_WIDTH) -> str:
+    """A name in a column of its own, with its text wrapped beside it or, if it is long, below."""
     margin = " " * (width + 4)
     if len(name) > width:
         return f"  {name}\n{wrapped(text, margin)}".rstrip()
@@ -208,6 +216,7 @@ def _section(title: str, members: Sequence[ListedRule | ListedVariant]) -> Itera
 
 
 def _usage(option: ListedOption) -> str:
+    """How an option is typed, with its default or a placeholder: `=3`, or `:beats=BEATS`."""
     value = option.default or option.name.upper()
     return f"={value}" if option.main else f":{option.name}={value}"
 

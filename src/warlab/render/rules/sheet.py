@@ -37,6 +37,8 @@ class Sentence:
 
 @attrs.frozen
 class SheetStep:
+    """A section of the sheet, such as "A war"."""
+
     title: str
     sentences: list[Sentence]
 
@@ -52,7 +54,7 @@ class RuleSheet:
 
     @property
     def title(self) -> str:
-        """With the variant's name, if a person gave it one."""
+        """The heading, which has the variant's name only if a person gave it one."""
         is_typed = self.name == self.spec or re.search(r"[+=:@]|^[a-z\d-]+$", self.name)
         return f"How to play {'War' if is_typed else self.name}"
 
@@ -62,7 +64,7 @@ class RuleSheet:
 
     @property
     def length(self) -> int:
-        """In characters."""
+        """The number of characters, by which the printed page chooses its size of type."""
         return len(self.description) + sum(len(sentence.text) for sentence in self.sentences)
 
 
@@ -201,7 +203,7 @@ class _Writer:
         return [sentence for matter in matters for sentence in self._settle(matter)]
 
     def _settle(self, matter: _Matter) -> Iterator[Sentence]:
-        """The exceptions come first, and then what holds otherwise."""
+        """The sentences about one matter: the exceptions first, and then what holds otherwise."""
         found = self._joined(matter.hooks)
         if found is None:
             return
@@ -225,7 +227,7 @@ class _Writer:
             yield Sentence("Where these rules disagree, follow the one that comes first.")
 
     def _exceptions_first(self, askers: Sequence[Asker]) -> list[Sentence]:
-        """For rules that all act. Of several uses for one event, only the last that holds does."""
+        """The sentences of rules that all act, with "Otherwise" between uses for the same event."""
         by_place = {asker.place: asker for asker in askers}
         groups: dict[int, list[int]] = {}
         for place in by_place:
@@ -251,7 +253,7 @@ class _Writer:
         return joined if surveys or not hooks else None
 
     def _only_seats(self, asker: Asker) -> bool:
-        """The deal gives the number of seats, so a rule that does more is told where it does."""
+        """Whether this hook just sets the seats, for a rule that the sheet states elsewhere."""
         acts_elsewhere = any(
             other.place == asker.place and other is not asker
             for found in self._surveys.values()
@@ -260,7 +262,7 @@ class _Writer:
         return asker.hook.stage is Stage.SEATING and acts_elsewhere
 
     def _rule_for(self, asker: Asker) -> Rule:
-        """A rule's whole sentence waits for a later hook, if it has exceptions only there."""
+        """The rule to state for a hook: only that hook's part, if another of them has exceptions."""
         rule, rivals = self._rules[asker.place], self._ahead_of(asker)
         has_exceptions_later = any(
             other.place == asker.place and self._ahead_of(other) - rivals
@@ -296,7 +298,7 @@ class _Writer:
 
 
 def _for_the_rest(words: str, found: Survey, matter: _Matter) -> str:
-    """A classic sentence that follows exceptions to it."""
+    """Reword a classic sentence to follow exceptions: "Otherwise", or "Any other seat"."""
     own_seat = HOOKS[matter.hooks[-1]].own_seat
     seats = {getattr(question, own_seat) for question in found.left} if own_seat else set()
     theirs = {asker.seat for asker in found.deciders}
@@ -308,7 +310,7 @@ def _for_the_rest(words: str, found: Survey, matter: _Matter) -> str:
 
 
 def _may_end_games(asker: Asker) -> bool:
-    """One hook both moves cards and ends games. The answers that its code names tell which."""
+    """Whether a rule's code names an answer that ends the game. The same hook moves cards."""
     return bool(names_in_code(asker, helpers=True) & {"Win", "Draw"})
 
 
@@ -317,7 +319,7 @@ def _only_ends_games(asker: Asker) -> bool:
 
 
 def _once_each(steps: dict[str, list[Sentence]]) -> list[SheetStep]:
-    """A rule with several hooks is told at the first, unless it has other words for each."""
+    """Make the steps, dropping the repeats of a sentence whose rule has several hooks."""
     told: list[Sentence] = []
     kept = []
     for title, sentences in steps.items():

@@ -1,4 +1,4 @@
-"""One variant, as `show` gives it: the rule sheet, and then what a rule's author wants to know."""
+"""The output of `warlab show`: the rule sheet, then each rule's details, and the engine."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -79,6 +79,7 @@ def _remark(status: RuleStatus) -> str:
 
 
 def rule_lines(rule: RuleType, label: str, description: str) -> Iterator[str]:
+    """One rule's entry: its label and description, further details, options and source."""
     margin = " " * 6
     yield f"  {label}"
     details = " ".join(rule.doc.partition("\n\n")[2].split())
@@ -89,7 +90,7 @@ def rule_lines(rule: RuleType, label: str, description: str) -> Iterator[str]:
 
 
 def bare_rule(variants: Sequence[Variant]) -> RuleType | None:
-    """A rule named alone that cannot be played without options. It can still be explained."""
+    """The rule, if just one was named and it lacks a required option. `show` explains it."""
     uses = [use for variant in variants for use in variant.rules]
     if len(uses) != 1 or uses[0].options:
         return None

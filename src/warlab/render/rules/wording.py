@@ -1,4 +1,4 @@
-"""Rules' sentences, with the players' names in place of their seats."""
+"""Puts the players' names into rules' sentences, in place of "seat 1" and "a seat"."""
 
 import re
 from typing import TYPE_CHECKING
@@ -31,7 +31,7 @@ def seated(names: object, seats: int) -> Players:
 
 
 def with_names(text: str, players: Players) -> str:
-    """For warlab's own words only. Where any seat has a name, `a seat` is `a player` too."""
+    """Reword one of warlab's own sentences. If any seat has a name, "a seat" becomes "a player"."""
 
     def reworded(found: re.Match[str]) -> str:
         if not found["initial"]:
@@ -46,7 +46,7 @@ def with_names(text: str, players: Players) -> str:
 
 
 def all_named(players: Players, seats: int) -> Players:
-    """For those who do not know what a seat is: one with no name is `Player 2`."""
+    """Give each unnamed seat a name such as "Player 2", for readers who do not know "seat"."""
 
     def name(seat: int) -> str:
         if players.is_named(seat):
@@ -69,7 +69,7 @@ def rules_in_words(book: Rulebook, players: Players) -> dict[str, str]:
 def rule_in_words(rule: "Rule | RuleRecord", players: Players, numbered: bool = False) -> str:
     """What a rule does, when and for whom. A plugin's own sentence is left as it is.
 
-    A rule cannot see that its deck is `numbered`, where an 11 is no jack.
+    In a `numbered` deck, "a jack" is reworded as "an 11", since a rule does not know its deck.
     """
 
     def say(text: str) -> str:
