@@ -262,7 +262,7 @@ class _Writer:
         return asker.hook.stage is Stage.SEATING and acts_elsewhere
 
     def _rule_for(self, asker: Asker) -> Rule:
-        """The rule to state for a hook: only that hook's part, if another of them has exceptions."""
+        """The rule to state for a hook: only that hook's part, if a later hook has exceptions."""
         rule, rivals = self._rules[asker.place], self._ahead_of(asker)
         has_exceptions_later = any(
             other.place == asker.place and self._ahead_of(other) - rivals
