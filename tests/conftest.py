@@ -21,6 +21,11 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def _on_the_fast_engine_whatever_is_cached(monkeypatch):
+    monkeypatch.setattr("warlab.runs.workers.small_runs.MOST_ROUNDS", 0)
+
+
 @pytest.fixture
 def cli(capsys):
     """Run a command in this process. Its arguments are split at spaces; any others follow."""

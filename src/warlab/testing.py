@@ -1,8 +1,10 @@
-"""A kit for testing rules.
+"""Helpers for testing a rule with pytest: `play` one hand-made deal, or run `warlab check`.
 
-def test_a_two_beats_an_ace():
-    result = play("two_beats_ace.py", "2", "A")
-    assert result.winner == 1
+For example:
+
+    def test_a_two_beats_an_ace():
+        result = play("two_beats_ace.py", "2", "A")
+        assert result.winner == 1
 """
 
 from collections.abc import Sequence

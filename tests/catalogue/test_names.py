@@ -7,7 +7,6 @@ import pytest
 import warlab
 from support.running import plugin, write
 from warlab import testing
-from warlab.catalogue import names
 from warlab.catalogue.resolve import Resolver
 
 
@@ -15,20 +14,9 @@ def packages(variant):
     return [use.type.origin.package for use in variant.rules]
 
 
-def test_every_reserved_name_is_a_built_in():
-    assert {entry.name for entry in names.Catalogue().entries} >= names.RESERVED_NAMES
-
-
-def test_a_reserved_name_means_the_built_in(cli):
-    mine = plugin("low_wins.py", "face_down()", "return 1")
-    assert packages(Resolver(mine).one("low-wins")) == ["warlab"]
-    assert "More than one plugin offers low-wins" in cli("list --plugin", mine).err
-
-
-class TestALaterBuiltIn:
+class TestABuiltIn:
     @pytest.fixture(autouse=True)
-    def _as_if_added_later(self, monkeypatch):
-        monkeypatch.setattr(names, "RESERVED_NAMES", names.RESERVED_NAMES - {"low-wins", "bicycle"})
+    def _with_a_plugin_of_its_name(self):
         plugin("low_wins.py", "face_down()", "return 1")
 
     def test_leaves_its_bare_name_to_a_plugins_rule(self, cli):
@@ -37,7 +25,13 @@ class TestALaterBuiltIn:
         assert packages(resolver.one(write("v.yaml", "rules: [low-wins]"))) == ["low-wins"]
         assert packages(resolver.one("warlab.low-wins")) == ["warlab"]
         listing = cli("list --plugin low_wins.py")
-        assert (listing.err, "  warlab.low-wins " in listing.out) == ("", True)
+        assert "  warlab.low-wins " in listing.out
+        assert "write warlab.low-wins" in " ".join(listing.err.split())
+
+    @pytest.mark.parametrize(("name", "is_noted"), [("Low_Wins", True), ("warlab.low-wins", False)])
+    def test_is_offered_in_a_note_where_the_bare_name_is_used(self, cli, name, is_noted):
+        ran = cli(f"compare {name} --plugin low_wins.py --games 2 --engine reference")
+        assert ("write warlab.low-wins" in " ".join(ran.err.split())) == is_noted
 
     def test_leaves_its_bare_name_to_a_plugins_variant(self):
         write("mine/bicycle.yaml", "rules: [jokers]")
@@ -56,7 +50,7 @@ class TestALaterBuiltIn:
         assert packages(Resolver(path).one(spec)) == packages(variant) == ["warlab", "low-wins"]
 
     def test_may_name_a_new_rule(self, cli):
-        assert cli("new streak").code == 0
+        assert cli("new jokers").code == 0
 
 
 def test_list_groups_the_rules_by_topic(cli):

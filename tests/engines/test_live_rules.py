@@ -1,5 +1,6 @@
 """Rules that name `game`: on the fast engine, and never with a wrong figure."""
 
+import contextlib
 import os
 import signal
 import textwrap
@@ -201,12 +202,13 @@ class TestStateOutsideTheGame:
 
     @pytest.mark.parametrize("jobs", [1, 2])
     @pytest.mark.slow
-    def test_a_rare_change_starts_the_run_again_on_the_reference_engine(self, cli, jobs):
+    def test_a_rare_change_starts_the_run_again(self, cli, jobs):
         plugin("r.py", "after_round(game)", "if game.rounds == 700: log.append(1)", "log = []")
         line = f"compare classic r.py --games 60 --seed 3 --jobs {jobs} --games-csv g.csv"
-        classic, mine = cli(f"{line} --format json").json["variants"]
-        assert (classic["engine"], mine["engine"]) == ("fast", "reference")
-        assert "r changes `log`" in mine["engine_reason"]
+        ran = cli(f"{line} --format json")
+        classic, mine = ran.json["variants"]
+        assert (classic["engine"], mine["engine"]) == ("fast", "fast")
+        assert "r changes `log` (r.py, line 5)" in ran.out
         assert mine["rounds"] == classic["rounds"]
         assert classic["rounds"]["max"] >= 700
         assert Path("g.csv").read_text().count("\n") == 1 + 2 * 60
@@ -226,6 +228,35 @@ class TestStateOutsideTheGame:
         warlab.compare(diary, games=60, seed=3, jobs=1)
         lengths = [warlab.play("classic", seed=3, game=n).rounds for n in range(1, 61)]
         assert diary.long_games == sum(max(0, rounds - 699) for rounds in lengths) > 0
+
+    @pytest.mark.parametrize("line", ["log.debug('war')", "print(end='')", "kept.append(seat)"])
+    def test_only_the_hook_that_uses_it_goes_to_python(self, line):
+        before = "import logging\nlog, kept = logging.getLogger('r'), []\n"
+        before += "@hookimpl\ndef warlab_after_round(game): game.count('n', game.depth > 1)"
+        book = rulebook(["steal=J", plugin("r.py", "face_down(seat, game)", line, before)])
+        with contextlib.suppress(OutsideStateError):
+            FastEngine(book).play(1, 1, 1, 1000, Stop())
+        engine = FastEngine(book)
+        engine.play(1, 1, 300, 1000, Stop())
+        games = engine.play(1, 1, 300, 1000, Stop())
+        wars, rounds = games.asked["warlab_face_down"], games.asked["warlab_after_round"]
+        assert wars.in_python == wars.times > 0 == rounds.in_python
+        assert "(r.py, line 8)" in games.hint
+
+    def test_an_error_that_does_not_come_again_is_still_reported(self, cli):
+        body = "if next(calls) == 50: raise ValueError('once')"
+        plugin("r.py", "after_round(game)", body, "import itertools\ncalls = itertools.count()")
+        cli("compare r.py --games 5 --seed 1").refused("once", code=1)
+
+    def test_an_object_that_it_leaves_in_scratch_stays_the_same_object(self):
+        body = """
+            mine = getattr(game, "scr" + "atch").setdefault("mine", [])
+            game.count("same", mine is last[0])
+            last[0] = mine
+        """
+        plugin("r.py", "after_round(game)", body, "last = [None]")
+        result = warlab.compare("r.py", games=5, seed=1)[0]
+        assert result.counts["same"].mean == pytest.approx(result.rounds.mean - 1)
 
     def test_plain_data_and_pure_functions_are_no_such_state(self):
         before = """

@@ -7,12 +7,18 @@ from unittest import mock
 import attrs
 import numpy as np
 import pytest
-from hypothesis import given, reject, settings
+from hypothesis import assume, given, reject, settings
 from hypothesis import strategies as st
 
 import warlab
-from support.agreeing import assert_engines_agree, assert_no_card_is_lost, reference_games, rulebook
-from support.made_up import ANSWERS, as_rule, scripts
+from support.agreeing import (
+    assert_engines_agree,
+    assert_engines_make_the_same_calls,
+    assert_no_card_is_lost,
+    reference_games,
+    rulebook,
+)
+from support.made_up import ANSWERS, as_logging_rule, as_rule, scripts
 from warlab import hookimpl
 from warlab.catalogue.resolve import Resolver
 from warlab.engines.fast.engine import FastEngine
@@ -159,6 +165,7 @@ def test_any_plugin_plays_alike_pure_and_live(variant, odd, seed):
     pure, live = (playable([variant, odd.rule(live)]) for live in (False, True))
     assert_engines_agree(pure, games=10, seed=seed, max_rounds=100)
     assert_no_card_is_lost(pure, games=2, seed=seed, max_rounds=60)
+    assert_engines_agree(live, games=4, seed=seed, max_rounds=100)
     expected, played = (reference_games(book, 10, seed, 100) for book in (pure, live))
     # The made-up live rule reaches hashlib, which cannot be watched, so it proves no cycle.
     ended = expected[END] != CYCLE
@@ -215,6 +222,53 @@ def declared_rules(draw):
     term = rule + "".join(f":if-{text}" for text in draw(conditions))
     takes_seat = Resolver().one(rule).rules[0].type.takes_seat
     return term + (draw(st.sampled_from(["", "", "@1", "@2"])) if takes_seat else "")
+
+
+@for_any(
+    variants(),
+    st.lists(scripts(), min_size=1, max_size=2),
+    st.lists(st.one_of(scripts().map(as_rule), declared_rules()), max_size=2),
+    seeds,
+    quick=15,
+    thorough=200,
+)
+def test_hooks_that_keep_a_log_get_the_same_calls_in_the_same_order(variant, logging, others, seed):
+    log = []
+    rules = [variant.replace("one-pass", "reshuffle"), *others]
+    book = playable([*rules, *(as_logging_rule(each, log) for each in logging)])
+    assume(assert_engines_make_the_same_calls(book, log, games=4, seed=seed, max_rounds=40))
+    assert {asker.place for asker in book.outside.reasons} <= {
+        *range(len(book.uses))[-len(logging) :]
+    }
+
+
+PURE_HOOKS = [name for name in ANSWERS if name not in ("after_round", "choose", "takes_battle")]
+
+
+@pytest.mark.parametrize("name", PURE_HOOKS)
+@settings(max_examples=2)
+@given(variants(st.sampled_from([2, 3])), seeds)
+def test_a_pure_hook_that_reads_a_log_gets_the_same_calls_in_the_same_order(name, variant, seed):
+    log = []
+
+    def answer(**given):
+        log.append((name, repr(given)))
+        return ANSWERS[name](None, given, sum(entry == "round" for entry in log[-30:]) * is_on[0])
+
+    def warlab_after_round(game):
+        is_on[0] = 1
+        log.append("round")
+
+    is_on, names = [0], [each for each in HOOKS[f"warlab_{name}"].arguments if each != "game"]
+    given = ", ".join(f"{each}={each}" for each in names)
+    pure = eval(f"lambda {', '.join(names)}: answer({given})", {"answer": answer})
+    hooks = {f"warlab_{name}": pure, "warlab_after_round": warlab_after_round}
+    rule = type("Pure", (), {key: staticmethod(hookimpl(each)) for key, each in hooks.items()})
+    book = playable(
+        [variant.replace("one-pass", "reshuffle"), "deck:ranks=4:suits=2:copies=2", rule()]
+    )
+    assert_engines_make_the_same_calls(book, log, games=3, seed=seed, max_rounds=30)
+    assert len(book.outside.reasons) == 2
 
 
 def assert_same_games(book, other, seed):

@@ -1,5 +1,7 @@
 """What must hold of any variant at all."""
 
+import contextlib
+
 import numpy as np
 
 from warlab.catalogue.resolve import Resolver
@@ -11,6 +13,7 @@ from warlab.game import streams
 from warlab.game.measures import END, PERIOD
 from warlab.game.outcomes import CUTOFF, CYCLE
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.inspection.outside import OutsideStateError
 
 
 def rulebook(variant, vet=True):
@@ -35,6 +38,25 @@ def assert_engines_agree(book, games=20, seed=1, max_rounds=300, **options):
     assert set(expected[END]) <= set(range(CUTOFF, book.setup.seats + 1))
     assert ((expected[END] == CYCLE) == (expected[PERIOD] > 0)).all()
     return expected
+
+
+def assert_engines_make_the_same_calls(book, log, games, seed, max_rounds):
+    """`log` is a list to which the variant's hooks add each of their calls."""
+
+    def play(engine):
+        while True:
+            # The first change to the log shows that its hooks cannot be remembered.
+            with contextlib.suppress(OutsideStateError):
+                book.outside.restore()
+                played = engine(book).play(seed, 1, games, max_rounds, Stop())
+                book.outside.check()
+                return played.table.tolist(), list(log)
+
+    fast_games, fast_calls = play(FastEngine)
+    slow_games, calls = play(ReferenceEngine)
+    assert fast_calls == calls
+    assert fast_games == slow_games
+    return calls
 
 
 def cards_in_play(state):

@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import types
 import typing
 
 import attrs
@@ -189,6 +190,7 @@ def pick(options, n):
 
 
 LIMITS = [warlab.Limit(rounds=40), warlab.Limit(wars_won=4), warlab.Limit(seats_out=1)]
+LIMITS += [warlab.Limit(total_rounds=50)]
 ANSWERS = {
     "face_up": lambda game, given, n: pick([None, 1, 2, 3], n),
     "open_cards": lambda game, given, n: pick([None, 1, 2, 4], n),
@@ -225,18 +227,32 @@ class Script:
             n = (n * 31 + STEPS[step](game, given, n)) * 7919 % 10007
         return ANSWERS[self.hook](game, given, n)
 
-    def function(self):
+    def function(self, runner=None):
         names = [name for name in HOOKS[f"warlab_{self.hook}"].arguments if name != "game"]
         if not self.names_all and self.hook != "battle":
             names = [name for name in names if name == _NEEDED.get(self.hook)]
         given = ", ".join(f"{name}={name}" for name in names)
         source = f"lambda {', '.join([*names, 'game'])}: script.run(game, dict({given}))"
-        return hookimpl(eval(source, {"script": self, "__name__": __name__}))
+        return hookimpl(eval(source, {"script": runner or self, "__name__": __name__}))
 
 
 def as_rule(scripts):
     hooks = {f"warlab_{script.hook}": staticmethod(script.function()) for script in scripts}
     return type("MadeUp", (), hooks)()
+
+
+def as_logging_rule(scripts, log):
+    """The same rule, but its hooks note each call and its arguments in a list."""
+
+    def logged(script):
+        def run(game, given):
+            log.append((script.hook, game.rounds, repr(given)))
+            return script.run(game, given)
+
+        return script.function(types.SimpleNamespace(run=run))
+
+    hooks = {f"warlab_{script.hook}": staticmethod(logged(script)) for script in scripts}
+    return type("Logging", (), hooks)()
 
 
 def scripts(hooks=tuple(ANSWERS), steps=tuple(STEPS)):

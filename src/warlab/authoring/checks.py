@@ -1,4 +1,8 @@
-"""The checks of `warlab check`."""
+"""The checks of `warlab check` and `warlab.testing.check`, for the author of a rule.
+
+They play a variant's first games on both engines, through the same guards as a real run, and then
+without each of its rules in turn. Each finding is a `Check`, which the caller prints or raises.
+"""
 
 import contextlib
 import math
@@ -7,7 +11,7 @@ from typing import Any, Literal
 
 import attrs
 
-from warlab.authoring.standing import standing_of_hooks
+from warlab.authoring.hook_speed import speed_of_hooks
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Variant
@@ -19,10 +23,9 @@ from warlab.plumbing.files import PathLike
 from warlab.plumbing.words import counted
 from warlab.rulebook.advice import Seen, warnings_after_play, warnings_before_play
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.inspection.remarks import unsteady_sets
 from warlab.runs.planning import plan
 from warlab.runs.planning.request import Request
-from warlab.runs.record import Run, VariantRecord
+from warlab.runs.record import Run
 from warlab.runs.settings import Settings
 from warlab.runs.workers.engine_choice import make_worker
 from warlab.runs.workers.guarded import StartAgainError
@@ -35,6 +38,8 @@ _CLEARLY = 3.5
 
 @attrs.frozen
 class Check:
+    """One line of the report."""
+
     status: Literal["ok", "remark", "warning", "skipped", "FAILED"]
     name: str
     detail: str
@@ -43,7 +48,10 @@ class Check:
 def run_checks(
     argument: object, plugins: Sequence[PathLike], games: Any, seed: Any
 ) -> Iterator[Check]:
-    """A faulty rule is a failed check. Other bad input, such as a missing file, is raised."""
+    """Check each variant that an argument names.
+
+    A faulty rule is a failed check. Other bad input, such as a missing file, raises an error.
+    """
     settings = Request(games=games, seed=seed, max_rounds=_MAX_ROUNDS).settings()
     try:
         resolver = Resolver(plugins)
@@ -64,20 +72,21 @@ def _check_variant(variant: Variant, arguments: str | None, settings: Settings) 
     book = Rulebook(variant.rules)
     played, games = _Trial(variant, arguments, book, settings, "reference"), _how_many(settings)
     yield Check("ok", "answers", "all are valid" if book.is_tabled else f"all are valid in {games}")
-    yield from _purity(book, played.record)
+    repeats = "the live hooks repeat by seed" if book.live_rules else "no answer wavers"
+    yield Check("ok", "purity", f"{repeats}, and no outside generator is used")
 
-    fast = None if book.outside.reason else _Trial(variant, arguments, book, settings, "auto")
-    later = None if fast is None or book.outside.reason else fast.once_learnt()
-    if fast is None or book.outside.reason:
-        why = f"only the far slower reference engine can play it: {book.outside.reason}"
-        yield Check("skipped", "engines agree", why)
+    fast = _Trial(variant, arguments, book, settings, "auto")
+    later = fast.once_learnt()
+    if fast.record.engine != "fast":
+        why = fast.record.engine_reason
+        yield Check("skipped", "engines agree", f"only the reference engine can play it: {why}")
     elif differing := _differing(fast.games, played.games):
         fix = "Does a hook keep state between questions? Then it must name `game`."
         yield Check("FAILED", "engines agree", f"{differing} of {games} differ. {fix}")
     else:
         yield Check("ok", "engines agree", f"on {games}")
-    yield from (Check("ok", "speed", text) for text in standing_of_hooks(book, later))
-    if later and later.hint:
+    yield from (Check("ok", "speed", text) for text in speed_of_hooks(book, later))
+    if later.hint:
         yield Check("warning", "speed", f"{later.hint}.")
 
     for text in [*warnings_before_play(book), *warnings_after_play(book, Seen())]:
@@ -102,26 +111,32 @@ class _Trial:
         settings: Settings,
         engine: str,
     ) -> None:
-        self._count = settings.games or 0
+        self._count, self._book, self._engine = settings.games or 0, book, engine
+        self.record = plan.describe_variant(variant, arguments, book, book, settings)
+        self._run = Run(settings=settings, variants=[self.record], arguments=None)
+        self._start()
+
+    def _start(self) -> None:
+        """Play the first games, and again whenever a hook turns out to use outside state."""
         while True:
-            self.record = plan.describe_variant(variant, arguments, book, book, settings)
-            run = Run(settings=settings, variants=[self.record], arguments=None)
             with contextlib.suppress(StartAgainError):
-                self._worker = make_worker(run, [book], engine, True, Terminal(), trial_games=30)
+                self._worker = make_worker(
+                    self._run, [self._book], self._engine, True, Terminal(), trial_games=30
+                )
                 self.games = self.play(0)
                 break
-        book.outside.restore()
+        self._book.outside.restore()
 
-    def once_learnt(self) -> Games | None:
-        """Later games, which are more like a long run's. None if they show outside state."""
-        games = self.games
-        try:
-            for batch in range(1, _MOST_BATCHES):
-                if games.starting_up:
-                    games = self.play(batch * self._count)
-        except StartAgainError:
-            return None
-        return games
+    def once_learnt(self) -> Games:
+        """Play on until most answers are learnt. Those games are more like a long run's."""
+        while True:
+            games = self.games
+            with contextlib.suppress(StartAgainError):
+                for batch in range(1, _MOST_BATCHES):
+                    if games.starting_up:
+                        games = self.play(batch * self._count)
+                return games
+            self._start()
 
     def play(self, start: int) -> Games:
         chunk = self._worker.play(start, self._count, Stop())
@@ -129,20 +144,8 @@ class _Trial:
         return chunk.games.games[0]
 
 
-def _purity(book: Rulebook, record: VariantRecord) -> Iterator[Check]:
-    sets = unsteady_sets(book)
-    yield from (Check("warning", "purity", text) for text in sets)
-    if record.games_interact:
-        finding = f"its games affect each other: {book.outside.reason}."
-        fix = "game.scratch starts empty in each game."
-        yield Check("FAILED", "purity", f"{finding} {fix}")
-    elif not sets:
-        repeats = "the live hooks repeat by seed" if book.live_rules else "no answer wavers"
-        yield Check("ok", "purity", f"{repeats}, and no outside generator is used")
-
-
 def _favoured_seat(book: Rulebook, played: Games) -> Iterator[Check]:
-    """A rule can read alike for all seats, and still favour one."""
+    """Remark on a seat that clearly wins most, although the rules seem to treat all alike."""
     setup, ends = book.setup, played.table[END].tolist()
     if any(use.seat for use in book.uses) or any(setup.promised) or len(set(setup.sizes)) > 1:
         return
@@ -166,6 +169,7 @@ def _differing(one: Games, other: Games) -> int:
 def _effect(
     variant: Variant, place: int, book: Rulebook, settings: Settings, played: Games
 ) -> Check:
+    """Say how many of the games one rule changes, by playing them without it."""
     name, games = book.rules[place].label, _how_many(settings)
     rest = attrs.evolve(variant, rules=variant.rules[:place] + variant.rules[place + 1 :])
     try:

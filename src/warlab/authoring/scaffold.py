@@ -1,17 +1,28 @@
-"""The files that `warlab new` writes. Each function returns what to tell the user."""
+"""The files that `warlab new` writes, from the templates beside this module.
 
+Each `create_` function returns what to tell the user, and never overwrites a file.
+"""
+
+import keyword
 import re
+import sys
 from pathlib import Path
 from string import Template
 
-from warlab.catalogue.names import RESERVED_NAMES
 from warlab.catalogue.terms import is_path
 from warlab.errors import InputError
 from warlab.plumbing.words import normal, shell_word
 
 
 def create_rule(path: Path) -> str:
-    return _create_file(path.with_name(f"{_stem(path)}.py"), "rule.py", _rule_name(path))
+    """Write a rule file, with a name that a test can import: `my_rule.py` for `my-rule`."""
+    module = _stem(path).replace("-", "_")
+    if keyword.iskeyword(module) or module in (*sys.stdlib_module_names, "warlab"):
+        raise InputError(
+            f"A test could not import {module}.py, because Python already has that name. Choose "
+            f"another, such as my-{module}."
+        )
+    return _create_file(path.with_name(f"{module}.py"), "rule.py", normal(module))
 
 
 def create_variant(path: Path) -> str:
@@ -20,7 +31,7 @@ def create_variant(path: Path) -> str:
 
 
 def create_package(path: Path) -> str:
-    name, folder = _rule_name(path), path.with_name(_stem(path))
+    name, folder = normal(_stem(path)), path.with_name(_stem(path))
     module = f"{name.replace('-', '_')}_rule"
     try:
         folder.mkdir()
@@ -45,12 +56,6 @@ def _stem(path: Path) -> str:
             f"{stem!r} cannot name a rule. Start with a letter, and join words with hyphens."
         )
     return stem
-
-
-def _rule_name(path: Path) -> str:
-    if (name := normal(_stem(path))) in RESERVED_NAMES:
-        raise InputError(f"{name} is the name of a built-in. Choose another, such as my-{name}.")
-    return name
 
 
 def _create_file(target: Path, template: str, name: str) -> str:

@@ -1,4 +1,9 @@
-"""The rules and named variants that one command can use."""
+"""The catalogue: the rules and named variants that one command can use, and what each name means.
+
+`resolve.py` looks up each term of a variant here. `PACKAGE.NAME` always finds one plugin's entry,
+and `warlab.NAME` the built-in. A bare name means a plugin's entry if there is one, so that a new
+built-in never changes which rule a user's command plays.
+"""
 
 import os
 import re
@@ -17,21 +22,11 @@ from warlab.plumbing.words import normal
 
 YAML_SUFFIXES = (".yaml", ".yml")
 
-# These names always mean the built-in. Plugins could take any other before warlab did, and their
-# rules must go on playing, so the list never grows.
-RESERVED_NAMES = frozenset(
-    """
-    ace-low automatic-war deck draw-when-short face-down first-to-wars head-start honorable
-    immediate-loss jokers last-card-up lay-fewer low-wins one-pass pickup players replay reshuffle
-    round-limit short-war suits-break-ties underdog upset
-    bataille bicycle classic codingame drunkard four-aces fours-beat-aces peace three-player
-    threes-beat-faces tod-und-leben
-    """.split()  # noqa: SIM905
-)
-
 
 @attrs.frozen
 class NamedVariant:
+    """A variant file that a plugin offers under a name, such as `bataille`."""
+
     name: str
     origin: Origin
     path: Path
@@ -54,6 +49,7 @@ class Catalogue:
     def __init__(self, plugins: PathLike | Iterable[PathLike] = ()) -> None:
         self.plugins: list[Plugin] = []
         self.problems: list[str] = []
+        """A message for each installed plugin that could not be loaded."""
         self._entries: dict[str, list[Entry]] = {}
         for origin in installed():
             try:
@@ -69,6 +65,7 @@ class Catalogue:
         }
 
     def load_file(self, path: str | Path) -> Plugin:
+        """Add a plugin file's rules and variants, unless that file is already loaded."""
         origin = File.read(path)
         for plugin in self.plugins:
             # One file is one plugin, however its path is spelt.
@@ -106,6 +103,7 @@ class Catalogue:
         return entry.name if found in ([entry], []) else _qualified(entry)
 
     def find(self, name: str, also: Iterable[str] = ()) -> Entry:
+        """Look up a name as typed. `also` are further names to suggest if it is unknown."""
         found = self._candidates(normal(name))
         if len(found) > 1:
             choices = listed(map(_qualified, found), "or")
@@ -127,29 +125,38 @@ class Catalogue:
         return fix
 
     def find_for_file(self, name: str, path: Path | None, also: Iterable[str] = ()) -> Entry:
-        """What a name means in a variant file. Ours mean the built-in, whatever else is loaded."""
+        """Look up a name from a variant file. In a built-in file, it always means the built-in."""
         ours = path is not None and self.is_built_in_file(path)
         return self.find(f"{BUILT_IN}.{name}" if ours else name, also)
 
     def clashes(self) -> list[str]:
-        rivals = {entry.name: self._rivals(entry.name) for entry in self.entries}
+        """A message for each name that several plugins offer, or a plugin and warlab itself."""
+        messages = []
+        for name in dict.fromkeys(entry.name for entry in self.entries):
+            if len(found := self._candidates(name)) > 1:
+                choices = listed(map(self.name_of, found), "or")
+                messages.append(f"More than one plugin offers {name}. Name one as {choices}.")
+            else:
+                messages += self.notes_on(name)
+        return messages
+
+    def notes_on(self, name: str) -> list[str]:
+        """The note that is due if a name means a plugin's entry in place of a built-in."""
+        name = normal(name)
+        found = self._candidates(name)
+        if len(found) != 1 or found == self._entries[name] or found[0].origin is None:
+            return []
         return [
-            f"More than one plugin offers {name}. Name one as "
-            f"{listed(map(self.name_of, found), 'or')}."
-            for name, found in rivals.items()
-            if len(found) > 1
+            f"{name} means the one from the plugin {found[0].origin.package}. For the built-in "
+            f"one, write {BUILT_IN}.{name}."
         ]
 
-    def _rivals(self, name: str) -> list[Entry]:
-        """The entries that claim a name. A built-in leaves one that is not reserved to a plugin."""
-        found = self._entries.get(name, [])
-        if name in RESERVED_NAMES or name.startswith(f"{BUILT_IN}."):
-            return found
-        return [entry for entry in found if not is_built_in(entry.origin)] or found
-
     def _candidates(self, name: str) -> list[Entry]:
-        rivals = self._rivals(name)
-        return [entry for entry in rivals if is_built_in(entry.origin)] or rivals
+        """The entries that a name may mean. A plugin's take a bare name from a built-in."""
+        found = self._entries.get(name, [])
+        built_in = [entry for entry in found if is_built_in(entry.origin)]
+        others = [entry for entry in found if not is_built_in(entry.origin)]
+        return (built_in or others) if name.startswith(f"{BUILT_IN}.") else (others or built_in)
 
 
 def _text_about(entry: Entry) -> str:
@@ -164,7 +171,7 @@ def _qualified(entry: Entry) -> str:
 
 
 def plugin_paths(plugins: object) -> list[PathLike]:
-    """One path or several."""
+    """Check the `plugins` argument, which is one path or several, and return it as a list."""
     paths: list[PathLike] = []
     several = (
         plugins if isinstance(plugins, Iterable) and not isinstance(plugins, str) else [plugins]

@@ -1,4 +1,8 @@
-"""Loading plugins: files that the user named, and packages that the user installed."""
+"""Loading plugins: files that the user named, and packages that the user installed.
+
+A plugin's *origin* (`File` or `Installed`) is plain data from which any process can load it again.
+Loading runs its module once, and finds the rules and the variant folders that it offers.
+"""
 
 import functools
 import hashlib
@@ -24,6 +28,8 @@ BUILT_IN = "warlab"
 
 @attrs.frozen
 class Plugin:
+    """What one loaded file or entry point offers."""
+
     origin: Origin
     rules: tuple[RuleType, ...]
     variant_dirs: tuple[Path, ...]
@@ -95,6 +101,7 @@ def _load_installed(origin: Installed) -> Plugin:
 
 
 _loading: set[File] = set()
+"""The files whose code is running now, to catch one that loads itself."""
 _one_at_a_time = threading.RLock()
 
 
@@ -124,6 +131,7 @@ def _load_file(origin: File) -> Plugin:
 
 
 def _neighbour_hint(origin: File, error: BaseException) -> str:
+    """Advice for a plugin file that tried to import a file beside it. Otherwise it is empty."""
     if not isinstance(error, ImportError):
         return ""
     beside = Path(origin.path).parent / (error.name or "").partition(".")[0]
@@ -138,6 +146,7 @@ def _neighbour_hint(origin: File, error: BaseException) -> str:
 
 
 def _inspect(holder: Any, origin: Origin, name: str, owner: str) -> Plugin:
+    """Find what a module or class offers. Its own hooks, if it has any, are the rule `name`."""
     if inspect.isclass(holder):
         return Plugin(origin, (rule_type(holder, origin),), ())
     hooks = find_hooks(holder, owner)

@@ -1,3 +1,5 @@
+"""`warlab new`: writing a rule file, a variant file or a plugin package to start from."""
+
 from pathlib import Path
 
 import click
@@ -11,7 +13,7 @@ from warlab.errors import InputError
 @click.option("--yaml", is_flag=True, help="Write a variant file.")
 @click.option("--package", is_flag=True, help="Write an installable package, with a test.")
 def command(name: str, yaml: bool, package: bool) -> None:
-    """Write a working, commented rule file called NAME.py. Nothing is ever overwritten."""
+    """Write a working, commented rule file: my_rule.py for my-rule. Nothing is overwritten."""
     from warlab.authoring import scaffold
     from warlab.catalogue.names import YAML_SUFFIXES
 

@@ -1,4 +1,4 @@
-"""Which engine can play a rulebook."""
+"""Whether the fast engine can play a rulebook, which a run asks before it picks an engine."""
 
 from warlab.engines.fast import hook_numbers
 from warlab.errors import listed
@@ -7,10 +7,13 @@ from warlab.rulebook.book import Rulebook
 
 _BEFORE_PLAY = (Stage.CATALOGUE, Stage.SEATING, Stage.DECK)
 
+SMALL_RUN = "so few games are over sooner than the fast engine is compiled"
+"""The reason given for a run that only chooses the reference engine, and does not need it."""
+
 
 def why_not_fast(book: Rulebook) -> str | None:
-    """None if the fast engine can play it."""
+    """Why only the reference engine can play a rulebook, or None if the fast engine can."""
     used = dict.fromkeys(a.hook.name for a in book.askers if a.hook.stage not in _BEFORE_PLAY)
     if unknown := hook_numbers.unknown(used):
         return f"no kernel asks {listed(unknown, 'or')} yet"
-    return book.outside.reason
+    return None

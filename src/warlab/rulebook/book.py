@@ -1,7 +1,13 @@
-"""The rulebook: everything that an engine needs to play one variant."""
+"""The rulebook: everything that an engine needs to play one variant.
+
+A run makes one `Rulebook` for each variant before any game. That builds the rules, deals with the
+deck and the seats, checks each pure hook, and asks it all of its questions to make a table. Hooks
+with no table are left for the engines to ask during play, through `Rulebook.referee`.
+"""
 
 import functools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.rules import RuleUse
@@ -19,24 +25,40 @@ from warlab.rulebook.inspection.purity import asking, check_pure
 from warlab.rulebook.questions import Space, can_be_listed, space
 from warlab.rulebook.referee import NO_LIMIT, RememberingReferee, RoundRules
 from warlab.rulebook.setup import Dealer
-from warlab.rulebook.tables import Table, tabulate
+from warlab.rulebook.tables import Table, TableCache, tabulate
 
 _SAMPLE = 20_000
-# A larger table takes longer to fill than a tree does to learn the part that games reach. Tables
-# of a hook's original arguments go up to MAX_TABLE all the same, as saved runs fingerprint them.
-_QUICK_TABLE = 50_000
+# Games reach only the first few depths of a war, so most of a table by depth is never used. Past
+# this size, a tree learns the rest sooner than the table is filled.
+_MAX_TABLE_BY_DEPTH = 200_000
+_LISTED = [name for name, hook in HOOKS.items() if can_be_listed(hook)]
+# The round rules depend on what these hooks ever answer, so they are looked at first.
+_SURVEYED_FIRST = ("warlab_strength", "warlab_winnings", "warlab_limits", "warlab_pickup_key")
+
+
+class FirstAnswers(NamedTuple):
+    """The answers that were known before play, even if some were later found to change."""
+
+    round_rules: RoundRules | None
+    tables: dict[str, Table]
+    are_all: bool
 
 
 class Rulebook:
-    """Typed `hands` replace the deck. Without `vet`, pure hooks are trusted to be pure."""
+    """One variant's rules, deck and tables of answers.
+
+    Typed `hands` replace the deck. Without `vet`, pure hooks are trusted to be pure. Rulebooks that
+    are given one `table_cache` share the tables that they have in common.
+    """
 
     def __init__(
         self,
         uses: Sequence[RuleUse],
         hands: Sequence[Sequence[Card]] | None = None,
         vet: bool = True,
+        table_cache: TableCache | None = None,
     ) -> None:
-        self.uses, self._vet = uses, vet
+        self.uses, self._vet, self._table_cache = uses, vet, table_cache
         self.rules = [build_rule(use) for use in uses]
         self.askers = make_askers(self.rules)
         self.live_rules = live_rules(self.askers)
@@ -52,31 +74,20 @@ class Rulebook:
             _refuse_face_cards(uses)
 
         self.unvetted = [a for a in self.askers if a.live or not can_be_listed(a.hook)]
-        """The hooks that show only in play what they do."""
+        """The hooks that cannot be asked before play: they name `game`, or take several cards."""
         in_play = [a for a in self.askers if a.hook.stage not in (Stage.SEATING, Stage.DECK)]
         self.outside = OutsideState(self.unvetted, [a for a in in_play if a not in self.unvetted])
 
-        listed = [name for name, hook in HOOKS.items() if can_be_listed(hook)]
-        steady = {name for name in listed if not self.calls.varies(name)}
-        self._steady = StillSteady(steady, self.outside) if self.outside.exposed else steady
-        self.referee = RememberingReferee(self.calls, self.setup.decks, self._steady)
-        self._pure_referee = RememberingReferee(pure, self.setup.decks, listed)
+        self._pure_referee = RememberingReferee(pure, self.setup.decks, _LISTED)
         self.stakes: Sequence[int] = range(1, len(self.setup.cards) + 1)
         """The numbers of cards that a step of a war can need, in rising order."""
-        first = ("warlab_strength", "warlab_winnings", "warlab_limits", "warlab_pickup_key")
-        for name in first:
-            self._survey(HOOKS[name])
         self.first_round_rules: RoundRules | None = None
-        """As they are before play. None if a live rule has a say in them."""
-        if {"warlab_winnings", "warlab_limits"} <= steady:
-            self.first_round_rules = self.referee.round_rules()
+        """What holds for every round. None if a hook that is asked in play has a say in it."""
         self.tables: dict[str, Table] = {}
-        for hook in HOOKS.values():
-            if hook.stage is Stage.PLAY and can_be_listed(hook):
-                if vet and hook.name not in first:
-                    self._survey(hook)
-                if hook.name in steady and self.is_asked(hook):
-                    self._tabulate(hook)
+        for name in _SURVEYED_FIRST:
+            self._survey(HOOKS[name])
+        self._make_tables(vet)
+        self.first_answers = FirstAnswers(self.first_round_rules, self.tables, self.is_tabled)
 
         self.has_several_up = self.is_asked(HOOKS["warlab_face_up"])
         self.has_choices = self.is_asked(HOOKS["warlab_choose"])
@@ -84,12 +95,42 @@ class Rulebook:
             asker.check_seat()
         self.outside.notice_changes()
         self.outside.restore()
+        self._stop_remembering()
+        self.outside.on_new_reasons = self._stop_remembering
         self.count_names: dict[str, int] = {}
         """The rules' own measures so far, numbered as they first came."""
 
+    def _stop_remembering(self) -> None:
+        """Mark the hooks that must be called every time, and drop the tables that they are in."""
+        newly = [asker for asker in self.outside.reasons if not asker.always_called]
+        for asker in newly:
+            asker.always_called = True
+        if not all(asker.sees_game for asker in newly):
+            self.outside.restore()
+            self._make_tables(vet=False)
+
+    def _make_tables(self, vet: bool) -> None:
+        """Tabulate each hook that only remembered pure rules answer. With `vet`, check them too."""
+        steady = {name for name in _LISTED if not self.calls.varies(name)}
+        self._steady = StillSteady(steady, self.outside) if self.outside.exposed else steady
+        self.referee = RememberingReferee(self.calls, self.setup.decks, self._steady)
+        self.stakes, self.tables = range(1, len(self.setup.cards) + 1), {}
+        are_known = {"warlab_winnings", "warlab_limits"} <= steady
+        self.first_round_rules = self.referee.round_rules() if are_known else None
+        for hook in HOOKS.values():
+            if hook.stage is Stage.PLAY and can_be_listed(hook):
+                if vet and hook.name not in _SURVEYED_FIRST:
+                    self._survey(hook)
+                if hook.name in steady and self.is_asked(hook):
+                    self._tabulate(hook)
+        asked_in_play = any(map(self.is_asked_in_play, HOOKS.values()))
+        self.is_tabled = not self.live_rules and not asked_in_play
+        """Whether every answer is known before play."""
+        vars(self).pop("likeness", None)
+
     @property
     def round_rules(self) -> RoundRules | None:
-        """None if they are asked for each round."""
+        """What holds for every round, or None if that must be asked as each round starts."""
         hold = "warlab_winnings" in self._steady and "warlab_limits" in self._steady
         return self.first_round_rules if hold else None
 
@@ -110,13 +151,11 @@ class Rulebook:
         return self.calls.varies(hook.name)
 
     @functools.cached_property
-    def is_tabled(self) -> bool:
-        """Whether every answer is known before play."""
-        return not self.live_rules and not any(map(self.is_asked_in_play, HOOKS.values()))
-
-    @functools.cached_property
     def likeness(self) -> tuple[int, ...]:
-        """Equal for cards that no rule tells apart. Without every answer, only copies are."""
+        """A number for each card, equal for cards that no rule tells apart.
+
+        Unless every answer is in a table, only the copies of one card count as alike.
+        """
         return likeness(self.setup, self.tables) if self.is_tabled else self.setup.kinds
 
     @property
@@ -135,6 +174,7 @@ class Rulebook:
         return {label: rule.stream for rule, label in self.live_rules.items() if rule.drew}
 
     def count_number(self, name: str) -> int:
+        """The number of a measure that a rule counts with `game.count`."""
         if name not in self.count_names and len(self.count_names) == MAX_COUNT_NAMES:
             raise InputError(
                 f"{name!r} is one name too many for game.count: a variant has at most "
@@ -146,14 +186,11 @@ class Rulebook:
         return space(hook, read, self.setup, self.stakes)
 
     def _fits_a_table(self, every: Space) -> bool:
-        later = {*every.hook.added, *every.hook.hidden}
-        uses_later = any(
-            n > 1 for part, n in zip(every.hook.parts, every.shape, strict=True) if part in later
-        )
-        return every.size <= (_QUICK_TABLE if uses_later else MAX_TABLE)
+        by_depth = dict(zip(every.hook.parts, every.shape, strict=True)).get("depth", 1) > 1
+        return every.size <= (min(MAX_TABLE, _MAX_TABLE_BY_DEPTH) if by_depth else MAX_TABLE)
 
     def _survey(self, hook: Hook) -> None:
-        """Find out which pure rules ever have an opinion, and vet them."""
+        """Ask each pure rule a hook's questions, to check it and to see if it ever answers."""
         referee = self._pure_referee
         for asker in referee.calls.askers[hook.name]:
             read = {*asker.named, *hook.always_read}
@@ -174,10 +211,10 @@ class Rulebook:
                 asker.has_opinion = any(asker.call(question) is not None for question in own)
 
     def _watch_for_changes(self, asker: Asker, questions: Sequence[Question]) -> None:
-        """A pure hook may leave something for another, which a table would not do."""
+        """Notice if a pure hook leaves something for another hook, which a table would not do."""
         ask = asking(asker, self._pure_referee.calls)
         for question in filter(asker.applies, questions):
-            if self.outside.changes:
+            if self.outside.changes and asker in self.outside.reasons:
                 break
             self.outside.try_pure(functools.partial(ask, question))
 
@@ -187,7 +224,7 @@ class Rulebook:
         scored = "warlab_score" in hook.fed_by and self.is_asked(HOOKS["warlab_score"])
         if scored or not self._fits_a_table(every):
             return
-        self.tables[hook.name] = table = tabulate(self.referee, every)
+        self.tables[hook.name] = table = tabulate(self.referee, every, self._table_cache)
         if hook.name == "warlab_face_down":
             self.stakes = sorted({face_down + 1 for face_down in table.cells})
 
@@ -195,17 +232,27 @@ class Rulebook:
 def _check_seats(uses: Sequence[RuleUse], seats: int) -> None:
     for use in uses:
         if use.seat is not None and use.seat > seats:
-            raise InputError(
+            error = InputError(
                 f"{use} is for seat {use.seat}, but this game has {seats} seats. Name one of "
                 "those, or add seats."
             )
+            error.reason = (
+                f"This rule is for seat {use.seat}, but the game has {seats} seats. Choose "
+                "another, or add a seat."
+            )
+            raise error
 
 
 def _refuse_face_cards(uses: Sequence[RuleUse]) -> None:
     for use in uses:
         for name, text in use.options.items():
             if use.type.option(name).names_face_card(text):
-                raise InputError(
+                error = InputError(
                     f"{use} names a face card, but this deck's ranks are plain numbers. "
                     f"Give {name} as a number."
                 )
+                error.reason = (
+                    "This rule names a face card, but the deck's cards are plain numbers. Give a "
+                    "number."
+                )
+                raise error

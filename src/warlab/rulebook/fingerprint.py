@@ -1,4 +1,12 @@
-"""A digest that changes whenever a variant's rules do."""
+"""A digest of a variant's rules, which changes whenever they do.
+
+A saved run keeps it, so that `--resume` can refuse rules that were edited meanwhile, and a worker
+on another machine checks it. Two variants with one fingerprint are known to be the same game.
+
+It covers what the rules answer where that is known before play: the deck, the cards' values and
+the tables. So a pure rule can be reworded, or spelt in another way, and keep its fingerprint. For
+a hook with no table it covers the code instead.
+"""
 
 import contextlib
 import enum
@@ -23,114 +31,61 @@ from warlab.rulebook.book import Rulebook
 from warlab.rulebook.inspection.allowed import CONTAINERS
 from warlab.rulebook.inspection.places import bound, contents
 from warlab.rulebook.inspection.reach import reach_of
-from warlab.rulebook.referee import NO_LIMIT, RoundRules
-from warlab.rulebook.setup import Deck
 
-# Saved runs hold the digest, so this order is fixed. Any other hook follows.
-_TABLE_ORDER = "face_down battle joins_war claims_pot leaves_game out_of_cards pickup_key"
-_SCALARS = (bool, int, float, str)
-_VALUES = (*_SCALARS, bytes, range, Fraction, Card, CardSet, re.Pattern)
-
-
-class _Detail(enum.IntEnum):
-    """How much counts of a rule that was passed from Python, and so has no file."""
-
-    HOOK = enum.auto()
-    """The hook's own code alone, as in runs that earlier versions saved."""
-    CODE = enum.auto()
-    """Also all other code that it can reach, and constants."""
-    DATA = enum.auto()
-    """Also lists, dictionaries, sets and records. If the rule changes any, they may be logs."""
+_VALUES = (bool, int, float, str, bytes, range, Fraction, Card, CardSet, re.Pattern)
 
 
 def fingerprint(book: Rulebook) -> str:
-    """It covers the deck and the tables, and the code of the hooks that have no table."""
-    return _digest(book, _Detail.CODE if book.outside.changes else _Detail.DATA)
+    """Return the digest of a variant's answers and code.
 
-
-def _digest(book: Rulebook, detail: _Detail) -> str:
-    setup = book.setup
-    values = [card.value for deck in _distinct(setup.decks) for card in deck]
-    facts = f"({setup.deal_key}, {values}, {_round_rules(book.first_round_rules)})"
-    names = _hooks_that_count(book)
-    tables = [_table(book, name) for name in names if name in book.tables]
-    is_tabled = not book.live_rules and not any(book.is_asked_in_play(HOOKS[n]) for n in names)
+    A rule that was passed from Python has no file, so the data that it reads counts as its code.
+    If the rules change any data, lists and dictionaries are left out: they may be logs.
+    """
+    _, tables, are_all = book.first_answers
     code = [
-        (asker.rule, name, _code(book, asker, detail))
+        (asker.rule, name, _code(book, asker, asker in book.unvetted and not book.outside.changes))
         for name, askers in book.calls.askers.items()
         for asker in askers
-        if not is_tabled and name not in book.tables and asker.hook.stage is not Stage.DECK
+        if asker.hook.stage is not Stage.DECK
+        if asker in book.outside.exposed or not (are_all or name in tables)
     ]
-    return hashlib.sha256(f"({facts}, {tables}, {code})".encode()).hexdigest()[:32]
+    return _digest(digest_of_answers(book), code)
 
 
-def has_fingerprint(book: Rulebook, digest: str) -> bool:
-    """Whether these are the rules that a saved run, or a job, was made with."""
-    return digest in (_digest(book, detail) for detail in reversed(_Detail))
-
-
-def _hooks_that_count(book: Rulebook) -> list[str]:
-    """A hook that no rule has a say in is left out, so that adding one changes no digest."""
-    askers = book.calls.askers
-    first = [f"warlab_{name}" for name in _TABLE_ORDER.split()]
-    answered = [
-        name for name, hook in HOOKS.items() if askers[name] or askers[hook.only_with or name]
+def digest_of_answers(book: Rulebook) -> str:
+    """Return the digest of just the deck, the values and the answers known before play."""
+    round_rules, tables, _ = book.first_answers
+    values = [[card.value for card in deck] for deck in book.setup.decks]
+    answers = [
+        (name, _axes(name, table.shape), table.cells) for name, table in sorted(tables.items())
     ]
-    return list(dict.fromkeys([*first, *answered]))
+    return _digest(book.setup.deal_key, values, round_rules, answers)
 
 
-def _distinct(decks: tuple[Deck, ...]) -> tuple[Deck, ...]:
-    return decks[:1] if decks[0] is decks[-1] else decks
+def _digest(*facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 
 
-def _round_rules(rules: RoundRules | None) -> str:
-    if rules is None:
-        return "None"
-    winnings = rules.winnings[0] if len(set(rules.winnings)) == 1 else rules.winnings
-    seats_out = "" if rules.seats_out_limit == NO_LIMIT else f", {rules.seats_out_limit}"
-    limits = f"round_limit={rules.round_limit}, wars_limit={rules.wars_limit}{seats_out}"
-    return f"Terms(winnings={winnings}, {limits})"
+def _axes(name: str, shape: Sequence[int]) -> list[tuple[str, int]]:
+    """A table's axes. Unread ones are left out, so that a hook's new argument changes no digest."""
+    return [(part, size) for part, size in zip(HOOKS[name].parts, shape, strict=True) if size > 1]
 
 
-def _table(book: Rulebook, name: str) -> object:
-    hook, table = HOOKS[name], book.tables[name]
-    original = len(hook.parts) - len(hook.added) - len(hook.hidden)
-    unchanged = set(table.shape[original:]) <= {1}
-    return name, table.shape[:original] if unchanged else table.shape, table.cells
-
-
-def _code(book: Rulebook, asker: Asker, detail: _Detail) -> object:
+def _code(book: Rulebook, asker: Asker, with_data: bool) -> object:
+    """What stands for a hook's code. For a built-in rule, its label is enough."""
     origin = book.uses[asker.place].type.origin
-    if is_built_in(origin) or asker.function.__module__ == Asker.__module__:
+    if is_built_in(origin) or asker.is_idle:
         return None
     if isinstance(origin, File):
         return origin.text.replace(b"\r\n", b"\n")
     if origin is not None and (module := inspect.getmodule(asker.function)):
         with contextlib.suppress(OSError, TypeError):
             return inspect.getsource(module)
-    code = inspect.unwrap(asker.function).__code__
-    values = [v for v in (*code.co_consts, *_named_values(asker)) if type(v) in _SCALARS]
-    outer = code.co_code, code.co_names, values
-    if detail is _Detail.HOOK:
-        return outer
-    # Nothing watches whether a pure hook changes its data.
-    return outer, _inner_code(asker, detail is _Detail.DATA and asker in book.unvetted)
+    return _reachable_code(asker, with_data)
 
 
-def _named_values(asker: Asker) -> list[object]:
-    """The globals and the rule's attributes that a hook names, its defaults and its closure."""
-    function = inspect.unwrap(getattr(asker.function, "__func__", asker.function))
-    rule = getattr(asker.function, "__self__", None)
-    slots = {slot: getattr(rule, slot, None) for slot in getattr(rule, "__slots__", ())}
-    scopes = function.__globals__, vars(type(rule)), slots, getattr(rule, "__dict__", {})
-    names = function.__code__.co_names
-    values = [value for scope in scopes for name, value in [*scope.items()] if name in names]
-    cells = [bound(cell, "cell_contents") for cell in function.__closure__ or ()]
-    return [*values, *(function.__defaults__ or ()), *cells]
-
-
-def _inner_code(asker: Asker, with_data: bool) -> list[str]:
-    """Its lambdas, inner functions and helpers, with the values that they read."""
+def _reachable_code(asker: Asker, with_data: bool) -> list[str]:
+    """The bytecode of a hook and of its helpers, with the values that they read."""
     reach = reach_of([asker.function])
     facts: list[object] = [(code.co_code, code.co_names, code.co_consts) for code in reach.codes]
     for each in reach.objects.values():
@@ -139,12 +94,12 @@ def _inner_code(asker: Asker, with_data: bool) -> list[str]:
     for place in reach.bindings:
         value = bound(place.holder, place.key)
         if place.variable not in reach.assigned and _text(value, with_data):
-            facts.append((place.key, value))
+            facts.append((place.variable, value))
     return sorted({_text(fact, with_data) for fact in facts})
 
 
 def _text(value: Any, with_data: bool, within: tuple[int, ...] = ()) -> str:
-    """The same in every process. It is empty for what is not plain."""
+    """A value as text that is the same in every process. It is empty for what is not plain."""
     if type(value) in _VALUES:
         return repr(value)
     is_fixed = isinstance(value, tuple | frozenset | enum.Enum | type | functools.partial)

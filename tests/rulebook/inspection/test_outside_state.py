@@ -1,6 +1,7 @@
 """State outside the game: each rule here has a twin that keeps the same in `game.scratch`."""
 
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -31,6 +32,12 @@ class Mood:
 
 def run(variant, **options):
     return warlab.compare(f"{SMALL}+{variant}", **{"games": 12, "seed": 1, "jobs": 1, **options})[0]
+
+
+def report(variant, **options):
+    """The whole report, on one line."""
+    options = {"games": 12, "seed": 1, "jobs": 1, **options}
+    return " ".join(str(warlab.compare(f"{SMALL}+{variant}", **options)).split())
 
 
 def figures(result):
@@ -67,7 +74,29 @@ class TestAPureHookThatReadsIt:
         before = "STAKES = [0, 1]\n@hookimpl\ndef warlab_face_down(): return STAKES[1]"
         plugin("r.py", "after_round(game)", "game.count('n', STAKES[0])", before)
         assert "warlab_face_down" in rulebook("r.py").tables
-        assert run("r.py").engine == "fast"
+        assert "every time" not in report("r.py")
+
+    def test_keeps_its_table_beside_a_hook_that_logs(self):
+        before = "import logging\n@hookimpl\ndef warlab_strength(card): return card.rank % ACE"
+        book = rulebook(plugin("r.py", "face_down(game)", "logging.debug(ACE)", before))
+        assert [asker.hook.name for asker in book.outside.reasons] == ["warlab_face_down"]
+        assert "warlab_battle" in book.tables
+
+    @pytest.mark.parametrize(
+        ("before", "write", "read"),
+        [
+            ("import numpy\nlate = numpy.zeros(1)", "late[0] = {}", "late[0]"),
+            ("late = 0", "globals()['late'] = {}", "late"),
+            ("late = 0", "global late; late = {}", "globals()['late'] * ACE"),
+            ("import math\nmath.late = [0]", "math.late[0] = {}", "math.late[0]"),
+        ],
+    )
+    def test_is_really_called_where_warlab_cannot_follow(self, before, write, read, monkeypatch):
+        monkeypatch.setattr("math.late", None, raising=False)
+        before += f"\n@hookimpl\ndef warlab_face_down(): return 0 if {read} else 3"
+        plugin("r.py", "limits(game)", write.format("game.rounds % ACE > 3"), before)
+        plugin("twin.py", "face_down(game)", "return 0 if game.rounds % ACE > 3 else 3")
+        assert figures(run("r.py")) == figures(run("twin.py"))
 
     @pytest.mark.parametrize("reader", ["after_round(game)", "face_down()"])
     def test_a_pure_hook_that_leaves_something_for_another_is_really_called(self, reader):
@@ -81,7 +110,7 @@ class TestAPureHookThatReadsIt:
         body = "game.count('n', low)" if "game" in reader else "return 0 if low else 3"
         plugin("r.py", reader, body, textwrap.dedent(before))
         result = run("r.py")
-        assert "changes `low` (r.py, line 7)" in result.engine_reason
+        assert "changes `low` (r.py, line 7)" in report("r.py")
         if "game" in reader:
             assert result.counts["n"].mean > 0
         else:
@@ -89,14 +118,14 @@ class TestAPureHookThatReadsIt:
             assert figures(result) == figures(run("twin.py"))
 
     @pytest.mark.parametrize(
-        ("keep", "engine"),
-        [("kept['jacks'] = card.rank == JACK", "reference"), ("kept[card, other] = 1", "fast")],
+        ("keep", "is_tabled"),
+        [("kept['jacks'] = card.rank == JACK", False), ("kept[card, other] = 1", True)],
     )
-    def test_pure_hooks_may_add_to_a_container_but_not_pass_things_through_it(self, keep, engine):
+    def test_pure_hooks_may_add_to_a_container_but_not_pass_things_on(self, keep, is_tabled):
         before = f"kept = {{}}\n@hookimpl\ndef warlab_battle(card, other): {keep}"
-        result = run(plugin("r.py", "face_down()", "return 0 if kept.get('jacks') else 3", before))
-        assert result.engine == engine
-        assert (figures(result) == figures(run("classic"))) == (engine == "fast")
+        plugin("r.py", "face_down()", "return 0 if kept.get('jacks') else 3", before)
+        assert rulebook(f"{SMALL}+r.py").is_tabled == is_tabled
+        assert (figures(run("r.py")) == figures(run("classic"))) == is_tabled
 
     def test_a_rule_that_never_answers_can_still_change_the_game(self):
         source = """
@@ -186,7 +215,24 @@ HIDDEN = {
 @pytest.mark.parametrize("kind", HIDDEN)
 def test_a_change_is_seen_wherever_it_is_made(kind):
     plugin("r.py", "after_round(game)", "if game.depth: tick()", textwrap.dedent(HIDDEN[kind]))
-    assert "r changes `" in run("r.py", games=2).engine_reason
+    assert "r changes `" in report("r.py", games=2)
+
+
+@pytest.mark.parametrize(
+    ("holder", "name"),
+    [("math", "math"), ("fractions.Fraction", "fractions"), ("copy.copy", "copy"), ("sys", "sys")],
+)
+def test_data_kept_on_a_library_is_state_too(holder, name, monkeypatch):
+    monkeypatch.setattr(f"{holder}.kept", None, raising=False)
+    body = """
+        if game.rounds == 1: {0}.clear()
+        {0}.append(game.winner)
+        return Win(seat=1) if {0}.count(2) == 9 else None
+    """
+    mine, twin = f"{holder}.kept", "game.scratch.setdefault(0, [])"
+    plugin("r.py", "after_round(game)", body.format(mine), f"import {name}\n{mine} = []")
+    plugin("twin.py", "after_round(game)", body.format(twin))
+    assert figures(run("r.py", games=40)) == figures(run("twin.py", games=40))
 
 
 class EveryThirdDoubleWar:
@@ -213,46 +259,53 @@ class TestGamesThatAffectEachOther:
     def carrying(self, before="seen = [0]", every=3):
         return plugin("r.py", "after_round(game)", CARRIED.format(every=every), before)
 
-    def test_are_played_in_order_from_the_start_whatever_the_jobs(self):
-        rule, lengths = EveryThirdDoubleWar(), []
-        for number in range(1, 41):
-            lengths.append(warlab.play([SMALL, rule], seed=1, game=number).rounds)
-        for jobs in (1, 2):
-            [result] = warlab.compare([SMALL, EveryThirdDoubleWar()], games=40, seed=1, jobs=jobs)
-            assert result.rounds.mean == pytest.approx(sum(lengths) / 40)
+    @pytest.mark.parametrize("engine", ["fast", "reference"])
+    def test_are_refused_with_the_line_and_the_fix(self, cli, engine):
+        ran = cli(f"compare {SMALL}+{self.carrying()} --games 20 --seed 1 --engine {engine}")
+        ran.refused("`seen`", "r.py, line", "game.scratch")
 
-    def test_variants_that_share_the_state_take_turns(self):
-        lengths = [[], []]
-        variants = [
-            [name, rule] for rule in [EveryThirdDoubleWar()] for name in (SMALL, "deck:ranks=3")
-        ]
-        results = warlab.compare(*variants, games=30, seed=1, jobs=2)
-        variants[0][1].seen = 0
-        for number in range(1, 31):
-            for each, variant in zip(lengths, variants, strict=True):
-                each.append(warlab.play(variant, seed=1, game=number).rounds)
-        assert [r.rounds.mean for r in results] == pytest.approx([sum(n) / 30 for n in lengths])
+    def test_are_refused_from_python_and_leave_the_rule_as_it_was(self):
+        rule = EveryThirdDoubleWar()
+        with pytest.raises(warlab.InputError, match="changes `seen`"):
+            warlab.compare([SMALL, rule], games=40, seed=1)
+        assert rule.seen == 0
 
-    def test_stay_in_this_process_when_a_cluster_is_given(self):
-        result = run(self.carrying(), client=object())
-        assert result.games == 12
+    @pytest.mark.parametrize(
+        ("before", "when", "jobs"),
+        [
+            ("n = [0]", "> 2500", 2),
+            ("n = [0]", "== 2990", 1),
+            ("import numpy\nn = numpy.zeros(1)", "> 4500", 1),
+        ],
+    )
+    def test_are_refused_although_that_shows_only_late(self, cli, before, when, jobs):
+        body = f"n[0] += game.rounds == 1\nreturn Win(seat=1) if n[0] {when} else None"
+        plugin("r.py", "after_round(game)", body, before)
+        line = f"compare r.py+round-limit=5 --games 3000 --seed 1 --jobs {jobs}"
+        cli(line).refused("`n`", "game.scratch")
 
-    def test_get_a_note_and_no_command_and_cannot_be_resumed(self, cli):
-        ran = cli(f"compare {SMALL}+{self.carrying()} --games 20 --seed 1 --save run.json")
-        words = " ".join(ran.out.split())
-        assert "affect each other" in words
-        assert "game.scratch" in words
-        assert "warlab play" not in words
-        cli("compare --resume run.json --games 30 --plugin r.py").refused("affect each other")
+    def test_are_refused_if_another_variant_changes_the_state(self):
+        played = [0]
+
+        @hookimpl
+        def warlab_after_round(game):
+            played[0] += game.rounds == 1
+
+        @hookimpl
+        def warlab_face_down(game):
+            return 0 if played[0] > 50 else 3
+
+        with pytest.raises(warlab.InputError, match="`played`"):
+            warlab.compare(warlab_after_round, warlab_face_down, games=1500, seed=1)
 
     def test_fail_the_check(self, cli):
         ran = cli(f"check {SMALL}+{self.carrying()} --games 20")
         assert ran.code == 1
-        assert "FAILED  purity         its games affect each other" in ran.out
+        assert "FAILED  purity" in ran.out
 
     def test_are_found_where_the_state_cannot_be_watched(self, cli):
         self.carrying("import numpy\nseen = numpy.zeros(1)", every=11)
-        assert "affect each other" in cli(f"compare {SMALL}+r.py --games 80 --seed 1").out
+        cli(f"compare {SMALL}+r.py --games 80 --seed 1").refused("uses `seen`", "game.scratch")
 
     @pytest.mark.parametrize(
         "body",
@@ -266,8 +319,33 @@ class TestGamesThatAffectEachOther:
         assert cli(f"check {SMALL}+r.py --games 10").code == 0
         ran = cli(f"compare {SMALL}+r.py --games 10 --seed 1 --save run.json")
         assert "warlab play" in ran.out
-        assert "affect each other" not in ran.out
         assert cli("compare --resume run.json --games 12 --plugin r.py").code == 0
+
+    def test_a_log_hears_of_each_game_once_and_in_order(self):
+        log = {}
+
+        @hookimpl
+        def warlab_after_round(game):
+            log.setdefault("rounds", []).append(game.rounds)
+
+        variant = [SMALL, warlab_after_round]
+        result = warlab.compare(variant, games=1500, seed=1, jobs=2, keep_games=True)
+        lengths = [record["rounds"] for record in result.game_records()]
+        assert log["rounds"] == [n for length in lengths for n in range(1, length + 1)]
+
+    def test_a_file_that_a_rule_opens_in_play_is_not_opened_again_mid_run(self):
+        body = """
+            global file
+            file = file or open("log.txt", "w", buffering=1)
+            file.write("x\\n" * (game.rounds == 1))
+        """
+        run(plugin("r.py", "after_round(game)", body, "file = None") + "+round-limit=2", games=1500)
+        assert set(Path("log.txt").read_text().split("\n")) == {"x", ""}
+        assert Path("log.txt").read_text().count("x") >= 1500
+
+    def test_a_log_stays_in_this_process_when_a_cluster_is_given(self):
+        plugin("r.py", "after_round(game)", "log.append(1)", "log = []")
+        assert run("r.py", client=object()).games == 12
 
     def test_a_rule_that_only_prints_keeps_its_cores(self, monkeypatch):
         from warlab.runs.workers import pools
@@ -295,13 +373,13 @@ class TestCaches:
                 @warlab.hookimpl
                 def warlab_strength(self, card, game): return self.worth(card.rank).kind
         """
-        assert [run(write("r.py", source)).engine for _ in range(2)] == ["fast", "fast"]
+        assert not any("every time" in report(write("r.py", source)) for _ in range(2))
 
     @pytest.mark.parametrize("cache", ["cache", "lru_cache(maxsize=4)"])
     def test_one_of_numbers_is_no_state(self, cache):
         before = f"import functools\n@functools.{cache}\ndef worth(ranks): return max(ranks), 1"
         plugin("r.py", "strength(card, game)", "return worth((card.rank, 12))[0]", before)
-        assert run("r.py").engine == "fast"
+        assert "every time" not in report("r.py")
         assert_engines_agree(rulebook(f"{SMALL}+r.py"), 5)
 
     @pytest.mark.parametrize("cache", ["cache", "lru_cache(maxsize=4)"])
@@ -312,7 +390,7 @@ class TestCaches:
     def test_one_that_could_change_an_answer_is_left_to_python(self, cache, helper, call, kind):
         before = f"import functools\n@functools.{cache}\ndef f(x): return {helper}"
         result = run(plugin("r.py", "strength(card, game)", f"return {call}", before))
-        assert f"keeps a {kind} in the cache of `f` (r.py, line 7)" in result.engine_reason
+        assert f"keeps a {kind} in the cache of `f` (r.py, line 7)" in report("r.py")
         assert figures(result) == figures(run("classic"))
 
 

@@ -4,25 +4,28 @@ import textwrap
 
 import pytest
 
+import warlab
 from support.agreeing import assert_engines_agree, rulebook
 from support.running import plugin
 from warlab.engines.batch import Stop
 from warlab.engines.fast.engine import FastEngine
-from warlab.rulebook.inspection.remarks import unsteady_sets
+from warlab.rulebook.inspection.reach import reach_of
+from warlab.rulebook.inspection.sets import suspect_uses
 
 HELPERS = """
 RED = {"hearts", "diamonds"}
-GROUPS = {"red": RED, "black": {"spades", "clubs"}}
 def has(group, cards): return [card for card in cards if card.suit in group]
+GROUPS = {"red": RED, "black": {"spades", "clubs"}}
 def first(things): return next(iter(things))
 def commonest(things): return max(set(things), key=things.count)
 """
 CARDS = "cards = game.peek(1, 3)\nsuits = [card.suit for card in cards]\n"
 
 
-def notes(body, helpers=""):
-    before = helpers or HELPERS[: HELPERS.index("def first")]
-    return unsteady_sets(rulebook(plugin("r.py", "after_round(game)", CARDS + body, before)))
+def suspects(body, helpers=""):
+    before = helpers or HELPERS[: HELPERS.index("def has")]
+    book = rulebook(plugin("r.py", "after_round(game)", CARDS + body, before))
+    return [use.text for use in suspect_uses(reach_of([book.askers[0].function]), True)]
 
 
 @pytest.mark.parametrize(
@@ -33,58 +36,81 @@ def notes(body, helpers=""):
         ("mine = set(cards)\nlist(mine)[0]", "mine"),
         ("a, b = RED", "RED"),
         ("(RED - {suits[0]}).pop()", "RED - {suits[0]}"),
-        ("game.rng.choice([*GROUPS['red']])", "GROUPS['red']"),
+        ("groups = {1: RED}\nlist(groups[1])", "RED"),
+        ("hash(suits[0]) % 2", "hash(suits[0])"),
         ("sorted(set(suits), key=suits.count)", "set(suits)"),
         ("seen = game.scratch.setdefault('seen', set())\nseen.add(suits[0])\ntuple(seen)", "seen"),
         ("game.scratch[1] = set(suits)\n[s for s in game.scratch[1]]", "game.scratch[1]"),
         ("Move(from_seat=1, to_seat=2, cards=set(cards))", "set(cards)"),
     ],
 )
-def test_going_by_the_order_of_a_set_gets_a_note(body, named):
-    [note] = notes(body)
-    assert f"the set `{named}` (r.py, line" in note
-    assert f"sorted({named})" in note
-
-
-@pytest.mark.parametrize(
-    ("body", "named"), [("first(RED)", "things"), ("commonest(suits)", "set(things)")]
-)
-def test_a_set_is_followed_into_a_helper(body, named):
-    [note] = notes(body, HELPERS)
-    assert f"`{named}`" in note
+def test_going_by_the_order_of_a_set_is_suspect(body, named):
+    assert named in suspects(body)
 
 
 @pytest.mark.parametrize(
     "body",
     [
         "suits[0] in RED or suits[0] in {'spades', 'clubs'}",
-        "has(RED, cards)",
         "len(set(suits)) == 1 or set(suits) <= RED or RED.isdisjoint(suits)",
         "max(sorted(set(suits)), key=suits.count)",
-        "mine = set(suits)\nmine = sorted(mine)\nmine[0], list(mine)",
         "any(suit in RED for suit in set(suits)), sum(len(suit) for suit in RED)",
-        "[f'{name}' for name, group in GROUPS.items() if suits[0] in group]",
-        "ranks = [card.rank for card in cards]\nmax(set(ranks), key=ranks.count)",
-        "for seat in set(game.seats) - {game.winner}: pass",
-        "game.scratch['seen'] = set(suits)\ngame.scratch['all'] = suits\nlist(game.scratch['all'])",
+        "game.scratch.setdefault('seen', set()).add(suits[0])\nlen(game.scratch['seen'])",
     ],
 )
-def test_any_other_use_of_a_set_gets_none(body):
-    assert notes(body) == []
+def test_a_plainly_harmless_use_of_a_set_needs_no_trial(body):
+    assert suspects(body) == []
 
 
-def test_so_does_the_hash_of_a_suit_but_not_of_a_rank():
-    [note] = notes("hash(suits[0]) % 2")
-    assert "uses `hash(suits[0])` (r.py, line" in note
-    assert notes("hash(cards[0].rank)") == []
+FEW = "--games 2 --engine reference"
 
 
-def test_the_note_is_in_the_results_and_in_check(cli):
-    plugin("r.py", "after_round(game)", "game.count('n', len(list({'a', 'bb'})[0]))")
-    for line in ("compare r.py --games 2 --engine reference", "check r.py --games 2"):
-        ran = cli(line)
-        assert ran.code == 0
-        assert "sorted({'a', 'bb'})" in " ".join(ran.out.split())
+@pytest.mark.parametrize(
+    ("signature", "body", "before", "named"),
+    [
+        ("value(card)", "return 20 * (card.suit == next(iter(ALL)))", "ALL = set(Suit)", "`ALL`"),
+        (
+            "battle(card, other)",
+            "return WAR if next(iter({card.suit, other.suit})) == 'clubs' else None",
+            "",
+            "sorted({card.suit, other.suit})",
+        ),
+        ("face_down()", "return len(A)", "WORDS = list({'a', 'bb'})\nA = WORDS[0]", "'bb'}`"),
+        pytest.param(
+            "after_round(game)",
+            CARDS + "game.count('n', suits != [] and commonest(suits) == 'clubs')",
+            HELPERS,
+            "`set(things)`",
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            "face_down(card)", "return hash(card.suit) % 4", "", "game.rng", marks=pytest.mark.slow
+        ),
+    ],
+)
+def test_a_rule_that_goes_by_the_order_is_refused(cli, signature, body, before, named):
+    plugin("r.py", signature, body, before)
+    cli(f"compare r.py {FEW}").refused(named, "(r.py, line", "sorted")
+    assert "FAILED  purity" in cli("check r.py --games 2").out
+
+
+@pytest.mark.slow
+def test_so_is_one_that_is_passed_from_python():
+    words = {"a", "bb", "ccc"}
+
+    @warlab.hookimpl
+    def warlab_face_down():
+        return len(next(iter(words)))
+
+    with pytest.raises(warlab.InputError, match=r"sorted\(words\)"):
+        warlab.compare(warlab_face_down, games=2, engine="reference")
+
+
+def test_a_suspect_use_that_changes_no_game_is_played(cli):
+    body = CARDS + "game.count('n', len(has(RED, cards)) + max(set(game.seats), key=game.holds))"
+    ran = cli(f"compare {plugin('r.py', 'after_round(game)', body, HELPERS)} {FEW}")
+    assert ran.code == 0
+    assert "sorted" not in ran.out + ran.err
 
 
 def share_for_python(before, body):

@@ -1,20 +1,25 @@
-"""The fast engine as a run sees it: it picks a kernel, and hands it memory."""
+"""The fast engine as a run sees it: it picks a compiled kernel, and hands it memory.
+
+A variant whose answers are all in tables is played by the vector kernel where that fits, and
+otherwise by the general kernel. Any other variant needs the general kernel and a `Learner`, which
+the kernel calls whenever its trees lack an answer.
+"""
+
+from typing import TYPE_CHECKING
 
 import attrs
 import numpy as np
 
 from warlab.engines.all_deals import AllDeals, fill_deals
-from warlab.engines.batch import Array, Games, Stop, off_main_thread
+from warlab.engines.batch import Array, GameFailedError, Games, Stop, off_main_thread
 from warlab.engines.fast.jit.compiling import kernel
 from warlab.engines.fast.jit.records import Word, word
-from warlab.engines.fast.kernel import games
 from warlab.engines.fast.lanes import lane_kernel, lane_layout
 from warlab.engines.fast.packing import pack
 from warlab.engines.fast.state.game_record import game_type
-from warlab.engines.fast.trees.learner import Learner, tree_cells
 from warlab.engines.reference.engine import ReferenceEngine
 from warlab.engines.typed_deals import typed_deals
-from warlab.errors import listed
+from warlab.errors import WarlabError, listed
 from warlab.game import streams
 from warlab.game.course import COURSE_ROWS
 from warlab.game.measures import ROUNDS, ROWS
@@ -22,13 +27,18 @@ from warlab.limits import MAX_COUNT_NAMES, TREE_BYTES
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.inspection.outside import OutsideStateError
 
+# The general kernel and the trees are slow to import, and many runs need neither.
+if TYPE_CHECKING:
+    from warlab.engines.fast.trees.learner import Learner
+
 _fill_deals = kernel(fill_deals)
 _NO_DEALS = np.zeros((0, 0), np.uint16)
 
 
 class FastEngine:
-    """Threads may share one whose rulebook is tabled. `budget` is in bytes, for the trees.
+    """Plays one variant's games in compiled code.
 
+    Threads may share one whose rulebook is tabled. `budget` is the memory for trees, in bytes.
     If `tracked`, it also reports the course of each game.
     """
 
@@ -40,14 +50,17 @@ class FastEngine:
         tracked: bool = False,
     ) -> None:
         self._book, self._setup, self._tracked = book, book.setup, tracked
-        self._packed = packed = pack(book, tree_cells(book, budget), tracked)
-        self._game_type = game_type(book.setup.seats)
-        self._learner = None if book.is_tabled else Learner(book, packed)
+        self._learner: Learner | None = None
+        if book.is_tabled:
+            packed = pack(book, 0, tracked)
+        else:
+            from warlab.engines.fast.trees import learner, tree
+
+            packed = pack(book, tree.Forest.cells_for(budget), tracked)
+            self._learner = learner.Learner(book, packed)
+        self._packed, self._game_type = packed, game_type(book.setup.seats)
         self.vectorised = vectorised and lane_layout.fits(packed)
         self._lanes = lane_layout.new_table(packed) if self.vectorised else None
-        general = "two seats" if book.setup.seats == 2 else "more seats"
-        self.kernel_name = "lanes" if self.vectorised and not book.setup.hands else general
-        """Equal for engines that call the same compiled code, unless `play` is given deals."""
 
     def play(
         self, seed: int, first: int, count: int, max_rounds: int, stop: Stop, deals: Array = None
@@ -77,6 +90,8 @@ class FastEngine:
         if self._setup.hands:
             run = streams.run_key(seed, self._setup.deal_key)
             return typed_deals(self._setup, run, first, count)
+        from warlab.engines.fast.kernel import games
+
         hands = np.empty((count, sum(self._setup.sizes)), np.uint16)
         memory = np.zeros(1, self._game_type)
         games.deal_games(self._packed.books, memory, self._run_key(seed), first, hands)
@@ -99,6 +114,9 @@ class FastEngine:
         results: Array,
         courses: Array,
     ) -> int:
+        """Run the general kernel. Return how many games it finished."""
+        from warlab.engines.fast.kernel import games
+
         books, answers, run = self._packed.books, self._packed.answers, self._run_key(seed)
         deals = _NO_DEALS if deals is None else deals
         return games.play_games(
@@ -107,7 +125,7 @@ class FastEngine:
 
     def _play_and_learn(
         self,
-        learner: Learner,
+        learner: "Learner",
         seed: int,
         first: int,
         count: int,
@@ -116,6 +134,7 @@ class FastEngine:
         deals: Array,
         courses: Array,
     ) -> Games:
+        """Run the general kernel for a variant that asks Python during play."""
         book, game = self._book, learner.memory.games[0]
         book.outside.check()
         learner.referee.show(learner.sight)
@@ -154,13 +173,20 @@ class FastEngine:
         stop: Stop,
         deal: Array,
     ) -> None:
-        """The reference engine plays the game again, and says what is wrong with it."""
+        """Raise the error that halted the kernel in a game.
+
+        The reference engine plays that game again, because it words errors best. If it finds
+        nothing wrong, then a remembered answer must have been wrong.
+        """
         if isinstance(failure, OutsideStateError | KeyboardInterrupt):
             raise failure
         self._book.outside.check_own_calls()
         ReferenceEngine(self._book).play(seed, number, 1, max_rounds, stop, deal)
         if stop.is_set():
             return
+        if isinstance(failure, WarlabError) and self._book.outside.reason:
+            # A hook with state outside the game need not fail a second time.
+            raise GameFailedError(number, failure)
         rules = listed(
             dict.fromkeys(a.rule for a in self._book.unvetted or self._book.askers), "or"
         )

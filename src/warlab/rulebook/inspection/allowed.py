@@ -1,4 +1,7 @@
-"""What is known to keep no state out of sight. Anything else cannot be watched."""
+"""The allow-lists for the walk of a rule's code: what is known to keep no hidden state.
+
+`reach.py` counts anything that is not listed here as unwatchable.
+"""
 
 import builtins
 import collections
@@ -41,7 +44,7 @@ CONTAINERS = (
 PLAIN_BASES = frozenset([object, Card, *CONSTANTS, *CONTAINERS, *_ERRORS])
 FIELDS = (types.MemberDescriptorType, type(vars(collections.namedtuple("One", "field"))["field"]))
 SPECIAL_NAMES = ("__name__", "__init__", "__new__")
-"""Those that code may name. Any other, such as `__dict__`, could lead anywhere."""
+"""The special attributes that code may name. Any other, such as `__dict__`, could lead anywhere."""
 
 _STATELESS = (types.SimpleNamespace, types.GenericAlias, types.UnionType, object)
 _VALUE_MODULES = (
@@ -74,7 +77,7 @@ def is_stateless(cls: type) -> bool:
 
 
 def is_compiled(cls: type) -> bool:
-    """Such a class, as a NumPy array's is, can keep what it likes out of sight."""
+    """Whether a class is written in C, as a NumPy array is, so that its state cannot be seen."""
     return any(
         cls in (getattr(member, "__objclass__", None), getattr(member, "__self__", None))
         for member in vars(cls).values()
@@ -83,7 +86,10 @@ def is_compiled(cls: type) -> bool:
 
 
 def special_methods(cls: type, is_made: bool) -> list[object]:
-    """What Python calls without the code naming it. `is_made` says whether hooks make objects."""
+    """The methods of a class that Python calls unnamed, such as `__eq__`.
+
+    Constructors count only if `is_made`, which says that hooks may make objects of the class.
+    """
     found: list[object] = []
     for key, member in vars(cls).items():
         is_special = key.startswith("__") or key == "_missing_"
@@ -98,7 +104,7 @@ def special_methods(cls: type, is_made: bool) -> list[object]:
 
 
 def _is_generated(cls: type, method: object) -> bool:
-    """What dataclasses, attrs and named tuples write for a class uses only its fields."""
+    """Whether dataclasses, attrs or namedtuple wrote a method, which then uses only the fields."""
     has_fields = {"__attrs_attrs__", "__dataclass_fields__", "_fields"} & set(vars(cls))
     if not has_fields or not isinstance(method, types.FunctionType):
         return False
@@ -110,11 +116,12 @@ def _is_generated(cls: type, method: object) -> bool:
 
 
 def _behind_init(cls: type) -> list[object]:
-    """What a generated `__init__` has of the author's."""
+    """The author's defaults, factories, converters and validators in a generated `__init__`."""
     parts: list[Any] = []
     if dataclasses.is_dataclass(cls):
         for field in dataclasses.fields(cls):
-            parts += field.default, field.default_factory
+            given = field.default, field.default_factory
+            parts += [part for part in given if part is not dataclasses.MISSING]
     elif attrs.has(cls):
         for each in attrs.fields(cls):
             parts += getattr(each.default, "factory", each.default), each.converter, each.validator

@@ -1,4 +1,4 @@
-"""What one function's code mentions, read from its instructions."""
+"""Reading from a function's bytecode which names it uses, for the walk in `reach.py`."""
 
 import dis
 import functools
@@ -15,7 +15,7 @@ _CELL_ASSIGNMENTS = ("STORE_DEREF", "DELETE_DEREF")
 
 @attrs.define
 class Mentions:
-    """Names, each with the first line that has it."""
+    """The names in one code object, by kind. Each has the first line on which it comes."""
 
     globals: dict[str, int] = attrs.Factory(dict)
     imports: dict[str, int] = attrs.Factory(dict)
@@ -25,6 +25,7 @@ class Mentions:
     assigned: dict[str, int] = attrs.Factory(dict)
     """The globals, attributes and variables of closures that it gives a value to."""
     matches_classes: bool = False
+    """Whether it has a `case Cls(x)` pattern, which reads attributes without naming them."""
 
 
 @functools.lru_cache(4096)
@@ -51,6 +52,7 @@ def mentions(code: CodeType) -> Mentions:
 
 
 def names_in(constant: object) -> list[str]:
+    """The attributes that a constant could name, as "a.b" and "{0.b}" both name `b`."""
     if isinstance(constant, tuple):
         return [name for each in constant for name in names_in(each)]
     if not isinstance(constant, str):
@@ -61,7 +63,7 @@ def names_in(constant: object) -> list[str]:
 
 
 def with_nested(code: CodeType) -> Iterator[CodeType]:
-    """It, and the code of its lambdas, comprehensions and inner functions."""
+    """Yield a code object, and those of its lambdas, comprehensions and inner functions."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -69,7 +71,7 @@ def with_nested(code: CodeType) -> Iterator[CodeType]:
 
 
 def can_answer(code: CodeType) -> bool:
-    """False if it can only return None."""
+    """Whether a function could return or yield anything but None."""
     has_none = False
     for instruction in dis.get_instructions(code):
         operation, is_none = instruction.opname, instruction.argval is None

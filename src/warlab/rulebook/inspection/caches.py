@@ -1,4 +1,4 @@
-"""Seeing that a `functools` cache holds nothing that could change an answer.
+"""Checking, after each batch of games, that a rule's `functools` caches cannot change an answer.
 
 A cache that holds cards would hide what a hook reads of them, and one that holds a list could hand
 back a list that the hook has since changed. Numbers, text and tuples of those are harmless.
@@ -15,14 +15,17 @@ from warlab.rulebook.inspection.allowed import CONSTANTS
 
 
 class CacheWatch:
-    """`rule_class` is that of the hooks' own rule, which a cached method has as an argument."""
+    """Looks through the new entries of one cache.
+
+    An instance of `rule_class` is allowed there, since a cached method has it as an argument.
+    """
 
     def __init__(self, cache: Any, rule_class: type) -> None:
         self._cache, self._seen = cache, (0, 0)
         self._plain = *CONSTANTS, object, rule_class
 
-    def stranger(self) -> object | None:
-        """Something new in the cache that is not plain."""
+    def unsafe_value(self) -> object | None:
+        """Return a value that has come into the cache and is not plain, if there is one."""
         info = self._cache.cache_info()
         (misses, size), self._seen = self._seen, (info.misses, info.currsize)
         if self._seen == (misses, size):
@@ -36,12 +39,12 @@ class CacheWatch:
             if type(value) in self._plain or isinstance(value, enum.Enum | type):
                 continue
             parts = value if isinstance(value, tuple | frozenset) else _frozen_fields(value)
-            if (stranger := value if parts is None else self._among(parts)) is not None:
-                return stranger
+            if (unsafe := value if parts is None else self._among(parts)) is not None:
+                return unsafe
         return None
 
     def _entries(self, start: int, is_unlimited: bool) -> list[object]:
-        """A cache shows its content to the garbage collector alone."""
+        """The cache's keys and results. Only the garbage collector can list them."""
         cache, found = self._cache, list[object]()
         for held in gc.get_referents(cache):
             if held is vars(cache) or held is cache.__wrapped__ or _is_index(held):
@@ -52,7 +55,7 @@ class CacheWatch:
 
 
 def _is_index(held: object) -> bool:
-    """A limited cache's own dictionary, which leads to entries that are listed apart from it."""
+    """Whether this is a limited cache's own dictionary, whose entries are listed apart from it."""
     return type(held) is dict and all(
         type(link).__module__ == "functools" for link in itertools.islice(held.values(), 1)
     )

@@ -1,4 +1,8 @@
-"""Catching a rule that draws from a random generator, whatever other threads draw meanwhile."""
+"""Catching a rule that draws from a random generator other than `game.rng`.
+
+A generator of the rule's own is caught by comparing its state. Python's global one may also be
+drawn from by other threads of the program, so calls to it are caught with a profiler.
+"""
 
 import random
 import sys
@@ -12,7 +16,7 @@ _GLOBAL = random.random.__self__  # type: ignore[attr-defined]
 
 
 class Generators:
-    """Those that some hooks can reach."""
+    """The random generators that some hooks can reach."""
 
     def __init__(self, reaches: Iterable[Reach]) -> None:
         opaque = [found.holder for reach in reaches for found in reach.opaque]
@@ -21,7 +25,10 @@ class Generators:
         self._names_global = any(each is _GLOBAL or each is random for each in opaque)
 
     def are_drawn_from(self, action: Callable[[], object], closely: bool = True) -> bool:
-        """Run an action. `closely` also looks, slowly, for draws within code that was not read."""
+        """Run an action, and return whether it drew from any of the generators.
+
+        `closely` also looks, slowly, for draws within code that the walk did not read.
+        """
         before = [*map(_state, self._own)]
         if self._names_global or (closely and self._is_opaque):
             if _calls_global(action):
@@ -32,7 +39,7 @@ class Generators:
 
 
 def _calls_global(action: Callable[[], object]) -> bool:
-    """Any thread may move that generator. A profiler hears of this thread's calls alone."""
+    """Run an action, and return whether it called the global generator in this thread."""
     calls = set[bool]()
 
     def listen(_frame: FrameType, event: str, function: object) -> None:
@@ -49,7 +56,7 @@ def _calls_global(action: Callable[[], object]) -> bool:
 
 
 def _state(value: Any) -> object:
-    """None for what is no generator, or has no state."""
+    """A random generator's state, to compare. None for anything else."""
     if isinstance(value, random.Random):
         return None if isinstance(value, random.SystemRandom) else value.getstate()
     numpy = sys.modules.get("numpy.random")

@@ -1,4 +1,4 @@
-"""Naming a line of an author's file, for a message."""
+"""Telling an author's code from a library's, and naming one of its lines for a message."""
 
 import inspect
 import sys
@@ -7,14 +7,14 @@ from types import CodeType, FrameType
 
 
 def is_library(module: str) -> bool:
-    """Python's own, warlab's, or that of attrs. Any other code is an author's."""
+    """Whether a module is Python's own, warlab's or that of attrs. Any other is an author's."""
     package = module.partition(".")[0]
     is_pythons = package in sys.stdlib_module_names and package != "__main__"
     return is_pythons or package in ("warlab", "attr", "attrs")
 
 
 def line_of(code: CodeType, line: int | None = None) -> str:
-    """Such as `mine.py, line 7`. Without a line, it is where the code begins."""
+    """Name a line, as in "mine.py, line 7". By default it is the code's first."""
     return f"{Path(code.co_filename).name}, line {line or code.co_firstlineno}"
 
 

@@ -1,106 +1,278 @@
-"""Watching for a rule that uses state outside the game.
+"""Deciding which hooks use state outside the game, and so must be called every time.
 
-Such a rule must really be called each time, and no position of its games proves a cycle.
+Tables and trees remember a hook's answers. That is sound only while the hook depends on nothing
+but its arguments, `game` and constants. A hook loses that standing in one of two ways:
+
+- Before play, the walk of its code (`reach.py`) meets something that cannot be watched, such as
+  `print`, a logger or a NumPy array.
+- During play, data that it can reach is seen to change. Answers that were remembered until then
+  may be wrong, so the change is undone and `OutsideStateError` makes the run start again.
+
+The invariant is that data which a remembered hook can reach has its first value whenever that
+hook's answer is used. So such data is compared with a snapshot after each call of Python. All other
+data is compared once for each batch of games, only to learn that the games must be played in order.
 """
 
+import contextlib
 import functools
 import types
-from collections.abc import Callable, Collection, Sequence
-from typing import NoReturn
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, NoReturn
 
+from warlab.errors import EnginesDifferError, listed
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.askers import Asker
+from warlab.rulebook.inspection import allowed
 from warlab.rulebook.inspection.caches import CacheWatch
 from warlab.rulebook.inspection.generators import Generators
-from warlab.rulebook.inspection.places import Found, Snapshot
-from warlab.rulebook.inspection.set_order import reveals_order
-from warlab.rulebook.inspection.sharing import Sharing
+from warlab.rulebook.inspection.places import Found, Snapshot, bound
+from warlab.rulebook.inspection.sets import may_reveal_order
+from warlab.rulebook.inspection.sharing import HookGroup, Sharing, are_linked_opaquely
 
 _CODE = (str, type, types.ModuleType, types.FunctionType, types.BuiltinFunctionType)
 _SMALL_CONTAINER = 100
+_MOST_NAMED_CHANGES = 3
 
 
 class OutsideStateError(Exception):
-    """A rule has changed state outside the game, so its variant must start again."""
+    """A remembered hook has turned out to use state outside the game, so play must start again."""
+
+
+class Findings(NamedTuple):
+    """What is known of a variant's outside state, as plain data to send between processes."""
+
+    reasons: Mapping[int, str]
+    """Why a group of hooks is called every time, by its index in `Sharing.groups`."""
+    changes: bool
 
 
 class OutsideState:
-    """All the data that a variant's hooks can reach in play, as it was before any game."""
+    """The data that a variant's hooks can reach in play, and the hooks that cannot be remembered.
+
+    `unvetted` are the hooks that are asked only during play, and `pure` those that make tables.
+    """
 
     def __init__(self, unvetted: Sequence[Asker], pure: Sequence[Asker]) -> None:
         self.sharing = sharing = Sharing(unvetted, pure)
-        self.exposed = sharing.exposed()
-        self._reaches = reaches = {hooks.reach: hooks.first.rule for hooks in sharing.unvetted}
+        reaches = [group.reach for group in sharing.in_play]
         self.objects = {key: each for reach in reaches for key, each in reach.objects.items()}
-        """All that the unvetted hooks can reach, by id."""
+        """All that the hooks asked in play can reach, by id."""
         self.generators = Generators(reaches)
         self.changes = False
         """Whether its rules have been seen to change anything."""
-        reasons = (_cannot_watch(rule, f) for r, rule in reaches.items() for f in r.unwatchable)
-        self.reason: str | None = next(reasons, None)
-        """Why the variant needs every call to happen, once that is known."""
+        self._reasons = dict(self._unwatchable_groups())
+        self.on_new_reasons: Callable[[], None] = lambda: None
+        """Called when more hooks are found that cannot be remembered."""
 
-        among_pure = {
-            p: h.first.rule for h in sharing.pure for p in sharing.common(h, sharing.pure)
-        }
-        self._rule_of = among_pure | {p: rule for r, rule in reaches.items() for p in r.places}
-        # A container that only pure hooks share may be a log, or save them work: see `try_pure`.
-        self._pure_containers = [place for place in among_pure if not place.key]
-        self._as_pure_began = Snapshot(self._pure_containers)
-        self._all = Snapshot(p for p in self._rule_of if p.key or p not in among_pure)
-        changeable = Snapshot(p for hooks in sharing.unvetted for p in sharing.changeable(hooks))
-        self._within_reach = self._all if any(r.opaque for r in reaches) else changeable
-        self.can_change = bool(self._within_reach)
-        """Whether a call of these hooks needs `check_own_calls` at all."""
-        self._caches = [
-            (CacheWatch(found.holder, hooks.rule_class), found, hooks.first.rule)
-            for hooks in sharing.unvetted
-            for found in hooks.reach.caches
+        self._watched = {group: group.reach.places for group in sharing.in_play}
+        for group in sharing.pure:
+            if (places := self._shared_places(group)) is not None:
+                self._watched[group] = places
+        self.exposed = [group.askers[0] for group in sharing.pure if group in self._watched]
+        """The pure hooks that share data with another hook. Their tables last while it stays."""
+        self._all = Snapshot(place for places in self._watched.values() for place in places)
+        # A container that only pure hooks share may be a log or a memo: see `try_pure`.
+        self._pure_containers = [
+            place
+            for group in sharing.pure
+            for place in sharing.common(group, sharing.pure)
+            if not place.key
         ]
+        self._as_pure_began = Snapshot(self._pure_containers)
+        self._caches = [
+            (CacheWatch(found.holder, group.rule_class), found, group)
+            for group in sharing.in_play
+            for found in group.reach.caches
+        ]
+        self._watch_remembered_hooks()
+
+    # Which hooks are called every time
+
+    @property
+    def reason(self) -> str | None:
+        """Why some hook is called every time, naming its line. None if none is."""
+        return next(iter(self._reasons.values()), None)
+
+    @property
+    def reasons(self) -> dict[Asker, str]:
+        """Each hook that is called every time, with the reason."""
+        return {asker: why for group, why in self._reasons.items() for asker in group.askers}
+
+    def reason_for(self, *hook_names: str) -> str | None:
+        """Why a rule that answers one of these hooks is called every time, if one is."""
+        whys = (why for asker, why in self.reasons.items() if asker.hook.name in hook_names)
+        return next(whys, None)
+
+    @property
+    def findings(self) -> Findings:
+        index = self.sharing.groups.index
+        return Findings({index(group): why for group, why in self._reasons.items()}, self.changes)
+
+    def adopt(self, findings: Findings) -> None:
+        """Take in what another process has found out about the same variant."""
+        self._reasons |= {self.sharing.groups[n]: why for n, why in findings.reasons.items()}
+        self.changes |= findings.changes
+        self._watch_remembered_hooks()
+        self.on_new_reasons()
 
     @property
     def may_carry_over(self) -> bool:
         """Whether one game could leave something behind for the next."""
-        opaque = (found.holder for reach in self._reaches for found in reach.opaque)
+        opaque = (found.holder for group in self.sharing.in_play for found in group.reach.opaque)
         return self.changes or not all(isinstance(each, _CODE) for each in opaque)
 
     @functools.cached_property
     def ignores_set_order(self) -> bool:
-        """Whether two sets with the same members are the same to these hooks."""
-        return not any(reveals_order(reach.codes) for reach in self._reaches)
+        """Whether two sets with the same members are the same to the hooks that use scratch."""
+        reaches = (group.reach for group in self.sharing.in_play)
+        return not any(may_reveal_order(r) for r in reaches if "scratch" in r.attributes)
+
+    def _unwatchable_groups(self) -> Iterator[tuple[HookGroup, str]]:
+        """The groups that are known before play to need every call, each with the reason."""
+        in_play = self.sharing.in_play
+        opaque = {id(found.holder) for group in in_play for found in group.reach.opaque}
+        for group in self.sharing.groups:
+            # A pure hook is tried on every question, so only what it shares is in doubt.
+            doubtful = (
+                found
+                for found in group.reach.unwatchable
+                if group in in_play or id(found.holder) in opaque
+            )
+            if found := next(doubtful, None):
+                yield group, f"{group.rule} uses {found.route}, which may reach outside the game"
+
+    def _shared_places(self, pure: HookGroup) -> list[Found] | None:
+        """The places to watch on behalf of a pure hook. None if it shares nothing."""
+        sharing = self.sharing
+        if any(are_linked_opaquely(pure, other) for other in sharing.in_play):
+            return pure.reach.places
+        with_live, with_pure = (sharing.common(pure, g) for g in (sharing.in_play, sharing.pure))
+        if not (with_live or with_pure):
+            return None
+        return [*with_live, *(place for place in with_pure if place.key)]
+
+    def _watch_remembered_hooks(self) -> None:
+        """Choose what to compare after each call. Places that no code could change are left out."""
+        places: list[Found] = []
+        for group, watched in self._watched.items():
+            if group in self._reasons:
+                continue
+            is_near = any(not group.holders.isdisjoint(other.holders) for other in self._reasons)
+            is_pure = group not in self.sharing.in_play
+            places += watched if is_near or is_pure else self.sharing.changeable(group)
+        self._within_reach = self._all.part(places)
+        remembered = (
+            p for g, each in self._watched.items() if g not in self._reasons for p in each
+        )
+        self._between_batches = self._all.part(remembered) if self.changes else self._all
+        self.can_change = bool(self._within_reach)
+        """Whether a call of a hook needs `check_own_calls` at all."""
+
+    # Watching for changes
 
     def is_as_it_was(self) -> bool:
-        """Whether the pure hooks would still give the answers that they gave before play."""
-        return self.reason is None and not self._within_reach.has_changed()
+        """Whether the remembered hooks would still give the answers that they first gave."""
+        return not self._within_reach.has_changed()
 
     def is_unchanged(self) -> bool:
-        """The same, but also of caches, and of what only other variants could have changed."""
-        self.reason = self.reason or self._misused_cache()
+        """Whether nothing at all that the hooks reach has changed, so that a cycle is a proof."""
+        self._notice_misused_cache()
         return self.reason is None and not self._all.has_changed()
 
     def try_pure(self, ask: Callable[[], object]) -> None:
-        """Ask a pure hook, which must leave nothing for another. It may add to a container."""
+        """Ask a pure hook before play, and notice if it leaves something for another hook.
+
+        It may add to a container that only pure hooks share, as a log or a memo does.
+        """
         sizes = {place: len(place.holder) for place in self._pure_containers}
         before = Snapshot(place for place, size in sizes.items() if size <= _SMALL_CONTAINER)
         ask()
-        changed = before.changes() if before.has_changed() else []
-        self._blame([place for place in changed if len(place.holder) <= sizes[place]])
+        self._blame([place for place in before.changes() if len(place.holder) <= sizes[place]])
         self.notice_changes()
 
     def notice_changes(self) -> None:
-        """Before play, where there is nothing to start again."""
-        if not self.changes and self._all.has_changed():
-            self._blame(self._all.changes())
+        """Look for changes before play, when there is nothing to start again."""
+        self._blame(self._between_batches.changes())
 
     def check(self) -> None:
-        """Around a batch of games: another variant's rules may share the data."""
-        self._start_again_if_changed(self._all)
-        if self.reason is None and (reason := self._misused_cache()):
-            self.give_up(reason)
+        """Look for changes around a batch of games. Another variant may share the data."""
+        if reason := self._blame(self._between_batches.changes()) or self._notice_misused_cache():
+            raise OutsideStateError(reason)
 
     def check_own_calls(self) -> None:
-        """After hooks were called."""
-        self._start_again_if_changed(self._within_reach)
+        """Look for changes that matter to a remembered hook, after hooks were called."""
+        if self._within_reach.has_changed():
+            raise OutsideStateError(self._blame(self._within_reach.changes()))
+
+    def give_up(self, reason: str) -> NoReturn:
+        """Remember no answers any more, since those remembered have proved to be wrong."""
+        suspects = self.sharing.in_play or self.sharing.pure
+        if all(group in self._reasons for group in suspects):
+            raise EnginesDifferError(
+                f"The two engines play a game differently, because {reason}. Keep what a rule "
+                "remembers in game.scratch, and use game.rng for chance."
+            )
+        self._call_every_time(suspects, reason)
+        raise OutsideStateError(reason)
+
+    def describe_changes(self) -> str | None:
+        """Say which data differs from before play: "mine changes `seen` (mine.py, line 7)"."""
+        changed = self._all.changes()[:_MOST_NAMED_CHANGES]
+        return listed(dict.fromkeys(map(self._describe, changed))) if changed else self.reason
+
+    def _describe(self, place: Found) -> str:
+        groups = self._groups_reaching([place])
+        culprit = next((g for g in groups if place.variable in g.reach.assigned), groups[0])
+        line = self.sharing.assigned.get(place.variable, place.route.line)
+        return f"{culprit.rule} changes {place.route.at(line)}"
+
+    def _groups_reaching(self, places: Iterable[Found]) -> list[HookGroup]:
+        identities = {place.identity for place in places}
+        return [
+            group
+            for group in self._watched
+            if any(place.identity in identities for place in group.reach.places)
+        ]
+
+    def _blame(self, changed: Sequence[Found]) -> str | None:
+        """Stop remembering the hooks that reach changed places, and return the reason.
+
+        The change is undone, since the calls that made it will be made again.
+        """
+        if not changed:
+            return None
+        reason = f"{self._describe(changed[0])}, which is outside the game"
+        groups = self._groups_reaching(changed)
+        groups += [
+            other
+            for other in self._watched
+            if other.reach.opaque and any(are_linked_opaquely(other, group) for group in groups)
+        ]
+        self.changes = True
+        self._call_every_time(groups, reason)
+        self.restore()
+        return reason
+
+    def _notice_misused_cache(self) -> str | None:
+        for watch, found, group in self._caches:
+            if group not in self._reasons and (unsafe := watch.unsafe_value()) is not None:
+                # It may hold the cards of an engine that is now given up.
+                found.holder.cache_clear()
+                reason = (
+                    f"{group.rule} keeps a {unsafe.__class__.__name__} in the cache of "
+                    f"{found.route}, where only numbers, text and tuples of those can be watched"
+                )
+                users = (g for _, other, g in self._caches if other.holder is found.holder)
+                self._call_every_time(users, reason)
+                return reason
+        return None
+
+    def _call_every_time(self, groups: Iterable[HookGroup], reason: str) -> None:
+        self._reasons |= dict.fromkeys(groups, reason)
+        self._watch_remembered_hooks()
+        self.on_new_reasons()
+
+    # Undoing changes
 
     def restore(self) -> None:
         """Put all back as it was before any game, as far as it can be seen."""
@@ -108,57 +280,42 @@ class OutsideState:
         if self.changes:
             self._as_pure_began.restore()
 
-    def give_up(self, reason: str) -> NoReturn:
-        self.reason = reason
-        raise OutsideStateError(reason)
+    @contextlib.contextmanager
+    def set_aside(self) -> Iterator[Callable[[], None]]:
+        """Play trial games in the middle of a run, and leave no trace of them in a rule's log.
 
-    def _start_again_if_changed(self, watched: Snapshot) -> None:
-        if not self.changes and watched.has_changed() and self._blame(watched.changes()):
-            raise OutsideStateError(self.reason)
+        This gives a function that puts the data back as it was before any game. That leaves out
+        a name that now holds something like an open file, which the rule must not open again.
+        """
+        places = [*self._all.places, *self._as_pure_began.places]
+        now = Snapshot(places)
+        at_first = self._all.part(place for place in self._all.places if not _is_resource(place))
+        try:
+            yield at_first.restore
+        finally:
+            now.restore()
 
-    def _blame(self, changed: Sequence[Found]) -> bool:
-        """A change is undone, since the calls that made it will be made again."""
-        for place in changed[:1]:
-            line = self.sharing.assigned.get(place.variable, place.route.line)
-            self.changes = True
-            self.reason = (
-                f"{self._rule_of[place]} changes `{place.route.name}`{_at(line)}, which is outside "
-                "the game (what a rule remembers belongs in game.scratch)"
-            )
-            self.restore()
-        return bool(changed)
 
-    def _misused_cache(self) -> str | None:
-        for watch, found, rule in self._caches:
-            if (stranger := watch.stranger()) is not None:
-                # What it holds may be of the engine that is now given up.
-                found.holder.cache_clear()
-                return (
-                    f"{rule} keeps a {stranger.__class__.__name__} in the cache of "
-                    f"`{found.route.name}`{_at(found.route.line)}, where only numbers, text and "
-                    "tuples of those can be watched (use those, or no cache)"
-                )
-        return None
+def _is_resource(place: Found) -> bool:
+    kind = type(bound(place.holder, place.key)) if place.key else object
+    return kind not in allowed.PLAIN_BASES and allowed.is_compiled(kind)
 
 
 class StillSteady:
-    """The hooks whose answers may be remembered, for as long as what they read stays the same."""
+    """The names of the hooks whose answers the reference engine may take from its memory.
+
+    A single game cannot start again. So a pure hook that shares data with another hook is in this
+    set only for as long as that data is unchanged.
+    """
 
     def __init__(self, steady: Collection[str], outside: OutsideState) -> None:
-        self._steady, self._outside = steady, outside
-        exposed = {asker.hook.name for asker in outside.exposed}
-        self._exposed = {name for name in steady if exposed & {name, *HOOKS[name].fed_by}}
+        self._outside = outside
+        self._steady = {name for name in steady if not _is_fed_by(name, outside.reasons)}
+        self._exposed = {name for name in self._steady if _is_fed_by(name, outside.exposed)}
 
     def __contains__(self, name: object) -> bool:
         return self._outside.is_as_it_was() if name in self._exposed else name in self._steady
 
 
-def _at(line: str) -> str:
-    return f" ({line})" if line else ""
-
-
-def _cannot_watch(rule: str, found: Found) -> str:
-    return (
-        f"{rule} uses `{found.route.name}`{_at(found.route.line)}, which may reach outside the "
-        "game (try the rule without it)"
-    )
+def _is_fed_by(name: str, askers: Iterable[Asker]) -> bool:
+    return any(asker.hook.name in (name, *HOOKS[name].fed_by) for asker in askers)

@@ -1,4 +1,8 @@
-"""The places where a rule could keep something outside the game, and what they once held."""
+"""The places where a rule could keep data outside the game, and snapshots of what they hold.
+
+A place is a container (a list, dictionary or set), or one name in a namespace, closure or object.
+`reach.py` finds the places, and `outside.py` takes the snapshots and compares them.
+"""
 
 import contextlib
 import functools
@@ -16,15 +20,21 @@ _MAPPINGS = (dict, types.MappingProxyType)
 
 @attrs.frozen
 class Route:
-    """How a hook's code comes to something."""
+    """The name by which a hook's code comes to something, and the line that has that name."""
 
     name: str
     line: str
 
+    def at(self, line: str) -> str:
+        return f"`{self.name}` ({line})" if line else f"`{self.name}`"
+
+    def __str__(self) -> str:
+        return self.at(self.line)
+
 
 @attrs.frozen(eq=False)
 class Found:
-    """Something that a hook can reach or, with a `key`, one name in it."""
+    """An object that a hook can reach or, with a `key`, one name in that object."""
 
     route: Route
     holder: Any
@@ -41,7 +51,7 @@ class Found:
 
 
 def bound(holder: Any, key: str) -> Any:
-    """What a namespace, cell or object itself has under a name, with none of its code being run."""
+    """The value of a name in a namespace, cell or object, or UNBOUND. None of its code is run."""
     if type(holder) is dict:
         return holder.get(key, UNBOUND)
     slot = getattr(type(holder), key, None)
@@ -58,6 +68,7 @@ def _is_slot(member: object) -> bool:
 
 
 def contents(container: Any) -> list[Any]:
+    """A container's items. For a dictionary, its keys and then its values."""
     return [*itertools.chain.from_iterable(_views(container))]
 
 
@@ -66,15 +77,32 @@ def _views(container: Any) -> list[Iterable[Any]]:
 
 
 class Snapshot:
-    """What some containers and names hold now, down to which objects."""
+    """What some places hold at one moment. Contents are compared by identity, not by equality."""
 
-    def __init__(self, places: Iterable[Found]) -> None:
-        self._kept = {place: _held(place) for place in places}
+    def __init__(self, places: Iterable[Found] = ()) -> None:
+        distinct = {place.identity: place for place in reversed([*places])}
+        self._keep({place: _held(place) for place in reversed(distinct.values())})
+
+    def _keep(self, kept: dict[Found, list[Any]]) -> None:
+        self._kept = kept
         # `has_changed` may follow every call of a hook, so its loops all run in C.
-        self._containers = [place.holder for place in self._kept if not place.key]
+        containers = [place for place in kept if not place.key]
+        names = [place for place in kept if place.key]
+        self._containers = [place.holder for place in containers]
         self._views = [view for holder in self._containers for view in _views(holder)]
-        self._readers = [_reader(place) for place in self._kept if place.key]
-        self._sizes, self._values = [*map(len, self._containers)], [*self._now()]
+        self._readers = [*map(_reader, names)]
+        self._sizes = [len(kept[place]) // len(_views(place.holder)) for place in containers]
+        self._values = [*itertools.chain.from_iterable(kept[p] for p in (*names, *containers))]
+
+    @property
+    def places(self) -> list[Found]:
+        return list(self._kept)
+
+    def part(self, places: Iterable[Found]) -> "Snapshot":
+        """The same moment's snapshot of only some of the places."""
+        identities, part = {place.identity for place in places}, Snapshot()
+        part._keep({p: held for p, held in self._kept.items() if p.identity in identities})
+        return part
 
     def __bool__(self) -> bool:
         return bool(self._kept)
@@ -88,6 +116,8 @@ class Snapshot:
         return not all(map(operator.is_, self._now(), self._values))
 
     def changes(self) -> list[Found]:
+        if not self.has_changed():
+            return []
         return [
             place
             for place, kept in self._kept.items()
@@ -95,7 +125,8 @@ class Snapshot:
         ]
 
     def restore(self) -> None:
-        for place in self.changes() if self.has_changed() else ():
+        """Put back what each place held, as far as Python allows."""
+        for place in self.changes():
             with contextlib.suppress(AttributeError, TypeError):
                 (_rebind if place.key else _refill)(place, self._kept[place])
 

@@ -1,6 +1,7 @@
-"""Refusing a hook that involves chance without naming `game`.
+"""Refusing a pure hook whose answers are not consistent, before it is put in a table.
 
-Putting such a hook in a table would freeze one random answer, and every figure would be wrong.
+A table of a hook that involves chance would freeze one random answer, and every figure would be
+wrong. So the hook is asked each question several times, and watched for draws.
 """
 
 import functools
@@ -25,7 +26,7 @@ _PRINTED_QUESTIONS = 100
 
 
 def check_pure(asker: Asker, calls: Calls, questions: Sequence[Question]) -> None:
-    """Ask every question again and again, in different orders, watching for chance."""
+    """Ask a hook its questions many times, in different orders, and refuse it if it varies."""
     reach, own = reach_of([asker.function]), [each for each in questions if asker.applies(each)]
     most = _PRINTED_QUESTIONS if reach.prints else _QUESTIONS_PER_HOOK
     passes = min(_MOST_PASSES, max(2, most // max(1, len(own))))
@@ -40,7 +41,7 @@ def check_pure(asker: Asker, calls: Calls, questions: Sequence[Question]) -> Non
 
 
 def asking(asker: Asker, calls: Calls) -> Callable[[Question], object]:
-    """A wrapper has no answer of its own, so it is asked with the pure rules inside it."""
+    """Return a function that asks one hook. A wrapper is asked with the pure rules inside it."""
     return functools.partial(calls.ask, asker.hook) if asker.wraps else asker.call
 
 

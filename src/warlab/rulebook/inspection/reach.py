@@ -1,11 +1,24 @@
-"""The one walk of a rule's code: everything that its hooks can reach.
+"""Walking a rule's code and data, to list everything that its hooks can reach.
 
-If that is only plain data and pure functions, and the data does not change, then a hook that
-reads the same things from `game` gives the same answer. What the walk does not understand, it
-counts as something that cannot be watched.
+If a hook reaches only plain data and pure functions, and the data does not change, then the same
+reads of `game` give the same answer, and that answer may be remembered. Whatever the walk does not
+understand, it lists as unwatchable, so a mistake here costs speed and never a right figure.
+
+The walk starts at the hook functions and is a plain graph search over live Python objects:
+
+- From a function it follows the globals that its bytecode names, its closure and its defaults.
+- From a container it follows the contents.
+- From a module, class or instance it follows only the attributes that some code on the way names,
+  and the special methods that Python calls unnamed. It does not know which object a name is used
+  on, so it tries every name on every such holder, until no new name or holder turns up.
+
+It does not enter the code of Python's own library, attrs or warlab. `allowed.py` says which of
+that is pure. The fingerprint, the check for random generators and the search for sets all start
+from the result.
 """
 
 import builtins
+import collections
 import copy
 import dataclasses
 import enum
@@ -33,16 +46,19 @@ _COPIERS = (copy, copy.copy, copy.deepcopy, dataclasses, dataclasses.replace, at
 
 @attrs.define(eq=False)
 class Reach:
-    """Of some hooks together, since one may pass an object to another through the scratch."""
+    """All the code and data that some hooks can reach."""
 
     containers: list[Found] = attrs.Factory(list)
     """Lists, dictionaries and sets."""
     bindings: list[Found] = attrs.Factory(list)
     """Globals, closures' variables, and the attributes of modules, classes and objects."""
     namespaces: list[Found] = attrs.Factory(list)
-    """The `__dict__` of each object. Only what cannot be watched gets past the bindings to it."""
+    """The `__dict__` of each object, in which code such as `setattr` could add any name."""
     caches: list[Found] = attrs.Factory(list)
     unwatchable: list[Found] = attrs.Factory(list)
+    """What may keep state out of sight, or has effects outside the program."""
+    attributes: dict[str, str] = attrs.Factory(dict)
+    """Each attribute that the code names, with a line that does."""
     assigned: dict[str, str] = attrs.Factory(dict)
     """The names that the code gives a value to, each with a line that does."""
     codes: list[types.CodeType] = attrs.Factory(list)
@@ -59,11 +75,12 @@ class Reach:
 
     @property
     def opaque(self) -> list[Found]:
-        """What cannot be watched, and could hold or change something: so not `print`."""
+        """The unwatchable things that could hold or change data, which is all but `print`."""
         return [found for found in self.unwatchable if found.holder is not print]
 
 
 def reach_of(hooks: Sequence[Callable[..., Any]]) -> Reach:
+    """Walk from some hook functions, into installed packages too if all of those can be read."""
     whole = _Walk(hooks, reads_packages=True).reach
     if not whole.opaque:
         return whole
@@ -74,17 +91,24 @@ def reach_of(hooks: Sequence[Callable[..., Any]]) -> Reach:
 
 
 class _Walk:
-    """With `reads_packages`, it enters all code but the libraries', and stops at what is opaque."""
+    """One search from some hooks. Its result is `reach`.
+
+    With `reads_packages` it also enters other installed packages, and stops at the first opaque
+    thing. Without, it counts those packages as opaque, and goes on to list all of the rule's data.
+    """
 
     def __init__(self, hooks: Sequence[Callable[..., Any]], reads_packages: bool) -> None:
         self.reach, self._reads_packages = Reach(), reads_packages
         self._own_packages = {_package(getattr(hook, "__module__", "")) for hook in hooks}
         self._waiting: list[tuple[Route, Any]] = []
-        self._names: dict[str, str] = {}
-        """Each attribute that the code names, with a line that does."""
+        self._names = self.reach.attributes
         self._holders: dict[int, tuple[Route, Any, set[str]]] = {}
+        """The modules, classes and objects that were met, with the names tried on each."""
+        self._library_holders: list[tuple[Route, Any]] = []
+        """A library's modules, classes and functions, on which an author may have put data."""
+        self._seen_on_libraries: set[tuple[int, str]] = set()
         self._classes: list[tuple[Route, type]] = []
-        """Those of the objects that were met."""
+        """The class of each object that was met, to be walked if the code can copy objects."""
         self._by_position: dict[str, str] = {}
         """The attributes that a pattern of `match` reads with no name."""
         self._makes_objects = self._matches = self._is_stuck = False
@@ -103,11 +127,12 @@ class _Walk:
         self._is_stuck |= self._reads_packages and value is not print
 
     def _enters(self, route: Route, value: object, module: str) -> bool:
-        """Whether this is code to read. If it is not, it must be known to be pure."""
+        """Whether to read this code. If not, it is noted as unwatchable unless known to be pure."""
         if not is_library(module) and (self._reads_packages or not self._is_foreign(module)):
             return True
         if not allowed.is_pure(module):
             self._cannot_watch(route, value)
+        self._library_holders.append((route, value))
         return False
 
     def _is_foreign(self, module: str) -> bool:
@@ -287,7 +312,9 @@ class _Walk:
         if self._makes_objects:
             self._waiting, self._classes = self._classes, []
         if self._matches:
-            self._names = self._by_position | self._names
+            self._names.update(self._by_position | self._names)
+        for route, holder in self._library_holders:
+            self._follow_data_on_library(route, holder)
         for route, holder, followed in list(self._holders.values()):
             for key in sorted(self._names.keys() - followed):
                 followed.add(key)
@@ -297,11 +324,39 @@ class _Walk:
                 elif not key.startswith("__"):
                     self._bind(Route(key, line), holder, key)
 
+    def _follow_data_on_library(self, route: Route, holder: Any) -> None:
+        """Follow data that an author keeps on a library's object, as in `math.kept = []`."""
+        is_module = isinstance(holder, types.ModuleType)
+        home = holder.__name__ if is_module else getattr(holder, "__module__", None) or ""
+        for key, line in self._names.items():
+            if key.startswith("__") or (id(holder), key) in self._seen_on_libraries:
+                continue
+            value, named = bound(holder, key), Route(f"{route.name}.{key}", line)
+            if key not in self.reach.assigned and not _may_be_authors_data(value):
+                if isinstance(value, type | types.FunctionType | types.ModuleType):
+                    self._seen_on_libraries.add((id(holder), key))
+                    self._library_holders.append((named, value))
+                continue
+            self._seen_on_libraries.add((id(holder), key))
+            if allowed.is_pure(home):
+                self._bind(named, vars(holder) if is_module else holder, key)
+            elif is_library(home) and not callable(value):
+                # It may be the library's own, as `sys.path` is, so it must never be restored.
+                self._cannot_watch(named, value)
+
     def _bind(self, route: Route, holder: object, key: str) -> None:
         self.reach.bindings.append(Found(route, holder, key))
         value = bound(holder, key)
         if value is not UNBOUND and not isinstance(value, allowed.FIELDS):
             self._add(route, [value])
+
+
+def _may_be_authors_data(value: object) -> bool:
+    """Whether an attribute of a library's object is mutable data, or is not from any library."""
+    if isinstance(value, list | dict | set | collections.deque | bytearray | types.SimpleNamespace):
+        return True
+    home = getattr(value, "__module__", None) or type(value).__module__
+    return isinstance(home, str) and not is_library(home)
 
 
 def _package(module: str | None) -> str:

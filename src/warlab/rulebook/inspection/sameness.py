@@ -1,4 +1,7 @@
-"""Knowing, before any game, that two variants are the same game."""
+"""Knowing before play that two variants are the same game, as when one only adds a count.
+
+A report can then say that they do not differ, where it would otherwise ask for more games.
+"""
 
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
@@ -6,7 +9,7 @@ from warlab.rulebook.inspection.bytecode import can_answer
 
 
 def differ_only_in_watchers(one: Rulebook, other: Rulebook) -> bool:
-    """Whether they have the same rules, apart from those that cannot answer."""
+    """Whether two variants have the same rules, apart from those that can never answer."""
     is_linked = any(book.outside.sharing.links_rules() for book in (one, other))
     return not is_linked and _acting_rules(one) == _acting_rules(other)
 

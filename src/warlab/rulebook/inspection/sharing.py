@@ -1,7 +1,8 @@
-"""What a variant's hooks could change outside the game, and which of them would notice."""
+"""Grouping a variant's hooks by the code and data that they reach, and finding what they share."""
 
+import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
@@ -10,67 +11,93 @@ from warlab.rulebook.inspection.places import Found
 from warlab.rulebook.inspection.reach import Reach, reach_of
 
 
-@attrs.frozen(eq=False)
-class Hooks:
-    """A pure hook, or all of a rule's hooks that show only in play what they do."""
+@attrs.frozen(eq=False, slots=False)
+class HookGroup:
+    """Hooks of one rule that are analysed together, with all that they can reach.
 
-    first: Asker
+    Most groups have one hook. The hooks of a rule that use `game.scratch` form one group, because
+    one of them may leave an object there whose methods another calls.
+    """
+
+    askers: tuple[Asker, ...]
     reach: Reach
 
     @classmethod
-    def of(cls, *askers: Asker) -> "Hooks":
-        return cls(askers[0], reach_of([asker.function for asker in askers]))
+    def of(cls, *askers: Asker) -> "HookGroup":
+        return cls(askers, reach_of([asker.function for asker in askers]))
+
+    @property
+    def rule(self) -> str:
+        return self.askers[0].rule
 
     @property
     def rule_class(self) -> type:
-        return type(getattr(self.first.function, "__self__", None))
+        return type(getattr(self.askers[0].function, "__self__", None))
+
+    @functools.cached_property
+    def holders(self) -> set[int]:
+        """The ids of the namespaces, containers and opaque objects that it reaches."""
+        return {id(found.holder) for found in (*self.reach.places, *self.reach.opaque)}
 
 
 class Sharing:
+    """Which of a variant's hooks could change data that another of them reads."""
+
     def __init__(self, unvetted: Sequence[Asker], pure: Sequence[Asker]) -> None:
         by_rule = itertools.groupby(unvetted, lambda asker: asker.place)
-        self.unvetted = [Hooks.of(*askers) for _, askers in by_rule]
-        self.pure = [Hooks.of(asker) for asker in pure]
-        reaches = [hooks.reach for hooks in (*self.pure, *self.unvetted)]
-        self.assigned = {name: line for each in reaches for name, line in each.assigned.items()}
+        self.in_play = [group for _, askers in by_rule for group in _groups_of_rule(askers)]
+        """The hooks that are asked only during play."""
+        self.pure = [HookGroup.of(asker) for asker in pure]
+        """The hooks that can be asked before play, to make tables."""
+        self.groups = [*self.in_play, *self.pure]
+        self.assigned = {
+            name: line for group in self.groups for name, line in group.reach.assigned.items()
+        }
         """The names that any of the code gives a value to, each with a line that does."""
 
-    def changeable(self, hooks: Hooks) -> list[Found]:
-        """What they can reach, and code that can be watched could change."""
-        bindings = [each for each in hooks.reach.bindings if each.variable in self.assigned]
-        return [*bindings, *hooks.reach.containers]
+    def changeable(self, group: HookGroup) -> list[Found]:
+        """The places within a group's reach that the code which was read could change."""
+        bindings = [each for each in group.reach.bindings if each.variable in self.assigned]
+        return [*bindings, *group.reach.containers]
 
-    def common(self, hooks: Hooks, others: Sequence[Hooks]) -> list[Found]:
-        """What is changeable, and within reach of one of the others too."""
-        own = self.changeable(hooks)
-        others = [each for each in others if own and each is not hooks]
+    def common(self, group: HookGroup, others: Iterable[HookGroup]) -> list[Found]:
+        """The group's changeable places that one of the other groups can reach too."""
+        own = self.changeable(group)
+        others = [each for each in others if own and each is not group]
         theirs = {place.identity for each in others for place in self.changeable(each)}
         return [place for place in own if place.identity in theirs]
 
-    def are_linked(self, one: Hooks, other: Hooks) -> bool:
-        if one.reach.opaque or other.reach.opaque:
-            # There is no telling what such code changes, of all that both can reach.
-            return not _holders(one.reach).isdisjoint(_holders(other.reach))
-        return bool(self.common(one, [other]))
-
-    def exposed(self) -> list[Asker]:
-        """The pure hooks that can reach something that another hook could change, or read."""
-        return [
-            hooks.first
-            for hooks in self.pure
-            if self.common(hooks, self.pure)
-            or any(self.are_linked(hooks, other) for other in self.unvetted)
-        ]
+    def are_linked(self, one: HookGroup, other: HookGroup) -> bool:
+        """Whether one group could change something that the other reads."""
+        return are_linked_opaquely(one, other) or bool(self.common(one, [other]))
 
     def links_rules(self) -> bool:
-        """Whether a live rule could change something that another rule reads."""
+        """Whether a hook that is asked in play could change something that another rule reads."""
         return any(
-            self.are_linked(hooks, other)
-            for hooks in self.unvetted
-            for other in (*self.unvetted, *self.pure)
-            if other.first.place != hooks.first.place
+            self.are_linked(group, other)
+            for group in self.in_play
+            for other in self.groups
+            if other.askers[0].place != group.askers[0].place
         )
 
 
-def _holders(reach: Reach) -> set[int]:
-    return {id(found.holder) for found in (*reach.places, *reach.opaque)}
+def are_linked_opaquely(one: HookGroup, other: HookGroup) -> bool:
+    """Whether two groups reach something in common, and one has code that could not be read.
+
+    Such code, as `setattr` is, could read or change any name in what they both reach.
+    """
+    is_opaque = one.reach.opaque or other.reach.opaque
+    return bool(is_opaque) and not one.holders.isdisjoint(other.holders)
+
+
+def _groups_of_rule(askers: Iterable[Asker]) -> Iterator[HookGroup]:
+    with_scratch = []
+    for group in map(HookGroup.of, askers):
+        if "scratch" in group.reach.attributes:
+            with_scratch.append(group)
+        else:
+            yield group
+    if len(with_scratch) > 1:
+        yield HookGroup.of(*(group.askers[0] for group in with_scratch))
+    else:
+        yield from with_scratch

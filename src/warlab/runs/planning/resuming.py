@@ -1,4 +1,9 @@
-"""Going on with a saved run, if it would still play the same games."""
+"""Reopening a saved run for `--resume`, and refusing it if it would now play other games.
+
+Two checks cover each variant. Its fingerprint must be the saved one, which shows an edited rule.
+And its shortest and longest saved games must come out as they did, which shows most other changes:
+in what a rule reads, or in how warlab itself plays it.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,28 +15,31 @@ from warlab.catalogue.plugins import File
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.rules import RuleType, RuleUse
 from warlab.catalogue.variant import Rules, Variant
+from warlab.engines.all_deals import AllDeals
 from warlab.engines.reference.game import ReferenceGame
 from warlab.errors import InputError
 from warlab.game import streams
 from warlab.game.measures import LENGTH
-from warlab.game.outcomes import DRAW
+from warlab.game.outcomes import CYCLE, DRAW
 from warlab.game.streams import STREAM_VERSION
 from warlab.plumbing import files
 from warlab.plumbing.options import declared_by
-from warlab.plumbing.words import normal, shell_word
+from warlab.plumbing.words import counted, normal, shell_word
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.fingerprint import has_fingerprint
-from warlab.rulebook.inspection.remarks import unsteady_sets
+from warlab.rulebook.fingerprint import fingerprint
+from warlab.rulebook.inspection.outside import Findings
 from warlab.runs.planning.plan import added_names
 from warlab.runs.planning.request import Request
 from warlab.runs.record import RuleRecord, Run, VariantRecord
 from warlab.runs.settings import Settings
 from warlab.runs.storage import saved
+from warlab.version import VERSION
 
 
 def resumed_run(
     request: Request, resolver: Resolver, named: Sequence[Variant]
 ) -> tuple[Run, list[Rulebook]]:
+    """Load the run that a request resumes, and make each variant's rulebook again."""
     assert request.resume is not None
     run = _reopen(request.resume, request)
     _check_added(run, request, resolver)
@@ -41,7 +49,7 @@ def resumed_run(
 
 
 def _check_added(run: Run, request: Request, resolver: Resolver) -> None:
-    """The saved rules include what was added, so it is named again only beside the variants."""
+    """Check `--with` against the saved run's. It is needed only if the variants are named again."""
     if not request.with_ and not (request.variants and run.added):
         return
     if added_names(request, resolver) != run.added:
@@ -78,7 +86,7 @@ def _reopen(path: files.PathLike, request: Request) -> Run:
 def _rebuild_books(
     run: Run, path: files.PathLike, named: Sequence[Variant], catalogue: Catalogue
 ) -> list[Rulebook]:
-    """Rulebooks from the variants that the user named again, or else from the saved rules."""
+    """Make rulebooks from the variants that the user named again, or else from the saved rules."""
     if named and len(named) != len(run.variants):
         raise InputError(f"{path} has {len(run.variants)} variants. Name them all, or none.")
     rules: list[Rules] = [variant.rules for variant in named] or [
@@ -86,38 +94,74 @@ def _rebuild_books(
     ]
     books = [Rulebook(uses, run.settings.cards) for uses in rules]
     for variant, book in zip(run.variants, books, strict=True):
-        if variant.games_interact:
-            raise InputError(
-                f"{path} cannot be resumed: the games of {variant.name} affect each other, and "
-                "what its rules remember was not saved. Keep that in game.scratch, or start a "
-                "new run."
-            )
-        book.outside.reason = book.outside.reason or variant.outside_reason
-        unchanged = has_fingerprint(book, variant.fingerprint)
-        if not unchanged or not _replays(book, variant, run.settings):
-            if causes := unsteady_sets(book):
-                raise InputError(f"{path} cannot be resumed. {causes[0]}")
+        book.outside.adopt(Findings({}, variant.changes_state))
+        if not _has_saved_rules(book, variant):
             raise InputError(
                 f"The rules of {variant.name} have changed since {path} was saved, so the games "
                 "would not belong together. Restore the rules, or start a new run."
             )
+        if difference := _replay_examples(book, variant, run.settings):
+            older = f" Or resume it with warlab {run.warlab}." * (run.warlab != VERSION)
+            raise InputError(
+                f"{path} cannot be resumed: {difference}. Its rules have changed, or the way that "
+                "warlab plays them, so the games would not belong together. Restore the rules, or "
+                f"start a new run.{older} `warlab report` still shows it."
+            )
+        variant.fingerprint, variant.old_fingerprint = fingerprint(book), False
+        variant.changes_state = book.outside.changes
     return books
 
 
-def _replays(book: Rulebook, variant: VariantRecord, settings: Settings) -> bool:
-    """Whether two of the saved games still come out the same. A live rule can read anything."""
-    lengths = variant.tally.histogram("rounds")
-    if book.is_tabled or not lengths:
-        return True
-    key = streams.run_key(settings.seed or 0, book.setup.deal_key)
-    for name, rounds in (("shortest", min(lengths)), ("longest", max(lengths))):
-        game = ReferenceGame(book, streams.game_key(key, variant.tally.examples[name]))
-        if game.run(rounds) < DRAW or game.state.rounds != rounds:
-            return False
-    return True
+def _has_saved_rules(book: Rulebook, variant: VariantRecord) -> bool:
+    if not variant.old_fingerprint:
+        return fingerprint(book) == variant.fingerprint
+    # Such a fingerprint can no longer be worked out, so the rules' names and options stand in.
+    return len(book.uses) == len(variant.rules) and all(
+        (use.type.name, use.seat) == (rule.name, rule.seat)
+        and dict(use.options) == _options(use.type, rule)
+        for use, rule in zip(book.uses, variant.rules, strict=True)
+    )
+
+
+def _replay_examples(book: Rulebook, variant: VariantRecord, settings: Settings) -> str | None:
+    """Play a variant's stored example games again. Say how one differs, if any does."""
+    tally, lengths = variant.tally, variant.tally.histogram(LENGTH.name)
+    every = AllDeals(book) if settings.all_deals else None
+    if every and every.count != variant.deals:
+        return (
+            f"{variant.name} had {counted(variant.deals or 0, 'deal')}, and now has {every.count:,}"
+        )
+    run_key = streams.run_key(settings.seed or 0, book.setup.deal_key)
+
+    def replay(example: str, most_rounds: int) -> tuple[int, int, int]:
+        """Return the example's number, how it now ends, and after how many rounds."""
+        number = tally.examples[example]
+        hands = every.hands(number - 1) if every else None
+        game = ReferenceGame(book, streams.game_key(run_key, number), hands)
+        end = game.run(most_rounds)
+        book.outside.restore()
+        return number, end, game.state.rounds
+
+    for example, rounds in (
+        (("shortest", min(lengths)), ("longest", max(lengths))) if lengths else ()
+    ):
+        number, end, now = replay(example, rounds)
+        if end < DRAW or now != rounds:
+            took = f"game {number:,} of {variant.name} took {counted(rounds, 'round')}"
+            return f"{took}, and now {f'takes {now:,}' if end >= DRAW else 'goes on'}"
+    if "cycle" in tally.examples:
+        number, end, _ = replay("cycle", settings.max_rounds)
+        if end != CYCLE:
+            return f"game {number:,} of {variant.name} was a cycle, and now is none"
+    return None
+
+
+def _options(rule_type: RuleType, rule: RuleRecord) -> dict[str, str]:
+    return {rule_type.option(key).name: text for key, text in rule.options.items()}
 
 
 def _find(rule: RuleRecord, path: files.PathLike, catalogue: Catalogue) -> RuleUse:
+    """Find a saved rule among those that are loaded, or say how to load it."""
     loaded = [
         entry
         for entry in catalogue.entries
@@ -129,8 +173,7 @@ def _find(rule: RuleRecord, path: files.PathLike, catalogue: Catalogue) -> RuleU
     ]
     if loaded:
         entry = max(loaded, key=lambda entry: _path_likeness(entry, rule))
-        options = {entry.option(key).name: text for key, text in rule.options.items()}
-        return RuleUse(entry, options, rule.seat)
+        return RuleUse(entry, _options(entry, rule), rule.seat)
     if rule.file:
         fix = f"A results file never loads code, so name it again: --plugin {shell_word(rule.file)}"
     elif rule.package:
@@ -141,7 +184,7 @@ def _find(rule: RuleRecord, path: files.PathLike, catalogue: Catalogue) -> RuleU
 
 
 def _path_likeness(entry: RuleType, rule: RuleRecord) -> tuple[bool, int]:
-    """Of two files with one name, the same file is best, and then the one whose path ends alike."""
+    """Rank files of one name: the saved file itself first, then by how alike the paths end."""
     if not isinstance(entry.origin, File) or rule.file is None:
         return False, 0
     here, saved_as = Path(entry.origin.path).resolve(), Path(rule.file)

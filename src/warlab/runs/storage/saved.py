@@ -1,6 +1,7 @@
-"""Saved runs: `record.Run` as JSON, with a checksum of its settings and counts.
+"""Saving and loading a run: `record.Run` as JSON, with a checksum of its settings and counts.
 
-A field that is added with a default needs no new format. One that changes needs a migration.
+A field that is added with a default needs no new format. One that changes needs a new `FORMAT`,
+and a function in `migrations.py`, which is the only code that knows the earlier formats.
 """
 
 import functools
@@ -11,13 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from warlab.errors import InputError
-from warlab.game.cards import rank_label
 from warlab.plumbing import files
 from warlab.plumbing.words import counted, shell_word
 from warlab.runs.record import Run
+from warlab.runs.storage.migrations import FORMAT, upgrade
 from warlab.runs.tally import Group
 
-FORMAT = 2
 _KIND = "warlab run"
 
 
@@ -28,6 +28,7 @@ def save(run: Run, path: files.PathLike) -> None:
 
 
 def load(path: files.PathLike) -> Run:
+    """Read a run of any format so far. A damaged or edited file is refused."""
     try:
         document = json.loads(Path(path).read_bytes())
     except OSError as error:
@@ -40,16 +41,14 @@ def load(path: files.PathLike) -> Run:
             f"{path} has format {version}, from a newer warlab, and this one reads up to format "
             f"{FORMAT}. Upgrade warlab to open it."
         )
-    if version not in (1, FORMAT) or document.get("kind") != _KIND:
+    if version not in range(1, FORMAT + 1) or document.get("kind") != _KIND:
         raise InputError(
             f"{path} is not a saved run. Only `warlab compare --save FILE` writes one: what "
             "--format json gives is a report, and lacks the counts."
         )
     try:
         checksum = _checksum(document)
-        if version == 1:
-            _upgrade_format_1(document)
-        _mark_uncounted_pairs(document)
+        upgrade(document)
         run: Run = _converter().structure(document, Run)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise _damaged(path, f"a part is missing or malformed: {error}") from None
@@ -59,15 +58,15 @@ def load(path: files.PathLike) -> Run:
 
 
 def resume_hint(run: Run, path: files.PathLike) -> str:
+    """Say what has been saved of an unfinished run, and give the command that goes on."""
     kept = f"The first {counted(run.played, 'game')} are saved."
-    if any(variant.games_interact for variant in run.variants):
-        return kept
     plugins = dict.fromkeys(rule.file for v in run.variants for rule in v.rules if rule.file)
     words = ["--resume", str(path), *(word for file in plugins for word in ("--plugin", file))]
     return f"{kept} To go on: warlab compare {' '.join(map(shell_word, words))}"
 
 
 def refuse_to_lose(outputs: Iterable[files.PathLike | None]) -> None:
+    """Refuse to write to a path that holds an unfinished run."""
     for path in outputs:
         if path is None or not Path(path).is_file():
             continue
@@ -96,35 +95,6 @@ def _checksum(body: dict[str, Any]) -> str:
     tallies = [[v[key] for key in ("tally", "seats", "paired", "deals")] for v in body["variants"]]
     text = json.dumps([body["settings"], body["played"], body["complete"], tallies], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-def _upgrade_format_1(document: dict[str, Any]) -> None:
-    """Format 1 left out empty histograms, paired only the rounds, and split only by rank."""
-    tallied = ("end", "period", "rounds", "wars", "battles", "cards_laid", "replays", "first_out")
-    settings = document["settings"]
-    settings["by"] = [rank_label(rank) for rank in settings["by"]]
-    for variant in document["variants"]:
-        tally = variant["tally"]
-        tally["histograms"] = {name: tally["counts"].get(name, {}) for name in tallied}
-        ends = tally["histograms"]["end"]
-        wins = {1: ends.get("1", 0), 0: sum(ends.values()) - ends.get("1", 0)}
-        tally["histograms"]["wins"] = {won: games for won, games in wins.items() if games}
-        tally["groups"] = {rank_label(int(rank)): each for rank, each in tally["groups"].items()}
-        tally["hands"] = variant["hands"]
-        variant["same_game"] = variant["fingerprint"] == document["variants"][0]["fingerprint"]
-        pairs = tally.pop("pairs")
-        if variant["paired"] and variant is not document["variants"][0]:
-            tally["pairs"] = {"rounds": pairs | {"baseline_total": pairs["baseline_rounds"]}}
-            tally["winner_changed"] = pairs["winner_changed"]
-
-
-def _mark_uncounted_pairs(document: dict[str, Any]) -> None:
-    """A run that began in format 1 never counted the deals that differ, even once resumed."""
-    for variant in document["variants"]:
-        if variant["tally"].get("differing") is None:
-            for pairs in variant["tally"].get("pairs", {}).values():
-                # With no spread, none differ.
-                pairs["differing"] = None if pairs["difference"]["squares"] else 0
 
 
 @functools.cache

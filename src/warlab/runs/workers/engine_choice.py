@@ -1,17 +1,23 @@
-"""Choosing each variant's engine, and getting its kernels ready."""
+"""The start of play: choosing each variant's engine, loading its kernels and trying its rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from warlab.engines.batch import Stop, off_main_thread
-from warlab.engines.choice import why_not_fast
+from warlab.engines.choice import SMALL_RUN, why_not_fast
 from warlab.engines.fast.jit.obstacles import why_no_kernels
 from warlab.errors import InputError, WarlabError, in_one_line
 from warlab.plumbing.caller import Caller
+from warlab.plumbing.messages import Message
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
-from warlab.runs.record import Run, VariantRecord
+from warlab.runs.record import Run
+from warlab.runs.workers import small_runs
 from warlab.runs.workers.guarded import StartAgainError, Task
 from warlab.runs.workers.worker import Job, Worker
+
+
+class _NotWorthCompilingError(Exception):
+    """Stops a compile before it starts."""
 
 
 def make_worker(
@@ -21,42 +27,56 @@ def make_worker(
     keep_games: bool,
     caller: Caller,
     trial_games: int = 8,
+    jobs: int = 1,
+    may_skip_compile: bool = False,
 ) -> Worker:
-    """Choose each variant's engine, get it ready, try the rules out, and record all that."""
-    for record, book in zip(run.variants, books, strict=True):
-        book.outside.restore()
-        if book.outside.changes:
-            # It now leaves out the rule's data, which will not be the same at a resume.
-            record.fingerprint = fingerprint(book)
+    """Return a worker that is ready to play a run, and note its engines in the run's records.
+
+    `engine` is what `--engine` says. With `may_skip_compile`, "auto" leaves a small run to the
+    reference engine if its kernels would have to be compiled first. This raises `StartAgainError`
+    if a trial game shows state outside the game, and refuses rules that a seed cannot repeat.
+    """
+    _record_outside_state(run, books)
     _choose_engines(run, books, engine, caller)
-    job = _job(run, books, keep_games)
-    # The compiler spends seconds at a time where Ctrl-C is not seen.
-    worker = off_main_thread(lambda: _warm_worker(job, books, caller), Stop())
-    for record, interact in zip(run.variants, worker.try_out(trial_games), strict=True):
-        if interact:
-            _note_interaction(record, run)
+
+    def before_compiling() -> None:
+        if may_skip_compile and engine == "auto" and small_runs.is_small(run, books):
+            raise _NotWorthCompilingError
+        caller.compiling()
+
+    try:
+        job = _job(run, books, keep_games)
+        # The compiler spends seconds at a time where Ctrl-C is not seen.
+        worker = off_main_thread(lambda: _warm_worker(job, books, jobs, before_compiling), Stop())
+    except _NotWorthCompilingError:
+        _fall_back(run, SMALL_RUN)
+        worker = Worker(_job(run, books, keep_games), books)
+    worker.try_out(trial_games)
+    _try_set_order(run, books)
     return worker
 
 
-def _note_interaction(record: VariantRecord, run: Run) -> None:
-    finding = f"The games of {record.name} affect each other: {record.outside_reason}."
-    if run.played:
-        raise InputError(
-            f"{finding} What it remembers was not saved, so the run cannot be resumed. Keep that "
-            "in game.scratch, and start a new run."
-        )
-    # No command could play one of its games alone.
-    record.games_interact, record.arguments = True, None
-    record.notes.append(
-        f"The games of {record.name} affect each other, so its intervals cannot be trusted, and "
-        "no game can be played again alone. Keep what it remembers in game.scratch, which starts "
-        "empty in each game."
-    )
+def _record_outside_state(run: Run, books: Sequence[Rulebook]) -> None:
+    for record, book in zip(run.variants, books, strict=True):
+        book.outside.restore()
+        if book.outside.changes and not record.changes_state:
+            # The rule changes its own data, so take the fingerprint again without that data.
+            record.changes_state, record.fingerprint = True, fingerprint(book)
+        for reason in dict.fromkeys(book.outside.reasons.values()):
+            note = f"{reason}. So its hook is called every time, which is slower."
+            record.notes += [] if note in record.notes else [note]
+
+
+def _try_set_order(run: Run, books: Sequence[Rulebook]) -> None:
+    from warlab.runs.workers.set_trial import refuse_set_order
+
+    notes = run.variants[0].notes
+    notes += [note for note in refuse_set_order(books, run.settings) if note not in notes]
 
 
 def _choose_engines(run: Run, books: Sequence[Rulebook], engine: str, caller: Caller) -> None:
     for record, book in zip(run.variants, books, strict=True):
-        reason, record.outside_reason = why_not_fast(book), book.outside.reason
+        reason = why_not_fast(book)
         if reason and engine == "fast":
             raise InputError(
                 f"{record.name} cannot run on the fast engine: {reason}. Leave out --engine fast."
@@ -64,16 +84,21 @@ def _choose_engines(run: Run, books: Sequence[Rulebook], engine: str, caller: Ca
         record.engine = "reference" if reason or engine == "reference" else "fast"
         record.engine_reason = reason
 
-    fast = [record for record in run.variants if record.engine == "fast"]
-    obstacle = why_no_kernels() if fast else None
-    if obstacle is None:
-        return
-    failure, fix = obstacle
-    if engine == "fast":
-        raise WarlabError(f"{failure}. {fix}, or leave out --engine fast.")
-    caller.note(f"{failure}, so the slower reference engine plays the same games.")
-    for record in fast:
-        record.engine, record.engine_reason = "reference", failure
+    needs_kernels = any(record.engine == "fast" for record in run.variants)
+    if obstacle := needs_kernels and why_no_kernels():
+        failure, fix = obstacle
+        if engine == "fast":
+            raise WarlabError(f"{failure}. {fix}, or leave out --engine fast.")
+        detail = f"{failure}, so the slower reference engine plays the same games."
+        caller.note(Message(detail=detail))
+        _fall_back(run, failure)
+
+
+def _fall_back(run: Run, reason: str) -> None:
+    """Give the reference engine every variant that the fast engine was to play."""
+    for record in run.variants:
+        if record.engine == "fast":
+            record.engine, record.engine_reason = "reference", reason
 
 
 def _job(run: Run, books: Sequence[Rulebook], keep_games: bool) -> Job:
@@ -86,23 +111,22 @@ def _job(run: Run, books: Sequence[Rulebook], keep_games: bool) -> Job:
             arguments=record.arguments,
             fingerprint=record.fingerprint,
             is_tabled=book.is_tabled,
-            outside_reason=book.outside.reason,
+            findings=book.outside.findings,
         )
         for record, book in zip(run.variants, books, strict=True)
     )
     return Job(run.settings, tuple(tasks), keep_games)
 
 
-def _warm_worker(job: Job, books: Sequence[Rulebook], caller: Caller) -> Worker:
+def _warm_worker(
+    job: Job, books: Sequence[Rulebook], jobs: int, before_compiling: Callable[[], None]
+) -> Worker:
     if all(task.engine != "fast" for task in job.tasks):
         return Worker(job, books)
     try:
-        from warlab.engines.fast.jit.compiling import on_first_compile
-
-        with on_first_compile(caller.compiling):
-            worker = Worker(job, books)
-            worker.warm_up()
-    except (WarlabError, StartAgainError):
+        worker = Worker(job, books)
+        worker.warm_up(jobs, before_compiling)
+    except (WarlabError, StartAgainError, _NotWorthCompilingError):
         raise
     except Exception as error:
         raise WarlabError(

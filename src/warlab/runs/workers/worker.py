@@ -1,7 +1,12 @@
-"""Playing one chunk of a run: the same range of games in every variant."""
+"""Playing and tallying one chunk of a run: the same range of games in every variant.
 
+The driver makes one `Worker`, which threads share. A process or a cluster's thread gets a copy:
+by forking, or by rebuilding the rulebooks from the `Job`.
+"""
+
+import functools
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import attrs
@@ -16,7 +21,7 @@ from warlab.game.streams import STREAM_VERSION
 from warlab.limits import RUN_TREE_BYTES, TREE_BYTES
 from warlab.rulebook.advice import Seen
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.fingerprint import has_fingerprint
+from warlab.rulebook.fingerprint import fingerprint
 from warlab.runs.contrasting import SweepGames
 from warlab.runs.counting import group_games, rows_of, tally_games
 from warlab.runs.planning.plan import may_count
@@ -34,12 +39,17 @@ class Job:
     tasks: tuple[Task, ...]
     keep_games: bool
     stream: int = STREAM_VERSION
-    in_order: bool = False
-    """Whether its games must be played one after another, in the caller's process."""
+
+    @property
+    def in_order(self) -> bool:
+        """Whether to play in order in the caller's process, where a rule's log must be kept."""
+        return any(task.findings.changes for task in self.tasks)
 
 
 @attrs.frozen
 class Chunk:
+    """The results of one range of games, with a tally for each variant."""
+
     tallies: list[Tally]
     seen: list[Seen]
     hints: list[str]
@@ -48,9 +58,12 @@ class Chunk:
     """Empty unless the job keeps them."""
     seconds: float
     starting_up: bool
+    """Whether answers were still being learnt, so that later chunks will be quicker."""
 
 
 class Worker:
+    """Plays the chunks of one job, with an engine for each variant."""
+
     def __init__(self, job: Job, books: Sequence[Rulebook]) -> None:
         self.job, self.books = job, books
         learning = sum(not book.is_tabled for book in books)
@@ -61,38 +74,39 @@ class Worker:
         ]
         self._deals = [AllDeals(book) if job.settings.all_deals else None for book in books]
         self._best_examples: dict[tuple[int, str], tuple[int, int]] = {}
+        self._example_hands: dict[tuple[int, int], list[str]] = {}
         self._given_up: StartAgainError | None = None
 
     @classmethod
     def rebuild(cls, job: Job) -> "Worker":
+        """Make a worker in another process, checking that it has the same rules."""
         books = [Rulebook(task.rules, job.settings.cards, vet=False) for task in job.tasks]
-        expected = [task.fingerprint for task in job.tasks]
-        if job.stream != STREAM_VERSION or not all(map(has_fingerprint, books, expected)):
+        pairs = list(zip(job.tasks, books, strict=True))
+        for task, book in pairs:
+            book.outside.adopt(task.findings)
+        if job.stream != STREAM_VERSION or any(fingerprint(b) != t.fingerprint for t, b in pairs):
             raise WarlabError(
                 "A worker's rules differ from the ones here. Install the same versions of "
                 "Python, warlab and its plugins everywhere."
             )
-        for task, book in zip(job.tasks, books, strict=True):
-            book.outside.reason = task.outside_reason or book.outside.reason
         return cls(job, books)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Worker.rebuild, (self.job,)
 
-    def warm_up(self) -> None:
-        """Load or compile every kernel that the job needs."""
-        for place, task in enumerate(self.job.tasks):
-            if task.engine == "fast":
-                self._play(place, 0, 0, Stop())
+    def warm_up(self, jobs: int = 1, before_compiling: Callable[[], None] = lambda: None) -> None:
+        """Load or compile every kernel that the job needs, in at most `jobs` processes."""
+        fast = [place for place, task in enumerate(self.job.tasks) if task.engine == "fast"]
+        if fast:
+            from warlab.engines.fast.jit import warming
 
-    def try_out(self, games: int) -> list[bool]:
-        """Refuse rules whose games do not repeat. Return whether each variant's games interact."""
+            calls = [functools.partial(self._play, place, 0, 0, Stop()) for place in fast]
+            warming.warm_up(calls, jobs, before_compiling)
+
+    def try_out(self, games: int) -> None:
+        """Play some trial games of each variant, and refuse rules that a seed cannot repeat."""
         for engine in self._engines:
             engine.try_out(games)
-        interact = [engine.games_interact() for engine in self._engines]
-        in_order = any(interact) or any(book.outside.changes for book in self.books)
-        self.job = attrs.evolve(self.job, in_order=in_order)
-        return interact
 
     def play(self, start: int, size: int, stop: Stop) -> Chunk | None:
         """Play `size` games after the first `start`. Return None if stopped on the way."""
@@ -100,8 +114,8 @@ class Worker:
         tallies, kept = [], KeptGames(any(map(may_count, self.books)))
         baseline, hints, starting_up = None, [], False
         sweep = SweepGames(self.job.settings)
-        for place, (games, deals) in enumerate(self._play_each(start, size, stop)):
-            task = self.job.tasks[place]
+        for place, task in enumerate(self.job.tasks):
+            games, deals = self._play(place, start, size, stop)
             if stop.is_set():
                 return None
             rows = rows_of(games)
@@ -126,19 +140,15 @@ class Worker:
         book, every = self.books[place], self._deals[place]
         if every:
             return [book.setup.label(hand) for hand in every.hands(game - 1)]
-        [deal] = ReferenceEngine(book).first_deals(self.job.settings.seed or 0, game, 1)
-        return [book.setup.label(hand) for hand in book.setup.split(deal.tolist())]
-
-    def _play_each(self, start: int, size: int, stop: Stop) -> Iterator[tuple[Games, Array]]:
-        places = range(len(self.books))
-        if size < 2 or not self.job.in_order or sum(bool(b.outside.reason) for b in self.books) < 2:
-            return (self._play(place, start, size, stop) for place in places)
-        # These variants may share their state, so the size of a chunk must not change their turns.
-        turns = [[self._play(p, n, 1, stop) for p in places] for n in range(start, start + size)]
-        return map(_joined, zip(*turns, strict=True))
+        # The variants of a sweep often have the same deals and the same example games.
+        key = book.setup.deal_key, game
+        if key not in self._example_hands:
+            [deal] = ReferenceEngine(book).first_deals(self.job.settings.seed or 0, game, 1)
+            self._example_hands[key] = [*map(book.setup.label, book.setup.split(deal.tolist()))]
+        return self._example_hands[key]
 
     def _play(self, place: int, start: int, size: int, stop: Stop) -> tuple[Games, Array]:
-        """The games, and their deals if those are needed."""
+        """Play one variant's part of a chunk. Return the games, and their deals if needed."""
         settings, guarded, every = self.job.settings, self._engines[place], self._deals[place]
         engine, count, deals = guarded.engine, size, None
         if every and start >= every.count:
@@ -174,7 +184,7 @@ class Worker:
         return tally
 
     def _may_be_the_example(self, place: int, name: str, game: int, rounds: int) -> bool:
-        """False if this worker has seen an earlier game that is as good. That saves dealing it."""
+        """Whether a game could be the run's example. If not, its deal need not be found."""
         score = {"shortest": -rounds, "longest": rounds}.get(name, 0)
         best_score, best_game = self._best_examples.get((place, name), (score, game))
         if best_game < game and best_score >= score:
@@ -183,18 +193,8 @@ class Worker:
         return True
 
     def _labels(self, place: int, deals: Array) -> list[list[str]]:
-        """For each seat, its first hand in each game."""
+        """Each seat's first hand in each game, as text."""
         setup = self.books[place].setup
         labels = np.array([setup.label([card]) for card in range(len(setup.cards))], object)
         seats = np.split(labels[deals], np.cumsum(setup.sizes)[:-1], axis=1)
         return [[" ".join(hand) for hand in hands.tolist()] for hands in seats]
-
-
-def _joined(singles: Sequence[tuple[Games, Array]]) -> tuple[Games, Array]:
-    """Games that were played one at a time, as one batch."""
-    games, deals = zip(*singles, strict=True)
-    names = dict.fromkeys(name for game in games for name in game.counts)
-    counts = {name: np.hstack([game.counts.get(name, 0) for game in games]) for name in names}
-    course = {name: np.hstack([game.course[name] for game in games]) for name in games[0].course}
-    whole = Games(np.hstack([game.table for game in games]), counts, course=course)
-    return whole, None if deals[0] is None else np.vstack(deals)

@@ -12,11 +12,12 @@ from warlab.engines.fast.packing import Packed
 from warlab.engines.fast.trees.answering import Answerer
 from warlab.engines.fast.trees.ledger import TOO_VARIED, Ledger
 from warlab.engines.fast.trees.memory import Memory
+from warlab.engines.fast.trees.paths import Cause
 from warlab.engines.fast.trees.scratches import Scratches
 from warlab.engines.fast.trees.sight import KernelSight
 from warlab.engines.fast.trees.tree import Forest, Reply
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.referee import Referee
+from warlab.rulebook.referee import NO_LIMIT, Referee
 
 _BEFORE_LAYING: Final = (
     hook_numbers.ROUND_RULES,
@@ -26,10 +27,6 @@ _BEFORE_LAYING: Final = (
 )
 
 _Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)
-
-
-def tree_cells(book: Rulebook, budget: int) -> int:
-    return 0 if book.is_tabled else Forest.cells_for(budget)
 
 
 class Learner:
@@ -49,6 +46,15 @@ class Learner:
         self._questions = Answerer(book, referee, memory, self.sight, self._forest).questions
 
         self.ledger = Ledger(book)
+        self._always_called = {
+            question: self.ledger.number_of(Cause(reason, is_whole=True))
+            for question in self._questions
+            if (reason := self.ledger.why_always_called(question))
+        }
+        """The questions that a hook with outside state has a say in, each with its cause."""
+        if book.outside.reason:
+            # Such state is no part of a position, so no position proves a cycle.
+            packed.books[0]["first_snapshot"] = NO_LIMIT
         self._cells = self._forest.cells
         self._about_scratch: dict[int, Callable[[], Reply]] = {
             hook_numbers.KEEP_SCRATCH: self._scratches.keep,
@@ -65,6 +71,11 @@ class Learner:
         try:
             if question in self._about_scratch:
                 answer = self._about_scratch[question]()
+            elif question in self._always_called:
+                ledger.calls[question, self._always_called[question]] += 1
+                answer = self._questions[question]()
+                if self._scratches.opened:
+                    self._scratches.close(after_outside_state=True)
             else:
                 node, cells = words[memory.missed], self._cells
                 always = cells[node] == asking.CALL

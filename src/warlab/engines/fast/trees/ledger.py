@@ -44,6 +44,13 @@ class Ledger:
             self._causes.append(cause)
         return self._causes.index(cause)
 
+    def why_always_called(self, question: int) -> str | None:
+        """Why a hook that has a say in a question must be called every time, if one must."""
+        outside = self._book.outside
+        if question >= hook_numbers.AFTER_ROUND:
+            return outside.reasons.get(self._askers(question)[0])
+        return outside.reason_for(*_hooks_of(question))
+
     def is_worth_learning(self, question: int) -> bool:
         """For a call for which the question's tree had no branch."""
         misses = self._misses[question] = self._misses[question] + 1
@@ -64,6 +71,8 @@ class Ledger:
             return None
         [((question, number), _)] = calls.most_common(1)
         askers, cause = self._askers(question), self._causes[number]
+        if cause.is_whole:
+            return f"{cause.what}, so its hook is called every time"
         code = getattr(askers[0].function, "__code__", None)
         line = cause.line or (line_of(code) if code and len(askers) == 1 else None)
         rules = listed(dict.fromkeys(asker.rule for asker in askers), "or")

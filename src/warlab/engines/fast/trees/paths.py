@@ -16,6 +16,8 @@ class Cause(NamedTuple):
 
     what: str
     line: str | None = None
+    is_whole: bool = False
+    """Whether `what` names the rule and the line itself."""
 
 
 class PathNotes:

@@ -31,6 +31,9 @@ class Scratches:
         self._numbers: list[dict[Frozen, int]] = [{empty: 0} for _ in rules]
         self._dictionaries: list[dict[Any, Any]] = [{} for _ in rules]
         self._kept: tuple[list[Frozen], object] = [], None
+        self._with_outside_state = {
+            asker.live_rule.number for asker in book.outside.reasons if asker.live_rule
+        }
         self.opened: set[int] = set()
         """The rules whose numbered scratch this call has looked at."""
 
@@ -45,11 +48,16 @@ class Scratches:
                 self._dictionaries[rule] = self._freezer.thaw(content, self._card_at)
         return self._dictionaries[rule]
 
-    def close(self) -> None:
-        """After a call: give the kernel the new numbers."""
+    def close(self, after_outside_state: bool = False) -> None:
+        """After a call, give the kernel the number of each opened scratch's new content.
+
+        A hook with outside state may keep any object in its scratch, and rely on its identity.
+        So after such a hook, its rule's dictionary stays in Python for the rest of the game.
+        """
         for rule in sorted(self.opened):
-            word = self._memory.scratch + rule
-            number = self._number(rule, self._freezer.freeze(self._dictionaries[rule]))
+            word, number = self._memory.scratch + rule, _UNNUMBERED
+            if not (after_outside_state and rule in self._with_outside_state):
+                number = self._number(rule, self._freezer.freeze(self._dictionaries[rule]))
             if number == _UNNUMBERED:
                 self._recorder.give_up(self._why_unnumbered())
             self._memory.words[word] = number

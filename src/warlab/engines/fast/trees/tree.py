@@ -26,7 +26,7 @@ class InconsistentError(Exception):
 
 class Forest:
     def __init__(self, answers: Array, start: int) -> None:
-        self.cells = memoryview(answers)
+        self.cells = answers.data
         self._passing = start
         self._free, self._end = self._passing + _PASSING_CELLS, len(answers)
         self._lists: dict[tuple[int, ...], int] = {}

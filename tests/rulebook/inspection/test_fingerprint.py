@@ -1,13 +1,8 @@
 """The fingerprint of a rule that is passed from Python covers all of its code."""
 
-import json
-from pathlib import Path
-
 import pytest
 
 import warlab
-from warlab.rulebook import fingerprint
-from warlab.runs.planning import plan
 
 pytestmark = pytest.mark.filterwarnings("ignore::warlab.RuleWarning")
 
@@ -39,18 +34,6 @@ def test_a_change_within_is_noticed_at_resume(kind):
     assert run(RULES[kind], 50, games=3, resume="run.json").games == 3
     with pytest.raises(warlab.InputError, match="have changed"):
         run(RULES[kind], 60, games=4, resume="run.json")
-
-
-def test_a_run_with_the_earlier_fingerprint_still_resumes(monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(
-            plan, "fingerprint", lambda book: fingerprint._digest(book, fingerprint._Detail.HOOK)
-        )
-        run(RULES["a lambda"], 50, games=2, save="old.json")
-    run(RULES["a lambda"], 50, games=2, save="new.json")
-    old, new = (json.loads(Path(name).read_text())["variants"] for name in ("old.json", "new.json"))
-    assert old[0]["fingerprint"] != new[0]["fingerprint"]
-    assert run(RULES["a lambda"], 50, games=3, resume="old.json").games == 3
 
 
 def test_a_log_that_has_grown_is_no_change():
