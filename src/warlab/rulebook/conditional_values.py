@@ -13,6 +13,8 @@ tested for membership of a set, which has two outcomes, before their rank is loo
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
+import attrs
+
 from warlab.game.cards import Card, Suit
 from warlab.game.question import Question
 from warlab.game.view import Laid, Pile, Sight, make_laid
@@ -28,11 +30,11 @@ Revalue = Callable[[Card, float], Card]
 _VALUE = HOOKS["warlab_value"]
 
 
+@attrs.frozen
 class _Cards:
-    """A set of cards that an engine can test in one step, as it does a `CardSet`."""
+    """A set of cards that an engine can test in one step, the same step for all equal sets."""
 
-    def __init__(self, cards: Iterable[Card]) -> None:
-        self._cards = frozenset(cards)
+    _cards: frozenset[Card] = attrs.field(converter=frozenset[Card])
 
     def __contains__(self, card: Card) -> bool:
         return card._is_among(self)
@@ -74,8 +76,7 @@ class ConditionalValues:
         concerned = {place: self._concerned(rule, hooks) for place, rule in self._rules.items()}
         self._cards_of = {place: _Cards(cards) for place, cards in concerned.items()}
         self.any_card = _Cards(card for cards in concerned.values() for card in cards)
-        if len(concerned) == 1:
-            [self.any_card] = self._cards_of.values()
+        """The cards whose value any of these rules could change."""
         self._changes: dict[tuple[int, Acting], _Changes] = {}
         self._being_tested: set[int] = set()
         self.sight: Sight
