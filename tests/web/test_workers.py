@@ -25,7 +25,8 @@ def stuck(server):
     with server.stream(LOOPING) as response:
         # The response would be closed with its iterator.
         lines = response.iter_lines()
-        assert any("has not returned" in json.loads(line)["progress"] for line in lines)
+        notes = (json.loads(line)["progress"] for line in lines)
+        assert any(note.startswith("The rule “faulty” has not returned") for note in notes)
         yield
 
 

@@ -27,7 +27,7 @@ _watching: set[tuple[int, int]] = set()
 
 
 def watched(method: F) -> F:
-    """Mark a method that should return at once. If it does not, `str(self)` says what is stuck."""
+    """Mark a method that should return at once, so that it is reported if it does not."""
     _watched.add(method.__code__)
     return method
 
@@ -35,8 +35,8 @@ def watched(method: F) -> F:
 class _Watch:
     """Samples the stacks, and remembers since when it has seen each watched call."""
 
-    def __init__(self, say: Callable[[str], None]) -> None:
-        self._say = say
+    def __init__(self, say: Callable[[str], None], describe: Callable[[Any], str]) -> None:
+        self._say, self._describe = say, describe
         self.done = threading.Event()
         self._since: dict[FrameType, float] = {}
         self._last_look = 0.0
@@ -51,7 +51,7 @@ class _Watch:
     def report(self, seconds: float, sentence: str) -> None:
         """Fill in the sentence for each call that has lasted so long, and say it once."""
         for call, since in self._since.items():
-            text = sentence.format(call.f_locals["self"])
+            text = sentence.format(self._describe(call.f_locals["self"]))
             if self._last_look - since >= seconds and text not in self._said:
                 self._said.add(text)
                 self._say(f"{text} Does it loop for ever?")
@@ -72,14 +72,19 @@ def _to_stderr(text: str) -> None:
 
 
 @contextlib.contextmanager
-def named(say: Callable[[str], None] = _to_stderr) -> Iterator[None]:
-    """Report each watched call that stalls in this block, or is still running as it ends."""
+def named(
+    say: Callable[[str], None] = _to_stderr, describe: Callable[[Any], str] = str
+) -> Iterator[None]:
+    """Report each watched call that stalls in this block, or is still running as it ends.
+
+    `describe` is given the object whose method is stuck, and returns the subject of the sentence.
+    """
     here = os.getpid(), threading.get_ident()
     if here in _watching:
         yield
         return
     _watching.add(here)
-    watch = _Watch(say)
+    watch = _Watch(say, describe)
     threading.Thread(target=watch.keep_looking, daemon=True).start()
     try:
         yield

@@ -167,7 +167,10 @@ def _answer(function: TaskFunction, request: Payload, caller: PageCaller) -> Pay
         if caller.cancelled():
             raise CancelledError
         caller.note("")
-        with stalls.named(lambda text: caller.note(f"{text} {_IF_A_RULE_LOOPS}")):
+        with stalls.named(
+            say=lambda text: caller.note(f"{text} {_IF_A_RULE_LOOPS}"),
+            describe=lambda stuck: f"The rule “{stuck.use.type.name}”",
+        ):
             question = LabQuestion.read(request["query"])
             return function(Form(question, Catalogue(sys.argv[1:]), request["view"]), caller)
     except CancelledError:
@@ -179,6 +182,3 @@ def _answer(function: TaskFunction, request: Payload, caller: PageCaller) -> Pay
     except Exception as error:
         traceback.print_exc()
         return {"error": f"This is a fault in warlab ({in_one_line(error)}). Try other rules."}
-
-
-Piece, Visitor, work_on = Payload, PageCaller, run_tasks
