@@ -318,8 +318,8 @@ class TestInstalled:
         assert "one.few-down or two.few-down" in self.run("list").err
         self.run("play few-down").refused("one.few-down or two.few-down")
         assert self.run("show two.few-down=2").code == 0
-        assert "start over" in self.run("show replay").out
-        assert "starts over" not in self.run("show one.replay").out
+        assert "start over" in self.run("show warlab.replay").out
+        assert "start over" not in self.run("show replay").out
 
     def test_a_generated_package_installs_and_passes_its_tests(self, cli):
         assert cli("new lucky-two --package").code == 0
@@ -338,7 +338,7 @@ def test_new_writes_a_working_file_and_never_overwrites(cli, flags, path):
     assert Path(path).read_text() == "my work"
 
 
-@pytest.mark.parametrize("name", ["2fast", "a*b", "jokers", "no/such/folder"])
+@pytest.mark.parametrize("name", ["2fast", "a*b", "random", "no/such/folder"])
 def test_new_refuses_a_name_it_cannot_use(cli, name):
     cli("new", name).refused("Error")
 
