@@ -2,6 +2,7 @@
 
 import time
 
+from warlab.engines.choice import SMALL_RUN
 from warlab.errors import listed
 from warlab.game.outcomes import CUTOFF
 from warlab.plumbing.caller import Caller
@@ -68,7 +69,8 @@ class Progress:
             for label, variant in zip(labels, run.variants, strict=True)
             if CUTOFF in variant.tally.histogram("end")
         ]
-        reasons = dict.fromkeys(filter(None, [v.engine_reason for v in run.variants] + self.hints))
+        engines = [v.engine_reason for v in run.variants if v.engine_reason != SMALL_RUN]
+        reasons = dict.fromkeys(filter(None, [*engines, *self.hints]))
         if endless and seconds_left > _SILENT_SECONDS:
             fact = (
                 f"Games of {listed(endless)} are still going after "

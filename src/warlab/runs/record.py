@@ -46,10 +46,7 @@ class VariantRecord:
     sweep: dict[str, str]
     engine: str = ""
     engine_reason: str | None = None
-    outside_reason: str | None = None
-    """How its rules use state outside the game, if they do."""
-    games_interact: bool = False
-    """Whether a game depends on those before it, through state outside the game."""
+    """Why the reference engine played it, unless the user chose that."""
     changes_state: bool = False
     """Whether its rules change data outside the game, such as a log. No fingerprint has that."""
     old_fingerprint: bool = False

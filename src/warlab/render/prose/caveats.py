@@ -10,6 +10,7 @@ from warlab.analysis.differences import shifted_rules
 from warlab.analysis.figures import Analysis, change_of
 from warlab.analysis.results import VariantResult
 from warlab.analysis.verdicts import Verdict, verdict
+from warlab.engines.choice import SMALL_RUN
 from warlab.errors import listed
 from warlab.game.measures import COURSE_MEASURES, LENGTH, Measure, built_in_measures
 from warlab.plumbing.messages import Message
@@ -72,10 +73,7 @@ def caveats(analysis: Analysis) -> Iterator[str]:
     if len(results) == 2 or "winner-changed" in shown:
         yield from _shifted_streams(analysis)
     yield from _variant_notes(analysis)
-    for reason in dict.fromkeys(r.engine_reason for r in results if r.engine == "reference"):
-        slow = [r for r in results if r.engine == "reference" and r.engine_reason == reason]
-        why = f": {reason}" if reason else ""
-        yield Message(detail=f"{names_of(slow)} ran on the reference engine{why}.")
+    yield from _engines(results)
     yield from comeback_words.notes(analysis)
     yield from group_words.cautions(analysis)
     yield from effect_words.notes(analysis)
@@ -88,6 +86,16 @@ def caveats(analysis: Analysis) -> Iterator[str]:
         yield Message(fact, _MORE_GAMES, "games")
     yield from _rare(analysis, shown)
     yield from _timing(analysis, shown)
+
+
+def _engines(results: Sequence[VariantResult]) -> Iterator[str]:
+    """Notes on the variants that the reference engine played."""
+    # A small run's engine depends on what happens to be compiled, which no report should show.
+    slow = [r for r in results if r.engine == "reference" and r.engine_reason != SMALL_RUN]
+    for reason in dict.fromkeys(result.engine_reason for result in slow):
+        names = names_of([result for result in slow if result.engine_reason == reason])
+        why = f": {reason}" if reason else ""
+        yield Message(detail=f"{names} ran on the reference engine{why}.")
 
 
 def _has_few_finished(analysis: Analysis, result: VariantResult) -> bool:
