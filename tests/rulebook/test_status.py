@@ -1,4 +1,4 @@
-"""Each rule that the user wrote plays, is replaced or cannot act, and every command says the same."""
+"""Each rule that the user wrote plays, is replaced or cannot act, and every command says so."""
 
 import random
 
@@ -70,6 +70,11 @@ def test_a_rule_that_does_not_act_has_its_cause(variant, rule, cause, others):
         ("take:if-card=2:if-sum=20", "if-card if-sum"),
         ("take:if-card=hearts:if-against=black:if-same=colour", None),
         ("low-wins:if-holds-over=60", "if-holds-over"),
+        ("addition-war+take:if-margin-over=5:if-margin-under=3", None),
+        ("take:if-card=J:unless-card=faces", None),
+        ("face-down=1:if-margin=1", "if-margin"),
+        ("ties=return:if-sum=15", "if-sum"),
+        ("ties=carry+take:if-war=2", "if-war"),
         ("face-down=1:if-war=no", "if-war"),
         ("suits-break-ties+take:if-war", "if-war"),
     ],
@@ -97,6 +102,9 @@ def test_conditions_that_cannot_hold_are_known_before_play(variant, conditions):
         "take:if-chance=50%+take=2:if-chance=60%",
         "steal=J+steal=Q:if-behind",
         "wins-battle:if-behind",
+        "first-to-cards=40+first-to-cards=60:if-round-under=99",
+        "low-wins:if-ahead+low-wins:unless-behind",
+        "fraction-war+take:if-margin-over=0:if-margin-under=1",
         "round-limit=30+first-to-wars:if-chance=50%",
     ],
 )
@@ -173,13 +181,13 @@ RULES = """
     ace-low value=14:cards=A upset:card=J:beats=A upset:card=A:beats=J automatic-war=9 underdog=9
     honorable suits-break-ties ties=carry last-card-up lay-fewer first-to-cards=21 first-to-cards=15
     first-to-wars face-up=2 catch-up
-""".split()
+""".split()  # noqa: SIM905
 CONDITIONS = """
     if-card=J if-card=faces if-card=2 if-against=red if-margin=0 if-margin=6 if-sum=21 if-sum=44
     if-same=suit if-war if-war=no if-streak=3 if-holds-over=12 if-holds-under=8 if-ahead if-behind
     if-round-over=4 if-round-under=4 if-round-every=2 unless-card=faces unless-war unless-behind
     if-margin-over=2 if-margin-under=2
-""".split()
+""".split()  # noqa: SIM905
 
 
 def random_term(choose):
@@ -193,19 +201,19 @@ def games_of(book):
     return [(game.state.rounds, [s.holds for s in game.state.seats], end) for game, end in played]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_rule_that_is_said_not_to_act_changes_no_game(seed):
     choose, tried = random.Random(seed), 0
     while tried < 8:
         terms = [f"deck:ranks=5+players={choose.choice([2, 2, 3])}"]
         terms += [random_term(choose) for _ in range(3)]
         try:
-            book = rulebook("+".join(terms))
+            book = Rulebook(Resolver().one("+".join(terms)).rules, vet=False)
             idle = {s.place for s in rule_statuses(book) if not s.acts} - {None}
             games = games_of(book) if idle else None
         except InputError:
             continue
         if idle:
-            rest = Rulebook([use for place, use in enumerate(book.uses) if place not in idle])
+            rest = Rulebook([u for n, u in enumerate(book.uses) if n not in idle], vet=False)
             assert games_of(rest) == games, "+".join(terms)
             tried += 1

@@ -18,7 +18,6 @@ Say = Callable[[str], str]
 """Rewords warlab's own text, as by putting a name for `seat 2`."""
 
 _A_SEAT_DOES = re.compile(r"A seat (?=(also|may|\w+s)\b)")
-_A_SEAT_THAT = "A seat that "
 # Any other first word may be a name, which keeps its capital.
 _OPENERS = frozenset(
     """
@@ -32,7 +31,16 @@ _NEGATIONS = {
     "took ": "did not take ",
     "has just ": "has not just ",
 }
-_ASKED_BEFORE_LAYING = frozenset(["warlab_face_up", "warlab_open_cards"])
+_TIME_NEGATIONS = {
+    "in a war": "outside a war",
+    "outside a war": "in a war",
+    "in a round with a war": "in a round with no war",
+    r"before round (.*)": r"from round \1 on",
+    r"after round (.*)": r"up to and including round \1",
+    r"from step (.*) of a war": r"unless a war has reached step \1",
+    r"(.+)": r"except \1",
+}
+_ON_CARDS = (About.CARD, About.PAIR)
 
 
 @attrs.frozen(kw_only=True)
@@ -53,7 +61,12 @@ class Wording:
         """The whole sentence, for a rule that applies to one `seat` or with None to all."""
         own = say if self.is_ours else str
         opening, replaced = self._opening(seat)
-        when = ", ".join(self._words(about_table=True).values())
+        times = [*self._words(about_table=True).values()]
+        if self._is_before_laying and any(
+            CONDITIONS[n].about in _ON_CARDS for n in self.conditions
+        ):
+            times.append("once a card has been turned up in this round")
+        when = ", ".join(times)
         if replaced:
             text = _after(when, opening)
             return say(text) + own(self.sentence.removeprefix(replaced))
@@ -78,8 +91,9 @@ class Wording:
             return f"If {self._of_any_seat(words)}", ""
         if starts_with_a_seat:
             return f"A seat that {does} ", "A seat "
-        if self.sentence.startswith(_A_SEAT_THAT):
-            return f"A seat that {does} and ", _A_SEAT_THAT
+        for start, verb in (("A seat that ", ""), ("A seat with ", "has ")):
+            if self.sentence.startswith(start):
+                return f"A seat that {does} and {verb}", start
         return f"For a seat that {does}", ""
 
     def _of_any_seat(self, words: dict[str, str]) -> str:
@@ -112,14 +126,22 @@ class Wording:
         """The words of a condition without its `unless`, for the moment when this rule acts."""
         after_round = all(hook.stage is Stage.AFTER for hook in self.hooks)
         words = CONDITIONS[name].say(self.conditions[name], after_round)
+        if after_round and CONDITIONS[name].subject == "war":
+            words = words.replace("in a war", "in a round with a war")
+            words = words.replace("outside a war", "in a round with no war")
+            return re.sub("from step (.*) of a war", r"in a round whose war reaches step \1", words)
         if self._answers("warlab_claims_pot") and CONDITIONS[name].about is About.CARD:
             return words.replace("plays", "lays", 1) + " as the card that would save it"
-        if any(hook.name in _ASKED_BEFORE_LAYING for hook in self.hooks):
-            words = re.sub("^plays against", "has just played against", words)
+        if self._is_before_laying:
             return re.sub("^plays", "has just played", words)
         if self._answers("warlab_limits") and words.endswith("of the time"):
             return f"in {words}"
         return words
+
+    @property
+    def _is_before_laying(self) -> bool:
+        """Whether the rule is asked before a seat lays, so that its card is an earlier one."""
+        return self._answers("warlab_face_up") or self._answers("warlab_open_cards")
 
     def _answers(self, hook_name: str) -> bool:
         return any(hook.name == hook_name for hook in self.hooks)
@@ -136,13 +158,14 @@ def lowered(sentence: str) -> str:
 
 
 def _is_unless(name: str) -> bool:
-    return name.startswith("unless-")
+    return CONDITIONS[name].negated
 
 
 def _negated(name: str, words: str) -> str:
-    """The opposite of a condition's words: "does not play a jack", or "except in a war"."""
+    """The opposite of a condition's words: "does not play a jack", or "outside a war"."""
     if CONDITIONS[name].about is About.TABLE:
-        return "in a war" if words == "outside a war" else f"except {words}"
+        matches = ((re.fullmatch(old, words), new) for old, new in _TIME_NEGATIONS.items())
+        return next(found.expand(new) for found, new in matches if found)
     for start, opposite in _NEGATIONS.items():
         if words.startswith(start):
             return opposite + words.removeprefix(start)

@@ -72,6 +72,15 @@ def can_tie(book: Rulebook) -> bool:
     return battles is None or TIE in battles.cells or bool(book.calls.askers["warlab_takes_battle"])
 
 
+def has_wars(book: Rulebook) -> bool:
+    """Whether any seat ever lays cards for a war."""
+    if not can_tie(book) or not book.calls.askers["warlab_joins_war"]:
+        return can_tie(book)
+    joins = survey(book, HOOKS["warlab_joins_war"])
+    is_sure = not joins.left and not joins.wrappers and len(joins.answers) == len(joins.deciders)
+    return not is_sure or any(map(any, joins.answers.values()))
+
+
 def is_scoring(book: Rulebook) -> bool:
     """Whether pots are sure to go to score piles, also where a live rule sets the limits."""
     if book.round_rules:

@@ -11,8 +11,8 @@ where something is read that is not imagined here.
 """
 
 import contextlib
+import functools
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar, cast
@@ -25,7 +25,7 @@ from warlab.game.hook import Hook
 from warlab.game.view import Game, LiveRule, Pile
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import can_tie, values_are_fixed
+from warlab.rulebook.deciding import can_tie, has_wars, values_are_fixed
 from warlab.rulebook.referee import NO_LIMIT
 
 T = TypeVar("T")
@@ -67,7 +67,7 @@ class _Choices:
         return bool(self._indices)
 
 
-@attrs.define
+@attrs.define(slots=False)
 class _ImaginedGame:
     """Stands in for an engine behind the `game` view, choosing each value as it is read."""
 
@@ -113,9 +113,14 @@ class _ImaginedGame:
         return self.rounds % count == 0
 
     def depth(self) -> int:
+        return self.choices.choose("depth", self._depths)
+
+    @functools.cached_property
+    def _depths(self) -> list[int]:
+        # A tie that starts no war still counts as the first step of one.
+        last = len(self.book.setup.cards) if has_wars(self.book) else int(can_tie(self.book))
         first = self.hook.first_depth
-        last = max(first, len(self.book.setup.cards) if can_tie(self.book) else 0)
-        return self.choices.choose("depth", [n for n in self.numbers if first <= n <= last])
+        return [n for n in self.numbers if first <= n <= max(first, last)]
 
     def holds(self, seat: int) -> int:
         return self._count(seat, "held")
@@ -202,6 +207,9 @@ def implies(book: Rulebook, hook: Hook, given: Conditions, wanted: Conditions) -
 
     def follows(name: str, text: str) -> bool:
         about = CONDITIONS[name].about
+        if CONDITIONS[name].negated and about is not About.TABLE:
+            # It may have to be false for every seat, and not only for this one.
+            return given.get(name) == text
         if about not in _ABOUT_CARDS:
             related = {n: t for n, t in given.items() if CONDITIONS[n].about not in _ABOUT_CARDS}
             return not _can_hold(book, hook, related, failing={name: text})
@@ -217,9 +225,9 @@ def implies(book: Rulebook, hook: Hook, given: Conditions, wanted: Conditions) -
 def holds_for_both(book: Rulebook, asker: Asker) -> bool:
     """Whether a rule's conditions can never hold for just one of the two cards of a battle."""
     conditions = book.rules[asker.place].conditions
-    groups = list(_related(book, conditions))
-    return sum(map(len, groups)) == len(conditions) and not any(
-        _can_hold(book, asker.hook, group, failing=group, failing_seat=2) for group in groups
+    return not any(
+        _can_hold(book, asker.hook, group, failing=group, failing_seat=2)
+        for group in _related(book, conditions)
     )
 
 
@@ -236,15 +244,17 @@ def can_answer(book: Rulebook, asker: Asker) -> bool:
 
 
 def _related(book: Rulebook, conditions: Conditions) -> Iterator[dict[str, str]]:
-    """The conditions in groups that are about the same things, without any that cannot be tried."""
+    """The conditions in groups that are about the same things."""
     groups = defaultdict[object, dict[str, str]](dict)
     for name, text in conditions.items():
         condition = CONDITIONS[name]
         if condition.about not in _ABOUT_CARDS:
             groups[None][name] = text
-        elif values_are_fixed(book) or not re.search("margin|sum", name):
-            # With several cards face up, each kind of condition may go by another card.
-            groups[name.partition("-")[2] if book.has_several_up else "cards"][name] = text
+        elif values_are_fixed(book):
+            groups["cards"][name] = text
+        else:
+            # Values may be any numbers, and each kind of condition may go by another card.
+            groups[condition.subject.partition("-")[0]][name] = text
     return iter(groups.values())
 
 
@@ -262,15 +272,34 @@ def _can_hold(
     )
     imagined = _ImaginedGame(book, hook, 2, _numbers_near([*true.values(), *false.values()]))
     cards = [*{(card, card.value): card for deck in book.setup.decks for card in deck}.values()]
+    if not values_are_fixed(book) and any(CONDITIONS[name].reads_values for name in true):
+        cards = _cards_near(true.values())
+    follows_a_tie = hook.first_depth > 0 or hook.name == "warlab_joins_war"
+    must_tie = follows_a_tie and _only_equal_values_tie(book)
     game = imagined.view()
 
     def is_so() -> bool:
         one = _ImaginedContext(imagined, game, cards, 1)
         # The two seats of a battle share their draws, and two rules for one seat do not.
         other = one if failing_seat == 1 else _ImaginedContext(imagined, game, cards, failing_seat)
-        return one.meets(true) and not (false and other.meets(false))
+        if not one.meets(true) or (false and other.meets(false)):
+            return False
+        return not must_tie or one.card.value == one.other.value
 
     return imagined.can_satisfy(is_so)
+
+
+def _only_equal_values_tie(book: Rulebook) -> bool:
+    """Whether the two cards that start a step of a war always have the same value."""
+    hooks = ("warlab_takes_battle", "warlab_battle", "warlab_strength")
+    is_plain = book.setup.seats == 2 and values_are_fixed(book)
+    return is_plain and not any(book.calls.askers[name] for name in hooks)
+
+
+def _cards_near(values: Iterable[Any]) -> list[Card]:
+    """Cards whose values are zero, or at or on either side of a number that a condition names."""
+    named = {n for value in values for n in (value if isinstance(value, tuple) else [value])}
+    return [Card(2, value=0), *(Card(2, value=n + step) for n in named for step in (-0.5, 0, 0.5))]
 
 
 def _numbers_near(values: Iterable[object]) -> list[int]:

@@ -18,11 +18,12 @@ from warlab.catalogue.conditions import CONDITIONS, About
 from warlab.errors import WarlabError, listed
 from warlab.game.answers import UnderHand
 from warlab.game.cards import JOKER, Card
+from warlab.game.hook import Stage
 from warlab.game.question import Question
 from warlab.plumbing.words import counted
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.status import rule_statuses
+from warlab.rulebook.status import rule_statuses, wins_for_either_seat
 
 _MOST_CARDS_TRIED = 60
 _SEE_BOTH_PLAYS = ("warlab_battle", "warlab_strength", "warlab_leaves_game")
@@ -46,6 +47,11 @@ def described(book: Rulebook, place: int) -> Rule:
     if book.has_several_up and rule.wording.is_ours:
         sentence = re.sub(r"\b(lower|higher) card\b", r"\1 score", sentence)
     notes = [*_about_jokers(book, askers), *_about_several_cards(book, rule, askers)]
+    about_a_seat = any(CONDITIONS[name].about is About.SEAT for name in rule.conditions)
+    if about_a_seat and any(asker.hook.stage is Stage.ROUND for asker in askers):
+        notes.append("This can end the game only in a round that starts that way.")
+    if rule.conditions and any(wins_for_either_seat(book, asker) for asker in askers):
+        notes.append("If that fits both seats, it counts for neither.")
     if not notes and not status.replaced_in and not rule.wording.sentence:
         return rule
     return with_sentence(rule, " ".join([sentence, *dict.fromkeys(notes)]))
@@ -123,13 +129,16 @@ def _about_several_cards(book: Rulebook, rule: Rule, askers: list[Asker]) -> Ite
                 if "value" in names_in_code(asker)
                 else "Of several face-up cards, only the highest counts for this."
             )
-    in_battle = any(a.hook.name in _SEE_BOTH_PLAYS for a in askers)
+    hooks = {hook.name for hook in rule.wording.hooks}
+    in_battle = "warlab_face_up" not in hooks and not hooks.isdisjoint(_SEE_BOTH_PLAYS)
     for name in rule.conditions:
-        if CONDITIONS[name].about is not About.PAIR or name.endswith("-against"):
+        if CONDITIONS[name].about is About.CARD and "warlab_value" in hooks:
+            yield "That must be one and the same card."
+        if CONDITIONS[name].about is not About.PAIR or CONDITIONS[name].kind.names_cards:
             continue
         if not in_battle:
             yield "Compare the last card that each turned up."
-        elif name.endswith("-same"):
+        elif not CONDITIONS[name].reads_values:
             yield "Compare the highest card that each turned up."
         else:
             yield "Use the scores for this, and not single cards."

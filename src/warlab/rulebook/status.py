@@ -17,11 +17,10 @@ from warlab.game.answers import Limit, UnderHand
 from warlab.game.card_sets import CardSet
 from warlab.game.hook import Hook, Stage
 from warlab.game.question import Question
-from warlab.hookspecs import HOOKS
 from warlab.rulebook import possibility
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import can_tie, is_asked, is_unknown, survey
+from warlab.rulebook.deciding import has_wars, is_asked, is_unknown, survey
 
 
 class Verdict(enum.Enum):
@@ -116,15 +115,6 @@ def idle_places(book: Rulebook) -> set[int]:
     return {s.place for s in rule_statuses(book) if s.place is not None and not s.acts}
 
 
-def has_wars(book: Rulebook) -> bool:
-    """Whether any seat ever lays cards for a war."""
-    if not can_tie(book) or not book.calls.askers["warlab_joins_war"]:
-        return can_tie(book)
-    joins = survey(book, HOOKS["warlab_joins_war"])
-    is_sure = not joins.left and not joins.wrappers and len(joins.answers) == len(joins.deciders)
-    return not is_sure or any(map(any, joins.answers.values()))
-
-
 def later_uses(book: Rulebook, place: int) -> list[int]:
     """The places of the later uses of a rule that are about the same event, and so go before it."""
     use = book.uses[place]
@@ -135,6 +125,14 @@ def later_uses(book: Rulebook, place: int) -> list[int]:
         and use.is_about_same_event(other)
         and (other.seat == use.seat or None in (other.seat, use.seat))
     ]
+
+
+def wins_for_either_seat(book: Rulebook, asker: Asker) -> bool:
+    """Whether a built-in rule gives a battle to whichever card it is asked about."""
+    if asker.hook.name != "warlab_battle" or asker.seat or asker.named != ("card",):
+        return False
+    is_ours = is_built_in(asker.use.type.origin)
+    return is_ours and all(asker.call(Question(card=card)) is card for card in book.setup.cards)
 
 
 def _hooks_of(book: Rulebook, place: int) -> list[Asker]:
@@ -173,6 +171,10 @@ class _Account:
             return self._status(place, Cause.OVERRIDDEN, later)
         of_hooks = [self._of_hook(asker) for asker in _hooks_of(book, place)]
         causes = [each for each in of_hooks if each.cause]
+        # The hooks of a built-in rule are parts of one action, so it needs them all to hold.
+        never_holds = next((each for each in causes if each.conditions), None)
+        if never_holds and is_built_in(book.uses[place].type.origin):
+            return never_holds
         if len(causes) == len(of_hooks):
             return min(causes, key=lambda each: list(Cause).index(each.cause or Cause.NO_ANSWER))
         replacing = [each for each in of_hooks if each.verdict is not Verdict.CANNOT_ACT]
@@ -220,7 +222,7 @@ class _Account:
             return status(Cause.OVERRIDDEN, ahead)
         if cards := self._missing_cards(asker):
             return attrs.evolve(status(Cause.NO_SUCH_CARD), cards=cards)
-        if names := possibility.impossible_conditions(book, asker):
+        if asker.gate and (names := possibility.impossible_conditions(book, asker)):
             return attrs.evolve(status(Cause.CONDITIONS), conditions=names)
         if asker.wraps:
             may_change = asker.decided or is_unknown(book, asker) or book.is_asked_in_play(hook)
@@ -237,7 +239,7 @@ class _Account:
 
     def _missing_cards(self, asker: Asker) -> CardSet | None:
         """A built-in rule is about the cards that it names. A plugin may be about all others."""
-        book, use = self._book, self._book.uses[asker.place]
+        book, use = self._book, asker.use
         if (
             not self._whole_deck
             or asker.hook.stage is Stage.DECK
@@ -253,17 +255,11 @@ class _Account:
 
     def _picks_no_winner(self, asker: Asker) -> bool:
         """Whether a rule gives each card of a battle the win, and its conditions cannot choose."""
-        if asker.hook.name != "warlab_battle" or asker.seat or not asker.live:
-            return False
-        if asker.named != ("card",) or not is_built_in(self._book.uses[asker.place].type.origin):
-            return False
-        always_wins = all(
-            asker.call(Question(card=card)) is card for card in self._book.setup.cards
-        )
-        return always_wins and possibility.holds_for_both(self._book, asker)
+        book = self._book
+        return wins_for_either_seat(book, asker) and possibility.holds_for_both(book, asker)
 
     def _needs_a_war(self, asker: Asker) -> bool:
-        is_built = is_built_in(self._book.uses[asker.place].type.origin)
+        is_built = is_built_in(asker.use.type.origin)
         if asker.hook.name == "warlab_limits" and is_built and not asker.sees_game:
             limit = asker.call(Question())
             return isinstance(limit, Limit) and limit == Limit(wars_won=limit.wars_won)

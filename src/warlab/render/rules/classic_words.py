@@ -19,8 +19,8 @@ from warlab.game.question import Question
 from warlab.plumbing.words import counted
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import is_scoring, is_unknown
-from warlab.rulebook.status import has_wars, idle_places
+from warlab.rulebook.deciding import has_wars, is_scoring, is_unknown
+from warlab.rulebook.status import idle_places
 
 Left = Sequence[Question]
 
@@ -124,7 +124,7 @@ def _ranks_by(numbers: Iterable[tuple[float, int]]) -> list[list[int]] | None:
 
 
 def _is_known(book: Rulebook, hook_name: str) -> bool:
-    return not any(is_unknown(book, asker) for asker in book.calls.askers[hook_name])
+    return not any(is_unknown(book, asker) for asker in _acting(book, hook_name))
 
 
 def _ranks_by_value(book: Rulebook) -> list[list[int]] | None:
@@ -145,7 +145,7 @@ def _ranks_by_strength(book: Rulebook) -> list[list[int]] | None:
 
 
 def values(book: Rulebook, left: Left) -> str:
-    does_sums = any(re.search("margin|sum", name) for name in _conditions(book))
+    does_sums = any(CONDITIONS[name].reads_values for name in _conditions(book))
     if _ranks_by_value(book) and not does_sums:
         return ""
     ranks = sorted({question.card.rank for question in left})
@@ -184,7 +184,9 @@ def score(book: Rulebook, _left: Left) -> str:
 
 def battle(book: Rulebook, _left: Left) -> str:
     best = "higher" if book.setup.seats == 2 else "highest"
-    return f"The {best} {'score' if book.has_several_up else 'card'} wins."
+    several = _acting(book, "warlab_face_up")
+    what = "card" if not several else "card or score" if all(a.gate for a in several) else "score"
+    return f"The {best} {what} wins."
 
 
 def pairs(book: Rulebook, _left: Left) -> str:
@@ -261,11 +263,13 @@ def face_down(_book: Rulebook, _left: Left) -> str:
     return "A seat lays three cards face down in a war."
 
 
-def war_battle(_book: Rulebook, _left: Left) -> str:
+def war_battle(book: Rulebook, _left: Left) -> str:
+    depths = [text for use in book.uses for name, text in use.conditions.items() if "-war" in name]
+    speaks_of_steps = any(map(str.isdigit, depths)) or _acting(book, "warlab_claims_pot")
     return (
         "Then turn up cards again, as in a round. The winner takes the whole pot. After another "
         "tie, the war goes on in the same way."
-    )
+    ) + (" Each time is one step of the war." if speaks_of_steps else "")
 
 
 def shortage(book: Rulebook, _left: Left) -> str:

@@ -23,9 +23,9 @@ from warlab.render.rules.trial_games import running_out_loses
 from warlab.render.rules.wording import rule_in_words, with_names
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import Survey, can_tie, is_asked, is_scoring, survey
+from warlab.rulebook.deciding import Survey, can_tie, has_wars, is_asked, is_scoring, survey
 from warlab.rulebook.sentences import described, names_in_code, part_in_words, with_sentence
-from warlab.rulebook.status import has_wars, idle_places, later_uses
+from warlab.rulebook.status import idle_places, later_uses
 
 
 @attrs.frozen
