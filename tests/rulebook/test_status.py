@@ -176,6 +176,11 @@ def test_a_condition_that_could_hold_but_never_did_is_named_after_play():
         warlab.compare("take:if-card=J:if-streak=40", games=3, seed=1, jobs=1, engine="reference")
 
 
+def test_a_game_with_a_conditional_value_can_be_watched(cli):
+    played = cli("play ace-low:if-round-over=0 --hand A --hand 2")
+    assert (played.code, "A[1]" in played.out) == (0, True)
+
+
 RULES = """
     take give=2 swap-hands steal=J steal=4 wins-battle forces-war face-down=0 face-down=3 low-wins
     ace-low value=14:cards=A upset:card=J:beats=A upset:card=A:beats=J automatic-war=9 underdog=9
