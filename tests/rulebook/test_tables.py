@@ -25,3 +25,15 @@ def test_the_mirrored_half_of_a_battle_table_is_what_the_rules_would_say(rules):
     questions = space(hook, book.calls.parts_read[hook.name], book.setup, book.stakes)
     asked = [parts and book.referee.ask(hook.name, **parts) for parts in questions]
     assert book.tables[hook.name].cells == asked
+
+
+def test_rulebooks_share_only_the_tables_that_are_the_same():
+    def tables(rules, cache=None):
+        uses = Resolver().one(f"deck:ranks=4+{rules}").rules
+        return Rulebook(uses, vet=False, table_cache=cache).tables
+
+    cache, battle = {}, "warlab_battle"
+    first = tables("honorable+low-wins", cache)
+    assert tables("low-wins+face-down=1", cache)[battle] is first[battle]
+    for other in ("ace-low", "ace-low@2", "jokers", "players=3", "low-wins:if-card=J"):
+        assert tables(f"honorable+low-wins+{other}", cache) == tables(f"honorable+low-wins+{other}")

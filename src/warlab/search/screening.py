@@ -22,6 +22,7 @@ from warlab.errors import BadRuleError, WarlabError
 from warlab.game.measures import END, ROWS
 from warlab.game.outcomes import DRAW
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.tables import TableCache
 from warlab.runs.settings import Settings
 from warlab.runs.workers import pools
 from warlab.runs.workers.guarded import GuardedEngine, StartAgainError
@@ -65,6 +66,8 @@ class Screening:
     """Each one's `spec` is its `warlab play` arguments, for the message if a rule fails."""
     goal: Goal
     settings: Settings
+    tables: TableCache
+    """Shared by the whole search, since a mix mostly needs the tables of its single changes."""
     thorough: bool
     """A quick trial stops as soon as a candidate misses, and ends with a provisional verdict.
 
@@ -105,7 +108,7 @@ class Screening:
     def _trial(self, variant: Variant, stop: Stop) -> Trial | None:
         # The last rule is the new one. Confirmation checks all the rules of what is offered.
         vet = self.thorough and not all(is_built_in(use.type.origin) for use in variant.rules[-1:])
-        book = Rulebook(variant.rules, vet=vet)
+        book = Rulebook(variant.rules, vet=vet, table_cache=self.tables)
         engine = self._engine(variant, book)
         if vet:
             engine.try_out()

@@ -17,6 +17,7 @@ from warlab.plumbing.messages import Message
 from warlab.plumbing.words import counted
 from warlab.rulebook.advice import warnings_before_play
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.tables import TableCache
 from warlab.runs.storage import saved
 from warlab.search import confirming, ranking
 from warlab.search.changes import changes_worth_trying
@@ -74,6 +75,7 @@ class _Searcher:
             plan.goal.seat,
         )
         self._trials: dict[Mix, Trial] = {}
+        self._tables: TableCache = {}
         self._tried: set[Mix] = set()
         self._warned_of: set[str] = set()
 
@@ -161,7 +163,9 @@ class _Searcher:
                 variants[mix] = attrs.evolve(variant, spec=self._plan.resolver.arguments(variant))
             except InputError as error:
                 failures[mix] = error
-        screening = Screening([*variants.values()], self._goal, self._plan.settings, thorough)
+        screening = Screening(
+            [*variants.values()], self._goal, self._plan.settings, self._tables, thorough
+        )
         with contextlib.closing(screening.trials(jobs)) as trials:
             for done, (mix, trial) in enumerate(zip(variants, trials, strict=True), 1):
                 self._caller.progress(done, len(variants), "sets of rules")
