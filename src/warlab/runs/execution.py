@@ -62,7 +62,7 @@ def execute(request: Request, caller: Caller) -> Finished:
 def _play_until_done(
     request: Request, start: Run, books: Sequence[Rulebook], jobs: int, caller: Caller
 ) -> Finished:
-    """A variant that changes state outside the game starts the run again, on the other engine."""
+    """Play the run, and start again whenever a remembered hook turns out to use outside state."""
     while True:
         run = copy.deepcopy(start)
         try:
@@ -87,7 +87,15 @@ def _play(
             from warlab.runs.workers import cluster
 
             client = stack.enter_context(cluster.connected(request.client))
-        worker = engine_choice.make_worker(run, books, request.engine, request.needs_games, caller)
+        worker = engine_choice.make_worker(
+            run,
+            books,
+            request.engine,
+            request.needs_games,
+            caller,
+            jobs=jobs,
+            may_skip_compile=True,
+        )
         if request.client is None or worker.job.in_order:
             pool = stack.enter_context(local_pool(worker, jobs))
         else:
