@@ -1,9 +1,11 @@
 """Many pages share one lab: its queue, its cache, and tasks that several pages wait for."""
 
 import asyncio
+import codecs
 import json
 import os
 import socket
+import types
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -12,8 +14,11 @@ import pytest
 
 from support.lab import OWN_PAGE, served
 from support.running import wait_for, write
-from warlab.web import limits
+from warlab.web import limits, run_answers
+from warlab.web.form import Form
+from warlab.web.question import LabQuestion
 from warlab.web.routes import Lab
+from warlab.web.worker import PageCaller
 from warlab.web.workers.cache import Cache
 from warlab.web.workers.pool import BusyError, WorkerPool
 
@@ -154,6 +159,26 @@ def test_tasks_share_a_run_and_its_warnings_even_from_another_worker(with_pool):
     page, file = with_pool(scenario)
     assert page == file == {"html": "1", "warnings": ["About 1."]}
     assert played() == [1, 2]
+
+
+def test_a_download_plays_nothing_again_and_a_spreadsheet_reads_its_names(lab, monkeypatch):
+    kept = {}
+    server = types.SimpleNamespace(
+        get=kept.get, send=lambda _put, entry: kept.update({entry["key"]: entry["text"]})
+    )
+
+    def run(task, query):
+        form = Form(LabQuestion.read(query), lab.catalogue, "compare")
+        return task(form, PageCaller(lambda _message: None, server))
+
+    run(run_answers.compare, "games=20&name=Zoë")
+    monkeypatch.setattr(run_answers, "execute", lambda *_given: pytest.fail("It played again."))
+    saved = run(run_answers.csv_file, "games=20&name=Zoë")["file"].encode()
+    # Without the mark, Excel would read the file in the local code page.
+    assert saved.startswith(codecs.BOM_UTF8)
+    assert "Zoë" in saved.decode("utf-8-sig")
+    with pytest.raises(pytest.fail.Exception):
+        run(run_answers.csv_file, "games=20&name=Zoë&seed=2")
 
 
 def test_the_cache_drops_what_was_used_longest_ago():
