@@ -1,4 +1,4 @@
-"""The result of `warlab.find`, in every format."""
+"""`Findings`, the result of `warlab.find`: a search's suggestions as a report in any format."""
 
 import math
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ class Findings(Report):
 
     @property
     def start(self) -> Suggestion:
-        """The starting game."""
+        """The game that the search started from, with its own figures."""
         return self._result.start
 
     @property

@@ -60,13 +60,17 @@ def render(analysis: Analysis, question: LabQuestion, warnings: Sequence[str]) -
 
 
 def _decided_wins(analysis: Analysis, question: LabQuestion) -> str:
-    """Give the figure that a search judges by, if the table's share of all games differs."""
+    """Give the figure by which a search judges wins: the chosen player's share of decided games.
+
+    It is left out if nobody is meant to win more or less often, and the table has the same figure.
+    """
     winner = question.setting("winner")
     seat = int(winner) if winner.isdecimal() else 1
     results = [r for r in analysis.results if r.decided and 1 <= seat <= len(r.outcomes.wins)]
     wins = [result.outcomes.wins[seat - 1] for result in results]
     shares = [rough_percent(won / r.decided) for won, r in zip(wins, results, strict=True)]
-    if shares == [rough_percent(won / r.games) for won, r in zip(wins, results, strict=True)]:
+    of_all = [rough_percent(won / r.games) for won, r in zip(wins, results, strict=True)]
+    if not shares or (shares == of_all and question.setting("wins") in ("fair", "any")):
         return ""
     if analysis.results[1:]:
         shares = [f"{share} with “{r.label}”" for share, r in zip(shares, results, strict=True)]

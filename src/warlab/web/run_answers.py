@@ -46,13 +46,13 @@ def find(form: Form, caller: PageCaller) -> Payload:
     if whole_number(question.setting("winner")) > seats:
         raise FieldError("winner", InputError("That player is not in this game. Choose another."))
     start = attrs.evolve(form.variant(question.game), name=question.game.name or OUR_GAME)
-    goal = {
+    options |= {
         "share": question.setting("share"),
         "seat": question.setting("winner"),
         "wins": settings.wins_goal(question.setting("wins"), seats),
         "max_rules": question.setting("max-rules"),
     }
-    result = search(SearchOptions(**options, **goal, from_=start), caller, form.resolver)
+    result = search(SearchOptions(**options, from_=start), caller, form.resolver)
     words = describe_search(result)
     html = pages.filled(
         "find",

@@ -46,7 +46,7 @@ def in_digits(text: str) -> str:
     text = " ".join(text.lower().split())
     text = _COMPOUND.sub(lambda found: str(_NUMBERS[found[1]] + _NUMBERS[found[2]]), text)
     for pattern, replacement in _REWORDINGS:
-        text = re.sub(pattern, replacement, text)  # type: ignore[call-overload]
+        text = re.sub(pattern, replacement, text)
     return text
 
 
@@ -144,10 +144,10 @@ def _readings(field: Field, typed: str) -> Iterator[str]:
     if field.kind.is_list:
         text = _RANGE.sub(_each_in_range, text) if field.kind.names_cards else text
         yield _SEPARATOR.sub("/", text)
-        words = _SEPARATOR.sub(" ", text).split()
+        parts = _SEPARATOR.sub(" ", text).split()
         # `red jacks` does not mean the red cards and the jacks.
-        if not (field.kind.names_cards and any(map(_GROUP.fullmatch, words))):
-            yield "/".join(words)
+        if not (field.kind.names_cards and any(map(_GROUP.fullmatch, parts))):
+            yield "/".join(parts)
 
 
 def _each_in_range(found: re.Match[str]) -> str:

@@ -1,4 +1,8 @@
-"""From the nodes of a YAML file to variants."""
+"""Reads the variants in a YAML file, for `Resolver`, which calls this when an argument is a path.
+
+A file holds one variant, a list of them, or an experiment: a list under `variants`, beside options
+for `compare`. Those options are read by `analysis/experiment.py`.
+"""
 
 import contextlib
 import re
@@ -23,12 +27,15 @@ KEYS = ("name", "description", "extends", "rules", "published", "sweep", "format
 
 @attrs.define
 class VariantFile(YamlFile):
+    """One YAML file. It calls back into the resolver for the other variants that it names."""
+
     catalogue: Catalogue
     extend: Callable[[str, Mapping[str, Variant]], Rules]
     """Resolves what `extends` names, given the file's earlier variants."""
     expand: Callable[[str, Mapping[str, Variant]], list[Variant]]
-    """The same for an argument that may stand for several."""
+    """Resolves a list item that is a variant argument, which may stand for several variants."""
     is_experiment: bool = False
+    """Whether the file turned out to be an experiment, once it has been read."""
 
     def read(self) -> list[Variant]:
         ours = self.catalogue.is_built_in_file(self.path)
@@ -57,7 +64,7 @@ class VariantFile(YamlFile):
         return list(variants.values())
 
     def _listed(self, documents: list[Node]) -> list[Node]:
-        """The nodes that give variants. An experiment's options are for `compare` to read."""
+        """Return the nodes that each give a variant or a sweep, and note the kind of file."""
         values = {name: value for name, (_, value) in self.experiment(documents).items()}
         self.is_experiment = bool(values)
         if not values:
@@ -81,12 +88,14 @@ class VariantFile(YamlFile):
             raise error_at(self.path, fields["format"].start_mark, problem)
 
     def _argument(self, text: str, earlier: Mapping[str, Variant]) -> list[Variant]:
+        """Read a list item that is a variant argument, such as `face-down=1..3`."""
         found = self.expand(text, earlier)
         if len(found) == 1 and not self.is_experiment:
             return [Variant(name=text, rules=found[0].rules)]
         return [attrs.evolve(variant, published=None, spec=None) for variant in found]
 
     def _variant(self, node: Node, name: str, earlier: Mapping[str, Variant]) -> Variant:
+        """Read a variant that is written as a mapping. `name` is for one that gives none."""
         fields = self._fields(node, KEYS, "a variant")
         self._check_format(fields)
         rules: Rules = ()
@@ -109,6 +118,7 @@ class VariantFile(YamlFile):
         return {text_of(key): self.string(value, "a swept value") for key, value in pairs}
 
     def _fields(self, node: Node, keys: Collection[str], what: str) -> dict[str, Node]:
+        """Return a mapping's values by key. Refuse any other key, and say where it belongs."""
         fields = {}
         for key, value in self.pairs(node, what):
             name = normal(text_of(key))
@@ -128,6 +138,7 @@ class VariantFile(YamlFile):
         return fields
 
     def _published(self, node: Node) -> Published:
+        """Read a `published` block: the figures that `warlab reproduce` checks."""
         keys = ("source", "games", "figures")
         fields = self._fields(node, keys, "published")
         with self.at(node):

@@ -1,4 +1,8 @@
-"""What a variant file has under `rules`: rules, named variants and files, with their options."""
+"""Reads what a variant file has under `rules`: rules, named variants and files, with their options.
+
+Each entry is turned into the `Term` that a command line would have, and applied in the same way.
+The work here is to give each error the line of the value at fault.
+"""
 
 import itertools
 import re
@@ -37,6 +41,8 @@ _Values = list[tuple[Node | None, Node]]
 
 @attrs.define
 class RuleList(YamlFile):
+    """Reads the `rules` of one variant in a file."""
+
     catalogue: Catalogue
     extend: Callable[[str, Mapping[str, Variant]], Rules]
     earlier: Mapping[str, Variant]
@@ -72,6 +78,7 @@ class RuleList(YamlFile):
         return rules
 
     def _check_indentation(self, pairs: list[tuple[Node, Node]]) -> None:
+        """Refuse an option or a condition that was written beside its rule, and not under it."""
         for (key, value), (following, given) in itertools.pairwise(pairs):
             rule, name = self._rule_called(split_seat(text_of(key))[0]), normal(text_of(following))
             if name in self.catalogue:
@@ -103,6 +110,7 @@ class RuleList(YamlFile):
         return [] if isinstance(node, ScalarNode) and not text_of(node) else [(None, node)]
 
     def _apply_term(self, rules: Rules, text: str) -> Rules:
+        """Apply an entry that is only text, such as `jokers` or `face-down=1`."""
         try:
             return self._apply(rules, text, [])
         except InputError:
@@ -110,6 +118,7 @@ class RuleList(YamlFile):
             raise
 
     def _apply(self, rules: Rules, text: str, values: _Values) -> Rules:
+        """Apply one entry. Its key, `text`, names a rule, a variant or a file."""
         if term := path_term(text):
             if term.name.lower().endswith(".py"):
                 raise InputError(
@@ -139,6 +148,7 @@ class RuleList(YamlFile):
         return rules
 
     def _apply_variant(self, rules: Rules, term: Term, values: _Values) -> Rules:
+        """Apply an entry that names a variant or a file, and so takes only conditions."""
         term = find_seat(term, None)
         for key, node in values:
             with self.at(key or node):
@@ -155,7 +165,7 @@ class RuleList(YamlFile):
     def _value(
         self, term: Term, name: str | None, node: Node, find: Callable[..., Option | Condition]
     ) -> str:
-        """The text of one option. `find` gives the option of a name."""
+        """Return one option's value as it would be typed. `find` looks an option up by name."""
         value = "/".join(self.string(item, "an option's value") for item in items_of(node))
         if isinstance(node, SequenceNode) and not find(name).kind.is_list:
             raise InputError(f"{find(name).name} takes one value, not a list.")

@@ -21,7 +21,7 @@ def to_yaml(variant: Variant, catalogue: Catalogue) -> str:
 
 
 def experiment_to_yaml(
-    variants: Sequence[Variant], options: Mapping[str, str | list[str]], catalogue: Catalogue
+    variants: Sequence[Variant], options: Mapping[str, object], catalogue: Catalogue
 ) -> str:
     """Return the text of an experiment file. Each option is as it would be typed."""
     plain = {key: _plain(text) if isinstance(text, str) else text for key, text in options.items()}

@@ -112,14 +112,14 @@ class Editor:
         place = self._cards.index(card)
         self.notices.append(f"Removed {title_of(self.form.rules[place].name)}.")
         self._drop([place])
-        self.focus = "add-rule"
+        self.focus = f"rule-{place}" if place < len(self.form.rules) else "add-rule"
 
     def _move(self, card: str, step: int) -> None:
         place = self._cards.index(card)
         if 0 <= (other := place + step) < len(self.form.rules):
             rules = list(self.form.rules)
-            for items in (rules, self._cards):
-                items[place], items[other] = items[other], items[place]  # type: ignore[index]
+            rules.insert(other, rules.pop(place))
+            self._cards.insert(other, self._cards.pop(place))
             self._set_rules(rules)
             self.focus = f"rule-{other}"
 
