@@ -148,7 +148,8 @@ def served(plugins):
 
 
 def jargon_in(text):
-    """The flags, term syntax and words of the engine's that a parent should never meet."""
+    """The flags, terms and engine words that a parent should never meet, in context."""
     syntax = r"--[a-z]+|\w=\w|\b(?:if|unless)-\w+|@\d|\w/[a-z]+|`.*?`"
     words = r"\b(?:engines?|kernels?|hooks?|compil\w+|cutoffs?|variants?|seats?|warlab_\w+)\b"
-    return re.findall(f"{syntax}|{words}", text, re.IGNORECASE)
+    found = re.finditer(f"{syntax}|{words}", text, re.IGNORECASE)
+    return [text[max(0, each.start() - 40) : each.end() + 20] for each in found]

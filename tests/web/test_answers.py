@@ -146,7 +146,7 @@ def test_no_answer_has_flags_or_terms_outside_its_command(run, spec):
         "players=3+hand-sizes=10/10",
         "hand-sizes=rest/3",
         "value:cards=7",
-        "face-up:score=digits",
+        "wins-battle",
         "head-start=JK",
         "head-start=A+hand-sizes=2/rest",
         "timer=1s",

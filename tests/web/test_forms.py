@@ -83,7 +83,17 @@ def test_a_bare_number_for_the_time_is_minutes(visit):
 
 def test_a_condition_that_takes_only_some_words_offers_them(visit):
     soup = visit(game="take:if-behind:if-card=red").soup
-    assert [each["name"] for each in soup.select(".condition select")] == ["rule.0.if-behind"]
+    assert [each["name"] for each in soup.select(".condition > select")] == ["rule.0.if-behind"]
+
+
+def test_if_and_unless_are_one_menu(visit):
+    page = visit(game="take:if-card=red").submit(**{"as.0.if-card": "unless-card"})
+    assert asked(page)["game"] == ["take:unless-card=red"]
+    assert page.soup.find("label", {"for": "rule.0.unless-card"}).text.startswith("Unless the")
+    assert asked(page.submit(**{"as.0.unless-card": "if-card"}))["game"] == ["take:if-card=red"]
+    both = visit(game="take:if-card=red:unless-card=hearts")
+    assert not both.soup.select(".when select")
+    assert both.submit().address == both.address
 
 
 def test_a_new_timer_is_set_to_the_time_that_we_have(visit):

@@ -30,6 +30,7 @@ def test_setting_up_our_game(page):
     page.goto(START)
     press(page, "Change the game to start from")
     press(page, re.compile("^Bicycle"))
+    expect(page.locator(".rule h3")).to_have_text(["Face down"])
     page.get_by_label("Name of player 2").fill("Bo")
     rule = add_rule(page, "Take")
     rule.get_by_label("For", exact=True).select_option(label="Bo only")
@@ -168,7 +169,7 @@ def test_on_a_phone_nothing_covers_the_sheet_and_a_wide_table_says_so(page):
 
 def test_an_old_answer_goes_at_once_and_a_mistake_loses_nothing(page):
     page.goto(f"{START}&game=jokers")
-    answer, field = settled(page), page.get_by_label("How many")
+    answer, field = settled(page), page.get_by_label("How many", exact=True)
     field.fill("-1")
     assert answer.locator(".content").evaluate("old => old.inert")
     settled(page, "idle")
@@ -190,7 +191,7 @@ def test_trying_again_asks_what_the_form_now_says(page):
     page.goto(f"{START}&game=jokers")
     answer = settled(page)
     page.route("**/*", lambda route: route.abort())
-    page.get_by_label("How many").fill("4")
+    page.get_by_label("How many", exact=True).fill("4")
     expect(settled(page, "failed")).to_contain_text("still running?")
     page.unroute("**/*")
     press(answer, "Try again")

@@ -52,7 +52,7 @@ def test_a_handicap_finds_several_ways_to_give_one(matches):
     assert {"Head start", "Hand sizes"} <= titles
 
 
-@pytest.mark.parametrize("words", ["banana", "the", "2 bananas", "<u>", "\0", "9" * 5000])
+@pytest.mark.parametrize("words", ["banana", "the", "2 bananas", "<qq>", "\0", "9" * 5000])
 def test_no_match_offers_a_next_step(matches, words):
     soup = matches(words)
     assert not soup("li")

@@ -99,10 +99,13 @@ class Editor:
     def _first_values(self, rule: RuleType, given: dict[str, str]) -> dict[str, str]:
         """Return a value for every option, so that a new card opens with no mistake."""
         values = {name: _first_value(option) for name, option in rule.options.items()}
+        example = example_values(rule, next(iter(rule.examples.values()), {}))
         if any(option.required and name not in given for name, option in rule.options.items()):
             # Values that are each fine may not suit each other, but an example's do.
-            example = example_values(rule, next(iter(rule.examples.values()), {}))
             values |= {name: text for name, text in example.items() if name in values}
+        elif not (rule.options or given) and rule.hook_names == ["warlab_battle"]:
+            # Without the example's condition, it would say the same of both cards in a battle.
+            values = example
         for name in options_from_goal(rule, "time"):
             if time := typed_values.read(rule.options[name], self._question.setting("within")):
                 values[name] = time

@@ -69,7 +69,12 @@ def example_values(rule: RuleType, example: Mapping[str, object]) -> dict[str, s
     """Return an example's options and conditions in their standard spelling."""
     values = {}
     for name, value in example.items():
-        field = rule.option(name)
+        try:
+            field = rule.option(name)
+        except InputError:
+            # The card then names the option that the rule lacks, and the lab still starts.
+            values[name] = str(value)
+            continue
         text = rule.options[field.name].write(value) if field.name in rule.options else str(value)
         values[field.name] = typed_values.read(field, text) or text
     return values
@@ -90,9 +95,5 @@ def _rule_offer(catalogue: Catalogue, listed: ListedRule) -> Offer:
 def _examples(offer: Offer) -> Iterator[Offer]:
     assert offer.rule
     for title, example in offer.rule.examples.items():
-        try:
-            values = example_values(offer.rule, example)
-        except InputError:
-            # Its card then names the option that the rule lacks, and the lab still starts.
-            values = {name: str(value) for name, value in example.items()}
+        values = example_values(offer.rule, example)
         yield attrs.evolve(offer, title=title, description="", values=values)
