@@ -25,6 +25,7 @@ _INCHES = 3.7
 def render(analysis: Analysis, question: LabQuestion, warnings: Sequence[str]) -> Payload:
     """Return the panel's HTML, and the sentences with which its script answers a typed count."""
     notes, told = about_the_game(analysis), answer(analysis)
+    players = Players(analysis.view.players)
     comebacks = comeback_words.in_words(analysis)
     panels = [
         panel(analysis)
@@ -35,12 +36,12 @@ def render(analysis: Analysis, question: LabQuestion, warnings: Sequence[str]) -
         question=question,
         lead=told.lead,
         decided_wins=_decided_wins(analysis, question),
-        warnings=[*wording.all_for_page(told.cautions), *warnings],
+        warnings=wording.all_for_page([*told.cautions, *warnings], players),
         more=[text for text in told.more if text != comebacks],
         pictures=[(each.title, pictures.as_element(analysis, each, _INCHES)) for each in panels],
         grid=grids.leading_grid(analysis),
         caption=caption(analysis),
-        notes=wording.all_for_page(notes),
+        notes=wording.all_for_page(notes, players),
         key=rule_key(analysis),
         games=list(zip(question.compared, analysis.results, strict=True)),
         comebacks=comebacks,
@@ -52,7 +53,7 @@ def render(analysis: Analysis, question: LabQuestion, warnings: Sequence[str]) -
             for part in fitted_grids(grid)
         ],
         heading=sentences.heading(analysis, seed=False),
-        methods=wording.all_for_page(each for each in caveats(analysis) if each not in notes),
+        methods=wording.all_for_page([c for c in caveats(analysis) if c not in notes], players),
         recipe=repeating.recipe(analysis),
     )
     numbers = typed_values.numbers_in_words()

@@ -15,7 +15,7 @@ from warlab.rulebook.advice import plain_remark
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.status import Cause, RuleStatus, rule_statuses
 from warlab.runs.single import count_seats
-from warlab.web import pages
+from warlab.web import pages, wording
 from warlab.web.editing import saved_questions
 from warlab.web.form import Form
 from warlab.web.watching import watch
@@ -65,7 +65,7 @@ def _verdicts(form: Form, book: Rulebook) -> Iterator[tuple[int, Payload]]:
         return next((f"rule {place + 1}" for place, each in cards if each is use), "another rule")
 
     for place, status in statuses.items():
-        remark = plain_remark(status, name)
+        remark = wording.for_players(plain_remark(status, name), form.players(book.setup.seats))
         text = f"Played. {remark}" if status.acts else f"{remark} {_FIXES.get(status.cause, '')}"
         yield place, {"acts": status.acts, "text": text.rstrip()}
 

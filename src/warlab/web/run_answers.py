@@ -53,15 +53,15 @@ def find(form: Form, caller: PageCaller) -> Payload:
         "max_rules": question.setting("max-rules"),
     }
     result = search(SearchOptions(**options, from_=start), caller, form.resolver)
-    words = describe_search(result)
+    words, players = describe_search(result), form.players(seats)
     html = pages.filled(
         "find",
         # "Use this" plays the same games again, and so shows the same figures.
         question=question.with_settings(search="", games=games),
-        warnings=caller.warnings,
+        warnings=wording.all_for_page(caller.warnings, players),
         words=words,
-        notes=wording.all_for_page(words.notes),
-        remarks=[wording.all_for_page(each.remarks) for each in words.suggestions],
+        notes=wording.all_for_page(words.notes, players),
+        remarks=[wording.all_for_page(each.remarks, players) for each in words.suggestions],
         result=result,
     )
     return {"html": html}

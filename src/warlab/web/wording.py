@@ -30,14 +30,14 @@ _EXAMPLES = {
 }
 
 
-def all_for_page(messages: Iterable[str]) -> list[str]:
-    """Word each message, and leave out those that are only for users of the command line."""
-    return reworded(messages, _ADVICE)
+def all_for_page(messages: Iterable[str], players: Players) -> list[str]:
+    """Word each message with the players' names, but leave out any that is not for the page."""
+    return [for_players(text, players) for text in reworded(messages, _ADVICE)]
 
 
 def for_page(message: str) -> str:
-    """Word one message. The result is empty if the page should not show it."""
-    return "".join(all_for_page([message]))
+    """Word one message, for now with no names. The result is empty if it is not for the page."""
+    return "".join(reworded([message], _ADVICE))
 
 
 def error_for_page(error: WarlabError) -> str:
