@@ -83,7 +83,8 @@ class LowWins:
 
 @rule(topic=TOPIC, source=sources.HOUSE_RULE, try_for="everyone", words=["tiebreak", "no wars"])
 class SuitsBreakTies:
-    """Between equal cards, the suit decides: spades are best, then hearts, diamonds and clubs.
+    """A seat wins a tie between equal cards by having the better suit: spades are best, then
+    hearts, diamonds and clubs.
 
     That goes by value. Two jokers, or two copies of one card, still tie. A card with no suit is
     refused.

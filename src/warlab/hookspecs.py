@@ -157,7 +157,6 @@ def warlab_choose(
     fault=faults.number,
     laid_by={"card": "seat"},
     own_seat="seat",
-    added=("seat",),
     knows_winner=True,
 )
 def warlab_value(card: Card, seat: int, game: Game) -> float | None:
@@ -218,7 +217,6 @@ def warlab_takes_battle(
     fault=faults.number,
     laid_by={"card": "seat"},
     own_seat="seat",
-    added=("seat",),
     fed_by=("warlab_value", "warlab_score"),
 )
 def warlab_strength(card: Card, seat: int, game: Game) -> float | None:
@@ -273,7 +271,6 @@ def warlab_lower_tie(depth: int, game: Game) -> bool | None:
     hidden=("other_seat",),
     laid_by={"card": "other_seat"},
     own_seat="seat",
-    added=("seat",),
     first_depth=1,
     fed_by=("warlab_value", "warlab_score"),
     only_with=None,
@@ -373,7 +370,6 @@ def warlab_out_of_cards(
     fault=faults.sort_key,
     laid_by={"card": "seat"},
     own_seat="winner",
-    added=("depth",),
     always_read=("winner",),
     possible=lambda parts: parts["position"] > 1 or parts["face_up"],
     fed_by=("warlab_value",),
@@ -401,7 +397,6 @@ def warlab_pickup_key(
     fault=faults.winnings,
     plain=plain.winnings,
     own_seat="seat",
-    added=("seat",),
 )
 def warlab_winnings(seat: int, game: Game) -> Winnings | None:
     """Say where a pot goes if `seat` takes it.

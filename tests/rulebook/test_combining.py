@@ -115,7 +115,8 @@ def test_a_conditional_value_is_the_value_for_every_rule(looker):
         # Seat 1 is behind as it plays the ace, and no longer once it has won.
         ("value=20:cards=2:if-behind+take:if-sum=29", "2 / 9 3", "2 9 3 / -"),
         # The ace went face down in the war, so it is the worst card that seat 2 laid.
-        ("face-down=2+ace-low:if-war+give-back=worst-down", "5 2 3 K / 5 4 A 6", "5 2 3 K 5 4 6 / A"),
+        ("face-down=2+ace-low:if-war+give-back=worst-down",
+         "5 2 3 K / 5 4 A 6", "5 2 3 K 5 4 6 / A"),
         # An ace in the first battle stays high, although the round goes on to a war.
         ("face-down=0+ace-low:if-war+pickup=high-first", "A 9 / A 3 4", "A A 9 3 / 4"),
         # A carried ace keeps the value that it had in its own round.
@@ -174,6 +175,8 @@ def test_any_card_of_a_play_counts(rule, deal, hands):
 def test_cards_that_a_rule_calls_for_are_scored_by_it():
     # Each holds three as the battle starts, and one once the cards are laid.
     assert played("face-up=2:score=difference:if-holds-over=2", "9 9 2 / 2 5 2").holdings == (1, 5)
+    # No card was up as the battle started, so one card is turned and the target plays no part.
+    assert played("face-up=2:target=3:if-card=A", "A / 3").winner == 1
 
 
 def test_chance_decides_a_limit_once_for_the_whole_game():

@@ -235,6 +235,8 @@ class Resolver:
             entry = self.catalogue.find_for_file(term.name, file, also=earlier)
         except InputError as error:
             raise InputError(f"{error}{_file_hint(folder, term.name)}") from None
+        if not (file and self.catalogue.is_built_in_file(file)):
+            self._warnings += self.catalogue.notes_on(term.name)
         if not isinstance(entry, NamedVariant):
             term = find_seat(term, entry)
             self._warnings += [*thousands_warnings(term), *seat_warnings(term, entry)]

@@ -47,8 +47,6 @@ class Hook:
     """For each argument that holds cards, the part of the question that has their seat."""
     own_seat: str | None = None
     """The part that `RULE@SEAT` goes by. A hook with none is about the whole table."""
-    added: tuple[str, ...] = ()
-    """Arguments that came after the hook itself. A rule's own default for one of them stands."""
     always_read: tuple[str, ...] = ()
     """What the default or `fault` reads, even if no rule names it."""
     first_depth: int = 0

@@ -19,6 +19,7 @@ from warlab.game.view import Game, LiveRule
 _ASKED_PER_CARD: Final = frozenset(["warlab_value", "warlab_score"])
 _ASKED_PER_PAIR: Final = frozenset(["warlab_battle", "warlab_strength"])
 _IN_A_BATTLE: Final = _ASKED_PER_CARD | _ASKED_PER_PAIR | {"warlab_face_up", "warlab_takes_battle"}
+_JUDGE_A_PLAY: Final = _ASKED_PER_PAIR | {"warlab_score"}
 _IN_A_CHOICE: Final = frozenset(["warlab_open_cards", "warlab_choose"])
 # The card of any other hook stands for all that its seat has face up.
 _ABOUT_ONE_CARD: Final = frozenset(["warlab_value", "warlab_claims_pot"])
@@ -101,7 +102,14 @@ class Gate:
             self._has_both_cards = bool(seat) or keeper.table.two_seats
 
         from_game = {each.about for each, _ in keeper.tests if not self._is_in_question(each)}
-        self.live = bool(from_game)
+        # Laying cards can change what conditions see. So a rule that says how many are turned up is
+        # tested just then, and that settles whether it scores and ranks them too.
+        is_tested_once = "warlab_face_up" in keeper.hooks and len(keeper.values_of("war")) < len(
+            keeper.tests
+        )
+        self._leads = is_tested_once and hook.name == "warlab_face_up"
+        self._follows = is_tested_once and hook.name in _JUDGE_A_PLAY
+        self.live = bool(from_game) or self._follows
         """Whether the conditions must look at the game."""
         self.reads_values_from_game = keeper.reads_values and not self._has_both_cards
         self.reads = {*self._cards} if about & {About.CARD, About.PAIR} else set()
@@ -112,9 +120,6 @@ class Gate:
             self.reads.add(hook.own_seat)
         self.may_meet_seats_that_are_out = (
             self._any_seat and self._about_a_seat and self.live and not keeper.table.two_seats
-        )
-        self._settles_the_score = (
-            hook.name == "warlab_face_up" and "warlab_score" in keeper.hooks and self.live
         )
 
     def goes_by_whole_play(self, condition: Condition) -> bool:
@@ -134,18 +139,12 @@ class Gate:
 
     def holds(self, question: Question) -> bool:
         """Whether all the conditions hold for a question."""
-        if self.hook.name == "warlab_score" and self._has_turned_up_the_cards():
-            return True
+        if self._follows:
+            return bool(self.keeper.view(self.hook).scratch.get("turned up"))
         holds = any(self._all_hold(each) and each.is_in() for each in self._contexts(question))
-        if self._settles_the_score:
+        if self._leads:
             self.keeper.view(self.hook).scratch["turned up"] = holds
         return holds
-
-    def _has_turned_up_the_cards(self) -> bool:
-        """Whether the rule called for these cards. Laying them may have changed the conditions."""
-        if not (self.live and "warlab_face_up" in self.keeper.hooks):
-            return False
-        return bool(self.keeper.view(self.hook).scratch.get("turned up"))
 
     def _all_hold(self, context: "ConditionContext") -> bool:
         for condition, value in self.keeper.tests:
