@@ -32,6 +32,7 @@ def _others(game: Game, seat: int) -> list[int]:
 
 
 def from_each_other_seat(game: Game, taker: int, count: int) -> list[Move]:
+    """Return the moves by which a seat takes this many top cards from each other seat."""
     return [Move(from_seat=seat, to_seat=taker, count=count) for seat in _others(game, taker)]
 
 
@@ -40,7 +41,7 @@ def _winnings_of(seat: int, game: Game) -> tuple[Card, ...]:
 
 
 def _laid_by(seat: int, which: Which, game: Game) -> list[Card]:
-    """Of the cards that a seat laid in this round, those that `which` names."""
+    """Return those of a seat's cards in this round's pot that `which` names."""
     if which == "face-up":
         return [card] if (card := game.face_up(seat)) else []
     if which == "all":

@@ -11,7 +11,7 @@ _SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", 
 
 
 def counted(count: int, noun: str) -> str:
-    """No cards, one card, or 32 cards."""
+    """Write a count with its noun: "no cards", "one card" or "32 cards"."""
     number = _SMALL[count] if count < len(_SMALL) else f"{count:,}"
     return f"{number} {noun}{'' if count == 1 else 's'}"
 
@@ -33,11 +33,11 @@ def listed(words: Iterable[str], joiner: str = "and") -> str:
 
 
 def cards_of(*named: int | CardSet) -> CardSet:
-    """All the cards of these ranks and sets."""
+    """Return the set of all the cards that have these ranks or are in these sets."""
     sets = [each if isinstance(each, CardSet) else Card(each) for each in named]
     return CardSet.read("/".join(map(str, sets)))
 
 
 def any_of(*named: int | CardSet) -> str:
-    """A jack, or a two or a red card."""
+    """Name any one of these cards in words: "a jack", or "a two or a red card"."""
     return cards_of(*named).singular

@@ -1,4 +1,8 @@
-"""From a rule that a variant names to hooks that can be asked."""
+"""Instantiating a rule that a variant names, and finding its hooks.
+
+This is the last step of the catalogue: a `RuleUse`, which is only text, becomes a `Rule` with
+functions that the rulebook can call.
+"""
 
 import inspect
 
@@ -22,7 +26,7 @@ from warlab.hookspecs import HOOKS
 
 @attrs.frozen
 class Rule:
-    """A rule ready to be asked."""
+    """One rule of a variant with its options filled in, and its hooks ready to be called."""
 
     use: RuleUse
     name: str
@@ -46,11 +50,11 @@ class Rule:
 
     @property
     def description(self) -> str:
-        """What it does and when, whichever seat it is for."""
+        """The rule's sentence with its conditions, but without its seat."""
         return self.wording.in_words(None)
 
     def in_words(self, say: Say = str) -> str:
-        """What it does, when and for whom. `say` rewords only what warlab wrote."""
+        """Say what the rule does, when and for whom. `say` rewords only what warlab wrote."""
         sentence = self.wording.sentence or f"Play with {self.label}."
         return attrs.evolve(self.wording, sentence=sentence).in_words(self.seat, say)
 

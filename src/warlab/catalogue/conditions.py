@@ -26,6 +26,8 @@ BARE = "yes"
 
 
 class About(enum.Enum):
+    """What a condition looks at, which settles where it can be tested."""
+
     CARD = "the seat's card"
     PAIR = "the seat's card and another seat's"
     SEAT = "the seat"
@@ -53,6 +55,8 @@ class Context(Protocol):
 
 @attrs.frozen(kw_only=True, eq=False)
 class Condition:
+    """One `if-` or `unless-` condition: how its value is read, said and tested."""
+
     name: str
     about: About
     kind: Kind
@@ -82,9 +86,11 @@ class Condition:
 
     @property
     def can_be_bare(self) -> bool:
+        """Whether it may be named with no value, as in `:if-behind`."""
         return BARE in self.kind.choices
 
     def read(self, text: str) -> Any:
+        """Parse the condition's value, or raise an error that shows a valid one."""
         try:
             return self.kind.read(text.strip())
         except (InputError, ValueError, KeyError):
@@ -94,12 +100,15 @@ class Condition:
             ) from None
 
     def tidy(self, text: str) -> str:
+        """Return the standard spelling of a value."""
         return self.write(self.read(text))
 
     def names_face_card(self, text: str) -> bool:
+        """Whether a value has a jack, queen, king or ace, which a numbered deck lacks."""
         return self.kind.names_cards and bool(re.search(r"(^|/)(faces|(?!JK)[JQKA])", text))
 
     def say(self, text: str, after_round: bool = False) -> str:
+        """Put the `if-` form of the condition, with this value, into words."""
         words = self.words_after_round if after_round else None
         return (words or self.words)(self.read(text))
 
@@ -215,6 +224,7 @@ def _bounds(
 
 
 def _share(what: str, context: Context) -> bool:
+    """Whether the two cards have the same suit, or the same colour."""
     suit, other = context.card.suit, context.other.suit
     if suit is None or other is None:
         return False
@@ -227,6 +237,7 @@ def _owns_at_least(game: Game, seat: int, cards: int) -> bool:
 
 
 def _another_leads_by(cards: int, context: Context) -> bool:
+    """Whether some other seat has at least this many cards more than the seat."""
     game, needed = context.game, context.game.owns(context.seat) + cards
     return any(_owns_at_least(game, seat, needed) for seat in game.seats if seat != context.seat)
 
@@ -427,18 +438,26 @@ def looks_like_a_condition(name: str) -> bool:
 
 
 def takes_conditions(hook: Hook) -> bool:
-    """Where pots go is settled before a round is played, and one key must order a whole pot."""
+    """Whether a rule that answers this hook may have conditions.
+
+    The deck is made, and where pots go is settled, before a round is played. And one rule must
+    order a whole pot.
+    """
     before_play = hook.stage in (Stage.SEATING, Stage.DECK)
     return not before_play and hook.name not in ("warlab_winnings", "warlab_pickup_key")
 
 
 def can_be_tested(condition: Condition, hook: Hook) -> bool:
-    """A hook that is asked as a round starts has no cards to look at, and no war."""
+    """Whether a condition means anything in a hook. As a round starts, no card is up."""
     is_about_play = condition.about in (About.CARD, About.PAIR) or condition.subject == "war"
     return not (hook.stage is Stage.ROUND and is_about_play)
 
 
 def goes_by_any_seat(hook: Hook, seat: int | None) -> bool:
-    """Whether conditions hold for all seats if they do for one. Cards must be measured alike."""
+    """Whether a rule acts for every seat if its conditions hold for any one of them.
+
+    That is so for a hook about the whole table, and for one that measures cards, since the cards of
+    a battle must be measured alike.
+    """
     measures = hook.name in ("warlab_strength", "warlab_score")
     return hook.own_seat is None or (measures and seat is None)

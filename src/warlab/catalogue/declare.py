@@ -1,4 +1,7 @@
-"""The decorator and the field helper with which an author declares a rule class."""
+"""`@rule` and `option`, with which an author declares a rule class.
+
+They only record facts on the class. `rules.rule_type` reads them back as a plugin is loaded.
+"""
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
@@ -19,6 +22,8 @@ _MARK = "__warlab_rule__"
 
 @attrs.frozen
 class Declaration:
+    """The arguments that a class's `@rule(...)` was given."""
+
     name: str | None = None
     source: str = ""
     repeatable: Repeatable = False
@@ -168,5 +173,6 @@ def rule(
 
 
 def declaration(cls: type) -> Declaration | None:
+    """Return what `@rule` recorded on this very class, and not on a base class."""
     found: Declaration | None = vars(cls).get(_MARK)
     return found

@@ -1,4 +1,7 @@
-"""Finding a rule's hooks, and checking how they are written."""
+"""Finding a rule's hook functions, and refusing those that are wrongly written.
+
+pluggy silently ignores a misspelt or unmarked hook, so these checks come before it sees any.
+"""
 
 import inspect
 import types
@@ -19,11 +22,12 @@ _UNCONDITIONAL = "warlab_unconditional"
 
 
 def is_hook(candidate: object) -> bool:
+    """Whether something is a function with `@hookimpl` on it."""
     return inspect.isroutine(candidate) and isinstance(getattr(candidate, _MARK, None), dict)
 
 
 def marks_of(function: Function) -> Mapping[str, Any]:
-    """What its `@hookimpl(...)` said."""
+    """Return the arguments of a function's `@hookimpl(...)`."""
     marks: Mapping[str, Any] = getattr(function, _MARK)
     return marks
 
@@ -42,7 +46,7 @@ def is_unconditional(function: Function) -> bool:
 
 
 def find_hooks(holder: object, owner: str) -> dict[str, Function]:
-    """The hooks of a module, class or object, refusing any that is misnamed or unmarked."""
+    """Return the hooks of a module, class or object, refusing any misnamed or unmarked one."""
     if inspect.isroutine(holder):
         holder = types.SimpleNamespace(**{holder.__name__: holder})
     found: dict[str, Function] = {}
@@ -96,7 +100,7 @@ def _nearest_hook(name: str) -> str:
 
 
 def named_arguments(name: str, function: Function, owner: str) -> list[inspect.Parameter]:
-    """The parameters through which an implementation takes the hook's arguments."""
+    """Return the parameters through which a function takes its hook's arguments."""
     offered = HOOKS[name].arguments
     if inspect.iscoroutinefunction(function):
         raise BadRuleError(f"{owner}: {name} is async. Make it a plain function.")

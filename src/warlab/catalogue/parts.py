@@ -1,4 +1,8 @@
-"""What each term of a variant stands for, and how these parts are joined into one variant."""
+"""Joining the terms of an argument, such as `peace+jokers=1`, into one variant.
+
+`resolve` looks up what each term stands for: a whole variant, or one rule with its options. Those
+are the parts that are joined here, from left to right.
+"""
 
 import itertools
 from collections.abc import Container, Mapping
@@ -20,6 +24,8 @@ from warlab.plumbing.words import normal
 
 @attrs.frozen
 class RuleTerm:
+    """A term that names one rule, with the value that any sweep gives it in this variant."""
+
     rule: RuleType
     term: Term
     sweep: Mapping[str, str]
@@ -37,6 +43,7 @@ Part = Variant | RuleTerm
 
 
 def from_object(holder: object) -> Variant:
+    """Make a variant of one rule that was passed from Python as a class, object or function."""
     if holder is None or isinstance(holder, int | float | dict):
         raise InputError(f"{holder!r} is not a variant. Options go by keyword, as in games=1000.")
     rule = rule_type(holder, None)
@@ -47,11 +54,13 @@ def from_object(holder: object) -> Variant:
 
 
 def free_name(name: str, taken: Container[str]) -> str:
+    """Return the name, or if that is taken the first of `name (2)`, `name (3)` that is not."""
     copies = (f"{name} ({copy})" for copy in itertools.count(2))
     return next(each for each in itertools.chain([name], copies) if each not in taken)
 
 
 def join(parts: tuple[Part, ...]) -> Variant:
+    """Apply the parts in order, so that later ones add, update or remove rules."""
     if len(parts) == 1 and isinstance(parts[0], Variant):
         return parts[0]
     rules: Rules = ()

@@ -1,4 +1,8 @@
-"""From what the user named to variants."""
+"""Turning a command's arguments into variants. This is the catalogue's entry point.
+
+An argument is text, a path, or a rule from Python. It may stand for several variants, as a sweep or
+a file of variants does. Files are read, and plugins loaded, as they are first named.
+"""
 
 import itertools
 import math
@@ -62,7 +66,7 @@ class Resolver:
         self._warnings: list[str] = []
 
     def many(self, arguments: Iterable[object], added: Iterable[object] = ()) -> list[Variant]:
-        """Every variant that the arguments stand for, each under a name of its own.
+        """Return every variant that the arguments stand for, each under a name of its own.
 
         The `added` arguments go on the end of each variant, and leave its name as it is.
         """
@@ -77,6 +81,7 @@ class Resolver:
         return [self._with_ending(variant, ending) for variant in variants.values()]
 
     def one(self, argument: object) -> Variant:
+        """Return the variant of an argument, and refuse one that stands for several."""
         return _only(self._read_argument([argument], 0), argument, self._warnings)
 
     def refuse_misspelling(self, arguments: Sequence[object], bad: int) -> None:
@@ -84,7 +89,7 @@ class Resolver:
         refuse_misspelling(arguments, bad, lambda text: self._expand(text, self._folder, {}))
 
     def warnings(self) -> list[str]:
-        """What the user should hear about the arguments that were read so far."""
+        """Return what the user should hear about the arguments that were read so far."""
         found = list(dict.fromkeys(self._warnings))
         # Where only names are taken, the plugins are on offer, and not the asker's own choice.
         for path, plugins in self.catalogue.named.items() if self._folder else ():
@@ -97,7 +102,7 @@ class Resolver:
         return found
 
     def arguments(self, variant: Variant) -> str | None:
-        """The words that give this variant to another command."""
+        """Return the shell words that name this variant in another command, if any can."""
         if variant.spec is None:
             return None
         origins = {use.type.origin for use in variant.rules}
@@ -114,6 +119,7 @@ class Resolver:
         return " ".join(map(shell_word, words))
 
     def read_file(self, path: Path) -> list[Variant]:
+        """Return the variants of a YAML file, which is read only once."""
         key = os.path.realpath(path) if "\0" not in str(path) else ""
         if key in self._reading:
             loop = " -> ".join(map(str, [*self._reading.values(), path]))
@@ -133,7 +139,7 @@ class Resolver:
         return self._files[key]
 
     def read_upload(self, name: str, data: bytes) -> list[Variant]:
-        """The variants in a YAML file's bytes, which may name no other file."""
+        """Return the variants in a YAML file's bytes, which may name no other file."""
         path = Path(re.split(r"[/\\]", name)[-1] or "upload.yaml")
         file = self._variant_file(path, None)
         variants = file.variants_in(decode(data, path))
@@ -142,7 +148,7 @@ class Resolver:
         return [attrs.evolve(each, spec=self.spelt_out(each.rules)) for each in variants]
 
     def experiment_warnings(self) -> list[str]:
-        """For a command that takes an experiment's variants, and none of its options."""
+        """Say that an experiment's options are ignored, for commands other than compare."""
         paths = sorted(self._experiments)
         return [
             f"Only the variants of {path} count here. Its options are for compare."
@@ -150,10 +156,12 @@ class Resolver:
         ]
 
     def files_read(self) -> list[PathLike]:
+        """Return every input file so far, so that no output overwrites one."""
         origins = [plugin.origin for plugin in self.catalogue.plugins]
         return [*self._files, *(origin.path for origin in origins if isinstance(origin, File))]
 
     def spelt_out(self, rules: Rules) -> str:
+        """Write rules as one argument that names no variant and no file."""
         return "+".join(self.terms(rules)) or NO_RULES
 
     def terms(self, rules: Rules) -> list[str]:
@@ -189,6 +197,7 @@ class Resolver:
     def _expand(
         self, argument: object, folder: Folder, earlier: Mapping[str, Variant]
     ) -> list[Variant]:
+        """Return the variants of one argument: one for each combination of its terms' parts."""
         choices = self._choices(argument, folder, earlier)
         check_count(math.prod(map(len, choices)))
         variants = [join(parts) for parts in itertools.product(*choices)]
@@ -198,7 +207,7 @@ class Resolver:
     def _choices(
         self, argument: object, folder: Folder, earlier: Mapping[str, Variant]
     ) -> list[list[Part]]:
-        """For each term of an argument, the parts that it stands for."""
+        """Return, for each term of an argument, the parts that it stands for."""
         choices = []
         for item in argument if isinstance(argument, list | tuple) else [argument]:
             if isinstance(item, str | os.PathLike):
@@ -223,6 +232,7 @@ class Resolver:
         return attrs.evolve(variant, rules=joined.rules, spec=joined.spec)
 
     def _term(self, text: str, folder: Folder, earlier: Mapping[str, Variant]) -> list[Part]:
+        """Look up one term. `earlier` has the variants above it in the same file."""
         term = path_term(text)
         # In `log=a.yaml@1` only an option's text looks like a path.
         if term and (term.name == text or "=" not in term.name or is_file(folder, term.name)):
@@ -253,7 +263,7 @@ class Resolver:
         return self.read_file(folder / os.path.expanduser(path))  # noqa: PTH111
 
     def _variant_parts(self, variants: Sequence[Variant], term: Term) -> list[Part]:
-        """The variants that a file or a name gives, with the term's conditions and seat."""
+        """Give a term's conditions and seat to the variants that its name or file stands for."""
         parts: list[Part] = []
         self._warnings += thousands_warnings(term)
         is_whole_file = len(variants) == 1 and Path(term.name) not in self._experiments
@@ -292,6 +302,7 @@ def _only(variants: list[Variant], argument: object, warnings: Sequence[str]) ->
 
 
 def _file_hint(folder: Folder, text: str) -> str:
+    """Return advice for an unknown name that looks like one of the user's files."""
     if is_file(folder, text):
         return " A file's name must end in .yaml, .yml or .py."
     for suffix in (*YAML_SUFFIXES, ".py"):

@@ -1,4 +1,8 @@
-"""A rule's options. Values are kept as text, and read by the option's declared type."""
+"""A rule's options: finding them on its class, and parsing their values.
+
+A variant keeps each value as text, so that it can be saved, shown and sent to a worker. The
+option's type annotation decides how that text is read when the rule is instantiated.
+"""
 
 import dataclasses
 import enum
@@ -20,7 +24,7 @@ from warlab.plumbing.words import NO, YES, normal, whole_number
 
 @attrs.frozen
 class Kind:
-    """One type of value."""
+    """A type of option value, with its parser and the words that describe it in an error."""
 
     expected: str
     read: Callable[[str], Any]
@@ -36,6 +40,8 @@ class Kind:
 
 @attrs.frozen
 class Option:
+    """One option of a rule, which is a field of its attrs class."""
+
     name: str
     kind: Kind
     field: "attrs.Attribute[Any]"
@@ -56,10 +62,12 @@ class Option:
 
     @property
     def default(self) -> str | None:
+        """The default as text, or None if there is none that can be written."""
         value = self.field.default
         return None if self.required or hasattr(value, "factory") else self.write(value)
 
     def read(self, text: str) -> Any:
+        """Parse a value, or raise an error that says what is expected."""
         try:
             return self.kind.read(text.strip())
         except cards.RankTooHighError:
@@ -77,6 +85,7 @@ class Option:
         return frozenset(text.split("/")) if text and self.kind.names_cards else text
 
     def write(self, value: object, numbered: bool = False) -> str:
+        """Spell a value as a user types it. With `numbered`, the rank 11 is no jack."""
         if isinstance(value, tuple | list):
             return "/".join(self.write(item, numbered) for item in value)
         if isinstance(value, bool):
@@ -90,7 +99,7 @@ class Option:
         return "none" if value is None else str(value)
 
     def tidy(self, text: str) -> str:
-        """The standard spelling of a value. A rank typed as 14 stays 14, and is not made an A."""
+        """Return the standard spelling of a value. A rank typed as 14 is not made an A."""
         if self.kind.is_list:
             self.read(text)
             return "/".join(self._tidy_item(item.strip()) for item in text.split("/"))
@@ -103,11 +112,13 @@ class Option:
         return tidied if self.read(tidied) == value else text
 
     def names_face_card(self, text: str) -> bool:
+        """Whether a value has a jack, queen, king or ace, which a numbered deck lacks."""
         items = text.split("/") if self.kind.names_cards else []
         return any(item == "faces" or (item[0] in "JQKA" and item != "JK") for item in items)
 
 
 def options_of(cls: type) -> dict[str, Option]:
+    """Return the options of a rule class by name, in the order declared."""
     if not attrs.has(cls):
         forgotten = any(type(value) is type(attrs.field()) for value in vars(cls).values())
         if forgotten or (dataclasses.is_dataclass(cls) and dataclasses.fields(cls)):
@@ -166,6 +177,8 @@ def _one_of(values: dict[str, Any], expected: str | None = None) -> Kind:
 
 
 def _either(kinds: list[Kind]) -> Kind:
+    """Make the kind of a union, whose members each try to read the text in turn."""
+
     def read(text: str) -> Any:
         for kind in sorted(kinds, key=lambda kind: kind.is_shorthand(text)):
             try:
@@ -185,6 +198,8 @@ def _either(kinds: list[Kind]) -> Kind:
 
 
 def _without(forbidden: str, kind: Kind) -> Kind:
+    """Make a kind that refuses text with any of the `forbidden` characters."""
+
     def read(text: str) -> Any:
         if set(text) & set(forbidden):
             raise ValueError(text)
@@ -198,6 +213,7 @@ def _without(forbidden: str, kind: Kind) -> Kind:
 
 
 def _several(item: Kind, container: type) -> Kind:
+    """Make the kind of a list or tuple, whose items are joined with /."""
     return attrs.evolve(
         item,
         expected=item.expected.removesuffix(_SEVERAL) + _SEVERAL,
@@ -238,6 +254,7 @@ _COVERED_BY = {int: float, cards.Rank: CardSet, cards.Card: CardSet}
 
 
 def _kind(hint: Any, cls: type, name: str) -> Kind:
+    """Return the kind for an option's type annotation."""
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if hint in _SIMPLE:
         return _SIMPLE[hint]

@@ -1,4 +1,8 @@
-"""A rule as it is offered (`RuleType`), and as a variant uses it (`RuleUse`)."""
+"""A rule as a plugin offers it (`RuleType`), and as a variant uses it (`RuleUse`).
+
+`take` is a rule type, and `take=2:if-card=J@1` is a use of it. A variant may have several uses of
+one rule.
+"""
 
 import inspect
 import re
@@ -26,7 +30,7 @@ Values = tuple[tuple[str | None, str], ...]
 
 
 def spell(name: str, values: Values, seat: object, own: Container[str] = ()) -> str:
-    """A rule's `own` options are no conditions, whatever they are called."""
+    """Write a term as it is typed. An option in `own` is the rule's, and no condition."""
     options = "".join(_spell_value(option, text, own) for option, text in values)
     return name + options + ("" if seat is None else f"@{seat}")
 
@@ -38,6 +42,7 @@ def _spell_value(option: str | None, text: str, own: Container[str]) -> str:
 
 
 def find_condition(name: str) -> Condition:
+    """Return the condition of this name, or raise an error with the nearest names."""
     if normal(name) in CONDITIONS:
         return CONDITIONS[normal(name)]
     # The words after the `if` tell conditions apart better than whole names do.
@@ -51,7 +56,7 @@ def find_condition(name: str) -> Condition:
 
 
 def why_no_conditions(hooks: Iterable[str]) -> str | None:
-    """What keeps a rule with these hooks from taking conditions, if anything does."""
+    """Say why a rule with these hooks takes no conditions, or return None if it does."""
     # The latest in a game, as a rule may answer an earlier hook only to check its options.
     for name in sorted(hooks, key=list(HOOKS).index, reverse=True):
         if name not in CATALOGUE_HOOKS and not takes_conditions(HOOKS[name]):
@@ -73,6 +78,8 @@ class Origin(Protocol):
 
 @attrs.frozen(eq=False)
 class RuleType:
+    """A rule in the catalogue: its name, its code, its options and what it declares."""
+
     name: str
     holder: Any
     """A class to instantiate, or a module, object or function that has the hooks already."""
@@ -91,11 +98,12 @@ class RuleType:
 
     @property
     def summary(self) -> str:
+        """The first paragraph of its docstring."""
         return " ".join(self.doc.partition("\n\n")[0].split())
 
     @property
     def hook_names(self) -> list[str]:
-        """Those that are known without making the rule, which may have more in its parts."""
+        """The hooks on its class. An instance may have more, in its `parts`."""
         return [name for name in find_hooks(self.holder, self.name) if name not in CATALOGUE_HOOKS]
 
     @property
@@ -107,7 +115,7 @@ class RuleType:
         return not self.whole_table and all(HOOKS[name].own_seat for name in self.hook_names)
 
     def option(self, name: str | None) -> Option | Condition:
-        """The option of that name or else the condition, or with no name the main option."""
+        """Find an option, or else a condition, by name. None names the main option."""
         if name and (key := normal(name)) not in self.options:
             is_a_slip = bool(nearest(key, self.options))
             if key in CONDITIONS or (key.startswith(("if", "unless")) and not is_a_slip):
@@ -141,7 +149,7 @@ class RuleType:
         return True
 
     def term(self, name: str, values: Values, seat: object) -> str:
-        """As it is typed. The seat goes last, unless it would be read as part of a value there."""
+        """Write a term. The seat goes last, unless it would be read as part of a value there."""
         if seat is not None and values:
             option, text = values[-1]
             if "@" in text or self.reads(option, f"{text}@{seat}"):
@@ -155,7 +163,7 @@ class RuleType:
 
 
 def rule_type(holder: Any, origin: Origin | None, name: str | None = None) -> RuleType:
-    """Describe a class, or a module, object or function that has hooks."""
+    """Make the catalogue's record of a class, module, object or function that has hooks."""
     plain = inspect.ismodule(holder) or inspect.isroutine(holder)
     named = holder if plain or inspect.isclass(holder) else type(holder)
     declared = (None if plain else declaration(named)) or Declaration()
@@ -199,6 +207,7 @@ class RuleUse:
 
     @property
     def own_options(self) -> dict[str, str]:
+        """Its options without its conditions."""
         return {name: text for name, text in self.options.items() if name in self.type.options}
 
     @property
@@ -230,12 +239,13 @@ class RuleUse:
         return value if self.type.options[option].main and value.lower() not in YES + NO else None
 
     def term(self, name: str) -> str:
-        """As it is typed on the command line."""
+        """Write this use as it is typed on the command line, with the rule under this name."""
         if self.main_value is None:
             return self.type.term(name, tuple(self.options.items()), self.seat)
         return self.type.term(name, ((None, self.main_value), *self.conditions.items()), self.seat)
 
     def instance(self) -> object:
+        """Create the rule's object with these options. A rule that is no class is its own."""
         holder = self.type.holder
         if not inspect.isclass(holder):
             return holder

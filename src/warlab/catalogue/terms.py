@@ -1,4 +1,8 @@
-"""The syntax of a variant argument: terms joined with +, their options and their seats."""
+"""Parsing a variant argument: terms joined with +, each with its options and its seat.
+
+`peace+take=2:if-card=J@1` has two terms. Parsing needs a little help from the catalogue, since +, :
+and @ may also stand in a path or in an option's text.
+"""
 
 import os
 import re
@@ -26,7 +30,7 @@ _PATH_AND_CONDITIONS = re.compile(
 
 @attrs.frozen
 class Term:
-    """`name[=VALUE][:option=VALUE]...[:if-CONDITION[=VALUE]]...[@SEAT]`."""
+    """One parsed term: `name[=VALUE][:option=VALUE]...[:if-CONDITION[=VALUE]]...[@SEAT]`."""
 
     name: str
     values: Values = ()
@@ -43,7 +47,7 @@ def is_path(text: str) -> bool:
 
 
 def split_seat(text: str) -> tuple[str, str | None]:
-    """A name or a path, and the seat after its @. An @ inside a path belongs to the path."""
+    """Split a name or a path from the seat after its @. An @ inside a path stays there."""
     if "@" not in text or is_path(text):
         return text, None
     name, _, seat = text.rpartition("@")
@@ -51,7 +55,7 @@ def split_seat(text: str) -> tuple[str, str | None]:
 
 
 def path_term(text: str) -> Term | None:
-    """A term that names a file, as in `mine.py:if-behind@2`. A path may hold : and @ itself."""
+    """Parse a term that names a file, as in `mine.py:if-behind@2`, or return None."""
     if (path := _path_in(text)) is None:
         return None
     seat, *conditions = text.removeprefix(path).split(":")
@@ -86,13 +90,14 @@ def split_terms(spec: str, folder: Folder) -> list[str]:
 
 
 def _path_in(text: str) -> str | None:
+    """Return the path in a term, without any conditions and seat, or None if it has none."""
     found = _PATH_AND_CONDITIONS.fullmatch(text) if not is_path(text) else None
     path, _ = split_seat(found[1] if found else text)
     return path if is_path(path) else None
 
 
 def yaml_paths(argument: object) -> list[Path]:
-    """The YAML files that a variant argument names and that exist."""
+    """Return the YAML files that a variant argument names and that exist."""
     items = argument if isinstance(argument, list | tuple) else [argument]
     specs = [os.fspath(item) for item in items if isinstance(item, str | os.PathLike)]
     specs = [spec for spec in specs if any(suffix in spec.lower() for suffix in YAML_SUFFIXES)]
@@ -102,7 +107,7 @@ def yaml_paths(argument: object) -> list[Path]:
 
 
 def parse_term(text: str, names: Container[str]) -> Term:
-    """`names` are the known ones, in which an @ is no seat.
+    """Parse a term that is no path. An @ in one of the known `names` is no seat.
 
     An @ after a value stays there, until `find_seat` knows whether that option takes text.
     """
@@ -157,6 +162,7 @@ def find_seat(term: Term, rule: RuleType | None) -> Term:
 
 
 def seat_warnings(term: Term, rule: RuleType) -> Iterator[str]:
+    """Warn of a final @2 that is read as part of an option's text, and not as a seat."""
     if term.seat is None and term.values:
         option, text = term.values[-1]
         value, seat = split_seat(text)
@@ -182,6 +188,7 @@ def has_no_options(term: Term) -> bool:
 
 
 def no_options(variant: str) -> InputError:
+    """Make the error for giving an option to a variant."""
     return InputError(
         f"{variant} is a variant, and has no options. Add a rule to it instead, as in "
         f"{variant}+face-down=1, or give it a condition, as in {variant}:if-war."
@@ -189,7 +196,7 @@ def no_options(variant: str) -> InputError:
 
 
 def read_conditions(term: Term) -> Conditions:
-    """Those of a term that names a variant or a file, and so has no options."""
+    """Return the conditions of a term that names a variant or a file."""
     conditions = {}
     for key, value in term.values:
         if key is None or not looks_like_a_condition(key):
@@ -202,7 +209,7 @@ def read_conditions(term: Term) -> Conditions:
 
 
 def apply_term(rules: Rules, rule: RuleType, term: Term) -> Rules:
-    """Add, update or remove a rule."""
+    """Return the rules with this term's rule added, updated or removed."""
     seat = read_seat(term)
     options: dict[str, str] = {}
     for key, value in term.values:
@@ -245,9 +252,10 @@ def check_default_is_replaced(rules: Rules, rule: RuleType) -> None:
 
 
 def _removes(rule: RuleType, value: str) -> bool:
-    """`no` always does. `false` and `off` do unless the main option can have that value."""
+    """Whether a value removes the rule. `false` and `off` do not if it has such a choice."""
     return value.lower() == "no" or (value.lower() in NO and not _is_a_choice(rule, value))
 
 
 def _is_a_choice(rule: RuleType, value: str) -> bool:
+    """Whether the rule's main option can have this value."""
     return any(o.main and value.lower() in o.kind.choices for o in rule.options.values())

@@ -1,4 +1,7 @@
-"""A variant: an ordered list of rules with their options."""
+"""A variant, which is an ordered list of rules, and the ways to make one list from another.
+
+The order matters: a later rule is asked first, and so overrides an earlier one.
+"""
 
 from collections.abc import Iterable, Mapping
 
@@ -31,6 +34,8 @@ FIGURES = (
 
 @attrs.frozen(kw_only=True)
 class Published:
+    """Figures that a source gives for a variant, which `warlab reproduce` checks."""
+
     source: str
     games: int | str
     """The source's sample size, `all` if it played every deal, or `exact` for a proof."""
@@ -40,6 +45,8 @@ class Published:
 
 @attrs.frozen(kw_only=True)
 class Variant:
+    """A named list of rules: one way to play War."""
+
     name: str
     rules: Rules = ()
     description: str = ""
@@ -53,7 +60,7 @@ class Variant:
 
 
 def with_rule(rules: Rules, use: RuleUse) -> Rules:
-    """Name a rule last. Naming the same use again keeps the options not given anew."""
+    """Add a rule at the end. If that use is there already, it moves and keeps its options."""
     if use.conditions and (reason := why_no_conditions(use.type.hook_names)):
         raise InputError(f"{use.type.name} {reason}")
     options, others, replaced = dict(use.options), [], use.replaces
@@ -72,7 +79,7 @@ def with_rule(rules: Rules, use: RuleUse) -> Rules:
 
 
 def _is_same_use(one: RuleUse, other: RuleUse) -> bool:
-    """A rule for another seat, or under other conditions, is another use."""
+    """Whether naming `other` updates `one`. Another seat or condition makes another use."""
     if one.type is not other.type or (one.type.repeatable and not one.is_about_same_event(other)):
         return False
     return one.seat == other.seat and _unordered(one.conditions) == _unordered(other.conditions)
@@ -83,14 +90,14 @@ def _unordered(conditions: Conditions) -> dict[str, set[str]]:
 
 
 def with_rules(rules: Rules, more: Iterable[RuleUse]) -> Rules:
-    """Name last all the rules of another variant."""
+    """Add all the rules of another variant at the end."""
     for use in more:
         rules = with_rule(rules, attrs.evolve(use, inherited=True))
     return rules
 
 
 def without_rule(rules: Rules, rule: RuleType, seat: int | None) -> Rules:
-    """Remove a rule: what one seat has of it or, with no seat, every use."""
+    """Remove one seat's use of a rule or, with no seat, every use."""
     if seat and any(use.type is rule and use.seat is None for use in rules):
         raise InputError(
             f"{rule.name} applies to every seat here, so it cannot be removed for seat {seat} "
@@ -100,7 +107,7 @@ def without_rule(rules: Rules, rule: RuleType, seat: int | None) -> Rules:
 
 
 def for_seat(variant: Variant, seat: int) -> Variant:
-    """The variant with each of its rules applied to one seat only."""
+    """Return the variant with each of its rules applied to one seat only."""
     for use in variant.rules:
         if use.seat not in (None, seat):
             raise InputError(
@@ -115,7 +122,7 @@ def for_seat(variant: Variant, seat: int) -> Variant:
 
 
 def under_conditions(variant: Variant, conditions: Conditions) -> Variant:
-    """The variant with each of its rules given these conditions, beside any that it has."""
+    """Return the variant with these conditions added to each of its rules."""
     if not variant.rules:
         raise InputError(
             f"{variant.name} has no rule to give a condition to. Name the rules that should hold "

@@ -1,4 +1,7 @@
-"""The record that describes a hook. `warlab.hookspecs` has one for each."""
+"""The record that describes a hook. `warlab.hookspecs` has one for each.
+
+The rulebook and the engines go by these records, so that they need little code for any one hook.
+"""
 
 import enum
 import functools
@@ -28,17 +31,22 @@ class Stage(enum.Enum):
 
 @attrs.frozen(kw_only=True, slots=False, eq=False)
 class Hook:
+    """All that warlab knows about one hook: its arguments, its answers, and when it is asked."""
+
     spec: Callable[..., Any]
     stage: Stage
     topic: str = ""
+    """What it decides, in a few words for `show`."""
     default: str | None = None
     """What happens if no rule answers, in words, where `show` should say so."""
 
     # Answers
     fault: Callable[[Any, Question], str | None] = lambda _answer, _question: None
+    """Checks an answer, and returns how to fix it if it is not valid."""
     plain: Callable[[Any, Question], Any] = lambda answer, _question: answer
-    """The deciding answer in the one form that tables and engines use."""
+    """Converts the deciding answer to the one form that tables and engines use."""
     every_answer_counts: bool = False
+    """Whether all the rules' answers are collected, and not only the first that is given."""
 
     # Questions
     hidden: tuple[str, ...] = ()
@@ -50,22 +58,24 @@ class Hook:
     always_read: tuple[str, ...] = ()
     """What the default or `fault` reads, even if no rule names it."""
     first_depth: int = 0
+    """The lowest `depth` that it is asked at, which is 1 for a hook about wars."""
     possible: Callable[[Parts], bool] = lambda _parts: True
     """Whether a game could ask this combination of arguments."""
     fed_by: tuple[str, ...] = ()
     """The hooks whose answers go into this one's questions or its default."""
     knows_winner: bool = False
+    """Whether `game.winner` can be settled by the time that it is asked."""
 
     # When it is asked at all
     only_with: str | None = None
-    """A hook that some rule must implement, or None for one that the classic game needs.
+    """It is asked only if some rule implements the hook of this name. None means always.
 
-    Within a round it is the hook itself unless stated, so a new hook changes no game without it.
+    Within a round the default is its own name, so that a new hook costs other variants nothing.
     """
     pots: tuple[type, ...] = (WonPile, UnderHand, ScorePile)
-    """Where a pot must be able to go."""
+    """It is asked only if pots can go to one of these places."""
     unasked: str = ""
-    """What to tell a rule's author if those do not hold."""
+    """What to tell a rule's author if it is not asked, for either reason."""
 
     @functools.cached_property
     def name(self) -> str:
@@ -77,7 +87,7 @@ class Hook:
 
     @functools.cached_property
     def parts(self) -> tuple[str, ...]:
-        """All that makes up a question, in the order of a table's axes."""
+        """The names of all that makes up a question, in the order of a table's axes."""
         return (*(name for name in self.arguments if name != "game"), *self.hidden)
 
 

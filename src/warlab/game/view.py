@@ -1,4 +1,9 @@
-"""What a live hook sees of a game."""
+"""`game`, the read-only view of a game in progress that a live hook is given.
+
+`Game` checks a rule's arguments, and passes each read on to the engine that is playing. The fast
+engine records those reads to build its decision trees, which is why some methods have a quicker
+twin that reveals less, such as `holds_at_least` beside `holds`.
+"""
 
 import math
 import operator
@@ -36,12 +41,14 @@ class Laid:
 
 
 class _Unfrozen(Laid):
+    """A `Laid` whose fields can be set, for `make_laid`."""
+
     __slots__ = ()
     __setattr__, __delattr__ = object.__setattr__, object.__delattr__
 
 
 def make_laid(card: Card, seat: int, position: int, face_up: bool, depth: int) -> Laid:
-    """Twice as quick as `Laid(...)`, which would take most of the time of reading a pot."""
+    """Make a `Laid` in half the time of its constructor, which reading a pot is mostly."""
     laid: Any = object.__new__(_Unfrozen)
     laid.card, laid.seat, laid.position = card, seat, position
     laid.face_up, laid.depth, laid.__class__ = face_up, depth, Laid
@@ -49,7 +56,7 @@ def make_laid(card: Card, seat: int, position: int, face_up: bool, depth: int) -
 
 
 class Sight(Protocol):
-    """How an engine shows its game. A `rule` is a `LiveRule.number`."""
+    """What an engine implements to let rules read its game. A `rule` is a `LiveRule.number`."""
 
     seats: int
 

@@ -1,4 +1,7 @@
-"""Every question that a hook could be asked in a game with a given deck."""
+"""Listing every question that a hook could be asked in a game with a given deck.
+
+A pure hook is asked all of them before play, and `tables` keeps the answers.
+"""
 
 import itertools
 import math
@@ -17,13 +20,16 @@ SEATS = ("seat", "other_seat", "winner")
 
 
 def can_be_listed(hook: Hook) -> bool:
-    """Questions about several cards at once are too many to ask beforehand."""
+    """Whether a hook's questions are few enough to list. Those on several cards are not."""
     return not {"cards", "plays"} & set(hook.parts)
 
 
 @attrs.frozen
 class Space:
-    """The questions of one hook. A part that nobody reads has a single stand-in value."""
+    """All the questions of one hook: every combination of values for its arguments.
+
+    An argument that no rule reads has a single stand-in value, which keeps a table small.
+    """
 
     hook: Hook
     setup: Setup
@@ -38,10 +44,11 @@ class Space:
         return math.prod(self.shape)
 
     def __iter__(self) -> Iterator[Parts | None]:
-        """Each question in table order, or None where no game could ask it."""
+        """Yield each question in table order, or None where no game could ask it."""
         return map(self._question, itertools.product(*self.domains))
 
     def sample(self, count: int) -> Iterator[Parts | None]:
+        """Yield random questions, the same ones each time, of a space too large to list."""
         choose = random.Random(0).choice
         return (self._question(tuple(map(choose, self.domains))) for _ in range(count))
 
@@ -60,7 +67,10 @@ class Space:
 
 
 def space(hook: Hook, read: Collection[str], setup: Setup, stakes: Sequence[int]) -> Space:
-    """`stakes` are the numbers of cards that a step of a war can need, in rising order."""
+    """List the questions of a hook whose rules read only the parts in `read`.
+
+    `stakes` are the numbers of cards that a step of a war can need, in rising order.
+    """
     cards, seats = len(setup.cards), range(1, setup.seats + 1)
     # A round opens with at least two cards, and each step of a war lays at least one more.
     depths = range(hook.first_depth, hook.first_depth + cards - 1)

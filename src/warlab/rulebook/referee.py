@@ -48,7 +48,7 @@ Face = int | Valued
 
 @attrs.frozen
 class RoundRules:
-    """What holds for a whole round."""
+    """Where pots go, and the limits on a game: the rules that are settled as a round starts."""
 
     winnings: tuple[Winnings, ...]
     """For each seat."""
@@ -60,6 +60,7 @@ class RoundRules:
 
     @property
     def scoring(self) -> bool:
+        """Whether pots go to score piles, which are never played again."""
         return isinstance(self.winnings[0], ScorePile)
 
 
@@ -135,7 +136,7 @@ class Referee:
         return self._with_value(card, self.calls.ask(HOOKS["warlab_value"], question), None)
 
     def settled(self, card: int, seat: int) -> Face:
-        """Return a face whose value will not be asked for again."""
+        """Return a card with its present value attached, so that it is not asked for again."""
         return Valued(card, self.card(card, seat).value) if self._values_vary() else card
 
     def _values_vary(self) -> bool:
@@ -168,6 +169,7 @@ class Referee:
         return tuple([deck[card] for card in cards])
 
     def _strengths(self, parts: Parts, battle: Question) -> list[float]:
+        """Ask for the strengths of a battle's two cards, which the classic game compares."""
         sides = (parts["card"], parts["seat"]), (parts["other"], parts["other_seat"])
         if not self.calls.strength_sees_battle:
             return [self.strength(face, seat) for face, seat in sides]
@@ -180,13 +182,13 @@ class Referee:
         return strength
 
     def score(self, cards: Sequence[int], seat: int) -> tuple[int, float]:
-        """Which of a seat's face-up cards is its highest, and what they count as together."""
+        """Return the index of a seat's highest face-up card, and what they all count as."""
         question = Question(cards=self._cards(cards, seat), seat=seat)
         values = [card.value for card in question.cards]
         return values.index(max(values)), self.calls.ask(HOOKS["warlab_score"], question)
 
     def stakes(self, card: Face, laid_by: int, depth: int, fighters: Sequence[int]) -> list[int]:
-        """How many cards each fighter lays face down."""
+        """Return how many cards each fighter lays face down in a step of a war."""
         parts = {"card": card, "other_seat": laid_by, "depth": depth}
         return self._for_each_seat(
             "warlab_face_down", self.question("warlab_face_down", parts), fighters
@@ -214,11 +216,12 @@ class Referee:
         )
 
     def orders_pot(self, seat: int) -> bool:
+        """Whether some rule says in what order a seat picks up its pots."""
         askers = self.calls.askers["warlab_pickup_key"]
         return any((a.live or a.has_opinion) and a.seat in (None, seat) for a in askers)
 
     def _for_each_seat(self, name: str, question: Question, seats: Sequence[int]) -> list[Any]:
-        """A rule that does not name `seat` is asked once, and its answer holds for all."""
+        """Ask for each seat in turn. A rule that does not name `seat` is called only once."""
         hook = HOOKS[name]
         if not self.calls.goes_by_seat(name):
             return [self.calls.ask(hook, attrs.evolve(question, seat=1))] * len(seats)
@@ -231,6 +234,7 @@ class Referee:
         return Key(key, cast("Asker | None", question.answered_by), question)
 
     def after_round(self, asker: Asker, winner: int | None) -> list[Move | Win | Draw]:
+        """Ask one rule what happens after the round, and return its checked actions."""
         question = Question(winner=winner, seats=len(self.decks))
         answer = asker.opinion(question)
         if self._conditional and asker is self.calls.askers[asker.hook.name][-1]:

@@ -48,10 +48,14 @@ class BattleAsker(Asker):
 
     def _contradiction(self, question: Question, one_way: object, other_way: object) -> InputError:
         if self._is_ours:
-            return InputError(
+            error = InputError(
                 f"{self.rule} gives both cards the win. Say whose card wins, or when, as in "
                 f"{self.rule}@1 or {self.rule}:if-card=7."
             )
+            error.reason = (
+                "This rule gives both cards the win. Give it to one seat, or add a condition."
+            )
+            return error
         fix = (
             f"Asked the other way round, it answered {show(other_way)}: a different winner each "
             "way. Return a card only where it wins, and None otherwise."
