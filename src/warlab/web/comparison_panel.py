@@ -13,7 +13,8 @@ from warlab.render.prose.answer import answer
 from warlab.render.prose.caveats import about_the_game, caveats
 from warlab.render.prose.numbers import rough_percent
 from warlab.render.prose.players import Players
-from warlab.render.prose.rule_key import rule_key
+from warlab.render.prose.rule_key import StatedRule, rule_key
+from warlab.runs.record import VariantRecord
 from warlab.web import pages, typed_values, wording
 from warlab.web.question import LabQuestion
 from warlab.web.worker import Payload
@@ -26,6 +27,7 @@ def render(analysis: Analysis, question: LabQuestion, warnings: Sequence[str]) -
     """Return the panel's HTML, and the sentences with which its script answers a typed count."""
     notes, told = about_the_game(analysis), answer(analysis)
     players = Players(analysis.view.players)
+    key, records = rule_key(analysis), analysis.run.variants
     comebacks = comeback_words.in_words(analysis)
     panels = [
         panel(analysis)
@@ -42,7 +44,11 @@ def render(analysis: Analysis, question: LabQuestion, warnings: Sequence[str]) -
         grid=grids.leading_grid(analysis),
         caption=caption(analysis),
         notes=wording.all_for_page(notes, players),
-        key=rule_key(analysis),
+        shared_rules=_played_rules(key.shared, records[0]),
+        own_rules=[
+            _played_rules(own.rules, record) or key.unchanged
+            for own, record in zip(key.variants, records, strict=True)
+        ],
         games=list(zip(question.compared, analysis.results, strict=True)),
         comebacks=comebacks,
         comeback_grid=grids.comeback_grid(analysis, everyday=True),
@@ -58,6 +64,12 @@ def render(analysis: Analysis, question: LabQuestion, warnings: Sequence[str]) -
     )
     numbers = typed_values.numbers_in_words()
     return {"html": html, "comebacks": {"sentences": _from_counts(analysis), "numbers": numbers}}
+
+
+def _played_rules(rules: Sequence[StatedRule], record: VariantRecord) -> str:
+    """Join the sentences of those rules that act in a variant. A warning tells of the others."""
+    idle = {rule.label for rule in record.rules if rule.no_effect}
+    return " ".join(rule.words for rule in rules if rule.term not in idle)
 
 
 def _decided_wins(analysis: Analysis, question: LabQuestion) -> str:
