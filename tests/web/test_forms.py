@@ -108,6 +108,12 @@ def test_choices_are_in_words_and_one_for_each_seat_is_kept(visit):
     assert page.submit().address == page.address
 
 
+def test_each_player_can_pick_up_in_a_different_order(visit):
+    page = visit(game="pickup=shuffled")
+    assert not page.soup.find(id="seat.0").parent.has_attr("hidden")
+    assert asked(page.submit(seat__0="2"))["game"] == ["pickup=shuffled@2"]
+
+
 def test_a_timer_follows_the_pace(visit):
     page = visit(game="timer=5m+jokers", kept=["timer=9m", "peace"]).submit(
         seconds_per_round="3..4"

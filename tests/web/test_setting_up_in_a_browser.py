@@ -122,9 +122,11 @@ def test_a_third_players_name_cannot_block_the_page_unseen(page):
     sheet(page)
     expect(page.get_by_text("Not in this game").nth(2)).to_be_visible()
     page.get_by_label("Name of player 2").fill("Cy")
-    expect(page.get_by_text("Two players are called")).to_be_visible()
+    page.locator("#answer").get_by_role("button", name="Show me").click()
+    expect(page.get_by_text("Two players are called")).to_be_in_viewport()
     press(page.locator("[data-seat='3']"), "Remove Cy")
     expect(sheet(page)).to_contain_text("26 cards")
+    expect(page.get_by_role("button", name="Show me")).to_have_count(0)
 
 
 def test_players_are_added_and_removed_by_name(page):

@@ -6,6 +6,7 @@ from warlab.analysis.figures import Analysis
 from warlab.errors import listed
 from warlab.render import grids
 from warlab.render.comparison_page import caption
+from warlab.render.formats.blocks import Grid
 from warlab.render.formats.text import fitted_grids
 from warlab.render.plots import pictures
 from warlab.render.prose import comeback_words, repeating, sentences
@@ -51,7 +52,7 @@ def render(analysis: Analysis, question: LabQuestion, warnings: Sequence[str]) -
         ],
         games=list(zip(question.compared, analysis.results, strict=True)),
         comebacks=comebacks,
-        comeback_grid=grids.comeback_grid(analysis, everyday=True),
+        comeback_grid=_short_comeback_grid(analysis),
         players=analysis.view.players,
         full_grids=[
             part
@@ -89,6 +90,14 @@ def _decided_wins(analysis: Analysis, question: LabQuestion) -> str:
         shares = [f"{share} with “{r.label}”" for share, r in zip(shares, results, strict=True)]
     name = Players(analysis.view.players).name(seat)
     return f"Of the games that somebody wins, {name} wins {listed(shares)}."
+
+
+def _short_comeback_grid(analysis: Analysis) -> Grid:
+    """Return the table of one game's comebacks, with no column for its name or for the games."""
+    grid = grids.comeback_grid(analysis, everyday=True)
+    shown = [at for at, text in enumerate(grid.headings) if at >= grid.left and text != "games"]
+    headings, *rows = ([row[at] for at in shown] for row in (grid.headings, *grid.rows))
+    return Grid(headings, rows, left=0)
 
 
 def _from_counts(analysis: Analysis) -> list[list[str]]:

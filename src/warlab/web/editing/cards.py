@@ -41,6 +41,7 @@ class Card:
     title: str
     rule: RuleType | None = None
     is_built_in: bool = False
+    takes_seat: bool = False
     options: list[Control] = attrs.Factory(list)
     conditions: list[Control] = attrs.Factory(list)
     unused_conditions: list[Condition] = attrs.Factory(list)
@@ -60,6 +61,7 @@ def cards_of(form: Form) -> Iterator[Card]:
             title=title_of(typed.name),
             rule=rule,
             is_built_in=is_built_in(rule.origin),
+            takes_seat=rule.takes_seat or rule.try_for == "one-seat" or bool(typed.seat),
             options=[
                 _option(option, typed.values.get(name), hidden=name in follows_pace)
                 for name, option in rule.options.items()

@@ -152,7 +152,7 @@ form.addEventListener("click", async (event) => {
   }
   if (target.matches("#notice .dismiss")) target.parentElement.hidden = true;
   if (target.matches(".to-mistake")) {
-    form.querySelector(".mistake:not(:empty)")?.scrollIntoView({ block: "center" });
+    form.querySelector(".mistake[id]:not(:empty)")?.scrollIntoView({ block: "center" });
   }
 });
 
