@@ -129,7 +129,8 @@ class DrawWhenShort:
 class Borrow:
     """A seat with too few cards for a war takes the missing ones from the top of the opponent in
     the war who has the most, lays them last, and does not give them back. If that would leave the
-    lender with too few, the seat loses the game.
+    lender with too few, the seat puts its cards in the pot, and is out. If all in the war have too
+    few, the one with the most wins it, unless that is a tie too.
 
     Of equal lenders, the lowest seat lends. Short seats borrow in seat order, and cards are
     counted afresh for each. A lender shuffles its won pile as it does when laying.
