@@ -18,6 +18,7 @@ TOPIC = "running out of cards"
         "last-card-up",
         "lay-fewer",
         "short-war",
+        "borrow",
         "replay",
         "draw-when-short",
         "one-pass",
@@ -145,6 +146,7 @@ class Borrow:
     topic=ending.TOPIC,
     source=sources.HOUSE_RULE,
     try_for="nobody",
+    whole_table=True,
     words=["get rid of", "loser wins", "backwards"],
 )
 class FirstOutWins:

@@ -1,6 +1,7 @@
 """Every question that warlab asks a rule, each with all that warlab knows about it.
 
-The docstrings are the hooks' contracts, and docs/hooks.md is checked against them.
+Each docstring is the hook's contract, and docs/hooks.md is written from them. Each `@hook(...)` is
+a `Hook` record, from which the hook's checks, tables, conditions and place in `warlab show` follow.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -181,9 +182,9 @@ def warlab_value(card: Card, seat: int, game: Game) -> float | None:
 def warlab_score(cards: Sequence[Card], seat: int, game: Game) -> float | tuple[Any, ...] | None:
     """Return what a seat's face-up `cards` count as together. Default: the sum of their values.
 
-    Asked once all seats have laid, if `warlab_face_up` gave more than 1: so also of a seat that
-    had only one card to turn up. Each hook that takes a seat's card in a battle then gets its
-    highest, with the score as its `value`.
+    Asked of each seat once all have laid, if `warlab_face_up` gave more than 1, and even if the
+    seat had only one card to turn up. Each hook that takes a seat's card in a battle then gets its
+    highest, with the score as its `value`. So for a 9 and a 4, it gets the 9 with a value of 13.
 
     A tuple of numbers, such as `(pairs, highest)`, is compared item by item, and a missing item
     counts as 0. In arithmetic, as for `if-margin`, it is its first item.
@@ -385,8 +386,8 @@ def warlab_pickup_key(
 
     The lowest key comes up first. A key is a number, a string or a tuple of them. `seat` laid
     the card in step `depth`, and `position` counts that seat's cards this round, from 1. Equal
-    keys go by seat, then position, which is also the default. A rule keys a whole pot or none of
-    it.
+    keys go by seat, then position, which is also the default. For example, `seat != winner` puts
+    the winner's own cards first. Return a key for every card of a pot, or `None` for them all.
     """
 
 

@@ -109,16 +109,6 @@ def test_the_hook_tables_have_every_hook_that_they_concern():
     assert named_under("hooks", "What `game` shows when") == sorted(live)
 
 
-def test_the_hook_reference_names_each_argument_that_came_later():
-    text = section(page("hooks"), "Arguments with a default")
-    stated = {
-        (name, argument)
-        for argument, names in re.findall(r"^\| `(\w+)` \| (.*) \|$", text, re.MULTILINE)
-        for name in re.findall(r"warlab_\w+", names)
-    }
-    assert stated == {(name, added) for name, hook in HOOKS.items() for added in hook.added}
-
-
 def test_the_hook_reference_has_the_limits():
     for words in (
         f"over {limits.MAX_TABLE:,} answers",

@@ -16,6 +16,8 @@ GAME_CHANGERS = {
     "deck": ("classic", lambda: [Card(rank) for rank in range(2, 12)] * 2),
     "extra_cards": ("classic", lambda: [Card(5), Card(6)]),
     "remove_card": ("classic", lambda card: card.rank == 5),
+    "deck_copies": ("classic", lambda: 2),
+    "lower_tie": ("players=3", lambda: True),
     "seats": ("classic", lambda: 3),
     "deal": ("classic", lambda: warlab.Deal(sizes=[5, 40])),
     "face_up": ("classic", lambda: 2),

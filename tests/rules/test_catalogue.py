@@ -34,6 +34,11 @@ WITH_OPTIONS = {
     "discard": "discard=worst-down",
     "tally": "tally=pots",
 }
+REFUSED_TOGETHER = (
+    {"first-out-wins", "one-pass"},
+    {"deck-each", "head-start"},
+    {"deck-each", "hand-sizes"},
+)
 CHANGE_NOTHING = ("immediate-loss", "reshuffle", "tally")
 
 
@@ -70,8 +75,10 @@ class TestEveryRule:
         assert Resolver().one(f"{term}+{rule.name}=no").rules == ()
 
     @pytest.mark.slow
-    def test_combines_with_every_other(self, term):
+    def test_combines_with_every_other(self, rule, term):
         for other in RULES:
+            if {rule.name, other.name} in REFUSED_TOGETHER:
+                continue
             combined = f"deck:ranks=9+{WITH_OPTIONS.get(other.name, other.name)}+{term}"
             if "players" in combined:
                 combined = combined.replace("/shuffled", "")
