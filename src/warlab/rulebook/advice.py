@@ -14,8 +14,9 @@ from warlab.errors import listed
 from warlab.game.answers import ScorePile, UnderHand
 from warlab.plumbing.messages import Message
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.status import Cause, RuleStatus, rule_statuses, statuses_after_play
-from warlab.rulebook.status import Seen as Seen
+from warlab.rulebook.status import Cause, RuleStatus, rule_statuses
+from warlab.rulebook.status_after_play import Seen as Seen
+from warlab.rulebook.status_after_play import statuses_after_play
 
 _WHERE_IT_APPLIES = "where the rule applies"
 # Before play, and after it.
@@ -36,6 +37,7 @@ _REASONS = {
 
 
 def warnings_before_play(book: Rulebook) -> list[str]:
+    """What is known to be amiss with a variant before any game is played."""
     statuses = [status for status in rule_statuses(book) if not status.acts]
     if book.setup.hands:
         # Most rules do not come up with a few typed cards.
@@ -49,6 +51,7 @@ def warnings_before_play(book: Rulebook) -> list[str]:
 
 
 def warnings_after_play(book: Rulebook, seen: Seen) -> list[str]:
+    """What the games of a run have shown to be amiss, given what its workers have `seen`."""
     seen |= Seen.of(book)
     unused_orders = {} if book.round_rules else _unused_orders(book, seen)
     statuses = [s for s in statuses_after_play(book, seen) if s.place not in unused_orders]

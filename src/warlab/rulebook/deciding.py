@@ -1,13 +1,13 @@
-"""Which rule gives each answer.
+"""Puts a hook's questions to its rules before play, to find which of them decide what.
 
-A `survey` puts a hook's questions to its rules before play, for the status of each rule and for
-the rule sheet. `overheard` reports the answers given in one real game, for `warlab play`.
+The status of each rule, and the rule sheet, are worked out from these surveys. Only pure hooks are
+asked. A live one is assumed to be able to answer any question, and also to pass it on.
 """
 
 import contextlib
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -21,12 +21,10 @@ from warlab.hookspecs import HOOKS
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.calls import Calls
-from warlab.rulebook.inspection.outside import StillSteady
+from warlab.rulebook.listening import Listener as Listener
+from warlab.rulebook.listening import overheard as overheard
 from warlab.rulebook.questions import SEATS, can_be_listed, space
-from warlab.rulebook.referee import Referee, RememberingReferee
-
-Listener = Callable[[Hook, Question, Any], None]
-"""Is told each question, and its plain answer."""
+from warlab.rulebook.referee import Referee
 
 _MOST_QUESTIONS = 12_000
 _MOST_SAMPLED = 3000
@@ -116,6 +114,11 @@ def survey(book: Rulebook, hook: Hook, without: Container[int] = ()) -> Survey:
 
 
 def _ask_all(book: Rulebook, hook: Hook, askers: Sequence[Asker]) -> Survey:
+    """Survey a hook whose first answer counts. `askers` are in calling order, without wrappers.
+
+    A rule that can be asked now either answers a question or passes. Any other is `unsure`: it may
+    answer each question that reaches it, and may also pass it on.
+    """
     known = [asker for asker in askers if not is_unknown(book, asker)]
     questions, is_complete = _questions(book, hook, in_full=bool(known))
     # Vetting has shown whether a pure hook ever has an opinion, unless play brings other values.
@@ -150,6 +153,9 @@ def _ask_all(book: Rulebook, hook: Hook, askers: Sequence[Asker]) -> Survey:
                 matters.add(asker)
         if not is_answered:
             left.append(question)
+        # Pairs of cards are many, and the rest could show nothing new about a rule on its own.
+        if len(hook.laid_by) == 2 and len(askers) == 1 and left and matters:
+            break
 
     exceptions = [a for a in answers if a.gate or a in passes] if is_complete else []
     return Survey(
@@ -198,7 +204,7 @@ def _has_values(hook: Hook) -> bool:
     return bool(hook.laid_by) and "warlab_value" in hook.fed_by
 
 
-def _questions(book: Rulebook, hook: Hook, in_full: bool) -> tuple[list[Question], bool]:
+def _questions(book: Rulebook, hook: Hook, in_full: bool) -> tuple[Iterator[Question], bool]:
     """A hook's questions, and whether they are all that games can ask. No live rule is asked.
 
     Unless they are wanted `in_full`, they differ only in their seats and one card.
@@ -219,11 +225,15 @@ def _questions(book: Rulebook, hook: Hook, in_full: bool) -> tuple[list[Question
     is_complete &= not is_scored and not any(
         is_unknown(book, asker) for feed in hook.fed_by for asker in book.calls.askers[feed]
     )
-    questions = [referee.question(hook.name, each) for each in parts if each is not None]
+    questions = (referee.question(hook.name, each) for each in parts if each is not None)
     if hook.name == "warlab_claims_pot" and list(book.stakes) == [1]:
-        questions = [question for question in questions if question.face_up]
-    for question in questions if hook.name == "warlab_value" else ():
-        question.card = Card(question.card.rank, question.card.suit)
+        # No card is ever laid face down.
+        return (question for question in questions if question.face_up), is_complete
+    if hook.name == "warlab_value":
+        # This hook is asked about cards that have no value but their rank.
+        return (
+            attrs.evolve(q, card=Card(q.card.rank, q.card.suit)) for q in questions
+        ), is_complete
     return questions, is_complete
 
 
@@ -236,37 +246,3 @@ def _about_several_cards(book: Rulebook, face_up: int) -> Iterator[Parts]:
         for seat in seats:
             up = bool(first % 2)
             yield {"cards": cards, "plays": plays, "seat": seat, "face_up": up, "depth": first % 3}
-
-
-class _OverheardCalls(Calls):
-    def __init__(self, askers: Sequence[Asker], listen: Listener) -> None:
-        super().__init__(askers)
-        self._listen = listen
-
-    def ask(self, hook: Hook, question: Question) -> Any:
-        answer = super().ask(hook, question)
-        # With no rule to read them, a battle's plays are not made into cards.
-        if hook.name != "warlab_takes_battle" or any(not a.is_idle for a in self.askers[hook.name]):
-            self._listen(hook, question, answer)
-        return answer
-
-
-@contextlib.contextmanager
-def overheard(book: Rulebook, listen: Listener) -> Iterator[None]:
-    """A game started and played within tells `listen` of each question that a rule has a say in."""
-    classic = {
-        name
-        for name, hook in HOOKS.items()
-        if can_be_listed(hook) and not any(book.calls.askers[n] for n in (name, *hook.fed_by))
-    }
-    if not book.calls.varies("warlab_value"):
-        # The deck's own cards have these values, and a rule may tell its cards apart.
-        classic.add("warlab_value")
-    usual, steady = book.referee, StillSteady(classic, book.outside)
-    # Whatever was asked beforehand must leave no trace in the game.
-    book.outside.restore()
-    book.referee = RememberingReferee(_OverheardCalls(book.askers, listen), usual.decks, steady)
-    try:
-        yield
-    finally:
-        book.referee = usual

@@ -1,8 +1,9 @@
 """The one account of a variant: whether each rule plays, is replaced, or cannot act, and why.
 
 This is data only. `advice` words it for warnings and for the lab's cards, and the rule sheet leaves
-out the rules that do not act. `rule_statuses` holds what is certain before any game is played.
-`statuses_after_play` adds the rules that could have acted, but did not in the games of a run.
+out the rules that do not act. It is worked out before play, from a survey of each hook and from
+what `possibility` can rule out. A rule is said not to act only where that is certain, so any doubt
+counts as playing. `status_after_play` then finds the rules that did nothing in a run's games.
 """
 
 import enum
@@ -13,7 +14,7 @@ import attrs
 
 from warlab.catalogue.names import is_built_in
 from warlab.catalogue.rules import RuleUse
-from warlab.game.answers import Limit, UnderHand
+from warlab.game.answers import Limit
 from warlab.game.card_sets import CardSet
 from warlab.game.hook import Hook, Stage
 from warlab.game.question import Question
@@ -135,7 +136,8 @@ def wins_for_either_seat(book: Rulebook, asker: Asker) -> bool:
     return is_ours and all(asker.call(Question(card=card)) is card for card in book.setup.cards)
 
 
-def _hooks_of(book: Rulebook, place: int) -> list[Asker]:
+def hooks_of(book: Rulebook, place: int) -> list[Asker]:
+    """The hooks of the rule at this place."""
     return [asker for asker in book.askers if asker.place == place and not asker.is_idle]
 
 
@@ -169,7 +171,7 @@ class _Account:
         book, later = self._book, later_uses(self._book, place)
         if self._always_give_way(place, later):
             return self._status(place, Cause.OVERRIDDEN, later)
-        of_hooks = [self._of_hook(asker) for asker in _hooks_of(book, place)]
+        of_hooks = [self._of_hook(asker) for asker in hooks_of(book, place)]
         causes = [each for each in of_hooks if each.cause]
         # The hooks of a built-in rule are parts of one action, so it needs them all to hold.
         never_holds = next((each for each in causes if each.conditions), None)
@@ -190,7 +192,7 @@ class _Account:
     def _always_give_way(self, place: int, later: Sequence[int]) -> bool:
         """Whether, for each of its seats, a later use holds wherever this one does."""
         book, use = self._book, self._book.uses[place]
-        hooks = [asker.hook for asker in _hooks_of(book, place)]
+        hooks = [asker.hook for asker in hooks_of(book, place)]
         covered = {
             other.seat
             for other in map(book.uses.__getitem__, later)
@@ -206,7 +208,7 @@ class _Account:
             return attrs.evolve(self._status(asker.place, cause, others), hook=hook)
 
         if hook.stage is Stage.DECK and not self._whole_deck:
-            only_deck = all(each.hook.stage is Stage.DECK for each in _hooks_of(book, asker.place))
+            only_deck = all(each.hook.stage is Stage.DECK for each in hooks_of(book, asker.place))
             return status(None if only_deck else Cause.NO_ANSWER)
         if not is_asked(book, hook):
             senders = () if hook.only_with else book.calls.askers["warlab_winnings"]
@@ -272,73 +274,3 @@ class _Account:
 
 def _distinct(uses: Iterable[RuleUse]) -> Iterator[RuleUse]:
     return iter({id(use): use for use in uses}.values())
-
-
-# After play
-
-
-@attrs.frozen
-class Seen:
-    """What a variant's rules have been seen to do. Each is known by its place in the variant."""
-
-    effective: frozenset[int] = frozenset()
-    """The rules that have had an answer used, or have counted something."""
-    winner_read_in: frozenset[tuple[int, str]] = frozenset()
-    """The rules and hooks that read `game.winner` where it cannot be known."""
-    conditions: frozenset[tuple[int, str, bool]] = frozenset()
-    """Each rule's conditions, with what they have been found to be."""
-    cancelled: frozenset[int] = frozenset()
-    """The rules whose conditions have given both cards of a battle the win."""
-    pots_sent: frozenset[tuple[int | None, type]] = frozenset()
-    """Where the pots of a seat, or of every seat, have been sent."""
-
-    @classmethod
-    def of(cls, book: Rulebook) -> "Seen":
-        live = [(asker.place, asker.live_rule) for asker in book.askers if asker.live_rule]
-        decided = [asker.place for asker in book.askers if asker.decided]
-        keepers = [(asker.place, asker.gate.keeper) for asker in book.askers if asker.gate]
-        return cls(
-            frozenset([*decided, *(place for place, rule in live if rule.counted)]),
-            frozenset((place, hook) for place, rule in live for hook in rule.read_winner_in),
-            frozenset((place, *found) for place, keeper in keepers for found in keeper.found),
-            frozenset(asker.place for asker in book.askers if asker.cancelled),
-            frozenset(book.calls.pots_sent),
-        )
-
-    def __or__(self, other: "Seen") -> "Seen":
-        pairs = zip(*(attrs.astuple(seen, recurse=False) for seen in (self, other)), strict=True)
-        return Seen(*(own | more for own, more in pairs))
-
-    def pots_of(self, seat: int | None) -> set[type]:
-        """Where the pots of a seat have been sent, or with None those of any seat."""
-        return {place for whose, place in self.pots_sent if seat is None or whose in (None, seat)}
-
-    def never_under_hand(self, seat: int | None) -> bool:
-        return bool(self.pots_of(seat)) and UnderHand not in self.pots_of(seat)
-
-
-def statuses_after_play(book: Rulebook, seen: Seen) -> list[RuleStatus]:
-    """The rules that could act, as far as was known before play, and yet never did."""
-    return [
-        attrs.evolve(_why_idle_in_play(book, status, status.place, seen), observed=True)
-        for status in rule_statuses(book)
-        if status.acts
-        and status.place is not None
-        and status.place not in seen.effective
-        and any(book.is_asked_in_play(asker.hook) for asker in _hooks_of(book, status.place))
-    ]
-
-
-def _why_idle_in_play(book: Rulebook, status: RuleStatus, place: int, seen: Seen) -> RuleStatus:
-    idle = attrs.evolve(status, others=())
-    if place in seen.cancelled:
-        return attrs.evolve(idle, cause=Cause.BOTH_CARDS)
-    # A condition is tested only where those before it hold.
-    names = tuple(status.use.conditions)
-    for count, name in enumerate(names, 1):
-        if (place, name, False) in seen.conditions and (place, name, True) not in seen.conditions:
-            return attrs.evolve(idle, cause=Cause.CONDITIONS, conditions=names[:count])
-    effective = [book.uses[each] for each in seen.effective]
-    if others := tuple(use for use in status.others if use in effective):
-        return attrs.evolve(status, cause=Cause.OVERRIDDEN, others=others)
-    return attrs.evolve(idle, cause=Cause.NO_ANSWER)

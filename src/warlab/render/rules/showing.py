@@ -72,6 +72,8 @@ def variant_lines(variant: Variant, book: Rulebook, players: Players) -> Iterato
     yield from map(wrapped, implied_rules(book))
     why = why_not_fast(book)
     yield wrapped(f"Engine: reference, because {why}." if why else "Engine: fast.")
+    if book.outside.reason:
+        yield wrapped(f"A hook is called every time, which is slower: {book.outside.reason}.")
 
 
 def _remark(status: RuleStatus) -> str:

@@ -1,0 +1,54 @@
+"""Reports each answer that the rules give during one real game, so that `play` can explain it."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from warlab.game.hook import Hook
+from warlab.game.question import Question
+from warlab.hookspecs import HOOKS
+from warlab.rulebook.askers import Asker
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.calls import Calls
+from warlab.rulebook.inspection.outside import StillSteady
+from warlab.rulebook.questions import can_be_listed
+from warlab.rulebook.referee import RememberingReferee
+
+Listener = Callable[[Hook, Question, Any], None]
+"""Is told each question, and its plain answer."""
+
+
+class _OverheardCalls(Calls):
+    """Calls the rules as usual, and tells a listener each answer."""
+
+    def __init__(self, askers: Sequence[Asker], listen: Listener) -> None:
+        super().__init__(askers)
+        self._listen = listen
+
+    def ask(self, hook: Hook, question: Question) -> Any:
+        answer = super().ask(hook, question)
+        # With no rule to read them, a battle's plays are not made into cards.
+        if hook.name != "warlab_takes_battle" or any(not a.is_idle for a in self.askers[hook.name]):
+            self._listen(hook, question, answer)
+        return answer
+
+
+@contextlib.contextmanager
+def overheard(book: Rulebook, listen: Listener) -> Iterator[None]:
+    """Within this block, tell `listen` of each question in which a rule has a say."""
+    classic = {
+        name
+        for name, hook in HOOKS.items()
+        if can_be_listed(hook) and not any(book.calls.askers[n] for n in (name, *hook.fed_by))
+    }
+    if not book.calls.varies("warlab_value"):
+        # The deck's own cards have these values, and a rule may tell its cards apart.
+        classic.add("warlab_value")
+    usual, steady = book.referee, StillSteady(classic, book.outside)
+    # Whatever was asked beforehand must leave no trace in the game.
+    book.outside.restore()
+    book.referee = RememberingReferee(_OverheardCalls(book.askers, listen), usual.decks, steady)
+    try:
+        yield
+    finally:
+        book.referee = usual

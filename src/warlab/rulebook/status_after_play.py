@@ -1,0 +1,77 @@
+"""Finds the rules that could have acted, but never did in the games of a run.
+
+Each worker notes what the rules were `Seen` to do, and the notes are merged as the run ends.
+"""
+
+import attrs
+
+from warlab.game.answers import UnderHand
+from warlab.rulebook.book import Rulebook
+from warlab.rulebook.status import Cause, RuleStatus, hooks_of, rule_statuses
+
+
+@attrs.frozen
+class Seen:
+    """What a variant's rules have been seen to do. Each is known by its place in the variant."""
+
+    effective: frozenset[int] = frozenset()
+    """The rules that have had an answer used, or have counted something."""
+    winner_read_in: frozenset[tuple[int, str]] = frozenset()
+    """The rules and hooks that read `game.winner` where it cannot be known."""
+    conditions: frozenset[tuple[int, str, bool]] = frozenset()
+    """Each rule's conditions, with what they have been found to be."""
+    cancelled: frozenset[int] = frozenset()
+    """The rules whose conditions have given both cards of a battle the win."""
+    pots_sent: frozenset[tuple[int | None, type]] = frozenset()
+    """Where the pots of a seat, or of every seat, have been sent."""
+
+    @classmethod
+    def of(cls, book: Rulebook) -> "Seen":
+        live = [(asker.place, asker.live_rule) for asker in book.askers if asker.live_rule]
+        decided = [asker.place for asker in book.askers if asker.decided]
+        keepers = [(asker.place, asker.gate.keeper) for asker in book.askers if asker.gate]
+        return cls(
+            frozenset([*decided, *(place for place, rule in live if rule.counted)]),
+            frozenset((place, hook) for place, rule in live for hook in rule.read_winner_in),
+            frozenset((place, *found) for place, keeper in keepers for found in keeper.found),
+            frozenset(asker.place for asker in book.askers if asker.cancelled),
+            frozenset(book.calls.pots_sent),
+        )
+
+    def __or__(self, other: "Seen") -> "Seen":
+        pairs = zip(*(attrs.astuple(seen, recurse=False) for seen in (self, other)), strict=True)
+        return Seen(*(own | more for own, more in pairs))
+
+    def pots_of(self, seat: int | None) -> set[type]:
+        """Where the pots of a seat have been sent, or with None those of any seat."""
+        return {place for whose, place in self.pots_sent if seat is None or whose in (None, seat)}
+
+    def never_under_hand(self, seat: int | None) -> bool:
+        return bool(self.pots_of(seat)) and UnderHand not in self.pots_of(seat)
+
+
+def statuses_after_play(book: Rulebook, seen: Seen) -> list[RuleStatus]:
+    """The rules that could act, as far as was known before play, and yet never did."""
+    return [
+        attrs.evolve(_why_idle_in_play(book, status, status.place, seen), observed=True)
+        for status in rule_statuses(book)
+        if status.acts
+        and status.place is not None
+        and status.place not in seen.effective
+        and any(book.is_asked_in_play(asker.hook) for asker in hooks_of(book, status.place))
+    ]
+
+
+def _why_idle_in_play(book: Rulebook, status: RuleStatus, place: int, seen: Seen) -> RuleStatus:
+    idle = attrs.evolve(status, others=())
+    if place in seen.cancelled:
+        return attrs.evolve(idle, cause=Cause.BOTH_CARDS)
+    # A condition is tested only where those before it hold.
+    names = tuple(status.use.conditions)
+    for count, name in enumerate(names, 1):
+        if (place, name, False) in seen.conditions and (place, name, True) not in seen.conditions:
+            return attrs.evolve(idle, cause=Cause.CONDITIONS, conditions=names[:count])
+    effective = [book.uses[each] for each in seen.effective]
+    if others := tuple(use for use in status.others if use in effective):
+        return attrs.evolve(status, cause=Cause.OVERRIDDEN, others=others)
+    return attrs.evolve(idle, cause=Cause.NO_ANSWER)
