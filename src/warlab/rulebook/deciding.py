@@ -133,7 +133,7 @@ def _ask_all(book: Rulebook, hook: Hook, askers: Sequence[Asker]) -> Survey:
     may_pass = {asker for asker in unsure if asker.gate and not is_complete and _has_values(hook)}
 
     left, answers, overruled_by = [], defaultdict(list), defaultdict[Asker, set[Asker]](set)
-    reached, matters, passes = set(), set(), set()
+    reached, matters, passes = set[Asker](), set[Asker](), set[Asker]()
     for question in questions:
         asked = [asker for asker in askers if asker.applies(question)]
         said = {asker: _answer(asker, question) for asker in asked if asker in known}

@@ -38,5 +38,6 @@ def test_options_have_their_types_ranges_and_choices(cli):
 def test_every_condition_is_listed_in_a_form_that_can_be_typed(cli):
     section = cli("list").out.split("\nConditions\n")[1].split("\n\n")[0]
     typed = [line.split()[0] for line in section.splitlines() if line.startswith("  if-")]
-    assert [each.partition("=")[0] for each in typed] == list(CONDITIONS)
+    assert [each.partition("=")[0] for each in typed] == [n for n in CONDITIONS if n[:3] == "if-"]
+    assert "Write unless- for if-" in cli("list").out
     assert cli(f"show face-down=1:{':'.join(typed)}").code == 0

@@ -109,7 +109,7 @@ def list_catalogue(resolver: Resolver) -> Listing:
         else:
             terms, about = [str(use) for use in variant.rules], variant.description
             variants.append(ListedVariant(name=name, plugin=plugin, description=about, rules=terms))
-    conditions = [_listed_condition(condition) for condition in CONDITIONS.values()]
+    conditions = [_listed_condition(each) for each in CONDITIONS.values() if not each.negated]
     return Listing(rules=rules, variants=variants, conditions=conditions, problems=problems)
 
 
@@ -121,7 +121,7 @@ def _listed_rule(rule: RuleType, name: str, plugin: str | None) -> ListedRule:
         source=rule.source,
         topic=rule.topic,
         options=[_listed_option(option) for option in rule.options.values()],
-        repeatable=rule.repeatable,
+        repeatable=bool(rule.repeatable),
         takes_seat=rule.takes_seat,
         takes_conditions=rule.takes_conditions,
     )
@@ -202,6 +202,7 @@ def catalogue_lines(listing: Listing) -> Iterator[str]:
     yield ""
     yield "Join rules with +, as in jokers+face-down=1. End one with @1 to give it to seat 1 alone."
     yield "Add conditions with a colon, as in face-down=1:if-holds-under=10. All of them must hold."
+    yield "Write unless- for if- to turn any condition round, as in take:unless-card=faces."
     yield "`warlab show NAME` explains any rule or variant."
 
 
