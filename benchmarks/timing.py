@@ -3,6 +3,7 @@
 CLOCK is the name of a function in `time`, such as perf_counter.
 """
 
+import contextlib
 import sys
 import time
 
@@ -20,7 +21,8 @@ def named(name):
 if __name__ == "__main__":
     variant, games, clock = named(sys.argv[1]), int(sys.argv[2]), getattr(time, sys.argv[3])
     # A first small run loads the kernel. What it learns is gone with it.
-    warlab.compare(variant, games=1, seed=1, jobs=1)
+    with contextlib.suppress(warlab.InputError):  # If only the reference engine can play it.
+        warlab.compare(variant, games=1, seed=1, jobs=1, engine="fast")
     began = clock()
     warlab.compare(variant, games=games, seed=1, jobs=1)
     print(clock() - began)

@@ -287,7 +287,7 @@ def test_a_bad_declaration_is_refused():
         ("face_down()", "raise InputError('not today')", "", "not today"),
         ("face_down()", "return next(turns)", "turns = iter(range(10**9))", "game.scratch"),
         ("after_round(game)", "assert game.rounds < 600", "", "play broken --plugin broken.py"),
-        ("after_round(game)", "seen.append(1)", "seen = []", "needs the fast engine"),
+        ("after_round(game)", "seen.append(1)", "seen = []", "state outside the game"),
         ("seats()", "return 3", "", "number of seats"),
     ],
 )

@@ -94,13 +94,13 @@ class Screening:
         try:
             return self._trial(self.variants[place], stop)
         except StartAgainError as error:
-            return _too_slow(error.reason)
+            return BadRuleError(f"A search cannot use state outside the game: {error.reason}.")
         except WarlabError as error:
             return error
 
     def _engine(self, variant: Variant, book: Rulebook) -> GuardedEngine:
         if reason := why_not_fast(book):
-            raise _too_slow(reason)
+            raise BadRuleError(f"A search needs the fast engine, which cannot play it: {reason}.")
         if book.setup.seats != self.goal.seats:
             raise BadRuleError("It changes the number of seats, which only --from may do.")
         return GuardedEngine.fast(variant.name, variant.spec, book, self.settings)
@@ -157,7 +157,3 @@ def _add(games: Games, histograms: dict[str, Counter[int]]) -> None:
         row = games.table[ROWS.index(name)]
         values, counts = np.unique(row if name == "end" else row[finished], return_counts=True)
         histogram.update(dict(zip(values.tolist(), counts.tolist(), strict=True)))
-
-
-def _too_slow(reason: str) -> BadRuleError:
-    return BadRuleError(f"A search needs the fast engine, which cannot play it: {reason}.")
