@@ -128,6 +128,11 @@ def test_a_value_is_fixed_when_its_battle_is_fought(variant, deal, hands):
     assert hands_after(variant, deal, rounds=1 + variant.startswith("ties")) == hands
 
 
+def test_a_conditional_value_may_be_for_one_seat():
+    assert played("ace-low:if-behind@2", "9 3 / A").winner == 1
+    assert played("ace-low:if-behind@2", "A / 9 3").holdings == (2, 1)
+
+
 def test_a_rules_conditions_see_the_values_without_it():
     # The two counts 5 by the other rule, and the ace 14 without this one.
     assert played("value=5:cards=2+ace-low:if-sum=19", "A / 2").winner == 2

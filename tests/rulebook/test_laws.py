@@ -89,7 +89,7 @@ def assert_law(pair_of_variants, rng, trials, without=None):
         np.testing.assert_array_equal(
             games[:, ended], others[:, ended], "+".join(map(str, declared))
         )
-        assert_engines_agree(book, games=3, max_rounds=30)
+        assert_engines_agree(book, games=5, max_rounds=40)
         if not (trials := trials - 1):
             return
     pytest.fail("No playable variant was drawn.")

@@ -21,8 +21,6 @@ from warlab.hookspecs import HOOKS
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.calls import Calls
-from warlab.rulebook.listening import Listener as Listener
-from warlab.rulebook.listening import overheard as overheard
 from warlab.rulebook.questions import SEATS, can_be_listed, space
 from warlab.rulebook.referee import Referee
 

@@ -116,8 +116,10 @@ class Referee:
         for part, seat in HOOKS[name].laid_by.items():
             convert = self._cards if part == "cards" else self.card
             setattr(question, part, convert(parts[part], parts[seat], name != "warlab_choose"))
-        if "plays" in parts and self._plays_are_read:
-            question.plays = {seat: self._cards(cards, seat) for seat, cards in parts["plays"]}
+        if "plays" in parts:
+            # Asking for values that nobody reads would change the draws of a live value.
+            plays = parts["plays"] if self._plays_are_read else ()
+            question.plays = {seat: self._cards(cards, seat) for seat, cards in plays}
         if name == "warlab_battle":
             question.strengths = functools.partial(self._strengths, parts)
         return question
@@ -132,7 +134,8 @@ class Referee:
         if self._conditional and not self._values_need_asking:
             return self._conditional.seen(card, seat, is_laid)
         question = Question(card=self._with_value(card, card.rank, None), seat=seat)
-        question.acting = self._conditional and self._conditional.acting(card, seat, is_laid)
+        if self._conditional:
+            question.acting = self._conditional.acting(card, seat, is_laid)
         return self._with_value(card, self.calls.ask(HOOKS["warlab_value"], question), None)
 
     def settled(self, card: int, seat: int) -> Face:

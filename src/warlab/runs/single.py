@@ -16,7 +16,7 @@ from warlab.game.outcomes import DRAW, GameSummary, outcome_name
 from warlab.limits import MAX_GAMES
 from warlab.rulebook.advice import Seen, winner_warnings
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import Listener, overheard
+from warlab.rulebook.listening import Listener, overheard
 from warlab.runs.settings import checked, checked_max_rounds, checked_seed
 
 __all__ = ["Hand", "History", "SingleGame", "count_seats", "typed_deal"]

@@ -225,7 +225,7 @@ class Asker:
     # Checks and errors
 
     def check_seat(self) -> None:
-        if self.seat is not None and self.hook.own_seat is None:
+        if self.seat is not None and self.hook.own_seat is None and not self.is_idle:
             raise not_for_one_seat(self.rule, self.seat, self.hook.name)
 
     def check(self, question: Question, answer: object) -> None:
