@@ -18,7 +18,7 @@ from warlab.render.formats.choosing import check_plot
 from warlab.render.game.narration import ending
 from warlab.render.prose.players import Players
 from warlab.render.rules.wording import seated
-from warlab.rulebook.advice import warnings_before_play
+from warlab.rulebook.account.advice import warnings_before_play
 from warlab.runs.planning.request import plugin_paths
 from warlab.runs.settings import checked_max_rounds, checked_seed
 from warlab.runs.single import History, SingleGame, count_seats

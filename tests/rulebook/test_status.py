@@ -9,9 +9,9 @@ from support.running import plugin, write
 from warlab.catalogue.resolve import Resolver
 from warlab.engines.reference.game import ReferenceGame
 from warlab.errors import InputError
-from warlab.rulebook.advice import plain_remark, warnings_before_play
+from warlab.rulebook.account.advice import plain_remark, warnings_before_play
+from warlab.rulebook.account.status import Cause, Verdict, named_again, rule_statuses
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.status import Cause, Verdict, named_again, rule_statuses
 
 
 def rulebook(variant):

@@ -15,7 +15,7 @@ from support.deals import hands_after, played
 from support.manual import blocks, file_name, page
 from support.running import ROOT, write
 from support.sampling import percent_sd, standard_errors_apart
-from warlab.rulebook.status import idle_places
+from warlab.rulebook.account.status import idle_places
 
 RECIPES = {file_name(block): block for _, block in blocks(page("cookbook")) if file_name(block)}
 FILES = [*RECIPES, *sorted(path.name for path in (ROOT / "examples").glob("*.py"))]

@@ -21,7 +21,7 @@ from warlab.game.measures import END
 from warlab.plumbing.caller import Terminal
 from warlab.plumbing.files import PathLike
 from warlab.plumbing.words import counted
-from warlab.rulebook.advice import Seen, warnings_after_play, warnings_before_play
+from warlab.rulebook.account.advice import Seen, warnings_after_play, warnings_before_play
 from warlab.rulebook.book import Rulebook
 from warlab.runs.planning import plan
 from warlab.runs.planning.request import Request

@@ -94,7 +94,7 @@ def _play_one_game(resolver: "Resolver", variant: "Variant", options: dict[str, 
     from warlab.engines.reference.events import to_all
     from warlab.render.game.narration import ending
     from warlab.render.rules.wording import seated
-    from warlab.rulebook.advice import warnings_before_play
+    from warlab.rulebook.account.advice import warnings_before_play
     from warlab.runs.single import History, SingleGame
 
     format, plot = options["format"], options["plot"]

@@ -45,7 +45,7 @@ def command(
     from warlab.render.rules import showing
     from warlab.render.rules.sheet import rule_sheet, sheet_page
     from warlab.render.rules.wording import all_named, seated
-    from warlab.rulebook.advice import warnings_before_play
+    from warlab.rulebook.account.advice import warnings_before_play
     from warlab.rulebook.book import Rulebook
 
     format = _format(format, output)

@@ -12,7 +12,7 @@ from warlab.render.prose import comeback_words, repeating, sentences, topic
 from warlab.render.prose.answer import MOST_NAMED, answer
 from warlab.render.prose.caveats import about_the_game, caveats
 from warlab.render.prose.rule_key import rule_key
-from warlab.rulebook.explain import CLASSIC
+from warlab.rulebook.account.explain import CLASSIC
 
 
 def as_html(analysis: Analysis) -> str:

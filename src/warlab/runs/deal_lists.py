@@ -27,7 +27,7 @@ from warlab.game.deal_lists import DealList, ListedDeal
 from warlab.game.measures import ROWS, is_decided
 from warlab.game.outcomes import Outcome, outcome_name
 from warlab.plumbing.caller import Caller
-from warlab.rulebook.advice import warnings_before_play
+from warlab.rulebook.account.advice import warnings_before_play
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.inspection.outside import OutsideStateError
 

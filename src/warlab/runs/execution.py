@@ -15,7 +15,7 @@ from warlab.catalogue.resolve import Resolver
 from warlab.errors import InputError, WarlabError
 from warlab.plumbing import files
 from warlab.plumbing.caller import Caller
-from warlab.rulebook.advice import Seen, warnings_after_play
+from warlab.rulebook.account.advice import Seen, warnings_after_play
 from warlab.rulebook.book import Rulebook
 from warlab.runs.planning.preparing import prepare
 from warlab.runs.planning.request import Request

@@ -14,7 +14,7 @@ from warlab.game import streams
 from warlab.game.hands import AnyOrder, Hand, TypedHands, read_deck, read_hands
 from warlab.game.outcomes import DRAW, GameSummary, outcome_name
 from warlab.limits import MAX_GAMES
-from warlab.rulebook.advice import Seen, winner_warnings
+from warlab.rulebook.account.advice import Seen, winner_warnings
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.listening import Listener, overheard
 from warlab.runs.settings import checked, checked_max_rounds, checked_seed

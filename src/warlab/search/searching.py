@@ -15,7 +15,7 @@ from warlab.plumbing import files
 from warlab.plumbing.caller import Caller
 from warlab.plumbing.messages import Message
 from warlab.plumbing.words import counted
-from warlab.rulebook.advice import warnings_before_play
+from warlab.rulebook.account.advice import warnings_before_play
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.tables import TableCache
 from warlab.runs.storage import saved

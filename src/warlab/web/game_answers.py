@@ -11,9 +11,9 @@ from warlab.catalogue.rules import RuleUse
 from warlab.catalogue.variant import Rules, Variant
 from warlab.errors import InputError, WarlabError
 from warlab.render.rules.sheet import rule_sheet, sheet_page
-from warlab.rulebook.advice import plain_remark
+from warlab.rulebook.account.advice import plain_remark
+from warlab.rulebook.account.status import Cause, RuleStatus, rule_statuses
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.status import Cause, RuleStatus, rule_statuses
 from warlab.runs.single import count_seats
 from warlab.web import pages, wording
 from warlab.web.editing import saved_questions

@@ -11,8 +11,8 @@ from warlab.plumbing.words import counted
 from warlab.render.game.records import Note
 from warlab.render.game.verdicts import Verdict
 from warlab.render.prose.players import Players
+from warlab.rulebook.account.survey import is_unknown, survey
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import is_unknown, survey
 
 
 class DecisionLog:

@@ -36,8 +36,8 @@ from warlab.render.game.records import (
 from warlab.render.game.scores import ScoreWriter
 from warlab.render.game.verdicts import Verdict, verdict_notes
 from warlab.render.prose.players import Players
+from warlab.rulebook.account.survey import is_unknown
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import is_unknown
 
 _USE_VALUES = ("warlab_choose", "warlab_score", "warlab_takes_battle", "warlab_strength")
 # A page has room for only a few lines about a round.

@@ -17,10 +17,10 @@ from warlab.game.cards import ACE, JACK, JOKER, rank_label, rank_name
 from warlab.game.faults import as_list
 from warlab.game.question import Question
 from warlab.plumbing.words import counted
+from warlab.rulebook.account.status import idle_places
+from warlab.rulebook.account.survey import has_wars, is_scoring, is_unknown
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import has_wars, is_scoring, is_unknown
-from warlab.rulebook.status import idle_places
 
 Left = Sequence[Question]
 

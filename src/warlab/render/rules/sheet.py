@@ -2,7 +2,7 @@
 
 A sheet goes through a fixed list of matters, such as how many cards go face down. For each it gives
 the sentences of the rules that decide it, exceptions first, and then the classic sentence if any
-case is left over. Rules that do not act (see `rulebook.status`) are left out.
+case is left over. Rules that do not act (see `rulebook.account.status`) are left out.
 """
 
 import re
@@ -21,11 +21,11 @@ from warlab.render.prose.players import Players
 from warlab.render.rules import classic_words as classic
 from warlab.render.rules.trial_games import running_out_loses
 from warlab.render.rules.wording import rule_in_words, with_names
+from warlab.rulebook.account.sentences import described, names_in_code, part_in_words, with_sentence
+from warlab.rulebook.account.status import idle_places, later_uses
+from warlab.rulebook.account.survey import Survey, can_tie, has_wars, is_asked, is_scoring, survey
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import Survey, can_tie, has_wars, is_asked, is_scoring, survey
-from warlab.rulebook.sentences import described, names_in_code, part_in_words, with_sentence
-from warlab.rulebook.status import idle_places, later_uses
 
 
 @attrs.frozen

@@ -13,11 +13,11 @@ from warlab.render.prose.players import Players
 from warlab.render.rules.listing import labelled_line, option_lines
 from warlab.render.rules.sheet import rule_sheet
 from warlab.render.rules.wording import rule_in_words
-from warlab.rulebook import explain
-from warlab.rulebook.advice import implied_rules, plain_remark, reason
+from warlab.rulebook.account import explain
+from warlab.rulebook.account.advice import implied_rules, plain_remark, reason
+from warlab.rulebook.account.sentences import described
+from warlab.rulebook.account.status import RuleStatus, rule_statuses
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.sentences import described
-from warlab.rulebook.status import RuleStatus, rule_statuses
 
 
 def variant_facts(variant: Variant, book: Rulebook, players: Players) -> dict[str, Any]:

@@ -9,9 +9,9 @@ from warlab.catalogue.plugins import BUILT_IN
 from warlab.catalogue.wording import Wording
 from warlab.plumbing.words import sentence
 from warlab.render.prose.players import Players
+from warlab.rulebook.account.sentences import described
+from warlab.rulebook.account.status import idle_places
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.sentences import described
-from warlab.rulebook.status import idle_places
 
 if TYPE_CHECKING:
     from warlab.runs.record import RuleRecord

@@ -18,12 +18,12 @@ from warlab.errors import InputError
 from warlab.game.cards import parse_rank, rank_plural
 from warlab.limits import DEFAULT_MAX_DEALS, MAX_GAMES
 from warlab.plumbing.words import shell_word
-from warlab.rulebook.advice import implied_rules, reason
+from warlab.rulebook.account.advice import implied_rules, reason
+from warlab.rulebook.account.sentences import described
+from warlab.rulebook.account.status import rule_statuses
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
 from warlab.rulebook.inspection.sameness import differ_only_in_watchers
-from warlab.rulebook.sentences import described
-from warlab.rulebook.status import rule_statuses
 from warlab.runs.planning.request import Request
 from warlab.runs.record import RuleRecord, Run, SpeltOut, VariantRecord, sweep_of
 from warlab.runs.settings import Settings

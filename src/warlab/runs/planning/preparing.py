@@ -6,7 +6,7 @@ from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Variant
 from warlab.errors import InputError
 from warlab.plumbing.options import overridden
-from warlab.rulebook.advice import warnings_before_play
+from warlab.rulebook.account.advice import warnings_before_play
 from warlab.rulebook.book import Rulebook
 from warlab.runs.planning.plan import new_run
 from warlab.runs.planning.request import Request

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from warlab.errors import WarlabError
 from warlab.plumbing import files
 from warlab.plumbing.caller import Caller
-from warlab.rulebook.advice import Seen
+from warlab.rulebook.account.advice import Seen
 from warlab.runs import target
 from warlab.runs.progress import Progress
 from warlab.runs.record import Run

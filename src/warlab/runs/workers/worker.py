@@ -19,7 +19,7 @@ from warlab.errors import WarlabError
 from warlab.game.measures import ROWS, Rows
 from warlab.game.streams import STREAM_VERSION
 from warlab.limits import RUN_TREE_BYTES, TREE_BYTES
-from warlab.rulebook.advice import Seen
+from warlab.rulebook.account.advice import Seen
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
 from warlab.runs.contrasting import SweepGames

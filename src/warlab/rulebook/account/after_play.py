@@ -6,8 +6,8 @@ Each worker notes what the rules were `Seen` to do, and the notes are merged as 
 import attrs
 
 from warlab.game.answers import UnderHand
+from warlab.rulebook.account.status import Cause, RuleStatus, hooks_of, rule_statuses
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.status import Cause, RuleStatus, hooks_of, rule_statuses
 
 
 @attrs.frozen

@@ -21,9 +21,9 @@ from warlab.game.cards import JOKER, Card
 from warlab.game.hook import Stage
 from warlab.game.question import Question
 from warlab.plumbing.words import counted
+from warlab.rulebook.account.status import rule_statuses, wins_for_either_seat
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.status import rule_statuses, wins_for_either_seat
 
 _MOST_CARDS_TRIED = 60
 _SEE_BOTH_PLAYS = ("warlab_battle", "warlab_strength", "warlab_leaves_game")

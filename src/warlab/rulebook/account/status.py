@@ -3,7 +3,7 @@
 This is data only. `advice` words it for warnings and for the lab's cards, and the rule sheet leaves
 out the rules that do not act. It is worked out before play, from a survey of each hook and from
 what `possibility` can rule out. A rule is said not to act only where that is certain, so any doubt
-counts as playing. `status_after_play` then finds the rules that did nothing in a run's games.
+counts as playing. `after_play` then finds the rules that did nothing in a run's games.
 """
 
 import enum
@@ -18,10 +18,10 @@ from warlab.game.answers import Limit
 from warlab.game.card_sets import CardSet
 from warlab.game.hook import Hook, Stage
 from warlab.game.question import Question
-from warlab.rulebook import possibility
+from warlab.rulebook.account import possibility
+from warlab.rulebook.account.survey import has_wars, is_asked, is_unknown, survey
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import has_wars, is_asked, is_unknown, survey
 
 
 class Verdict(enum.Enum):

@@ -13,10 +13,10 @@ from warlab.catalogue.wording import condition_in_words
 from warlab.errors import listed
 from warlab.game.answers import ScorePile, UnderHand
 from warlab.plumbing.messages import Message
+from warlab.rulebook.account.after_play import Seen as Seen
+from warlab.rulebook.account.after_play import statuses_after_play
+from warlab.rulebook.account.status import Cause, RuleStatus, rule_statuses
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.status import Cause, RuleStatus, rule_statuses
-from warlab.rulebook.status_after_play import Seen as Seen
-from warlab.rulebook.status_after_play import statuses_after_play
 
 _WHERE_IT_APPLIES = "where the rule applies"
 # Before play, and after it.

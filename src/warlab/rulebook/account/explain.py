@@ -4,10 +4,10 @@ from warlab.errors import listed
 from warlab.game.answers import UnderHand
 from warlab.game.hook import Hook
 from warlab.hookspecs import HOOKS
+from warlab.rulebook.account.status import rule_statuses
+from warlab.rulebook.account.survey import is_asked
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import is_asked
-from warlab.rulebook.status import rule_statuses
 
 CLASSIC = (
     "52 cards are dealt to two seats. In each round both turn up a card, and the higher takes "

@@ -23,9 +23,9 @@ from warlab.catalogue.conditions import CONDITIONS, About, Conditions
 from warlab.game.cards import Card
 from warlab.game.hook import Hook
 from warlab.game.view import Game, LiveRule, Pile
+from warlab.rulebook.account.survey import can_tie, has_wars, values_are_fixed
 from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.deciding import can_tie, has_wars, values_are_fixed
 from warlab.rulebook.referee import NO_LIMIT
 
 T = TypeVar("T")

@@ -1,0 +1,1 @@
+"""The one account of a variant: which rules play, and which are replaced or cannot act."""
