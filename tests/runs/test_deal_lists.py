@@ -56,7 +56,7 @@ def test_a_spreadsheets_row_is_a_deal(cli, text, encoding):
 @pytest.mark.parametrize("variant", ["classic+tally=x:if-war", "bataille", "replay+ace-low@2"])
 @pytest.mark.parametrize("threshold", [0, 10**9], ids=["fast", "reference"])
 def test_a_row_is_the_game_that_its_hands_play_alone(monkeypatch, variant, threshold):
-    monkeypatch.setattr(deal_lists, "_CARDS_FOR_A_KERNEL", threshold)
+    monkeypatch.setattr(deal_lists, "MOST_ROUNDS", threshold)
     generator, deck = random.Random(1), [*standard_deck()[-12:], *standard_deck()[-2:]]
     deals = []
     for size in generator.choices([7, 7, 7, 5], k=30):
@@ -69,6 +69,13 @@ def test_a_row_is_the_game_that_its_hands_play_alone(monkeypatch, variant, thres
             variant, hands=deals[row.line - 1], seed=3, game=row.game, max_rounds=200
         )
         assert [getattr(row, name) for name in FIGURES] == [getattr(alone, n) for n in FIGURES]
+
+
+def test_what_a_rule_remembers_of_one_deal_does_not_reach_the_next():
+    body = "seen.append(1)\nreturn Win(seat=2) if len(seen) == 3 else None"
+    rule = plugin("r.py", "after_round(game)", body, "seen = []")
+    results = warlab.play(rule, deals=["A K / 2 3"] * 3 + ["A / 2"] * 3)
+    assert [row.winner for row in results] == [1] * 6
 
 
 def test_it_says_when_the_results_depend_on_the_seed():

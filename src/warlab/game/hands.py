@@ -28,6 +28,11 @@ from warlab.plumbing.words import counted
 
 Hand = str | Sequence[Card | int | str]
 
+COUNTED_HANDS = (
+    "Each hand starts with the number of cards that follow. Those numbers are played as cards. If "
+    "they only count the cards, leave them out."
+)
+
 _BETWEEN_HANDS = re.compile(r"[/|]|[\])}][\s,]*[\[({]")
 # As in "P1:", "Player 2's deck:" or, first in a line, "Ada:".
 _WHOSE = re.compile(
@@ -204,10 +209,7 @@ def _notes(hands: Sequence[Sequence[_Word]]) -> list[str]:
                 notes += _spelling_notes(word, among_faces)
     notes += _language_notes({word.text.lower() for word in every_word})
     if len(hands) > 1 and all(map(_starts_with_its_count, hands)):
-        notes.append(
-            "Each hand starts with the number of cards that follow. Those numbers are played as "
-            "cards. If they only count the cards, leave them out."
-        )
+        notes.append(COUNTED_HANDS)
     return list(dict.fromkeys(notes))
 
 

@@ -30,11 +30,11 @@ from warlab.plumbing.caller import Caller
 from warlab.rulebook.account.advice import warnings_before_play
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.inspection.outside import OutsideStateError
+from warlab.runs.workers.small_runs import MOST_ROUNDS
 
-# About 200 deals of a whole deck. The reference engine plays fewer before a kernel has loaded.
-_CARDS_FOR_A_KERNEL = 10_000
-# Only the reference engine always reports chance, so it plays the first deals of each group.
-_FIRST_ON_REFERENCE = 5
+# The reference engine plays the first deals of each group. They show how long the games are, and
+# whether they have chance in them, which the fast engine does not always report.
+_FIRST_ON_REFERENCE = 10
 _BATCH = 500
 
 _Group = dict[int, ListedDeal]
@@ -91,22 +91,38 @@ class DealPlayer:
             self._caller.warn(text)
         return sorted(results, key=lambda result: result.game)
 
-    def _play_group(self, book: Rulebook, group: _Group) -> Iterator[DealResult]:
+    def _play_group(self, book: Rulebook, group: _Group) -> list[DealResult]:
+        """Play a group, and start it again if a rule turns out to keep state outside the game."""
+        played_before = self._played
+        while True:
+            play = self._play_each_alone if book.outside.reason else self._play_together
+            try:
+                return list(play(book, group))
+            except OutsideStateError:
+                book.outside.restore()
+                self._played = played_before
+
+    def _play_together(self, book: Rulebook, group: _Group) -> Iterator[DealResult]:
         numbers = list(group)
-        slow = _FIRST_ON_REFERENCE if _suits_a_kernel(book, len(group)) else len(group)
-        yield from self._play_on(ReferenceEngine(book), group, numbers[:slow])
-        if not (rest := numbers[slow:]):
+        reference, rest = ReferenceEngine(book), numbers[_FIRST_ON_REFERENCE:]
+        first = list(self._play_on(reference, group, numbers[:_FIRST_ON_REFERENCE]))
+        yield from first
+        rounds_left = sum(result.rounds for result in first) * len(rest) / len(first)
+        if rounds_left <= MOST_ROUNDS or why_not_fast(book) or why_no_kernels():
+            yield from self._play_on(reference, group, rest)
             return
         from warlab.engines.fast.engine import FastEngine
         from warlab.engines.fast.jit.compiling import on_first_compile
 
-        try:
-            with on_first_compile(self._caller.compiling):
-                results = list(self._play_on(FastEngine(book), group, rest))
-        except OutsideStateError:
+        with on_first_compile(self._caller.compiling):
+            yield from self._play_on(FastEngine(book), group, rest)
+
+    def _play_each_alone(self, book: Rulebook, group: _Group) -> Iterator[DealResult]:
+        """Undo a rule's changes to its own data after each game, so no deal affects another."""
+        engine = ReferenceEngine(book)
+        for number in group:
+            yield from self._play_on(engine, group, [number])
             book.outside.restore()
-            results = list(self._play_on(ReferenceEngine(book), group, rest))
-        yield from results
 
     def _play_on(self, engine: Engine, group: _Group, numbers: list[int]) -> Iterator[DealResult]:
         for batch in _batches(numbers):
@@ -128,11 +144,6 @@ def _groups(deals: Sequence[ListedDeal]) -> list[_Group]:
         cards = tuple(sorted(map(deck_order, itertools.chain(*deal.hands))))
         groups[cards, tuple(map(len, deal.hands))][number] = deal
     return list(groups.values())
-
-
-def _suits_a_kernel(book: Rulebook, deals: int) -> bool:
-    is_large = deals * len(book.setup.cards) >= _CARDS_FOR_A_KERNEL
-    return is_large and not why_not_fast(book) and not why_no_kernels()
 
 
 def _batches(numbers: Sequence[int]) -> Iterator[list[int]]:

@@ -11,7 +11,7 @@ from warlab.engines.reference.game import ReferenceGame
 from warlab.engines.reference.state import State
 from warlab.errors import InputError, RuleWarning
 from warlab.game import streams
-from warlab.game.hands import AnyOrder, Hand, TypedHands, read_deck, read_hands
+from warlab.game.hands import COUNTED_HANDS, AnyOrder, Hand, TypedHands, read_deck, read_hands
 from warlab.game.outcomes import DRAW, GameSummary, outcome_name
 from warlab.limits import MAX_GAMES
 from warlab.rulebook.account.advice import Seen, winner_warnings
@@ -70,7 +70,10 @@ class History:
 
 
 class SingleGame:
-    """One game, set up from a user's options, which it checks. It can be played many times."""
+    """One game, set up from a user's options, which it checks. It can be played many times.
+
+    A test's hands are `made_up`, and not copied from a program that prints each hand's count first.
+    """
 
     def __init__(
         self,
@@ -82,6 +85,7 @@ class SingleGame:
         *,
         deck: Hand | None = None,
         any_order: bool = False,
+        made_up: bool = False,
         warn: Callable[[str], None] = _warn_the_caller,
     ) -> None:
         if number is not None and seed is None:
@@ -91,7 +95,8 @@ class SingleGame:
         self.name, self._warn = variant.name, warn
         typed = typed_deal(variant.rules, hands, deck)
         for note in typed.notes:
-            warn(note)
+            if not (made_up and note == COUNTED_HANDS):
+                warn(note)
         if any_order and not typed.cards:
             raise InputError(
                 "--any-order shuffles the hands that you give. Add --hand for each seat."

@@ -160,7 +160,7 @@ class TestBorrowing:
 
 def test_a_war_over_a_lower_tie_says_why(play):
     out = play("players=3:war=any-tie+face-down=0", "5 A", "5 2", "9 3")
-    assert "Two beaten cards tie, so it is war all the same." in out
+    assert "Two beaten cards tie, which counts as a tie for all." in out
 
 
 def test_a_seat_that_wins_by_running_out_does_not_lose(play):

@@ -59,7 +59,7 @@ class DecisionLog:
                 whose = f"{players.opening(question.seat)}'s" if own else "The"
                 return f"{whose} stake is {counted(answer, 'card')} face down."
             case "warlab_lower_tie" if answer:
-                return "Two beaten cards tie, so it is war all the same."
+                return "Two beaten cards tie, which counts as a tie for all."
             case "warlab_joins_war" if answer != question.is_leader:
                 does = "joins the war" if answer else "fights no war"
                 return f"{players.opening(question.seat)} {does}."
