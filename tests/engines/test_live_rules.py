@@ -288,9 +288,9 @@ class TestStateOutsideTheGame:
         assert "uses `print`" in book.outside.reason
 
     def test_a_run_stops_if_the_engines_differ(self, cli, monkeypatch):
-        from warlab.engines.fast.trees.sight import KernelSight
+        from warlab.engines.fast.trees.state_reader import KernelStateReader
 
-        monkeypatch.setattr(KernelSight, "holds", lambda self, seat: 1)
+        monkeypatch.setattr(KernelStateReader, "holds", lambda self, seat: 1)
         cli("compare catch-up --seed 1").refused("two engines play game 1 of catch-up differently")
 
 

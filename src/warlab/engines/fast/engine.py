@@ -54,9 +54,9 @@ class FastEngine:
         if book.is_tabled:
             packed = pack(book, 0, tracked)
         else:
-            from warlab.engines.fast.trees import learner, tree
+            from warlab.engines.fast.trees import forest, learner
 
-            packed = pack(book, tree.Forest.cells_for(budget), tracked)
+            packed = pack(book, forest.Forest.cells_for(budget), tracked)
             self._learner = learner.Learner(book, packed)
         self._packed, self._game_type = packed, game_type(book.setup.seats)
         self.vectorised = vectorised and lane_layout.fits(packed)
@@ -137,10 +137,10 @@ class FastEngine:
         """Run the general kernel for a variant that asks Python during play."""
         book, game = self._book, learner.memory.games[0]
         book.outside.check()
-        learner.referee.show(learner.sight)
+        learner.referee.show(learner.reader)
         game["halted"] = game["chance"] = game["counts"] = game["walks"] = 0
         learner.failure = None
-        learner.ledger.start_batch()
+        learner.stats.start_batch()
         counting = MAX_COUNT_NAMES if book.calls.askers["warlab_after_round"] else 0
         results = np.zeros((len(ROWS) + counting, count), np.int64)
         memory = learner.memory.games
@@ -159,9 +159,9 @@ class FastEngine:
             results[: len(ROWS)],
             counts,
             streams.Chance(int(game["chance"])),
-            learner.ledger.hint(rounds),
-            learner.ledger.was_starting_up(rounds),
-            learner.ledger.by_hook(game["walks"].tolist()),
+            learner.stats.hint(rounds),
+            learner.stats.was_starting_up(rounds),
+            learner.stats.by_hook(game["walks"].tolist()),
         )
 
     def _explain_halt(

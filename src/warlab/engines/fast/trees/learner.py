@@ -9,13 +9,13 @@ import attrs
 from warlab.engines.fast import hook_numbers
 from warlab.engines.fast.kernel import asking
 from warlab.engines.fast.packing import Packed
-from warlab.engines.fast.trees.answering import Answerer
-from warlab.engines.fast.trees.ledger import TOO_VARIED, Ledger
-from warlab.engines.fast.trees.memory import Memory
+from warlab.engines.fast.trees.call_stats import TOO_VARIED, CallStats
+from warlab.engines.fast.trees.forest import Forest, Reply
+from warlab.engines.fast.trees.game_memory import GameMemory
+from warlab.engines.fast.trees.handlers import QuestionHandlers
 from warlab.engines.fast.trees.paths import Cause
-from warlab.engines.fast.trees.scratches import Scratches
-from warlab.engines.fast.trees.sight import KernelSight
-from warlab.engines.fast.trees.tree import Forest, Reply
+from warlab.engines.fast.trees.scratch_store import ScratchStore
+from warlab.engines.fast.trees.state_reader import KernelStateReader
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.referee import NO_LIMIT, Referee
 
@@ -34,22 +34,24 @@ class Learner:
 
     def __init__(self, book: Rulebook, packed: Packed) -> None:
         self._outside = book.outside
-        self.memory = memory = Memory(packed.books[0], book.setup)
+        self.memory = memory = GameMemory(packed.books[0], book.setup)
         self._words, self._recorder = memory.words, memory.recorder
         self._forest = Forest(packed.answers, packed.end_of_tables)
         # Cards of its own, since their class changes while their reads are noted.
         copies = {id(deck): tuple(map(attrs.evolve, deck)) for deck in book.setup.decks}
         decks = [copies[id(deck)] for deck in book.setup.decks]
         self.referee = referee = Referee(book.calls, decks, self._recorder.with_value)
-        self._scratches = Scratches(book, referee, memory, self._recorder, self._forest)
-        self.sight = KernelSight(book, decks, memory, self._scratches)
-        self._questions = Answerer(book, referee, memory, self.sight, self._forest).questions
+        self._scratches = ScratchStore(book, referee, memory, self._recorder, self._forest)
+        self.reader = KernelStateReader(book, decks, memory, self._scratches)
+        self._questions = QuestionHandlers(
+            book, referee, memory, self.reader, self._forest
+        ).questions
 
-        self.ledger = Ledger(book)
+        self.stats = CallStats(book)
         self._always_called = {
-            question: self.ledger.number_of(Cause(reason, is_whole=True))
+            question: self.stats.number_of(Cause(reason, is_whole=True))
             for question in self._questions
-            if (reason := self.ledger.why_always_called(question))
+            if (reason := self.stats.why_always_called(question))
         }
         """The questions that a hook with outside state has a say in, each with its cause."""
         if book.outside.reason:
@@ -67,20 +69,20 @@ class Learner:
 
     def _on_call(self, question: int) -> int:
         """Kept flat, since a hook that cannot be remembered comes through here every time."""
-        words, memory, ledger = self._words, self.memory, self.ledger
+        words, memory, stats = self._words, self.memory, self.stats
         try:
             if question in self._about_scratch:
                 answer = self._about_scratch[question]()
             elif question in self._always_called:
-                ledger.calls[question, self._always_called[question]] += 1
+                stats.calls[question, self._always_called[question]] += 1
                 answer = self._questions[question]()
                 if self._scratches.opened:
                     self._scratches.close(after_outside_state=True)
             else:
                 node, cells = words[memory.missed], self._cells
                 always = cells[node] == asking.CALL
-                ledger.calls[question, cells[node + asking.A] if always else TOO_VARIED] += 1
-                if always or self._forest.is_full or not ledger.is_worth_learning(question):
+                stats.calls[question, cells[node + asking.A] if always else TOO_VARIED] += 1
+                if always or self._forest.is_full or not stats.is_worth_learning(question):
                     answer = self._questions[question]()
                     if self._scratches.opened:
                         self._scratches.close()
@@ -98,17 +100,17 @@ class Learner:
 
     def _learn(self, question: int) -> Reply:
         recorder, root = self._recorder, self._words[self.memory.root]
-        self.sight.all_have_laid = self.sight.seats == 2 and question not in _BEFORE_LAYING
+        self.reader.all_have_laid = self.reader.seats == 2 and question not in _BEFORE_LAYING
         recorder.start(pot_is_collected=question >= hook_numbers.AFTER_ROUND)
         try:
             answer = self._questions[question]()
             self._scratches.close()
         finally:
             recorder.finish()
-            self.sight.all_have_laid = False
+            self.reader.all_have_laid = False
         if recorder.cut:
             after, cause = recorder.cut
-            self._forest.add_call(root, recorder.path, after, self.ledger.number_of(cause))
-        elif not recorder.is_lost:
+            self._forest.add_call(root, recorder.path, after, self.stats.number_of(cause))
+        elif not recorder.is_discarded:
             self._forest.add(root, [*recorder.path, *recorder.effects], answer)
         return answer

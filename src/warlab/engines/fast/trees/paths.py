@@ -2,7 +2,7 @@
 
 from typing import Final, NamedTuple
 
-from warlab.engines.fast.trees.tree import Step
+from warlab.engines.fast.trees.forest import Step
 from warlab.rulebook.inspection.lines import running_line
 
 _LONGEST_PATH: Final = 100
@@ -20,7 +20,7 @@ class Cause(NamedTuple):
     """Whether `what` names the rule and the line itself."""
 
 
-class PathNotes:
+class PathRecorder:
     def __init__(self) -> None:
         self.active = False
         self.path: list[tuple[Step, int]] = []
@@ -28,11 +28,17 @@ class PathNotes:
         """What the call has changed, as steps to follow the path."""
         self.cut: tuple[int, Cause] | None = None
         """After how many steps Python must always be asked, and why."""
-        self.is_lost = False
+        self.is_discarded = False
         """Whether the path means nothing beyond this call."""
 
     def begin(self) -> None:
-        self.active, self.path, self.effects, self.cut, self.is_lost = True, [], [], None, False
+        self.active, self.path, self.effects, self.cut, self.is_discarded = (
+            True,
+            [],
+            [],
+            None,
+            False,
+        )
         self._steps: set[Step] = set()
         self._ways, self._few_ways_end = 1, 0
 
@@ -68,5 +74,5 @@ class PathNotes:
             self.active = False
             self.cut = len(self.path) if after is None else after, Cause(why, running_line())
 
-    def lose(self) -> None:
-        self.active, self.is_lost = False, True
+    def discard_path(self) -> None:
+        self.active, self.is_discarded = False, True

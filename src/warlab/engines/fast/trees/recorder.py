@@ -8,8 +8,8 @@ import attrs
 from warlab.engines.fast.jit.compiling import Record
 from warlab.engines.fast.kernel import asking
 from warlab.engines.fast.state import entries, traits
-from warlab.engines.fast.trees.paths import PathNotes
-from warlab.engines.fast.trees.stretches import Family, Stretch
+from warlab.engines.fast.trees.card_spans import CardSource, CardSpan
+from warlab.engines.fast.trees.paths import PathRecorder
 from warlab.game.card_sets import CardSet
 from warlab.game.cards import Card
 from warlab.game.view import Laid
@@ -39,7 +39,7 @@ def _unreported(cls: type, field: str) -> Callable[[Any], Any]:
 _rank_of, _suit_of, _value_of = (_unreported(Card, field) for field in _TRAIT_OF_FIELD)
 
 
-_Handed = tuple[Any, Stretch, int, bool]
+_Watched = tuple[Any, CardSpan, int, bool]
 """A card or a `Laid`, where it lies, its place there, and whether a rule has given it a value.
 
 A named tuple would take longer to make, for every card of every path.
@@ -59,7 +59,7 @@ _LAID_BITS = {
 }
 
 
-class Recorder(PathNotes):
+class Recorder(PathRecorder):
     """Cards are handed to a hook as the objects that they always are, so that `is` works.
 
     For one call, each has a class that reports which of its fields are read.
@@ -86,66 +86,66 @@ class Recorder(PathNotes):
     def start(self, pot_is_collected: bool) -> None:
         self.begin()
         self._pot_is_collected = pot_is_collected
-        self._reported: dict[int, _Handed] = {}
-        self._stretches: list[Stretch] = []
+        self._watched: dict[int, _Watched] = {}
+        self._spans: list[CardSpan] = []
         self._scratch_has_cards = False
 
     def finish(self) -> None:
         self.active = False
-        for item, _, _, _ in self._reported.values():
+        for item, _, _, _ in self._watched.values():
             _set_class(item, Card if type(item) is self._card_class else Laid)
 
-    def hand_out(self, cards: Sequence[Card], stretch: Stretch) -> None:
+    def watch(self, cards: Sequence[Card], span: CardSpan) -> None:
         """No read shows whether one card `is` another. So wherever it could be, that is noted."""
-        if stretch in self._stretches:
+        if span in self._spans:
             return
         for place, card in enumerate(cards):
-            self._report(self._card_class, (card, stretch, place, False))
-        for earlier in self._stretches:
-            if stretch.may_share_with(earlier, self._pot_is_collected):
-                self._read_sameness(stretch, earlier)
-        self._stretches.append(stretch)
+            self._report(self._card_class, (card, span, place, False))
+        for earlier in self._spans:
+            if span.may_share_with(earlier, self._pot_is_collected):
+                self._read_sameness(span, earlier)
+        self._spans.append(span)
         if self._scratch_has_cards:
-            self._pin_all(stretch)
+            self._read_identities(span)
 
-    def hand_out_laid(self, laid: Laid, stretch: Stretch) -> None:
-        self._report(self._laid_class, (laid, stretch, 0, False))
+    def watch_laid(self, laid: Laid, span: CardSpan) -> None:
+        self._report(self._laid_class, (laid, span, 0, False))
 
     def card_came_from_scratch(self) -> None:
         """Such a card lies nowhere, and could be any other."""
         if not self._scratch_has_cards:
             self._scratch_has_cards = True
-            for stretch in self._stretches:
-                self._pin_all(stretch)
+            for span in self._spans:
+                self._read_identities(span)
 
-    def pin(self, card: Card) -> None:
+    def read_identity(self, card: Card) -> None:
         """Note exactly which card this is, since the answer or the scratch holds it."""
-        if self.active and id(card) in self._reported:
-            _, stretch, place, _ = self._reported[id(card)]
-            self._read_trait(stretch, place, _EXACT)
+        if self.active and id(card) in self._watched:
+            _, span, place, _ = self._watched[id(card)]
+            self._read_trait(span, place, _EXACT)
 
     def find(self, card: Card) -> int | None:
         """The spot of a card of this round, by which an answer can name it unread.
 
         Any other card is pinned.
         """
-        if self.active and id(card) in self._reported:
-            _, stretch, place, _ = self._reported[id(card)]
-            if stretch.family in (Family.FACE_UP, Family.POT):
-                return stretch.spot(place)
-        self.pin(card)
+        if self.active and id(card) in self._watched:
+            _, span, place, _ = self._watched[id(card)]
+            if span.source in (CardSource.FACE_UP, CardSource.POT):
+                return span.spot(place)
+        self.read_identity(card)
         return None
 
     def with_value(self, card: Card, value: float, copy: Card | None) -> Card:
         valued = copy or Card(_rank_of(card), _suit_of(card), value=value)
-        if self.active and id(card) in self._reported:
-            _, stretch, place, _ = self._reported[id(card)]
-            self._report(self._card_class, (valued, stretch, place, True))
+        if self.active and id(card) in self._watched:
+            _, span, place, _ = self._watched[id(card)]
+            self._report(self._card_class, (valued, span, place, True))
         return valued
 
-    def _report(self, cls: type, handed: _Handed) -> None:
-        if self._reported.setdefault(id(handed[0]), handed) is handed:
-            _set_class(handed[0], cls)
+    def _report(self, cls: type, watched: _Watched) -> None:
+        if self._watched.setdefault(id(watched[0]), watched) is watched:
+            _set_class(watched[0], cls)
 
     def _reporting(self, cls: type[T], **members: Any) -> type[T]:
         def reduce(item: Any, _protocol: int) -> tuple[Any, ...]:
@@ -160,9 +160,9 @@ class Recorder(PathNotes):
 
         def read(card: Card) -> Any:
             if self.active:
-                _, stretch, place, has_own_value = self._reported[id(card)]
+                _, span, place, has_own_value = self._watched[id(card)]
                 if not (has_own_value and trait == _WORTH):
-                    self._read_trait(stretch, place, trait)
+                    self._read_trait(span, place, trait)
             return unreported(card)
 
         return property(read)
@@ -176,19 +176,19 @@ class Recorder(PathNotes):
             trait = self._set_traits[cards] = self._add_trait(cards.__contains__)
         if trait is None:
             return Card._is_among(card, cards)
-        _, stretch, place, _ = self._reported[id(card)]
-        self._read_trait(stretch, place, trait)
-        seat, number = stretch.cards[place]
+        _, span, place, _ = self._watched[id(card)]
+        self._read_trait(span, place, trait)
+        seat, number = span.cards[place]
         return self._decks[seat][number] in cards
 
     def _is_above(self, card: Card, other: Card) -> bool:
         """For `highest` and `lowest`: one bit for each card, in place of its value."""
-        if self.active and id(other) in self._reported:
-            _, stretch, place, own = self._reported[id(card)]
-            _, other_stretch, other_place, other_own = self._reported[id(other)]
+        if self.active and id(other) in self._watched:
+            _, span, place, own = self._watched[id(card)]
+            _, other_span, other_place, other_own = self._watched[id(other)]
             if not (own or other_own):
                 is_above: bool = _value_of(card) > _value_of(other)
-                step = asking.IS_ABOVE, stretch.spot(place), other_stretch.spot(other_place), 0
+                step = asking.IS_ABOVE, span.spot(place), other_span.spot(other_place), 0
                 self.read(step, int(is_above), ways=2)
                 return is_above
         return card.value > other.value
@@ -199,12 +199,12 @@ class Recorder(PathNotes):
         def read(laid: Laid) -> Any:
             value = unreported(laid)
             if self.active:
-                _, stretch, _, _ = self._reported[id(laid)]
+                _, span, _, _ = self._watched[id(laid)]
                 if name == "card":
-                    self.hand_out([value], stretch)
+                    self.watch([value], span)
                 else:
                     number = value - 1 if name == "seat" else int(value)
-                    self.read((asking.READ_BITS, stretch.a, stretch.b, _LAID_BITS[name]), number)
+                    self.read((asking.READ_BITS, span.a, span.b, _LAID_BITS[name]), number)
             return value
 
         return property(read)
@@ -216,7 +216,7 @@ class Recorder(PathNotes):
         self._digits.append(digits)
         return trait
 
-    def _read_sameness(self, one: Stretch, other: Stretch) -> None:
+    def _read_sameness(self, one: CardSpan, other: CardSpan) -> None:
         for place, (seat, card) in enumerate(one.cards):
             for other_place, (other_seat, other_card) in enumerate(other.cards):
                 if not self.active:
@@ -224,13 +224,13 @@ class Recorder(PathNotes):
                 value = 1 + seat * MAX_SEATS + other_seat if card == other_card else 0
                 self.read((asking.IS_SAME, one.spot(place), other.spot(other_place), 0), value)
 
-    def _pin_all(self, stretch: Stretch) -> None:
-        for place in reversed(range(len(stretch.cards))):
-            self._read_trait(stretch, place, _EXACT)
+    def _read_identities(self, span: CardSpan) -> None:
+        for place in reversed(range(len(span.cards))):
+            self._read_trait(span, place, _EXACT)
 
-    def _read_trait(self, stretch: Stretch, place: int, trait: int) -> None:
+    def _read_trait(self, span: CardSpan, place: int, trait: int) -> None:
         """Reading a card's neighbours too is harmless: it only tells more situations apart."""
-        digits, (kind, a, b, cards, _) = self._digits[trait], stretch
+        digits, (kind, a, b, cards, _) = self._digits[trait], span
         start = place - place % digits.width
         cards = cards[start : start + digits.width]
         reading = digits.readings[len(cards)]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from warlab.engines.fast.kernel import asking
 
 
-class Family(enum.IntEnum):
-    """How a hook came by a card. Two of one family are the same card only if from one place.
+class CardSource(enum.IntEnum):
+    """How a hook came by a card. Two of one source are the same card only if from one place.
 
     It is an IntEnum because those are much quicker to hash.
     """
@@ -21,7 +21,7 @@ class Family(enum.IntEnum):
     PEEK = enum.auto()
 
 
-class Stretch(NamedTuple):
+class CardSpan(NamedTuple):
     """Cards that lie side by side: where a kernel finds them, as a node's first three cells."""
 
     step: int
@@ -29,12 +29,12 @@ class Stretch(NamedTuple):
     b: int
     cards: Sequence[tuple[int, int]]
     """The seat, from 0, and the place in the deck of each that is there now."""
-    family: Family
+    source: CardSource
 
     def spot(self, place: int) -> int:
         spot = self.b << asking.SPOT_BITS | self.a + place
         return ~spot if self.step == asking.PEEK else spot
 
-    def may_share_with(self, other: "Stretch", pot_is_collected: bool) -> bool:
+    def may_share_with(self, other: "CardSpan", pot_is_collected: bool) -> bool:
         """Whether one card could be in both. None is in a hand while it is on the table."""
-        return self.family != other.family and (pot_is_collected or self.step == other.step)
+        return self.source != other.source and (pot_is_collected or self.step == other.step)

@@ -5,10 +5,10 @@ from typing import Final
 
 from warlab.engines.fast.kernel import asking
 from warlab.engines.fast.state.entries import DEPTH, FACE_UP, FIELD, POSITION, SEAT
-from warlab.engines.fast.trees.memory import ZERO, Memory
+from warlab.engines.fast.trees.card_spans import CardSource, CardSpan
+from warlab.engines.fast.trees.game_memory import ZERO, GameMemory
 from warlab.engines.fast.trees.recorder import bits
-from warlab.engines.fast.trees.scratches import Scratches
-from warlab.engines.fast.trees.stretches import Family, Stretch
+from warlab.engines.fast.trees.scratch_store import ScratchStore
 from warlab.game import streams
 from warlab.game.cards import Card
 from warlab.game.view import Laid, Pile, make_laid
@@ -44,9 +44,9 @@ class _WholePile:
         return tuple(self._last_cards[len(self._last_cards) - len(numbers) :])
 
 
-class KernelSight:
+class KernelStateReader:
     def __init__(
-        self, book: Rulebook, decks: Sequence[Deck], memory: Memory, scratches: Scratches
+        self, book: Rulebook, decks: Sequence[Deck], memory: GameMemory, scratches: ScratchStore
     ) -> None:
         self.seats, self._book, self._decks = book.setup.seats, book, decks
         self._memory, self._words, self._recorder = memory, memory.words, memory.recorder
@@ -113,35 +113,35 @@ class KernelSight:
         word = self._turned + seat - 1
         if not (self.all_have_laid or self._memory.read_bits(word, _IS_FACE_UP)):
             return None
-        return self._decks[seat - 1][self.cards_in(word, ZERO, 1, Family.FACE_UP)[0]]
+        return self._decks[seat - 1][self.cards_in(word, ZERO, 1, CardSource.FACE_UP)[0]]
 
-    def cards_in(self, word: int, offset: int, count: int, family: Family) -> list[int]:
+    def cards_in(self, word: int, offset: int, count: int, source: CardSource) -> list[int]:
         """Hand out the cards of the entries that start `words[offset]` past a word."""
         start = word + self._words[offset]
         found = self._words[start : start + count]
         if self._recorder.active and count:
             places = [(entry >> SEAT & 7, entry & FIELD) for entry in found]
-            self._hand_out(Stretch(asking.READ_CARDS, word, offset, places, family))
+            self._watch(CardSpan(asking.READ_CARDS, word, offset, places, source))
         return [entry & FIELD for entry in found]
 
-    def _hand_out(self, stretch: Stretch) -> None:
-        cards = [self._decks[seat][card] for seat, card in stretch.cards]
-        self._recorder.hand_out(cards, stretch)
+    def _watch(self, span: CardSpan) -> None:
+        cards = [self._decks[seat][card] for seat, card in span.cards]
+        self._recorder.watch(cards, span)
 
     def peek(self, seat: int, count: int) -> tuple[Card, ...]:
         memory = self._memory
         count = memory.read(memory.mark + seat - 1, memory.head + seat - 1, min(count, 2**30))
-        cards = self.top_cards(memory.numbers + seat - 1, count, Family.PEEK)
+        cards = self.top_cards(memory.numbers + seat - 1, count, CardSource.PEEK)
         return tuple([self._decks[seat - 1][card] for card in cards])
 
-    def top_cards(self, seat_word: int, count: int, family: Family) -> Sequence[int]:
+    def top_cards(self, seat_word: int, count: int, source: CardSource) -> Sequence[int]:
         """Hand out the top cards of the seat that a word holds."""
         seat = self._words[seat_word]
         head = self._words[self._memory.head + seat]
         cards = self._memory.piles[seat][head : head + count].tolist()
         if self._recorder.active and count:
             places = [(seat, card) for card in cards]
-            self._hand_out(Stretch(asking.PEEK, 0, seat_word, places, family))
+            self._watch(CardSpan(asking.PEEK, 0, seat_word, places, source))
         return cards
 
     def pile(self, seat: int, pile: Pile) -> tuple[Card, ...]:
@@ -155,11 +155,11 @@ class KernelSight:
     def pot(self) -> tuple[Laid, ...]:
         memory = self._memory
         return self._laid(
-            memory.pot_start, memory.read(memory.pot_size, memory.pot_start), Family.POT
+            memory.pot_start, memory.read(memory.pot_size, memory.pot_start), CardSource.POT
         )
 
     def carried(self) -> tuple[Laid, ...]:
-        return self._laid(ZERO, self._memory.read(self._memory.carried), Family.CARRIED)
+        return self._laid(ZERO, self._memory.read(self._memory.carried), CardSource.CARRIED)
 
     def count(self, name: str, amount: int) -> None:
         word = self._memory.counts + self._book.count_number(name)
@@ -195,7 +195,7 @@ class KernelSight:
         state = memory.unsigned[word] = memory.unsigned[word] + streams.GAMMA & _WORD
         return streams.mix(state) >> 64 - streams.FRACTION_BITS
 
-    def _laid(self, offset: int, count: int, family: Family) -> tuple[Laid, ...]:
+    def _laid(self, offset: int, count: int, source: CardSource) -> tuple[Laid, ...]:
         start = self._memory.pot + self._words[offset]
         pot = []
         for word, entry in enumerate(self._words[start : start + count], self._memory.pot):
@@ -203,7 +203,7 @@ class KernelSight:
             position, face_up = entry >> POSITION & FIELD, entry >> FACE_UP & 1 == 1
             laid = make_laid(self._decks[seat][card], seat + 1, position, face_up, entry >> DEPTH)
             if self._recorder.active:
-                stretch = Stretch(asking.READ_CARDS, word, offset, [(seat, card)], family)
-                self._recorder.hand_out_laid(laid, stretch)
+                span = CardSpan(asking.READ_CARDS, word, offset, [(seat, card)], source)
+                self._recorder.watch_laid(laid, span)
             pot.append(laid)
         return tuple(pot)

@@ -15,7 +15,7 @@ ZERO: Final = 0
 _UNCAPPED: Final = 2**31 - 1
 
 
-class Memory:
+class GameMemory:
     """Each of the game's 64-bit fields is an attribute, which gives its place in `words`."""
 
     def __init__(self, book: Record, setup: Setup) -> None:

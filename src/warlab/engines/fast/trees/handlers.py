@@ -10,11 +10,11 @@ from warlab.engines.fast.codes import code_of, round_rules_cells
 from warlab.engines.fast.hook_numbers import PLAY_HOOKS
 from warlab.engines.fast.kernel.asking import MANY
 from warlab.engines.fast.state import entries, layout
-from warlab.engines.fast.trees.memory import ZERO, Memory
+from warlab.engines.fast.trees.card_spans import CardSource
+from warlab.engines.fast.trees.forest import Forest, Reply
+from warlab.engines.fast.trees.game_memory import ZERO, GameMemory
 from warlab.engines.fast.trees.recorder import bits
-from warlab.engines.fast.trees.sight import KernelSight
-from warlab.engines.fast.trees.stretches import Family
-from warlab.engines.fast.trees.tree import Forest, Reply
+from warlab.engines.fast.trees.state_reader import KernelStateReader
 from warlab.game.answers import FIRST, POT, SECOND, SHUFFLED, TIE, Draw, Move, Win
 from warlab.game.cards import Card
 from warlab.game.hook import Hook
@@ -29,7 +29,7 @@ from warlab.rulebook.questions import FLAGS, SEATS
 from warlab.rulebook.referee import NO_LIMIT, Face, Referee, Valued
 
 # Numbers below this are lent out in turn. A round needs at most one for each card, twice over.
-_LENT: Final = 1 << 13
+_TEMPORARY: Final = 1 << 13
 _VALUE_BITS: Final = bits(entries.DEPTH, 22)
 _BYTES_PER_VALUE: Final = 1000
 _PLACES: Final = {None: layout.WITH_WINNINGS, "top": layout.ON_TOP, "under": layout.UNDERNEATH}
@@ -43,14 +43,14 @@ class _Form(NamedTuple):
     """Each other part, its word, whether it can change the answer, and what the word stands for."""
 
 
-class _Values:
+class _ValueNumbers:
     """Numbers for scores, live values and pickup keys, which a kernel only passes on."""
 
-    def __init__(self, memory: Memory, forest: Forest) -> None:
+    def __init__(self, memory: GameMemory, forest: Forest) -> None:
         self._recorder, self._forest = memory.recorder, forest
-        self._values: list[Any] = [None] * _LENT
+        self._values: list[Any] = [None] * _TEMPORARY
         self._numbers: dict[object, int] = {}
-        self._last_lent = 0
+        self._last_temporary = 0
 
     def number(self, value: Any, identity: object) -> int:
         if identity in self._numbers:
@@ -60,24 +60,29 @@ class _Values:
             self._values.append(value)
             return len(self._values) - 1
         if self._recorder.active:
-            self._recorder.lose()
-        self._last_lent = self._last_lent % (_LENT - 1) + 1
-        self._values[self._last_lent] = value
-        return self._last_lent
+            self._recorder.discard_path()
+        self._last_temporary = self._last_temporary % (_TEMPORARY - 1) + 1
+        self._values[self._last_temporary] = value
+        return self._last_temporary
 
     def __getitem__(self, number: int) -> Any:
-        if number < _LENT and self._recorder.active:
-            self._recorder.lose()
+        if number < _TEMPORARY and self._recorder.active:
+            self._recorder.discard_path()
         return self._values[number]
 
 
-class Answerer:
+class QuestionHandlers:
     def __init__(
-        self, book: Rulebook, referee: Referee, memory: Memory, sight: KernelSight, forest: Forest
+        self,
+        book: Rulebook,
+        referee: Referee,
+        memory: GameMemory,
+        reader: KernelStateReader,
+        forest: Forest,
     ) -> None:
-        self._book, self._referee, self._memory, self._sight = book, referee, memory, sight
+        self._book, self._referee, self._memory, self._reader = book, referee, memory, reader
         self._words, self._recorder = memory.words, memory.recorder
-        self._values = _Values(memory, forest)
+        self._values = _ValueNumbers(memory, forest)
         self._scored = book.has_several_up
         self._score_goes_by_seat = book.calls.goes_by_seat("warlab_score")
         self._faces_have_values = self._scored or book.calls.varies("warlab_value")
@@ -106,7 +111,7 @@ class Answerer:
         parts: Parts = {}
         memory, (faces, numbers) = self._memory, self._forms[hook]
         if faces:
-            cards = self._sight.cards_in(memory.arguments, ZERO, len(faces), Family.QUESTION)
+            cards = self._reader.cards_in(memory.arguments, ZERO, len(faces), CardSource.QUESTION)
             for word, (part, card) in enumerate(zip(faces, cards, strict=True), memory.arguments):
                 parts[part] = self._face(card, word)
         elif "cards" in hook.parts:
@@ -120,7 +125,7 @@ class Answerer:
     def _form(self, hook: Hook) -> _Form:
         """A part that no rule names cannot change the answer, so it is not noted as read."""
         read = self._book.calls.parts_read[hook.name]
-        if hook.name == "warlab_battle" and self._sight.seats == 2:
+        if hook.name == "warlab_battle" and self._reader.seats == 2:
             # Between two seats, a battle is always put the same way round.
             read = read.difference(SEATS)
         form = _Form([part for part in hook.laid_by if part != "cards"], [])
@@ -139,7 +144,7 @@ class Answerer:
         """Those of the seat that is the next part."""
         count, first = self._card_count(), self._memory.arguments
         self._memory.assume(first + hook.parts.index("face_up"))
-        return self._sight.top_cards(first + 1, count, Family.CHOICE)
+        return self._reader.top_cards(first + 1, count, CardSource.CHOICE)
 
     def _card_count(self) -> int:
         """It stands for a question's `cards`. The kernel has picked the tree by a small one."""
@@ -150,11 +155,11 @@ class Answerer:
         return count
 
     def _from_pot(self, start: int, count: int) -> list[int]:
-        return self._sight.cards_in(self._memory.pot, start, count, Family.QUESTION)
+        return self._reader.cards_in(self._memory.pot, start, count, CardSource.QUESTION)
 
     def _plays(self) -> list[tuple[int, list[int]]]:
         memory = self._memory
-        seats = self._seats_in(memory.showing) if self._sight.seats > 2 else [1, 2]
+        seats = self._seats_in(memory.showing) if self._reader.seats > 2 else [1, 2]
         if self._scored:
             sizes = [memory.read(memory.play_size + seat - 1) for seat in seats]
             starts = [memory.play_start + seat - 1 for seat in seats]
@@ -163,18 +168,18 @@ class Answerer:
         cards: list[int] = []
         for _, run in itertools.groupby(enumerate(seats), lambda pair: pair[1] - pair[0]):
             first, *rest = [seat for _, seat in run]
-            cards += self._sight.cards_in(
-                memory.face + first - 1, ZERO, 1 + len(rest), Family.QUESTION
+            cards += self._reader.cards_in(
+                memory.face + first - 1, ZERO, 1 + len(rest), CardSource.QUESTION
             )
         return [(seat, [card]) for seat, card in zip(seats, cards, strict=True)]
 
     def _seats_in(self, word: int) -> list[int]:
         seats = self._memory.read(word)
-        return [seat + 1 for seat in range(self._sight.seats) if seats >> seat & 1]
+        return [seat + 1 for seat in range(self._reader.seats) if seats >> seat & 1]
 
     def _stakes(self) -> Reply:
         """The kernel gives the set of fighters as the `seat`."""
-        hook, seats = HOOKS["warlab_face_down"], range(1, self._sight.seats + 1)
+        hook, seats = HOOKS["warlab_face_down"], range(1, self._reader.seats + 1)
         parts, fighters = self._parts(hook), list(seats)
         if self._book.calls.goes_by_seat(hook.name):
             fighters = self._seats_in(self._memory.arguments + hook.parts.index("seat"))
@@ -185,7 +190,7 @@ class Answerer:
     def _score(self) -> Reply:
         """The kernel gives how many cards there are, their seat, and their start in the pot."""
         memory, seat = self._memory, self._memory.arguments + 1
-        cards = self._sight.cards_in(memory.pot, seat + 1, self._card_count(), Family.QUESTION)
+        cards = self._reader.cards_in(memory.pot, seat + 1, self._card_count(), CardSource.QUESTION)
         if self._score_goes_by_seat:
             memory.read(seat)
         highest, score = self._referee.score(cards, self._words[seat] + 1)

@@ -3,9 +3,9 @@
 from typing import Any, Final
 
 from warlab.engines.fast.kernel import asking
-from warlab.engines.fast.trees.memory import Memory
+from warlab.engines.fast.trees.forest import Forest
+from warlab.engines.fast.trees.game_memory import GameMemory
 from warlab.engines.fast.trees.recorder import Recorder
-from warlab.engines.fast.trees.tree import Forest
 from warlab.game.cards import Card
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.inspection.scratch import Freezer, Frozen, marked_cards, whereabouts
@@ -19,9 +19,14 @@ _MOST_VALUES: Final = 200
 _BYTES, _BYTES_PER_VALUE = 250, 90
 
 
-class Scratches:
+class ScratchStore:
     def __init__(
-        self, book: Rulebook, referee: Referee, memory: Memory, recorder: Recorder, forest: Forest
+        self,
+        book: Rulebook,
+        referee: Referee,
+        memory: GameMemory,
+        recorder: Recorder,
+        forest: Forest,
     ) -> None:
         self._referee, self._memory, self._setup = referee, memory, book.setup
         self._recorder, self._forest = recorder, forest
@@ -116,7 +121,7 @@ class Scratches:
 
     def _place_of(self, card: Card) -> Place | None:
         if place := self._referee.place_of(card):
-            self._recorder.pin(card)
+            self._recorder.read_identity(card)
         return place
 
     def _card_at(self, *place: Any) -> Card:

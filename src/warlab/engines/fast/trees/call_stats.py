@@ -23,7 +23,7 @@ TOO_VARIED: Final = 0
 """The number of the cause of a call for which a tree had no branch."""
 
 
-class Ledger:
+class CallStats:
     def __init__(self, book: Rulebook) -> None:
         self._book = book
         self._causes = [
