@@ -111,17 +111,17 @@ class Rulebook:
 
     def _make_tables(self, vet: bool) -> None:
         """Tabulate each hook that only remembered pure rules answer. With `vet`, check them too."""
-        steady = {name for name in _LISTED if not self.calls.varies(name)}
-        self._steady = StillSteady(steady, self.outside) if self.outside.exposed else steady
-        self.referee = RememberingReferee(self.calls, self.setup.decks, self._steady)
+        fixed = {name for name in _LISTED if not self.calls.varies(name)}
+        self._remembered = StillSteady(fixed, self.outside) if self.outside.exposed else fixed
+        self.referee = RememberingReferee(self.calls, self.setup.decks, self._remembered)
         self.stakes, self.tables = range(1, len(self.setup.cards) + 1), {}
-        are_known = {"warlab_winnings", "warlab_limits"} <= steady
+        are_known = {"warlab_winnings", "warlab_limits"} <= fixed
         self.first_round_rules = self.referee.round_rules() if are_known else None
         for hook in HOOKS.values():
             if hook.stage is Stage.PLAY and can_be_listed(hook):
                 if vet and hook.name not in _SURVEYED_FIRST:
                     self._survey(hook)
-                if hook.name in steady and self.is_asked(hook):
+                if hook.name in fixed and self.is_asked(hook):
                     self._tabulate(hook)
         asked_in_play = any(map(self.is_asked_in_play, HOOKS.values()))
         self.is_tabled = not self.live_rules and not asked_in_play
@@ -131,7 +131,7 @@ class Rulebook:
     @property
     def round_rules(self) -> RoundRules | None:
         """What holds for every round, or None if that must be asked as each round starts."""
-        hold = "warlab_winnings" in self._steady and "warlab_limits" in self._steady
+        hold = "warlab_winnings" in self._remembered and "warlab_limits" in self._remembered
         return self.first_round_rules if hold else None
 
     def is_asked(self, hook: Hook) -> bool:

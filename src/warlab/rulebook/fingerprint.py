@@ -31,6 +31,7 @@ from warlab.rulebook.book import Rulebook
 from warlab.rulebook.inspection.allowed import CONTAINERS
 from warlab.rulebook.inspection.places import bound, contents
 from warlab.rulebook.inspection.reach import reach_of
+from warlab.rulebook.referee import NO_LIMIT
 
 _VALUES = (bool, int, float, str, bytes, range, Fraction, Card, CardSet, re.Pattern)
 
@@ -42,14 +43,13 @@ def fingerprint(book: Rulebook) -> str:
     If the rules change any data, lists and dictionaries are left out: they may be logs.
     """
     _, tables, are_all = book.first_answers
-    code = [
-        (asker.rule, name, _code(book, asker, asker in book.unvetted and not book.outside.changes))
-        for name, askers in book.calls.askers.items()
-        for asker in askers
-        if asker.hook.stage is not Stage.DECK
-        if asker in book.outside.exposed or not (are_all or name in tables)
-    ]
-    return _digest(digest_of_answers(book), code)
+    code = {
+        (asker.place, repr(_code(book, asker))): asker.rule
+        for asker in book.askers
+        if asker.hook.stage is not Stage.DECK and not asker.is_idle
+        if asker in book.outside.exposed or not (are_all or asker.hook.name in tables)
+    }
+    return _digest(digest_of_answers(book), [(rule, text) for (_, text), rule in code.items()])
 
 
 def digest_of_answers(book: Rulebook) -> str:
@@ -59,7 +59,10 @@ def digest_of_answers(book: Rulebook) -> str:
     answers = [
         (name, _axes(name, table.shape), table.cells) for name, table in sorted(tables.items())
     ]
-    return _digest(book.setup.deal_key, values, round_rules, answers)
+    terms = attrs.asdict(round_rules, recurse=False) if round_rules else {}
+    # Limits that are not set are left out, so that a new kind of limit changes no digest.
+    terms = {name: term for name, term in terms.items() if term != NO_LIMIT}
+    return _digest(book.setup.deal_key, values, terms, answers)
 
 
 def _digest(*facts: object) -> str:
@@ -71,17 +74,18 @@ def _axes(name: str, shape: Sequence[int]) -> list[tuple[str, int]]:
     return [(part, size) for part, size in zip(HOOKS[name].parts, shape, strict=True) if size > 1]
 
 
-def _code(book: Rulebook, asker: Asker, with_data: bool) -> object:
+def _code(book: Rulebook, asker: Asker) -> object:
     """What stands for a hook's code. For a built-in rule, its label is enough."""
     origin = book.uses[asker.place].type.origin
-    if is_built_in(origin) or asker.is_idle:
+    if is_built_in(origin):
         return None
     if isinstance(origin, File):
         return origin.text.replace(b"\r\n", b"\n")
     if origin is not None and (module := inspect.getmodule(asker.function)):
         with contextlib.suppress(OSError, TypeError):
             return inspect.getsource(module)
-    return _reachable_code(asker, with_data)
+    # Nothing watches whether a pure hook changes its data.
+    return _reachable_code(asker, asker in book.unvetted and not book.outside.changes)
 
 
 def _reachable_code(asker: Asker, with_data: bool) -> list[str]:

@@ -153,13 +153,19 @@ class OutsideState:
 
     def _watch_remembered_hooks(self) -> None:
         """Choose what to compare after each call. Places that no code could change are left out."""
-        places: list[Found] = []
+        sharing, places = self.sharing, list[Found]()
+        in_play = {found.identity for group in sharing.in_play for found in group.reach.places}
         for group, watched in self._watched.items():
             if group in self._reasons:
                 continue
-            is_near = any(not group.holders.isdisjoint(other.holders) for other in self._reasons)
-            is_pure = group not in self.sharing.in_play
-            places += watched if is_near or is_pure else self.sharing.changeable(group)
+            if group not in sharing.in_play:
+                # A pure hook's own look-up table may be large, so that waits for the batch's end.
+                tables = {p for p in group.reach.containers if p.identity not in in_play}
+                places += (place for place in watched if place not in tables)
+            elif any(not group.holders.isdisjoint(other.holders) for other in self._reasons):
+                places += watched
+            else:
+                places += sharing.changeable(group)
         self._within_reach = self._all.part(places)
         remembered = (
             p for g, each in self._watched.items() if g not in self._reasons for p in each
@@ -308,13 +314,13 @@ class StillSteady:
     set only for as long as that data is unchanged.
     """
 
-    def __init__(self, steady: Collection[str], outside: OutsideState) -> None:
+    def __init__(self, names: Collection[str], outside: OutsideState) -> None:
         self._outside = outside
-        self._steady = {name for name in steady if not _is_fed_by(name, outside.reasons)}
-        self._exposed = {name for name in self._steady if _is_fed_by(name, outside.exposed)}
+        self._names = {name for name in names if not _is_fed_by(name, outside.reasons)}
+        self._sharing = {name for name in self._names if _is_fed_by(name, outside.exposed)}
 
     def __contains__(self, name: object) -> bool:
-        return self._outside.is_as_it_was() if name in self._exposed else name in self._steady
+        return self._outside.is_as_it_was() if name in self._sharing else name in self._names
 
 
 def _is_fed_by(name: str, askers: Iterable[Asker]) -> bool:

@@ -1,4 +1,6 @@
-"""A rule's `game.scratch` as a value that can be compared, kept, and made into a dictionary again.
+"""Freezing a rule's `game.scratch` into a hashable value, and making a dictionary of it again.
+
+Cycle detection compares frozen scratches, and the fast engine's trees number them.
 
 Two frozen forms are equal only if nothing could tell their originals apart. Types and order count,
 so 1 is not True, and so does which objects are one and the same. A set's order depends on its
@@ -34,11 +36,11 @@ _ITSELF, _OUTSIDE, _IN_THE_DECK, _MET_BEFORE, _FLAT = range(5)
 
 
 class NotPlainError(Exception):
-    """Its text is the type of what has no frozen form."""
+    """A scratch holds something with no frozen form. The message names its type."""
 
 
 class Freezer:
-    """`place_of` finds a deck's own card."""
+    """Freezes and thaws the scratches of one variant. `place_of` finds a card in the deck."""
 
     def __init__(
         self,
@@ -53,6 +55,7 @@ class Freezer:
         """The type that last left a scratch with no frozen form."""
 
     def freeze(self, scratch: dict[Any, Any]) -> Frozen | None:
+        """Return a scratch's frozen form, or None if it holds something that has none."""
         # The usual scratch, which may be frozen and thawed in every round.
         items = *scratch, *scratch.values()
         if _FLAT_KINDS.issuperset(kinds := tuple(map(type, items))):
@@ -117,6 +120,7 @@ class Freezer:
         return sorted(members, key=repr)
 
     def thaw(self, whole: Frozen, card_at: Callable[..., Card]) -> Any:
+        """Make a new dictionary from a frozen form. `card_at` is the inverse of `place_of`."""
         if whole[0] == _FLAT:
             items = whole[1][0]
             return dict(zip(items, items[len(items) // 2 :], strict=False))
@@ -196,7 +200,7 @@ def _is_named_tuple(kind: type) -> bool:
 
 @functools.lru_cache(256)
 def _slots(kind: type) -> tuple[str, ...] | None:
-    """None unless it is a rule's own, and an instance is no more than these and its `__dict__`."""
+    """The slots of a rule's own class. None if an instance may hold more than its attributes."""
     bases = kind.__mro__[:-1]
     if any(is_library(base.__module__) or "__del__" in vars(base) for base in bases):
         return None

@@ -1,4 +1,8 @@
-"""Counting the questions that go to Python: when to learn from one, and what to tell the user."""
+"""Counting the questions that reach Python.
+
+The counts decide whether a call is worth learning from, and give the note that tells the user which
+line of a rule makes a run slow.
+"""
 
 from collections import Counter, defaultdict
 from typing import Final
@@ -20,10 +24,12 @@ _FREE_PATHS, _CALLS_PER_PATH = 20_000, 8
 _SLOW_SHARE: Final = 0.01
 _STARTING_SHARE: Final = 0.002
 TOO_VARIED: Final = 0
-"""The number of the cause of a call for which a tree had no branch."""
+"""The number of the cause of a miss: a call for which a tree had no branch."""
 
 
 class CallStats:
+    """How often each question of one variant reached Python, and why."""
+
     def __init__(self, book: Rulebook) -> None:
         self._book = book
         self._causes = [
@@ -31,9 +37,9 @@ class CallStats:
         ]
         self._misses: dict[int, int] = defaultdict(int)
         self.calls: dict[tuple[int, int], int] = defaultdict(int)
-        """In this batch of games, by question and by the number of the cause."""
+        """The calls in this batch of games, by question and by the number of their cause."""
         self._first_paths: Counter[int] = Counter()
-        """Those of them that were learnt from freely."""
+        """The misses for each question in this batch, counted before sampling began."""
 
     def start_batch(self) -> None:
         self.calls.clear()
@@ -52,7 +58,7 @@ class CallStats:
         return outside.reason_for(*_hooks_of(question))
 
     def is_worth_learning(self, question: int) -> bool:
-        """For a call for which the question's tree had no branch."""
+        """Count a miss, and say whether to learn from it. Later misses are only sampled."""
         misses = self._misses[question] = self._misses[question] + 1
         if misses > _FREE_PATHS:
             return misses % _CALLS_PER_PATH == 0
@@ -64,7 +70,7 @@ class CallStats:
         return self._first_paths.total() > _STARTING_SHARE * rounds
 
     def hint(self, rounds: int) -> str | None:
-        """What took the batch's time, if Python did, and the quicker way."""
+        """If calls of Python slowed a batch of so many rounds, name the main cause and its cure."""
         first = Counter({(question, TOO_VARIED): n for question, n in self._first_paths.items()})
         calls = Counter(self.calls) - first
         if calls.total() <= _SLOW_SHARE * rounds:
@@ -79,7 +85,7 @@ class CallStats:
         return f"{rules} ({line}) {cause.what}" if line else f"{rules} {cause.what}"
 
     def by_hook(self, walks: list[int]) -> dict[str, Asked]:
-        """`walks` has how often the kernel put each question to its trees."""
+        """Total the counts by hook. `walks` has how often the kernel asked each question."""
         found: dict[str, Asked] = {}
         for question, asked in enumerate(walks):
             in_python = sum(n for (each, _), n in self.calls.items() if each == question)
@@ -89,7 +95,7 @@ class CallStats:
         return found
 
     def _askers(self, question: int) -> list[Asker]:
-        """Those that most likely made a question go to Python."""
+        """The rules' hooks that most likely made a question go to Python."""
         book = self._book
         if question >= hook_numbers.AFTER_ROUND:
             return [book.calls.askers["warlab_after_round"][question - hook_numbers.AFTER_ROUND]]
@@ -98,7 +104,7 @@ class CallStats:
 
 
 def _hooks_of(question: int) -> list[str]:
-    """The hooks that are called to answer it."""
+    """The names of the hooks that are called to answer a kernel's question."""
     if question < len(hook_numbers.PLAY_HOOKS):
         hook = HOOKS[hook_numbers.PLAY_HOOKS[question]]
         return [hook.name, *(name for name in hook.fed_by if HOOKS[name].stage is Stage.CARD)]

@@ -1,4 +1,4 @@
-"""Where the cards lie that a hook is handed."""
+"""Where the cards that a hook is given lie in a kernel's memory, so that a tree can read them."""
 
 import enum
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from warlab.engines.fast.kernel import asking
 
 
 class CardSource(enum.IntEnum):
-    """How a hook came by a card. Two of one source are the same card only if from one place.
+    """How a hook came by a card. Within one source, cards at different places are different.
 
     It is an IntEnum because those are much quicker to hash.
     """
@@ -22,7 +22,7 @@ class CardSource(enum.IntEnum):
 
 
 class CardSpan(NamedTuple):
-    """Cards that lie side by side: where a kernel finds them, as a node's first three cells."""
+    """Some cards that lie side by side. `step`, `a` and `b` tell a tree node where they are."""
 
     step: int
     a: int
@@ -32,6 +32,7 @@ class CardSpan(NamedTuple):
     source: CardSource
 
     def spot(self, place: int) -> int:
+        """Encode where one of these cards lies, as `kernel/asking.py` describes."""
         spot = self.b << asking.SPOT_BITS | self.a + place
         return ~spot if self.step == asking.PEEK else spot
 

@@ -1,4 +1,8 @@
-"""Growing the trees that `asking.walk` follows, within a budget."""
+"""Adding paths to the decision trees that `kernel/asking.py` walks, and describes the layout of.
+
+All of a variant's trees share one array of 32-bit cells, of a fixed size. Nodes are taken from its
+start and never freed. Once it is full nothing more is learnt, and new situations go to Python.
+"""
 
 from array import array
 from collections.abc import Sequence
@@ -12,7 +16,7 @@ Step = tuple[int, int, int, int]
 Reply = int | tuple[int, ...]
 """An answer as the numbers that a kernel acts on."""
 
-# A list that is not kept is passed here.
+# The first cells are for handing the kernel a list that no tree keeps.
 _PASSING_CELLS: Final = 1 << 14
 _WIDEST_NODE: Final = 1 << 20
 _LARGEST_VALUE: Final = 2**31 - _WIDEST_NODE
@@ -25,6 +29,8 @@ class InconsistentError(Exception):
 
 
 class Forest:
+    """All of one variant's trees, in the cells of `answers` from `start` on."""
+
     def __init__(self, answers: Array, start: int) -> None:
         self.cells = answers.data
         self._passing = start
@@ -34,10 +40,11 @@ class Forest:
 
     @staticmethod
     def cells_for(budget: int) -> int:
+        """How many cells to set aside for a budget in bytes."""
         return _PASSING_CELLS + budget // 4
 
     def spend(self, size: int) -> bool:
-        """Take bytes out of the budget, for something that is kept elsewhere."""
+        """Take bytes from the budget for something kept in Python. Return whether they fit."""
         if self.is_full or self._free + size // 4 > self._end:
             self.is_full = True
         else:
@@ -45,7 +52,7 @@ class Forest:
         return not self.is_full
 
     def passed(self, answer: Reply) -> int:
-        """An answer as the kernel takes it, good until the next is passed."""
+        """Return an answer as one number. A list is put in cells that the next may overwrite."""
         if isinstance(answer, int):
             return answer
         if answer in self._lists:
@@ -66,7 +73,7 @@ class Forest:
                 self.cells[link] = ~place
 
     def add_call(self, root: int, path: Sequence[tuple[Step, int]], cut: int, why: int) -> None:
-        """Python is always to be asked after `cut` steps, or where the path is new after that."""
+        """End a path in a node that always calls Python, at the first new place from step `cut`."""
         link = self._follow(root, path[:cut])
         for step in path[cut:]:
             if not link or not self.cells[link]:
@@ -97,7 +104,7 @@ class Forest:
         return link
 
     def _widened(self, node: int, step: Step, value: int) -> int:
-        """A copy with room for one more value, and as many again."""
+        """Copy a node, with links enough for a new value. It doubles, so that this is rare."""
         cells = self.cells
         old_low, old_size = cells[node + LOW], cells[node + SIZE]
         if value < old_low:

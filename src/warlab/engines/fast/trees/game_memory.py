@@ -1,4 +1,4 @@
-"""A kernel's game, as Python reads it while the kernel waits."""
+"""A kernel's game record, as Python reads it while the kernel waits for an answer."""
 
 from typing import TYPE_CHECKING, Any, Final
 
@@ -16,7 +16,11 @@ _UNCAPPED: Final = 2**31 - 1
 
 
 class GameMemory:
-    """Each of the game's 64-bit fields is an attribute, which gives its place in `words`."""
+    """One game record, seen as an array of 64-bit `words`, with reads that are recorded.
+
+    Each field of the record is also an attribute here, and gives the field's index. So
+    `words[memory.rounds]` is the number of rounds. Tree nodes name words by the same indices.
+    """
 
     def __init__(self, book: Record, setup: Setup) -> None:
         kind: Any = game_type(book["seats"])
@@ -38,20 +42,24 @@ class GameMemory:
         def __getattr__(self, name: str) -> int: ...
 
     def read(self, word: int, less: int = ZERO, most: int = _UNCAPPED) -> int:
+        """Read one word less another, capped at `most`."""
         value: int = min(self.words[word] - self.words[less], most)
         if self.recorder.active:
             self.recorder.read((asking.READ, word, less, most), value)
         return value
 
     def assume(self, word: int) -> None:
+        """Note that the kernel picked the tree by this word, so reading it needs no node."""
         self.recorder.assume((asking.READ, word, ZERO, _UNCAPPED))
 
     def read_bits(self, word: int, bits: int) -> int:
+        """Read some bits of a word, as given by `recorder.bits`."""
         value: int = self.words[word] >> (bits & 63) & (1 << (bits >> 6)) - 1
         self.recorder.read((asking.READ_BITS, word, ZERO, bits), value)
         return value
 
     def read_counter(self, word: int) -> int:
+        """Read a word that only grows. No earlier position can then prove a cycle."""
         value: int = self.words[word]
         self.words[self.has_snapshot] = False
         self.recorder.read((asking.READ_COUNTER, word, 0, 0), value)

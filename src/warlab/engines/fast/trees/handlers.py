@@ -1,4 +1,8 @@
-"""Each question that a kernel puts to Python: reading it, and turning the answer into numbers."""
+"""Turning a kernel's question into a call of the referee, and the answer back into numbers.
+
+The kernel leaves a question's parts in its memory. A handler reads them through the recorder, so
+that the parts on which the answer may depend become steps of the path.
+"""
 
 import functools
 import itertools
@@ -28,7 +32,7 @@ from warlab.rulebook.pickup import Key, sort_keys
 from warlab.rulebook.questions import FLAGS, SEATS
 from warlab.rulebook.referee import NO_LIMIT, Face, Referee, Valued
 
-# Numbers below this are lent out in turn. A round needs at most one for each card, twice over.
+# Value numbers below this are reused in turn. A round needs at most two for each card.
 _TEMPORARY: Final = 1 << 13
 _VALUE_BITS: Final = bits(entries.DEPTH, 22)
 _BYTES_PER_VALUE: Final = 1000
@@ -36,7 +40,7 @@ _PLACES: Final = {None: layout.WITH_WINNINGS, "top": layout.ON_TOP, "under": lay
 
 
 class _Form(NamedTuple):
-    """How a kernel poses a hook's question. Any cards come first."""
+    """The layout of one hook's question in a kernel's memory. Any cards come first."""
 
     faces: list[str]
     numbers: list[tuple[str, int, bool, Sequence[int]]]
@@ -44,7 +48,11 @@ class _Form(NamedTuple):
 
 
 class _ValueNumbers:
-    """Numbers for scores, live values and pickup keys, which a kernel only passes on."""
+    """Numbers that stand for scores, live values and pickup keys, which a kernel only passes on.
+
+    A value that is met while recording gets a number for good, so that trees can hold it. Any other
+    gets a temporary one, and a path that reads such a number must be discarded.
+    """
 
     def __init__(self, memory: GameMemory, forest: Forest) -> None:
         self._recorder, self._forest = memory.recorder, forest
@@ -72,6 +80,8 @@ class _ValueNumbers:
 
 
 class QuestionHandlers:
+    """Has a function in `questions` for each question that a kernel can ask, by its number."""
+
     def __init__(
         self,
         book: Rulebook,
@@ -108,6 +118,7 @@ class QuestionHandlers:
         return code_of(number, self._referee.ask(hook.name, **self._parts(hook)))
 
     def _parts(self, hook: Hook) -> Parts:
+        """Read a hook's question from the kernel's memory."""
         parts: Parts = {}
         memory, (faces, numbers) = self._memory, self._forms[hook]
         if faces:
@@ -123,7 +134,7 @@ class QuestionHandlers:
         return parts
 
     def _form(self, hook: Hook) -> _Form:
-        """A part that no rule names cannot change the answer, so it is not noted as read."""
+        """Work out a question's layout. A part that no rule names is not recorded as read."""
         read = self._book.calls.parts_read[hook.name]
         if hook.name == "warlab_battle" and self._reader.seats == 2:
             # Between two seats, a battle is always put the same way round.
@@ -141,13 +152,13 @@ class QuestionHandlers:
         return Valued(card, self._values[value]) if value else card
 
     def _open_cards(self, hook: Hook) -> Sequence[int]:
-        """Those of the seat that is the next part."""
+        """Return the cards that a seat may choose among. The seat is the kernel's next argument."""
         count, first = self._card_count(), self._memory.arguments
         self._memory.assume(first + hook.parts.index("face_up"))
         return self._reader.top_cards(first + 1, count, CardSource.CHOICE)
 
     def _card_count(self) -> int:
-        """It stands for a question's `cards`. The kernel has picked the tree by a small one."""
+        """Read how many `cards` a question has. A small count has already picked the tree."""
         word = self._memory.arguments
         count: int = self._words[word]
         if self._recorder.active:
@@ -158,6 +169,7 @@ class QuestionHandlers:
         return self._reader.cards_in(self._memory.pot, start, count, CardSource.QUESTION)
 
     def _plays(self) -> list[tuple[int, list[int]]]:
+        """Read each seat that is in the battle, with its face-up cards."""
         memory = self._memory
         seats = self._seats_in(memory.showing) if self._reader.seats > 2 else [1, 2]
         if self._scored:
@@ -178,7 +190,7 @@ class QuestionHandlers:
         return [seat + 1 for seat in range(self._reader.seats) if seats >> seat & 1]
 
     def _stakes(self) -> Reply:
-        """The kernel gives the set of fighters as the `seat`."""
+        """Answer how many cards each seat lays face down. `seat` is the set of fighters."""
         hook, seats = HOOKS["warlab_face_down"], range(1, self._reader.seats + 1)
         parts, fighters = self._parts(hook), list(seats)
         if self._book.calls.goes_by_seat(hook.name):
@@ -188,7 +200,10 @@ class QuestionHandlers:
         return tuple(code_of(hook_numbers.FACE_DOWN, stakes.get(seat)) for seat in seats)
 
     def _score(self) -> Reply:
-        """The kernel gives how many cards there are, their seat, and their start in the pot."""
+        """Score a play, given how many cards it has, their seat, and their start in the pot.
+
+        The reply is the place of its highest card, the score's number, and the score as points.
+        """
         memory, seat = self._memory, self._memory.arguments + 1
         cards = self._reader.cards_in(memory.pot, seat + 1, self._card_count(), CardSource.QUESTION)
         if self._score_goes_by_seat:
@@ -203,13 +218,14 @@ class QuestionHandlers:
         return self._values.number(value, repr(value))
 
     def _pickup_key(self) -> int:
+        """Answer with twice the key's number, or with an odd number for a shuffled pot."""
         key = self._referee.pickup_key(**self._parts(HOOKS["warlab_pickup_key"]))
         if key.value is SHUFFLED:
             return 2 * [None, *self._book.askers].index(key.asker) + 1
         return 2 * self._values.number(key, (key.asker, repr(key.value)))
 
     def _compare(self) -> int:
-        """Which of two values, or of two pickup keys, is the higher."""
+        """Answer which of two values, or of two pickup keys, is the higher."""
         words = self._memory.arguments, self._memory.arguments + 1
         pair: Any = [self._values[self._memory.read(word)] for word in words]
         if isinstance(pair[0], Key):
@@ -221,7 +237,7 @@ class QuestionHandlers:
         return round_rules_cells(self._referee.round_rules())
 
     def _after_round(self, asker: Asker) -> Callable[[], Reply]:
-        """A closure, which is the quickest to call: a rule may need Python in every round."""
+        """Make one rule's handler. It may run in every round, and a closure is quickest to call."""
         recorder, words, winner = self._recorder, self._words, self._memory.winner
 
         def answer() -> Reply:
@@ -233,6 +249,7 @@ class QuestionHandlers:
         return answer
 
     def _listed(self, actions: Sequence[Move | Win | Draw]) -> Reply:
+        """Encode a rule's actions as the list of numbers that `kernel/moves.py` carries out."""
         numbers: list[int] = []
         for action in actions:
             if isinstance(action, Move):
@@ -254,6 +271,7 @@ class QuestionHandlers:
         return [action, *way, len(names), *names]
 
     def _name(self, card: Card) -> int:
+        """Encode a card to move: by where it lies if possible, so that its tree stays small."""
         if (place := self._referee.place_of(card)) is None:
             return ~(layout.ANY_OF_KIND + self._kinds.get(card, MAX_CARDS))
         spot = self._recorder.find(card)

@@ -1,4 +1,7 @@
-"""What a kernel calls where a tree has no branch: it runs the hooks, and adds the path."""
+"""The Python function that a kernel calls when its trees have no answer to a question.
+
+It runs the hooks, and usually records their reads and adds them to the tree as a new path.
+"""
 
 import ctypes
 from collections.abc import Callable
@@ -19,6 +22,7 @@ from warlab.engines.fast.trees.state_reader import KernelStateReader
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.referee import NO_LIMIT, Referee
 
+# The questions that can come while a seat has no card face up.
 _BEFORE_LAYING: Final = (
     hook_numbers.ROUND_RULES,
     hook_numbers.FACE_UP,
@@ -30,7 +34,7 @@ _Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)
 
 
 class Learner:
-    """One variant's trees. They last one run, in one thread at a time."""
+    """Answers one variant's kernel and grows its trees. Only one thread may use it at a time."""
 
     def __init__(self, book: Rulebook, packed: Packed) -> None:
         self._outside = book.outside
@@ -68,7 +72,10 @@ class Learner:
         packed.books[0]["python"] = ctypes.cast(self._callback, ctypes.c_void_p).value
 
     def _on_call(self, question: int) -> int:
-        """Kept flat, since a hook that cannot be remembered comes through here every time."""
+        """Answer a question from the kernel, given by its number. On failure, leave it halted.
+
+        This is one long function because a hook that cannot be remembered comes here every time.
+        """
         words, memory, stats = self._words, self.memory, self.stats
         try:
             if question in self._about_scratch:
@@ -99,6 +106,7 @@ class Learner:
         return number
 
     def _learn(self, question: int) -> Reply:
+        """Answer a question while recording, and add the path to its tree."""
         recorder, root = self._recorder, self._words[self.memory.root]
         self.reader.all_have_laid = self.reader.seats == 2 and question not in _BEFORE_LAYING
         recorder.start(pot_is_collected=question >= hook_numbers.AFTER_ROUND)

@@ -1,4 +1,4 @@
-"""The steps of one call of a hook, as a path for a tree."""
+"""Recording the reads, draws and changes of one call of a hook, as a path for a tree."""
 
 from typing import Final, NamedTuple
 
@@ -12,7 +12,7 @@ _MANY_WAYS, _FEW_WAYS = 10**6, 100
 
 
 class Cause(NamedTuple):
-    """What a hook does that no tree can, with the quicker way, and on which line of its file."""
+    """Why a question must go to Python: what the hook does, the quicker way, and the line."""
 
     what: str
     line: str | None = None
@@ -21,6 +21,8 @@ class Cause(NamedTuple):
 
 
 class PathRecorder:
+    """The steps of the call that is being recorded, each with the value that it gave."""
+
     def __init__(self) -> None:
         self.active = False
         self.path: list[tuple[Step, int]] = []
@@ -43,7 +45,7 @@ class PathRecorder:
         self._ways, self._few_ways_end = 1, 0
 
     def read(self, step: Step, value: int, ways: int = 1) -> None:
-        """Note a read, unless its value is known from before. Cards can give it so many `ways`."""
+        """Record a read, unless it was made before. `ways` is how many values cards can give it."""
         if not self.active or step in self._steps:
             return
         self._steps.add(step)
@@ -56,23 +58,27 @@ class PathRecorder:
             self.give_up(why, after=self._few_ways_end)
 
     def assume(self, step: Step) -> None:
-        """The kernel has read this already, in picking the tree."""
+        """Treat a read as already made, since the kernel picked the tree by it."""
         if self.active:
             self._steps.add(step)
 
     def take(self, step: Step, value: int) -> None:
+        """Add a step to the path, even if it was taken before, as a draw may be."""
         self.path.append((step, value))
         if len(self.path) > _LONGEST_PATH:
             self.give_up("does too much in one call", after=self._few_ways_end)
 
     def change(self, step: Step) -> None:
+        """Record a write, which the kernel will repeat at the end of the path."""
         if self.active:
             self.effects.append((step, 0))
 
     def give_up(self, why: str, after: int | None = None) -> None:
+        """Stop recording. The tree will always call Python from here, or from step `after`."""
         if self.active:
             self.active = False
             self.cut = len(self.path) if after is None else after, Cause(why, running_line())
 
     def discard_path(self) -> None:
+        """Stop recording, and learn nothing from this call."""
         self.active, self.is_discarded = False, True

@@ -1,4 +1,11 @@
-"""Noting what a hook reads of the cards that it is handed."""
+"""Recording which fields of a card a hook reads.
+
+A tree that told every card apart would be too large to learn, so it should branch only on what the
+hook looks at, such as a rank. For one recorded call, each card that the hook is given has its class
+swapped for a subclass whose properties report each read. The object stays the same, so `is` works
+as it does on the reference engine. No read shows a test of `is`, so wherever two cards could be the
+same one, a step that tests this is added in advance.
+"""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Final, TypeVar
@@ -47,7 +54,7 @@ A named tuple would take longer to make, for every card of every path.
 
 
 def bits(shift: int, width: int) -> int:
-    """The C of a READ_BITS node."""
+    """Encode a range of bits, as the C of a READ_BITS node."""
     return width << 6 | shift
 
 
@@ -60,10 +67,7 @@ _LAID_BITS = {
 
 
 class Recorder(PathRecorder):
-    """Cards are handed to a hook as the objects that they always are, so that `is` works.
-
-    For one call, each has a class that reports which of its fields are read.
-    """
+    """A path recorder that also watches cards, from `start` until `finish`."""
 
     def __init__(self, book: Record, setup: Setup) -> None:
         super().__init__()
@@ -96,7 +100,7 @@ class Recorder(PathRecorder):
             _set_class(item, Card if type(item) is self._card_class else Laid)
 
     def watch(self, cards: Sequence[Card], span: CardSpan) -> None:
-        """No read shows whether one card `is` another. So wherever it could be, that is noted."""
+        """Report reads of these cards from now on, and record which are among those watched."""
         if span in self._spans:
             return
         for place, card in enumerate(cards):
@@ -112,22 +116,22 @@ class Recorder(PathRecorder):
         self._report(self._laid_class, (laid, span, 0, False))
 
     def card_came_from_scratch(self) -> None:
-        """Such a card lies nowhere, and could be any other."""
+        """Record exactly which cards are watched, since one from a scratch could be any of them."""
         if not self._scratch_has_cards:
             self._scratch_has_cards = True
             for span in self._spans:
                 self._read_identities(span)
 
     def read_identity(self, card: Card) -> None:
-        """Note exactly which card this is, since the answer or the scratch holds it."""
+        """Record exactly which card this is, since the answer or the scratch holds it."""
         if self.active and id(card) in self._watched:
             _, span, place, _ = self._watched[id(card)]
             self._read_trait(span, place, _EXACT)
 
     def find(self, card: Card) -> int | None:
-        """The spot of a card of this round, by which an answer can name it unread.
+        """Return the spot of a card on the table, by which an answer can name it without a read.
 
-        Any other card is pinned.
+        For any other card, record exactly which it is, and return None.
         """
         if self.active and id(card) in self._watched:
             _, span, place, _ = self._watched[id(card)]
@@ -137,6 +141,7 @@ class Recorder(PathRecorder):
         return None
 
     def with_value(self, card: Card, value: float, copy: Card | None) -> Card:
+        """Copy a card with another value, or take the given `copy`, and watch that too."""
         valued = copy or Card(_rank_of(card), _suit_of(card), value=value)
         if self.active and id(card) in self._watched:
             _, span, place, _ = self._watched[id(card)]
@@ -148,6 +153,8 @@ class Recorder(PathRecorder):
             _set_class(watched[0], cls)
 
     def _reporting(self, cls: type[T], **members: Any) -> type[T]:
+        """Make a subclass with these members, whose objects pass for those of the class."""
+
         def reduce(item: Any, _protocol: int) -> tuple[Any, ...]:
             return object.__new__, (cls,), item.__getstate__()
 
@@ -168,7 +175,7 @@ class Recorder(PathRecorder):
         return property(read)
 
     def _is_among(self, card: Card, cards: CardSet) -> bool:
-        """`card in cards` is a trait of its own, which tells far less apart than a rank does."""
+        """Test `card in cards`, as one step with two branches where a rank would need thirteen."""
         if not self.active:
             return Card._is_among(card, cards)
         trait = self._set_traits.get(cards)
@@ -182,7 +189,7 @@ class Recorder(PathRecorder):
         return self._decks[seat][number] in cards
 
     def _is_above(self, card: Card, other: Card) -> bool:
-        """For `highest` and `lowest`: one bit for each card, in place of its value."""
+        """Compare two cards for `highest` and `lowest`, as one step with two branches."""
         if self.active and id(other) in self._watched:
             _, span, place, own = self._watched[id(card)]
             _, other_span, other_place, other_own = self._watched[id(other)]
@@ -229,7 +236,7 @@ class Recorder(PathRecorder):
             self._read_trait(span, place, _EXACT)
 
     def _read_trait(self, span: CardSpan, place: int, trait: int) -> None:
-        """Reading a card's neighbours too is harmless: it only tells more situations apart."""
+        """Record a read of one trait of a card. One node reads it for the card's neighbours too."""
         digits, (kind, a, b, cards, _) = self._digits[trait], span
         start = place - place % digits.width
         cards = cards[start : start + digits.width]

@@ -1,4 +1,10 @@
-"""Each live rule's `game.scratch`, which a kernel knows only by the number of its content."""
+"""Keeping each live rule's `game.scratch`, which a kernel knows only by a number.
+
+Each distinct content is frozen and numbered. Reading the scratch is then one read of that number,
+and changing it is one write, so both fit in a tree. A call that uses the scratch gets a dictionary
+that is rebuilt from the number. A content that cannot be frozen, or is too large, gets no number:
+Python then keeps the dictionary, and is called whenever it is used, for the rest of that game.
+"""
 
 from typing import Any, Final
 
@@ -20,6 +26,8 @@ _BYTES, _BYTES_PER_VALUE = 250, 90
 
 
 class ScratchStore:
+    """The numbered contents of each live rule's scratch, and the dictionaries now in use."""
+
     def __init__(
         self,
         book: Rulebook,
@@ -43,6 +51,7 @@ class ScratchStore:
         """The rules whose numbered scratch this call has looked at."""
 
     def open(self, rule: int) -> dict[Any, Any]:
+        """Return a rule's scratch, as a dictionary that it may change until `close`."""
         if rule not in self.opened:
             number = self._memory.read(self._memory.scratch + rule)
             if number == _UNNUMBERED:
@@ -78,11 +87,12 @@ class ScratchStore:
         )
 
     def keep(self) -> int:
-        """For a snapshot of a position in which a scratch has a negative number."""
+        """Keep a position for cycle detection, where the scratches' numbers are not enough."""
         self._kept = self._position()
         return 0
 
     def are_as_kept(self) -> int:
+        """Answer whether every scratch, and any card that it holds, is as in the kept position."""
         numbers = self._memory.words[self._memory.snapshot_scratch :][: len(self._contents)]
         if min(numbers) >= 0:
             # `keep` was not called for this snapshot, which has no marked card.

@@ -1,4 +1,4 @@
-"""A kernel's game as live rules see it, with every read noted for the trees."""
+"""What a live rule's `game` reads on the fast engine: the kernel's memory, with reads recorded."""
 
 from collections.abc import Sequence
 from typing import Final
@@ -45,6 +45,8 @@ class _WholePile:
 
 
 class KernelStateReader:
+    """The fast engine's side of `game/view.py`. Each method records a step while learning."""
+
     def __init__(
         self, book: Rulebook, decks: Sequence[Deck], memory: GameMemory, scratches: ScratchStore
     ) -> None:
@@ -116,7 +118,7 @@ class KernelStateReader:
         return self._decks[seat - 1][self.cards_in(word, ZERO, 1, CardSource.FACE_UP)[0]]
 
     def cards_in(self, word: int, offset: int, count: int, source: CardSource) -> list[int]:
-        """Hand out the cards of the entries that start `words[offset]` past a word."""
+        """Return and watch the cards of the entries that start `words[offset]` past a word."""
         start = word + self._words[offset]
         found = self._words[start : start + count]
         if self._recorder.active and count:
@@ -135,7 +137,7 @@ class KernelStateReader:
         return tuple([self._decks[seat - 1][card] for card in cards])
 
     def top_cards(self, seat_word: int, count: int, source: CardSource) -> Sequence[int]:
-        """Hand out the top cards of the seat that a word holds."""
+        """Return and watch the top cards of a seat, whose number is in the given word."""
         seat = self._words[seat_word]
         head = self._words[self._memory.head + seat]
         cards = self._memory.piles[seat][head : head + count].tolist()
