@@ -75,7 +75,8 @@ class CallStats:
         calls = Counter(self.calls) - first
         if calls.total() <= _SLOW_SHARE * rounds:
             return None
-        [((question, number), _)] = calls.most_common(1)
+        # Comparisons go to Python only because of the hook that gave their values.
+        question, number = max(calls, key=lambda key: (key[0] != hook_numbers.COMPARE, calls[key]))
         askers, cause = self._askers(question), self._causes[number]
         if cause.is_whole:
             return f"{cause.what}, so its hook is called every time"

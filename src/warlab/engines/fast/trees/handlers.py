@@ -35,6 +35,7 @@ from warlab.rulebook.referee import NO_LIMIT, Face, Referee, Valued
 # Value numbers below this are reused in turn. A round needs at most two for each card.
 _TEMPORARY: Final = 1 << 13
 _VALUE_BITS: Final = bits(entries.DEPTH, 22)
+_FIRST_VALUES: Final = 1000
 _BYTES_PER_VALUE: Final = 1000
 _PLACES: Final = {None: layout.WITH_WINNINGS, "top": layout.ON_TOP, "under": layout.UNDERNEATH}
 
@@ -50,8 +51,8 @@ class _Form(NamedTuple):
 class _ValueNumbers:
     """Numbers that stand for scores, live values and pickup keys, which a kernel only passes on.
 
-    A value that is met while recording gets a number for good, so that trees can hold it. Any other
-    gets a temporary one, and a path that reads such a number must be discarded.
+    The first values, and any that is met while recording, get a number for good, so that trees can
+    hold it. Any other gets a temporary one, and a path that reads such a number is discarded.
     """
 
     def __init__(self, memory: GameMemory, forest: Forest) -> None:
@@ -63,7 +64,8 @@ class _ValueNumbers:
     def number(self, value: Any, identity: object) -> int:
         if identity in self._numbers:
             return self._numbers[identity]
-        if self._recorder.active and self._forest.spend(_BYTES_PER_VALUE):
+        is_kept = self._recorder.active or len(self._numbers) < _FIRST_VALUES
+        if is_kept and self._forest.spend(_BYTES_PER_VALUE):
             self._numbers[identity] = len(self._values)
             self._values.append(value)
             return len(self._values) - 1
