@@ -31,7 +31,7 @@ def play(
 
     `rounds` stops the game early, as a cutoff, so that a test can look at `result.hands`.
     """
-    single = SingleGame(Resolver(plugins).one(variant), hands, seed, None, rounds)
+    single = SingleGame(Resolver(plugins).one(variant), hands, seed, None, rounds, made_up=True)
     return result_of(single)
 
 
