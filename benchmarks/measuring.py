@@ -57,8 +57,9 @@ class Bench:
             return self.timed(warlab.compare, variant, games=games, **options)
 
         timed(1)
-        games = fewest = 100 if options["engine"] == "reference" else FEWEST_GAMES
-        games = max(fewest, round(games * self.seconds / timed(games)))
+        fewest = 100 if options["engine"] == "reference" else FEWEST_GAMES
+        fewest = math.ceil(fewest * min(1, self.seconds))
+        games = max(fewest, round(fewest * self.seconds / timed(fewest)))
         count = _work_done(variant, games)[measure]
         return lambda: count / timed(games)
 

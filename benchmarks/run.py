@@ -72,7 +72,7 @@ SIMILAR = {
     "forces-war:unless-same=suit": "forces-war:if-same=suit",
     "take:if-margin-over=8": "take:if-margin=8",
     "face-up:cards=2:target=15": "face-up=2",
-    "face-up:cards=2:score=digits-as-laid": "face-up:cards=2:score=digits",
+    "place-value-war+face-up:score=digits-as-laid": "place-value-war",
     "borrow:if-round-over=20": "last-card-up:if-round-over=20",
 }
 
@@ -187,7 +187,7 @@ def main():
     for row in rows:
         if not options.only or any(word in row.name for word in options.only):
             figures = "" if options.list else measured(row, options.repeats, options.beside)
-            print(f"{row.name:48}{figures}".rstrip(), flush=True)
+            print(f"{row.name:54}{figures}".rstrip(), flush=True)
 
 
 if __name__ == "__main__":
