@@ -86,7 +86,8 @@ def _check_variant(variant: Variant, arguments: str | None, settings: Settings) 
     else:
         yield Check("ok", "engines agree", f"on {games}")
     yield from (Check("ok", "speed", text) for text in speed_of_hooks(book, later))
-    if later.hint:
+    # A hook that is called every time has just had a line of its own.
+    if later.hint and not any(why in later.hint for why in book.outside.reasons.values()):
         yield Check("warning", "speed", f"{later.hint}.")
 
     for text in [*warnings_before_play(book), *warnings_after_play(book, Seen())]:

@@ -296,7 +296,7 @@ class TestGamesThatAffectEachOther:
             return 0 if played[0] > 50 else 3
 
         with pytest.raises(warlab.InputError, match="`played`"):
-            warlab.compare(warlab_after_round, warlab_face_down, games=1500, seed=1)
+            warlab.compare([SMALL, warlab_after_round], [SMALL, warlab_face_down], games=90, seed=1)
 
     def test_fail_the_check(self, cli):
         ran = cli(f"check {SMALL}+{self.carrying()} --games 20")

@@ -71,7 +71,7 @@ def _try_set_order(run: Run, books: Sequence[Rulebook]) -> None:
     from warlab.runs.workers.set_trial import refuse_set_order
 
     notes = run.variants[0].notes
-    notes += [note for note in refuse_set_order(books, run.settings) if note not in notes]
+    notes += [note for note in refuse_set_order(books, run.settings.cards) if note not in notes]
 
 
 def _choose_engines(run: Run, books: Sequence[Rulebook], engine: str, caller: Caller) -> None:

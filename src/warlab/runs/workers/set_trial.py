@@ -32,7 +32,9 @@ from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import digest_of_answers
 from warlab.rulebook.inspection.reach import Reach, reach_of
 from warlab.rulebook.inspection.sets import OrderUse, constant_sets, suspect_uses
-from warlab.runs.settings import Settings
+
+Hands = Sequence[Sequence[Card]] | None
+"""The typed hands that replace the deck, if any do."""
 
 # The first two put any set of suits in opposite orders. Each later pair is tried
 # only while one of the rule's constant sets has had the same first member in every process.
@@ -49,7 +51,7 @@ class _Report(NamedTuple):
     """For each constant set whose order could change: its first member, by its sorted members."""
 
 
-def refuse_set_order(books: Sequence[Rulebook], settings: Settings) -> list[str]:
+def refuse_set_order(books: Sequence[Rulebook], hands: Hands = None) -> list[str]:
     """Try each suspect rule, in the first variant that has it. Return notes on any not tried."""
     notes, seen = [], set[object]()
     for book in books:
@@ -60,7 +62,7 @@ def refuse_set_order(books: Sequence[Rulebook], settings: Settings) -> list[str]
             seen.add(identity)
             # A rule from a script shares its file with the rest of that script.
             uses = suspect_uses(_reach(book, place), whole_files=use.type.origin is not None)
-            repeats = not uses or _repeats(book.uses, place, settings)
+            repeats = not uses or _repeats(book.uses, place, hands)
             if repeats is None:
                 notes.append(_untried(book.rules[place].label, uses))
             elif not repeats:
@@ -72,12 +74,12 @@ def _reach(book: Rulebook, place: int) -> Reach:
     return reach_of([asker.function for asker in book.askers if asker.place == place])
 
 
-def _repeats(uses: Sequence[RuleUse], place: int, settings: Settings) -> bool | None:
+def _repeats(uses: Sequence[RuleUse], place: int, hands: Hands) -> bool | None:
     """Whether rules play alike in other processes. None if they cannot be sent to one."""
     import cloudpickle
 
     try:
-        payload = cloudpickle.dumps((tuple(uses), place, settings.cards))
+        payload = cloudpickle.dumps((tuple(uses), place, hands))
     except (pickle.PicklingError, TypeError, AttributeError):
         return None
     return _agree_in_other_processes(payload)

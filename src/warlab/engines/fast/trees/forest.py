@@ -140,4 +140,5 @@ class Forest:
         return self._free - count
 
     def _write(self, place: int, numbers: Sequence[int]) -> None:
-        self.cells[place : place + len(numbers)] = array("i", numbers)
+        # NumPy's 32-bit integers have the format "i" on Linux, and "l" on Windows.
+        self.cells[place : place + len(numbers)] = array(self.cells.format, numbers)
