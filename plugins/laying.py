@@ -31,6 +31,8 @@ _LONE_CARD = {
 }
 # Distances are rounded to so many decimals, so that 1/3 and 2/3 are equally far from a half.
 _DECIMALS = 9
+# So that a rounded distance is still shown as the simple fraction that it is.
+_LARGEST_DENOMINATOR = 10_000
 
 
 @rule(
@@ -141,9 +143,13 @@ class FaceUp:
         text = result if working in ("", result) else f"{working} = {result}"
         if self.target is None:
             return text
-        distance = abs(score - self.target)
-        away = Fraction(distance).limit_denominator() if self.score == "fraction" else None
-        return f"{text}, {away or _number(distance)} away" if distance else f"{text}, exactly"
+        distance = round(abs(score - self.target), _DECIMALS)
+        away = (
+            Fraction(distance).limit_denominator(_LARGEST_DENOMINATOR)
+            if self.score == "fraction"
+            else None
+        )
+        return f"{text} ({away or _number(distance)} away)" if distance else f"{text} (exactly)"
 
     def _working(self, values: Sequence[float]) -> str:
         """The sum to be done, or nothing where the score can be read off the cards."""

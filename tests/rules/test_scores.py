@@ -68,8 +68,8 @@ def test_digits_as_laid_refuses_a_card_that_is_no_digit():
         ("fraction-war", "7 / 2 6", "7: 7/7 = 1"),
         ("face-up:score=highest", "JK 2 / 2 6", "JK 2 = joker"),
         (AS_LAID, "2 9 / 3 2", "2 9 = 29"),
-        ("face-up:target=10", "5 4 / 5 5", "5 + 4 = 9, 1 away 5 5: 5 + 5 = 10, exactly"),
-        ("face-up:score=fraction:target=0.5", "2 3 / 5 5", "2/3, 1/6 away"),
+        ("face-up:target=10", "5 4 / 5 5", "5 + 4 = 9 (1 away) 5 5: 5 + 5 = 10 (exactly)"),
+        ("face-up:score=fraction:target=0.5", "2 3 / 5 5", "2/3 (1/6 away)"),
     ],
 )
 def test_a_score_is_shown_with_its_working(shown, variant, deal, text):

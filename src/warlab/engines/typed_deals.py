@@ -1,6 +1,8 @@
 """The first deal of games whose hands the user gave: as typed, or with each hand shuffled.
 
-To shuffle, each card gets one draw of a stream of its game, and each hand is sorted by those.
+Both engines start such games from here. To shuffle, each card gets one random number from its
+game's stream, and each hand is sorted by those numbers. That takes the same steps for one game in
+Python as for thousands in NumPy, so the two agree.
 """
 
 from typing import Any
@@ -13,7 +15,7 @@ _CARDS_AT_A_TIME = 1 << 14
 
 
 def typed_hands(setup: Setup, key: int) -> Hands | None:
-    """For the game with this key. None if no hands were given."""
+    """The first hands of the game with this key, or None if the user gave no hands."""
     if not (setup.hands and setup.any_order):
         return setup.hands
     draws = streams.draws(key, 0, streams.ORDER)
@@ -21,7 +23,7 @@ def typed_hands(setup: Setup, key: int) -> Hands | None:
 
 
 def typed_deals(setup: Setup, run: int, first: int, count: int) -> Any:
-    """The same for many games, numbered from `first`: a row for each, with its hands end to end."""
+    """The first hands of `count` games, numbered from `first`: a row for each, hands end to end."""
     # One game must not wait for NumPy to load.
     import numpy as np
 
@@ -38,6 +40,7 @@ def typed_deals(setup: Setup, run: int, first: int, count: int) -> Any:
     games = _CARDS_AT_A_TIME // len(cards)
     for at in range(0, count, games):
         draws: Any = streams.mix(starts[at : at + games, None] + steps) >> _CARD_BITS
+        # Each draw carries its card in its low bits, so sorting the draws orders the cards.
         marked = draws << _CARD_BITS | cards
         for hand in np.split(marked, np.cumsum(setup.sizes)[:-1], axis=1):
             hand.sort()

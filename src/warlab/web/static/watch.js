@@ -39,15 +39,17 @@ function drawPlays(record, place) {
   return battles.map((battle) => drawPlay(battle.cards[place], battle.scores[place]));
 }
 
-// Each rule's sentence follows its first note. The shuffles before a round matter least, so they go last.
+// What happened, and then the sentences of the rules behind it. The shuffles before a round matter
+// least, so they go last, where a short list may hide them.
 function drawNotes({ before = [], steps = [], after = [] }, rules) {
-  const notes = [...steps.flatMap((battle) => battle.notes), ...after, ...before];
-  const explained = new Set();
-  return notes.map(({ text, rule }) => {
-    const why = rules[rule] && !explained.has(rule) ? [" ", make("small", "", rules[rule])] : [];
-    explained.add(rule);
-    return make("li", "", text, ...why, " ");
-  });
+  const notes = [...steps.flatMap((battle) => battle.notes), ...after];
+  const sentences = new Set(notes.map((note) => rules[note.rule]).filter(Boolean));
+  const items = [
+    ...notes.map((note) => note.text),
+    ...[...sentences].map((sentence) => make("small", "", sentence)),
+    ...before.map((note) => note.text),
+  ];
+  return items.map((item) => make("li", "", item, " "));
 }
 
 // Shrinks the cards until no seat overflows. If some still does, its last battle stays in view.
