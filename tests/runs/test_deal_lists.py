@@ -78,6 +78,14 @@ def test_what_a_rule_remembers_of_one_deal_does_not_reach_the_next():
     assert [row.winner for row in results] == [1] * 6
 
 
+def test_a_rule_that_no_seed_could_repeat_is_refused(cli):
+    body = "return 20 if card.suit == next(iter(SUITS)) else None"
+    rule = plugin("r.py", "value(card)", body, "SUITS = set(Suit)")
+    write("deals.txt", "2s 3h / 4d 5c\n")
+    cli(f"play {rule} --deals deals.txt").refused("no seed could repeat")
+    cli(f"play {rule} --hand", "2s 3h / 4d 5c").refused("no seed could repeat")
+
+
 def test_it_says_when_the_results_depend_on_the_seed():
     deals = ["A 2 K 3 / 4 Q 5 J"]
     assert "another seed" in repr(warlab.play("classic", deals=deals, seed=1))

@@ -4,7 +4,7 @@ import contextlib
 import csv
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +81,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _read_deal(deal: Any, seats: int) -> TypedHands:
-    typed = read_hands(deal if isinstance(deal, Iterable) else [deal])
+    typed = read_hands(deal if isinstance(deal, Sequence) else [deal])
     if len(typed.cards) == 1 and isinstance(deal, str):
         typed = read_hands(_columns(deal, seats))
     typed.check_seats(seats)

@@ -30,6 +30,7 @@ from warlab.plumbing.caller import Caller
 from warlab.rulebook.account.advice import warnings_before_play
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.inspection.outside import OutsideStateError
+from warlab.runs.workers.set_trial import refuse_set_order
 from warlab.runs.workers.small_runs import MOST_ROUNDS
 
 # The reference engine plays the first deals of each group. They show how long the games are, and
@@ -77,6 +78,8 @@ class DealPlayer:
             first = next(iter(group.values()))
             try:
                 book = Rulebook(self.variant.rules, first.hands, vet=not results)
+                for note in [] if results else refuse_set_order([book], first.hands):
+                    self._caller.warn(note)
                 # A rule that is idle with one deal's cards may matter with another's.
                 if warnings is None or warnings:
                     found = warnings_before_play(book)
@@ -95,7 +98,7 @@ class DealPlayer:
         """Play a group, and start it again if a rule turns out to keep state outside the game."""
         played_before = self._played
         while True:
-            play = self._play_each_alone if book.outside.reason else self._play_together
+            play = self._play_each_alone if book.outside.may_carry_over else self._play_together
             try:
                 return list(play(book, group))
             except OutsideStateError:

@@ -18,6 +18,7 @@ from warlab.rulebook.account.advice import Seen, winner_warnings
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.listening import Listener, overheard
 from warlab.runs.settings import checked, checked_max_rounds, checked_seed
+from warlab.runs.workers.set_trial import refuse_set_order
 
 __all__ = ["Hand", "History", "SingleGame", "count_seats", "typed_deal"]
 
@@ -72,7 +73,8 @@ class History:
 class SingleGame:
     """One game, set up from a user's options, which it checks. It can be played many times.
 
-    A test's hands are `made_up`, and not copied from a program that prints each hand's count first.
+    A test's deal is `made_up`. It is not suspected of having each hand's count first, and its rules
+    are not tried in other processes, which `check` does once for them.
     """
 
     def __init__(
@@ -103,6 +105,8 @@ class SingleGame:
             )
         cards = AnyOrder(typed.cards) if any_order else typed.cards or None
         self.book = Rulebook(variant.rules, cards)
+        for note in [] if made_up else refuse_set_order([self.book], cards):
+            warn(note)
 
     @property
     def title(self) -> str:
