@@ -45,6 +45,12 @@ def test_a_rule_that_cannot_be_played_is_pointed_at(run, spec, field):
     assert raised.value.field == field
 
 
+def test_a_kept_game_that_cannot_be_played_is_pointed_at(run):
+    with pytest.raises(FieldError, match="60 cards") as raised:
+        run(run_answers.compare, "compare", kept=["peace", "hand-sizes=30"], games=10)
+    assert raised.value.field == "kept.1"
+
+
 def test_a_watched_game_is_the_one_that_its_command_plays(run, cli):
     payload = run(game_answers.watch, "watch", game="lucky+deck:ranks=9", seed=5, deal=3)
     _, *words = shlex.split(payload["soup"].select_one("#repeat code").text)

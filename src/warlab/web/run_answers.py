@@ -9,10 +9,11 @@ import attrs
 from warlab.analysis.figures import Analysis
 from warlab.comparison import make_request, make_view
 from warlab.engines.fast.jit.obstacles import why_no_kernels
-from warlab.errors import InputError
+from warlab.errors import InputError, WarlabError
 from warlab.plumbing.words import whole_number
 from warlab.render.comparison_report import ComparisonReport
 from warlab.render.prose.finding_words import describe_search
+from warlab.rulebook.book import Rulebook
 from warlab.runs.execution import execute
 from warlab.runs.record import Run
 from warlab.runs.single import count_seats
@@ -82,7 +83,20 @@ def _played(form: Form, caller: PageCaller) -> Analysis:
 
     # Names and the time that we have change no game. The pace may change a warning.
     key = specs, [options[name] for name in ("games", "seed", "seconds_per_round")]
-    return Analysis(caller.cached(key, play), make_view(options))
+    try:
+        return Analysis(caller.cached(key, play), make_view(options))
+    except WarlabError:
+        _blame_a_kept_game(form)
+        raise
+
+
+def _blame_a_kept_game(form: Form) -> None:
+    """Raise an error beside a kept game that cannot be set up, since it has no cards to show it."""
+    for place, game in enumerate(form.question.kept):
+        try:
+            Rulebook(form.variant(game).rules)
+        except WarlabError as error:
+            raise FieldError(f"kept.{place}", error) from None
 
 
 def _options(form: Form, compared: Sequence[NamedGame], games: str) -> dict[str, Any]:

@@ -26,11 +26,11 @@ const panels = ["answer", "sheet"].map((id) => new Panel(document.getElementById
 const [answer] = panels;
 
 // Shows what only a worker can know, since it takes the rules' own code.
-function hear({ error, field, seats, verdicts }) {
+function hear({ error, field, seats, verdicts }, source) {
   const beside = field && document.getElementById(`mistake-${field}`);
   if (beside) {
     beside.textContent = error;
-    panels.forEach((panel) => panel.rest(form.dataset.mend));
+    for (const panel of [source, answer]) panel.rest(form.dataset.mend);
   }
   if (seats) showSeats(seats);
   for (const [place, { acts, text }] of Object.entries(verdicts ?? {})) {

@@ -7,7 +7,7 @@ const WORKING = "Working.";
 
 // An answer is blanked as soon as it is no longer the answer to the page's question.
 export class Panel extends Task {
-  // `hear` gets each last message, for what it says about other parts of the page.
+  // `hear` gets each last message and this panel, for what concerns other parts of the page.
   constructor(element, hear) {
     super(element);
     this.content = element.querySelector(".content");
@@ -35,7 +35,7 @@ export class Panel extends Task {
     this.run(this.element.dataset.ask, WORKING, (message) => {
       if (message.error) this.show("failed", message.error);
       else this.fill(message);
-      this.hear(message);
+      this.hear(message, this);
     });
   }
 
