@@ -133,7 +133,7 @@ def _stem(word: str) -> str:
     word = re.sub(r"(?<=\w\w[^s])s$", "", word)
     word = _SYNONYMS.get(word, word)
     word = re.sub(r"(?<=\w{3})(ing|ed|e)$", "", word)
-    return re.sub(r"([^\Wls\d])\1$", r"\1", word)
+    return re.sub(r"(?<=\w\w)([^\Wls\d])\1$", r"\1", word)
 
 
 def _values(text: str) -> Iterator[_Value]:
