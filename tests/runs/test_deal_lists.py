@@ -4,6 +4,7 @@ import csv
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import warlab
@@ -84,6 +85,11 @@ def test_a_rule_that_no_seed_could_repeat_is_refused(cli):
     write("deals.txt", "2s 3h / 4d 5c\n")
     cli(f"play {rule} --deals deals.txt").refused("no seed could repeat")
     cli(f"play {rule} --hand", "2s 3h / 4d 5c").refused("no seed could repeat")
+
+
+def test_the_deals_may_be_a_numpy_array():
+    [row] = warlab.play("bataille", deals=np.array([[[5, 3], [6, 4]]]))
+    assert (row.winner, row.rounds) == (2, 2)
 
 
 def test_it_says_when_the_results_depend_on_the_seed():

@@ -4,7 +4,7 @@ import contextlib
 import csv
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Set
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +81,9 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _read_deal(deal: Any, seats: int) -> TypedHands:
-    typed = read_hands(deal if isinstance(deal, Sequence) else [deal])
+    # The hands may be the rows of a NumPy array, which is no Sequence.
+    is_hands = isinstance(deal, Iterable) and not isinstance(deal, str | Set | Mapping)
+    typed = read_hands(list(deal) if is_hands else [deal])
     if len(typed.cards) == 1 and isinstance(deal, str):
         typed = read_hands(_columns(deal, seats))
     typed.check_seats(seats)
