@@ -2,8 +2,20 @@
 
 from typing import Literal
 
-import warlab
-from warlab import Draw, Game, InputError, Lay, Lose, Redeal, Stand, Win, hookimpl, option, rule
+from warlab import (
+    Borrow,
+    Draw,
+    Game,
+    InputError,
+    Lay,
+    Lose,
+    Redeal,
+    Stand,
+    Win,
+    hookimpl,
+    option,
+    rule,
+)
 
 from . import ending, sources
 
@@ -122,12 +134,13 @@ class DrawWhenShort:
 
 
 @rule(
+    name="borrow",
     topic=TOPIC,
     source=sources.HOUSE_RULE,
     try_for="nobody",
     words=["run out", "not enough cards", "lend"],
 )
-class Borrow:
+class Borrowing:
     """A seat with too few cards for a war takes the missing ones from the top of the opponent in
     the war who has the most, lays them last, and does not give them back. If that would leave the
     lender with too few, the seat puts its cards in the pot, and is out. If all in the war have too
@@ -138,8 +151,8 @@ class Borrow:
     """
 
     @hookimpl
-    def warlab_out_of_cards(self) -> warlab.Borrow:
-        return warlab.Borrow()
+    def warlab_out_of_cards(self) -> Borrow:
+        return Borrow()
 
 
 @rule(
@@ -171,4 +184,13 @@ class FirstOutWins:
         return Draw() if empty[1:] else Win(seat=empty[0])
 
 
-RULES = (ImmediateLoss, LastCardUp, Replay, LayFewer, ShortWar, DrawWhenShort, Borrow, FirstOutWins)
+RULES = (
+    ImmediateLoss,
+    LastCardUp,
+    Replay,
+    LayFewer,
+    ShortWar,
+    DrawWhenShort,
+    Borrowing,
+    FirstOutWins,
+)
