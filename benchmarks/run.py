@@ -7,12 +7,15 @@ made one straight after the other. The rows against C need a compiler called `cc
 import argparse
 import statistics
 import sys
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from measuring import TIMING, Bench, on_two_cores, peak_memory
 from timing import named
+
+import warlab
 
 HEADLINE = "compare immediate-loss last-card-up"
 FIND = "find --within 20m --wins 60% --jobs 1 --seed 1"
@@ -64,12 +67,12 @@ DECLARED = {
 # Each with the rule that is most like it.
 SIMILAR = {
     "borrow": "last-card-up",
-    "pickup=winner-pairs": "pickup=play-order",
+    "pickup=winner-pairs": "pickup=winner-first",
     "deck-each": "deck:copies=2",
-    "first-out-wins": "end-at-first-out",
+    "first-out-wins": "first-to-cards=45",
     "players:count=3:war=any-tie": "players:count=3:war=everyone",
     "steal=J/Q": "steal=J",
-    "forces-war:unless-same=suit": "forces-war:if-same=suit",
+    "take:unless-card=red": "take:if-card=black",
     "take:if-margin-over=8": "take:if-margin=8",
     "face-up:cards=2:target=15": "face-up=2",
     "place-value-war+face-up:score=digits-as-laid": "place-value-war",
@@ -180,6 +183,8 @@ def main():
     parser.add_argument("--cpu", action="store_true", help="count CPU time, for a busy machine")
     parser.add_argument("--beside", metavar="PYTHON", help="also time this Python's warlab")
     options = parser.parse_args()
+    # A run of one game, which only loads a kernel, may never use its rule.
+    warnings.simplefilter("ignore", warlab.RuleWarning)
     bench = Bench(options.seconds, options.cpu)
     rows = [*whole_programs(bench), *against_c(bench), *against_itself(bench), *memory()]
     if unknown := [word for word in options.only if not any(word in row.name for row in rows)]:
