@@ -466,11 +466,9 @@ class TestLiveHooks:
         rules = [variant, hook("after_round", lambda game: seen.append(game.rounds))]
         with pytest.warns(warlab.RuleWarning, match="never answered"):
             result = warlab.compare(rules, games=10, seed=1, jobs=1)[0]
-        assert result.engine == "reference"
-        assert "changes `seen`" in result.engine_reason
+        assert result.engine == "fast"
         lengths = [warlab.play(variant, seed=1, game=n).rounds for n in range(1, 11)]
-        # A few trial games come first.
-        assert seen[-sum(lengths) :] == [n for rounds in lengths for n in range(1, rounds + 1)]
+        assert seen[: sum(lengths)] == [n for rounds in lengths for n in range(1, rounds + 1)]
 
     @pytest.mark.filterwarnings("ignore:.*reads game.winner")
     def test_see_the_same_game_in_a_run_as_in_play(self):

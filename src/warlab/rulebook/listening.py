@@ -27,9 +27,7 @@ class _OverheardCalls(Calls):
 
     def ask(self, hook: Hook, question: Question) -> Any:
         answer = super().ask(hook, question)
-        # With no rule to read them, a battle's plays are not made into cards.
-        if hook.name != "warlab_takes_battle" or any(not a.is_idle for a in self.askers[hook.name]):
-            self._listen(hook, question, answer)
+        self._listen(hook, question, answer)
         return answer
 
 

@@ -226,10 +226,15 @@ class Referee:
     def _for_each_seat(self, name: str, question: Question, seats: Sequence[int]) -> list[Any]:
         """Ask for each seat in turn. A rule that does not name `seat` is called only once."""
         hook = HOOKS[name]
+
+        def ask(seat: int) -> Any:
+            question.seat, question.answered_by, question.changed_by = seat, None, None
+            return self.calls.ask(hook, question)
+
         if not self.calls.goes_by_seat(name):
-            return [self.calls.ask(hook, attrs.evolve(question, seat=1))] * len(seats)
+            return [ask(1)] * len(seats)
         question.shared = {}
-        return [self.calls.ask(hook, attrs.evolve(question, seat=s)) for s in seats]
+        return [ask(seat) for seat in seats]
 
     def pickup_key(self, **parts: Any) -> Key:
         question = self.question("warlab_pickup_key", parts)

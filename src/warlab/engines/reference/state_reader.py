@@ -6,6 +6,7 @@ from typing import Any
 
 from warlab.engines.reference.state import PotCard, State
 from warlab.game import streams
+from warlab.game.card_sets import CardSet
 from warlab.game.cards import Card
 from warlab.game.view import Laid, Pile, make_laid
 from warlab.rulebook.book import Rulebook
@@ -62,6 +63,12 @@ class GameStateReader:
             if entry.face_up and entry.seat == seat:
                 return self._decks[seat - 1][entry.card]
         return None
+
+    def has_played(self, seat: int, cards: CardSet) -> bool:
+        """Whether one of these is among the cards that a seat turned up for its last battle."""
+        up = [entry for entry in self._state.pot if entry.face_up and entry.seat == seat]
+        play = self._cards(seat, (entry.card for entry in up if entry.depth == up[-1].depth))
+        return any(card in cards for card in play)
 
     def peek(self, seat: int, count: int) -> tuple[Card, ...]:
         hand = self._state.seat(seat).hand

@@ -135,7 +135,8 @@ def _ranks_by_value(book: Rulebook) -> list[list[int]] | None:
 
 
 def _ranks_by_strength(book: Rulebook) -> list[list[int]] | None:
-    if not _is_known(book, "warlab_strength"):
+    # Even a rule that never acts would be asked, and a live one needs a game for that.
+    if book.calls.varies("warlab_strength") or not _is_known(book, "warlab_strength"):
         return None
     return _ranks_by(
         (book.referee.strength(place, seat), card.rank)

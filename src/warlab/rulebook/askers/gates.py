@@ -125,6 +125,8 @@ class Gate:
     def goes_by_whole_play(self, condition: Condition) -> bool:
         """Whether a condition holds if it does for any of several cards that are face up."""
         is_one_card = condition.about is About.CARD and self.hook.name in _ABOUT_ONE_CARD
+        # While a seat is choosing its cards, its play is not yet complete.
+        is_one_card |= self.hook.name in _IN_A_CHOICE
         return self.keeper.table.several_up and condition.kind.names_cards and not is_one_card
 
     def _is_in_question(self, condition: Condition) -> bool:
@@ -231,7 +233,8 @@ class ConditionContext:
         if not self._gate.goes_by_whole_play(condition):
             return condition.test(value, self)
         seat = self.seat if condition.about is About.CARD else self._other_seat
-        return any(card in value for card in _last_play(self.game, seat))
+        assert self._gate.keeper.live_rule is not None
+        return self._gate.keeper.live_rule.sight.has_played(seat, value)
 
     def is_in(self) -> bool:
         """Whether the seat was in the game as this round began."""
@@ -288,14 +291,3 @@ class ConditionContext:
             if hook == "warlab_open_cards" and keeper.hooks >= _IN_A_CHOICE:
                 game.scratch["choice's draws"] = draws
         return draws
-
-
-def _last_play(game: Game, seat: int) -> Iterator[Card]:
-    """Yield the cards that a seat turned up for its last battle of this round."""
-    depth = None
-    for laid in reversed(game.pot):
-        if laid.seat == seat and laid.face_up and depth in (None, laid.depth):
-            depth = laid.depth
-            yield laid.card
-        elif depth is not None:
-            return

@@ -178,13 +178,19 @@ class Recorder(PathRecorder):
         """Test `card in cards`, as one step with two branches where a rank would need thirteen."""
         if not self.active:
             return Card._is_among(card, cards)
-        trait = self._set_traits.get(cards)
-        if trait is None and len(self._digits) < traits.TRAITS:
-            trait = self._set_traits[cards] = self._add_trait(cards.__contains__)
-        if trait is None:
-            return Card._is_among(card, cards)
         _, span, place, _ = self._watched[id(card)]
-        self._read_trait(span, place, trait)
+        return self._is_among_at(span, place, cards)
+
+    def any_among(self, span: CardSpan, cards: CardSet) -> bool:
+        """Test whether any card of a span is in a set, without giving a hook the cards."""
+        return any(self._is_among_at(span, place, cards) for place in range(len(span.cards)))
+
+    def _is_among_at(self, span: CardSpan, place: int, cards: CardSet) -> bool:
+        if self.active:
+            if cards not in self._set_traits and len(self._digits) < traits.TRAITS:
+                self._set_traits[cards] = self._add_trait(cards.__contains__)
+            for trait in [self._set_traits[cards]] if cards in self._set_traits else [_RANK, _SUIT]:
+                self._read_trait(span, place, trait)
         seat, number = span.cards[place]
         return self._decks[seat][number] in cards
 

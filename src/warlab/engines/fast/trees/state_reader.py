@@ -10,6 +10,7 @@ from warlab.engines.fast.trees.game_memory import ZERO, GameMemory
 from warlab.engines.fast.trees.recorder import bits
 from warlab.engines.fast.trees.scratch_store import ScratchStore
 from warlab.game import streams
+from warlab.game.card_sets import CardSet
 from warlab.game.cards import Card
 from warlab.game.view import Laid, Pile, make_laid
 from warlab.rulebook.book import Rulebook
@@ -116,6 +117,15 @@ class KernelStateReader:
         if not (self.all_have_laid or self._memory.read_bits(word, _IS_FACE_UP)):
             return None
         return self._decks[seat - 1][self.cards_in(word, ZERO, 1, CardSource.FACE_UP)[0]]
+
+    def has_played(self, seat: int, cards: CardSet) -> bool:
+        """Whether one of these is among the cards that a seat turned up for its last battle."""
+        memory, offset = self._memory, self._memory.play_start + seat - 1
+        start = memory.pot + self._words[offset]
+        entries = self._words[start : start + memory.read(memory.play_size + seat - 1)]
+        places = [(seat - 1, entry & FIELD) for entry in entries]
+        span = CardSpan(asking.READ_CARDS, memory.pot, offset, places, CardSource.POT)
+        return self._recorder.any_among(span, cards)
 
     def cards_in(self, word: int, offset: int, count: int, source: CardSource) -> list[int]:
         """Return and watch the cards of the entries that start `words[offset]` past a word."""
