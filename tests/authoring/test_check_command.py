@@ -35,7 +35,7 @@ class TestSpeed:
             ("face_down(depth)", "return depth", "is a table"),
             ("after_round(game)", "game.winner", "is no table, and none of its questions"),
             ("after_round(game)", "game.rng.random()", "is no table, and 100% of its questions"),
-            ("after_round(game)", "print(end='')", "is no table, and all of its questions"),
+            ("after_round(game)", "print(end='')", "is called every time, because"),
         ],
     )
     def test_each_hook_has_a_line(self, cli, signature, body, standing):
@@ -47,6 +47,6 @@ class TestSpeed:
         words = checked(cli, f"{SMALL}+r.py --games 20")
         assert "(r.py, line 6) calls game.rng.random(). game.rng.chance(p)" in words
 
-    def test_what_keeps_it_from_the_fast_engine_is_named_with_its_line(self, cli):
+    def test_what_cannot_be_remembered_is_named_with_its_line(self, cli):
         plugin("r.py", "after_round(game)", "game.winner\nprint(end='')")
         assert "r uses `print` (r.py, line 6)" in checked(cli, f"{SMALL}+r.py --games 2")

@@ -88,7 +88,8 @@ def test_a_cluster_gives_a_local_runs_figures_even_if_a_worker_is_lost(cli, mach
     )
     plugin("diary.py", "after_round(game)", "if game.rounds == 700: log.append(1)", "log = []")
     diary = cli("compare diary.py --games 60 --seed 3 --format json --cluster", machines.address)
-    assert "changes `log`" in diary.json["variants"][0]["engine_reason"]
+    assert diary.json["variants"][0]["engine"] == "fast"
+    assert "changes `log`" in diary.out
     variants = "classic mine.py mine.py:if-behind+take:if-streak=3:if-chance=30%"
     line = f"compare {variants} --games 1500 --seed 1 --format json"
     local = cli(line).json

@@ -1,11 +1,12 @@
 """`--resume` goes on only with a run whose saved games still come out the same."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
-from support.running import plugin
+from support.running import ROOT, plugin
 from warlab.game import streams
 
 FEW = "--seed 1 --engine reference --save run.json --games"
@@ -39,6 +40,15 @@ def test_a_run_of_format_2_goes_on_to_the_figures_of_an_unbroken_one(cli):
     assert cli(f"{GO_ON} --games 6").code == 0
     assert json.loads(Path("run.json").read_text())["format"] == 3
     assert cli(f"{GO_ON} --games 8 --format json").json["variants"] == whole
+
+
+def test_a_stored_run_of_format_3_opens_and_resumes(cli):
+    """Never rewrite this file. It fails if the fingerprint of unchanged rules changes."""
+    shutil.copy(ROOT / "tests/data/run-format-3.json", "run.json")
+    assert cli("report run.json").code == 0
+    resumed = cli(f"{GO_ON} --games 6 --format json").json["variants"]
+    variants = "classic jokers+round-limit=90 steal=J+face-down=1:if-behind"
+    assert resumed == cli(f"compare {variants} {FEW} 6 --format json").json["variants"]
 
 
 def test_replaying_stands_in_for_the_fingerprint_of_format_2(cli):

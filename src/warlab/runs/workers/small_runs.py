@@ -10,8 +10,8 @@ from warlab.rulebook.book import Rulebook
 from warlab.runs.record import Run
 from warlab.runs.target import most_games
 
-MOST_ROUNDS = 150_000
-"""The reference engine plays this many rounds in about the time that the quickest compile takes."""
+MOST_ROUNDS = 125_000
+"""The reference engine plays this many rounds in a little less time than the quickest compile."""
 
 _SAMPLE_GAMES = 10
 # A game this long may never end, and would then be played on to the run's cutoff.
