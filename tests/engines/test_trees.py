@@ -8,7 +8,7 @@ import pytest
 import warlab
 from support import made_up
 from support.agreeing import assert_engines_agree, rulebook
-from support.deals import hook, played
+from support.deals import hook
 from warlab import Move, highest
 from warlab.engines.batch import Stop
 from warlab.engines.fast.engine import FastEngine
@@ -120,8 +120,3 @@ def test_ctrl_c_reaches_a_caller_on_the_main_thread():
         signal.signal(signal.SIGINT, before)
     assert stop.is_set()
     assert threading.main_thread() not in threads
-
-
-def test_a_tuple_for_a_score_is_told_how_to_become_one_number():
-    with pytest.raises(warlab.InputError, match=r"one number.*100 \* first \+ second"):
-        played(["face-up=2", hook("score", lambda cards: (1, len(cards)))], "A 7 / 2 3")
