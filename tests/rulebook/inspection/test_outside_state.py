@@ -284,6 +284,12 @@ class TestGamesThatAffectEachOther:
         line = f"compare r.py+round-limit=5 --games 3000 --seed 1 --jobs {jobs}"
         cli(line).refused("`n`", "game.scratch")
 
+    def test_are_refused_in_the_last_games_of_a_run_to_a_precision(self, cli):
+        body = "n[0] += game.rounds == 1\nreturn Win(seat=1) if n[0] > 1990 else None"
+        plugin("r.py", "after_round(game)", body, "n = [0]")
+        line = "compare r.py+round-limit=5 --measure wins --precision 2.5 --seed 1"
+        cli(line).refused("`n`", "game.scratch")
+
     def test_are_refused_if_another_variant_changes_the_state(self):
         played = [0]
 

@@ -125,7 +125,9 @@ class Trials:
             self._samples = [by_length[0], by_length[-1], self._samples[-1]]
             self._first_sample = self._first_sample or self._samples[-1:]
         last = first + len(ends) - 1
-        if last >= self._next_check or last == self._settings.games:
+        # A run with --precision can end only on a whole thousand: see `target.next_pause`.
+        may_end = last == self._settings.games or (self._settings.precision and last % 1000 == 0)
+        if may_end or last >= self._next_check:
             self._next_check = max(last * _CHECK_GROWTH, _ORDER_GAMES)
             self._replay_samples(stop)
 
