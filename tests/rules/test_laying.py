@@ -101,8 +101,8 @@ def test_a_random_choice_is_any_of_the_open_cards():
 def test_play_shows_each_play_and_its_score(cli):
     out = cli("play addition-war+face-down=1 --hand", "5 5 2 A K / 6 4 3 Q J").out
     rows = [" ".join(line.split()) for line in out.splitlines()]
-    assert "1 5 5 = 10 6 4 = 10 war" in rows
-    assert "(2) A K = 27 (3) Q J = 23 to seat 1 10 0" in rows
+    assert "1 5 5: 5 + 5 = 10 6 4: 6 + 4 = 10 war" in rows
+    assert "(2) A K: 14 + 13 = 27 (3) Q J: 12 + 11 = 23 to seat 1 10 0" in rows
 
 
 def test_play_shows_each_choice(cli):
