@@ -43,7 +43,7 @@ FAMILIES = [
 # Each of these is drawn less often, as most take a variant off the tables.
 RARER = [
     "face-up=2 face-up=3:score=difference face-up=2:score=product without=Ks end-at-first-out",
-    "first-out-wins deck-each borrow@1",
+    "first-out-wins deck-each borrow@1 face-up=2:target=20",
     "strategy=thrifty strategy=random:cards=2 strategy=lowest:cards=4 strategy=highest@2",
     "streak=2 steal=K:count=2 catch-up slap=K slap=A:chance=0.8 streak=2@1 catch-up@2 steal=A@2",
     "ace-low@2 low-wins@1 upset:card=Q:beats=A@1 face-down=1@1 face-down=pips@2 honorable@1",
@@ -201,6 +201,7 @@ TO_CONDITION = [
     "take take=2 take=won-pile give give=3 swap-hands wins-game tally=hits streak=2",
     "give-back=best-down give-back=face-up give-back=all discard=worst-down discard=face-up",
     "strategy=thrifty strategy=random:cards=2 face-up=2:score=highest face-up=3:score=difference",
+    "face-up=2:target=20 face-up=3:target=30",
     "ties=carry ties=return ties=discard reverse=K slap=K round-limit=7 first-to-wars=2",
 ]
 SOME_CONDITIONS = """
