@@ -72,7 +72,9 @@ def _seats(rule: RuleType, goal_seat: int) -> list[int | None]:
     """Return the seats to give a rule to, one at a time. None stands for everyone."""
     # A rule for any one opponent does about the same to the goal's seat, so one is enough.
     single: list[int | None] = [goal_seat, 2 if goal_seat == 1 else 1]
-    return {"everyone": [None], "one-seat": single, "both": [None, *single]}[rule.try_for]
+    if rule.try_for == "everyone":
+        return [None]
+    return single if rule.try_for == "one-seat" else [None, *single]
 
 
 def from_goal(option: Option) -> FromGoal | None:

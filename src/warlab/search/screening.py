@@ -40,6 +40,8 @@ _ROUNDS_TO_MEASURE = 600_000
 _ENOUGH_TO_OFFER = 8192
 # Looking many times at many candidates needs wider intervals than 95%: about 3 standard errors.
 _CAUTION = 1.5
+# A candidate within about one standard error of the goal still has a fair chance of meeting it.
+_FAIR_CHANCE = 0.5
 _MOST_PROCESSES = 32
 
 
@@ -50,7 +52,7 @@ class Trial:
     sample: Sample
     verdict: Verdict
     is_provisional: bool
-    """Whether the verdict MEETS is only a quick trial's best estimate."""
+    """Whether the verdict MEETS only means that a quick trial gave it a fair chance."""
     is_lopsided: bool
     is_tabled: bool
     """Whether tables hold all its rules' answers, which makes it quick to play."""
@@ -125,11 +127,14 @@ class Screening:
                 digest = zlib.crc32(games.table.tobytes(), digest)
             played, sample = total, self.goal.sample(histograms)
             verdict = self.goal.verdict(sample, _CAUTION)
+            has_a_chance = self.goal.verdict(sample, _FAIR_CHANCE) is not Verdict.MISSES
+            if played >= _ENOUGH_TO_OFFER and not has_a_chance:
+                verdict = Verdict.MISSES
             if sample.endless or played >= self._games_needed(verdict, sample):
                 break
         if verdict is Verdict.TOO_CLOSE and self.thorough:
             verdict = self.goal.verdict(sample)
-        elif verdict is Verdict.TOO_CLOSE and self.goal.verdict(sample, caution=0) is Verdict.MEETS:
+        elif verdict is Verdict.TOO_CLOSE and has_a_chance:
             verdict = Verdict.MEETS
         return Trial(
             sample=sample,
