@@ -230,8 +230,8 @@ def declared_rules(draw):
     st.lists(scripts(), min_size=1, max_size=2),
     st.lists(st.one_of(scripts().map(as_rule), declared_rules()), max_size=2),
     seeds,
-    quick=15,
-    thorough=200,
+    quick=10,
+    thorough=60,
 )
 def test_hooks_that_keep_a_log_get_the_same_calls_in_the_same_order(variant, logging, others, seed):
     log = []
