@@ -25,10 +25,10 @@ def _own_cache(monkeypatch):
     monkeypatch.setattr(numba.config, "CACHE_DIR", "cache")
 
 
-def warm_up(jobs, before=lambda: None):
-    """Return how many of two kernels were compiled here, and how many were loaded."""
+def warm_up(jobs, before=lambda: None, sizes=(2, 8, 2)):
+    """Return how many of some kernels were compiled here, and how many were loaded."""
     compiled = kernel(first_cell)
-    records = [np.zeros(1, [("cells", "i8", size)]) for size in (2, 8, 2)]
+    records = [np.zeros(1, [("cells", "i8", size)]) for size in sizes]
     warming.warm_up([functools.partial(compiled, each) for each in records], jobs, before)
     loaded = sum(compiled.stats.cache_hits.values())
     return len(compiled.overloads) - loaded, loaded
@@ -39,6 +39,10 @@ def test_a_child_compiles_the_second_kernel_and_the_caller_is_told_once():
     assert warm_up(2, lambda: told.append(1)) == (1, 1)
     assert warm_up(2, lambda: told.append(2)) == (0, 2)
     assert told == [1]
+
+
+def test_two_jobs_take_even_shares():
+    assert warm_up(2, sizes=(1, 2, 3, 4)) == (2, 2)
 
 
 def test_one_job_starts_no_process(monkeypatch):

@@ -1,8 +1,8 @@
 """Getting a run's kernels ready before play, and compiling the missing ones side by side.
 
-Numba compiles one function at a time in a process. So all but one of the kernels that are not in
-the cache go to child processes, which save them there for this process to load. A child runs no
-rule's code, and its failure costs only time: this process then compiles that kernel itself.
+Numba compiles one function at a time in a process. So the kernels that are not in the cache are
+shared with child processes, which save them there for this process to load. A child runs no rule's
+code, and its failure costs only time: this process then compiles that kernel itself.
 """
 
 import contextlib
@@ -44,13 +44,15 @@ def warm_up(
     if not missing:
         return
     before_compiling()
-    own, *others = missing
-    children = min(jobs - 1, len(others))
+    # The forms of one function take about as long, so sorting and dealing evens out the shares.
+    kernels = sorted(missing, key=lambda each: (each.module, each.name))
+    own, *others = (kernels[first::jobs] for first in range(min(jobs, len(kernels))))
     with contextlib.ExitStack() as stack:
-        for child in range(children):
+        for share in others:
             with contextlib.suppress(OSError):
-                stack.enter_context(_compiling_in_a_child(others[child::children]))
-        missing[own]()
+                stack.enter_context(_compiling_in_a_child(share))
+        for each in own:
+            missing[each]()
     for call in calls:
         call()
 
