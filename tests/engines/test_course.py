@@ -48,7 +48,7 @@ def courses(engine, seed, games):
 
 
 def assert_both_engines_track(variant, seed, games, checked=3):
-    book = rulebook(variant, vet=False)
+    book = rulebook(variant, check_purity=False)
     tracked = courses(ReferenceEngine(book, tracked=True), seed, games)
     assert tracked[:checked] == [expected_course(variant, seed, n + 1) for n in range(checked)]
     for vectorised in (False, True):

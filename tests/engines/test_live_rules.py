@@ -16,7 +16,7 @@ from warlab import Move, hookimpl
 from warlab.engines.batch import Stop
 from warlab.engines.fast.engine import FastEngine
 from warlab.plumbing import stalls
-from warlab.rulebook.inspection.outside import OutsideStateError
+from warlab.rulebook.purity.outside import OutsideStateError
 from warlab.testing import play
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* never answered in these games")
@@ -32,9 +32,9 @@ def figures(result):
 def python_calls(variant, games, **options):
     """How often a rule's own code runs."""
     book, calls = rulebook(variant), []
-    engine, [asker] = FastEngine(book, **options), book.unvetted
-    function = asker.function
-    asker.function = lambda *arguments: calls.append(1) or function(*arguments)
+    engine, [impl] = FastEngine(book, **options), book.play_only
+    function = impl.function
+    impl.function = lambda *arguments: calls.append(1) or function(*arguments)
     table = engine.play(1, 1, games, 10**6, Stop()).table
     return len(calls), int(table[1].sum())
 
@@ -145,7 +145,7 @@ class TestRemembering:
             return card if seat == 1 and depth == 1 and card.rank == other.rank else None
 
         variant = ["deck:copies=6+face-down=0+round-limit=1", warlab_battle]
-        assert "warlab_battle" not in rulebook(variant, vet=False).tables
+        assert "warlab_battle" not in rulebook(variant, check_purity=False).tables
         result = warlab.compare(variant, games=200_000, seed=1)[0]
         assert result.engine == "fast"
         # Casino War with six decks, where a second tie goes to seat 1 (i-online-casinos.com).

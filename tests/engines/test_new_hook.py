@@ -15,7 +15,8 @@ from support.manual import ROOT
 SPEC = (
     "hookspecs.py",
     "# Collecting the pot\n",
-    "@hook(Stage.PLAY, topic='truces', fault=faults.flag, plain=plain.flag, first_depth=1)\n"
+    "@hook(Stage.PLAY, topic='truces', fault=validation.flag, plain=normalising.flag,"
+    " first_depth=1)\n"
     "def warlab_truce(depth: int, game: Game) -> bool | None:\n"
     "    'Return true to call off a war.'\n",
 )

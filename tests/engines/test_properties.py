@@ -89,7 +89,7 @@ def playable(variant):
     try:
         # A larger table takes seconds to fill, so its hook is left to the trees.
         with mock.patch.multiple("warlab.rulebook.book", MAX_TABLE=50_000, _SAMPLE=2000):
-            return rulebook(variant, vet=False)
+            return rulebook(variant, check_purity=False)
     except warlab.InputError as error:
         if "card" not in str(error) and "score pile" not in str(error):
             raise
@@ -238,7 +238,7 @@ def test_hooks_that_keep_a_log_get_the_same_calls_in_the_same_order(variant, log
     rules = [variant.replace("one-pass", "reshuffle"), *others]
     book = playable([*rules, *(as_logging_rule(each, log) for each in logging)])
     assume(assert_engines_make_the_same_calls(book, log, games=4, seed=seed, max_rounds=40))
-    assert {asker.place for asker in book.outside.reasons} <= {
+    assert {impl.place for impl in book.outside.reasons} <= {
         *range(len(book.uses))[-len(logging) :]
     }
 
@@ -358,7 +358,7 @@ STEADY = ("holds", "winner", "peek", "pot", "ranks", "scratch", "list", "hand", 
     thorough=100,
 )
 def test_the_engines_prove_the_same_cycles_of_live_rules(rule, seed, budget):
-    book = rulebook(["deck:ranks=7:suits=1+pickup=winner-first", as_rule(rule)], vet=False)
+    book = rulebook(["deck:ranks=7:suits=1+pickup=winner-first", as_rule(rule)], check_purity=False)
     assert_engines_agree(book, games=8, seed=seed, max_rounds=150, budget=budget)
 
 
@@ -369,7 +369,9 @@ def count_to_three(game):
 
 @pytest.mark.parametrize("budget", [0, 10**7])
 def test_a_cycle_is_proven_although_a_scratch_keeps_changing(budget):
-    book = rulebook(["deck:ranks=7:suits=1+pickup=winner-first", count_to_three], vet=False)
+    book = rulebook(
+        ["deck:ranks=7:suits=1+pickup=winner-first", count_to_three], check_purity=False
+    )
     assert CYCLE in assert_engines_agree(book, games=8, max_rounds=300, budget=budget)[END]
 
 
@@ -405,7 +407,7 @@ class ShortByLuck:
 def test_the_vectorised_kernel_handles_any_shortage_and_claim(odd, rules, seed):
     claims = attrs.evolve(odd, hooks=odd.hooks & {"claims_pot", "leaves_game"})
     extra = [claims.rule(live=False)] if claims.hooks else []
-    book = rulebook([f"deck:ranks=3+{rules}", ShortByLuck(odd), *extra], vet=False)
+    book = rulebook([f"deck:ranks=3+{rules}", ShortByLuck(odd), *extra], check_purity=False)
     assert FastEngine(book).vectorised
     assert_engines_agree(book, games=150, seed=seed, max_rounds=12)
 
@@ -423,13 +425,13 @@ def test_the_vectorised_kernel_handles_any_shortage_and_claim(odd, rules, seed):
     ids=lambda rules: rules[0],
 )
 def test_the_fast_path_through_single_wars_plays_the_same_games(rules, face_down):
-    book = rulebook([f"deck:ranks=7+face-down={face_down}", *rules], vet=False)
+    book = rulebook([f"deck:ranks=7+face-down={face_down}", *rules], check_purity=False)
     assert bool(pack(book, 0).books[0]["single_war_cards"]) == (face_down < 7)
     assert_engines_agree(book, games=30, max_rounds=600)
 
 
 def test_the_vectorised_kernel_counts_long_games():
-    book = rulebook("deck:ranks=32:suits=2+face-down=0", vet=False)
+    book = rulebook("deck:ranks=32:suits=2+face-down=0", check_purity=False)
     assert FastEngine(book).vectorised
     assert_engines_agree(book, games=70, max_rounds=2500)
     assert {2500} < {
@@ -450,7 +452,7 @@ def test_the_vectorised_kernel_counts_long_games():
     ],
 )
 def test_the_engines_agree_on_large_decks(variant):
-    assert_engines_agree(rulebook(variant, vet=False), games=2, max_rounds=2500)
+    assert_engines_agree(rulebook(variant, check_purity=False), games=2, max_rounds=2500)
 
 
 class LowCardsFirst:
@@ -467,10 +469,12 @@ class LowCardsFirst:
 )
 @pytest.mark.parametrize("seats", [3, 6])
 def test_the_last_two_seats_take_the_short_cut_whichever_they_are(rule, seats):
-    book = rulebook([f"deck:ranks=6+players={seats}", rule], vet=False)
+    book = rulebook([f"deck:ranks=6+players={seats}", rule], check_purity=False)
     assert pack(book, 0).books[0]["has_fast_path"]
     assert_engines_agree(book, games=40, max_rounds=600)
 
 
 def test_among_more_seats_a_rule_for_one_of_them_rules_out_the_short_cut():
-    assert not pack(rulebook("players=3+ace-low@3", vet=False), 0).books[0]["has_fast_path"]
+    assert not pack(rulebook("players=3+ace-low@3", check_purity=False), 0).books[0][
+        "has_fast_path"
+    ]

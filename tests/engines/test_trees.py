@@ -89,7 +89,7 @@ def test_the_hint_names_the_cause_and_its_line():
 def test_the_engines_agree_on_comparisons_of_cards(seats, name, steps):
     needs = {"choose": "strategy=highest", "score": "face-up=2"}.get(name, "classic")
     rule = made_up.as_rule([made_up.Script(name, steps, salt=1, names_all=True)])
-    book = rulebook(["deck:ranks=3:suits=2:copies=2", seats, needs, rule], vet=False)
+    book = rulebook(["deck:ranks=3:suits=2:copies=2", seats, needs, rule], check_purity=False)
     assert_engines_agree(book, games=12, max_rounds=30)
 
 

@@ -11,8 +11,10 @@ from warlab.game.measures import END, ROUNDS, ROWS
 
 
 def assert_same_games(variant, other):
-    games = assert_engines_agree(rulebook(variant, vet=False), games=6, max_rounds=150)
-    np.testing.assert_array_equal(games, reference_games(rulebook(other, vet=False), 6, 1, 150))
+    games = assert_engines_agree(rulebook(variant, check_purity=False), games=6, max_rounds=150)
+    np.testing.assert_array_equal(
+        games, reference_games(rulebook(other, check_purity=False), 6, 1, 150)
+    )
 
 
 # The exception goes last
@@ -316,7 +318,7 @@ def test_cards_are_turned_until_the_suits_match():
 )
 def test_a_rule_of_one_rank_takes_several_cards(rule, one, other):
     both, *each = (
-        reference_games(rulebook(rule.format(cards), vet=False), games=4, max_rounds=150)
+        reference_games(rulebook(rule.format(cards), check_purity=False), games=4, max_rounds=150)
         for cards in (f"{one}/{other}", one, other)
     )
     assert all((both != games).any() for games in each)

@@ -456,7 +456,7 @@ class TestLiveHooks:
     )
     def test_play_the_games_of_their_pure_twins(self, name, live, built_in, rest):
         book = rulebook([rest, hook(name, live)])
-        assert not book.is_tabled
+        assert not book.is_all_tables
         twin = f"{rest}+{built_in}"
         assert (reference_games(book) == reference_games(rulebook(twin))).all()
 

@@ -68,7 +68,7 @@ def any_company(rng, without):
 
 
 def games_of(uses):
-    book = Rulebook(with_rules((), uses), vet=False)
+    book = Rulebook(with_rules((), uses), check_purity=False)
     return book, reference_games(book, games=5, max_rounds=40)
 
 

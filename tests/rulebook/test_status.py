@@ -213,12 +213,14 @@ def test_a_rule_that_is_said_not_to_act_changes_no_game(seed):
         terms = [f"deck:ranks=5+players={choose.choice([2, 2, 3])}"]
         terms += [random_term(choose) for _ in range(3)]
         try:
-            book = Rulebook(Resolver().one("+".join(terms)).rules, vet=False)
+            book = Rulebook(Resolver().one("+".join(terms)).rules, check_purity=False)
             idle = {s.place for s in rule_statuses(book) if not s.acts} - {None}
             games = games_of(book) if idle else None
         except InputError:
             continue
         if idle:
-            rest = Rulebook([u for n, u in enumerate(book.uses) if n not in idle], vet=False)
+            rest = Rulebook(
+                [u for n, u in enumerate(book.uses) if n not in idle], check_purity=False
+            )
             assert games_of(rest) == games, "+".join(terms)
             tried += 1

@@ -22,7 +22,7 @@ from warlab.rulebook.questions import space
 def test_the_mirrored_half_of_a_battle_table_is_what_the_rules_would_say(rules):
     book = Rulebook(Resolver().one(f"deck:ranks=4:suits=2:copies=2+{rules}").rules)
     hook = HOOKS["warlab_battle"]
-    questions = space(hook, book.calls.parts_read[hook.name], book.setup, book.stakes)
+    questions = space(hook, book.dispatcher.parts_read[hook.name], book.setup, book.stakes)
     asked = [parts and book.referee.ask(hook.name, **parts) for parts in questions]
     assert book.tables[hook.name].cells == asked
 
@@ -30,7 +30,7 @@ def test_the_mirrored_half_of_a_battle_table_is_what_the_rules_would_say(rules):
 def test_rulebooks_share_only_the_tables_that_are_the_same():
     def tables(rules, cache=None):
         uses = Resolver().one(f"deck:ranks=4+{rules}").rules
-        return Rulebook(uses, vet=False, table_cache=cache).tables
+        return Rulebook(uses, check_purity=False, table_cache=cache).tables
 
     cache, battle = {}, "warlab_battle"
     first = tables("honorable+low-wins", cache)

@@ -31,7 +31,7 @@ def staking(cards, **marks):
 def test_a_pure_wrapper_plays_on_the_fast_engine():
     wrapped = warlab.compare("face-down=6", double, games=500, seed=1, jobs=1)[1]
     assert (wrapped.engine, wrapped.vs_baseline.differing) == ("fast", 0)
-    assert rulebook(double).is_tabled
+    assert rulebook(double).is_all_tables
 
 
 def test_a_wrapper_goes_around_rules_named_before_it_and_after_it():

@@ -82,7 +82,7 @@ class TestEveryRule:
             combined = f"deck:ranks=9+{WITH_OPTIONS.get(other.name, other.name)}+{term}"
             if "players" in combined:
                 combined = combined.replace("/shuffled", "")
-            assert_engines_agree(rulebook(combined, vet=False), games=2, max_rounds=40)
+            assert_engines_agree(rulebook(combined, check_purity=False), games=2, max_rounds=40)
 
 
 @pytest.mark.parametrize("name", VARIANTS)

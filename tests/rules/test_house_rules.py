@@ -150,6 +150,6 @@ def test_going_out_cannot_win_a_single_pass():
 )  # fmt: skip
 def test_the_engines_agree_on_these_rules_together(seats, war, pickup, short, more, seed):
     terms = [f"deck:ranks=5+players={seats}:war={war}", pickup, short, *more]
-    book = rulebook("+".join(terms), vet=False)
+    book = rulebook("+".join(terms), check_purity=False)
     assert_engines_agree(book, games=15, seed=seed, max_rounds=80)
     assert_no_card_is_lost(book, games=2, seed=seed, max_rounds=60)

@@ -13,11 +13,11 @@ from warlab.game import streams
 from warlab.game.measures import END, PERIOD
 from warlab.game.outcomes import CUTOFF, CYCLE
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.inspection.outside import OutsideStateError
+from warlab.rulebook.purity.outside import OutsideStateError
 
 
-def rulebook(variant, vet=True):
-    return Rulebook(Resolver().one(variant).rules, vet=vet)
+def rulebook(variant, check_purity=True):
+    return Rulebook(Resolver().one(variant).rules, check_purity=check_purity)
 
 
 def reference_games(book, games=20, seed=1, max_rounds=300):
@@ -28,13 +28,13 @@ def assert_engines_agree(book, games=20, seed=1, max_rounds=300, **options):
     """The fast engine plays twice, so that the second time it goes by what it has learnt."""
     reference = ReferenceEngine(book).play(seed, 1, games, max_rounds, Stop())
     expected = reference.table
-    for vectorised in (False, True) if book.is_tabled else (False,):
+    for vectorised in (False, True) if book.is_all_tables else (False,):
         engine = FastEngine(book, vectorised, **options)
-        for _ in range(1 if book.is_tabled else 2):
+        for _ in range(1 if book.is_all_tables else 2):
             played = engine.play(seed, 1, games, max_rounds, Stop())
             np.testing.assert_array_equal(played.table, expected)
             np.testing.assert_equal(dict(played.counts), reference.counts)
-            assert book.is_tabled or played.chance == reference.chance
+            assert book.is_all_tables or played.chance == reference.chance
     assert set(expected[END]) <= set(range(CUTOFF, book.setup.seats + 1))
     assert ((expected[END] == CYCLE) == (expected[PERIOD] > 0)).all()
     return expected

@@ -71,7 +71,9 @@ def _check_variant(variant: Variant, arguments: str | None, settings: Settings) 
     yield Check("ok", "signatures", listed(hooks) if hooks else "no rule is named")
     book = Rulebook(variant.rules)
     played, games = _Trial(variant, arguments, book, settings, "reference"), _how_many(settings)
-    yield Check("ok", "answers", "all are valid" if book.is_tabled else f"all are valid in {games}")
+    yield Check(
+        "ok", "answers", "all are valid" if book.is_all_tables else f"all are valid in {games}"
+    )
     repeats = "the live hooks repeat by seed" if book.live_rules else "no answer wavers"
     yield Check("ok", "purity", f"{repeats}, and no outside generator is used")
 
@@ -180,7 +182,7 @@ def _effect(
         changed = _differing(_Trial(rest, None, without, settings, "reference").games, played)
     except WarlabError:
         return Check("ok", "changes games", f"the other rules cannot be played without {name}")
-    counts = any(a.live_rule and a.live_rule.counted for a in book.askers if a.place == place)
+    counts = any(a.live_rule and a.live_rule.counted for a in book.impls if a.place == place)
     if counts and not changed:
         return Check("ok", "changes games", f"{name} only counts")
     if changed:

@@ -10,7 +10,7 @@ from warlab.rulebook.book import Rulebook
 
 def speed_of_hooks(book: Rulebook, games: Games) -> Iterator[str]:
     """Give a line for each hook that a rule answers, going by some games of the fast engine."""
-    for hook in dict.fromkeys(asker.hook for asker in book.askers):
+    for hook in dict.fromkeys(impl.hook for impl in book.impls):
         yield f"{hook.name} {_source_of_answers(book, hook, games)}"
 
 

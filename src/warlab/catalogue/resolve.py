@@ -91,7 +91,7 @@ class Resolver:
     def warnings(self) -> list[str]:
         """Return what the user should hear about the arguments that were read so far."""
         found = list(dict.fromkeys(self._warnings))
-        # Where only names are taken, the plugins are on offer, and not the asker's own choice.
+        # Where only names are taken, the plugins are on offer, and not the user's own choice.
         for path, plugins in self.catalogue.named.items() if self._folder else ():
             if not any(plugin.origin in self._used for plugin in plugins):
                 names = [self.catalogue.name_of(rule) for each in plugins for rule in each.rules]

@@ -48,7 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with (
             warnings.catch_warnings(),
-            stalls.named(),
+            stalls.reported(),
             warlab.make_context("warlab", words, obj=sys.stdout) as context,
         ):
             warnings.showwarning = lambda message, *_where: warn(str(message))

@@ -91,7 +91,7 @@ def _play_deals(resolver: "Resolver", variant: "Variant", options: dict[str, Any
 
 
 def _play_one_game(resolver: "Resolver", variant: "Variant", options: dict[str, Any]) -> None:
-    from warlab.engines.reference.events import to_all
+    from warlab.engines.reference.events import combine_watchers
     from warlab.render.game.narration import ending
     from warlab.render.rules.wording import seated
     from warlab.rulebook.account.advice import warnings_before_play
@@ -122,7 +122,7 @@ def _play_one_game(resolver: "Resolver", variant: "Variant", options: dict[str, 
     history = History()
     watchers: list[Watcher] = [] if plot is None else [history]
     if format == "json":
-        result = single.play(to_all(watchers))
+        result = single.play(combine_watchers(watchers))
         shared.say(json.dumps({"variant": variant.name, **attrs.asdict(result)}, indent=2))
     else:
         result = _print_transcript(single, players, options["all_rounds"], watchers)

@@ -13,7 +13,7 @@ SMALL_RUN = "so few games are over sooner than the fast engine is compiled"
 
 def why_not_fast(book: Rulebook) -> str | None:
     """Why only the reference engine can play a rulebook, or None if the fast engine can."""
-    used = dict.fromkeys(a.hook.name for a in book.askers if a.hook.stage not in _BEFORE_PLAY)
+    used = dict.fromkeys(a.hook.name for a in book.impls if a.hook.stage not in _BEFORE_PLAY)
     if unknown := hook_numbers.unknown(used):
         return f"no kernel asks {listed(unknown, 'or')} yet"
     return None

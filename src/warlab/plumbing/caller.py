@@ -97,7 +97,7 @@ class Terminal(Caller):
 
     @contextlib.contextmanager
     def waiting(self) -> Iterator[None]:
-        with signals.terminations_postponed(), stalls.named():
+        with signals.terminations_postponed(), stalls.reported():
             try:
                 yield
             finally:
@@ -114,7 +114,7 @@ class Terminal(Caller):
             self._bar = None
 
 
-class Unwarned(Caller):
+class WithoutWarnings(Caller):
     """A caller that passes on everything but warnings, for a run whose warnings would mislead."""
 
     def __init__(self, caller: Caller) -> None:

@@ -23,7 +23,7 @@ _LOOK_SECONDS = 0.2
 
 _watched: set[CodeType] = set()
 _watching: set[tuple[int, int]] = set()
-"""The processes and threads that are in a block of `named`."""
+"""The processes and threads that are in a block of `reported`."""
 
 
 def watched(method: F) -> F:
@@ -72,7 +72,7 @@ def _to_stderr(text: str) -> None:
 
 
 @contextlib.contextmanager
-def named(
+def reported(
     say: Callable[[str], None] = _to_stderr, describe: Callable[[Any], str] = str
 ) -> Iterator[None]:
     """Report each watched call that stalls in this block, or is still running as it ends.

@@ -18,10 +18,10 @@ from warlab.game.question import Question
 from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_COUNT_NAMES, MAX_TABLE
 from warlab.rulebook.alike import likeness
-from warlab.rulebook.askers import Asker, live_rules, make_askers
-from warlab.rulebook.calls import Calls
-from warlab.rulebook.inspection.outside import OutsideState, StillSteady
-from warlab.rulebook.inspection.purity import asking, check_pure
+from warlab.rulebook.dispatch import HookImpl, live_rules, make_impls
+from warlab.rulebook.dispatch.dispatcher import Dispatcher
+from warlab.rulebook.purity.consistency import asking, check_pure
+from warlab.rulebook.purity.outside import OutsideState, RememberedHooks
 from warlab.rulebook.questions import Space, can_be_listed, space
 from warlab.rulebook.referee import NO_LIMIT, RememberingReferee, RoundRules
 from warlab.rulebook.setup import Dealer
@@ -47,36 +47,40 @@ class FirstAnswers(NamedTuple):
 class Rulebook:
     """One variant's rules, deck and tables of answers.
 
-    Typed `hands` replace the deck. Without `vet`, pure hooks are trusted to be pure. Rulebooks that
-    are given one `table_cache` share the tables that they have in common.
+    Typed `hands` replace the deck. Without `check_purity`, pure hooks are trusted to be pure.
+    Rulebooks that are given one `table_cache` share the tables that they have in common.
     """
 
     def __init__(
         self,
         uses: Sequence[RuleUse],
         hands: Sequence[Sequence[Card]] | None = None,
-        vet: bool = True,
+        check_purity: bool = True,
         table_cache: TableCache | None = None,
     ) -> None:
-        self.uses, self._vet, self._table_cache = uses, vet, table_cache
+        self.uses, self._check_purity, self._table_cache = uses, check_purity, table_cache
         self.rules = [build_rule(use) for use in uses]
-        self.askers = make_askers(self.rules)
-        self.live_rules = live_rules(self.askers)
+        self.impls = make_impls(self.rules)
+        self.live_rules = live_rules(self.impls)
         """The rules and conditions that have a `game`, each with its label."""
-        self.calls = Calls(self.askers)
-        pure = Calls([a for a in self.askers if not a.live]) if self.live_rules else self.calls
+        self.dispatcher = Dispatcher(self.impls)
+        pure = (
+            Dispatcher([a for a in self.impls if not a.live])
+            if self.live_rules
+            else self.dispatcher
+        )
 
-        dealer = Dealer(pure, vet)
+        dealer = Dealer(pure, check_purity)
         seats = dealer.seats()
         _check_seats(uses, seats)
         self.setup = dealer.random_deal(seats) if hands is None else dealer.typed_deal(seats, hands)
         if hands is None and self.setup.numbered:
             _refuse_face_cards(uses)
 
-        self.unvetted = [a for a in self.askers if a.live or not can_be_listed(a.hook)]
+        self.play_only = [a for a in self.impls if a.live or not can_be_listed(a.hook)]
         """The hooks that cannot be asked before play: they name `game`, or take several cards."""
-        in_play = [a for a in self.askers if a.hook.stage not in (Stage.SEATING, Stage.DECK)]
-        self.outside = OutsideState(self.unvetted, [a for a in in_play if a not in self.unvetted])
+        in_play = [a for a in self.impls if a.hook.stage not in (Stage.SEATING, Stage.DECK)]
+        self.outside = OutsideState(self.play_only, [a for a in in_play if a not in self.play_only])
 
         self._pure_referee = RememberingReferee(pure, self.setup.decks, _LISTED)
         self.stakes: Sequence[int] = range(1, len(self.setup.cards) + 1)
@@ -86,13 +90,13 @@ class Rulebook:
         self.tables: dict[str, Table] = {}
         for name in _SURVEYED_FIRST:
             self._survey(HOOKS[name])
-        self._make_tables(vet)
-        self.first_answers = FirstAnswers(self.first_round_rules, self.tables, self.is_tabled)
+        self._make_tables(check_purity)
+        self.first_answers = FirstAnswers(self.first_round_rules, self.tables, self.is_all_tables)
 
         self.has_several_up = self.is_asked(HOOKS["warlab_face_up"])
         self.has_choices = self.is_asked(HOOKS["warlab_choose"])
-        for asker in self.unvetted:
-            asker.check_seat()
+        for impl in self.play_only:
+            impl.check_seat()
         self.outside.notice_changes()
         self.outside.restore()
         self._stop_remembering()
@@ -102,29 +106,31 @@ class Rulebook:
 
     def _stop_remembering(self) -> None:
         """Mark the hooks that must be called every time, and drop the tables that they are in."""
-        newly = [asker for asker in self.outside.reasons if not asker.always_called]
-        for asker in newly:
-            asker.always_called = True
-        if not all(asker.sees_game for asker in newly):
+        newly = [impl for impl in self.outside.reasons if not impl.always_called]
+        for impl in newly:
+            impl.always_called = True
+        if not all(impl.sees_game for impl in newly):
             self.outside.restore()
-            self._make_tables(vet=False)
+            self._make_tables(check_purity=False)
 
-    def _make_tables(self, vet: bool) -> None:
-        """Tabulate each hook that only remembered pure rules answer. With `vet`, check them too."""
-        fixed = {name for name in _LISTED if not self.calls.varies(name)}
-        self._remembered = StillSteady(fixed, self.outside) if self.outside.exposed else fixed
-        self.referee = RememberingReferee(self.calls, self.setup.decks, self._remembered)
+    def _make_tables(self, check_purity: bool) -> None:
+        """Tabulate each hook that only remembered pure rules answer, checking them if asked."""
+        fixed = {name for name in _LISTED if not self.dispatcher.varies(name)}
+        self._remembered = (
+            RememberedHooks(fixed, self.outside) if self.outside.sharing_data else fixed
+        )
+        self.referee = RememberingReferee(self.dispatcher, self.setup.decks, self._remembered)
         self.stakes, self.tables = range(1, len(self.setup.cards) + 1), {}
         are_known = {"warlab_winnings", "warlab_limits"} <= fixed
         self.first_round_rules = self.referee.round_rules() if are_known else None
         for hook in HOOKS.values():
             if hook.stage is Stage.PLAY and can_be_listed(hook):
-                if vet and hook.name not in _SURVEYED_FIRST:
+                if check_purity and hook.name not in _SURVEYED_FIRST:
                     self._survey(hook)
                 if hook.name in fixed and self.is_asked(hook):
                     self._tabulate(hook)
         asked_in_play = any(map(self.is_asked_in_play, HOOKS.values()))
-        self.is_tabled = not self.live_rules and not asked_in_play
+        self.is_all_tables = not self.live_rules and not asked_in_play
         """Whether every answer is known before play."""
         vars(self).pop("likeness", None)
 
@@ -136,7 +142,7 @@ class Rulebook:
 
     def is_asked(self, hook: Hook) -> bool:
         """Whether a game can come to a hook at all."""
-        if hook.only_with and not self.calls.askers[hook.only_with]:
+        if hook.only_with and not self.dispatcher.impls[hook.only_with]:
             return False
         rules = self.first_round_rules
         return rules is None or any(isinstance(each, hook.pots) for each in rules.winnings)
@@ -147,8 +153,8 @@ class Rulebook:
             return self.is_asked(hook) and hook.name not in self.tables
         if hook.stage is Stage.CARD:
             fed = [other for other in HOOKS.values() if hook.name in other.fed_by]
-            return bool(self.calls.askers[hook.name]) and any(map(self.is_asked_in_play, fed))
-        return self.calls.varies(hook.name)
+            return bool(self.dispatcher.impls[hook.name]) and any(map(self.is_asked_in_play, fed))
+        return self.dispatcher.varies(hook.name)
 
     @functools.cached_property
     def likeness(self) -> tuple[int, ...]:
@@ -156,7 +162,7 @@ class Rulebook:
 
         Unless every answer is in a table, only the copies of one card count as alike.
         """
-        return likeness(self.setup, self.tables) if self.is_tabled else self.setup.kinds
+        return likeness(self.setup, self.tables) if self.is_all_tables else self.setup.kinds
 
     @property
     def limits_rounds(self) -> bool:
@@ -192,9 +198,9 @@ class Rulebook:
     def _survey(self, hook: Hook) -> None:
         """Ask each pure rule a hook's questions, to check it and to see if it ever answers."""
         referee = self._pure_referee
-        for asker in referee.calls.askers[hook.name]:
-            read = {*asker.named, *hook.always_read}
-            if asker.seat and hook.own_seat:
+        for impl in referee.dispatcher.impls[hook.name]:
+            read = {*impl.named, *hook.always_read}
+            if impl.seat and hook.own_seat:
                 read.add(hook.own_seat)
             seats = set(hook.laid_by.values())
             every = self._space(hook, frozenset(read | seats if read & seats else read))
@@ -202,24 +208,24 @@ class Rulebook:
             questions = [referee.question(hook.name, parts) for parts in asked if parts is not None]
             for question in questions:
                 question.orders_pot = referee.orders_pot
-            if asker in self.outside.exposed:
-                self._watch_for_changes(asker, questions)
-            if self._vet:
-                check_pure(asker, referee.calls, questions)
-            elif not asker.wraps:
-                own = filter(asker.applies, questions)
-                asker.has_opinion = any(asker.call(question) is not None for question in own)
+            if impl in self.outside.sharing_data:
+                self._watch_for_changes(impl, questions)
+            if self._check_purity:
+                check_pure(impl, referee.dispatcher, questions)
+            elif not impl.wraps:
+                own = filter(impl.applies, questions)
+                impl.has_opinion = any(impl.call(question) is not None for question in own)
 
-    def _watch_for_changes(self, asker: Asker, questions: Sequence[Question]) -> None:
+    def _watch_for_changes(self, impl: HookImpl, questions: Sequence[Question]) -> None:
         """Notice if a pure hook leaves something for another hook, which a table would not do."""
-        ask = asking(asker, self._pure_referee.calls)
-        for question in filter(asker.applies, questions):
-            if self.outside.changes and asker in self.outside.reasons:
+        ask = asking(impl, self._pure_referee.dispatcher)
+        for question in filter(impl.applies, questions):
+            if self.outside.changes and impl in self.outside.reasons:
                 break
             self.outside.try_pure(functools.partial(ask, question))
 
     def _tabulate(self, hook: Hook) -> None:
-        every = self._space(hook, self.calls.parts_read[hook.name])
+        every = self._space(hook, self.dispatcher.parts_read[hook.name])
         # A score can be any number, so the cards that carry one cannot be listed.
         scored = "warlab_score" in hook.fed_by and self.is_asked(HOOKS["warlab_score"])
         if scored or not self._fits_a_table(every):

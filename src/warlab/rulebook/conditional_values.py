@@ -17,10 +17,10 @@ import attrs
 
 from warlab.game.cards import Card, Suit
 from warlab.game.question import Question
-from warlab.game.view import Laid, Pile, Sight, make_laid
+from warlab.game.view import Laid, Pile, StateReader, make_laid
 from warlab.hookspecs import HOOKS
-from warlab.rulebook.askers import Asker
-from warlab.rulebook.calls import Calls
+from warlab.rulebook.dispatch import HookImpl
+from warlab.rulebook.dispatch.dispatcher import Dispatcher
 
 Acting = tuple[int, ...]
 """The places of the rules whose conditions hold for a card."""
@@ -67,9 +67,11 @@ class _Changes:
 class ConditionalValues:
     """The values that a variant's conditional rules give the cards of one game in progress."""
 
-    def __init__(self, calls: Calls, decks: Sequence[Sequence[Card]], revalue: Revalue) -> None:
-        hooks = [asker for asker in calls.as_named if asker.hook is _VALUE and not asker.sees_game]
-        self._calls, self._revalue = Calls(hooks), revalue
+    def __init__(
+        self, dispatcher: Dispatcher, decks: Sequence[Sequence[Card]], revalue: Revalue
+    ) -> None:
+        hooks = [impl for impl in dispatcher.as_named if impl.hook is _VALUE and not impl.sees_game]
+        self._dispatcher, self._revalue = Dispatcher(hooks), revalue
         # Copies, since an engine may be watching the deck's own cards for reads.
         self._usual = [{Card(c.rank, c.suit): c.value for c in deck} for deck in decks]
         self._rules = {a.place: a for a in hooks if a.gives_conditional_values}
@@ -79,10 +81,10 @@ class ConditionalValues:
         """The cards whose value any of these rules could change."""
         self._changes: dict[tuple[int, Acting], _Changes] = {}
         self._being_tested: set[int] = set()
-        self.sight: Sight
+        self.reader: StateReader
         """The game, with the values that the cards have in the deck."""
 
-    def _concerned(self, rule: Asker, hooks: Sequence[Asker]) -> list[Card]:
+    def _concerned(self, rule: HookImpl, hooks: Sequence[HookImpl]) -> list[Card]:
         """Return the cards that a rule, or any other use of it, may give a value to."""
         uses = [hook for hook in hooks if hook.use.type is rule.use.type]
         uses = [h for h in uses if h.place == rule.place or h.use.is_about_same_event(rule.use)]
@@ -100,17 +102,17 @@ class ConditionalValues:
 
     @property
     def _scratch(self) -> dict[Any, Any]:
-        gate = next(iter(self._rules.values())).gate
-        assert gate is not None
-        assert gate.keeper.live_rule is not None
-        return self.sight.scratch(gate.keeper.live_rule.number)
+        condition_check = next(iter(self._rules.values())).condition_check
+        assert condition_check is not None
+        assert condition_check.conditions.live_rule is not None
+        return self.reader.scratch(condition_check.conditions.live_rule.number)
 
     # As a round goes on
 
     def fix(self) -> None:
         """Test the conditions for each card that has just been laid for a battle."""
-        depth, fixed = self.sight.depth(), {}
-        for index, laid in reversed(list(enumerate(self.sight.pot()))):
+        depth, fixed = self.reader.depth(), {}
+        for index, laid in reversed(list(enumerate(self.reader.pot()))):
             if depth and laid.depth < depth:
                 break
             if laid.card in self.any_card:
@@ -121,7 +123,7 @@ class ConditionalValues:
     def end_round(self) -> None:
         """Forget the values of this round, except those of cards that nobody has won."""
         carried = []
-        for laid in () if self.sight.winner() else self.sight.carried():
+        for laid in () if self.reader.winner() else self.reader.carried():
             acting = self.acting(laid.card, laid.seat, is_laid=True)
             if self._value(laid.card, laid.seat, acting) is not None:
                 carried.append((laid.card, acting))
@@ -148,7 +150,7 @@ class ConditionalValues:
 
     def _as_fixed(self, card: Card) -> Acting | None:
         """Return the rules that held in a laid card's battle, or None if that is still to come."""
-        pot = self.sight.pot()
+        pot = self.reader.pot()
         for index in reversed(range(len(pot))):
             if pot[index].card is card:
                 acting: Acting | None = self._scratch.get("pot's values", {}).get(index)
@@ -166,13 +168,17 @@ class ConditionalValues:
             and self._holds(rule, card, seat)
         )
 
-    def _holds(self, rule: Asker, card: Card, seat: int) -> bool:
+    def _holds(self, rule: HookImpl, card: Card, seat: int) -> bool:
         """Test a rule's conditions, which see the values that cards have without that rule."""
-        assert rule.gate is not None
+        assert rule.condition_check is not None
         self._being_tested.add(rule.place)
         try:
-            shown = self.seen(card, seat, False) if rule.gate.keeper.reads_values else card
-            return rule.gate.holds(Question(card=shown, seat=seat))
+            shown = (
+                self.seen(card, seat, False)
+                if rule.condition_check.conditions.reads_values
+                else card
+            )
+            return rule.condition_check.holds(Question(card=shown, seat=seat))
         finally:
             self._being_tested.discard(rule.place)
 
@@ -187,36 +193,36 @@ class ConditionalValues:
     def _tabulate(self, seat: int, acting: Collection[int]) -> _Changes:
         usual = self._usual[seat - 1]
         values = {
-            card: self._calls.ask(_VALUE, Question(card=card, seat=seat, acting=acting))
+            card: self._dispatcher.ask(_VALUE, Question(card=card, seat=seat, acting=acting))
             for card in usual
         }
         return _Changes({card: value for card, value in values.items() if value != usual[card]})
 
 
-class ValuedSight:
+class ValuedStateReader:
     """An engine's view of a game, in which the cards have their conditional values."""
 
     def __init__(self, values: ConditionalValues) -> None:
-        self._values, self._sight = values, values.sight
+        self._values, self._reader = values, values.reader
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._sight, name)
+        return getattr(self._reader, name)
 
     def face_up(self, seat: int) -> Card | None:
-        card = self._sight.face_up(seat)
+        card = self._reader.face_up(seat)
         return card and self._values.seen(card, seat, is_laid=True)
 
     def peek(self, seat: int, count: int) -> tuple[Card, ...]:
-        return self._held(self._sight.peek(seat, count), seat)
+        return self._held(self._reader.peek(seat, count), seat)
 
     def pile(self, seat: int, pile: Pile) -> tuple[Card, ...]:
-        return self._held(self._sight.pile(seat, pile), seat)
+        return self._held(self._reader.pile(seat, pile), seat)
 
     def pot(self) -> tuple[Laid, ...]:
-        return tuple(map(self._laid, self._sight.pot()))
+        return tuple(map(self._laid, self._reader.pot()))
 
     def carried(self) -> tuple[Laid, ...]:
-        return tuple(map(self._laid, self._sight.carried()))
+        return tuple(map(self._laid, self._reader.carried()))
 
     def _held(self, cards: Iterable[Card], seat: int) -> tuple[Card, ...]:
         return tuple([self._values.seen(card, seat, is_laid=False) for card in cards])

@@ -26,11 +26,11 @@ from warlab.game.card_sets import CardSet
 from warlab.game.cards import Card
 from warlab.game.hook import Stage
 from warlab.hookspecs import HOOKS
-from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.inspection.allowed import CONTAINERS
-from warlab.rulebook.inspection.places import bound, contents
-from warlab.rulebook.inspection.reach import reach_of
+from warlab.rulebook.dispatch import HookImpl
+from warlab.rulebook.purity.allowed import CONTAINERS
+from warlab.rulebook.purity.places import bound, contents
+from warlab.rulebook.purity.reach import reach_of
 from warlab.rulebook.referee import NO_LIMIT
 
 _VALUES = (bool, int, float, str, bytes, range, Fraction, Card, CardSet, re.Pattern)
@@ -44,10 +44,10 @@ def fingerprint(book: Rulebook) -> str:
     """
     _, tables, are_all = book.first_answers
     code = {
-        (asker.place, repr(_code(book, asker))): asker.rule
-        for asker in book.askers
-        if asker.hook.stage is not Stage.DECK and not asker.is_idle
-        if asker in book.outside.exposed or not (are_all or asker.hook.name in tables)
+        (impl.place, repr(_code(book, impl))): impl.rule
+        for impl in book.impls
+        if impl.hook.stage is not Stage.DECK and not impl.is_idle
+        if impl in book.outside.sharing_data or not (are_all or impl.hook.name in tables)
     }
     return _digest(digest_of_answers(book), [(rule, text) for (_, text), rule in code.items()])
 
@@ -74,23 +74,23 @@ def _axes(name: str, shape: Sequence[int]) -> list[tuple[str, int]]:
     return [(part, size) for part, size in zip(HOOKS[name].parts, shape, strict=True) if size > 1]
 
 
-def _code(book: Rulebook, asker: Asker) -> object:
+def _code(book: Rulebook, impl: HookImpl) -> object:
     """What stands for a hook's code. For a built-in rule, its label is enough."""
-    origin = book.uses[asker.place].type.origin
+    origin = book.uses[impl.place].type.origin
     if is_built_in(origin):
         return None
     if isinstance(origin, File):
         return origin.text.replace(b"\r\n", b"\n")
-    if origin is not None and (module := inspect.getmodule(asker.function)):
+    if origin is not None and (module := inspect.getmodule(impl.function)):
         with contextlib.suppress(OSError, TypeError):
             return inspect.getsource(module)
     # Nothing watches whether a pure hook changes its data.
-    return _reachable_code(asker, asker in book.unvetted and not book.outside.changes)
+    return _reachable_code(impl, impl in book.play_only and not book.outside.changes)
 
 
-def _reachable_code(asker: Asker, with_data: bool) -> list[str]:
+def _reachable_code(impl: HookImpl, with_data: bool) -> list[str]:
     """The bytecode of a hook and of its helpers, with the values that they read."""
-    reach = reach_of([asker.function])
+    reach = reach_of([impl.function])
     facts: list[object] = [(code.co_code, code.co_names, code.co_consts) for code in reach.codes]
     for each in reach.objects.values():
         if inspect.isfunction(each) and each.__code__ in reach.codes:

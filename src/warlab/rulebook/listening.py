@@ -7,10 +7,10 @@ from typing import Any
 from warlab.game.hook import Hook
 from warlab.game.question import Question
 from warlab.hookspecs import HOOKS
-from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.calls import Calls
-from warlab.rulebook.inspection.outside import StillSteady
+from warlab.rulebook.dispatch import HookImpl
+from warlab.rulebook.dispatch.dispatcher import Dispatcher
+from warlab.rulebook.purity.outside import RememberedHooks
 from warlab.rulebook.questions import can_be_listed
 from warlab.rulebook.referee import RememberingReferee
 
@@ -18,11 +18,11 @@ Listener = Callable[[Hook, Question, Any], None]
 """Is told each question, and its plain answer."""
 
 
-class _OverheardCalls(Calls):
+class _ListeningDispatcher(Dispatcher):
     """Calls the rules as usual, and tells a listener each answer."""
 
-    def __init__(self, askers: Sequence[Asker], listen: Listener) -> None:
-        super().__init__(askers)
+    def __init__(self, impls: Sequence[HookImpl], listen: Listener) -> None:
+        super().__init__(impls)
         self._listen = listen
 
     def ask(self, hook: Hook, question: Question) -> Any:
@@ -32,20 +32,22 @@ class _OverheardCalls(Calls):
 
 
 @contextlib.contextmanager
-def overheard(book: Rulebook, listen: Listener) -> Iterator[None]:
+def listening_to(book: Rulebook, listen: Listener) -> Iterator[None]:
     """Within this block, tell `listen` of each question in which a rule has a say."""
     classic = {
         name
         for name, hook in HOOKS.items()
-        if can_be_listed(hook) and not any(book.calls.askers[n] for n in (name, *hook.fed_by))
+        if can_be_listed(hook) and not any(book.dispatcher.impls[n] for n in (name, *hook.fed_by))
     }
-    if not book.calls.varies("warlab_value"):
+    if not book.dispatcher.varies("warlab_value"):
         # The deck's own cards have these values, and a rule may tell its cards apart.
         classic.add("warlab_value")
-    usual, steady = book.referee, StillSteady(classic, book.outside)
+    usual, remembered = book.referee, RememberedHooks(classic, book.outside)
     # Whatever was asked beforehand must leave no trace in the game.
     book.outside.restore()
-    book.referee = RememberingReferee(_OverheardCalls(book.askers, listen), usual.decks, steady)
+    book.referee = RememberingReferee(
+        _ListeningDispatcher(book.impls, listen), usual.decks, remembered
+    )
     try:
         yield
     finally:

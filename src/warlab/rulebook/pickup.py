@@ -8,7 +8,7 @@ import attrs
 from warlab.errors import InputError
 from warlab.game.answers import SHUFFLED
 from warlab.game.question import Question
-from warlab.rulebook.askers import Asker, show
+from warlab.rulebook.dispatch import HookImpl, show
 
 
 @attrs.frozen(eq=False)
@@ -16,27 +16,27 @@ class Key:
     """One card's answer to `warlab_pickup_key`."""
 
     value: Any
-    asker: Asker | None
+    impl: HookImpl | None
     """Who gave it, if not the default."""
     question: Question
 
 
-def sort_keys(keys: Sequence[Key], askers: Sequence[Asker]) -> list[Any] | None:
+def sort_keys(keys: Sequence[Key], impls: Sequence[HookImpl]) -> list[Any] | None:
     """Return the sort keys of a pot, or None if it is to be shuffled.
 
     Refuse the rule at fault if it has keyed only part of the pot, or its keys cannot be compared.
     """
-    answered = {key.asker for key in keys}
+    answered = {key.impl for key in keys}
     if len(answered) > 1:
-        asker = next(asker for asker in askers if asker in answered)
-        own = next(key for key in keys if key.asker is asker)
-        passed = next(key for key in keys if key.asker is not asker)
-        raise _partly_keyed(asker, own, attrs.evolve(passed, value=None))
+        impl = next(impl for impl in impls if impl in answered)
+        own = next(key for key in keys if key.impl is impl)
+        passed = next(key for key in keys if key.impl is not impl)
+        raise _partly_keyed(impl, own, attrs.evolve(passed, value=None))
     shuffled = [key for key in keys if key.value is SHUFFLED]
     if len(shuffled) == len(keys):
         return None
     keyed = next(key for key in keys if key.value is not SHUFFLED)
-    blamed = askers[0] if askers and askers[0].wraps else keyed.asker
+    blamed = impls[0] if impls and impls[0].wraps else keyed.impl
     values = [key.value for key in keys]
     if blamed and shuffled:
         raise _partly_keyed(blamed, keyed, shuffled[0])
@@ -49,9 +49,9 @@ def sort_keys(keys: Sequence[Key], askers: Sequence[Asker]) -> list[Any] | None:
     return values
 
 
-def _partly_keyed(asker: Asker, keyed: Key, other: Key) -> InputError:
+def _partly_keyed(impl: HookImpl, keyed: Key, other: Key) -> InputError:
     fix = (
-        f"But it answered {asker.asked(keyed.question)} with {show(keyed.value)}. "
+        f"But it answered {impl.asked(keyed.question)} with {show(keyed.value)}. "
         "A rule keys a whole pot or none of it: return a key for every card."
     )
-    return asker.refusal(other.question, other.value, fix)
+    return impl.refusal(other.question, other.value, fix)

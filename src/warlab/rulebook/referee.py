@@ -13,13 +13,13 @@ import attrs
 from warlab.errors import InputError, listed
 from warlab.game.answers import Draw, Move, ScorePile, Win, Winnings
 from warlab.game.cards import Card
-from warlab.game.faults import as_list
 from warlab.game.question import Parts, Question
-from warlab.game.view import Sight
+from warlab.game.validation import as_list
+from warlab.game.view import StateReader
 from warlab.hookspecs import HOOKS
-from warlab.rulebook.askers import Asker
-from warlab.rulebook.calls import Calls
-from warlab.rulebook.conditional_values import ConditionalValues, ValuedSight
+from warlab.rulebook.conditional_values import ConditionalValues, ValuedStateReader
+from warlab.rulebook.dispatch import HookImpl
+from warlab.rulebook.dispatch.dispatcher import Dispatcher
 from warlab.rulebook.pickup import Key
 from warlab.rulebook.setup import Deck
 
@@ -78,35 +78,35 @@ class Referee:
 
     def __init__(
         self,
-        calls: Calls,
+        dispatcher: Dispatcher,
         decks: Sequence[Deck],
         with_value: Callable[[Card, float, Card | None], Card] = _with_value,
     ) -> None:
-        self.calls, self.decks, self._with_value = calls, decks, with_value
-        self._values_are_live = calls.varies("warlab_value")
-        givers = calls.askers["warlab_value"]
+        self.dispatcher, self.decks, self._with_value = dispatcher, decks, with_value
+        self._values_are_live = dispatcher.varies("warlab_value")
+        givers = dispatcher.impls["warlab_value"]
         self._values_need_asking = any(each.sees_game or each.always_called for each in givers)
         self._conditional: ConditionalValues | None = None
         if any(each.gives_conditional_values for each in givers):
-            self._conditional = ConditionalValues(calls, decks, self._revalued)
+            self._conditional = ConditionalValues(dispatcher, decks, self._revalued)
         self._copies: dict[Place, Card] = {}
-        self._plays_are_read = any(not a.is_idle for a in calls.askers["warlab_takes_battle"])
+        self._plays_are_read = any(not a.is_idle for a in dispatcher.impls["warlab_takes_battle"])
 
-    def show(self, sight: Sight) -> None:
+    def show(self, reader: StateReader) -> None:
         """Give each live rule, and each rule's conditions, their view of a game."""
-        valued = sight
+        valued = reader
         if self._conditional:
-            self._conditional.sight = sight
-            valued = cast(Sight, ValuedSight(self._conditional))
-        for asker in self.calls.as_named:
-            if asker.live_rule:
-                asker.live_rule.show(valued)
-            if asker.gate and (conditions := asker.gate.keeper).live_rule:
-                conditions.live_rule.show(valued if conditions.reads_values else sight)
+            self._conditional.reader = reader
+            valued = cast(StateReader, ValuedStateReader(self._conditional))
+        for impl in self.dispatcher.as_named:
+            if impl.live_rule:
+                impl.live_rule.show(valued)
+            if impl.condition_check and (conditions := impl.condition_check.conditions).live_rule:
+                conditions.live_rule.show(valued if conditions.reads_values else reader)
 
     def ask(self, name: str, /, **parts: Any) -> Any:
         """Return the plain answer to one question, whose cards are given as faces."""
-        return self.calls.ask(HOOKS[name], self.question(name, parts))
+        return self.dispatcher.ask(HOOKS[name], self.question(name, parts))
 
     def question(self, name: str, parts: Parts) -> Question:
         """Make the question that rules are asked, with cards as they see them."""
@@ -136,7 +136,7 @@ class Referee:
         question = Question(card=self._with_value(card, card.rank, None), seat=seat)
         if self._conditional:
             question.acting = self._conditional.acting(card, seat, is_laid)
-        return self._with_value(card, self.calls.ask(HOOKS["warlab_value"], question), None)
+        return self._with_value(card, self.dispatcher.ask(HOOKS["warlab_value"], question), None)
 
     def settled(self, card: int, seat: int) -> Face:
         """Return a card with its present value attached, so that it is not asked for again."""
@@ -174,11 +174,11 @@ class Referee:
     def _strengths(self, parts: Parts, battle: Question) -> list[float]:
         """Ask for the strengths of a battle's two cards, which the classic game compares."""
         sides = (parts["card"], parts["seat"]), (parts["other"], parts["other_seat"])
-        if not self.calls.strength_sees_battle:
+        if not self.dispatcher.strength_sees_battle:
             return [self.strength(face, seat) for face, seat in sides]
         hook = HOOKS["warlab_strength"]
         asked = ({"card": face, "seat": seat, "battle": battle} for face, seat in sides)
-        return [self.calls.ask(hook, self.question(hook.name, each)) for each in asked]
+        return [self.dispatcher.ask(hook, self.question(hook.name, each)) for each in asked]
 
     def strength(self, face: Face, seat: int) -> float:
         strength: float = self.ask("warlab_strength", card=face, seat=seat)
@@ -188,7 +188,7 @@ class Referee:
         """Return the index of a seat's highest face-up card, and what they all count as."""
         question = Question(cards=self._cards(cards, seat), seat=seat)
         values = [card.value for card in question.cards]
-        return values.index(max(values)), self.calls.ask(HOOKS["warlab_score"], question)
+        return values.index(max(values)), self.dispatcher.ask(HOOKS["warlab_score"], question)
 
     def stakes(self, card: Face, laid_by: int, depth: int, fighters: Sequence[int]) -> list[int]:
         """Return how many cards each fighter lays face down in a step of a war."""
@@ -198,14 +198,14 @@ class Referee:
         )
 
     def round_rules(self) -> RoundRules:
-        answers = self.calls.ask(HOOKS["warlab_limits"], Question())
+        answers = self.dispatcher.ask(HOOKS["warlab_limits"], Question())
         limits = [limit for answer in answers for limit in as_list(answer)]
         seats = range(1, len(self.decks) + 1)
         winnings = self._for_each_seat(
             "warlab_winnings", Question(orders_pot=self.orders_pot), seats
         )
         if len({isinstance(each, ScorePile) for each in winnings}) > 1:
-            rules = listed(dict.fromkeys(a.rule for a in self.calls.askers["warlab_winnings"]))
+            rules = listed(dict.fromkeys(a.rule for a in self.dispatcher.impls["warlab_winnings"]))
             raise InputError(
                 f"With {rules}, only some seats' pots go to a score pile. Score piles change how "
                 "the whole game ends, so give them to every seat or to none."
@@ -220,8 +220,8 @@ class Referee:
 
     def orders_pot(self, seat: int) -> bool:
         """Whether some rule says in what order a seat picks up its pots."""
-        askers = self.calls.askers["warlab_pickup_key"]
-        return any((a.live or a.has_opinion) and a.seat in (None, seat) for a in askers)
+        impls = self.dispatcher.impls["warlab_pickup_key"]
+        return any((a.live or a.has_opinion) and a.seat in (None, seat) for a in impls)
 
     def _for_each_seat(self, name: str, question: Question, seats: Sequence[int]) -> list[Any]:
         """Ask for each seat in turn. A rule that does not name `seat` is called only once."""
@@ -229,51 +229,55 @@ class Referee:
 
         def ask(seat: int) -> Any:
             question.seat, question.answered_by, question.changed_by = seat, None, None
-            return self.calls.ask(hook, question)
+            return self.dispatcher.ask(hook, question)
 
-        if not self.calls.goes_by_seat(name):
+        if not self.dispatcher.goes_by_seat(name):
             return [ask(1)] * len(seats)
         question.shared = {}
         return [ask(seat) for seat in seats]
 
     def pickup_key(self, **parts: Any) -> Key:
         question = self.question("warlab_pickup_key", parts)
-        key = self.calls.ask(HOOKS["warlab_pickup_key"], question)
-        return Key(key, cast("Asker | None", question.answered_by), question)
+        key = self.dispatcher.ask(HOOKS["warlab_pickup_key"], question)
+        return Key(key, cast("HookImpl | None", question.answered_by), question)
 
-    def after_round(self, asker: Asker, winner: int | None) -> list[Move | Win | Draw]:
+    def after_round(self, impl: HookImpl, winner: int | None) -> list[Move | Win | Draw]:
         """Ask one rule what happens after the round, and return its checked actions."""
         question = Question(winner=winner, seats=len(self.decks))
-        answer = asker.opinion(question)
-        if self._conditional and asker is self.calls.askers[asker.hook.name][-1]:
+        answer = impl.opinion(question)
+        if self._conditional and impl is self.dispatcher.impls[impl.hook.name][-1]:
             self._conditional.end_round()
         if answer is None:
             return []
-        asker.check(question, answer)
+        impl.check(question, answer)
         actions = as_list(answer)
-        asker.decided |= bool(actions)
+        impl.decided |= bool(actions)
         return actions
 
 
 class RememberingReferee(Referee):
-    """Asks only once what cannot vary: the questions of the `steady` hooks."""
+    """A referee that asks each question of the `remembered` hooks only once."""
 
-    def __init__(self, calls: Calls, decks: Sequence[Deck], steady: Container[str]) -> None:
-        super().__init__(calls, decks)
-        self._steady = steady
+    def __init__(
+        self, dispatcher: Dispatcher, decks: Sequence[Deck], remembered: Container[str]
+    ) -> None:
+        super().__init__(dispatcher, decks)
+        self._remembered = remembered
         self._answers = functools.lru_cache(1 << 16)(super().ask)
         self._keys = functools.lru_cache(1 << 16)(super().pickup_key)
 
     def ask(self, name: str, /, **parts: Any) -> Any:
-        if name in self._steady:
+        if name in self._remembered:
             return self._answers(name, **parts)
         return super().ask(name, **parts)
 
     def pickup_key(self, **parts: Any) -> Key:
-        return (self._keys if "warlab_pickup_key" in self._steady else super().pickup_key)(**parts)
+        return (self._keys if "warlab_pickup_key" in self._remembered else super().pickup_key)(
+            **parts
+        )
 
     def _values_vary(self) -> bool:
-        return "warlab_value" not in self._steady
+        return "warlab_value" not in self._remembered
 
 
 def _lowest(limits: Sequence[int | None]) -> int:

@@ -20,8 +20,8 @@ from warlab.game.question import Question
 from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_CARDS, MAX_DISTINCT_CARDS
 from warlab.plumbing.words import counted
-from warlab.rulebook.calls import Calls
-from warlab.rulebook.inspection.purity import check_pure
+from warlab.rulebook.dispatch.dispatcher import Dispatcher
+from warlab.rulebook.purity.consistency import check_pure
 
 Hands = tuple[tuple[int, ...], ...]
 Deck = tuple[Card, ...]
@@ -92,10 +92,10 @@ class Setup:
 
 @attrs.frozen
 class Dealer:
-    """Builds a `Setup` by asking the pure rules. With `vet`, it first checks that they are pure."""
+    """Asks the pure rules about the deck and the deal, checking their purity if asked."""
 
-    calls: Calls
-    vet: bool
+    dispatcher: Dispatcher
+    check_purity: bool
 
     def seats(self) -> int:
         seats: int = self._ask("warlab_seats")
@@ -103,7 +103,7 @@ class Dealer:
 
     def random_deal(self, seats: int) -> Setup:
         """Set up a game whose cards the rules decide."""
-        if any(self.calls.askers[name] for name in _SETUP_HOOKS):
+        if any(self.dispatcher.impls[name] for name in _SETUP_HOOKS):
             return self._ask_for_deal(seats)
         return _classic_setup(seats)
 
@@ -147,7 +147,7 @@ class Dealer:
             values = dict(zip(distinct, self._ask_each("warlab_value", questions), strict=True))
             return tuple(attrs.evolve(card, value=values[card]) for card in deck)
 
-        if self.calls.goes_by_seat("warlab_value"):
+        if self.dispatcher.goes_by_seat("warlab_value"):
             return tuple(valued(seat) for seat in range(1, seats + 1))
         return (valued(1),) * seats
 
@@ -155,16 +155,16 @@ class Dealer:
         return self._ask_each(name, [Question(**arguments)])[0]
 
     def _ask_each(self, name: str, questions: Sequence[Question]) -> list[Any]:
-        if self.vet:
-            for asker in self.calls.askers[name]:
-                check_pure(asker, self.calls, questions)
-        return [self.calls.ask(HOOKS[name], question) for question in questions]
+        if self.check_purity:
+            for impl in self.dispatcher.impls[name]:
+                check_pure(impl, self.dispatcher, questions)
+        return [self.dispatcher.ask(HOOKS[name], question) for question in questions]
 
 
 @functools.cache
 def _classic_setup(seats: int) -> Setup:
     """Build it once, for all the variants of a sweep whose rules leave the cards alone."""
-    return Dealer(Calls([]), vet=False)._ask_for_deal(seats)
+    return Dealer(Dispatcher([]), check_purity=False)._ask_for_deal(seats)
 
 
 def _sorted_deck(cards: Iterable[Card]) -> list[Card]:

@@ -15,7 +15,7 @@ from warlab.game.answers import FIRST, SECOND, SHUFFLED, TIE
 from warlab.game.cards import Card
 from warlab.game.hook import Hook
 from warlab.hookspecs import HOOKS
-from warlab.rulebook.calls import Calls
+from warlab.rulebook.dispatch.dispatcher import Dispatcher
 from warlab.rulebook.pickup import sort_keys
 from warlab.rulebook.questions import Space
 from warlab.rulebook.referee import Referee, RememberingReferee
@@ -54,7 +54,7 @@ def tabulate(referee: Referee, space: Space, cache: TableCache | None = None) ->
     """Return the table of the referee's answers to all the questions of a space."""
     hook, setup, domains = space.hook, space.setup, tuple(map(tuple, space.domains))
     names = (hook.name, *hook.fed_by)
-    rules = tuple((name, each.rule) for name in names for each in referee.calls.askers[name])
+    rules = tuple((name, each.rule) for name in names for each in referee.dispatcher.impls[name])
     if not rules:
         plain = tuple(Card(card.rank, card.suit) for card in setup.cards)
         return _classic_table(hook, domains, plain, setup.seats)
@@ -72,7 +72,7 @@ def _classic_table(
 ) -> Table:
     """Return a table that no rule affects. It is cached, so that variants can share it."""
     setup = Setup((cards,) * seats, (), ())
-    referee = RememberingReferee(Calls([]), setup.decks, HOOKS)
+    referee = RememberingReferee(Dispatcher([]), setup.decks, HOOKS)
     return _ask_all(referee, Space(hook, setup, domains))
 
 
@@ -81,9 +81,9 @@ def _ask_all(referee: Referee, space: Space) -> Table:
     if name == "warlab_pickup_key":
         return Table(space.shape, _pickup_cells(referee, space))
     # A wrapper may see only one side of a battle.
-    if name == "warlab_battle" and not any(each.wraps for each in referee.calls.askers[name]):
+    if name == "warlab_battle" and not any(each.wraps for each in referee.dispatcher.impls[name]):
         return Table(space.shape, _battle_cells(referee, space))
-    ask, question = referee.calls.ask, referee.question
+    ask, question = referee.dispatcher.ask, referee.question
     cells = [None if parts is None else ask(space.hook, question(name, parts)) for parts in space]
     return Table(space.shape, cells)
 
@@ -98,7 +98,9 @@ def _battle_cells(referee: Referee, space: Space) -> list[Any]:
         elif parts is None:
             cells[place] = None
         else:
-            cells[place] = referee.calls.ask(space.hook, referee.question(space.hook.name, parts))
+            cells[place] = referee.dispatcher.ask(
+                space.hook, referee.question(space.hook.name, parts)
+            )
     return list(cells.values())
 
 
@@ -109,7 +111,7 @@ def _pickup_cells(referee: Referee, space: Space) -> list[Any]:
     for winner in range(1, len(referee.decks) + 1):
         asked = {cell: q for cell, q in enumerate(questions) if q and q["winner"] == winner}
         pot = [referee.pickup_key(**parts) for parts in asked.values()]
-        keys = sort_keys(pot, referee.calls.askers["warlab_pickup_key"])
+        keys = sort_keys(pot, referee.dispatcher.impls["warlab_pickup_key"])
         places = {key: place for place, key in enumerate(sorted(set(keys or ())))}
         for index, cell in enumerate(asked):
             cells[cell] = SHUFFLED if keys is None else places[keys[index]]

@@ -29,7 +29,7 @@ from warlab.game.outcomes import Outcome, outcome_name
 from warlab.plumbing.caller import Caller
 from warlab.rulebook.account.advice import warnings_before_play
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.inspection.outside import OutsideStateError
+from warlab.rulebook.purity.outside import OutsideStateError
 from warlab.runs.workers.set_trial import refuse_set_order
 from warlab.runs.workers.small_runs import MOST_ROUNDS
 
@@ -77,7 +77,7 @@ class DealPlayer:
         for group in _groups(listed.deals):
             first = next(iter(group.values()))
             try:
-                book = Rulebook(self.variant.rules, first.hands, vet=not results)
+                book = Rulebook(self.variant.rules, first.hands, check_purity=not results)
                 for note in [] if results else refuse_set_order([book], first.hands):
                     self._caller.warn(note)
                 # A rule that is idle with one deal's cards may matter with another's.

@@ -16,7 +16,7 @@ from warlab.game.outcomes import DRAW, GameSummary, outcome_name
 from warlab.limits import MAX_GAMES
 from warlab.rulebook.account.advice import Seen, winner_warnings
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.listening import Listener, overheard
+from warlab.rulebook.listening import Listener, listening_to
 from warlab.runs.settings import checked, checked_max_rounds, checked_seed
 from warlab.runs.workers.set_trial import refuse_set_order
 
@@ -114,7 +114,7 @@ class SingleGame:
 
     def play(self, watch: Watcher | None = None, listen: Listener | None = None) -> GameSummary:
         """Play to the end. `watch` is told each event, and `listen` each answer of a hook."""
-        with overheard(self.book, listen) if listen else contextlib.nullcontext():
+        with listening_to(self.book, listen) if listen else contextlib.nullcontext():
             game = self._start(watch)
             end = game.run(self.max_rounds)
         return self._summary(game, end)

@@ -12,7 +12,7 @@ from warlab.analysis.figures import Analysis
 from warlab.analysis.results import Share
 from warlab.catalogue.rules import RuleUse
 from warlab.catalogue.variant import Variant
-from warlab.plumbing.caller import Caller, Unwarned
+from warlab.plumbing.caller import Caller, WithoutWarnings
 from warlab.runs.execution import execute
 from warlab.runs.planning.request import Request
 from warlab.runs.record import Run
@@ -107,7 +107,7 @@ def play(plan: SearchPlan, variants: Sequence[Variant], caller: Caller) -> Run:
         jobs=plan.jobs,
     )
     # The start's warnings have been given, and a change may well override one of its rules.
-    run = execute(request, Unwarned(caller)).run
+    run = execute(request, WithoutWarnings(caller)).run
     if not run.complete:
         raise CancelledError
     return run

@@ -85,7 +85,7 @@ def _score(goal: Goal, prediction: Profile, start: Trial, one: Trial, other: Tri
         score += _ENDLESS
     if not start.is_lopsided and (one.is_lopsided or other.is_lopsided):
         score += _LOPSIDED
-    return score + _SLOW_TO_PLAY * sum(not trial.is_tabled for trial in (one, other))
+    return score + _SLOW_TO_PLAY * sum(not trial.is_all_tables for trial in (one, other))
 
 
 def _gap(goal: Goal, trial: Trial) -> float:

@@ -54,7 +54,7 @@ class Trial:
     is_provisional: bool
     """Whether the verdict MEETS only means that a quick trial gave it a fair chance."""
     is_lopsided: bool
-    is_tabled: bool
+    is_all_tables: bool
     """Whether tables hold all its rules' answers, which makes it quick to play."""
     digest: int
     """A checksum of its first games, which is equal for candidates that play alike."""
@@ -109,10 +109,12 @@ class Screening:
 
     def _trial(self, variant: Variant, stop: Stop) -> Trial | None:
         # The last rule is the new one. Confirmation checks all the rules of what is offered.
-        vet = self.thorough and not all(is_built_in(use.type.origin) for use in variant.rules[-1:])
-        book = Rulebook(variant.rules, vet=vet, table_cache=self.tables)
+        check_purity = self.thorough and not all(
+            is_built_in(use.type.origin) for use in variant.rules[-1:]
+        )
+        book = Rulebook(variant.rules, check_purity=check_purity, table_cache=self.tables)
         engine = self._engine(variant, book)
-        if vet:
+        if check_purity:
             engine.try_out()
         histograms: dict[str, Counter[int]] = {
             name: Counter() for name in ("end", "rounds", self.goal.timed_by)
@@ -141,7 +143,7 @@ class Screening:
             verdict=verdict,
             is_provisional=verdict is Verdict.MEETS and not self.thorough,
             is_lopsided=sample.is_lopsided,
-            is_tabled=book.is_tabled,
+            is_all_tables=book.is_all_tables,
             digest=digest,
         )
 

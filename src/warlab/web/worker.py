@@ -167,7 +167,7 @@ def _answer(function: TaskFunction, request: Payload, caller: PageCaller) -> Pay
         if caller.cancelled():
             raise CancelledError
         caller.note("")
-        with stalls.named(
+        with stalls.reported(
             say=lambda text: caller.note(f"{text} {_IF_A_RULE_LOOPS}"),
             describe=lambda stuck: f"The rule “{stuck.use.type.name}”",
         ):

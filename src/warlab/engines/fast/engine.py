@@ -25,7 +25,7 @@ from warlab.game.course import COURSE_ROWS
 from warlab.game.measures import ROUNDS, ROWS
 from warlab.limits import MAX_COUNT_NAMES, TREE_BYTES
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.inspection.outside import OutsideStateError
+from warlab.rulebook.purity.outside import OutsideStateError
 
 # The general kernel and the trees are slow to import, and many runs need neither.
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ _NO_DEALS = np.zeros((0, 0), np.uint16)
 class FastEngine:
     """Plays one variant's games in compiled code.
 
-    Threads may share one whose rulebook is tabled. `budget` is the memory for trees, in bytes.
+    Threads may share one that plays by tables alone. `budget` is the trees' memory, in bytes.
     If `tracked`, it also reports the course of each game.
     """
 
@@ -51,7 +51,7 @@ class FastEngine:
     ) -> None:
         self._book, self._setup, self._tracked = book, book.setup, tracked
         self._learner: Learner | None = None
-        if book.is_tabled:
+        if book.is_all_tables:
             packed = pack(book, 0, tracked)
         else:
             from warlab.engines.fast.trees import forest, learner
@@ -141,7 +141,7 @@ class FastEngine:
         game["halted"] = game["chance"] = game["counts"] = game["walks"] = 0
         learner.failure = None
         learner.stats.start_batch()
-        counting = MAX_COUNT_NAMES if book.calls.askers["warlab_after_round"] else 0
+        counting = MAX_COUNT_NAMES if book.dispatcher.impls["warlab_after_round"] else 0
         results = np.zeros((len(ROWS) + counting, count), np.int64)
         memory = learner.memory.games
         played = off_main_thread(
@@ -188,7 +188,7 @@ class FastEngine:
             # A hook with state outside the game need not fail a second time.
             raise GameFailedError(number, failure)
         rules = listed(
-            dict.fromkeys(a.rule for a in self._book.unvetted or self._book.askers), "or"
+            dict.fromkeys(a.rule for a in self._book.play_only or self._book.impls), "or"
         )
         self._book.outside.give_up(
             f"the answers of {rules} do not follow from what is read of the game"

@@ -38,7 +38,7 @@ PICKUP: Final = PLAY_HOOKS.index("warlab_pickup_key")
 LEAVES: Final = PLAY_HOOKS.index("warlab_leaves_game")
 # Then tables that are worked out from those: see `packing`.
 STAKE, OPENING, WAR_ORDER, TABLES = range(len(PLAY_HOOKS), len(PLAY_HOOKS) + 4)
-# Then what only trees and Python answer: see `answering`. Each `warlab_after_round` has a number
+# Then what only trees and Python answer: see `handlers`. Each `warlab_after_round` has a number
 # from AFTER_ROUND on.
 VALUE, COMPARE, ROUND_RULES, KEEP_SCRATCH, SAME_SCRATCH, AFTER_ROUND = range(TABLES, TABLES + 6)
 

@@ -59,7 +59,7 @@ class Packed:
     """Every table, end to end, and then the room for trees."""
     tables: dict[int, Array]
     """The same tables, by the number of their question, each in its own shape."""
-    is_tabled: bool
+    is_all_tables: bool
     """Whether the tables hold every answer, so that no tree is needed."""
 
     @property
@@ -77,7 +77,7 @@ class Packed:
         pots must also go to the same kind of place.
         """
         rules = self.books[0]
-        if not self.is_tabled or len(set(rules["winnings"][: rules["seats"]])) > 1:
+        if not self.is_all_tables or len(set(rules["winnings"][: rules["seats"]])) > 1:
             return False
         # Among more seats, one table must do for whichever two are left.
         barred = set(SEATS) if rules["seats"] > 2 else set()
@@ -96,7 +96,7 @@ def pack(rulebook: Rulebook, tree_cells: int, tracked: bool = False) -> Packed:
     """
     books = np.zeros(1, RULES_TYPE)
     rules, tables = books[0], _tables(rulebook)
-    packed = Packed(books, np.zeros(0, np.int32), tables, rulebook.is_tabled)
+    packed = Packed(books, np.zeros(0, np.int32), tables, rulebook.is_all_tables)
     _pack_cards(rules, rulebook.setup)
     _pack_rules(rules, rulebook, packed)
     kinds = np.array(rulebook.setup.kinds)
@@ -180,10 +180,14 @@ def _pack_cards(rules: Record, setup: Setup) -> None:
 
 
 def _pack_rules(rules: Record, rulebook: Rulebook, packed: Packed) -> None:
-    calls, round_rules, seats = rulebook.calls, rulebook.round_rules, rulebook.setup.seats
+    dispatcher, round_rules, seats = (
+        rulebook.dispatcher,
+        rulebook.round_rules,
+        rulebook.setup.seats,
+    )
     rules["likeness"][: rules["cards"]] = rulebook.likeness
     rules["round_rules_vary"] = round_rules is None
-    rules["values_vary"] = calls.varies("warlab_value")
+    rules["values_vary"] = dispatcher.varies("warlab_value")
     rules["round_limit"] = round_rules.round_limit if round_rules else NO_LIMIT
     rules["total_round_limit"] = round_rules.total_round_limit if round_rules else NO_LIMIT
     rules["wars_limit"] = round_rules.wars_limit if round_rules else NO_LIMIT
@@ -191,18 +195,18 @@ def _pack_rules(rules: Record, rulebook: Rulebook, packed: Packed) -> None:
     rules["limits_rounds"], rules["limits_wars"] = rulebook.limits_rounds, rulebook.limits_wars
     if round_rules:
         rules["winnings"][:seats] = [WINNINGS[each] for each in round_rules.winnings]
-    judges = calls.askers["warlab_battle"] + calls.askers["warlab_strength"]
+    judges = dispatcher.impls["warlab_battle"] + dispatcher.impls["warlab_strength"]
     rules["by_points"] = rulebook.has_several_up and not judges
     rules["live_rules"] = len(rulebook.live_rules)
     for rule in rulebook.live_rules:
         rules["stream_of_rule"][rule.number] = rule.stream
-    rules["after_rounds"] = len(calls.askers["warlab_after_round"])
+    rules["after_rounds"] = len(dispatcher.impls["warlab_after_round"])
     for number, name in enumerate(PLAY_HOOKS):
         rules["asks"][number] = rulebook.is_asked(HOOKS[name])
         rules["card_axes"][number] = len(HOOKS[name].laid_by)
     for number in (CLAIMS, LEAVES):
         never = number in packed.tables and not packed.tables[number].any()
-        rules["asks"][number] = bool(calls.askers[PLAY_HOOKS[number]]) and not never
+        rules["asks"][number] = bool(dispatcher.impls[PLAY_HOOKS[number]]) and not never
 
     if hook_numbers.OPEN_CARDS in packed.tables:
         rules["open_cards"][:seats] = packed.tables[hook_numbers.OPEN_CARDS].ravel() + 1
@@ -213,7 +217,7 @@ def _pack_rules(rules: Record, rulebook: Rulebook, packed: Packed) -> None:
     in_order = (rules["winnings"] == layout.UNDER) & (rules["shuffles"] == 0)
     repeats = (packed.table(SHORTAGE) == layout.REDEAL_SAME).any()
     rules["can_repeat"] = repeats or SHORTAGE not in packed.tables
-    can_cycle = in_order.any() or repeats or not rulebook.is_tabled
+    can_cycle = in_order.any() or repeats or not rulebook.is_all_tables
     must_end = rules["total_round_limit"] != NO_LIMIT
     rules["first_snapshot"] = rules["cards"] if can_cycle and not must_end else NO_LIMIT
 

@@ -10,8 +10,8 @@ from warlab.engines.reference.state import PotCard, Seat, State
 from warlab.game import streams
 from warlab.game.answers import UnderHand, Winnings
 from warlab.game.streams import Chance
-from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.dispatch import HookImpl
 from warlab.rulebook.pickup import sort_keys
 from warlab.rulebook.setup import Hands
 
@@ -24,10 +24,10 @@ class CardTable:
         self._deck_size = len(book.setup.cards)
 
     def emit(
-        self, kind: EventKind, seat: int = 0, detail: object = None, asker: Asker | None = None
+        self, kind: EventKind, seat: int = 0, detail: object = None, impl: HookImpl | None = None
     ) -> None:
         if self._watch:
-            self._watch(self.state, Event(kind, seat, detail, asker))
+            self._watch(self.state, Event(kind, seat, detail, impl))
 
     def deal(self, hands: Hands | None) -> None:
         """Start an attempt, with these hands or else at random."""
@@ -114,7 +114,7 @@ class CardTable:
             )
             for entry, face in zip(pot, faces, strict=True)
         ]
-        keys = sort_keys(answers, self.book.calls.askers["warlab_pickup_key"])
+        keys = sort_keys(answers, self.book.dispatcher.impls["warlab_pickup_key"])
         if keys is not None:
             order = sorted(range(len(pot)), key=lambda n: (keys[n], pot[n].seat, pot[n].position))
             return [pot[n].card for n in order]

@@ -20,7 +20,7 @@ from collections.abc import Iterable
 from warlab.engines.reference.state import Seat, State
 from warlab.engines.reference.state_reader import GameStateReader
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.inspection.scratch import Freezer, whereabouts
+from warlab.rulebook.purity.scratch import Freezer, whereabouts
 
 
 class CycleDetector:

@@ -6,7 +6,7 @@ from typing import Literal
 import attrs
 
 from warlab.engines.reference.state import State
-from warlab.rulebook.askers import Asker
+from warlab.rulebook.dispatch import HookImpl
 
 EventKind = Literal[
     "dealt", "reshuffled", "chose", "scored", "seized", "short", "borrowed", "left", "claimed",
@@ -21,14 +21,14 @@ class Event:
     kind: EventKind
     seat: int = 0
     detail: object = None
-    asker: Asker | None = None
+    impl: HookImpl | None = None
     """Who gave a move, or ended the game."""
 
 
 Watcher = Callable[[State, Event], None]
 
 
-def to_all(watchers: Sequence[Watcher]) -> Watcher | None:
+def combine_watchers(watchers: Sequence[Watcher]) -> Watcher | None:
     """Combine watchers into one, or into None if there are none."""
 
     def tell(state: State, event: Event) -> None:

@@ -120,13 +120,13 @@ class ReferenceGame:
         return rules
 
     def _after_round(self, this_round: Round) -> None:
-        for asker in self.book.calls.askers["warlab_after_round"]:
-            for action in self.book.referee.after_round(asker, self.state.winner):
+        for impl in self.book.dispatcher.impls["warlab_after_round"]:
+            for action in self.book.referee.after_round(impl, self.state.winner):
                 if isinstance(action, Move):
-                    make_move(self._table, action, asker, this_round.rules.winnings)
+                    make_move(self._table, action, impl, this_round.rules.winnings)
                 else:
                     this_round.verdict = int(action.seat) if isinstance(action, Win) else DRAW
-                    self._table.emit("ended", this_round.verdict, asker=asker)
+                    self._table.emit("ended", this_round.verdict, impl=impl)
 
     def _ending(self, rules: RoundRules) -> int | None:
         """Put out the seats that hold nothing, and apply the limits. Return the end, if any."""

@@ -8,7 +8,7 @@ from warlab.game.answers import POT, Move, Winnings
 from warlab.game.cards import Card
 from warlab.game.question import Question
 from warlab.limits import MAX_CARDS
-from warlab.rulebook.askers import Asker
+from warlab.rulebook.dispatch import HookImpl
 
 _LACKS: dict[object, str] = {POT: "game.carried has not got", None: "No discard pile has"}
 
@@ -16,11 +16,11 @@ _Taken = tuple[int, int]
 """The seat that had or laid a card, and the card."""
 
 
-def make_move(table: CardTable, move: Move, asker: Asker, winnings: Sequence[Winnings]) -> None:
+def make_move(table: CardTable, move: Move, impl: HookImpl, winnings: Sequence[Winnings]) -> None:
     state = table.state
     if move.to_seat is not None and state.seat(move.to_seat).out:
         return
-    taken = _take_first(table, move) if move.cards is None else _take_named(table, move, asker)
+    taken = _take_first(table, move) if move.cards is None else _take_named(table, move, impl)
     cards = [card for _, card in taken]
     if move.to_seat is None:
         for seat, card in taken:
@@ -33,7 +33,7 @@ def make_move(table: CardTable, move: Move, asker: Asker, winnings: Sequence[Win
         state.seat(move.to_seat).pile_for(winnings[move.to_seat - 1]).extend(cards)
     if cards:
         giver = 0 if move.from_seat is None or move.from_seat is POT else move.from_seat
-        table.emit("moved", giver, (cards, move), asker)
+        table.emit("moved", giver, (cards, move), impl)
 
 
 def _take_first(table: CardTable, move: Move) -> list[_Taken]:
@@ -52,7 +52,7 @@ def _take_first(table: CardTable, move: Move) -> list[_Taken]:
     return [(seat.number, card) for card in cards]
 
 
-def _take_named(table: CardTable, move: Move, asker: Asker) -> list[_Taken]:
+def _take_named(table: CardTable, move: Move, impl: HookImpl) -> list[_Taken]:
     """Take the cards that a move names. One that is not there is its rule's error."""
     taken = []
     for wanted in move.cards or ():
@@ -61,7 +61,7 @@ def _take_named(table: CardTable, move: Move, asker: Asker) -> list[_Taken]:
         elif not move.missing_ok:
             lacks = _LACKS.get(move.from_seat, f"Seat {move.from_seat} has not got")
             fix = f"{lacks} {wanted!r}. Move only cards that are there, or add missing_ok=True."
-            raise asker.refusal(Question(), move, fix)
+            raise impl.refusal(Question(), move, fix)
     return taken
 
 

@@ -118,14 +118,14 @@ class Round:
     def _battle(self) -> list[Play]:
         """Decide a battle, and return its leaders. One leader wins, and several go to war."""
         plays = list(self._plays.values())
-        if self.book.calls.askers["warlab_takes_battle"]:
+        if self.book.dispatcher.impls["warlab_takes_battle"]:
             shown = [(play.seat.number, play.cards) for play in plays]
             taker = self.referee.ask("warlab_takes_battle", plays=shown, depth=self.state.depth)
             if taker is not None:
                 self.table.emit("seized", 0 if taker is WAR else taker)
                 return [play for play in plays if taker in (WAR, play.seat.number)]
         leaders, tied = self._compare(plays)
-        has_lower_tie = tied.difference(leaders) and self.book.calls.askers["warlab_lower_tie"]
+        has_lower_tie = tied.difference(leaders) and self.book.dispatcher.impls["warlab_lower_tie"]
         if has_lower_tie and self.referee.ask("warlab_lower_tie", depth=self.state.depth):
             return [play for play in plays if play in tied]
         return leaders
@@ -266,14 +266,14 @@ class Round:
     def _award(self, best: Play) -> None:
         """Give out a pot that a battle has decided, after any cards leave or a loser claims it."""
         pot, winner = self.state.pot, best.seat
-        if self.book.calls.askers["warlab_leaves_game"]:
+        if self.book.dispatcher.impls["warlab_leaves_game"]:
             losing = [play for play in self._plays.values() if play is not best]
             leaving = [play.highest for play in losing if self._leaves(play, best)]
             pot = [entry for entry in pot if entry not in leaving]
             for entry in leaving:
                 self.state.seat(entry.seat).discard.append(entry.card)
                 self.table.emit("left", entry.seat, entry.card)
-        if self.book.calls.askers["warlab_claims_pot"]:
+        if self.book.dispatcher.impls["warlab_claims_pot"]:
             losers = [p for p in self._fought.values() if p is not best and not p.seat.out]
             if claimants := [loser for loser in losers if self._claims(loser.seat, pot)]:
                 unbeaten, _ = self._compare(claimants)

@@ -55,7 +55,7 @@ class DecisionLog:
             case "warlab_face_up":
                 return f"Each turns up {counted(answer, 'card')}."
             case "warlab_face_down":
-                own = self._book.calls.goes_by_seat(hook.name)
+                own = self._book.dispatcher.goes_by_seat(hook.name)
                 whose = f"{players.opening(question.seat)}'s" if own else "The"
                 return f"{whose} stake is {counted(answer, 'card')} face down."
             case "warlab_lower_tie" if answer:
@@ -88,10 +88,10 @@ class DecisionLog:
         seat, card = laid
         if card.value == card.rank:
             return None
-        if laid not in self._value_rules and not self._book.calls.varies("warlab_value"):
+        if laid not in self._value_rules and not self._book.dispatcher.varies("warlab_value"):
             # Pure rules gave the deck its values before play, and may be asked again.
             question = Question(card=Card(card.rank, card.suit), seat=seat)
-            self._book.calls.ask(HOOKS["warlab_value"], question)
+            self._book.dispatcher.ask(HOOKS["warlab_value"], question)
             self._value_rules[laid] = _rule_of(question)
         return self._value_rules.get(laid)
 
@@ -106,8 +106,8 @@ def _higher(one: float, other: float) -> int:
 
 def _low_always_wins(book: Rulebook) -> bool:
     """Whether a rule turns the order of all cards round, jokers apart."""
-    askers = [*book.calls.askers["warlab_strength"], *book.calls.askers["warlab_value"]]
-    return not any(is_unknown(book, asker) for asker in askers) and all(
+    impls = [*book.dispatcher.impls["warlab_strength"], *book.dispatcher.impls["warlab_value"]]
+    return not any(is_unknown(book, impl) for impl in impls) and all(
         book.referee.strength(place, seat) == -card.value
         for seat, deck in enumerate(book.setup.decks, 1)
         for place, card in enumerate(deck)

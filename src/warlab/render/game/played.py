@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import attrs
 
-from warlab.engines.reference.events import Watcher, to_all
+from warlab.engines.reference.events import Watcher, combine_watchers
 from warlab.game.outcomes import GameSummary
 from warlab.render.game.narration import ending
 from warlab.render.game.recording import GameRecorder
@@ -41,7 +41,7 @@ def record_game(
     excerpt = Excerpt(keep, longest)
     recorder = GameRecorder(single.book, players, excerpt.add, for_page)
     try:
-        return single.play(to_all([recorder.watch, *watchers]), recorder.listen)
+        return single.play(combine_watchers([recorder.watch, *watchers]), recorder.listen)
     finally:
         recorder.finish()
         excerpt.finish()

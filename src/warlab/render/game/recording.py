@@ -16,10 +16,10 @@ from warlab.engines.reference.events import Event
 from warlab.engines.reference.state import State
 from warlab.game.answers import Limit
 from warlab.game.cards import Card, rank_label
-from warlab.game.faults import as_list
 from warlab.game.hook import Hook
 from warlab.game.outcomes import DRAW
 from warlab.game.question import Question
+from warlab.game.validation import as_list
 from warlab.plumbing.words import counted
 from warlab.render.game.decisions import DecisionLog
 from warlab.render.game.moves import MoveNotes
@@ -133,7 +133,7 @@ class GameRecorder:
                 holds = state.seat(event.seat).holds
                 log.notes.append(Short(event.seat, holds, detail, rule))
             case "moved":
-                rule = event.asker.rule if event.asker else None
+                rule = event.impl.rule if event.impl else None
                 self._moves.add(state, detail[1], detail[0], rule)
             case _:
                 if event.kind == "ended":
@@ -172,7 +172,7 @@ class GameRecorder:
     def _event_note(self, event: Event) -> Note:
         detail: Any = event.detail
         seat, rule = event.seat, self._decisions.rule
-        who, own_rule = self._players.opening(seat), event.asker.rule if event.asker else None
+        who, own_rule = self._players.opening(seat), event.impl.rule if event.impl else None
         match event.kind:
             case "reshuffled":
                 return Note(f"{who} shuffles the won pile.")
@@ -209,12 +209,12 @@ class GameRecorder:
         Pure rules are asked again. A live one cannot be, so it is named only if no other fits.
         """
         wanted = {item for item in attrs.asdict(limit).items() if item[1]}
-        askers = self._book.calls.askers["warlab_limits"] if wanted else []
-        unknown = [asker for asker in askers if asker.wraps or is_unknown(self._book, asker)]
-        for asker in askers:
-            limits = [] if asker in unknown else as_list(asker.answer(Question()) or [])
+        impls = self._book.dispatcher.impls["warlab_limits"] if wanted else []
+        unknown = [impl for impl in impls if impl.wraps or is_unknown(self._book, impl)]
+        for impl in impls:
+            limits = [] if impl in unknown else as_list(impl.answer(Question()) or [])
             if any(wanted <= attrs.asdict(each).items() for each in limits):
-                return asker.rule
+                return impl.rule
         return unknown[0].rule if len(unknown) == 1 else None
 
     # The round's record

@@ -16,7 +16,7 @@ class ScoreWriter:
     def __init__(self, book: Rulebook) -> None:
         self._describers = {
             each.rule: getattr(book.uses[each.place].instance(), "describe_score", None)
-            for each in book.calls.askers["warlab_score"]
+            for each in book.dispatcher.impls["warlab_score"]
         }
 
     def write(self, question: Question, score: float) -> str:

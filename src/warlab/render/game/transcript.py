@@ -31,7 +31,7 @@ class Transcript:
         for label, sentence in rules_in_words(self._book, self._players).items():
             if label in described:
                 yield wrapped(printable(f"{label}: {sentence}"), "", "  ")
-        if self._book.calls.askers["warlab_value"]:
+        if self._book.dispatcher.impls["warlab_value"]:
             yield "A number after a card, as in 3h[15], is what it counts as."
 
     def lines(self, record: GameRecord) -> Iterator[str]:

@@ -14,13 +14,13 @@ from warlab.errors import listed
 from warlab.game.answers import UnderHand
 from warlab.game.card_sets import CardSet
 from warlab.game.cards import ACE, JACK, JOKER, rank_label, rank_name
-from warlab.game.faults import as_list
 from warlab.game.question import Question
+from warlab.game.validation import as_list
 from warlab.plumbing.words import counted
 from warlab.rulebook.account.status import idle_places
 from warlab.rulebook.account.survey import has_wars, is_scoring, is_unknown
-from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.dispatch import HookImpl
 
 Left = Sequence[Question]
 
@@ -52,7 +52,7 @@ def deck(book: Rulebook, _left: Left) -> str:
         else:
             parts.append(f"{count} of {CardSet.read(rank_label(ranks[0], setup.numbered)).plural}")
     parts += [counted(jokers, "joker")] if jokers else []
-    in_all = " in all" if book.calls.askers["warlab_deck_copies"] else ""
+    in_all = " in all" if book.dispatcher.impls["warlab_deck_copies"] else ""
     return f"That makes {len(setup.cards):,} cards{in_all}: {', and '.join(parts)}."
 
 
@@ -78,8 +78,8 @@ def deal(book: Rulebook, _left: Left) -> str:
         hands = listed(
             [each[0].replace(" for", f" card{'s' * (setup.sizes[0] > 1)} for"), *each[1:]]
         )
-    dealers = [asker for asker in book.calls.askers["warlab_deal"] if asker.decided]
-    by_rules = [book.rules[asker.place].description for asker in dealers]
+    dealers = [impl for impl in book.dispatcher.impls["warlab_deal"] if impl.decided]
+    by_rules = [book.rules[impl.place].description for impl in dealers]
     sizes_are_told = all(f" {size:,} " in " ".join(by_rules) for size in setup.sizes)
     if not setup.pool:
         text = f"That makes {hands}. Shuffle each hand."
@@ -124,7 +124,7 @@ def _ranks_by(numbers: Iterable[tuple[float, int]]) -> list[list[int]] | None:
 
 
 def _is_known(book: Rulebook, hook_name: str) -> bool:
-    return not any(is_unknown(book, asker) for asker in _acting(book, hook_name))
+    return not any(is_unknown(book, impl) for impl in _acting(book, hook_name))
 
 
 def _ranks_by_value(book: Rulebook) -> list[list[int]] | None:
@@ -136,7 +136,7 @@ def _ranks_by_value(book: Rulebook) -> list[list[int]] | None:
 
 def _ranks_by_strength(book: Rulebook) -> list[list[int]] | None:
     # Even a rule that never acts would be asked, and a live one needs a game for that.
-    if book.calls.varies("warlab_strength") or not _is_known(book, "warlab_strength"):
+    if book.dispatcher.varies("warlab_strength") or not _is_known(book, "warlab_strength"):
         return None
     return _ranks_by(
         (book.referee.strength(place, seat), card.rank)
@@ -169,15 +169,19 @@ def order(book: Rulebook, _left: Left) -> str:
         return "joker" if rank == JOKER else rank_label(rank, book.setup.numbered)
 
     ranks, way = _ranks_by_value(book) or [], "low to high"
-    if ranks and book.calls.askers["warlab_strength"] and (by_strength := _ranks_by_strength(book)):
+    if (
+        ranks
+        and book.dispatcher.impls["warlab_strength"]
+        and (by_strength := _ranks_by_strength(book))
+    ):
         ranks, way = by_strength, "worst to best"
     steps = ", ".join(" = ".join(map(label, equal)) for equal in ranks)
     return f"From {way}, the cards go {steps}." if len(ranks) > 1 else ""
 
 
 def score(book: Rulebook, _left: Left) -> str:
-    scorers = {asker.place for asker in book.calls.askers["warlab_score"] if asker.gate}
-    if all(asker.place in scorers for asker in book.calls.askers["warlab_face_up"]):
+    scorers = {impl.place for impl in book.dispatcher.impls["warlab_score"] if impl.condition_check}
+    if all(impl.place in scorers for impl in book.dispatcher.impls["warlab_face_up"]):
         # Where its conditions fail, such a rule turns up nothing that needs adding.
         return ""
     return "Add up the cards that each seat has turned up, to make a score."
@@ -186,7 +190,13 @@ def score(book: Rulebook, _left: Left) -> str:
 def battle(book: Rulebook, _left: Left) -> str:
     best = "higher" if book.setup.seats == 2 else "highest"
     several = _acting(book, "warlab_face_up")
-    what = "card" if not several else "card or score" if all(a.gate for a in several) else "score"
+    what = (
+        "card"
+        if not several
+        else "card or score"
+        if all(a.condition_check for a in several)
+        else "score"
+    )
     return f"The {best} {what} wins."
 
 
@@ -203,16 +213,16 @@ def pairs(book: Rulebook, _left: Left) -> str:
 def lower_ties(book: Rulebook, _left: Left) -> str:
     """Which ties count, where a rule speaks of ties and may seem to mean all of them."""
     speak_of_ties = _acting(book, "warlab_battle") or _acting(book, "warlab_joins_war")[1:]
-    if book.setup.seats == 2 or book.calls.askers["warlab_lower_tie"]:
+    if book.setup.seats == 2 or book.dispatcher.impls["warlab_lower_tie"]:
         return ""
     return (
         "A tie counts only if it is for first place." if speak_of_ties or not has_wars(book) else ""
     )
 
 
-def _acting(book: Rulebook, hook_name: str) -> list[Asker]:
+def _acting(book: Rulebook, hook_name: str) -> list[HookImpl]:
     idle = idle_places(book)
-    return [asker for asker in book.calls.askers[hook_name] if asker.place not in idle]
+    return [impl for impl in book.dispatcher.impls[hook_name] if impl.place not in idle]
 
 
 def counting(book: Rulebook, _left: Left) -> str:
@@ -275,7 +285,7 @@ def war_battle(book: Rulebook, _left: Left) -> str:
 
 def shortage(book: Rulebook, _left: Left) -> str:
     text = "A seat loses by having too few cards for a war."
-    if book.calls.askers["warlab_out_of_cards"]:
+    if book.dispatcher.impls["warlab_out_of_cards"]:
         return text
     if book.setup.seats == 2:
         return f"{text} If both have too few, the one with more wins, and equal numbers are a draw."
@@ -298,8 +308,8 @@ def shortage_when_scoring(book: Rulebook, _left: Left) -> str:
 
 
 def equal_counts(book: Rulebook, _left: Left) -> str:
-    askers = _acting(book, "warlab_limits")
-    answers = [a.call(Question()) for a in askers if not (a.sees_game or a.wraps)]
+    impls = _acting(book, "warlab_limits")
+    answers = [a.call(Question()) for a in impls if not (a.sees_game or a.wraps)]
     limits = [limit for answer in answers if answer for limit in as_list(answer)]
     counts_cards = any(each.rounds or each.total_rounds or each.seats_out for each in limits)
     return "A tie for the most cards is a draw." if counts_cards and not is_scoring(book) else ""

@@ -24,8 +24,8 @@ from warlab.render.rules.wording import rule_in_words, with_names
 from warlab.rulebook.account.sentences import described, names_in_code, part_in_words, with_sentence
 from warlab.rulebook.account.status import idle_places, later_uses
 from warlab.rulebook.account.survey import Survey, can_tie, has_wars, is_asked, is_scoring, survey
-from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.dispatch import HookImpl
 
 
 @attrs.frozen
@@ -167,27 +167,27 @@ class _Writer:
         told = {sentence.rule for sentences in steps.values() for sentence in sentences}
         placed = {name for matters in _STEPS.values() for m in matters for name in m.hooks}
         others = [
-            asker
+            impl
             for name, found in self._surveys.items()
             if name not in placed
-            for asker in (*found.deciders, *found.wrappers)
+            for impl in (*found.deciders, *found.wrappers)
         ]
-        untold = [asker for asker in others if asker.rule not in told]
+        untold = [impl for impl in others if impl.rule not in told]
         steps[_ROUND] += self._exceptions_first([a for a in untold if not _only_ends_games(a)])
         steps[_ROUND] += self._sentences([_matter(classic.counting)])
         steps[_ROUND].append(Sentence("Then play the next round."))
         steps[_END] += self._exceptions_first([a for a in untold if _only_ends_games(a)])
-        self._add_the_end(steps, [asker for asker in others if _may_end_games(asker)])
+        self._add_the_end(steps, [impl for impl in others if _may_end_games(impl)])
         return _once_each(steps)
 
-    def _add_the_end(self, steps: dict[str, list[Sentence]], enders: Sequence[Asker]) -> None:
+    def _add_the_end(self, steps: dict[str, list[Sentence]], enders: Sequence[HookImpl]) -> None:
         """Say what running out of cards leads to, as far as the rules that end games leave it."""
         book, words = self._book, classic.end(self._book, ())
         if not enders:
             steps[_END].append(self._own(words))
             return
         loses = running_out_loses(book)
-        is_replaced = loses == {False} and any(not a.gate and not a.seat for a in enders)
+        is_replaced = loses == {False} and any(not a.condition_check and not a.seat for a in enders)
         if not is_replaced:
             lead = "Otherwise" if steps[_END] else "Unless the game has ended already"
             steps[_END].append(self._own(f"{lead}, {lowered(words)}"))
@@ -209,8 +209,8 @@ class _Writer:
             return
         deciders = list({a.place: a for a in found.deciders if not self._only_seats(a)}.values())
         words = matter.words(self._book, found.left) if matter.words and found.left else ""
-        wrappers = [self._said_by(asker) for asker in reversed(found.wrappers)]
-        said = [self._said_by(asker) for asker in deciders]
+        wrappers = [self._said_by(impl) for impl in reversed(found.wrappers)]
+        said = [self._said_by(impl) for impl in deciders]
         if deciders and deciders[0].hook.every_answer_counts:
             said = self._exceptions_first(deciders)
         elif deciders[1:] and not found.left and not deciders[-1].seat:
@@ -226,9 +226,9 @@ class _Writer:
         if matter.words and len([a for a in deciders if not a.seat]) > 1 + (not found.left):
             yield Sentence("Where these rules disagree, follow the one that comes first.")
 
-    def _exceptions_first(self, askers: Sequence[Asker]) -> list[Sentence]:
+    def _exceptions_first(self, impls: Sequence[HookImpl]) -> list[Sentence]:
         """The sentences of rules that all act, with "Otherwise" between uses for the same event."""
-        by_place = {asker.place: asker for asker in askers}
+        by_place = {impl.place: impl for impl in impls}
         groups: dict[int, list[int]] = {}
         for place in by_place:
             use = self._book.uses[place]
@@ -252,46 +252,46 @@ class _Writer:
                 joined = Survey(deciders, joined.wrappers + each.wrappers, each.left)
         return joined if surveys or not hooks else None
 
-    def _only_seats(self, asker: Asker) -> bool:
+    def _only_seats(self, impl: HookImpl) -> bool:
         """Whether this hook just sets the seats, for a rule that the sheet states elsewhere."""
         acts_elsewhere = any(
-            other.place == asker.place and other is not asker
+            other.place == impl.place and other is not impl
             for found in self._surveys.values()
             for other in found.deciders
         )
-        return asker.hook.stage is Stage.SEATING and acts_elsewhere
+        return impl.hook.stage is Stage.SEATING and acts_elsewhere
 
-    def _rule_for(self, asker: Asker) -> Rule:
+    def _rule_for(self, impl: HookImpl) -> Rule:
         """The rule to state for a hook: only that hook's part, if a later hook has exceptions."""
-        rule, rivals = self._rules[asker.place], self._ahead_of(asker)
+        rule, rivals = self._rules[impl.place], self._ahead_of(impl)
         has_exceptions_later = any(
-            other.place == asker.place and self._ahead_of(other) - rivals
+            other.place == impl.place and self._ahead_of(other) - rivals
             for found in self._surveys.values()
             for other in found.deciders
         )
-        if has_exceptions_later and (part := part_in_words(self._book, asker)):
+        if has_exceptions_later and (part := part_in_words(self._book, impl)):
             return with_sentence(rule, part)
         return rule
 
-    def _ahead_of(self, asker: Asker) -> set[int]:
+    def _ahead_of(self, impl: HookImpl) -> set[int]:
         """The places of the rules that may answer or change a hook's answer before this one."""
-        found = self._surveys[asker.hook.name]
-        if asker not in found.deciders or asker.hook.stage is Stage.AFTER:
+        found = self._surveys[impl.hook.name]
+        if impl not in found.deciders or impl.hook.stage is Stage.AFTER:
             return set()
-        return {other.place for other in found.deciders[: found.deciders.index(asker)]}
+        return {other.place for other in found.deciders[: found.deciders.index(impl)]}
 
     def _own(self, text: str) -> Sentence:
         return Sentence(with_names(text, self._players))
 
-    def _said_by(self, asker: Asker) -> Sentence:
-        words = rule_in_words(self._rule_for(asker), self._players, self._book.setup.numbered)
-        return Sentence(words, asker.rule)
+    def _said_by(self, impl: HookImpl) -> Sentence:
+        words = rule_in_words(self._rule_for(impl), self._players, self._book.setup.numbered)
+        return Sentence(words, impl.rule)
 
-    def _led_by(self, lead: str, asker: Asker) -> Sentence:
-        said, is_ours = self._said_by(asker), self._book.rules[asker.place].wording.is_ours
+    def _led_by(self, lead: str, impl: HookImpl) -> Sentence:
+        said, is_ours = self._said_by(impl), self._book.rules[impl.place].wording.is_ours
         if is_ours and not said.text.startswith(self._names()):
-            return Sentence(f"{lead}, {lowered(said.text)}", asker.rule)
-        return Sentence(f"{lead}: {said.text}", asker.rule)
+            return Sentence(f"{lead}, {lowered(said.text)}", impl.rule)
+        return Sentence(f"{lead}: {said.text}", impl.rule)
 
     def _names(self) -> tuple[str, ...]:
         return tuple(name for name in self._players.names if name)
@@ -301,7 +301,7 @@ def _for_the_rest(words: str, found: Survey, matter: _Matter) -> str:
     """Reword a classic sentence to follow exceptions: "Otherwise", or "Any other seat"."""
     own_seat = HOOKS[matter.hooks[-1]].own_seat
     seats = {getattr(question, own_seat) for question in found.left} if own_seat else set()
-    theirs = {asker.seat for asker in found.deciders}
+    theirs = {impl.seat for impl in found.deciders}
     if words.startswith("A seat ") and None not in theirs and not seats & theirs:
         return words.replace(
             "A seat", "Any other seat" if len(seats) > 1 else f"Seat {min(seats)}", 1
@@ -309,13 +309,13 @@ def _for_the_rest(words: str, found: Survey, matter: _Matter) -> str:
     return f"Otherwise, {lowered(words)}"
 
 
-def _may_end_games(asker: Asker) -> bool:
+def _may_end_games(impl: HookImpl) -> bool:
     """Whether a rule's code names an answer that ends the game. The same hook moves cards."""
-    return bool(names_in_code(asker, helpers=True) & {"Win", "Draw"})
+    return bool(names_in_code(impl, helpers=True) & {"Win", "Draw"})
 
 
-def _only_ends_games(asker: Asker) -> bool:
-    return _may_end_games(asker) and "Move" not in names_in_code(asker, helpers=True)
+def _only_ends_games(impl: HookImpl) -> bool:
+    return _may_end_games(impl) and "Move" not in names_in_code(impl, helpers=True)
 
 
 def _once_each(steps: dict[str, list[Sentence]]) -> list[SheetStep]:

@@ -19,7 +19,7 @@ def running_out_loses(book: Rulebook) -> set[bool]:
     """For the trial games that left just some seats with no cards: whether those seats lost."""
     found = set()
     # A rulebook of its own, so that the caller's has seen no game.
-    trial = Rulebook(book.uses, vet=False)
+    trial = Rulebook(book.uses, check_purity=False)
     # A broken rule is for `check` and `play` to explain. Rules that do not go together are refused.
     with contextlib.suppress(BadRuleError, RuleError):
         for key in range(_GAMES):

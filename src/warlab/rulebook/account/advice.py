@@ -175,14 +175,14 @@ def winner_warnings(book: Rulebook, seen: Seen) -> list[str]:
 def _unused_orders(book: Rulebook, seen: Seen) -> dict[int, str]:
     """By place, for rules that order pots of which none go under a hand, and may do more."""
     statuses, warnings = rule_statuses(book), {}
-    for key in book.calls.askers["warlab_pickup_key"]:
+    for key in book.dispatcher.impls["warlab_pickup_key"]:
         has_order = statuses[key.place].acts and (key.live or key.has_opinion)
         if not has_order or not seen.never_under_hand(key.seat):
             continue
         senders = [
-            asker.rule
-            for asker in book.calls.askers["warlab_winnings"]
-            if asker.place in seen.effective and (not key.seat or asker.seat in (None, key.seat))
+            impl.rule
+            for impl in book.dispatcher.impls["warlab_winnings"]
+            if impl.place in seen.effective and (not key.seat or impl.seat in (None, key.seat))
         ]
         scores = ScorePile in seen.pots_of(key.seat)
         warnings[key.place] = (
@@ -196,8 +196,10 @@ def _unused_orders(book: Rulebook, seen: Seen) -> dict[int, str]:
 
 def _unseen_values(book: Rulebook) -> list[str]:
     """Cards read from the game do not have the values of a hook that names `game`."""
-    givers = dict.fromkeys(a.rule for a in book.calls.askers["warlab_value"] if a.sees_game)
-    readers = [a.rule for a in book.askers if a.gate and a.gate.reads_values_from_game]
+    givers = dict.fromkeys(a.rule for a in book.dispatcher.impls["warlab_value"] if a.sees_game)
+    readers = [
+        a.rule for a in book.impls if a.condition_check and a.condition_check.reads_values_from_game
+    ]
     return [
         f"The conditions of {reader} do not see the values that {listed(givers)} gives. A value "
         "that can change during play is seen only by a condition on a battle."
@@ -207,10 +209,10 @@ def _unseen_values(book: Rulebook) -> list[str]:
 
 def implied_rules(book: Rulebook) -> list[str]:
     """Notes on what a variant does without being told to."""
-    said = any(asker.decided for asker in book.calls.askers["warlab_winnings"])
+    said = any(impl.decided for impl in book.dispatcher.impls["warlab_winnings"])
     if said or not book.round_rules or UnderHand() not in book.round_rules.winnings:
         return []
-    names = [a.rule for a in book.calls.askers["warlab_pickup_key"] if a.live or a.has_opinion]
+    names = [a.rule for a in book.dispatcher.impls["warlab_pickup_key"] if a.live or a.has_opinion]
     return [
         f"{listed(names)} orders the pot and no rule says where it goes, so it goes under the "
         "hand and is not reshuffled."

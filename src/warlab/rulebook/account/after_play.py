@@ -27,15 +27,23 @@ class Seen:
 
     @classmethod
     def of(cls, book: Rulebook) -> "Seen":
-        live = [(asker.place, asker.live_rule) for asker in book.askers if asker.live_rule]
-        decided = [asker.place for asker in book.askers if asker.decided]
-        keepers = [(asker.place, asker.gate.keeper) for asker in book.askers if asker.gate]
+        live = [(impl.place, impl.live_rule) for impl in book.impls if impl.live_rule]
+        decided = [impl.place for impl in book.impls if impl.decided]
+        all_conditions = [
+            (impl.place, impl.condition_check.conditions)
+            for impl in book.impls
+            if impl.condition_check
+        ]
         return cls(
             frozenset([*decided, *(place for place, rule in live if rule.counted)]),
             frozenset((place, hook) for place, rule in live for hook in rule.read_winner_in),
-            frozenset((place, *found) for place, keeper in keepers for found in keeper.found),
-            frozenset(asker.place for asker in book.askers if asker.cancelled),
-            frozenset(book.calls.pots_sent),
+            frozenset(
+                (place, *found)
+                for place, conditions in all_conditions
+                for found in conditions.found
+            ),
+            frozenset(impl.place for impl in book.impls if impl.cancelled),
+            frozenset(book.dispatcher.pots_sent),
         )
 
     def __or__(self, other: "Seen") -> "Seen":
@@ -58,7 +66,7 @@ def statuses_after_play(book: Rulebook, seen: Seen) -> list[RuleStatus]:
         if status.acts
         and status.place is not None
         and status.place not in seen.effective
-        and any(book.is_asked_in_play(asker.hook) for asker in hooks_of(book, status.place))
+        and any(book.is_asked_in_play(impl.hook) for impl in hooks_of(book, status.place))
     ]
 
 

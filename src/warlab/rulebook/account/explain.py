@@ -6,8 +6,8 @@ from warlab.game.hook import Hook
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.account.status import rule_statuses
 from warlab.rulebook.account.survey import is_asked
-from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.dispatch import HookImpl
 
 CLASSIC = (
     "52 cards are dealt to two seats. In each round both turn up a card, and the higher takes "
@@ -24,9 +24,9 @@ def who_decides(book: Rulebook) -> dict[str, str]:
     for hook in HOOKS.values():
         if not hook.topic or not is_asked(book, hook):
             continue
-        askers = [a for a in book.calls.askers[hook.name] if (a.place, hook) in acting]
-        deciders = list(dict.fromkeys(_name(a) for a in askers if not a.wraps))
-        wrappers = [_name(asker) for asker in askers if asker.wraps]
+        impls = [a for a in book.dispatcher.impls[hook.name] if (a.place, hook) in acting]
+        deciders = list(dict.fromkeys(_name(a) for a in impls if not a.wraps))
+        wrappers = [_name(impl) for impl in impls if impl.wraps]
         default = _default(book, hook)
         if deciders or default or wrappers:
             inner = listed(deciders) if deciders else f"default: {default or 'none'}"
@@ -34,8 +34,8 @@ def who_decides(book: Rulebook) -> dict[str, str]:
     return decisions
 
 
-def _name(asker: Asker) -> str:
-    return f"{asker.rule} (live)" if asker.live else asker.rule
+def _name(impl: HookImpl) -> str:
+    return f"{impl.rule} (live)" if impl.live else impl.rule
 
 
 def _default(book: Rulebook, hook: Hook) -> str | None:

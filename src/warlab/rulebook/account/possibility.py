@@ -24,8 +24,8 @@ from warlab.game.cards import Card
 from warlab.game.hook import Hook
 from warlab.game.view import Game, LiveRule, Pile
 from warlab.rulebook.account.survey import can_tie, has_wars, values_are_fixed
-from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.dispatch import HookImpl
 from warlab.rulebook.referee import NO_LIMIT
 
 T = TypeVar("T")
@@ -102,7 +102,7 @@ class _ImaginedGame:
         rules = self.book.round_rules
         last = rules.total_round_limit if rules else NO_LIMIT
         # A new deal would start the other limit again, while the rounds count on.
-        if rules and not self.book.calls.askers["warlab_out_of_cards"]:
+        if rules and not self.book.dispatcher.impls["warlab_out_of_cards"]:
             last = min(last, rules.round_limit)
         return self.choices.choose("rounds", [n for n in self.numbers if 0 < n <= last])
 
@@ -188,15 +188,15 @@ class _ImaginedContext:
         )
 
 
-def impossible_conditions(book: Rulebook, asker: Asker) -> tuple[str, ...]:
+def impossible_conditions(book: Rulebook, impl: HookImpl) -> tuple[str, ...]:
     """The names of the fewest conditions of a rule that can never all hold in one of its hooks."""
-    conditions = book.rules[asker.place].conditions
+    conditions = book.rules[impl.place].conditions
     for group in _related(book, conditions):
-        if _can_hold(book, asker.hook, group):
+        if _can_hold(book, impl.hook, group):
             continue
         smaller = (names for size in (1, 2) for names in itertools.combinations(group, size))
         for names in smaller:
-            if not _can_hold(book, asker.hook, {name: group[name] for name in names}):
+            if not _can_hold(book, impl.hook, {name: group[name] for name in names}):
                 return names
         return tuple(group)
     return ()
@@ -222,25 +222,25 @@ def implies(book: Rulebook, hook: Hook, given: Conditions, wanted: Conditions) -
     return all(follows(name, text) for name, text in wanted.items())
 
 
-def holds_for_both(book: Rulebook, asker: Asker) -> bool:
+def holds_for_both(book: Rulebook, impl: HookImpl) -> bool:
     """Whether a rule's conditions can never hold for just one of the two cards of a battle."""
-    conditions = book.rules[asker.place].conditions
+    conditions = book.rules[impl.place].conditions
     return not any(
-        _can_hold(book, asker.hook, group, failing=group, failing_seat=2)
+        _can_hold(book, impl.hook, group, failing=group, failing_seat=2)
         for group in _related(book, conditions)
     )
 
 
-def can_answer(book: Rulebook, asker: Asker) -> bool:
+def can_answer(book: Rulebook, impl: HookImpl) -> bool:
     """Whether a live hook could say or do anything in some game.
 
     A plugin's hook may print or keep state, so it is shown real games only.
     """
-    if not book.rules[asker.place].wording.is_ours or asker.wraps or asker.named != ("game",):
+    if not book.rules[impl.place].wording.is_ours or impl.wraps or impl.named != ("game",):
         return True
-    imagined = _ImaginedGame(book, asker.hook, book.setup.seats, _numbers_near([]))
+    imagined = _ImaginedGame(book, impl.hook, book.setup.seats, _numbers_near([]))
     game = imagined.view()
-    return imagined.can_satisfy(lambda: asker.function(game) is not None)
+    return imagined.can_satisfy(lambda: impl.function(game) is not None)
 
 
 def _related(book: Rulebook, conditions: Conditions) -> Iterator[dict[str, str]]:
@@ -293,7 +293,7 @@ def _only_equal_values_tie(book: Rulebook) -> bool:
     """Whether the two cards that start a step of a war always have the same value."""
     hooks = ("warlab_takes_battle", "warlab_battle", "warlab_strength")
     is_plain = book.setup.seats == 2 and values_are_fixed(book)
-    return is_plain and not any(book.calls.askers[name] for name in hooks)
+    return is_plain and not any(book.dispatcher.impls[name] for name in hooks)
 
 
 def _cards_near(values: Iterable[Any]) -> list[Card]:

@@ -22,8 +22,8 @@ from warlab.game.hook import Stage
 from warlab.game.question import Question
 from warlab.plumbing.words import counted
 from warlab.rulebook.account.status import rule_statuses, wins_for_either_seat
-from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.dispatch import HookImpl
 
 _MOST_CARDS_TRIED = 60
 _SEE_BOTH_PLAYS = ("warlab_battle", "warlab_strength", "warlab_leaves_game")
@@ -34,10 +34,10 @@ def described(book: Rulebook, place: int) -> Rule:
     rule, status = book.rules[place], rule_statuses(book)[place]
     if not status.acts:
         return rule
-    askers = [a for a in book.askers if a.place == place and a.hook in status.acting_in]
+    impls = [a for a in book.impls if a.place == place and a.hook in status.acting_in]
     sentence = rule.wording.sentence or f"Play with {rule.name}."
     if status.replaced_in:
-        parts = [part_in_words(book, asker) for asker in askers]
+        parts = [part_in_words(book, impl) for impl in impls]
         others = [f"“{build_rule(use).in_words().rstrip('.')}”" for use in status.others]
         sentence = (
             f"{sentence} But a part of this gives way to the rule {listed(others)}."
@@ -46,11 +46,11 @@ def described(book: Rulebook, place: int) -> Rule:
         )
     if book.has_several_up and rule.wording.is_ours:
         sentence = re.sub(r"\b(lower|higher) card\b", r"\1 score", sentence)
-    notes = [*_about_jokers(book, askers), *_about_several_cards(book, rule, askers)]
+    notes = [*_about_jokers(book, impls), *_about_several_cards(book, rule, impls)]
     about_a_seat = any(CONDITIONS[name].about is About.SEAT for name in rule.conditions)
-    if about_a_seat and any(asker.hook.stage is Stage.ROUND for asker in askers):
+    if about_a_seat and any(impl.hook.stage is Stage.ROUND for impl in impls):
         notes.append("This can end the game only in a round that starts that way.")
-    if rule.conditions and any(wins_for_either_seat(book, asker) for asker in askers):
+    if rule.conditions and any(wins_for_either_seat(book, impl) for impl in impls):
         notes.append("If that fits both seats, it counts for neither.")
     if not notes and not status.replaced_in and not rule.wording.sentence:
         return rule
@@ -61,17 +61,17 @@ def with_sentence(rule: Rule, sentence: str) -> Rule:
     return attrs.evolve(rule, wording=attrs.evolve(rule.wording, sentence=sentence))
 
 
-def part_in_words(book: Rulebook, asker: Asker) -> str | None:
+def part_in_words(book: Rulebook, impl: HookImpl) -> str | None:
     """What just one of a rule's hooks does, where warlab can tell from its answers."""
-    name = asker.hook.name
+    name = impl.hook.name
     if name == "warlab_deal":
         # The sheet counts the hands itself.
         return ""
     if name == "warlab_seats":
         return f"The game is for {counted(book.setup.seats, 'seat')}."
-    if asker.wraps or {*asker.named} - {"seat"}:
+    if impl.wraps or {*impl.named} - {"seat"}:
         return None
-    answer, *others = (asker.call(Question(seat=s)) for s in range(1, book.setup.seats + 1))
+    answer, *others = (impl.call(Question(seat=s)) for s in range(1, book.setup.seats + 1))
     if answer is None or any(other != answer for other in others):
         return None
     if name == "warlab_lower_tie" and answer:
@@ -85,9 +85,9 @@ def part_in_words(book: Rulebook, asker: Asker) -> str | None:
     return "A seat puts won cards under the hand." if answer == UnderHand() else None
 
 
-def names_in_code(asker: Asker, helpers: bool = False) -> set[str]:
+def names_in_code(impl: HookImpl, helpers: bool = False) -> set[str]:
     """The globals and attributes that a hook mentions, or with `helpers` its module's functions."""
-    function = inspect.unwrap(asker.function)
+    function = inspect.unwrap(impl.function)
     module = getattr(function, "__globals__", {})
     names: set[str] = set()
     codes = [function.__code__] if hasattr(function, "__code__") else []
@@ -100,33 +100,33 @@ def names_in_code(asker: Asker, helpers: bool = False) -> set[str]:
     return names
 
 
-def _can_be_tried(book: Rulebook, asker: Asker) -> bool:
-    return not (asker.sees_game or asker.wraps or asker in book.outside.exposed)
+def _can_be_tried(book: Rulebook, impl: HookImpl) -> bool:
+    return not (impl.sees_game or impl.wraps or impl in book.outside.sharing_data)
 
 
-def _about_jokers(book: Rulebook, askers: list[Asker]) -> Iterator[str]:
+def _about_jokers(book: Rulebook, impls: list[HookImpl]) -> Iterator[str]:
     """A rule that turns the order of the cards round may leave the jokers on top."""
     cards = [book.setup.cards[copies[0]] for copies in book.setup.copies]
-    for asker in askers:
-        if asker.hook.name != "warlab_strength" or not _can_be_tried(book, asker):
+    for impl in impls:
+        if impl.hook.name != "warlab_strength" or not _can_be_tried(book, impl):
             continue
         with contextlib.suppress(WarlabError, TypeError):
-            ranked = sorted(cards, key=lambda card: asker.call(Question(card=card, seat=1)))
+            ranked = sorted(cards, key=lambda card: impl.call(Question(card=card, seat=1)))
             if len(ranked) > 2 and ranked[-1].rank == JOKER and ranked[0].value > ranked[-2].value:
                 yield "A joker still beats every other card."
 
 
-def _about_several_cards(book: Rulebook, rule: Rule, askers: list[Asker]) -> Iterator[str]:
+def _about_several_cards(book: Rulebook, rule: Rule, impls: list[HookImpl]) -> Iterator[str]:
     """Says which of a seat's face-up cards a rule, or its conditions, go by."""
     if not book.has_several_up:
         return
-    for asker in askers:
-        if asker.sees_game and "face_up" in names_in_code(asker):
+    for impl in impls:
+        if impl.sees_game and "face_up" in names_in_code(impl):
             yield "Of several face-up cards, only the last one turned up counts for this."
-        elif _goes_by_highest(book, asker):
+        elif _goes_by_highest(book, impl):
             yield (
                 "Here a card means the highest one turned up, and its value is the whole score."
-                if "value" in names_in_code(asker)
+                if "value" in names_in_code(impl)
                 else "Of several face-up cards, only the highest counts for this."
             )
     hooks = {hook.name for hook in rule.wording.hooks}
@@ -144,20 +144,20 @@ def _about_several_cards(book: Rulebook, rule: Rule, askers: list[Asker]) -> Ite
             yield "Use the scores for this, and not single cards."
 
 
-def _goes_by_highest(book: Rulebook, asker: Asker) -> bool:
+def _goes_by_highest(book: Rulebook, impl: HookImpl) -> bool:
     """Whether it matters to a hook which card stands for a play, and not only what it scores."""
-    hook = asker.hook
-    if "warlab_score" not in hook.fed_by or not hook.laid_by.keys() & {*asker.named}:
+    hook = impl.hook
+    if "warlab_score" not in hook.fed_by or not hook.laid_by.keys() & {*impl.named}:
         return False
-    if not _can_be_tried(book, asker):
-        return not book.rules[asker.place].wording.is_ours
+    if not _can_be_tried(book, impl):
+        return not book.rules[impl.place].wording.is_ours
     distinct = dict.fromkeys(card for card in book.setup.cards if card.rank != JOKER)
     level = [Card(c.rank, c.suit, value=2) for c in itertools.islice(distinct, _MOST_CARDS_TRIED)]
     answers = set()
     for card, other in itertools.permutations(level, 2):
         question = Question(card=card, other=other, beaten_by=other, seat=1, other_seat=2, depth=1)
         with contextlib.suppress(WarlabError):
-            answer = asker.call(question)
+            answer = impl.call(question)
             answers.add("card" if answer is card else "other" if answer is other else repr(answer))
         if len(answers) > 1:
             return True

@@ -20,8 +20,8 @@ from warlab.game.hook import Hook, Stage
 from warlab.game.question import Question
 from warlab.rulebook.account import possibility
 from warlab.rulebook.account.survey import has_wars, is_asked, is_unknown, survey
-from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.dispatch import HookImpl
 
 
 class Verdict(enum.Enum):
@@ -128,17 +128,17 @@ def later_uses(book: Rulebook, place: int) -> list[int]:
     ]
 
 
-def wins_for_either_seat(book: Rulebook, asker: Asker) -> bool:
+def wins_for_either_seat(book: Rulebook, impl: HookImpl) -> bool:
     """Whether a built-in rule gives a battle to whichever card it is asked about."""
-    if asker.hook.name != "warlab_battle" or asker.seat or asker.named != ("card",):
+    if impl.hook.name != "warlab_battle" or impl.seat or impl.named != ("card",):
         return False
-    is_ours = is_built_in(asker.use.type.origin)
-    return is_ours and all(asker.call(Question(card=card)) is card for card in book.setup.cards)
+    is_ours = is_built_in(impl.use.type.origin)
+    return is_ours and all(impl.call(Question(card=card)) is card for card in book.setup.cards)
 
 
-def hooks_of(book: Rulebook, place: int) -> list[Asker]:
+def hooks_of(book: Rulebook, place: int) -> list[HookImpl]:
     """The hooks of the rule at this place."""
-    return [asker for asker in book.askers if asker.place == place and not asker.is_idle]
+    return [impl for impl in book.impls if impl.place == place and not impl.is_idle]
 
 
 class _Account:
@@ -146,7 +146,7 @@ class _Account:
 
     def __init__(self, book: Rulebook) -> None:
         self._book = book
-        hooks = dict.fromkeys(asker.hook for asker in book.askers if not asker.is_idle)
+        hooks = dict.fromkeys(impl.hook for impl in book.impls if not impl.is_idle)
         self._surveys = {hook: survey(book, hook) for hook in hooks if is_asked(book, hook)}
         # Typed hands are a test of one deal, in which most rules are not expected to come up.
         self._whole_deck = not book.setup.hands
@@ -171,7 +171,7 @@ class _Account:
         book, later = self._book, later_uses(self._book, place)
         if self._always_give_way(place, later):
             return self._status(place, Cause.OVERRIDDEN, later)
-        of_hooks = [self._of_hook(asker) for asker in hooks_of(book, place)]
+        of_hooks = [self._of_hook(impl) for impl in hooks_of(book, place)]
         causes = [each for each in of_hooks if each.cause]
         # The hooks of a built-in rule are parts of one action, so it needs them all to hold.
         never_holds = next((each for each in causes if each.conditions), None)
@@ -192,7 +192,7 @@ class _Account:
     def _always_give_way(self, place: int, later: Sequence[int]) -> bool:
         """Whether, for each of its seats, a later use holds wherever this one does."""
         book, use = self._book, self._book.uses[place]
-        hooks = [asker.hook for asker in hooks_of(book, place)]
+        hooks = [impl.hook for impl in hooks_of(book, place)]
         covered = {
             other.seat
             for other in map(book.uses.__getitem__, later)
@@ -201,50 +201,52 @@ class _Account:
         seats = {use.seat} if use.seat else set(range(1, book.setup.seats + 1))
         return None in covered or seats <= covered
 
-    def _of_hook(self, asker: Asker) -> RuleStatus:
-        book, hook = self._book, asker.hook
+    def _of_hook(self, impl: HookImpl) -> RuleStatus:
+        book, hook = self._book, impl.hook
 
         def status(cause: Cause | None, others: Iterable[int] = ()) -> RuleStatus:
-            return attrs.evolve(self._status(asker.place, cause, others), hook=hook)
+            return attrs.evolve(self._status(impl.place, cause, others), hook=hook)
 
         if hook.stage is Stage.DECK and not self._whole_deck:
-            only_deck = all(each.hook.stage is Stage.DECK for each in hooks_of(book, asker.place))
+            only_deck = all(each.hook.stage is Stage.DECK for each in hooks_of(book, impl.place))
             return status(None if only_deck else Cause.NO_ANSWER)
         if not is_asked(book, hook):
-            senders = () if hook.only_with else book.calls.askers["warlab_winnings"]
+            senders = () if hook.only_with else book.dispatcher.impls["warlab_winnings"]
             return status(
                 Cause.NOT_ASKED,
                 [a.place for a in senders if a.decided] or [a.place for a in senders[:1]],
             )
-        if not self._has_wars and self._needs_a_war(asker):
+        if not self._has_wars and self._needs_a_war(impl):
             return status(Cause.NO_WAR)
         found = self._surveys[hook]
-        ahead = [a.place for a in found.overruled_by.get(asker, ()) if a in found.deciders]
-        if asker not in (*found.deciders, *found.wrappers) and ahead:
+        ahead = [a.place for a in found.overruled_by.get(impl, ()) if a in found.deciders]
+        if impl not in (*found.deciders, *found.wrappers) and ahead:
             return status(Cause.OVERRIDDEN, ahead)
-        if cards := self._missing_cards(asker):
+        if cards := self._missing_cards(impl):
             return attrs.evolve(status(Cause.NO_SUCH_CARD), cards=cards)
-        if asker.gate and (names := possibility.impossible_conditions(book, asker)):
+        if impl.condition_check and (names := possibility.impossible_conditions(book, impl)):
             return attrs.evolve(status(Cause.CONDITIONS), conditions=names)
-        if asker.wraps:
-            may_change = asker.decided or is_unknown(book, asker) or book.is_asked_in_play(hook)
+        if impl.wraps:
+            may_change = impl.decided or is_unknown(book, impl) or book.is_asked_in_play(hook)
             return status(None if may_change else Cause.CHANGES_NOTHING)
-        if asker.cancelled if asker not in found.deciders else self._picks_no_winner(asker):
+        if impl.cancelled if impl not in found.deciders else self._picks_no_winner(impl):
             return status(Cause.BOTH_CARDS)
-        if self._whole_deck and asker in found.redundant:
+        if self._whole_deck and impl in found.redundant:
             return status(Cause.CHANGES_NOTHING)
-        if asker not in found.deciders and hook.name == "warlab_claims_pot" and asker.has_opinion:
-            return status(Cause.NOT_ASKED, [a.place for a in book.calls.askers["warlab_face_down"]])
-        if asker not in found.deciders or not possibility.can_answer(book, asker):
+        if impl not in found.deciders and hook.name == "warlab_claims_pot" and impl.has_opinion:
+            return status(
+                Cause.NOT_ASKED, [a.place for a in book.dispatcher.impls["warlab_face_down"]]
+            )
+        if impl not in found.deciders or not possibility.can_answer(book, impl):
             return status(Cause.NO_ANSWER)
         return status(None, ahead)
 
-    def _missing_cards(self, asker: Asker) -> CardSet | None:
+    def _missing_cards(self, impl: HookImpl) -> CardSet | None:
         """A built-in rule is about the cards that it names. A plugin may be about all others."""
-        book, use = self._book, asker.use
+        book, use = self._book, impl.use
         if (
             not self._whole_deck
-            or asker.hook.stage is Stage.DECK
+            or impl.hook.stage is Stage.DECK
             or not is_built_in(use.type.origin)
         ):
             return None
@@ -255,17 +257,17 @@ class _Account:
                     return cards
         return None
 
-    def _picks_no_winner(self, asker: Asker) -> bool:
+    def _picks_no_winner(self, impl: HookImpl) -> bool:
         """Whether a rule gives each card of a battle the win, and its conditions cannot choose."""
         book = self._book
-        return wins_for_either_seat(book, asker) and possibility.holds_for_both(book, asker)
+        return wins_for_either_seat(book, impl) and possibility.holds_for_both(book, impl)
 
-    def _needs_a_war(self, asker: Asker) -> bool:
-        is_built = is_built_in(asker.use.type.origin)
-        if asker.hook.name == "warlab_limits" and is_built and not asker.sees_game:
-            limit = asker.call(Question())
+    def _needs_a_war(self, impl: HookImpl) -> bool:
+        is_built = is_built_in(impl.use.type.origin)
+        if impl.hook.name == "warlab_limits" and is_built and not impl.sees_game:
+            limit = impl.call(Question())
             return isinstance(limit, Limit) and limit == Limit(wars_won=limit.wars_won)
-        return asker.hook.first_depth > 0 or asker.hook.name == "warlab_claims_pot"
+        return impl.hook.first_depth > 0 or impl.hook.name == "warlab_claims_pot"
 
     def _status(self, place: int, cause: Cause | None, others: Iterable[int]) -> RuleStatus:
         uses = self._book.uses

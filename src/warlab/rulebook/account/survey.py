@@ -18,9 +18,9 @@ from warlab.game.cards import Card
 from warlab.game.hook import Hook, Stage
 from warlab.game.question import Parts, Question
 from warlab.hookspecs import HOOKS
-from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.calls import Calls
+from warlab.rulebook.dispatch import HookImpl
+from warlab.rulebook.dispatch.dispatcher import Dispatcher
 from warlab.rulebook.questions import SEATS, can_be_listed, space
 from warlab.rulebook.referee import Referee
 
@@ -32,45 +32,49 @@ _MOST_SAMPLED = 3000
 class Survey:
     """Which rules answer one hook's questions, as far as that is known before play."""
 
-    deciders: list[Asker]
+    deciders: list[HookImpl]
     """Those whose answers may be used, in calling order."""
-    wrappers: list[Asker]
+    wrappers: list[HookImpl]
     left: list[Question]
     """The questions that may come to the default. With none, the last decider replaces it."""
-    answers: Mapping[Asker, list[Any]] = attrs.Factory(dict)
+    answers: Mapping[HookImpl, list[Any]] = attrs.Factory(dict)
     """The answers that are used, of each decider that could be asked."""
-    overruled_by: Mapping[Asker, list[Asker]] = attrs.Factory(dict)
+    overruled_by: Mapping[HookImpl, list[HookImpl]] = attrs.Factory(dict)
     """For a rule with an opinion, the rules that may answer those questions before it can."""
-    redundant: Collection[Asker] = ()
+    redundant: Collection[HookImpl] = ()
     """Exceptions that are none: wherever they answer, the default would say the same."""
 
     @property
-    def sole_decider(self) -> Asker | None:
+    def sole_decider(self) -> HookImpl | None:
         """The rule that answers every question, if one does."""
         alone = len(self.deciders) == 1 and not self.left and not self.wrappers
         return self.deciders[0] if alone else None
 
 
-def is_unknown(book: Rulebook, asker: Asker) -> bool:
+def is_unknown(book: Rulebook, impl: HookImpl) -> bool:
     """Whether only play shows what a rule answers."""
     # A condition on a card's strength goes by the battle, which is not in the question.
-    sees_battle = asker.gate is not None and asker.hook.name == "warlab_strength"
-    return asker.live or sees_battle or asker in book.outside.exposed
+    sees_battle = impl.condition_check is not None and impl.hook.name == "warlab_strength"
+    return impl.live or sees_battle or impl in book.outside.sharing_data
 
 
 def values_are_fixed(book: Rulebook) -> bool:
     """Whether each card battles with its value in the deck, and not a score or a changing one."""
-    return not book.has_several_up and not book.calls.varies("warlab_value")
+    return not book.has_several_up and not book.dispatcher.varies("warlab_value")
 
 
 def can_tie(book: Rulebook) -> bool:
     battles = book.tables.get("warlab_battle")
-    return battles is None or TIE in battles.cells or bool(book.calls.askers["warlab_takes_battle"])
+    return (
+        battles is None
+        or TIE in battles.cells
+        or bool(book.dispatcher.impls["warlab_takes_battle"])
+    )
 
 
 def has_wars(book: Rulebook) -> bool:
     """Whether any seat ever lays cards for a war."""
-    if not can_tie(book) or not book.calls.askers["warlab_joins_war"]:
+    if not can_tie(book) or not book.dispatcher.impls["warlab_joins_war"]:
         return can_tie(book)
     joins = survey(book, HOOKS["warlab_joins_war"])
     is_sure = not joins.left and not joins.wrappers and len(joins.answers) == len(joins.deciders)
@@ -81,7 +85,7 @@ def is_scoring(book: Rulebook) -> bool:
     """Whether pots are sure to go to score piles, also where a live rule sets the limits."""
     if book.round_rules:
         return book.round_rules.scoring
-    last_word = next(iter(book.calls.askers["warlab_winnings"]), None)
+    last_word = next(iter(book.dispatcher.impls["warlab_winnings"]), None)
     if last_word is None or last_word.wraps or is_unknown(book, last_word):
         return False
     return isinstance(last_word.call(Question(seat=1)), ScorePile)
@@ -96,97 +100,99 @@ def is_asked(book: Rulebook, hook: Hook) -> bool:
 
 def survey(book: Rulebook, hook: Hook, without: Container[int] = ()) -> Survey:
     """Put a hook's questions to its rules, leaving out the rules at the places in `without`."""
-    own = [a for a in book.calls.askers[hook.name] if not a.is_idle and a.place not in without]
-    askers, wrappers = [a for a in own if not a.wraps], [a for a in own if a.wraps]
+    own = [a for a in book.dispatcher.impls[hook.name] if not a.is_idle and a.place not in without]
+    impls, wrappers = [a for a in own if not a.wraps], [a for a in own if a.wraps]
     if hook.every_answer_counts or hook.stage is Stage.AFTER:
         return Survey(
-            [a for a in askers if a.decided or a.has_opinion or a.live], wrappers, [Question()]
+            [a for a in impls if a.decided or a.has_opinion or a.live], wrappers, [Question()]
         )
     if hook.stage in (Stage.SEATING, Stage.DECK):
         # The deal has asked these already.
-        deciders = [asker for asker in askers if asker.decided]
-        overruled = {a: deciders for a in askers if a.has_opinion and not a.decided}
+        deciders = [impl for impl in impls if impl.decided]
+        overruled = {a: deciders for a in impls if a.has_opinion and not a.decided}
         return Survey(deciders, wrappers, [] if deciders else [Question()], overruled_by=overruled)
     with _leaving_no_trace(book):
-        return attrs.evolve(_ask_all(book, hook, askers), wrappers=wrappers)
+        return attrs.evolve(_ask_all(book, hook, impls), wrappers=wrappers)
 
 
-def _ask_all(book: Rulebook, hook: Hook, askers: Sequence[Asker]) -> Survey:
-    """Survey a hook whose first answer counts. `askers` are in calling order, without wrappers.
+def _ask_all(book: Rulebook, hook: Hook, impls: Sequence[HookImpl]) -> Survey:
+    """Survey a hook whose first answer counts. `impls` are in calling order, without wrappers.
 
     A rule that can be asked now either answers a question or passes. Any other is `unsure`: it may
     answer each question that reaches it, and may also pass it on.
     """
-    known = [asker for asker in askers if not is_unknown(book, asker)]
+    known = [impl for impl in impls if not is_unknown(book, impl)]
     questions, is_complete = _questions(book, hook, in_full=bool(known))
-    # Vetting has shown whether a pure hook ever has an opinion, unless play brings other values.
-    is_vetted = can_be_listed(hook) and (values_are_fixed(book) or not _has_values(hook))
+    # The purity check has shown if a hook ever has an opinion, unless play brings other values.
+    is_checked = can_be_listed(hook) and (values_are_fixed(book) or not _has_values(hook))
     unsure = {
-        asker
-        for asker in askers
-        if (asker not in known or not is_complete)
-        and (asker.has_opinion or asker.live or not is_vetted or asker in book.outside.exposed)
+        impl
+        for impl in impls
+        if (impl not in known or not is_complete)
+        and (impl.has_opinion or impl.live or not is_checked or impl in book.outside.sharing_data)
     }
     # Conditions that hold for every question of a sample may still fail in play.
-    may_pass = {asker for asker in unsure if asker.gate and not is_complete and _has_values(hook)}
+    may_pass = {
+        impl for impl in unsure if impl.condition_check and not is_complete and _has_values(hook)
+    }
 
-    left, answers, overruled_by = [], defaultdict(list), defaultdict[Asker, set[Asker]](set)
-    reached, matters, passes = set[Asker](), set[Asker](), set[Asker]()
+    left, answers, overruled_by = [], defaultdict(list), defaultdict[HookImpl, set[HookImpl]](set)
+    reached, matters, passes = set[HookImpl](), set[HookImpl](), set[HookImpl]()
     for question in questions:
-        asked = [asker for asker in askers if asker.applies(question)]
-        said = {asker: _answer(asker, question) for asker in asked if asker in known}
-        passes.update(asker for asker, answer in said.items() if answer is None)
+        asked = [impl for impl in impls if impl.applies(question)]
+        said = {impl: _answer(impl, question) for impl in asked if impl in known}
+        passes.update(impl for impl, answer in said.items() if answer is None)
         speakers = [a for a in asked if said.get(a) is not None or a in unsure]
         is_answered = False
-        for order, asker in enumerate(speakers):
-            overruled_by[asker].update(speakers[:order])
+        for order, impl in enumerate(speakers):
+            overruled_by[impl].update(speakers[:order])
             if is_answered:
                 continue
-            reached.add(asker)
-            if (answer := said.get(asker)) is None:
+            reached.add(impl)
+            if (answer := said.get(impl)) is None:
                 continue
-            answers[asker].append(answer)
-            is_answered = asker not in may_pass
-            if asker not in matters and (speakers[order + 1 :] or _differs(hook, question, answer)):
-                matters.add(asker)
+            answers[impl].append(answer)
+            is_answered = impl not in may_pass
+            if impl not in matters and (speakers[order + 1 :] or _differs(hook, question, answer)):
+                matters.add(impl)
         if not is_answered:
             left.append(question)
         # Pairs of cards are many, and the rest could show nothing new about a rule on its own.
-        if len(hook.laid_by) == 2 and len(askers) == 1 and left and matters:
+        if len(hook.laid_by) == 2 and len(impls) == 1 and left and matters:
             break
 
-    exceptions = [a for a in answers if a.gate or a in passes] if is_complete else []
+    exceptions = [a for a in answers if a.condition_check or a in passes] if is_complete else []
     return Survey(
-        [asker for asker in askers if asker in reached],
+        [impl for impl in impls if impl in reached],
         [],
         left,
         answers,
-        {asker: [a for a in askers if a in ahead] for asker, ahead in overruled_by.items()},
-        [asker for asker in exceptions if asker not in matters],
+        {impl: [a for a in impls if a in ahead] for impl, ahead in overruled_by.items()},
+        [impl for impl in exceptions if impl not in matters],
     )
 
 
 @contextlib.contextmanager
 def _leaving_no_trace(book: Rulebook) -> Iterator[None]:
     """An answer to a made-up question must not count as one that a game has used."""
-    decided = [asker.decided for asker in book.askers]
+    decided = [impl.decided for impl in book.impls]
     try:
         yield
     finally:
-        for asker, was in zip(book.askers, decided, strict=True):
-            asker.decided = was
+        for impl, was in zip(book.impls, decided, strict=True):
+            impl.decided = was
 
 
-def _answer(asker: Asker, question: Question) -> Any:
+def _answer(impl: HookImpl, question: Question) -> Any:
     """A made-up question may be one that no game asks, so a failure is left for play to find."""
     with contextlib.suppress(WarlabError):
-        return asker.answer(question)
+        return impl.answer(question)
     return None
 
 
 @functools.cache
-def _classic_game() -> Calls:
-    return Calls([])
+def _classic_game() -> Dispatcher:
+    return Dispatcher([])
 
 
 def _differs(hook: Hook, question: Question, answer: Any) -> bool:
@@ -207,10 +213,10 @@ def _questions(book: Rulebook, hook: Hook, in_full: bool) -> tuple[Iterator[Ques
 
     Unless they are wanted `in_full`, they differ only in their seats and one card.
     """
-    pure = [asker for asker in book.askers if not asker.live]
-    referee = Referee(book.calls if pure == book.askers else Calls(pure), book.setup.decks)
+    pure = [impl for impl in book.impls if not impl.live]
+    referee = Referee(book.dispatcher if pure == book.impls else Dispatcher(pure), book.setup.decks)
     if can_be_listed(hook):
-        read = book.calls.parts_read[hook.name]
+        read = book.dispatcher.parts_read[hook.name]
         read = read if in_full else read & set(SEATS)
         read |= {"card"} if hook.stage is Stage.CARD or not in_full else set()
         every = space(hook, read, book.setup, book.stakes)
@@ -221,7 +227,7 @@ def _questions(book: Rulebook, hook: Hook, in_full: bool) -> tuple[Iterator[Ques
         is_complete = False
     is_scored = book.has_several_up and "warlab_score" in hook.fed_by
     is_complete &= not is_scored and not any(
-        is_unknown(book, asker) for feed in hook.fed_by for asker in book.calls.askers[feed]
+        is_unknown(book, impl) for feed in hook.fed_by for impl in book.dispatcher.impls[feed]
     )
     questions = (referee.question(hook.name, each) for each in parts if each is not None)
     if hook.name == "warlab_claims_pot" and list(book.stakes) == [1]:

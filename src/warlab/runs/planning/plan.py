@@ -23,7 +23,7 @@ from warlab.rulebook.account.sentences import described
 from warlab.rulebook.account.status import rule_statuses
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
-from warlab.rulebook.inspection.sameness import differ_only_in_watchers
+from warlab.rulebook.purity.same_game import differ_only_in_observers
 from warlab.runs.planning.request import Request
 from warlab.runs.record import RuleRecord, Run, SpeltOut, VariantRecord, sweep_of
 from warlab.runs.settings import Settings
@@ -53,8 +53,8 @@ def new_run(
     for record, book, own_sources in zip(records, books, sources, strict=True):
         record.term_sources = own_sources
         record.same_game = record.fingerprint == records[0].fingerprint
-        record.same_game |= differ_only_in_watchers(book, books[0])
-        if settings.hands and not settings.any_order and book.is_tabled and not chance_in(book):
+        record.same_game |= differ_only_in_observers(book, books[0])
+        if settings.hands and not settings.any_order and book.is_all_tables and not chance_in(book):
             record.notes.append(
                 f"{record.name} leaves nothing to chance, so every game is the same."
             )
@@ -144,7 +144,7 @@ def describe_variant(
         fingerprint=fingerprint(book),
         notes=implied_rules(book),
         may_count=may_count(book),
-        counters=[asker.rule for asker in book.calls.askers["warlab_after_round"]],
+        counters=[impl.rule for impl in book.dispatcher.impls["warlab_after_round"]],
         value_bands=value_bands(book.setup) if VALUE in settings.by else [],
         hand_sizes=list(book.setup.sizes),
     )
@@ -178,7 +178,7 @@ def _paces(use: RuleUse) -> dict[str, float]:
 
 def may_count(book: Rulebook) -> bool:
     """Whether any rule has the one hook that may call `game.count`."""
-    return bool(book.calls.askers["warlab_after_round"])
+    return bool(book.dispatcher.impls["warlab_after_round"])
 
 
 def _check_ranks(books: Sequence[Rulebook], settings: Settings) -> None:

@@ -27,7 +27,7 @@ from warlab.plumbing.options import declared_by
 from warlab.plumbing.words import counted, normal, shell_word
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
-from warlab.rulebook.inspection.outside import Findings
+from warlab.rulebook.purity.outside import Findings
 from warlab.runs.planning.plan import added_names
 from warlab.runs.planning.request import Request
 from warlab.runs.record import RuleRecord, Run, VariantRecord

@@ -110,7 +110,7 @@ def _job(run: Run, books: Sequence[Rulebook], keep_games: bool) -> Job:
             paired=record.paired,
             arguments=record.arguments,
             fingerprint=record.fingerprint,
-            is_tabled=book.is_tabled,
+            is_all_tables=book.is_all_tables,
             findings=book.outside.findings,
         )
         for record, book in zip(run.variants, books, strict=True)

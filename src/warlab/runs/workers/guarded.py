@@ -16,7 +16,7 @@ from warlab.engines.reference.engine import ReferenceEngine
 from warlab.errors import ImpureRuleError, InputError
 from warlab.limits import TREE_BYTES
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.inspection.outside import Findings, OutsideStateError
+from warlab.rulebook.purity.outside import Findings, OutsideStateError
 from warlab.runs.record import hand_flags, play_command, seeded_game
 from warlab.runs.settings import Settings
 from warlab.runs.workers.trials import Trials, suspect_rules
@@ -32,7 +32,7 @@ class Task:
     paired: bool
     arguments: str | None
     fingerprint: str
-    is_tabled: bool
+    is_all_tables: bool
     findings: Findings
 
 
@@ -72,7 +72,7 @@ class GuardedEngine:
             paired=False,
             arguments=arguments,
             fingerprint="",
-            is_tabled=book.is_tabled,
+            is_all_tables=book.is_all_tables,
             findings=book.outside.findings,
         )
         return cls(task, book, settings, TREE_BYTES)

@@ -79,7 +79,7 @@ def python_pool(
 
 def _runs_python(job: Job) -> bool:
     """Return whether any variant runs Python code during play."""
-    return any(task.engine != "fast" or not task.is_tabled for task in job.tasks)
+    return any(task.engine != "fast" or not task.is_all_tables for task in job.tasks)
 
 
 @contextlib.contextmanager
@@ -122,7 +122,7 @@ def _start_worker(worker: Work[Any], dismissal: Any) -> None:
 
     def leave_when_unwanted() -> None:
         # A worker must neither finish a long game after Ctrl-C, nor outlive a killed parent.
-        with stalls.named():
+        with stalls.reported():
             multiprocessing.connection.wait([dismissal, parent.sentinel])
         os._exit(0)
 

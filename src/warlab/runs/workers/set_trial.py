@@ -1,7 +1,7 @@
 """Refusing a rule that goes by the order of a set, which changes each time that Python starts.
 
 The order of a set of text, suits or cards follows from a hash that is salted for each process. So a
-rule with a suspect use of a set (see `rulebook/inspection/sets.py`) is tried in new processes, each
+rule with a suspect use of a set (see `rulebook/purity/sets.py`) is tried in new processes, each
 with another `PYTHONHASHSEED`. Each reports a digest of the rule's tables and first games, and these
 must agree. The seeds are fixed, so the verdict on a rule is always the same.
 
@@ -30,8 +30,8 @@ from warlab.game.cards import Card
 from warlab.game.measures import ROWS
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import digest_of_answers
-from warlab.rulebook.inspection.reach import Reach, reach_of
-from warlab.rulebook.inspection.sets import OrderUse, constant_sets, suspect_uses
+from warlab.rulebook.purity.reach import Reach, reach_of
+from warlab.rulebook.purity.sets import OrderUse, constant_sets, suspect_uses
 
 Hands = Sequence[Sequence[Card]] | None
 """The typed hands that replace the deck, if any do."""
@@ -71,7 +71,7 @@ def refuse_set_order(books: Sequence[Rulebook], hands: Hands = None) -> list[str
 
 
 def _reach(book: Rulebook, place: int) -> Reach:
-    return reach_of([asker.function for asker in book.askers if asker.place == place])
+    return reach_of([impl.function for impl in book.impls if impl.place == place])
 
 
 def _repeats(uses: Sequence[RuleUse], place: int, hands: Hands) -> bool | None:
@@ -117,12 +117,12 @@ def _report_from_process(payload: bytes, hash_seed: int) -> _Report:
 
 def _report(payload: bytes) -> _Report:
     uses, place, cards = pickle.loads(payload)
-    book = Rulebook(uses, cards, vet=False)
+    book = Rulebook(uses, cards, check_purity=False)
     figures: list[object] = [digest_of_answers(book)]
     run_key, rounds = streams.run_key(0, book.setup.deal_key), 0
     # The run itself will meet a rule's error, and report it.
     with contextlib.suppress(WarlabError):
-        while rounds < _ROUNDS and (not book.is_tabled or book.outside.reason):
+        while rounds < _ROUNDS and (not book.is_all_tables or book.outside.reason):
             game = ReferenceGame(book, streams.game_key(run_key, len(figures)))
             game.state.end = game.run(_ROUNDS_A_GAME)
             totals = [getattr(game.state, row) for row in ROWS]

@@ -44,8 +44,8 @@ class _Outcome(NamedTuple):
 
 def suspect_rules(book: Rulebook, name: str) -> str:
     """The rules that a failed trial may be due to, for a message. `name` is the variant's."""
-    askers = book.outside.reasons or book.unvetted
-    return listed(dict.fromkeys(asker.rule for asker in askers) or [name], "or")
+    impls = book.outside.reasons or book.play_only
+    return listed(dict.fromkeys(impl.rule for impl in impls) or [name], "or")
 
 
 class Trials:
@@ -64,7 +64,7 @@ class Trials:
         `play_closely` also watches for random generators in code that could not be read.
         """
         outside, stop = self._book.outside, Stop()
-        if self._book.is_tabled and not outside.reason:
+        if self._book.is_all_tables and not outside.reason:
             return
         games = min(games, self._settings.games or games)
         rounds = min(_TRIAL_ROUNDS, self._settings.max_rounds)

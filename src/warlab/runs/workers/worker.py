@@ -66,7 +66,7 @@ class Worker:
 
     def __init__(self, job: Job, books: Sequence[Rulebook]) -> None:
         self.job, self.books = job, books
-        learning = sum(not book.is_tabled for book in books)
+        learning = sum(not book.is_all_tables for book in books)
         budget = min(TREE_BYTES, RUN_TREE_BYTES // max(learning, 1))
         self._engines = [
             GuardedEngine(task, book, job.settings, budget)
@@ -80,7 +80,7 @@ class Worker:
     @classmethod
     def rebuild(cls, job: Job) -> "Worker":
         """Make a worker in another process, checking that it has the same rules."""
-        books = [Rulebook(task.rules, job.settings.cards, vet=False) for task in job.tasks]
+        books = [Rulebook(task.rules, job.settings.cards, check_purity=False) for task in job.tasks]
         pairs = list(zip(job.tasks, books, strict=True))
         for task, book in pairs:
             book.outside.adopt(task.findings)

@@ -17,7 +17,7 @@ the root reads how many cards the seat holds, and there is a leaf for each count
    tree (`forest`). The next time that those reads give those values, Python is not called.
 
 This is sound on two conditions. Every read must be recorded: one that cannot be ends the path in a
-node that always calls Python. And equal reads must give equal answers: `rulebook/inspection` finds
+node that always calls Python. And equal reads must give equal answers: `rulebook/purity` finds
 the hooks for which they may not, and their questions are never learnt.
 
 Nothing in this package is compiled. Trees last for one run, in one process.

@@ -13,9 +13,9 @@ from warlab.engines.fast.trees.paths import Cause
 from warlab.errors import listed
 from warlab.game.hook import Stage
 from warlab.hookspecs import HOOKS
-from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.inspection.lines import line_of
+from warlab.rulebook.dispatch import HookImpl
+from warlab.rulebook.purity.lines import line_of
 
 # Learning a path costs several times what a bare call does. So after a tree's first paths only one
 # call in so many is learnt from, and a tree whose situations never repeat wastes little.
@@ -54,7 +54,7 @@ class CallStats:
         """Why a hook that has a say in a question must be called every time, if one must."""
         outside = self._book.outside
         if question >= hook_numbers.AFTER_ROUND:
-            return outside.reasons.get(self._askers(question)[0])
+            return outside.reasons.get(self._impls(question)[0])
         return outside.reason_for(*_hooks_of(question))
 
     def is_worth_learning(self, question: int) -> bool:
@@ -77,12 +77,12 @@ class CallStats:
             return None
         # Comparisons go to Python only because of the hook that gave their values.
         question, number = max(calls, key=lambda key: (key[0] != hook_numbers.COMPARE, calls[key]))
-        askers, cause = self._askers(question), self._causes[number]
+        impls, cause = self._impls(question), self._causes[number]
         if cause.is_whole:
             return f"{cause.what}, so its hook is called every time"
-        code = getattr(askers[0].function, "__code__", None)
-        line = cause.line or (line_of(code) if code and len(askers) == 1 else None)
-        rules = listed(dict.fromkeys(asker.rule for asker in askers), "or")
+        code = getattr(impls[0].function, "__code__", None)
+        line = cause.line or (line_of(code) if code and len(impls) == 1 else None)
+        rules = listed(dict.fromkeys(impl.rule for impl in impls), "or")
         return f"{rules} ({line}) {cause.what}" if line else f"{rules} {cause.what}"
 
     def by_hook(self, walks: list[int]) -> dict[str, Asked]:
@@ -95,13 +95,15 @@ class CallStats:
                 found[name] = Asked(before.times + asked, before.in_python + in_python)
         return found
 
-    def _askers(self, question: int) -> list[Asker]:
+    def _impls(self, question: int) -> list[HookImpl]:
         """The rules' hooks that most likely made a question go to Python."""
         book = self._book
         if question >= hook_numbers.AFTER_ROUND:
-            return [book.calls.askers["warlab_after_round"][question - hook_numbers.AFTER_ROUND]]
-        suspects, hooks = book.unvetted or book.askers, _hooks_of(question)
-        return [asker for asker in suspects if asker.hook.name in hooks] or suspects
+            return [
+                book.dispatcher.impls["warlab_after_round"][question - hook_numbers.AFTER_ROUND]
+            ]
+        suspects, hooks = book.play_only or book.impls, _hooks_of(question)
+        return [impl for impl in suspects if impl.hook.name in hooks] or suspects
 
 
 def _hooks_of(question: int) -> list[str]:

@@ -26,8 +26,8 @@ from warlab.game.outcomes import DRAW
 from warlab.game.question import Parts
 from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_CARDS
-from warlab.rulebook.askers import Asker
 from warlab.rulebook.book import Rulebook
+from warlab.rulebook.dispatch import HookImpl
 from warlab.rulebook.pickup import Key, sort_keys
 from warlab.rulebook.questions import FLAGS, SEATS
 from warlab.rulebook.referee import NO_LIMIT, Face, Referee, Valued
@@ -96,8 +96,8 @@ class QuestionHandlers:
         self._words, self._recorder = memory.words, memory.recorder
         self._values = _ValueNumbers(memory, forest)
         self._scored = book.has_several_up
-        self._score_goes_by_seat = book.calls.goes_by_seat("warlab_score")
-        self._faces_have_values = self._scored or book.calls.varies("warlab_value")
+        self._score_goes_by_seat = book.dispatcher.goes_by_seat("warlab_score")
+        self._faces_have_values = self._scored or book.dispatcher.varies("warlab_value")
         self._kinds = dict(zip(book.setup.cards, book.setup.kinds, strict=True))
         self._names = {id(card): ~n for deck in referee.decks for n, card in enumerate(deck)}
         self._forms = {hook: self._form(hook) for hook in HOOKS.values()}
@@ -110,10 +110,10 @@ class QuestionHandlers:
             hook_numbers.COMPARE: self._compare,
             hook_numbers.ROUND_RULES: self._round_rules,
         }
-        for number, asker in enumerate(
-            book.calls.askers["warlab_after_round"], hook_numbers.AFTER_ROUND
+        for number, impl in enumerate(
+            book.dispatcher.impls["warlab_after_round"], hook_numbers.AFTER_ROUND
         ):
-            self.questions[number] = self._after_round(asker)
+            self.questions[number] = self._after_round(impl)
 
     def _any_hook(self, number: int) -> int:
         hook = HOOKS[PLAY_HOOKS[number]]
@@ -137,7 +137,7 @@ class QuestionHandlers:
 
     def _form(self, hook: Hook) -> _Form:
         """Work out a question's layout. A part that no rule names is not recorded as read."""
-        read = self._book.calls.parts_read[hook.name]
+        read = self._book.dispatcher.parts_read[hook.name]
         if hook.name == "warlab_battle" and self._reader.seats == 2:
             # Between two seats, a battle is always put the same way round.
             read = read.difference(SEATS)
@@ -195,7 +195,7 @@ class QuestionHandlers:
         """Answer how many cards each seat lays face down. `seat` is the set of fighters."""
         hook, seats = HOOKS["warlab_face_down"], range(1, self._reader.seats + 1)
         parts, fighters = self._parts(hook), list(seats)
-        if self._book.calls.goes_by_seat(hook.name):
+        if self._book.dispatcher.goes_by_seat(hook.name):
             fighters = self._seats_in(self._memory.arguments + hook.parts.index("seat"))
         answers = self._referee.stakes(parts["card"], parts["other_seat"], parts["depth"], fighters)
         stakes = dict(zip(fighters, answers, strict=True))
@@ -223,29 +223,29 @@ class QuestionHandlers:
         """Answer with twice the key's number, or with an odd number for a shuffled pot."""
         key = self._referee.pickup_key(**self._parts(HOOKS["warlab_pickup_key"]))
         if key.value is SHUFFLED:
-            return 2 * [None, *self._book.askers].index(key.asker) + 1
-        return 2 * self._values.number(key, (key.asker, repr(key.value)))
+            return 2 * [None, *self._book.impls].index(key.impl) + 1
+        return 2 * self._values.number(key, (key.impl, repr(key.value)))
 
     def _compare(self) -> int:
         """Answer which of two values, or of two pickup keys, is the higher."""
         words = self._memory.arguments, self._memory.arguments + 1
         pair: Any = [self._values[self._memory.read(word)] for word in words]
         if isinstance(pair[0], Key):
-            pair = sort_keys(pair, self._book.calls.askers["warlab_pickup_key"])
+            pair = sort_keys(pair, self._book.dispatcher.impls["warlab_pickup_key"])
         first, second = pair
         return FIRST if first > second else SECOND if first < second else TIE
 
     def _round_rules(self) -> Reply:
         return round_rules_cells(self._referee.round_rules())
 
-    def _after_round(self, asker: Asker) -> Callable[[], Reply]:
+    def _after_round(self, impl: HookImpl) -> Callable[[], Reply]:
         """Make one rule's handler. It may run in every round, and a closure is quickest to call."""
         recorder, words, winner = self._recorder, self._words, self._memory.winner
 
         def answer() -> Reply:
             if recorder.active:
                 self._memory.assume(winner)
-            actions = self._referee.after_round(asker, words[winner])
+            actions = self._referee.after_round(impl, words[winner])
             return self._listed(actions) if actions else 0
 
         return answer

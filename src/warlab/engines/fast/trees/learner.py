@@ -44,7 +44,7 @@ class Learner:
         # Cards of its own, since their class changes while their reads are noted.
         copies = {id(deck): tuple(map(attrs.evolve, deck)) for deck in book.setup.decks}
         decks = [copies[id(deck)] for deck in book.setup.decks]
-        self.referee = referee = Referee(book.calls, decks, self._recorder.with_value)
+        self.referee = referee = Referee(book.dispatcher, decks, self._recorder.with_value)
         self._scratches = ScratchStore(book, referee, memory, self._recorder, self._forest)
         self.reader = KernelStateReader(book, decks, memory, self._scratches)
         self._questions = QuestionHandlers(

@@ -3,7 +3,7 @@
 from typing import Final, NamedTuple
 
 from warlab.engines.fast.trees.forest import Step
-from warlab.rulebook.inspection.lines import running_line
+from warlab.rulebook.purity.lines import running_line
 
 _LONGEST_PATH: Final = 100
 # A path that tells apart more ways for cards to lie than this would hardly ever come again. It is

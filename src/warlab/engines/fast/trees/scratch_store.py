@@ -14,7 +14,7 @@ from warlab.engines.fast.trees.game_memory import GameMemory
 from warlab.engines.fast.trees.recorder import Recorder
 from warlab.game.cards import Card
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.inspection.scratch import Freezer, Frozen, marked_cards, whereabouts
+from warlab.rulebook.purity.scratch import Freezer, Frozen, marked_cards, whereabouts
 from warlab.rulebook.referee import Place, Referee
 
 # For the rest of the game, Python keeps the dictionary itself. A lower number is of a content with
@@ -45,7 +45,7 @@ class ScratchStore:
         self._dictionaries: list[dict[Any, Any]] = [{} for _ in rules]
         self._kept: tuple[list[Frozen], object] = [], None
         self._with_outside_state = {
-            asker.live_rule.number for asker in book.outside.reasons if asker.live_rule
+            impl.live_rule.number for impl in book.outside.reasons if impl.live_rule
         }
         self.opened: set[int] = set()
         """The rules whose numbered scratch this call has looked at."""

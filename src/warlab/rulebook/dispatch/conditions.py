@@ -35,7 +35,7 @@ class TableShape:
     """Whether a seat may turn up several cards for one battle."""
 
 
-class Keeper:
+class RuleConditions:
     """The conditions of one use of a rule, with what they remember. All its hooks share them."""
 
     def __init__(self, rule: Rule, table: TableShape) -> None:
@@ -83,43 +83,43 @@ class Keeper:
             self.view(hook).scratch.pop("battle's draws", None)
 
 
-class Gate:
+class ConditionCheck:
     """A rule's conditions as they apply to one of its hooks."""
 
-    def __init__(self, keeper: Keeper, hook: Hook, seat: int | None) -> None:
-        self.keeper, self.hook = keeper, hook
-        about = {condition.about for condition, _ in keeper.tests}
+    def __init__(self, conditions: RuleConditions, hook: Hook, seat: int | None) -> None:
+        self.conditions, self.hook = conditions, hook
+        about = {condition.about for condition, _ in conditions.tests}
         self._about_a_seat, self._about_a_pair = about != {About.TABLE}, About.PAIR in about
-        self._any_seat = keeper.whole_table or goes_by_any_seat(hook, seat)
+        self._any_seat = conditions.whole_table or goes_by_any_seat(hook, seat)
         self._is_strength = hook.name == "warlab_strength"
-        has_own_card = hook.laid_by.get("card", "") == hook.own_seat and not keeper.whole_table
+        has_own_card = hook.laid_by.get("card", "") == hook.own_seat and not conditions.whole_table
         self._cards = list(hook.laid_by) if has_own_card else []
         """The arguments that hold the seat's card, and then the other card."""
         # A table of every pair of cards at every depth takes longer to fill than a run does.
         self.has_depth = "depth" in hook.parts and len(hook.laid_by) < 2
         self._has_both_cards = len(self._cards) == 2
         if self._is_strength:
-            self._has_both_cards = bool(seat) or keeper.table.two_seats
+            self._has_both_cards = bool(seat) or conditions.table.two_seats
 
-        from_game = {each.about for each, _ in keeper.tests if not self._is_in_question(each)}
+        from_game = {each.about for each, _ in conditions.tests if not self._is_in_question(each)}
         # Laying cards can change what conditions see. So a rule that says how many are turned up is
         # tested just then, and that settles whether it scores and ranks them too.
-        is_tested_once = "warlab_face_up" in keeper.hooks and len(keeper.values_of("war")) < len(
-            keeper.tests
-        )
+        is_tested_once = "warlab_face_up" in conditions.hooks and len(
+            conditions.values_of("war")
+        ) < len(conditions.tests)
         self._leads = is_tested_once and hook.name == "warlab_face_up"
         self._follows = is_tested_once and hook.name in _JUDGE_A_PLAY
         self.live = bool(from_game) or self._follows
         """Whether the conditions must look at the game."""
-        self.reads_values_from_game = keeper.reads_values and not self._has_both_cards
+        self.reads_values_from_game = conditions.reads_values and not self._has_both_cards
         self.reads = {*self._cards} if about & {About.CARD, About.PAIR} else set()
         """The parts of a question that the conditions depend on."""
-        if self.has_depth and keeper.values_of("war"):
+        if self.has_depth and conditions.values_of("war"):
             self.reads.add("depth")
         if hook.own_seat and from_game - {About.TABLE}:
             self.reads.add(hook.own_seat)
         self.may_meet_seats_that_are_out = (
-            self._any_seat and self._about_a_seat and self.live and not keeper.table.two_seats
+            self._any_seat and self._about_a_seat and self.live and not conditions.table.two_seats
         )
 
     def goes_by_whole_play(self, condition: Condition) -> bool:
@@ -127,7 +127,7 @@ class Gate:
         is_one_card = condition.about is About.CARD and self.hook.name in _ABOUT_ONE_CARD
         # While a seat is choosing its cards, its play is not yet complete.
         is_one_card |= self.hook.name in _IN_A_CHOICE
-        return self.keeper.table.several_up and condition.kind.names_cards and not is_one_card
+        return self.conditions.table.several_up and condition.kind.names_cards and not is_one_card
 
     def _is_in_question(self, condition: Condition) -> bool:
         """Whether a condition can be tested with no look at the game."""
@@ -142,14 +142,14 @@ class Gate:
     def holds(self, question: Question) -> bool:
         """Whether all the conditions hold for a question."""
         if self._follows:
-            return bool(self.keeper.view(self.hook).scratch.get("turned up"))
+            return bool(self.conditions.view(self.hook).scratch.get("turned up"))
         holds = any(self._all_hold(each) and each.is_in() for each in self._contexts(question))
         if self._leads:
-            self.keeper.view(self.hook).scratch["turned up"] = holds
+            self.conditions.view(self.hook).scratch["turned up"] = holds
         return holds
 
     def _all_hold(self, context: "ConditionContext") -> bool:
-        for condition, value in self.keeper.tests:
+        for condition, value in self.conditions.tests:
             if not condition.negated:
                 holds = context.can_test(condition) and context.matches(condition, value)
             elif condition.about is About.TABLE:
@@ -158,7 +158,7 @@ class Gate:
                 every = self._contexts(context.question)
                 tested = [each for each in every if each.can_test(condition) and each.is_in()]
                 holds = bool(tested) and not any(each.matches(condition, value) for each in tested)
-            self.keeper.found.add((condition.name, holds))
+            self.conditions.found.add((condition.name, holds))
             if not holds:
                 return False
         return True
@@ -170,7 +170,7 @@ class Gate:
         elif self._is_strength and self._battle_is_enough():
             yield from self._sides_of_battle(question)
         elif self._any_seat:
-            for seat in self.keeper.view(self.hook).seats:
+            for seat in self.conditions.view(self.hook).seats:
                 yield from self._with_each_rival(question, seat, None)
         elif seat := getattr(question, self.hook.own_seat or ""):
             card, other, *_ = *(getattr(question, part) for part in self._cards), None, None
@@ -181,9 +181,9 @@ class Gate:
 
     def _battle_is_enough(self) -> bool:
         """Whether a strength's conditions concern only the two cards that are being compared."""
-        if self.keeper.table.two_seats or not self._any_seat:
+        if self.conditions.table.two_seats or not self._any_seat:
             return True
-        return len(self.keeper.view(self.hook).seats) == 2
+        return len(self.conditions.view(self.hook).seats) == 2
 
     def _sides_of_battle(self, question: Question) -> Iterator["ConditionContext"]:
         # There is no battle while a wrapper is checked for purity, or a strength is shown.
@@ -199,7 +199,7 @@ class Gate:
         if not self._about_a_pair:
             yield ConditionContext(self, question, seat, card)
             return
-        for other_seat in self.keeper.view(self.hook).seats:
+        for other_seat in self.conditions.view(self.hook).seats:
             if other_seat != seat:
                 yield ConditionContext(self, question, seat, card, other_seat)
 
@@ -211,7 +211,7 @@ class ConditionContext:
     A card that the question does not have is looked up: it is its seat's last face-up card.
     """
 
-    _gate: Gate
+    _check: ConditionCheck
     question: Question
     seat: int
     card: Any = None
@@ -230,39 +230,39 @@ class ConditionContext:
 
     def matches(self, condition: Condition, value: Any) -> bool:
         """Whether the `if-` form of a condition is true."""
-        if not self._gate.goes_by_whole_play(condition):
+        if not self._check.goes_by_whole_play(condition):
             return condition.test(value, self)
         seat = self.seat if condition.about is About.CARD else self._other_seat
-        assert self._gate.keeper.live_rule is not None
-        return self._gate.keeper.live_rule.sight.has_played(seat, value)
+        assert self._check.conditions.live_rule is not None
+        return self._check.conditions.live_rule.reader.has_played(seat, value)
 
     def is_in(self) -> bool:
         """Whether the seat was in the game as this round began."""
-        if not self._gate.may_meet_seats_that_are_out:
+        if not self._check.may_meet_seats_that_are_out:
             return True
         return self.game.face_up(self.seat) is not None or self.game.holds_at_least(self.seat, 1)
 
     @property
     def game(self) -> Game:
-        return self._gate.keeper.view(self._gate.hook)
+        return self._check.conditions.view(self._check.hook)
 
     @property
     def depth(self) -> int:
         """The step of the war. For a rule that can call off a war, it is that of the tie."""
-        gate = self._gate
-        if gate.has_depth:
+        condition_check = self._check
+        if condition_check.has_depth:
             return self.question.depth
         # The game is by then in the step that the tie would have started.
-        is_after_tie = "warlab_joins_war" in gate.keeper.hooks and (
-            gate.hook.name == "warlab_joins_war"
-            or (gate.hook.stage is Stage.AFTER and not self.question.winner)
+        is_after_tie = "warlab_joins_war" in condition_check.conditions.hooks and (
+            condition_check.hook.name == "warlab_joins_war"
+            or (condition_check.hook.stage is Stage.AFTER and not self.question.winner)
         )
         return self.game.depth - is_after_tie
 
     @property
     def streak(self) -> int:
         game = self.game
-        is_over = self._gate.hook.stage is Stage.AFTER
+        is_over = self._check.hook.stage is Stage.AFTER
         taker = (is_over and game.winner) or game.previous_winner
         pots: int = game.scratch["pots"] if taker == self.seat else 0
         return pots
@@ -276,18 +276,18 @@ class ConditionContext:
 
     def _draws_so_far(self) -> dict[float, bool]:
         """Return the draws made for this game, battle, choice of a card, or else question."""
-        keeper, hook, game = self._gate.keeper, self._gate.hook.name, self.game
+        conditions, hook, game = self._check.conditions, self._check.hook.name, self.game
         draws: dict[float, bool]
-        if "warlab_limits" in keeper.hooks:
+        if "warlab_limits" in conditions.hooks:
             draws = game.scratch.setdefault("game's draws", {})
-        elif keeper.keeps_draws and (keeper.whole_table or hook in _IN_A_BATTLE):
+        elif conditions.keeps_draws and (conditions.whole_table or hook in _IN_A_BATTLE):
             depth, draws = game.scratch.get("battle's draws", (None, {}))
             draws = draws if depth == game.depth else {}
             game.scratch["battle's draws"] = game.depth, draws
-        elif hook == "warlab_choose" and keeper.hooks >= _IN_A_CHOICE:
+        elif hook == "warlab_choose" and conditions.hooks >= _IN_A_CHOICE:
             draws = game.scratch.setdefault("choice's draws", {})
         else:
-            draws = self.question.share().setdefault(keeper, {})
-            if hook == "warlab_open_cards" and keeper.hooks >= _IN_A_CHOICE:
+            draws = self.question.share().setdefault(conditions, {})
+            if hook == "warlab_open_cards" and conditions.hooks >= _IN_A_CHOICE:
                 game.scratch["choice's draws"] = draws
         return draws

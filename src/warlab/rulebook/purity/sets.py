@@ -18,8 +18,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from warlab.rulebook.inspection.bytecode import mentions
-from warlab.rulebook.inspection.reach import Reach
+from warlab.rulebook.purity.bytecode import mentions
+from warlab.rulebook.purity.reach import Reach
 
 _SET_TYPES = ("set", "frozenset")
 # These give the same result for a set in any order, unless they are given a `key`.

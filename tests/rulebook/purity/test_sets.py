@@ -9,8 +9,8 @@ from support.agreeing import assert_engines_agree, rulebook
 from support.running import plugin
 from warlab.engines.batch import Stop
 from warlab.engines.fast.engine import FastEngine
-from warlab.rulebook.inspection.reach import reach_of
-from warlab.rulebook.inspection.sets import suspect_uses
+from warlab.rulebook.purity.reach import reach_of
+from warlab.rulebook.purity.sets import suspect_uses
 
 HELPERS = """
 RED = {"hearts", "diamonds"}
@@ -25,7 +25,7 @@ CARDS = "cards = game.peek(1, 3)\nsuits = [card.suit for card in cards]\n"
 def suspects(body, helpers=""):
     before = helpers or HELPERS[: HELPERS.index("def has")]
     book = rulebook(plugin("r.py", "after_round(game)", CARDS + body, before))
-    return [use.text for use in suspect_uses(reach_of([book.askers[0].function]), True)]
+    return [use.text for use in suspect_uses(reach_of([book.impls[0].function]), True)]
 
 
 @pytest.mark.parametrize(
@@ -120,10 +120,10 @@ def share_for_python(before, body):
     )
     assert book.outside.reason is None
     assert_engines_agree(book, 10)
-    engine, [asker], calls = FastEngine(book), book.unvetted, []
+    engine, [impl], calls = FastEngine(book), book.play_only, []
     engine.play(1, 1, 2000, 1000, Stop())
-    function = asker.function
-    asker.function = lambda game: calls.append(1) or function(game)
+    function = impl.function
+    impl.function = lambda game: calls.append(1) or function(game)
     rounds = engine.play(1, 2001, 50, 1000, Stop()).table[1].sum()
     return len(calls) / rounds
 

@@ -10,11 +10,11 @@ from typing import Any, cast
 from warlab.errors import InputError
 from warlab.game.answers import FIRST, SECOND, WAR
 from warlab.game.question import Question
-from warlab.game.view import Game, Sight
-from warlab.rulebook.askers.asker import Asker, Exceptions, show
+from warlab.game.view import Game, StateReader
+from warlab.rulebook.dispatch.hook_impl import Exceptions, HookImpl, show
 
 
-class BattleAsker(Asker):
+class BattleImpl(HookImpl):
     """A `warlab_battle` that is asked both ways round, and makes one answer of the two."""
 
     def applies(self, question: Question) -> bool:
@@ -38,7 +38,7 @@ class BattleAsker(Asker):
             if answer is not None:
                 self.check(side, answer)
                 verdicts.add(self.hook.plain(answer, question))
-        if self.gate and verdicts == {FIRST, SECOND}:
+        if self.condition_check and verdicts == {FIRST, SECOND}:
             self.cancelled = question.share()[self.place, "cancelled"] = True
             return None
         if len(verdicts) > 1:
@@ -86,8 +86,8 @@ class BattleAsker(Asker):
         A wrapper that looks at both cards itself must play as if it were asked once.
         """
         assert self.live_rule is not None
-        draws = _RepeatableDraws(self.live_rule.sight)
-        game = Game(cast(Sight, draws), self.live_rule)
+        draws = _RepeatableDraws(self.live_rule.reader)
+        game = Game(cast(StateReader, draws), self.live_rule)
         scratch = repr(game.scratch)
         inner, change = yield from self._around(first, game)
         if change or repr(game.scratch) != scratch:
@@ -113,8 +113,8 @@ class BattleAsker(Asker):
 class _RepeatableDraws:
     """An engine's view of a game whose random draws come out the same again after `rewind`."""
 
-    def __init__(self, sight: Sight) -> None:
-        self._sight = sight
+    def __init__(self, reader: StateReader) -> None:
+        self._reader = reader
         self._made: dict[tuple[object, ...], Any] = {}
         self._count = 0
 
@@ -124,7 +124,7 @@ class _RepeatableDraws:
         return bool(self._made)
 
     def __getattr__(self, name: str) -> Any:
-        member = getattr(self._sight, name)
+        member = getattr(self._reader, name)
         if not name.startswith("draw"):
             return member
 

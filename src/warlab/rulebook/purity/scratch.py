@@ -19,9 +19,9 @@ import attrs
 
 from warlab.game.cards import Card
 from warlab.game.view import Laid
-from warlab.rulebook.inspection.lines import is_library
-from warlab.rulebook.inspection.outside import OutsideState
-from warlab.rulebook.inspection.places import UNBOUND, bound
+from warlab.rulebook.purity.lines import is_library
+from warlab.rulebook.purity.outside import OutsideState
+from warlab.rulebook.purity.places import UNBOUND, bound
 from warlab.rulebook.setup import Setup
 
 Frozen = Any

@@ -286,7 +286,7 @@ def test_conditions_shift_no_rules_draws(variant, same):
     ],
 )
 def test_a_pure_rule_stays_a_table(variant):
-    assert rulebook(variant, vet=False).is_tabled
+    assert rulebook(variant, check_purity=False).is_all_tables
 
 
 @pytest.mark.parametrize(
@@ -344,8 +344,8 @@ PLUGINS = {
 def test_a_declared_rule_plays_the_games_of_the_rule_that_was_written(declared, written):
     for name, text in PLUGINS.items():
         write(name, f"\n        from warlab import *{text}")
-    games = assert_engines_agree(rulebook(declared, vet=False), games=8, max_rounds=400)
-    expected = reference_games(rulebook(written, vet=False), games=8, max_rounds=400)
+    games = assert_engines_agree(rulebook(declared, check_purity=False), games=8, max_rounds=400)
+    expected = reference_games(rulebook(written, check_purity=False), games=8, max_rounds=400)
     np.testing.assert_array_equal(games, expected)
     assert (games != reference_games(rulebook("classic"), games=8, max_rounds=400)).any()
 

@@ -21,13 +21,13 @@ from typing import NamedTuple, NoReturn
 
 from warlab.errors import EnginesDifferError, listed
 from warlab.hookspecs import HOOKS
-from warlab.rulebook.askers import Asker
-from warlab.rulebook.inspection import allowed
-from warlab.rulebook.inspection.caches import CacheWatch
-from warlab.rulebook.inspection.generators import Generators
-from warlab.rulebook.inspection.places import Found, Snapshot, bound
-from warlab.rulebook.inspection.sets import may_reveal_order
-from warlab.rulebook.inspection.sharing import HookGroup, Sharing, are_linked_opaquely
+from warlab.rulebook.dispatch import HookImpl
+from warlab.rulebook.purity import allowed
+from warlab.rulebook.purity.caches import CacheWatch
+from warlab.rulebook.purity.generators import Generators
+from warlab.rulebook.purity.places import Found, Snapshot, bound
+from warlab.rulebook.purity.sets import may_reveal_order
+from warlab.rulebook.purity.sharing import HookGroup, Sharing, are_linked_opaquely
 
 _CODE = (str, type, types.ModuleType, types.FunctionType, types.BuiltinFunctionType)
 _SMALL_CONTAINER = 100
@@ -49,11 +49,11 @@ class Findings(NamedTuple):
 class OutsideState:
     """The data that a variant's hooks can reach in play, and the hooks that cannot be remembered.
 
-    `unvetted` are the hooks that are asked only during play, and `pure` those that make tables.
+    `play_only` are the hooks that are asked only during play, and `pure` those that make tables.
     """
 
-    def __init__(self, unvetted: Sequence[Asker], pure: Sequence[Asker]) -> None:
-        self.sharing = sharing = Sharing(unvetted, pure)
+    def __init__(self, play_only: Sequence[HookImpl], pure: Sequence[HookImpl]) -> None:
+        self.sharing = sharing = Sharing(play_only, pure)
         reaches = [group.reach for group in sharing.in_play]
         self.objects = {key: each for reach in reaches for key, each in reach.objects.items()}
         """All that the hooks asked in play can reach, by id."""
@@ -68,7 +68,7 @@ class OutsideState:
         for group in sharing.pure:
             if (places := self._shared_places(group)) is not None:
                 self._watched[group] = places
-        self.exposed = [group.askers[0] for group in sharing.pure if group in self._watched]
+        self.sharing_data = [group.impls[0] for group in sharing.pure if group in self._watched]
         """The pure hooks that share data with another hook. Their tables last while it stays."""
         self._all = Snapshot(place for places in self._watched.values() for place in places)
         # A container that only pure hooks share may be a log or a memo: see `try_pure`.
@@ -94,13 +94,13 @@ class OutsideState:
         return next(iter(self._reasons.values()), None)
 
     @property
-    def reasons(self) -> dict[Asker, str]:
+    def reasons(self) -> dict[HookImpl, str]:
         """Each hook that is called every time, with the reason."""
-        return {asker: why for group, why in self._reasons.items() for asker in group.askers}
+        return {impl: why for group, why in self._reasons.items() for impl in group.impls}
 
     def reason_for(self, *hook_names: str) -> str | None:
         """Why a rule that answers one of these hooks is called every time, if one is."""
-        whys = (why for asker, why in self.reasons.items() if asker.hook.name in hook_names)
+        whys = (why for impl, why in self.reasons.items() if impl.hook.name in hook_names)
         return next(whys, None)
 
     @property
@@ -307,7 +307,7 @@ def _is_resource(place: Found) -> bool:
     return kind not in allowed.PLAIN_BASES and allowed.is_compiled(kind)
 
 
-class StillSteady:
+class RememberedHooks:
     """The names of the hooks whose answers the reference engine may take from its memory.
 
     A single game cannot start again. So a pure hook that shares data with another hook is in this
@@ -317,11 +317,11 @@ class StillSteady:
     def __init__(self, names: Collection[str], outside: OutsideState) -> None:
         self._outside = outside
         self._names = {name for name in names if not _is_fed_by(name, outside.reasons)}
-        self._sharing = {name for name in self._names if _is_fed_by(name, outside.exposed)}
+        self._sharing = {name for name in self._names if _is_fed_by(name, outside.sharing_data)}
 
     def __contains__(self, name: object) -> bool:
         return self._outside.is_as_it_was() if name in self._sharing else name in self._names
 
 
-def _is_fed_by(name: str, askers: Iterable[Asker]) -> bool:
-    return any(asker.hook.name in (name, *HOOKS[name].fed_by) for asker in askers)
+def _is_fed_by(name: str, impls: Iterable[HookImpl]) -> bool:
+    return any(impl.hook.name in (name, *HOOKS[name].fed_by) for impl in impls)

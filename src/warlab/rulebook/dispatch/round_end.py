@@ -9,15 +9,15 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from warlab.game.question import Question
-from warlab.rulebook.askers.asker import Asker, Exceptions
+from warlab.rulebook.dispatch.hook_impl import Exceptions, HookImpl
 
 
-def in_round_end_order(askers: Iterable[Asker]) -> list[Asker]:
+def in_round_end_order(impls: Iterable[HookImpl]) -> list[HookImpl]:
     """Sort as named, after `tryfirst` and before `trylast`. Those that only tidy up go last."""
-    return sorted(askers, key=lambda a: (a.is_idle, not a.marks["tryfirst"], a.marks["trylast"]))
+    return sorted(impls, key=lambda a: (a.is_idle, not a.marks["tryfirst"], a.marks["trylast"]))
 
 
-class RoundEndAsker(Asker):
+class RoundEndImpl(HookImpl):
     """A `warlab_after_round` that is called only if its use of the rule is the one that acts."""
 
     event: "RoundEndEvent"
@@ -34,32 +34,34 @@ class RoundEndAsker(Asker):
 class RoundEndEvent:
     """The `warlab_after_round` hooks of all the uses of a rule that are about one event."""
 
-    def __init__(self, steps: Sequence[Asker]) -> None:
+    def __init__(self, steps: Sequence[HookImpl]) -> None:
         self.steps = in_round_end_order(steps)
         self._hook = steps[0].hook
         self._uses = list({step.place: step for step in steps}.values())
         """One step of each use, in the order named."""
-        self._keepers = [step.gate.keeper for step in self._uses if step.gate]
+        self._conditions = [
+            step.condition_check.conditions for step in self._uses if step.condition_check
+        ]
         self._acts = not self.steps[0].is_idle
         self._is_recalled = len(steps) > 1 and not self.steps[1].is_idle
 
     def begin(self, question: Question) -> int | None:
         """Test every use. Return the place of the one that acts in this round, if any does."""
-        for keeper in self._keepers:
-            keeper.count_streak(self._hook)
+        for conditions in self._conditions:
+            conditions.count_streak(self._hook)
         if not self._acts:
             return None
         acting = self._last(lambda use: use.takes_over(question))
-        if acting and acting.gate and self._is_recalled:
-            acting.gate.keeper.view(self._hook).scratch["acts"] = True
+        if acting and acting.condition_check and self._is_recalled:
+            acting.condition_check.conditions.view(self._hook).scratch["acts"] = True
         return acting.place if acting else None
 
     def recall(self, question: Question) -> int | None:
         """Return what `begin` did, earlier in this round."""
 
-        def held(use: Asker) -> bool:
-            if use.gate:
-                return "acts" in use.gate.keeper.view(self._hook).scratch
+        def held(use: HookImpl) -> bool:
+            if use.condition_check:
+                return "acts" in use.condition_check.conditions.view(self._hook).scratch
             return use.applies(question)
 
         acting = self._last(held) if self._is_recalled else None
@@ -67,11 +69,11 @@ class RoundEndEvent:
 
     def end(self) -> None:
         """Forget this round, so that the same position has the same scratch."""
-        for keeper in self._keepers:
-            keeper.forget_draws(self._hook)
+        for conditions in self._conditions:
+            conditions.forget_draws(self._hook)
             if self._is_recalled:
-                keeper.view(self._hook).scratch.pop("acts", None)
+                conditions.view(self._hook).scratch.pop("acts", None)
 
-    def _last(self, holds: Callable[[Asker], bool]) -> Asker | None:
+    def _last(self, holds: Callable[[HookImpl], bool]) -> HookImpl | None:
         holding = [use for use in self._uses if holds(use)]
         return holding[-1] if holding else None

@@ -12,10 +12,10 @@ from typing import Any
 from warlab.errors import ImpureRuleError
 from warlab.game.hook import Stage
 from warlab.game.question import Question
-from warlab.rulebook.askers import Asker, show
-from warlab.rulebook.calls import Calls
-from warlab.rulebook.inspection.generators import Generators
-from warlab.rulebook.inspection.reach import reach_of
+from warlab.rulebook.dispatch import HookImpl, show
+from warlab.rulebook.dispatch.dispatcher import Dispatcher
+from warlab.rulebook.purity.generators import Generators
+from warlab.rulebook.purity.reach import reach_of
 
 _MOST_PASSES = 300
 _QUESTIONS_PER_HOOK = 12_000
@@ -25,31 +25,30 @@ _WHOLE_DECK_PASSES = 50
 _PRINTED_QUESTIONS = 100
 
 
-def check_pure(asker: Asker, calls: Calls, questions: Sequence[Question]) -> None:
+def check_pure(impl: HookImpl, dispatcher: Dispatcher, questions: Sequence[Question]) -> None:
     """Ask a hook its questions many times, in different orders, and refuse it if it varies."""
-    reach, own = reach_of([asker.function]), [each for each in questions if asker.applies(each)]
+    reach, own = reach_of([impl.function]), [each for each in questions if impl.applies(each)]
     most = _PRINTED_QUESTIONS if reach.prints else _QUESTIONS_PER_HOOK
     passes = min(_MOST_PASSES, max(2, most // max(1, len(own))))
-    if asker.hook.stage is Stage.DECK:
+    if impl.hook.stage is Stage.DECK:
         passes = min(passes, _WHOLE_DECK_PASSES)
-    ask = asking(asker, calls)
-    if Generators([reach]).are_drawn_from(lambda: _ask_repeatedly(asker, ask, own, passes)):
+    ask = asking(impl, dispatcher)
+    if Generators([reach]).are_drawn_from(lambda: _ask_repeatedly(impl, ask, own, passes)):
         raise ImpureRuleError(
-            f"The rule {asker.rule} draws from a random generator in {asker.hook.name}. "
-            f"{_fix(asker)}"
+            f"The rule {impl.rule} draws from a random generator in {impl.hook.name}. {_fix(impl)}"
         )
 
 
-def asking(asker: Asker, calls: Calls) -> Callable[[Question], object]:
+def asking(impl: HookImpl, dispatcher: Dispatcher) -> Callable[[Question], object]:
     """Return a function that asks one hook. A wrapper is asked with the pure rules inside it."""
-    return functools.partial(calls.ask, asker.hook) if asker.wraps else asker.call
+    return functools.partial(dispatcher.ask, impl.hook) if impl.wraps else impl.call
 
 
 def _ask_repeatedly(
-    asker: Asker, ask: Callable[[Question], object], questions: Sequence[Question], passes: int
+    impl: HookImpl, ask: Callable[[Question], object], questions: Sequence[Question], passes: int
 ) -> None:
     first = [ask(question) for question in questions]
-    asker.has_opinion = asker.wraps or any(answer is not None for answer in first)
+    impl.has_opinion = impl.wraps or any(answer is not None for answer in first)
     order = list(range(len(questions)))
     shuffler = random.Random(0)
     for turn in range(passes - 1):
@@ -61,8 +60,8 @@ def _ask_repeatedly(
             answer = ask(questions[place])
             if answer is not first[place] and _differ(answer, first[place]):
                 raise ImpureRuleError(
-                    f"The rule {asker.rule} answered {asker.asked(questions[place])} with "
-                    f"{show(first[place])}, and then with {show(answer)}. {_fix(asker)}"
+                    f"The rule {impl.rule} answered {impl.asked(questions[place])} with "
+                    f"{show(first[place])}, and then with {show(answer)}. {_fix(impl)}"
                 )
 
 
@@ -76,8 +75,8 @@ def _differ(one: Any, other: Any) -> bool:
     return repr(one) != repr(other) and not (type(one) is type(other) and " at 0x" in repr(one))
 
 
-def _fix(asker: Asker) -> str:
-    if "game" not in asker.hook.arguments:
+def _fix(impl: HookImpl) -> str:
+    if "game" not in impl.hook.arguments:
         return "This hook must always give the same answer: warlab shuffles and deals by itself."
     return (
         "A hook without `game` is asked before play, so one answer would stand for every game. "

@@ -23,9 +23,9 @@ from warlab.game.answers import (
     Winnings,
     WonPile,
 )
-from warlab.game.faults import place_among
 from warlab.game.question import Question
 from warlab.game.scores import TupleScore
+from warlab.game.validation import place_among
 
 
 def whole(answer: Any, _question: Question) -> int:

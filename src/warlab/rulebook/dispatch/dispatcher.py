@@ -4,8 +4,8 @@ A question takes this path:
 
 1. An engine gives the `Referee` the hook's arguments, with cards as positions in the deck.
 2. The referee makes a `Question` of them, with the cards as rules see them.
-3. `Calls` passes it to pluggy, which orders the rules: the last named is asked first.
-4. Each rule's `Asker` applies its seat and conditions, calls it, and checks its answer.
+3. `Dispatcher` passes it to pluggy, which orders the rules: the last named is asked first.
+4. Each rule's `HookImpl` applies its seat and conditions, calls it, and checks its answer.
 5. If no rule answers, `classic.py` does.
 """
 
@@ -21,8 +21,8 @@ from warlab.game.hook import Hook, Stage
 from warlab.game.question import Question
 from warlab.hookspecs import HOOKS, hookimpl
 from warlab.rulebook import classic
-from warlab.rulebook.askers import Asker
-from warlab.rulebook.askers.round_end import in_round_end_order
+from warlab.rulebook.dispatch import HookImpl
+from warlab.rulebook.dispatch.round_end import in_round_end_order
 
 _hookspec = pluggy.HookspecMarker("warlab")
 
@@ -38,22 +38,22 @@ class _Plugin:
         return list(vars(self))
 
 
-def _as_plugin(asker: Asker, others: Sequence[Asker]) -> _Plugin:
+def _as_plugin(impl: HookImpl, others: Sequence[HookImpl]) -> _Plugin:
     """Adapt a rule's hook to pluggy, which passes it the whole question."""
-    later = [each for each in others if each.place > asker.place and _is_exception(each, asker)]
+    later = [each for each in others if each.place > impl.place and _is_exception(each, impl)]
     exceptions = tuple({each.place: each for each in later}.values())
 
     def answer(question: Question) -> Any:
-        return asker.answer(question, exceptions)
+        return impl.answer(question, exceptions)
 
     def wrap(question: Question) -> Generator[None, Any, Any]:
-        return (yield from asker.wrap(question, exceptions))
+        return (yield from impl.wrap(question, exceptions))
 
-    marks = {mark: asker.marks[mark] for mark in ("wrapper", "tryfirst", "trylast")}
-    return _Plugin(asker.hook.name, wrap if asker.wraps else answer, **marks)
+    marks = {mark: impl.marks[mark] for mark in ("wrapper", "tryfirst", "trylast")}
+    return _Plugin(impl.hook.name, wrap if impl.wraps else answer, **marks)
 
 
-def _is_exception(later: Asker, earlier: Asker) -> bool:
+def _is_exception(later: HookImpl, earlier: HookImpl) -> bool:
     if is_unconditional(later.function) or is_unconditional(earlier.function):
         return False
     return later.use.is_about_same_event(earlier.use)
@@ -69,32 +69,34 @@ def _default(hook: Hook) -> Callable[..., Any]:
     return function if takes_question else lambda question: function()
 
 
-class Calls:
-    """Asks one variant's rules, or a selection of them. `askers` come in the order named."""
+class Dispatcher:
+    """Asks one variant's rules, or a selection of them. `impls` come in the order named."""
 
-    def __init__(self, askers: Sequence[Asker]) -> None:
-        self.as_named = askers
+    def __init__(self, impls: Sequence[HookImpl]) -> None:
+        self.as_named = impls
         self._callers = {name: _default(hook) for name, hook in HOOKS.items()}
-        self.askers: dict[str, list[Asker]] = {name: [] for name in HOOKS}
+        self.impls: dict[str, list[HookImpl]] = {name: [] for name in HOOKS}
         """For each hook, its implementations in the order that they are called."""
-        for hook in dict.fromkeys(asker.hook for asker in askers):
-            self._register(hook, [asker for asker in askers if asker.hook is hook])
+        for hook in dict.fromkeys(impl.hook for impl in impls):
+            self._register(hook, [impl for impl in impls if impl.hook is hook])
         self.parts_read = {name: self._parts_read(hook) for name, hook in HOOKS.items()}
         """The parts of each hook's question that its answer may depend on."""
         self.pots_sent: set[tuple[int | None, type]] = set()
         """Where the pots of a seat, or of every seat, have been sent so far."""
-        self.strength_sees_battle = any(asker.gate for asker in self.askers["warlab_strength"])
+        self.strength_sees_battle = any(
+            impl.condition_check for impl in self.impls["warlab_strength"]
+        )
 
-    def _register(self, hook: Hook, askers: Sequence[Asker]) -> None:
+    def _register(self, hook: Hook, impls: Sequence[HookImpl]) -> None:
         if hook.stage is Stage.AFTER:
             # Engines ask these one by one, since each rule sees the moves of those before it.
-            self.askers[hook.name] = in_round_end_order(askers)
+            self.impls[hook.name] = in_round_end_order(impls)
             return
         manager = pluggy.PluginManager("warlab")
         spec = _hookspec(firstresult=not hook.every_answer_counts)(lambda question: None)
         specs: Any = types.SimpleNamespace(**{hook.name: spec})
         manager.add_hookspecs(specs)
-        plugins = {_as_plugin(asker, askers): asker for asker in askers}
+        plugins = {_as_plugin(impl, impls): impl for impl in impls}
         for plugin in plugins:
             manager.register(plugin)
         if not hook.every_answer_counts:
@@ -102,7 +104,7 @@ class Calls:
             manager.register(_Plugin(hook.name, lambda question: default(question), trylast=True))
         caller = self._callers[hook.name] = getattr(manager.hook, hook.name)
         called = [each.plugin for each in reversed(caller.get_hookimpls())]
-        self.askers[hook.name] = [plugins[each] for each in called if each in plugins]
+        self.impls[hook.name] = [plugins[each] for each in called if each in plugins]
 
     def ask(self, hook: Hook, question: Question) -> Any:
         """Return the deciding answer in its plain form, or a list where every answer counts."""
@@ -119,17 +121,17 @@ class Calls:
     def varies(self, name: str) -> bool:
         """Whether the same question can get different answers, from this hook or one it uses."""
         hooks = name, *HOOKS[name].fed_by
-        return any(a.live or a.always_called for each in hooks for a in self.askers[each])
+        return any(a.live or a.always_called for each in hooks for a in self.impls[each])
 
     def _parts_read(self, hook: Hook) -> frozenset[str]:
-        askers, seats = self.askers[hook.name], set(hook.laid_by.values())
-        read = {*hook.always_read, *(name for asker in askers for name in asker.reads)}
-        if hook.own_seat and any(asker.seat for asker in askers):
+        impls, seats = self.impls[hook.name], set(hook.laid_by.values())
+        read = {*hook.always_read, *(name for impl in impls for name in impl.reads)}
+        if hook.own_seat and any(impl.seat for impl in impls):
             read.add(hook.own_seat)
         feeds = [HOOKS[name] for name in hook.fed_by if HOOKS[name].stage is Stage.CARD]
         # Two cards come from two seats, so the one says something of the other.
         if read & seats or any("seat" in self._parts_read(feed) for feed in feeds):
             read |= seats
-        if hook.name == "warlab_winnings" and any(a.seat for a in self.askers["warlab_pickup_key"]):
+        if hook.name == "warlab_winnings" and any(a.seat for a in self.impls["warlab_pickup_key"]):
             read.add("seat")
         return frozenset(read)

@@ -11,7 +11,7 @@ from support.running import plugin, write
 from warlab import Win, hookimpl
 from warlab.catalogue.resolve import Resolver
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.inspection.sameness import differ_only_in_watchers
+from warlab.rulebook.purity.same_game import differ_only_in_observers
 
 pytestmark = pytest.mark.filterwarnings("ignore::warlab.RuleWarning")
 
@@ -79,7 +79,7 @@ class TestAPureHookThatReadsIt:
     def test_keeps_its_table_beside_a_hook_that_logs(self):
         before = "import logging\n@hookimpl\ndef warlab_strength(card): return card.rank % ACE"
         book = rulebook(plugin("r.py", "face_down(game)", "logging.debug(ACE)", before))
-        assert [asker.hook.name for asker in book.outside.reasons] == ["warlab_face_down"]
+        assert [impl.hook.name for impl in book.outside.reasons] == ["warlab_face_down"]
         assert "warlab_battle" in book.tables
 
     @pytest.mark.parametrize(
@@ -118,14 +118,14 @@ class TestAPureHookThatReadsIt:
             assert figures(result) == figures(run("twin.py"))
 
     @pytest.mark.parametrize(
-        ("keep", "is_tabled"),
+        ("keep", "is_all_tables"),
         [("kept['jacks'] = card.rank == JACK", False), ("kept[card, other] = 1", True)],
     )
-    def test_pure_hooks_may_add_to_a_container_but_not_pass_things_on(self, keep, is_tabled):
+    def test_pure_hooks_may_add_to_a_container_but_not_pass_things_on(self, keep, is_all_tables):
         before = f"kept = {{}}\n@hookimpl\ndef warlab_battle(card, other): {keep}"
         plugin("r.py", "face_down()", "return 0 if kept.get('jacks') else 3", before)
-        assert rulebook(f"{SMALL}+r.py").is_tabled == is_tabled
-        assert (figures(run("r.py")) == figures(run("classic"))) == is_tabled
+        assert rulebook(f"{SMALL}+r.py").is_all_tables == is_all_tables
+        assert (figures(run("r.py")) == figures(run("classic"))) == is_all_tables
 
     def test_a_rule_that_never_answers_can_still_change_the_game(self):
         source = """
@@ -140,7 +140,7 @@ class TestAPureHookThatReadsIt:
         """
         resolver = Resolver([write("r.py", source)])
         alone, timed = (Rulebook(resolver.one(name).rules) for name in ("stakes", "stakes+clock"))
-        assert not differ_only_in_watchers(alone, timed)
+        assert not differ_only_in_observers(alone, timed)
 
 
 HIDDEN = {

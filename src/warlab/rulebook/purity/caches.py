@@ -11,7 +11,7 @@ import itertools
 from collections.abc import Iterable
 from typing import Any
 
-from warlab.rulebook.inspection.allowed import CONSTANTS
+from warlab.rulebook.purity.allowed import CONSTANTS
 
 
 class CacheWatch:

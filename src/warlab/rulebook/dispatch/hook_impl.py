@@ -20,9 +20,9 @@ from warlab.game.question import Question
 from warlab.game.view import Game, LiveRule
 from warlab.hookspecs import hookimpl
 from warlab.plumbing import stalls
-from warlab.rulebook.askers.gates import Gate, Keeper
+from warlab.rulebook.dispatch.conditions import ConditionCheck, RuleConditions
 
-Exceptions = Sequence["Asker"]
+Exceptions = Sequence["HookImpl"]
 """The same hook of each later use of the rule that is about the same event."""
 
 _MOST_ITEMS = 100_000
@@ -40,11 +40,16 @@ def say_nothing() -> None:
     """Stand in for a hook that a rule does not have, but at which its conditions must be tested."""
 
 
-class Asker:
+class HookImpl:
     """One hook of one rule in a variant. pluggy calls this in place of the rule's own function."""
 
     def __init__(
-        self, rule: Rule, place: int, hook: Hook, function: Function, keeper: Keeper | None = None
+        self,
+        rule: Rule,
+        place: int,
+        hook: Hook,
+        function: Function,
+        conditions: RuleConditions | None = None,
     ) -> None:
         self.rule, self.seat, self.use = rule.label, rule.seat, rule.use
         self.place = place
@@ -58,11 +63,11 @@ class Asker:
         """The hook's arguments that the function takes."""
         self._in_order = _positional(parameters, tuple(inspect.signature(function).parameters))
         self._by_name = self.named[len(self._in_order) :]
-        self.gate = Gate(keeper, hook, rule.seat) if keeper else None
-        self.reads = {*self.named, *(self.gate.reads if self.gate else ())}
+        self.condition_check = ConditionCheck(conditions, hook, rule.seat) if conditions else None
+        self.reads = {*self.named, *(self.condition_check.reads if self.condition_check else ())}
         """The parts of a question that it or its conditions depend on."""
         self.sees_game = "game" in self.named or hook.stage is Stage.AFTER
-        self.live = self.sees_game or bool(self.gate and self.gate.live)
+        self.live = self.sees_game or bool(self.condition_check and self.condition_check.live)
         """Whether it or its conditions must be asked during play."""
         self.always_called = False
         """Whether it uses state outside the game, so that none of its answers may be remembered."""
@@ -94,7 +99,7 @@ class Asker:
     def conditions_hold(self, question: Question) -> bool:
         if question.acting is not None and self.gives_conditional_values:
             return self.place in question.acting
-        return self.gate is None or self.gate.holds(question)
+        return self.condition_check is None or self.condition_check.holds(question)
 
     def takes_over(self, question: Question) -> bool:
         """Whether it keeps the earlier uses of its rule from acting on a question."""
@@ -119,7 +124,7 @@ class Asker:
         """Return what the rule says, unchecked, if it may act on this question."""
         if not self.applies(question):
             return None
-        if self.gate is None and not exceptions:
+        if self.condition_check is None and not exceptions:
             return self._call_once(question)
         if self.sees_game:
             return self._call_once(question) if self._may_act(question, exceptions) else None

@@ -33,10 +33,10 @@ from typing import Any
 import attrs
 
 from warlab.game.cards import Card
-from warlab.rulebook.inspection import allowed
-from warlab.rulebook.inspection.bytecode import mentions, names_in, with_nested
-from warlab.rulebook.inspection.lines import is_library, line_of
-from warlab.rulebook.inspection.places import UNBOUND, Found, Route, bound, contents
+from warlab.rulebook.purity import allowed
+from warlab.rulebook.purity.bytecode import mentions, names_in, with_nested
+from warlab.rulebook.purity.lines import is_library, line_of
+from warlab.rulebook.purity.places import UNBOUND, Found, Route, bound, contents
 
 _MOST_OBJECTS = 100_000
 _CACHE = type(functools.cache(int))

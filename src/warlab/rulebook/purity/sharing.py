@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
-from warlab.rulebook.askers import Asker
-from warlab.rulebook.inspection.places import Found
-from warlab.rulebook.inspection.reach import Reach, reach_of
+from warlab.rulebook.dispatch import HookImpl
+from warlab.rulebook.purity.places import Found
+from warlab.rulebook.purity.reach import Reach, reach_of
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -19,20 +19,20 @@ class HookGroup:
     one of them may leave an object there whose methods another calls.
     """
 
-    askers: tuple[Asker, ...]
+    impls: tuple[HookImpl, ...]
     reach: Reach
 
     @classmethod
-    def of(cls, *askers: Asker) -> "HookGroup":
-        return cls(askers, reach_of([asker.function for asker in askers]))
+    def of(cls, *impls: HookImpl) -> "HookGroup":
+        return cls(impls, reach_of([impl.function for impl in impls]))
 
     @property
     def rule(self) -> str:
-        return self.askers[0].rule
+        return self.impls[0].rule
 
     @property
     def rule_class(self) -> type:
-        return type(getattr(self.askers[0].function, "__self__", None))
+        return type(getattr(self.impls[0].function, "__self__", None))
 
     @functools.cached_property
     def holders(self) -> set[int]:
@@ -43,11 +43,11 @@ class HookGroup:
 class Sharing:
     """Which of a variant's hooks could change data that another of them reads."""
 
-    def __init__(self, unvetted: Sequence[Asker], pure: Sequence[Asker]) -> None:
-        by_rule = itertools.groupby(unvetted, lambda asker: asker.place)
-        self.in_play = [group for _, askers in by_rule for group in _groups_of_rule(askers)]
+    def __init__(self, play_only: Sequence[HookImpl], pure: Sequence[HookImpl]) -> None:
+        by_rule = itertools.groupby(play_only, lambda impl: impl.place)
+        self.in_play = [group for _, impls in by_rule for group in _groups_of_rule(impls)]
         """The hooks that are asked only during play."""
-        self.pure = [HookGroup.of(asker) for asker in pure]
+        self.pure = [HookGroup.of(impl) for impl in pure]
         """The hooks that can be asked before play, to make tables."""
         self.groups = [*self.in_play, *self.pure]
         self.assigned = {
@@ -77,7 +77,7 @@ class Sharing:
             self.are_linked(group, other)
             for group in self.in_play
             for other in self.groups
-            if other.askers[0].place != group.askers[0].place
+            if other.impls[0].place != group.impls[0].place
         )
 
 
@@ -90,14 +90,14 @@ def are_linked_opaquely(one: HookGroup, other: HookGroup) -> bool:
     return bool(is_opaque) and not one.holders.isdisjoint(other.holders)
 
 
-def _groups_of_rule(askers: Iterable[Asker]) -> Iterator[HookGroup]:
+def _groups_of_rule(impls: Iterable[HookImpl]) -> Iterator[HookGroup]:
     with_scratch = []
-    for group in map(HookGroup.of, askers):
+    for group in map(HookGroup.of, impls):
         if "scratch" in group.reach.attributes:
             with_scratch.append(group)
         else:
             yield group
     if len(with_scratch) > 1:
-        yield HookGroup.of(*(group.askers[0] for group in with_scratch))
+        yield HookGroup.of(*(group.impls[0] for group in with_scratch))
     else:
         yield from with_scratch

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from types import FrameType
 from typing import Any
 
-from warlab.rulebook.inspection.reach import Reach
+from warlab.rulebook.purity.reach import Reach
 
 _GLOBAL = random.random.__self__  # type: ignore[attr-defined]
 
