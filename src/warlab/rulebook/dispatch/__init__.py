@@ -1,11 +1,3 @@
-<<<<<<< Updated upstream
-"""Putting a question to one rule: for its seat, under its conditions, and checking the answer."""
-
-from warlab.rulebook.askers.asker import Asker, show
-from warlab.rulebook.askers.making import live_rules, make_askers
-
-__all__ = ["Asker", "live_rules", "make_askers", "show"]
-=======
 """Putting one question to a variant's rules, and checking their answers.
 
 `dispatcher` has the whole path of a question. `hook_impl` is one rule's hook, with `battles` and
@@ -17,4 +9,3 @@ from warlab.rulebook.dispatch.assembly import live_rules, make_impls
 from warlab.rulebook.dispatch.hook_impl import HookImpl, show
 
 __all__ = ["HookImpl", "live_rules", "make_impls", "show"]
->>>>>>> Stashed changes
