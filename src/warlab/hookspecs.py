@@ -164,7 +164,7 @@ def warlab_value(card: Card, seat: int, game: Game) -> float | None:
     """Return the number that `card` counts as when `seat` lays it. Default: its rank.
 
     That is `card.value` in all later hooks. Cards read from `game` keep the value that the pure
-    rules give them.
+    rules give them, with or without conditions.
     """
 
 
