@@ -53,7 +53,7 @@ from warlab.engines.fast.lanes import lane_layout
 from warlab.rulebook.fingerprint import fingerprint
 book = rulebook("classic")
 packed = packing.pack(book, 0)
-assert packed.books[0]["has_fast_path"] and lane_layout.fits(packed) and not why_not_fast(book)
+assert packed.rules["has_fast_path"] and lane_layout.fits(packed) and not why_not_fast(book)
 print(fingerprint(book), reference_games(book, games=3).tolist())
 """
 

@@ -426,7 +426,7 @@ def test_the_vectorised_kernel_handles_any_shortage_and_claim(odd, rules, seed):
 )
 def test_the_fast_path_through_single_wars_plays_the_same_games(rules, face_down):
     book = rulebook([f"deck:ranks=7+face-down={face_down}", *rules], check_purity=False)
-    assert bool(pack(book, 0).books[0]["single_war_cards"]) == (face_down < 7)
+    assert bool(pack(book, 0).rules["single_war_cards"]) == (face_down < 7)
     assert_engines_agree(book, games=30, max_rounds=600)
 
 
@@ -470,11 +470,9 @@ class LowCardsFirst:
 @pytest.mark.parametrize("seats", [3, 6])
 def test_the_last_two_seats_take_the_short_cut_whichever_they_are(rule, seats):
     book = rulebook([f"deck:ranks=6+players={seats}", rule], check_purity=False)
-    assert pack(book, 0).books[0]["has_fast_path"]
+    assert pack(book, 0).rules["has_fast_path"]
     assert_engines_agree(book, games=40, max_rounds=600)
 
 
 def test_among_more_seats_a_rule_for_one_of_them_rules_out_the_short_cut():
-    assert not pack(rulebook("players=3+ace-low@3", check_purity=False), 0).books[0][
-        "has_fast_path"
-    ]
+    assert not pack(rulebook("players=3+ace-low@3", check_purity=False), 0).rules["has_fast_path"]

@@ -14,6 +14,6 @@ SMALL_RUN = "so few games are over sooner than the fast engine is compiled"
 def why_not_fast(book: Rulebook) -> str | None:
     """Why only the reference engine can play a rulebook, or None if the fast engine can."""
     used = dict.fromkeys(a.hook.name for a in book.impls if a.hook.stage not in _BEFORE_PLAY)
-    if unknown := hook_numbers.unknown(used):
-        return f"no kernel asks {listed(unknown, 'or')} yet"
+    if unsupported := hook_numbers.unsupported(used):
+        return f"no kernel asks {listed(unsupported, 'or')} yet"
     return None

@@ -1,4 +1,7 @@
-"""Turning hooks' answers into the numbers that kernels act on. `layout` defines the numbers."""
+"""Turning hooks' answers into the numbers that kernels act on, as `state.layout` defines them.
+
+`packing` does this for a table's answers, and `trees.handlers` for those given during play.
+"""
 
 from typing import Any
 
@@ -27,7 +30,7 @@ _ACTIONS = {Lose: layout.LOSE, Draw: layout.TIE_GAME, Stand: layout.STAND, Borro
 
 
 def round_rules_cells(rules: RoundRules) -> tuple[int, ...]:
-    """Encode what holds for one round, as the kernel's `rounds` module reads it. No limit is 0."""
+    """Encode a round's limits and winnings, as `kernel.rounds` reads them. No limit is 0."""
     return (
         *divmod(rules.round_limit % NO_LIMIT, 1 << layout.HALF_BITS),
         *divmod(rules.wars_limit % NO_LIMIT, 1 << layout.HALF_BITS),

@@ -36,10 +36,13 @@ _NO_DEALS = np.zeros((0, 0), np.uint16)
 
 
 class FastEngine:
-    """Plays one variant's games in compiled code.
+    """Plays one variant's games in compiled code. `batch.Engine` documents its methods.
 
-    Threads may share one that plays by tables alone. `budget` is the trees' memory, in bytes.
-    If `tracked`, it also reports the course of each game.
+    `budget` is the trees' memory, in bytes. If `tracked`, it also reports the course of each game
+    (see `game.course`). With `vectorised` false it never uses the vector kernel.
+
+    Threads may share an engine whose answers are all in tables, since each batch gets its own
+    memory. One with trees is for one thread at a time.
     """
 
     def __init__(
@@ -60,7 +63,7 @@ class FastEngine:
             self._learner = learner.Learner(book, packed)
         self._packed, self._game_type = packed, game_type(book.setup.seats)
         self.vectorised = vectorised and lane_layout.fits(packed)
-        self._lanes = lane_layout.new_table(packed) if self.vectorised else None
+        self._lanes = lane_layout.new_record(packed) if self.vectorised else None
 
     def play(
         self, seed: int, first: int, count: int, max_rounds: int, stop: Stop, deals: Array = None
@@ -74,17 +77,17 @@ class FastEngine:
                 self._learner, seed, first, count, max_rounds, stop, deals, courses
             )
             return attrs.evolve(played, course=course)
-        table = np.empty((len(ROWS), count), np.int64)
+        results = np.empty((len(ROWS), count), np.int64)
         if self._lanes is not None and deals is None:
-            books, answers, run = self._packed.books, self._packed.answers, self._run_key(seed)
-            memory = lane_layout.working_copy(self._lanes)
+            rules, answers = self._packed.rules_records, self._packed.answers
+            memory, key = lane_layout.working_copy(self._lanes), self._run_key(seed)
             lane_kernel.play_games(
-                books, answers, memory, run, first, max_rounds, stop.cell, table, courses
+                rules, answers, memory, key, first, max_rounds, stop.cell, results, courses
             )
         else:
             memory = np.zeros(1, self._game_type)
-            self._play_in_turn(memory, seed, first, max_rounds, stop, deals, table, courses)
-        return Games(table, course=course)
+            self._play_general(memory, seed, first, max_rounds, stop, deals, results, courses)
+        return Games(results, course=course)
 
     def first_deals(self, seed: int, first: int, count: int) -> Array:
         if self._setup.hands:
@@ -94,7 +97,7 @@ class FastEngine:
 
         hands = np.empty((count, sum(self._setup.sizes)), np.uint16)
         memory = np.zeros(1, self._game_type)
-        games.deal_games(self._packed.books, memory, self._run_key(seed), first, hands)
+        games.deal_games(self._packed.rules_records, memory, self._run_key(seed), first, hands)
         return hands
 
     def list_deals(self, every: AllDeals, start: int, count: int) -> Array:
@@ -103,7 +106,7 @@ class FastEngine:
     def _run_key(self, seed: int) -> Word:
         return word(streams.run_key(seed, self._setup.deal_key))
 
-    def _play_in_turn(
+    def _play_general(
         self,
         memory: Array,
         seed: int,
@@ -117,10 +120,10 @@ class FastEngine:
         """Run the general kernel. Return how many games it finished."""
         from warlab.engines.fast.kernel import games
 
-        books, answers, run = self._packed.books, self._packed.answers, self._run_key(seed)
+        rules, answers, key = self._packed.rules_records, self._packed.answers, self._run_key(seed)
         deals = _NO_DEALS if deals is None else deals
         return games.play_games(
-            books, answers, memory, run, first, deals, max_rounds, stop.cell, results, courses
+            rules, answers, memory, key, first, deals, max_rounds, stop.cell, results, courses
         )
 
     def _play_and_learn(
@@ -141,11 +144,12 @@ class FastEngine:
         game["halted"] = game["chance"] = game["counts"] = game["walks"] = 0
         learner.failure = None
         learner.stats.start_batch()
+        # Each name that a rule may give to `game.count` has a row, after the built-in ones.
         counting = MAX_COUNT_NAMES if book.dispatcher.impls["warlab_after_round"] else 0
         results = np.zeros((len(ROWS) + counting, count), np.int64)
         memory = learner.memory.games
         played = off_main_thread(
-            lambda: self._play_in_turn(
+            lambda: self._play_general(
                 memory, seed, first, max_rounds, stop, deals, results, courses
             ),
             stop,
@@ -176,7 +180,8 @@ class FastEngine:
         """Raise the error that halted the kernel in a game.
 
         The reference engine plays that game again, because it words errors best. If it finds
-        nothing wrong, then a remembered answer must have been wrong.
+        nothing wrong, then a tree's answer must have been wrong. That means that a hook depends on
+        state outside the game, so the run starts again and calls that hook every time.
         """
         if isinstance(failure, OutsideStateError | KeyboardInterrupt):
             raise failure

@@ -1,8 +1,13 @@
 """Turning a rulebook into the memory that kernels play by, once for each variant.
 
 The result is a `RulesRecord`, and the array `answers`, in which the rulebook's tables lie end to
-end as numbers. Packing also works out which shortcuts are safe, and derives the tables that they
-need, so that a kernel only has to test a flag.
+end as numbers. A table has an axis for each *part* of its hook's question, such as `card` or
+`depth`. An axis on which the answer does not depend has length 1 and a stride of 0, so a kernel can
+pass every part without knowing which ones matter.
+
+Packing also works out which shortcuts are safe, and derives the tables that they need, so that a
+kernel only has to test a flag. Each shortcut lists what it allows, and is off for anything else. A
+new hook therefore costs speed at worst, and never gives a wrong game.
 """
 
 from collections.abc import Iterable, Mapping
@@ -53,14 +58,19 @@ _FAST_PATH_HOOKS = {
 class Packed:
     """A variant as kernels read it."""
 
-    books: Array
-    """An array of one `RulesRecord`."""
+    rules_records: Array
+    """An array of one `RulesRecord`, which is how a kernel is handed it."""
     answers: Array
     """Every table, end to end, and then the room for trees."""
     tables: dict[int, Array]
     """The same tables, by the number of their question, each in its own shape."""
     is_all_tables: bool
     """Whether the tables hold every answer, so that no tree is needed."""
+
+    @property
+    def rules(self) -> Any:
+        """The `RulesRecord`, with its fields by name. A kernel sees any change to it."""
+        return self.rules_records[0]
 
     @property
     def end_of_tables(self) -> int:
@@ -70,13 +80,13 @@ class Packed:
         """Return the table of a question, or a single cell of 0 if it has none."""
         return self.tables.get(question, _BLANK)
 
-    def is_within(self, allowed: Mapping[int, str]) -> bool:
+    def uses_only(self, allowed: Mapping[int, str]) -> bool:
         """Whether a kernel that knows only the `allowed` tables can play any two of the seats.
 
-        `allowed` lists, for each question, the parts that its answer may depend on. Every seat's
-        pots must also go to the same kind of place.
+        `allowed` lists, for each question, the parts that its answer may depend on, as words with
+        spaces between. Every seat's pots must also go to the same kind of pile.
         """
-        rules = self.books[0]
+        rules = self.rules
         if not self.is_all_tables or len(set(rules["winnings"][: rules["seats"]])) > 1:
             return False
         # Among more seats, one table must do for whichever two are left.
@@ -94,15 +104,15 @@ def pack(rulebook: Rulebook, tree_cells: int, tracked: bool = False) -> Packed:
 
     If `tracked`, the kernels follow the course of each game.
     """
-    books = np.zeros(1, RULES_TYPE)
-    rules, tables = books[0], _tables(rulebook)
-    packed = Packed(books, np.zeros(0, np.int32), tables, rulebook.is_all_tables)
+    rules_records = np.zeros(1, RULES_TYPE)
+    rules, tables = rules_records[0], _tables(rulebook)
+    packed = Packed(rules_records, np.zeros(0, np.int32), tables, rulebook.is_all_tables)
     _pack_cards(rules, rulebook.setup)
     _pack_rules(rules, rulebook, packed)
     kinds = np.array(rulebook.setup.kinds)
     if BATTLE in tables:
         _pack_strengths(rules, tables[BATTLE], kinds)
-    rules["has_fast_path"], rules["tracked"] = packed.is_within(_FAST_PATH_HOOKS), tracked
+    rules["has_fast_path"], rules["tracked"] = packed.uses_only(_FAST_PATH_HOOKS), tracked
     if rules["has_fast_path"]:
         rules["single_war_cards"] = each = _single_war_cards(rules, packed)
         tables[hook_numbers.OPENING] = _openings(packed, kinds)
@@ -124,8 +134,8 @@ def as_bits(cards: Iterable[int]) -> int:
     return sum(1 << card for card in cards if card < SMALL_DECK)
 
 
-def cells(table: Array, *place: Any) -> Array:
-    """Index a table whose unread axes have length 1."""
+def index_table(table: Array, *place: Any) -> Array:
+    """Index a table as NumPy would, but with 0 for each axis of length 1 and each not given."""
     indices = zip([*place, *[0] * AXES], table.shape, strict=False)
     return np.asarray(table[tuple(index * (length > 1) for index, length in indices)])
 
@@ -166,6 +176,7 @@ def _tables(rulebook: Rulebook) -> dict[int, Array]:
 
 
 def _pack_cards(rules: Record, setup: Setup) -> None:
+    """Fill in the record's deck and deal: who gets which cards, and their kinds and values."""
     cards = len(setup.cards)
     rules["seats"], rules["cards"], rules["pool_size"] = setup.seats, cards, len(setup.pool)
     rules["pool_set"], rules["pool"][: len(setup.pool)] = as_bits(setup.pool), setup.pool
@@ -180,6 +191,7 @@ def _pack_cards(rules: Record, setup: Setup) -> None:
 
 
 def _pack_rules(rules: Record, rulebook: Rulebook, packed: Packed) -> None:
+    """Fill in the record's limits, and the flags that say which questions need asking."""
     dispatcher, round_rules, seats = (
         rulebook.dispatcher,
         rulebook.round_rules,
@@ -213,6 +225,7 @@ def _pack_rules(rules: Record, rulebook: Rulebook, packed: Packed) -> None:
     leaders_fight = JOINS in packed.tables and packed.tables[JOINS].ravel().tolist() == [0, 1]
     rules["asks"][JOINS] = not leaders_fight
 
+    # SHUFFLED is the one negative code. The axis that is left is the winner's.
     rules["shuffles"][:seats] = (packed.table(PICKUP) < 0).any(axis=(0, 1, 3, 4, 5))
     in_order = (rules["winnings"] == layout.UNDER) & (rules["shuffles"] == 0)
     repeats = (packed.table(SHORTAGE) == layout.REDEAL_SAME).any()
@@ -223,10 +236,10 @@ def _pack_rules(rules: Record, rulebook: Rulebook, packed: Packed) -> None:
 
 
 def _pack_strengths(rules: Record, battles: Array, kinds: Array) -> None:
-    """Spare the look-up of each pair where one order of the cards settles every battle."""
+    """Give each card a strength, and set `by_strength` if comparing those settles every battle."""
     if _parts_read(BATTLE, battles) - {"card", "other"}:
         return
-    verdicts = cells(battles, kinds[:, None], kinds[None, :]).copy()
+    verdicts = index_table(battles, kinds[:, None], kinds[None, :]).copy()
     np.fill_diagonal(verdicts, TIE)
     wins = (verdicts == FIRST).sum(axis=1)
     first, second = wins[:, None], wins[None, :]
@@ -238,7 +251,7 @@ def _openings(packed: Packed, kinds: Array) -> Array:
     """Build the OPENING table: the whole outcome of a two-seat round, for each pair of cards."""
 
     def at(number: int, *place: Any) -> Array:
-        return cells(packed.table(number), *place)
+        return index_table(packed.table(number), *place)
 
     cards = np.arange(len(kinds), dtype=np.int32)
     first, second = kinds[:, None], kinds[None, :]
@@ -283,6 +296,6 @@ def _war_order(packed: Packed, kinds: Array, each: int) -> Array:
     winners, places, kinds = np.ix_(np.arange(2), np.arange(2 * each), kinds)
     face_up = np.isin(positions, (0, each - 1)).astype(int)
     place = kinds, seats[places], winners, positions[places], face_up[places]
-    keys = cells(packed.table(PICKUP), *place)
+    keys = index_table(packed.table(PICKUP), *place)
     order = np.argsort(keys.reshape(2, -1), kind="stable")
     return np.argsort(order).reshape(keys.shape).astype(np.int32)

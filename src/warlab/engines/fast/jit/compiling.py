@@ -1,7 +1,7 @@
 """The decorators that compile kernels, and the pipeline behind them.
 
 Python calls only a `@kernel`. What a kernel calls is a `@helper`, or `@inlined`. Left to itself,
-Numba would optimise and assemble each of those 150 functions alone, and then again inside every
+Numba would optimise and assemble each of those many functions alone, and then again inside every
 caller. So the work is split in two.
 
 First, each helper is only *translated*. It is a Numba intrinsic, whose typing step runs Numba's

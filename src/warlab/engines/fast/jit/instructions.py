@@ -14,7 +14,7 @@ from numba import int16, int64, uint64
 from numba.extending import intrinsic
 
 from warlab.engines.fast.jit.processors import WIDEST_VECTORS
-from warlab.engines.fast.jit.records import View, Word
+from warlab.engines.fast.jit.records import ArrayView, Word
 
 BLOCK = 16
 """How many numbers a vectorised loop handles at a time. Its arrays need that much room to spare."""
@@ -45,7 +45,7 @@ def _count_bits(_context: Any, _word: Any) -> Any:
 
 
 def _lowest_bit(_context: Any, _word: Any) -> Any:
-    """The number of a word's lowest set bit, or 64 if it has none."""
+    """Return the number of a word's lowest set bit, or 64 if it has none."""
     return uint64(uint64), _plainly(lambda builder, word: builder.cttz(word, ir.IntType(1)(0)))
 
 
@@ -55,9 +55,9 @@ def _deposit(_context: Any, _word: Any, _mask: Any) -> Any:
 
 
 def _select(_context: Any, _condition: Any, if_true: Any, _if_false: Any) -> Any:
-    """A choice with no branch, which would be mispredicted or stop vectorisation.
+    """Return `if_true if condition else if_false`, with no branch to mispredict or stop vectors.
 
-    It has the type of `if_true` where that is uint64 or int16, and is otherwise int64.
+    The result has the type of `if_true` where that is uint64 or int16, and is otherwise int64.
     """
     word = if_true if if_true in (uint64, int16) else int64
     return word(numba.boolean, word, word), _plainly(_emit_select)
@@ -162,7 +162,7 @@ def _call_address(_context: Any, _address: Any, _argument: Any) -> Any:
 
 
 call_address: Callable[[int, int], int] = intrinsic(_call_address)
-copy_block: Callable[[View, int, View, int], None] = intrinsic(_copy_block)
+copy_block: Callable[[ArrayView, int, ArrayView, int], None] = intrinsic(_copy_block)
 count_bits: Callable[[Word], Word] = intrinsic(_count_bits)
 lowest_bit: Callable[[Word], Word] = intrinsic(_lowest_bit)
 deposit: Callable[[Word, Word], Word] = intrinsic(_deposit)
@@ -170,5 +170,5 @@ select: Callable[[int, int, int], int] = intrinsic(_select)
 never_inline: Callable[[], None] = intrinsic(_never_inline)
 keep_scalar: Callable[[], None] = intrinsic(_keep_scalar)
 use_widest_vectors: Callable[[], None] = intrinsic(_use_widest_vectors)
-which_below: Callable[[View, int, int], Word] = intrinsic(_which_below)
-bits_of: Callable[[View, int, int], Word] = intrinsic(_bits_of)
+which_below: Callable[[ArrayView, int, int], Word] = intrinsic(_which_below)
+bits_of: Callable[[ArrayView, int, int], Word] = intrinsic(_bits_of)

@@ -1,4 +1,7 @@
-"""Settings for the processor that runs the kernels, where LLVM's own choices are slow."""
+"""Settings for the processor that runs the kernels, where LLVM's own choices are slow.
+
+They change only how fast a kernel runs, and never a game. `compiling` applies them.
+"""
 
 from typing import Any
 

@@ -5,10 +5,10 @@ annotated fields, which is never instantiated: mypy checks the kernels against t
 `record_type` turns it into the NumPy type. For example:
 
     class Scores:
-        rounds: int                             # int64
+        rounds: int                                  # int64
         over: bool
-        key: Word                               # uint64
-        points: Annotated[View, "u2", 8, 4]     # uint16, 8 rows of 4
+        key: Word                                    # uint64
+        points: Annotated[ArrayView, "u2", 8, 4]     # uint16, 8 rows of 4
 """
 
 import typing
@@ -25,7 +25,7 @@ Field = tuple[str, str, tuple[int, ...]]
 """A name, NumPy's code for the type of an item, and a shape."""
 
 
-class View(Protocol):
+class ArrayView(Protocol):
     """An array of whole numbers inside a kernel, as `views` implements it.
 
     It has no slices and no negative indices. With fewer indices than axes, it gives a row.
@@ -44,12 +44,12 @@ def word(number: int) -> Word:
 def declared_fields(declaration: type, **sizes: int) -> Iterator[Field]:
     """List a class's fields in order, with `sizes` for each length that is given by name.
 
-    A bare `View` is left out: it is declared for mypy, and laid out by the caller.
+    A bare `ArrayView` is left out: it is declared for mypy, and laid out by the caller.
     """
     for name, kind in typing.get_type_hints(declaration, include_extras=True).items():
         if kind in (int, bool):
             yield name, "i8" if kind is int else "?", ()
-        elif kind is not View:
+        elif kind is not ArrayView:
             item, *shape = kind.__metadata__
             yield name, item, tuple(sizes.get(length, length) for length in shape)
 

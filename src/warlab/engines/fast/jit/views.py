@@ -15,7 +15,7 @@ from numba import extending, int64, types
 from numba.core import cgutils, errors
 from numba.core.typing import templates
 
-from warlab.engines.fast.jit.records import View
+from warlab.engines.fast.jit.records import ArrayView
 
 _INT64 = ir.IntType(64)
 
@@ -194,4 +194,4 @@ def _slice_from(_context: Any, array: Any, _start: Any) -> Any:
 
 
 view = extending.intrinsic(_view)
-slice_from: Callable[[View, int], View] = extending.intrinsic(_slice_from)
+slice_from: Callable[[ArrayView, int], ArrayView] = extending.intrinsic(_slice_from)

@@ -1,13 +1,20 @@
 """How the general kernel gets an answer: from a table, from a tree, or from Python.
 
 A question with a table is one look-up. Any other has a decision tree, which lies in `answers` and
-starts empty. Each node reads one thing from the game, or makes one draw, and has a link for each
-value seen so far. Where a link is missing, the kernel calls Python, which runs the hooks, adds
-their path to the tree (see `trees`), and returns the answer.
+starts empty. Each node reads one thing from the game, or makes one draw, and has a *link* for each
+value seen so far. A walk that comes to a missing link is a *miss*. The kernel then calls Python,
+which runs the hooks, adds their path to the tree (see `trees`), and returns the answer.
 
-A link is 0 if it is missing, a node's place if it is positive, and otherwise an answer with its
-bits inverted. An answer that is a list of numbers is the place of that list. A node is a header,
-and then one link for each value from `LOW` on.
+A node is a row of cells in `answers`:
+
+    STEP  A  B  C  LOW  SIZE  link for LOW  link for LOW + 1  ...  (SIZE links in all)
+
+STEP says what the node does, and A, B and C are its operands. A link is 0 if it is missing, the
+index of the next node if it is positive, and otherwise an answer with its bits inverted. An answer
+that is a list of numbers is the index at which that list starts in `answers`.
+
+Python runs a hook from its start, so a miss must leave the game as it was. A walk's draws are
+therefore undone, and the nodes that write come only after the last that reads.
 """
 
 from typing import Final
@@ -16,7 +23,7 @@ from warlab.engines.fast.constants import AXES, BY_RULE, MAX_SEATS
 from warlab.engines.fast.hook_numbers import TABLES
 from warlab.engines.fast.jit.compiling import helper, inlined, signed, uint64
 from warlab.engines.fast.jit.instructions import call_address, keep_scalar, never_inline
-from warlab.engines.fast.jit.records import View
+from warlab.engines.fast.jit.records import ArrayView
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.state import entries
 from warlab.engines.fast.state.game_record import GameRecord
@@ -28,7 +35,7 @@ from warlab.engines.fast.state.traits import MOST_CARDS
 
 STEP, A, B, C, LOW, SIZE, HEADER = range(7)
 
-# What a node does, with its A, B and C. `word[n]` is the game's n-th word, and `traits` says
+# What a node does, with its A, B and C. `word[n]` is `game.words[n]`, and `state.traits` says
 # what a reading is.
 READ: Final = 0  # word[A] - word[B], up to C
 READ_CARDS: Final = 1  # Reading C of the entries from word[A + word[B]] on
@@ -44,10 +51,11 @@ DRAW_BELOW: Final = 10  # A whole number below B, from the stream of rule A
 DRAW_UNDER: Final = 11  # Whether a draw of rule A is under a threshold, whose halves are B and C
 STORE: Final = 12  # word[A] = B
 ADD: Final = 13  # word[A] += B
-CALL: Final = 14  # Nothing can be remembered from here on, for the cause numbered A
+CALL: Final = 14  # Nothing can be remembered from here on, for the reason numbered A
 
-# A spot is where one card lies: the A of a READ_CARDS node, and above it the B. For a PEEK node it
-# is the same with its bits inverted.
+# A *spot* is one number that says where a card lies, so that a tree can refer to whichever card is
+# there. `B << SPOT_BITS | A` is the entry in word[A + word[B]]. With its bits inverted, it is card
+# A of the hand of the seat in word[B].
 SPOT_BITS: Final = 16
 _SPOT_MASK: Final = 2**SPOT_BITS - 1
 
@@ -60,7 +68,7 @@ MANY: Final = 7
 
 @inlined
 def ask(
-    rules: RulesRecord, answers: View, game: GameRecord, question: int, parts: tuple[int, ...]
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, question: int, parts: tuple[int, ...]
 ) -> int:
     """Answer the question of this number.
 
@@ -72,12 +80,14 @@ def ask(
 
 @inlined
 def set_arguments(game: GameRecord, parts: tuple[int, ...]) -> None:
+    """Put a question's parts in `game.arguments`, where its tree and Python read them."""
     for axis in range(len(parts)):
         game.arguments[axis] = parts[axis]
 
 
 @helper
-def _answer(rules: RulesRecord, answers: View, game: GameRecord, question: int) -> int:
+def _answer(rules: RulesRecord, answers: ArrayView, game: GameRecord, question: int) -> int:
+    """Answer the question whose parts are in `game.arguments`, from its table or else its tree."""
     never_inline()
     if question >= TABLES or not rules.has_table[question]:
         return walk_tree(rules, answers, game, question, 0)
@@ -91,7 +101,9 @@ def _answer(rules: RulesRecord, answers: View, game: GameRecord, question: int) 
 
 
 @inlined
-def walk_tree(rules: RulesRecord, answers: View, game: GameRecord, question: int, tree: int) -> int:
+def walk_tree(
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, question: int, tree: int
+) -> int:
     """Follow one of a question's trees to its answer, and ask Python if a link is missing.
 
     Only what is asked in every round calls this directly, which saves a call.
@@ -128,7 +140,7 @@ def walk_tree(rules: RulesRecord, answers: View, game: GameRecord, question: int
 
 
 @inlined
-def _link_for(node: View, value: int) -> int:
+def _link_for(node: ArrayView, value: int) -> int:
     branch = value - node[LOW]
     return signed(node[HEADER + branch]) if uint64(branch) < uint64(node[SIZE]) else 0
 
@@ -143,6 +155,7 @@ def _peek(rules: RulesRecord, game: GameRecord, seat: int, start: int, reading: 
 
 @inlined
 def _term(rules: RulesRecord, reading: int, entry: int, place: int) -> int:
+    """Return what one card adds to the number that a node reads. See `state.traits`."""
     return signed(rules.terms[reading, entries.seat_of(entry), entries.card_of(entry), place])
 
 

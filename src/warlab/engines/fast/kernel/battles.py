@@ -1,11 +1,14 @@
-"""Deciding a battle in the general kernel: which seats lead it."""
+"""Deciding a battle in the general kernel, from the cards that the seats have turned up.
+
+A battle's *leaders* are the seats that no other beats. `rounds` and `wars` act on them.
+"""
 
 from warlab.engines.fast.constants import DRAW, FIRST, SECOND, TIE
 from warlab.engines.fast.hook_numbers import BATTLE, LOWER_TIE, TAKES_BATTLE
 from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import never_inline, select
 from warlab.engines.fast.jit.members import members
-from warlab.engines.fast.jit.records import View
+from warlab.engines.fast.jit.records import ArrayView
 from warlab.engines.fast.kernel.asking import ask, set_arguments, walk_tree
 from warlab.engines.fast.state.entries import card_of
 from warlab.engines.fast.state.game_record import GameRecord
@@ -16,7 +19,9 @@ from warlab.engines.fast.state.seats import at_least_two, is_for_two
 
 
 @inlined
-def battle(rules: RulesRecord, answers: View, game: GameRecord, among: int, is_new: bool) -> int:
+def battle(
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, among: int, is_new: bool
+) -> int:
     """Return the leaders `among` some seats. One leader wins, and several go to war.
 
     `is_new` is false where the cards of an earlier battle are only being compared again. No rule
@@ -38,9 +43,9 @@ def battle(rules: RulesRecord, answers: View, game: GameRecord, among: int, is_n
 
 @helper
 def battle_in_war(
-    rules: RulesRecord, answers: View, game: GameRecord, among: int, is_new: bool
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, among: int, is_new: bool
 ) -> int:
-    """Call `battle` from the rarer places, which then share one copy of its code."""
+    """Do as `battle` does, but without being inlined, so that rare callers share its code."""
     never_inline()
     return battle(rules, answers, game, among, is_new)
 
@@ -60,7 +65,7 @@ def _strongest(rules: RulesRecord, game: GameRecord, among: int) -> int:
 
 @inlined
 def _compare_pairs(
-    rules: RulesRecord, answers: View, game: GameRecord, among: int
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, among: int
 ) -> tuple[int, int]:
     """Return the seats that no other beats (all, if each is beaten), and those in any tie."""
     beaten, tied, later = 0, 0, at_least_two(game, among)

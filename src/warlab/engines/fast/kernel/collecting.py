@@ -1,10 +1,15 @@
-"""Giving a pot, or any other cards, to a seat in the general kernel."""
+"""Giving a pot, or any other cards, to a seat in the general kernel.
+
+Only a pot that goes under the hand has an order to work out: a won pile is shuffled before it is
+played, and a score pile is never played. That order is by `warlab_pickup_key`, from its table or
+else by asking about each card.
+"""
 
 from warlab.engines.fast.constants import BY_POT, FIRST, TIE
 from warlab.engines.fast.hook_numbers import COMPARE, PICKUP, VALUE
 from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import BLOCK, keep_scalar, never_inline
-from warlab.engines.fast.jit.records import View, Word
+from warlab.engines.fast.jit.records import ArrayView, Word
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.asking import ask
 from warlab.engines.fast.state import entries
@@ -22,7 +27,7 @@ _TIE_BREAK = (1 << entries.FACE_UP) - 1
 
 @inlined
 def collect(
-    rules: RulesRecord, answers: View, game: GameRecord, winner: int, pot: View, size: int
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, winner: int, pot: ArrayView, size: int
 ) -> None:
     """Give the first `size` entries of `pot` to the winner.
 
@@ -44,7 +49,7 @@ def collect(
 
 
 @inlined
-def extend_winnings(rules: RulesRecord, game: GameRecord, seat: int, count: int) -> View:
+def extend_winnings(rules: RulesRecord, game: GameRecord, seat: int, count: int) -> ArrayView:
     """Lengthen the pile that a seat's winnings go to. Return the new places, to be filled."""
     if rules.winnings[seat] == SCORE:
         game.score[seat] += count
@@ -56,7 +61,7 @@ def extend_winnings(rules: RulesRecord, game: GameRecord, seat: int, count: int)
 
 
 @inlined
-def open_gap_in_hand(game: GameRecord, seat: int, place: int, count: int) -> View:
+def open_gap_in_hand(game: GameRecord, seat: int, place: int, count: int) -> ArrayView:
     """Make `count` new places in a seat's hand, at this place of its pile. Return them."""
     end = game.tail[seat]
     while end > place:
@@ -70,7 +75,7 @@ def open_gap_in_hand(game: GameRecord, seat: int, place: int, count: int) -> Vie
 
 @helper
 def _pick_up(
-    rules: RulesRecord, answers: View, game: GameRecord, winner: int, pot: View, size: int
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, winner: int, pot: ArrayView, size: int
 ) -> None:
     """Put a pot on the winner's score pile, or under its hand in the order that the rules give."""
     never_inline()
@@ -95,7 +100,7 @@ def _pick_up(
 
 
 @inlined
-def shuffle(game: GameRecord, pot: View, size: int, stream: Word, cards: View) -> Word:
+def shuffle(game: GameRecord, pot: ArrayView, size: int, stream: Word, cards: ArrayView) -> Word:
     """Write the pot to `cards`, which may be the pot itself, in random order. Return the stream."""
     stream = draw_ahead(game.draws, stream, size - 1)
     cards[0] = card_of(pot[0])
@@ -109,7 +114,13 @@ def shuffle(game: GameRecord, pot: View, size: int, stream: Word, cards: View) -
 
 @inlined
 def _sort_by_table(
-    rules: RulesRecord, answers: View, keys: View, pot: View, size: int, winner: int, cards: View
+    rules: RulesRecord,
+    answers: ArrayView,
+    keys: ArrayView,
+    pot: ArrayView,
+    size: int,
+    winner: int,
+    cards: ArrayView,
 ) -> None:
     """Write the pot to `cards` in the order of the pickup table. `keys` is working space."""
     strides = rules.stride[PICKUP]
@@ -144,11 +155,12 @@ def _sort_by_table(
 
 @helper
 def _ask_for_order(
-    rules: RulesRecord, answers: View, game: GameRecord, winner: int, pot: View, size: int
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, winner: int, pot: ArrayView, size: int
 ) -> bool:
-    """Sort the pot into `game.order`, or return true if it is to be shuffled.
+    """Sort the pot into `game.order` by asking for each card's key, or return true to shuffle it.
 
-    An answer is twice a key's number. For SHUFFLED it is odd, and differs from rule to rule.
+    An answer is twice a key's number. For SHUFFLED it is odd, and differs from rule to rule. A pot
+    that is only partly to be shuffled halts the game, so that Python can report the rule's error.
     """
     never_inline()
     order, keys = game.order, game.keys

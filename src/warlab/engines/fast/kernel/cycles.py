@@ -9,7 +9,7 @@ only when that and both top cards match (`signature` and `second_top`). Whatever
 prove nothing, such as a random draw, clears `has_snapshot`.
 """
 
-from warlab.engines.fast.hook_numbers import KEEP_SCRATCH, SAME_SCRATCH
+from warlab.engines.fast.hook_numbers import SAME_SCRATCH, SNAPSHOT_SCRATCH
 from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import keep_scalar, never_inline
 from warlab.engines.fast.kernel.asking import ask_python
@@ -77,7 +77,7 @@ def _take_snapshot(rules: RulesRecord, game: GameRecord) -> None:
         game.snapshot_scratch[rule] = game.scratch[rule]
         unnumbered |= game.scratch[rule] < 0
     if unnumbered:
-        ask_python(rules, game, KEEP_SCRATCH)
+        ask_python(rules, game, SNAPSHOT_SCRATCH)
 
 
 @inlined

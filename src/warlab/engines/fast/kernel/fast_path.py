@@ -1,9 +1,9 @@
-"""The fast path: rounds between the last two seats that have no tie, or a single war.
+"""The fast path: a tight loop for the commonest rounds, once only two seats are playing.
 
-Most rounds of most variants are such. Where tables settle them, `packing` stores the whole outcome
-for each pair of cards in the OPENING table, so a round is one look-up and a few stores. The loop
-keeps its state in registers, and stops before any round that it cannot play. `rounds` plays that
-one, and the loop starts again.
+Most rounds of most variants have no tie, or only one. Where tables settle them, `packing` stores
+the whole outcome for each pair of cards in the OPENING table, so a round is one look-up and a few
+stores. The loop keeps its state in registers, and stops before any round that it cannot play.
+`rounds` plays that one, and the loop starts again.
 
 It does not count the cards after each round, so a run that tracks the course of its games goes
 without it.
@@ -14,7 +14,7 @@ from numba import uint32
 from warlab.engines.fast.hook_numbers import OPENING
 from warlab.engines.fast.jit.compiling import helper, inlined, signed, uint64
 from warlab.engines.fast.jit.instructions import never_inline, select
-from warlab.engines.fast.jit.records import View
+from warlab.engines.fast.jit.records import ArrayView
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.single_war import collect_single_war
 from warlab.engines.fast.state.bits import ONE, ZERO
@@ -37,13 +37,18 @@ from warlab.engines.fast.state.streams import GAMMA, below
 
 @inlined
 def signature(rules: RulesRecord, first_holds: int, first_top: int) -> int:
-    """Sum up a position in one number, which tells nearly all others from it at once."""
+    """Pack the first seat's count and top card into one number, as a quick test for a cycle."""
     return signed(first_holds) << 16 | signed(rules.likeness[first_top])
 
 
 @inlined
 def _loop(
-    rules: RulesRecord, answers: View, game: GameRecord, most: int, under_hand: bool, shuffles: bool
+    rules: RulesRecord,
+    answers: ArrayView,
+    game: GameRecord,
+    most: int,
+    under_hand: bool,
+    shuffles: bool,
 ) -> bool:
     """Lay up to `most` cards each. Return true if it stopped at a tie that it cannot play.
 
@@ -120,32 +125,33 @@ def _count_war(game: GameRecord, laid: int) -> None:
 
 
 @helper
-def _to_won_pile(rules: RulesRecord, answers: View, game: GameRecord, most: int) -> bool:
+def _to_won_pile(rules: RulesRecord, answers: ArrayView, game: GameRecord, most: int) -> bool:
     never_inline()
     return _loop(rules, answers, game, most, False, False)
 
 
 @helper
-def _under_in_order(rules: RulesRecord, answers: View, game: GameRecord, most: int) -> bool:
+def _under_in_order(rules: RulesRecord, answers: ArrayView, game: GameRecord, most: int) -> bool:
     never_inline()
     return _loop(rules, answers, game, most, True, False)
 
 
 @helper
-def _under_shuffled(rules: RulesRecord, answers: View, game: GameRecord, most: int) -> bool:
+def _under_shuffled(rules: RulesRecord, answers: ArrayView, game: GameRecord, most: int) -> bool:
     never_inline()
     return _loop(rules, answers, game, most, True, True)
 
 
 @inlined
-def play_fast_path(rules: RulesRecord, answers: View, game: GameRecord, most: int) -> bool:
-    """Lay up to `most` cards each. Return true if the next round is one for `play_rounds`.
+def play_fast_path(rules: RulesRecord, answers: ArrayView, game: GameRecord, most: int) -> bool:
+    """Play rounds, laying up to `most` cards each. Return true if the next needs `play_rounds`.
 
     Otherwise the game may have ended, or come back to the position of the snapshot.
     """
     seat, other = first_two(game)
     if rules.winnings[0] == SCORE:
         tied = _to_won_pile(rules, answers, game, min(most, holds(game, seat), holds(game, other)))
+        # The loop has put the pots on the won piles. Only the size of a score pile matters here.
         for each in (seat, other):
             game.score[each] += game.tail[each] - game.mark[each]
             game.tail[each] = game.mark[each]

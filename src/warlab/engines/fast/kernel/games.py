@@ -1,14 +1,15 @@
 """The entry points of the general kernel: whole games of any variant, one after another.
 
-Rounds are played in runs, with few checks inside. A run stops wherever the game may have ended or
-cycled, a limit or a snapshot is due, or a pile has no more room. `_check_for_end` then decides.
+To keep checks out of the inner loops, `rounds` and `fast_path` play many rounds in one call. They
+return wherever the game may have ended or cycled, a limit or a snapshot is due, or a pile has no
+more room. `_check_for_end` then decides.
 """
 
 from warlab.engines.fast import constants
 from warlab.engines.fast.jit.compiling import Array, inlined, kernel, signed, uint64
 from warlab.engines.fast.jit.instructions import count_bits, keep_scalar
 from warlab.engines.fast.jit.members import members
-from warlab.engines.fast.jit.records import View, Word
+from warlab.engines.fast.jit.records import ArrayView, Word
 from warlab.engines.fast.jit.views import view
 from warlab.engines.fast.kernel.battles import seat_with_most
 from warlab.engines.fast.kernel.cycles import has_returned
@@ -36,7 +37,7 @@ def play_games(
     rules_records: Array,
     cells: Array,
     games: Array,
-    run: Word,
+    run_key: Word,
     first: int,
     deals: Array,
     max_rounds: int,
@@ -50,11 +51,11 @@ def play_games(
     a game's first deal: the hands end to end. `courses` is filled in only if `rules.tracked`.
     """
     rules: RulesRecord = view(rules_records[0])
-    answers: View = view(cells)
+    answers: ArrayView = view(cells)
     game: GameRecord = view(games[0])
     uses_fast_path = rules.has_fast_path and not rules.tracked
     for index in range(results.shape[1]):
-        _start(rules, game, game_key(run, first + index))
+        _start(rules, game, game_key(run_key, first + index))
         for place in range(deals.shape[1]):
             game.first_deal[place] = deals[index, place]
         deal(rules, game, deals.shape[1] == 0)
@@ -85,13 +86,13 @@ def play_games(
 
 
 @kernel
-def deal_games(rules_records: Array, games: Array, run: Word, first: int, hands: Array) -> None:
+def deal_games(rules_records: Array, games: Array, run_key: Word, first: int, hands: Array) -> None:
     """Fill each row of `hands` with the first deal of games `first` onwards."""
     rules: RulesRecord = view(rules_records[0])
     game: GameRecord = view(games[0])
     for index in range(hands.shape[0]):
-        game.key = game_key(run, first + index)
-        deal(rules, game, hands.shape[1] > 0)
+        game.key = game_key(run_key, first + index)
+        deal(rules, game, True)
         keep_first_deal(rules, game)
         for place in range(hands.shape[1]):
             hands[index, place] = game.first_deal[place]
@@ -99,6 +100,7 @@ def deal_games(rules_records: Array, games: Array, run: Word, first: int, hands:
 
 @inlined
 def _start(rules: RulesRecord, game: GameRecord, key: Word) -> None:
+    """Reset the record for the game with this key. The deal comes next."""
     game.key = key
     for row in range(constants.ROWS):
         game.totals[row] = 0

@@ -1,10 +1,14 @@
-"""Laying cards in the general kernel: from the seats' hands to the pot."""
+"""Laying cards in the general kernel: from the seats' hands to the pot.
+
+A seat's *stake* is all that it lays in one step, and its *play* is the face-up part of that. Laying
+leaves in `game.face` the one card that stands for each seat's play in the battle.
+"""
 
 from warlab.engines.fast.hook_numbers import CHOOSE, FACE_UP, OPEN_CARDS, PLAY_SCORE
 from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import keep_scalar, never_inline
 from warlab.engines.fast.jit.members import members
-from warlab.engines.fast.jit.records import View
+from warlab.engines.fast.jit.records import ArrayView
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.asking import MANY, ask, set_arguments, walk_tree
 from warlab.engines.fast.state import entries
@@ -16,7 +20,7 @@ from warlab.engines.fast.state.seats import at_least_two, is_for_two
 
 
 @inlined
-def turn_up_one_each(rules: RulesRecord, answers: View, game: GameRecord) -> None:
+def turn_up_one_each(rules: RulesRecord, answers: ArrayView, game: GameRecord) -> None:
     """Open a round in the usual way, with one card from each seat."""
     size = game.pot_size
     for seat in range(len(game.face)):
@@ -32,7 +36,9 @@ def turn_up_one_each(rules: RulesRecord, answers: View, game: GameRecord) -> Non
 
 
 @inlined
-def _turn_up(rules: RulesRecord, answers: View, game: GameRecord, seat: int, place: int) -> None:
+def _turn_up(
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, seat: int, place: int
+) -> None:
     face = _next_card(rules, answers, game, seat, 1) | place << entries.PLACE
     face |= 1 << entries.POSITION | seat << entries.SEAT | 1 << entries.FACE_UP
     game.pot[place], game.pot_size = face, place + 1
@@ -40,7 +46,7 @@ def _turn_up(rules: RulesRecord, answers: View, game: GameRecord, seat: int, pla
 
 
 @inlined
-def face_up_cards(rules: RulesRecord, answers: View, game: GameRecord) -> int:
+def face_up_cards(rules: RulesRecord, answers: ArrayView, game: GameRecord) -> int:
     """Return how many cards each seat turns up in this battle."""
     if not rules.asks[FACE_UP]:
         return 1
@@ -50,7 +56,7 @@ def face_up_cards(rules: RulesRecord, answers: View, game: GameRecord) -> int:
 
 
 @inlined
-def lay_first_plays(rules: RulesRecord, answers: View, game: GameRecord) -> int:
+def lay_first_plays(rules: RulesRecord, answers: ArrayView, game: GameRecord) -> int:
     """Open a round in which a seat may turn up several cards. Return the most that one laid."""
     face_up = face_up_cards(rules, answers, game)
     for seat in members(at_least_two(game, game.playing)):
@@ -60,9 +66,9 @@ def lay_first_plays(rules: RulesRecord, answers: View, game: GameRecord) -> int:
 
 @helper
 def lay_stakes(
-    rules: RulesRecord, answers: View, game: GameRecord, seats: int, scored: bool
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, seats: int, scored: bool
 ) -> int:
-    """Each of a set of seats lays its `face_down` and `face_up` cards. Return the most laid."""
+    """Have each of these seats lay its `face_down` and `face_up` cards. Return the most laid."""
     never_inline()
     most = 0
     for seat in members(seats):
@@ -75,7 +81,8 @@ def lay_stakes(
 
 
 @inlined
-def _score_play(rules: RulesRecord, answers: View, game: GameRecord, seat: int) -> None:
+def _score_play(rules: RulesRecord, answers: ArrayView, game: GameRecord, seat: int) -> None:
+    """Ask for the score of a seat's play, and make its highest card the seat's face."""
     start, size = game.play_start[seat], game.play_size[seat]
     set_arguments(game, (size, seat, start))
     answer = slice_from(answers, walk_tree(rules, answers, game, PLAY_SCORE, min(size, MANY)))
@@ -103,7 +110,7 @@ def lay_all_face_down(game: GameRecord, seat: int) -> None:
 
 @inlined
 def _lay_stake(
-    rules: RulesRecord, answers: View, game: GameRecord, seat: int, down: int, up: int
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, seat: int, down: int, up: int
 ) -> None:
     blank, size = _next_entry(game, seat), game.pot_size
     game.laid[seat] += down + up
@@ -120,7 +127,10 @@ def _lay_stake(
 
 
 @inlined
-def _next_card(rules: RulesRecord, answers: View, game: GameRecord, seat: int, face_up: int) -> int:
+def _next_card(
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, seat: int, face_up: int
+) -> int:
+    """Take the next card that a seat lays: the one that a rule chooses, or else its top card."""
     if rules.asks[CHOOSE]:
         return _chosen_card(rules, answers, game, seat, face_up)
     return top_card(rules, game, seat)
@@ -128,7 +138,7 @@ def _next_card(rules: RulesRecord, answers: View, game: GameRecord, seat: int, f
 
 @inlined
 def _chosen_card(
-    rules: RulesRecord, answers: View, game: GameRecord, seat: int, face_up: int
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, seat: int, face_up: int
 ) -> int:
     """Take out of its hand the card that a seat chooses."""
     count = rules.open_cards[seat] or ask(rules, answers, game, OPEN_CARDS, (seat,)) + 1

@@ -1,12 +1,13 @@
 """Carrying out the answers to `warlab_after_round` in the general kernel.
 
-`layout` says how the actions are listed. The cards of a move pass through `game.order` as entries,
-each with the seat that had it.
+`state.layout` says how the actions are listed. A move takes its cards from the *giver* into
+`game.order`, as entries with the seat that had them, and then puts them with the *taker*. Either is
+a seat or OUTSIDE (the discard piles), and a giver may also be CARRIED (the pots that nobody won).
 """
 
 from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import keep_scalar, never_inline
-from warlab.engines.fast.jit.records import View
+from warlab.engines.fast.jit.records import ArrayView
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.asking import entry_at
 from warlab.engines.fast.kernel.collecting import extend_winnings, open_gap_in_hand
@@ -20,7 +21,9 @@ from warlab.engines.fast.state.seats import every_seat
 
 
 @helper
-def apply_actions(rules: RulesRecord, answers: View, game: GameRecord, at: int, result: int) -> int:
+def apply_actions(
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, at: int, result: int
+) -> int:
     """Take the actions listed from `at`. Return the round's result, which they may change."""
     never_inline()
     while answers[at] != layout.NO_MORE:
@@ -52,7 +55,7 @@ def apply_actions(rules: RulesRecord, answers: View, game: GameRecord, at: int, 
 
 @inlined
 def _take_first(rules: RulesRecord, game: GameRecord, giver: int, taker: int, count: int) -> int:
-    """Take cards into `game.order`. Return how many there were."""
+    """Take the giver's first `count` cards into `game.order`. Return how many there were."""
     for taken in range(count):
         if giver >= 0 and holds(game, giver):
             game.order[taken] = top_card(rules, game, giver) | giver << SEAT
@@ -66,7 +69,9 @@ def _take_first(rules: RulesRecord, game: GameRecord, giver: int, taker: int, co
 
 
 @helper
-def _take_named(rules: RulesRecord, game: GameRecord, giver: int, names: View, count: int) -> int:
+def _take_named(
+    rules: RulesRecord, game: GameRecord, giver: int, names: ArrayView, count: int
+) -> int:
     """Take the named cards into `game.order`, or else the first of their kinds.
 
     Return how many were found.
@@ -110,7 +115,8 @@ def _take_card(rules: RulesRecord, game: GameRecord, giver: int, name: int) -> i
 
 
 @inlined
-def _place_of(rules: RulesRecord, cards: View, size: int, name: int) -> int:
+def _place_of(rules: RulesRecord, cards: ArrayView, size: int, name: int) -> int:
+    """Find a named card, or the first of a named kind, among `size` cards, or else give NOWHERE."""
     for at in range(size):
         card = card_of(signed(cards[at]))
         if card == name or ANY_OF_KIND + rules.kind[card] == name:
@@ -119,7 +125,7 @@ def _place_of(rules: RulesRecord, cards: View, size: int, name: int) -> int:
 
 
 @inlined
-def _from_pile(pile: View, ends: View, seat: int, at: int) -> int:
+def _from_pile(pile: ArrayView, ends: ArrayView, seat: int, at: int) -> int:
     """Remove the card at a place in a seat's pile, and return its entry."""
     card = signed(pile[at])
     ends[seat] -= 1

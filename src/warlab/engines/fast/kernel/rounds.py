@@ -8,7 +8,7 @@ from warlab.engines.fast.constants import NO_LIMIT
 from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import never_inline
 from warlab.engines.fast.jit.members import members
-from warlab.engines.fast.jit.records import View
+from warlab.engines.fast.jit.records import ArrayView
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.asking import ask, walk_tree
 from warlab.engines.fast.kernel.battles import battle
@@ -25,10 +25,10 @@ from warlab.engines.fast.state.seats import at_least_two, every_seat, lowest_sea
 
 
 @helper
-def play_rounds(rules: RulesRecord, answers: View, game: GameRecord, last: int) -> int:
+def play_rounds(rules: RulesRecord, answers: ArrayView, game: GameRecord, last: int) -> int:
     """Play at least one round, and on to round `last` unless the game may have ended or cycled.
 
-    Return GOING_ON, a new deal, or the end of the game, as the last round played had it.
+    Return the last round's result: GOING_ON, DEAL_AFRESH, DEAL_THE_SAME, or how the game ended.
     """
     never_inline()
     playing = game.playing
@@ -90,7 +90,7 @@ def _clear_plays(game: GameRecord) -> None:
 
 
 @inlined
-def _ask_round_rules(rules: RulesRecord, answers: View, game: GameRecord) -> bool:
+def _ask_round_rules(rules: RulesRecord, answers: ArrayView, game: GameRecord) -> bool:
     """Ask the live rules for this round's limits and winnings. Return whether they set a limit."""
     _clear_plays(game)
     answer = slice_from(answers, ask(rules, answers, game, hook_numbers.ROUND_RULES, (0,)))
@@ -106,6 +106,6 @@ def _ask_round_rules(rules: RulesRecord, answers: View, game: GameRecord) -> boo
 
 
 @inlined
-def _limit_at(cells: View, place: int) -> int:
+def _limit_at(cells: ArrayView, place: int) -> int:
     """Read a limit from two cells, where 0 means none."""
     return signed(signed(cells[place]) << layout.HALF_BITS | cells[place + 1] or NO_LIMIT)

@@ -1,13 +1,14 @@
 """Collecting the pot of a single war, for the fast path.
 
-A single war has one tie, between two seats that both have the cards for it. `packing` works out
-whether all of a variant's single wars are alike, and the order of their pots.
+A single war has one tie, where a double war has two. The fast path plays it if both seats have the
+cards for it. `packing` works out whether all of a variant's single wars are alike, and the order of
+their pots.
 """
 
 from warlab.engines.fast.hook_numbers import WAR_ORDER
 from warlab.engines.fast.jit.compiling import inlined, signed
 from warlab.engines.fast.jit.instructions import BLOCK, copy_block, keep_scalar
-from warlab.engines.fast.jit.records import View, Word
+from warlab.engines.fast.jit.records import ArrayView, Word
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.kernel.collecting import shuffle
 from warlab.engines.fast.state.bits import count_below
@@ -21,7 +22,7 @@ from warlab.engines.fast.state.seats import first_two
 @inlined
 def collect_single_war(
     rules: RulesRecord,
-    answers: View,
+    answers: ArrayView,
     game: GameRecord,
     laid: Word,
     winner: Word,
@@ -49,12 +50,12 @@ def collect_single_war(
 @inlined
 def _sort(
     rules: RulesRecord,
-    answers: View,
+    answers: ArrayView,
     game: GameRecord,
-    one: View,
-    two: View,
+    one: ArrayView,
+    two: ArrayView,
     winner: Word,
-    end: View,
+    end: ArrayView,
 ) -> None:
     """Write both seats' cards to `end` in pickup order, each at the number of smaller keys."""
     each, deck, keys, cards = rules.single_war_cards, rules.cards, game.war_keys, game.war_cards

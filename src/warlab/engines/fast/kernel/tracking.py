@@ -1,4 +1,4 @@
-"""Tracking the course of a game in the general kernel, for a run that asks for it."""
+"""Tracking who leads and by how many cards, in the general kernel. See `game.course`."""
 
 from warlab.engines.fast.jit.compiling import helper
 from warlab.engines.fast.jit.instructions import never_inline, select

@@ -1,5 +1,9 @@
 """Wars in the general kernel, and the exceptions to who takes a pot.
 
+A war goes in *steps*: its fighters each lay a stake, and a battle follows. A seat is *short* if it
+holds fewer cards than its stake. The exceptions are a beaten card that leaves the game, and a loser
+that claims the pot.
+
 These functions mirror the methods of `Round` in the reference engine, and ask the same questions in
 the same order.
 """
@@ -11,7 +15,7 @@ from warlab.engines.fast.constants import DRAW, FIRST, MAX_CARDS
 from warlab.engines.fast.jit.compiling import helper, inlined, signed
 from warlab.engines.fast.jit.instructions import keep_scalar, never_inline
 from warlab.engines.fast.jit.members import members
-from warlab.engines.fast.jit.records import View
+from warlab.engines.fast.jit.records import ArrayView
 from warlab.engines.fast.kernel.asking import ask
 from warlab.engines.fast.kernel.battles import battle_in_war, seat_with_most
 from warlab.engines.fast.kernel.collecting import collect, open_gap_in_hand
@@ -32,7 +36,7 @@ _BATTLE_FOLLOWS: Final = -13
 
 
 @helper
-def finish_round(rules: RulesRecord, answers: View, game: GameRecord, leaders: int) -> int:
+def finish_round(rules: RulesRecord, answers: ArrayView, game: GameRecord, leaders: int) -> int:
     """Finish a round whose first battle had these `leaders`: fight any war, and give out the pot.
 
     Return GOING_ON, a new deal, or the end of the game.
@@ -67,7 +71,7 @@ def finish_round(rules: RulesRecord, answers: View, game: GameRecord, leaders: i
 
 
 @inlined
-def _war_step(rules: RulesRecord, answers: View, game: GameRecord, leaders: int) -> int:
+def _war_step(rules: RulesRecord, answers: ArrayView, game: GameRecord, leaders: int) -> int:
     """Lay the cards of one step, and leave its fighters in `game.showing`.
 
     Return _BATTLE_FOLLOWS, or else what the round has come to.
@@ -102,7 +106,7 @@ def _war_step(rules: RulesRecord, answers: View, game: GameRecord, leaders: int)
 
 
 @inlined
-def _highest(rules: RulesRecord, answers: View, game: GameRecord, leaders: int) -> int:
+def _highest(rules: RulesRecord, answers: ArrayView, game: GameRecord, leaders: int) -> int:
     """Return the face of the leader whose card has the highest value. It sets the stake."""
     highest = signed(game.face[lowest_seat(leaders)])
     for seat in members(leaders & leaders - 1):
@@ -119,7 +123,7 @@ def _highest(rules: RulesRecord, answers: View, game: GameRecord, leaders: int) 
 
 
 @inlined
-def _value(rules: RulesRecord, answers: View, game: GameRecord, face: int) -> int:
+def _value(rules: RulesRecord, answers: ArrayView, game: GameRecord, face: int) -> int:
     """Return the number that stands for a face's value, where values are not fixed."""
     settled = entries.value_of(face)
     return settled or ask(rules, answers, game, hook_numbers.VALUE, (face, seat_of(face)))
@@ -129,12 +133,12 @@ def _value(rules: RulesRecord, answers: View, game: GameRecord, face: int) -> in
 def _stake_place(
     rules: RulesRecord, game: GameRecord, highest: int, seat: int
 ) -> tuple[int, int, int, int]:
-    """Return a seat's place in the tables of face-down cards."""
+    """Return the index of a seat's stake in the FACE_DOWN and STAKE tables."""
     return signed(rules.kind[card_of(highest)]), game.depth - 1, seat, seat_of(highest)
 
 
 @inlined
-def _set_stakes(rules: RulesRecord, answers: View, game: GameRecord, highest: int) -> None:
+def _set_stakes(rules: RulesRecord, answers: ArrayView, game: GameRecord, highest: int) -> None:
     """Set how many cards each seat is to lay face down."""
     if rules.has_table[hook_numbers.FACE_DOWN]:
         for seat in every_seat(rules, game):
@@ -148,7 +152,9 @@ def _set_stakes(rules: RulesRecord, answers: View, game: GameRecord, highest: in
 
 
 @helper
-def _shortage(rules: RulesRecord, answers: View, game: GameRecord, short: int, highest: int) -> int:
+def _shortage(
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, short: int, highest: int
+) -> int:
     """Ask what the short seats do, and carry out all of it but the laying of cards."""
     never_inline()
     if rules.winnings[0] == layout.SCORE:
@@ -218,7 +224,7 @@ def _reduce_stakes(rules: RulesRecord, game: GameRecord, short: int) -> int:
 
 
 @helper
-def _take_out_leavers(rules: RulesRecord, answers: View, game: GameRecord, best: int) -> int:
+def _take_out_leavers(rules: RulesRecord, answers: ArrayView, game: GameRecord, best: int) -> int:
     """Copy the pot to `game.taken`, without the cards that leave the game. Return its size."""
     never_inline()
     for at in range(game.pot_size):
@@ -238,7 +244,9 @@ def _take_out_leavers(rules: RulesRecord, answers: View, game: GameRecord, best:
 
 
 @helper
-def _claimant(rules: RulesRecord, answers: View, game: GameRecord, best: int, size: int) -> int:
+def _claimant(
+    rules: RulesRecord, answers: ArrayView, game: GameRecord, best: int, size: int
+) -> int:
     """Return who takes the pot: the best of the losers that claim it, or else the winner."""
     never_inline()
     losers, claimants = game.fought & game.playing & ~(1 << best), 0

@@ -1,12 +1,13 @@
 """The vector kernel: 64 two-seat games at once, with up to 64 cards and no ordered pickup.
 
 Each game has a *lane*: one place in each of the arrays of a `LanesRecord`. A pile is a set of bits.
-A shuffle takes the cards of a sorted pile one at a time at random, so picking each card only as it
-is laid gives the very same order, and no pile needs an order at all.
+That is enough because every engine shuffles a small deck in one way: it takes the cards of a sorted
+pile one at a time at random, from that seat's own stream. Picking each card only as it is laid
+therefore gives the very same order. A variant whose pots go under the hand cannot be played so.
 
-In each *step*, both seats of every lane lay one card, face up or face down. A war is just more
-steps, with a count of the face-down cards still to come. The loops over lanes have no branches, so
-the compiler turns them into whatever vector instructions the processor has.
+In each *step* of this kernel, both seats of every lane lay one card, face up or face down. A war is
+just more steps, with a count of the face-down cards still to come. The loops over lanes have no
+branches, so the compiler turns them into whatever vector instructions the processor has.
 
 A step needs both seats to have the cards for their next battle. So it ends by finding the lanes in
 which that fails, or which have reached a limit, or have started a war that a rule must look at.
@@ -34,7 +35,7 @@ from warlab.engines.fast.jit.instructions import (
     use_widest_vectors,
     which_below,
 )
-from warlab.engines.fast.jit.records import View, Word
+from warlab.engines.fast.jit.records import ArrayView, Word
 from warlab.engines.fast.jit.views import view
 from warlab.engines.fast.kernel.wars import GOING_ON
 from warlab.engines.fast.lanes.lane_layout import (
@@ -65,7 +66,7 @@ def play_games(
     rules_records: Array,
     cells: Array,
     lanes_records: Array,
-    run: Word,
+    run_key: Word,
     first: int,
     max_rounds: int,
     stop: Array,
@@ -77,12 +78,12 @@ def play_games(
     `courses` is filled in only if `rules.tracked`.
     """
     rules: RulesRecord = view(rules_records[0])
-    answers: View = view(cells)
+    answers: ArrayView = view(cells)
     lanes: LanesRecord = view(lanes_records[0])
     games, lanes.max_rounds = results.shape[1], max_rounds
     started, busy = 0, ZERO
     while started < min(LANES, games):
-        _start(rules, lanes, uint64(started), started, game_key(run, first + started))
+        _start(rules, lanes, uint64(started), started, game_key(run_key, first + started))
         busy |= ONE << uint64(started)
         started += 1
     while busy and not stop[0]:
@@ -103,7 +104,7 @@ def play_games(
                 rounds, index = lanes.rounds[lane], lanes.index[lane]
                 record_course(lanes.course, signed(lane), end, rounds, courses, index)
             if started < games:
-                _start(rules, lanes, lane, started, game_key(run, first + started))
+                _start(rules, lanes, lane, started, game_key(run_key, first + started))
                 started += 1
             else:
                 busy ^= ONE << lane
@@ -159,6 +160,7 @@ def _turn_over_if_empty(lanes: LanesRecord, seat: int, lane: int) -> None:
 
 @inlined
 def _battle(lanes: LanesRecord, first: Word, second: Word) -> int:
+    """Look up the verdict on two cards, each given as a set of one."""
     return signed(lanes.verdicts[lowest_bit(first) * uint64(LANES) + lowest_bit(second)])
 
 
@@ -275,12 +277,14 @@ def _holds(lanes: LanesRecord, seat: int, lane: Word) -> int:
 
 @inlined
 def _choices(lanes: LanesRecord, seat: int, lane: Word) -> Word:
+    """Count the cards that a seat's next is picked from: its hand, or else its won pile."""
     hand = lanes.hand[seat, lane]
     return count_bits(select(hand == ZERO, lanes.won[seat, lane], hand))
 
 
 @helper
 def _start(rules: RulesRecord, lanes: LanesRecord, lane: Word, index: int, key: Word) -> None:
+    """Deal a lane the game with this key, whose results go in column `index`."""
     lanes.index[lane], lanes.key[lane] = index, key
     for row in range(ROWS):
         lanes.totals[row, lane] = 0
@@ -320,7 +324,7 @@ def _deal(rules: RulesRecord, lanes: LanesRecord, lane: Word) -> None:
 
 
 @inlined
-def _play_alone(rules: RulesRecord, answers: View, lanes: LanesRecord, lane: Word) -> int:
+def _play_alone(rules: RulesRecord, answers: ArrayView, lanes: LanesRecord, lane: Word) -> int:
     """Play on until the lane can take a plain step again, or return how its game ended."""
     for row in range(ROWS):
         lanes.totals[row, lane] += lanes.new_totals[row, lane]
@@ -345,6 +349,7 @@ def _play_alone(rules: RulesRecord, answers: View, lanes: LanesRecord, lane: Wor
 
 @inlined
 def _fewest(lanes: LanesRecord, lane: Word) -> int:
+    """Count the cards of the seat that holds fewer."""
     return min(_holds(lanes, 0, lane), _holds(lanes, 1, lane))
 
 
@@ -369,7 +374,9 @@ def _break_off_war(lanes: LanesRecord, lane: Word) -> None:
 
 
 @inlined
-def _action(rules: RulesRecord, answers: View, lanes: LanesRecord, lane: Word, seat: int) -> int:
+def _action(
+    rules: RulesRecord, answers: ArrayView, lanes: LanesRecord, lane: Word, seat: int
+) -> int:
     """Return the SHORTAGE code of what a seat does in this step, whether it is short or not."""
     left, face_down = _holds(lanes, seat, lane), lanes.face_down[lane]
     if left > face_down:
@@ -382,12 +389,13 @@ def _action(rules: RulesRecord, answers: View, lanes: LanesRecord, lane: Word, s
 
 @inlined
 def _gives_up(action: int) -> bool:
+    """Whether a short seat's action ends the war with no further battle."""
     return action in (layout.LOSE, layout.TIE_GAME, layout.REDEAL)
 
 
 @inlined
-def _war_step(rules: RulesRecord, answers: View, lanes: LanesRecord, lane: Word) -> bool:
-    """Play a whole step of a war. Return true if the rules call the game a draw."""
+def _war_step(rules: RulesRecord, answers: ArrayView, lanes: LanesRecord, lane: Word) -> bool:
+    """Lay both stakes of a war and fight its next battle. Return true if the game is a draw."""
     actions = _action(rules, answers, lanes, lane, 0), _action(rules, answers, lanes, lane, 1)
     held = _holds(lanes, 0, lane), _holds(lanes, 1, lane)
     both_stand = actions[0] == layout.STAND and actions[1] == layout.STAND

@@ -1,4 +1,7 @@
-"""Sets of up to 64 cards, as the bits of one word."""
+"""Sets of up to 64 cards, as the bits of one word: bit n stands for card n of the sorted deck.
+
+Picking a card at random is then finding a set's n-th bit, which the last part of this file does.
+"""
 
 from collections.abc import Callable
 
@@ -7,7 +10,7 @@ import numpy as np
 from warlab.engines.fast.jit.compiling import inlined, signed, uint64
 from warlab.engines.fast.jit.instructions import count_bits, deposit, which_below
 from warlab.engines.fast.jit.processors import has_quick_deposit
-from warlab.engines.fast.jit.records import View, Word, word
+from warlab.engines.fast.jit.records import ArrayView, Word, word
 
 ZERO = word(0)
 ONE = word(1)
@@ -22,7 +25,7 @@ _NTH_IN_BYTE = np.array(
 
 
 @inlined
-def count_below(numbers: View, start: int, limit: int) -> int:
+def count_below(numbers: ArrayView, start: int, limit: int) -> int:
     """Count how many of the BLOCK numbers from `start` are below a limit."""
     return signed(count_bits(which_below(numbers, start, limit)))
 

@@ -10,7 +10,7 @@ from typing import Final
 from warlab.engines.fast.constants import DRAW, MAX_CARDS, MAX_SEATS
 from warlab.engines.fast.jit.compiling import Array, inlined
 from warlab.engines.fast.jit.instructions import keep_scalar, select
-from warlab.engines.fast.jit.records import View
+from warlab.engines.fast.jit.records import ArrayView
 
 # LAST_LEADER is a seat's number, or 0 until one has led. PEAKS is the first of a row for each seat.
 LEAD_CHANGES, LAST_LEADER, LEADING_SINCE, FEWEST, PEAKS = range(5)
@@ -18,7 +18,7 @@ COURSE_FIELDS: Final = PEAKS + MAX_SEATS
 
 
 @inlined
-def clear_course(courses: View, slot: int) -> None:
+def clear_course(courses: ArrayView, slot: int) -> None:
     for field in range(COURSE_FIELDS):
         keep_scalar()
         courses[field, slot] = 0
@@ -26,15 +26,15 @@ def clear_course(courses: View, slot: int) -> None:
 
 
 @inlined
-def note_count(courses: View, slot: int, seat: int, count: int) -> None:
-    """Take in how many cards a seat has. Seats count from 0."""
+def note_count(courses: ArrayView, slot: int, seat: int, count: int) -> None:
+    """Update a seat's most cards, and the first seat's fewest, with the count that it has now."""
     courses[PEAKS + seat, slot] = max(courses[PEAKS + seat, slot], count)
     courses[FEWEST, slot] = min(courses[FEWEST, slot], select(seat == 0, count, MAX_CARDS))
 
 
 @inlined
-def note_leader(courses: View, slot: int, leader: int, number: int) -> None:
-    """Take in who leads after the round of this number: a seat's number, from 1, or 0 for none."""
+def note_leader(courses: ArrayView, slot: int, leader: int, number: int) -> None:
+    """Record who leads after the round of this number: a seat's number, from 1, or 0 for none."""
     last = courses[LAST_LEADER, slot]
     is_new = (leader != 0) & (leader != last)
     courses[LEAD_CHANGES, slot] += is_new & (last != 0)
@@ -45,7 +45,7 @@ def note_leader(courses: View, slot: int, leader: int, number: int) -> None:
 
 @inlined
 def record_course(
-    courses: View, slot: int, end: int, rounds: int, results: Array, index: int
+    courses: ArrayView, slot: int, end: int, rounds: int, results: Array, index: int
 ) -> None:
     """Write a finished game's `COURSE_ROWS` to column `index` of `results`."""
     lead_for_good = loser_peak = 0

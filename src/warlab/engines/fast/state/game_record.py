@@ -1,7 +1,11 @@
 """One game in progress, as the general kernel holds it: a single NumPy record.
 
-A card is its place in the sorted deck, and an index by seat counts from 0. Arrays have spare room
-at their ends, because kernels copy whole blocks and index without checks.
+It is the counterpart of the reference engine's `State`. A card is its place in the sorted deck, and
+an index by seat counts from 0. An *attempt* is the part of a game from one deal on: a game has
+several if a rule deals again.
+
+One record serves for game after game, and only what must be is cleared. Arrays have spare room at
+their ends, because kernels copy whole blocks and index without checks.
 """
 
 import functools
@@ -22,7 +26,7 @@ from warlab.engines.fast.constants import (
 )
 from warlab.engines.fast.hook_numbers import AFTER_ROUND
 from warlab.engines.fast.jit.instructions import BLOCK
-from warlab.engines.fast.jit.records import View, Word, declared_fields, record_type
+from warlab.engines.fast.jit.records import ArrayView, Word, declared_fields, record_type
 from warlab.engines.fast.state.course import COURSE_FIELDS
 
 # A seat's cards move along its pile as they are played and won, and are moved back to the start
@@ -32,13 +36,15 @@ SLACK: Final = 256
 _PILE: Final = 2 * SLACK + 2 * MAX_CARDS + 96
 
 _SEATS: Final = "seats"
-_PerSeat = Annotated[View, "i8", _SEATS]
+_PerSeat = Annotated[ArrayView, "i8", _SEATS]
 
 
 class _FirstWords:
-    numbers: Annotated[View, "i8", MAX_SEATS]
+    """The fields that come before `Totals`. `numbers` is first, so that word n holds n."""
+
+    numbers: Annotated[ArrayView, "i8", MAX_SEATS]
     """Holds 0, 1, 2 and so on, for a tree to use as constants."""
-    arguments: Annotated[View, "i8", AXES]
+    arguments: Annotated[ArrayView, "i8", AXES]
     """The parts of the question that is being asked."""
     key: Word
     """What all the game's random streams derive from."""
@@ -81,12 +87,14 @@ class _Words(Totals, _FirstWords):
     snapshot_round: int
     next_snapshot: int
     snapshot_age: int
+    """The rounds of the attempt at the snapshot, if a limit makes those part of the position."""
     snapshot_winner: int
     signature: int
     second_top: int
-    snapshot_counts: Annotated[View, "i8", _SEATS, 5]
+    snapshot_counts: Annotated[ArrayView, "i8", _SEATS, 5]
+    """By seat: cards held, cards in hand, wars won, and the sizes of score and discard piles."""
 
-    stream: Annotated[View, "u8", _SEATS]
+    stream: Annotated[ArrayView, "u8", _SEATS]
     # A seat's hand runs from head to mark in its pile, and its won pile from there to tail.
     head: _PerSeat
     mark: _PerSeat
@@ -103,7 +111,7 @@ class _Words(Totals, _FirstWords):
     face_down: _PerSeat
     face_up: _PerSeat
 
-    # A seat's play: the face that stands for it, its last card, and where it is in the pot.
+    # A seat's face-up cards: the face that stands for them, the last one, and where in the pot.
     face: _PerSeat
     turned: _PerSeat
     play_start: _PerSeat
@@ -111,47 +119,47 @@ class _Words(Totals, _FirstWords):
     points: _PerSeat
     """The play's score, if that is a whole number that a cell can hold, and otherwise NO_POINTS."""
 
-    counts: Annotated[View, "i8", MAX_COUNT_NAMES]
+    counts: Annotated[ArrayView, "i8", MAX_COUNT_NAMES]
     """The totals of `game.count`."""
-    rule_stream: Annotated[View, "u8", MAX_RULES]
-    scratch: Annotated[View, "i8", MAX_RULES]
+    rule_stream: Annotated[ArrayView, "u8", MAX_RULES]
+    scratch: Annotated[ArrayView, "i8", MAX_RULES]
     """The number of each live rule's scratch. It is negative if only Python has the contents."""
-    snapshot_scratch: Annotated[View, "i8", MAX_RULES]
-    pot: Annotated[View, "i8", 2 * MAX_CARDS + 40]
+    snapshot_scratch: Annotated[ArrayView, "i8", MAX_RULES]
+    pot: Annotated[ArrayView, "i8", 2 * MAX_CARDS + 40]
     """Its cards as `entries`. A round's cards may be here twice: see `kernel.moves`."""
 
 
 class GameRecord(_Words):
     """The state of one game, and the working space for playing it."""
 
-    words: View
+    words: ArrayView
     """All the fields of `_Words`, as one array."""
-    totals: View
+    totals: ArrayView
     """The fields of `Totals`, as one array."""
 
     # Working space.
-    taken: Annotated[View, "i8", MAX_CARDS + 40]
-    order: Annotated[View, "i8", MAX_CARDS + 40]
-    keys: Annotated[View, "i8", MAX_CARDS + 40]
-    draws: Annotated[View, "u8", MAX_CARDS + 56]
+    taken: Annotated[ArrayView, "i8", MAX_CARDS + 40]
+    order: Annotated[ArrayView, "i8", MAX_CARDS + 40]
+    keys: Annotated[ArrayView, "i8", MAX_CARDS + 40]
+    draws: Annotated[ArrayView, "u8", MAX_CARDS + 56]
 
-    pile: Annotated[View, "u2", _SEATS, _PILE]
+    pile: Annotated[ArrayView, "u2", _SEATS, _PILE]
     """A tree may read past a pile's end, so what is left there must be some card too."""
-    score_pile: Annotated[View, "u2", _SEATS, MAX_CARDS + BLOCK]
-    discard_pile: Annotated[View, "u2", _SEATS, MAX_CARDS + BLOCK]
+    score_pile: Annotated[ArrayView, "u2", _SEATS, MAX_CARDS + BLOCK]
+    discard_pile: Annotated[ArrayView, "u2", _SEATS, MAX_CARDS + BLOCK]
 
     # More working space.
-    war_cards: Annotated[View, "i2", BLOCK]
-    war_keys: Annotated[View, "i2", BLOCK]
-    pool: Annotated[View, "u2", MAX_CARDS + BLOCK]
-    chosen: Annotated[View, "u2", MAX_CARDS + BLOCK]
+    war_cards: Annotated[ArrayView, "i2", BLOCK]
+    war_keys: Annotated[ArrayView, "i2", BLOCK]
+    pool: Annotated[ArrayView, "u2", MAX_CARDS + BLOCK]
+    chosen: Annotated[ArrayView, "u2", MAX_CARDS + BLOCK]
 
-    snapshot: Annotated[View, "u2", MAX_CARDS + BLOCK]
-    first_deal: Annotated[View, "u2", MAX_CARDS + BLOCK]
-    drawn: Annotated[View, "u1", 256]
+    snapshot: Annotated[ArrayView, "u2", MAX_CARDS + BLOCK]
+    first_deal: Annotated[ArrayView, "u2", MAX_CARDS + BLOCK]
+    drawn: Annotated[ArrayView, "u1", 256]
     """The rule that made each draw of this walk of a tree, so that a miss can undo them."""
-    course: Annotated[View, "i8", COURSE_FIELDS, 1]
-    walks: Annotated[View, "i8", AFTER_ROUND + MAX_RULES]
+    course: Annotated[ArrayView, "i8", COURSE_FIELDS, 1]
+    walks: Annotated[ArrayView, "i8", AFTER_ROUND + MAX_RULES]
     """How often each question has been put to its trees."""
 
 

@@ -1,7 +1,8 @@
 """The layout of `answers`, and what the numbers in it mean.
 
-`answers` is one array of 32-bit cells, which holds every table and every tree of a variant. Python
-writes an answer there as the codes below (see `codes` and `packing`), and a kernel acts on them.
+`answers` is one array of 32-bit numbers, called *cells*, which holds every table and every tree of
+a variant. Python writes an answer there as the codes below (see `codes` and `packing`), and a
+kernel acts on them. A name such as SHORTAGE is a question of `hook_numbers`.
 """
 
 from typing import Final

@@ -2,7 +2,7 @@
 
 Each seat has one array, its `pile`. The hand runs from `head` to `mark`, and the won pile from
 there to `tail`. So taking a card moves `head`, and winning one moves `tail`. A small deck is
-shuffled as a bit set, and a large one as a list: see `streams.take_at_random`.
+shuffled as a bit set, and a large one as a list: see `take_at_random` in `warlab.game.streams`.
 """
 
 from warlab.engines.fast.constants import BY_RESHUFFLE, DEALER, POT, SMALL_DECK
@@ -15,7 +15,7 @@ from warlab.engines.fast.jit.instructions import (
     lowest_bit,
     never_inline,
 )
-from warlab.engines.fast.jit.records import View, Word
+from warlab.engines.fast.jit.records import ArrayView, Word
 from warlab.engines.fast.jit.views import slice_from
 from warlab.engines.fast.state.bits import ZERO, without_nth
 from warlab.engines.fast.state.entries import card_of, seat_of
@@ -36,12 +36,13 @@ def holds(game: GameRecord, seat: int) -> int:
 
 @inlined
 def in_hand(game: GameRecord, seat: int) -> int:
+    """Count the cards in a seat's hand, without its won pile."""
     return signed(game.mark[seat] - game.head[seat])
 
 
 @inlined
-def from_head(game: GameRecord, seat: int) -> View:
-    """Return a seat's cards, from the top of its hand."""
+def from_head(game: GameRecord, seat: int) -> ArrayView:
+    """Return a view of a seat's pile from its top card on. It runs past the last card."""
     return slice_from(game.pile[seat], game.head[seat])
 
 
@@ -56,7 +57,7 @@ def note_chance(game: GameRecord, chance: int) -> None:
 
 
 @inlined
-def copy_cards(source: View, start: int, count: int, target: View, place: int) -> None:
+def copy_cards(source: ArrayView, start: int, count: int, target: ArrayView, place: int) -> None:
     """Copy cards in whole blocks, and so overwrite up to BLOCK places more."""
     for done in range(0, count, BLOCK):
         keep_scalar()
@@ -64,7 +65,7 @@ def copy_cards(source: View, start: int, count: int, target: View, place: int) -
 
 
 @inlined
-def draw_ahead(draws: View, stream: Word, count: int) -> Word:
+def draw_ahead(draws: ArrayView, stream: Word, count: int) -> Word:
     """Make the next `count` draws, a whole vector at a time. Return the stream."""
     state = stream
     for taken in range((count + _VECTOR - 1) & -_VECTOR):
@@ -75,7 +76,7 @@ def draw_ahead(draws: View, stream: Word, count: int) -> Word:
 
 @inlined
 def pick_from_set(
-    pool: Word, size: int, count: int, stream: Word, draws: View
+    pool: Word, size: int, count: int, stream: Word, draws: ArrayView
 ) -> tuple[Word, Word]:
     """Take `count` cards at random from a set of `size`. Return those left, and the stream."""
     stream = draw_ahead(draws, stream, count)
@@ -97,7 +98,7 @@ def _shuffle_set(game: GameRecord, seat: int, cards: Word, size: int, kept: int)
 
 @helper
 def _take_from_list(
-    game: GameRecord, cards: View, size: int, count: int, stream: Word, taken: View
+    game: GameRecord, cards: ArrayView, size: int, count: int, stream: Word, taken: ArrayView
 ) -> Word:
     """Move `count` cards at random from a list of `size` to `taken`. Return the stream."""
     never_inline()
@@ -129,7 +130,7 @@ def compact_pile(game: GameRecord, seat: int) -> None:
 
 
 @inlined
-def _as_set(cards: View, size: int) -> Word:
+def _as_set(cards: ArrayView, size: int) -> Word:
     found = ZERO
     for start in range(0, size, BLOCK):
         keep_scalar()
@@ -178,7 +179,7 @@ def discard(game: GameRecord, entry: int) -> None:
 
 @helper
 def deal(rules: RulesRecord, game: GameRecord, at_random: bool) -> None:
-    """Start an attempt, with a random deal or else with the game's first."""
+    """Start an attempt: deal at random, or else give out the hands of `game.first_deal`."""
     never_inline()
     game.playing = (1 << seat_count(rules, game)) - 1
     game.attempt_start, game.first_out = game.rounds, 0

@@ -9,7 +9,7 @@ from typing import Annotated, Final
 from warlab.engines.fast.constants import AXES, MAX_CARDS, MAX_RULES, MAX_SEATS
 from warlab.engines.fast.hook_numbers import TABLES
 from warlab.engines.fast.jit.compiling import inlined, signed
-from warlab.engines.fast.jit.records import View, Word, declared_fields, record_type
+from warlab.engines.fast.jit.records import ArrayView, Word, declared_fields, record_type
 from warlab.engines.fast.state.traits import READINGS
 
 
@@ -25,16 +25,16 @@ class RulesRecord:
     single_war_cards: int
     """What each seat lays in a round that `kernel.single_war` can collect, or 0 if it never can."""
 
-    # What holds for a round. If `round_rules_vary`, the kernel rewrites it as each round starts.
+    # A round's limits and winnings. If `round_rules_vary`, the kernel rewrites them in each round.
     round_limit: int
     total_round_limit: int
     wars_limit: int
     seats_out_limit: int
-    winnings: Annotated[View, "u1", MAX_SEATS]
-    """Where each seat's pots go: WON, UNDER or SCORE."""
+    winnings: Annotated[ArrayView, "u1", MAX_SEATS]
+    """Where each seat's pots go: WON, UNDER or SCORE. If one seat's is SCORE, so is every one's."""
     round_rules_vary: bool
 
-    shuffles: Annotated[View, "u1", MAX_SEATS]
+    shuffles: Annotated[ArrayView, "u1", MAX_SEATS]
     """Whether a seat shuffles each pot that goes under its hand."""
     limits_rounds: bool
     limits_wars: bool
@@ -51,14 +51,14 @@ class RulesRecord:
     """Whether every battle goes to the play with the highest score."""
 
     # By the number of a question, from `hook_numbers`.
-    asks: Annotated[View, "u1", TABLES]
+    asks: Annotated[ArrayView, "u1", TABLES]
     """Whether it needs asking at all."""
-    has_table: Annotated[View, "u1", TABLES]
-    card_axes: Annotated[View, "u1", TABLES]
+    has_table: Annotated[ArrayView, "u1", TABLES]
+    card_axes: Annotated[ArrayView, "u1", TABLES]
     """How many of its first parts are cards."""
-    offset: Annotated[View, "u4", TABLES]
+    offset: Annotated[ArrayView, "u4", TABLES]
     """Where its table starts in `answers`."""
-    stride: Annotated[View, "u4", TABLES, AXES]
+    stride: Annotated[ArrayView, "u4", TABLES, AXES]
     """The step along each axis of its table. It is 0 for a part that no rule reads."""
 
     live_rules: int
@@ -66,39 +66,42 @@ class RulesRecord:
     """How many rules answer `warlab_after_round`."""
     python: int
     """The address of the function to call for an answer that no tree has."""
-    stream_of_rule: Annotated[View, "i8", MAX_RULES]
+    stream_of_rule: Annotated[ArrayView, "i8", MAX_RULES]
 
     # By seat.
-    size: Annotated[View, "i8", MAX_SEATS]
+    size: Annotated[ArrayView, "i8", MAX_SEATS]
     """How many cards it is dealt."""
-    wanted: Annotated[View, "i8", MAX_SEATS]
+    wanted: Annotated[ArrayView, "i8", MAX_SEATS]
     """How many of those come from the pool."""
-    open_cards: Annotated[View, "i8", MAX_SEATS]
+    open_cards: Annotated[ArrayView, "i8", MAX_SEATS]
     """Among how many cards it chooses, or 0 if that must be asked each time."""
 
     # The cards to deal at random, and those promised: as bit sets for a small deck, and as lists.
     pool_set: Word
-    promised_set: Annotated[View, "u8", MAX_SEATS]
-    pool: Annotated[View, "u2", MAX_CARDS]
-    promised: Annotated[View, "u2", MAX_CARDS]
+    promised_set: Annotated[ArrayView, "u8", MAX_SEATS]
+    pool: Annotated[ArrayView, "u2", MAX_CARDS]
+    promised: Annotated[ArrayView, "u2", MAX_CARDS]
 
     # By card.
-    kind: Annotated[View, "u2", MAX_CARDS]
+    kind: Annotated[ArrayView, "u2", MAX_CARDS]
     """Equal for copies of one card. It is the index on a table's axis of cards."""
-    likeness: Annotated[View, "u2", MAX_CARDS]
+    likeness: Annotated[ArrayView, "u2", MAX_CARDS]
     """Equal for cards that no rule tells apart."""
-    strength: Annotated[View, "u2", MAX_CARDS]
-    value: Annotated[View, "u2", MAX_SEATS, MAX_CARDS]
+    strength: Annotated[ArrayView, "u2", MAX_CARDS]
+    value: Annotated[ArrayView, "u2", MAX_SEATS, MAX_CARDS]
     """By seat and card. It keeps only the order of the values."""
-    terms: Annotated[View, "u2", READINGS, MAX_SEATS, MAX_CARDS, 4]
-    """See `traits`. A card has room for four places, which is quicker to index than three."""
+    terms: Annotated[ArrayView, "u2", READINGS, MAX_SEATS, MAX_CARDS, 4]
+    """What a card adds to the number that a tree's node reads: see `traits`.
+
+    The last axis has room for four places, which is quicker to index than three.
+    """
 
 
 RULES_TYPE: Final = record_type([*declared_fields(RulesRecord)], {})
 
 
 @inlined
-def look_up(rules: RulesRecord, answers: View, table: int, place: tuple[int, ...]) -> int:
+def look_up(rules: RulesRecord, answers: ArrayView, table: int, place: tuple[int, ...]) -> int:
     """Read one answer from a table. Every axis counts from 0, including those of seats."""
     cell = signed(rules.offset[table])
     for axis in range(len(place)):

@@ -41,11 +41,13 @@ def at_least_two(game: GameRecord, seats: int) -> int:
 
 @inlined
 def several(seats: int) -> bool:
+    """Whether a set has two or more seats."""
     return seats & (seats - 1) != 0
 
 
 @inlined
 def lowest_seat(seats: int) -> int:
+    """Return the lowest seat of a set. For an empty set it is 0, so it is safe to index with."""
     return signed(lowest_bit(uint64(seats)) & uint64(7))
 
 

@@ -16,6 +16,7 @@ _SPARE = word(64 - constants.FRACTION_BITS)
 
 @inlined
 def mix(state: Word) -> Word:
+    """Scramble a word, as SplitMix64 does."""
     state = (state ^ state >> uint64(30)) * _FIRST
     state = (state ^ state >> uint64(27)) * _SECOND
     return state ^ state >> uint64(31)
@@ -40,8 +41,9 @@ def below(state: Word, bound: Word) -> Word:
 
 
 @inlined
-def game_key(run: Word, game: int) -> Word:
-    return mix(run + uint64(game) * GAMMA)
+def game_key(run_key: Word, game: int) -> Word:
+    """Return the key of the game of this number, from which all its streams derive."""
+    return mix(run_key + uint64(game) * GAMMA)
 
 
 @inlined

@@ -1,8 +1,11 @@
 """Encoding the traits of cards, such as rank or suit, as the numbers that a tree branches on.
 
-One node reads the same trait of up to three cards, as the digits of one number. That makes a tree
-less deep, and a walk's time goes by its depth. A *reading* is the number that says which trait is
-read, and of how many cards.
+One node reads the same trait of up to three cards, as the digits of one number. With 13 ranks, for
+example, two cards' ranks are read as `first + 13 * second`. That makes a tree less deep, and a
+walk's time goes by its depth.
+
+A *reading* is the number that says which trait is read, and of how many cards. What one card adds
+to the sum is its *term*. `RulesRecord.terms` holds them all, so a kernel only looks up and adds.
 """
 
 from collections.abc import Hashable, Sequence

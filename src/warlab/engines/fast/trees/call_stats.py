@@ -9,7 +9,7 @@ from typing import Final
 
 from warlab.engines.batch import Asked
 from warlab.engines.fast import hook_numbers
-from warlab.engines.fast.trees.paths import Cause
+from warlab.engines.fast.trees.paths import CallReason
 from warlab.errors import listed
 from warlab.game.hook import Stage
 from warlab.hookspecs import HOOKS
@@ -24,7 +24,7 @@ _FREE_PATHS, _CALLS_PER_PATH = 20_000, 8
 _SLOW_SHARE: Final = 0.01
 _STARTING_SHARE: Final = 0.002
 TOO_VARIED: Final = 0
-"""The number of the cause of a miss: a call for which a tree had no branch."""
+"""The number of the reason for an ordinary miss: a tree had no branch for the situation."""
 
 
 class CallStats:
@@ -32,12 +32,14 @@ class CallStats:
 
     def __init__(self, book: Rulebook) -> None:
         self._book = book
-        self._causes = [
-            Cause("seldom meets the same situation twice. Reading less of the game is far quicker")
+        self._reasons = [
+            CallReason(
+                "seldom meets the same situation twice. Reading less of the game is far quicker"
+            )
         ]
         self._misses: dict[int, int] = defaultdict(int)
         self.calls: dict[tuple[int, int], int] = defaultdict(int)
-        """The calls in this batch of games, by question and by the number of their cause."""
+        """The calls in this batch of games, by question and by the number of their reason."""
         self._first_paths: Counter[int] = Counter()
         """The misses for each question in this batch, counted before sampling began."""
 
@@ -45,13 +47,14 @@ class CallStats:
         self.calls.clear()
         self._first_paths.clear()
 
-    def number_of(self, cause: Cause) -> int:
-        if cause not in self._causes:
-            self._causes.append(cause)
-        return self._causes.index(cause)
+    def number_of(self, reason: CallReason) -> int:
+        """Return the number by which a tree's node names a reason, giving it one if it is new."""
+        if reason not in self._reasons:
+            self._reasons.append(reason)
+        return self._reasons.index(reason)
 
     def why_always_called(self, question: int) -> str | None:
-        """Why a hook that has a say in a question must be called every time, if one must."""
+        """Say why a question can never be learnt: one of its hooks uses state outside the game."""
         outside = self._book.outside
         if question >= hook_numbers.AFTER_ROUND:
             return outside.reasons.get(self._impls(question)[0])
@@ -66,24 +69,24 @@ class CallStats:
         return True
 
     def was_starting_up(self, rounds: int) -> bool:
-        """Whether the batch went mostly on learning, which later ones will not need."""
+        """Whether a batch of so many rounds was slowed by learning that is now done."""
         return self._first_paths.total() > _STARTING_SHARE * rounds
 
     def hint(self, rounds: int) -> str | None:
-        """If calls of Python slowed a batch of so many rounds, name the main cause and its cure."""
+        """If calls of Python slowed a batch of so many rounds, name the main reason and the fix."""
         first = Counter({(question, TOO_VARIED): n for question, n in self._first_paths.items()})
         calls = Counter(self.calls) - first
         if calls.total() <= _SLOW_SHARE * rounds:
             return None
         # Comparisons go to Python only because of the hook that gave their values.
         question, number = max(calls, key=lambda key: (key[0] != hook_numbers.COMPARE, calls[key]))
-        impls, cause = self._impls(question), self._causes[number]
-        if cause.is_whole:
-            return f"{cause.what}, so its hook is called every time"
+        impls, reason = self._impls(question), self._reasons[number]
+        if reason.names_the_rule:
+            return f"{reason.what}, so its hook is called every time"
         code = getattr(impls[0].function, "__code__", None)
-        line = cause.line or (line_of(code) if code and len(impls) == 1 else None)
+        line = reason.line or (line_of(code) if code and len(impls) == 1 else None)
         rules = listed(dict.fromkeys(impl.rule for impl in impls), "or")
-        return f"{rules} ({line}) {cause.what}" if line else f"{rules} {cause.what}"
+        return f"{rules} ({line}) {reason.what}" if line else f"{rules} {reason.what}"
 
     def by_hook(self, walks: list[int]) -> dict[str, Asked]:
         """Total the counts by hook. `walks` has how often the kernel asked each question."""

@@ -1,7 +1,10 @@
-"""Adding paths to the decision trees that `kernel/asking.py` walks, and describes the layout of.
+"""Growing the decision trees that `kernel/asking.py` walks. That module describes their layout.
 
 All of a variant's trees share one array of 32-bit cells, of a fixed size. Nodes are taken from its
 start and never freed. Once it is full nothing more is learnt, and new situations go to Python.
+
+A path is only ever added where a link is missing. If it contradicts what the tree already has, then
+a hook's answer did not follow from its reads, and `InconsistentError` is raised.
 """
 
 from array import array
@@ -17,7 +20,7 @@ Reply = int | tuple[int, ...]
 """An answer as the numbers that a kernel acts on."""
 
 # The first cells are for handing the kernel a list that no tree keeps.
-_PASSING_CELLS: Final = 1 << 14
+_TEMPORARY_CELLS: Final = 1 << 14
 _WIDEST_NODE: Final = 1 << 20
 _LARGEST_VALUE: Final = 2**31 - _WIDEST_NODE
 # Python's own record of a kept list, in cells.
@@ -33,15 +36,15 @@ class Forest:
 
     def __init__(self, answers: Array, start: int) -> None:
         self.cells = answers.data
-        self._passing = start
-        self._free, self._end = self._passing + _PASSING_CELLS, len(answers)
+        self._temporary = start
+        self._free, self._end = self._temporary + _TEMPORARY_CELLS, len(answers)
         self._lists: dict[tuple[int, ...], int] = {}
         self.is_full = False
 
     @staticmethod
     def cells_for(budget: int) -> int:
         """How many cells to set aside for a budget in bytes."""
-        return _PASSING_CELLS + budget // 4
+        return _TEMPORARY_CELLS + budget // 4
 
     def spend(self, size: int) -> bool:
         """Take bytes from the budget for something kept in Python. Return whether they fit."""
@@ -51,16 +54,19 @@ class Forest:
             self._end -= size // 4
         return not self.is_full
 
-    def passed(self, answer: Reply) -> int:
-        """Return an answer as one number. A list is put in cells that the next may overwrite."""
+    def as_number(self, answer: Reply) -> int:
+        """Return an answer as the one number that a kernel takes: for a list, the index of a copy.
+
+        Unless a tree keeps that list, the copy lasts only until the next answer.
+        """
         if isinstance(answer, int):
             return answer
         if answer in self._lists:
             return self._lists[answer]
-        if len(answer) > _PASSING_CELLS:
+        if len(answer) > _TEMPORARY_CELLS:
             raise OverflowError("too many actions at once")
-        self._write(self._passing, answer)
-        return self._passing
+        self._write(self._temporary, answer)
+        return self._temporary
 
     def add(self, root: int, path: Sequence[tuple[Step, int]], answer: Reply) -> None:
         """Remember that these steps, with these values, lead to this answer."""
@@ -73,7 +79,10 @@ class Forest:
                 self.cells[link] = ~place
 
     def add_call(self, root: int, path: Sequence[tuple[Step, int]], cut: int, why: int) -> None:
-        """End a path in a node that always calls Python, at the first new place from step `cut`."""
+        """End a path in a CALL node, which always calls Python, for the reason numbered `why`.
+
+        The node goes at the first missing link after the path's first `cut` steps.
+        """
         link = self._follow(root, path[:cut])
         for step in path[cut:]:
             if not link or not self.cells[link]:

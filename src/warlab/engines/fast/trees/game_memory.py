@@ -7,7 +7,7 @@ import numpy as np
 from warlab.engines.fast.jit.compiling import Record
 from warlab.engines.fast.kernel import asking
 from warlab.engines.fast.state.game_record import game_type
-from warlab.engines.fast.trees.recorder import Recorder
+from warlab.engines.fast.trees.recorder import CardRecorder
 from warlab.rulebook.setup import Setup
 
 ZERO: Final = 0
@@ -22,8 +22,8 @@ class GameMemory:
     `words[memory.rounds]` is the number of rounds. Tree nodes name words by the same indices.
     """
 
-    def __init__(self, book: Record, setup: Setup) -> None:
-        kind: Any = game_type(book["seats"])
+    def __init__(self, rules: Record, setup: Setup) -> None:
+        kind: Any = game_type(rules["seats"])
         self.games = np.zeros(1, kind)
         game = self.games[0]
         game["numbers"] = range(len(game["numbers"]))
@@ -35,7 +35,7 @@ class GameMemory:
         for name, (_, offset) in kind.fields.items():
             if name not in kind.metadata["overlays"] and offset < self.words.nbytes:
                 setattr(self, name, offset // 8)
-        self.recorder = Recorder(book, setup)
+        self.recorder = CardRecorder(rules, setup)
 
     if TYPE_CHECKING:
 
@@ -49,7 +49,7 @@ class GameMemory:
         return value
 
     def assume(self, word: int) -> None:
-        """Note that the kernel picked the tree by this word, so reading it needs no node."""
+        """Treat a word as read, with no node for it, since the kernel picked the tree by it."""
         self.recorder.assume((asking.READ, word, ZERO, _UNCAPPED))
 
     def read_bits(self, word: int, bits: int) -> int:

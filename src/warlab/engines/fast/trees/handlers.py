@@ -1,7 +1,8 @@
-"""Turning a kernel's question into a call of the referee, and the answer back into numbers.
+"""Turning a kernel's question into a call of the hooks, and their answer back into numbers.
 
 The kernel leaves a question's parts in its memory. A handler reads them through the recorder, so
-that the parts on which the answer may depend become steps of the path.
+that the parts on which the answer may depend become steps of the path. It then asks a `Referee`,
+just as the reference engine would.
 """
 
 import functools
@@ -40,7 +41,7 @@ _BYTES_PER_VALUE: Final = 1000
 _PLACES: Final = {None: layout.WITH_WINNINGS, "top": layout.ON_TOP, "under": layout.UNDERNEATH}
 
 
-class _Form(NamedTuple):
+class _QuestionLayout(NamedTuple):
     """The layout of one hook's question in a kernel's memory. Any cards come first."""
 
     faces: list[str]
@@ -100,7 +101,7 @@ class QuestionHandlers:
         self._faces_have_values = self._scored or book.dispatcher.varies("warlab_value")
         self._kinds = dict(zip(book.setup.cards, book.setup.kinds, strict=True))
         self._names = {id(card): ~n for deck in referee.decks for n, card in enumerate(deck)}
-        self._forms = {hook: self._form(hook) for hook in HOOKS.values()}
+        self._layouts = {hook: self._layout_of(hook) for hook in HOOKS.values()}
         self.questions: dict[int, Callable[[], Reply]] = {
             **{n: functools.partial(self._any_hook, n) for n in range(len(PLAY_HOOKS))},
             hook_numbers.FACE_DOWN: self._stakes,
@@ -116,13 +117,14 @@ class QuestionHandlers:
             self.questions[number] = self._after_round(impl)
 
     def _any_hook(self, number: int) -> int:
+        """Answer a hook's question that needs no handler of its own."""
         hook = HOOKS[PLAY_HOOKS[number]]
         return code_of(number, self._referee.ask(hook.name, **self._parts(hook)))
 
     def _parts(self, hook: Hook) -> Parts:
         """Read a hook's question from the kernel's memory."""
         parts: Parts = {}
-        memory, (faces, numbers) = self._memory, self._forms[hook]
+        memory, (faces, numbers) = self._memory, self._layouts[hook]
         if faces:
             cards = self._reader.cards_in(memory.arguments, ZERO, len(faces), CardSource.QUESTION)
             for word, (part, card) in enumerate(zip(faces, cards, strict=True), memory.arguments):
@@ -135,21 +137,22 @@ class QuestionHandlers:
             parts[part] = values[memory.read(word) if matters else self._words[word]]
         return parts
 
-    def _form(self, hook: Hook) -> _Form:
+    def _layout_of(self, hook: Hook) -> _QuestionLayout:
         """Work out a question's layout. A part that no rule names is not recorded as read."""
         read = self._book.dispatcher.parts_read[hook.name]
         if hook.name == "warlab_battle" and self._reader.seats == 2:
             # Between two seats, a battle is always put the same way round.
             read = read.difference(SEATS)
-        form = _Form([part for part in hook.laid_by if part != "cards"], [])
+        found = _QuestionLayout([part for part in hook.laid_by if part != "cards"], [])
         for word, part in enumerate(hook.parts, self._memory.arguments):
             if part not in (*hook.laid_by, "plays"):
                 first = hook.first_depth if part == "depth" else int(part in (*SEATS, "position"))
                 values = (False, True) if part in FLAGS else range(first, NO_LIMIT)
-                form.numbers.append((part, word, part in read, values))
-        return form
+                found.numbers.append((part, word, part in read, values))
+        return found
 
     def _face(self, card: int, word: int) -> Face:
+        """Return a card as the referee takes it, with any value that the face in `word` names."""
         value = self._memory.read_bits(word, _VALUE_BITS) if self._faces_have_values else 0
         return Valued(card, self._values[value]) if value else card
 
@@ -192,7 +195,7 @@ class QuestionHandlers:
         return [seat + 1 for seat in range(self._reader.seats) if seats >> seat & 1]
 
     def _stakes(self) -> Reply:
-        """Answer how many cards each seat lays face down. `seat` is the set of fighters."""
+        """Answer how many cards each seat lays face down. `seat` is here the set of fighters."""
         hook, seats = HOOKS["warlab_face_down"], range(1, self._reader.seats + 1)
         parts, fighters = self._parts(hook), list(seats)
         if self._book.dispatcher.goes_by_seat(hook.name):
@@ -215,6 +218,7 @@ class QuestionHandlers:
         return highest, self._values.number(score, repr(score)), points
 
     def _value(self) -> int:
+        """Answer with the number that stands for a card's present value."""
         parts = self._parts(HOOKS["warlab_value"])
         value = self._referee.card(parts["card"], parts["seat"]).value
         return self._values.number(value, repr(value))
@@ -246,11 +250,11 @@ class QuestionHandlers:
             if recorder.active:
                 self._memory.assume(winner)
             actions = self._referee.after_round(impl, words[winner])
-            return self._listed(actions) if actions else 0
+            return self._encode_actions(actions) if actions else 0
 
         return answer
 
-    def _listed(self, actions: Sequence[Move | Win | Draw]) -> Reply:
+    def _encode_actions(self, actions: Sequence[Move | Win | Draw]) -> Reply:
         """Encode a rule's actions as the list of numbers that `kernel/moves.py` carries out."""
         numbers: list[int] = []
         for action in actions:
@@ -281,4 +285,5 @@ class QuestionHandlers:
 
 
 def _source(seat: Any) -> int:
+    """Encode one end of a move: a seat from 0, the discard piles, or the carried pots."""
     return layout.OUTSIDE if seat is None else layout.CARRIED if seat is POT else int(seat) - 1

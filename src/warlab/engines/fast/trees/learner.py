@@ -1,6 +1,11 @@
 """The Python function that a kernel calls when its trees have no answer to a question.
 
-It runs the hooks, and usually records their reads and adds them to the tree as a new path.
+It runs the hooks, and usually records their reads and adds them to the tree as a new path. It only
+answers, and learns nothing, if a hook uses state outside the game, the walk ended in a CALL node,
+the trees are full, or `call_stats` is sampling and skips this miss.
+
+No exception can pass through a kernel. So the kernel sets `halted` before each call, and only an
+answer clears it. `FastEngine` then raises the error.
 """
 
 import ctypes
@@ -16,7 +21,7 @@ from warlab.engines.fast.trees.call_stats import TOO_VARIED, CallStats
 from warlab.engines.fast.trees.forest import Forest, Reply
 from warlab.engines.fast.trees.game_memory import GameMemory
 from warlab.engines.fast.trees.handlers import QuestionHandlers
-from warlab.engines.fast.trees.paths import Cause
+from warlab.engines.fast.trees.paths import CallReason
 from warlab.engines.fast.trees.scratch_store import ScratchStore
 from warlab.engines.fast.trees.state_reader import KernelStateReader
 from warlab.rulebook.book import Rulebook
@@ -38,7 +43,7 @@ class Learner:
 
     def __init__(self, book: Rulebook, packed: Packed) -> None:
         self._outside = book.outside
-        self.memory = memory = GameMemory(packed.books[0], book.setup)
+        self.memory = memory = GameMemory(packed.rules, book.setup)
         self._words, self._recorder = memory.words, memory.recorder
         self._forest = Forest(packed.answers, packed.end_of_tables)
         # Cards of its own, since their class changes while their reads are noted.
@@ -53,23 +58,23 @@ class Learner:
 
         self.stats = CallStats(book)
         self._always_called = {
-            question: self.stats.number_of(Cause(reason, is_whole=True))
+            question: self.stats.number_of(CallReason(reason, names_the_rule=True))
             for question in self._questions
             if (reason := self.stats.why_always_called(question))
         }
-        """The questions that a hook with outside state has a say in, each with its cause."""
+        """The questions that go to a hook with state outside the game, each with the reason."""
         if book.outside.reason:
             # Such state is no part of a position, so no position proves a cycle.
-            packed.books[0]["first_snapshot"] = NO_LIMIT
+            packed.rules["first_snapshot"] = NO_LIMIT
         self._cells = self._forest.cells
         self._about_scratch: dict[int, Callable[[], Reply]] = {
-            hook_numbers.KEEP_SCRATCH: self._scratches.keep,
-            hook_numbers.SAME_SCRATCH: self._scratches.are_as_kept,
+            hook_numbers.SNAPSHOT_SCRATCH: self._scratches.take_snapshot,
+            hook_numbers.SAME_SCRATCH: self._scratches.matches_snapshot,
         }
         self.failure: BaseException | None = None
         """Why the kernel was halted, if by an exception."""
         self._callback = _Callback(self._on_call)
-        packed.books[0]["python"] = ctypes.cast(self._callback, ctypes.c_void_p).value
+        packed.rules["python"] = ctypes.cast(self._callback, ctypes.c_void_p).value
 
     def _on_call(self, question: int) -> int:
         """Answer a question from the kernel, given by its number. On failure, leave it halted.
@@ -97,7 +102,7 @@ class Learner:
                     answer = self._learn(question)
             if self._outside.can_change:
                 self._outside.check_own_calls()
-            number = self._forest.passed(answer) if answer else 0
+            number = self._forest.as_number(answer) if answer else 0
         except BaseException as error:
             # It cannot pass through the kernel, which stays halted.
             self.failure = error
@@ -117,8 +122,8 @@ class Learner:
             recorder.finish()
             self.reader.all_have_laid = False
         if recorder.cut:
-            after, cause = recorder.cut
-            self._forest.add_call(root, recorder.path, after, self.stats.number_of(cause))
+            after, reason = recorder.cut
+            self._forest.add_call(root, recorder.path, after, self.stats.number_of(reason))
         elif not recorder.is_discarded:
             self._forest.add(root, [*recorder.path, *recorder.effects], answer)
         return answer

@@ -1,4 +1,8 @@
-"""Recording the reads, draws and changes of one call of a hook, as a path for a tree."""
+"""Recording the reads, draws and changes of one call of a hook, as a path for a tree.
+
+A recording ends in one of three ways. If it is whole, the path leads to the answer. After
+`give_up`, it leads to a node that always calls Python. After `discard_path`, nothing is added.
+"""
 
 from typing import Final, NamedTuple
 
@@ -6,18 +10,19 @@ from warlab.engines.fast.trees.forest import Step
 from warlab.rulebook.purity.lines import running_line
 
 _LONGEST_PATH: Final = 100
-# A path that tells apart more ways for cards to lie than this would hardly ever come again. It is
-# kept only as far as it tells few apart, where other paths may part from it.
+# A path's *ways* are how many combinations of cards its reads tell apart: 169 for two ranks. With
+# more than _MANY_WAYS it would hardly ever come again. So it is cut just past _FEW_WAYS, and that
+# much is kept because other paths may branch off there.
 _MANY_WAYS, _FEW_WAYS = 10**6, 100
 
 
-class Cause(NamedTuple):
+class CallReason(NamedTuple):
     """Why a question must go to Python: what the hook does, the quicker way, and the line."""
 
     what: str
     line: str | None = None
-    is_whole: bool = False
-    """Whether `what` names the rule and the line itself."""
+    names_the_rule: bool = False
+    """Whether `what` already names the rule and the line, so that a message need not."""
 
 
 class PathRecorder:
@@ -28,7 +33,7 @@ class PathRecorder:
         self.path: list[tuple[Step, int]] = []
         self.effects: list[tuple[Step, int]] = []
         """What the call has changed, as steps to follow the path."""
-        self.cut: tuple[int, Cause] | None = None
+        self.cut: tuple[int, CallReason] | None = None
         """After how many steps Python must always be asked, and why."""
         self.is_discarded = False
         """Whether the path means nothing beyond this call."""
@@ -77,7 +82,7 @@ class PathRecorder:
         """Stop recording. The tree will always call Python from here, or from step `after`."""
         if self.active:
             self.active = False
-            self.cut = len(self.path) if after is None else after, Cause(why, running_line())
+            self.cut = len(self.path) if after is None else after, CallReason(why, running_line())
 
     def discard_path(self) -> None:
         """Stop recording, and learn nothing from this call."""

@@ -5,6 +5,8 @@ hook looks at, such as a rank. For one recorded call, each card that the hook is
 swapped for a subclass whose properties report each read. The object stays the same, so `is` works
 as it does on the reference engine. No read shows a test of `is`, so wherever two cards could be the
 same one, a step that tests this is added in advance.
+
+A card is *watched* from when it is swapped until the call ends, when every class is put back.
 """
 
 from collections.abc import Callable, Hashable, Sequence
@@ -28,14 +30,14 @@ T = TypeVar("T", Card, Laid)
 _set_class = vars(object)["__class__"].__set__
 
 # What a tree can tell of any card. EXACT is all of it, down to which copy it is.
-_RANK, _SUIT, _WORTH, _EXACT = range(4)
+_RANK, _SUIT, _VALUE, _EXACT = range(4)
 _FIELD_TRAITS: Final[Sequence[Callable[[Card], Hashable]]] = (
     lambda card: card.rank,
     lambda card: card.suit,
     lambda card: repr(card.value),
     id,
 )
-_TRAIT_OF_FIELD = {"rank": _RANK, "suit": _SUIT, "value": _WORTH}
+_TRAIT_OF_FIELD = {"rank": _RANK, "suit": _SUIT, "value": _VALUE}
 
 
 def _unreported(cls: type, field: str) -> Callable[[Any], Any]:
@@ -66,13 +68,13 @@ _LAID_BITS = {
 }
 
 
-class Recorder(PathRecorder):
+class CardRecorder(PathRecorder):
     """A path recorder that also watches cards, from `start` until `finish`."""
 
-    def __init__(self, book: Record, setup: Setup) -> None:
+    def __init__(self, rules: Record, setup: Setup) -> None:
         super().__init__()
-        self._terms = memoryview(book["terms"])
-        self._book, self._decks = book, setup.decks
+        self._terms = memoryview(rules["terms"])
+        self._rules, self._decks = rules, setup.decks
         self._digits: list[traits.Digits] = []
         for trait in _FIELD_TRAITS:
             self._add_trait(trait)
@@ -100,7 +102,7 @@ class Recorder(PathRecorder):
             _set_class(item, Card if type(item) is self._card_class else Laid)
 
     def watch(self, cards: Sequence[Card], span: CardSpan) -> None:
-        """Report reads of these cards from now on, and record which are among those watched."""
+        """Report reads of these cards from now on, and record which were watched already."""
         if span in self._spans:
             return
         for place, card in enumerate(cards):
@@ -168,7 +170,7 @@ class Recorder(PathRecorder):
         def read(card: Card) -> Any:
             if self.active:
                 _, span, place, has_own_value = self._watched[id(card)]
-                if not (has_own_value and trait == _WORTH):
+                if not (has_own_value and trait == _VALUE):
                     self._read_trait(span, place, trait)
             return unreported(card)
 
@@ -225,7 +227,7 @@ class Recorder(PathRecorder):
     def _add_trait(self, of_card: Callable[[Card], Hashable]) -> int:
         trait = len(self._digits)
         digits = traits.Digits(trait, [[*map(of_card, deck)] for deck in self._decks])
-        digits.note_terms(self._book["terms"])
+        digits.note_terms(self._rules["terms"])
         self._digits.append(digits)
         return trait
 

@@ -11,14 +11,15 @@ from typing import Any, Final
 from warlab.engines.fast.kernel import asking
 from warlab.engines.fast.trees.forest import Forest
 from warlab.engines.fast.trees.game_memory import GameMemory
-from warlab.engines.fast.trees.recorder import Recorder
+from warlab.engines.fast.trees.recorder import CardRecorder
 from warlab.game.cards import Card
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.purity.scratch import Freezer, Frozen, marked_cards, whereabouts
 from warlab.rulebook.referee import Place, Referee
 
-# For the rest of the game, Python keeps the dictionary itself. A lower number is of a content with
-# marked cards. Where any number is negative, a kernel leaves it to Python to compare positions.
+# The number of a scratch whose dictionary Python keeps for the rest of the game. Lower numbers are
+# for contents that hold one copy of a card which the deck has twice (see `marked_cards`). Where any
+# number is negative, a kernel leaves it to Python to compare positions.
 _UNNUMBERED: Final = -1
 _MOST_VALUES: Final = 200
 # What a numbered content takes in Python, in bytes: generously, so that the budget holds.
@@ -33,7 +34,7 @@ class ScratchStore:
         book: Rulebook,
         referee: Referee,
         memory: GameMemory,
-        recorder: Recorder,
+        recorder: CardRecorder,
         forest: Forest,
     ) -> None:
         self._referee, self._memory, self._setup = referee, memory, book.setup
@@ -43,7 +44,7 @@ class ScratchStore:
         self._contents: list[dict[int, Frozen]] = [{0: empty} for _ in rules]
         self._numbers: list[dict[Frozen, int]] = [{empty: 0} for _ in rules]
         self._dictionaries: list[dict[Any, Any]] = [{} for _ in rules]
-        self._kept: tuple[list[Frozen], object] = [], None
+        self._snapshot: tuple[list[Frozen], object] = [], None
         self._with_outside_state = {
             impl.live_rule.number for impl in book.outside.reasons if impl.live_rule
         }
@@ -86,19 +87,19 @@ class ScratchStore:
             "game.count keeps totals"
         )
 
-    def keep(self) -> int:
-        """Keep a position for cycle detection, where the scratches' numbers are not enough."""
-        self._kept = self._position()
+    def take_snapshot(self) -> int:
+        """Keep the scratches for cycle detection, where their numbers alone cannot be compared."""
+        self._snapshot = self._position()
         return 0
 
-    def are_as_kept(self) -> int:
-        """Answer whether every scratch, and any card that it holds, is as in the kept position."""
+    def matches_snapshot(self) -> int:
+        """Answer whether every scratch, and any card that it holds, is as in the snapshot."""
         numbers = self._memory.words[self._memory.snapshot_scratch :][: len(self._contents)]
         if min(numbers) >= 0:
-            # `keep` was not called for this snapshot, which has no marked card.
+            # `take_snapshot` was not called for this snapshot, which has no marked card.
             kept = [each[n] for each, n in zip(self._contents, numbers, strict=True)]
             return int(kept == self._frozen())
-        return int(None not in self._kept[0] and self._kept == self._position())
+        return int(None not in self._snapshot[0] and self._snapshot == self._position())
 
     def _position(self) -> tuple[list[Frozen], object]:
         memory, words, frozen = self._memory, self._memory.words, self._frozen()

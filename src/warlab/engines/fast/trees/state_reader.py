@@ -46,7 +46,7 @@ class _WholePile:
 
 
 class KernelStateReader:
-    """The fast engine's side of `game/view.py`. Each method records a step while learning."""
+    """The fast engine's `game.view.StateReader`. While learning, each method records a step."""
 
     def __init__(
         self, book: Rulebook, decks: Sequence[Deck], memory: GameMemory, scratches: ScratchStore
