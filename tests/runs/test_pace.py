@@ -77,7 +77,7 @@ def test_the_default_jobs_keep_within_a_containers_quota(monkeypatch):
 
 
 def test_windows_gets_no_more_processes_than_it_can_wait_for(monkeypatch):
-    job = SimpleNamespace(in_order=False, tasks=[SimpleNamespace(engine="reference", rules=())])
+    job = SimpleNamespace(in_order=False, variants=[SimpleNamespace(engine="reference", rules=())])
     monkeypatch.setattr(pools, "processes", lambda _worker, *given: given)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")

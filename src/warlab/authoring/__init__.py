@@ -1,1 +1,1 @@
-"""Help for people who write rules: starting one, and checking it."""
+"""Help for people who write rules: `scaffold` is `warlab new`, and `checks` is `warlab check`."""

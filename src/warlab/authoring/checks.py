@@ -38,7 +38,7 @@ _CLEARLY = 3.5
 
 @attrs.frozen
 class Check:
-    """One line of the report."""
+    """One line of `warlab check`: what was checked, how that went, and what was found."""
 
     status: Literal["ok", "remark", "warning", "skipped", "FAILED"]
     name: str
@@ -67,17 +67,25 @@ def run_checks(
 
 
 def _check_variant(variant: Variant, arguments: str | None, settings: Settings) -> Iterator[Check]:
+    """Yield the checks of one variant in turn.
+
+    Most faults are raised by building or playing it, and `run_checks` reports those. So an "ok"
+    here says that the step before it raised nothing.
+    """
     hooks = dict.fromkeys(name for use in variant.rules for name, _ in build_rule(use).hooks)
     yield Check("ok", "signatures", listed(hooks) if hooks else "no rule is named")
     book = Rulebook(variant.rules)
-    played, games = _Trial(variant, arguments, book, settings, "reference"), _how_many(settings)
+    played, games = (
+        _FirstGames(variant, arguments, book, settings, "reference"),
+        _how_many(settings),
+    )
     yield Check(
         "ok", "answers", "all are valid" if book.is_all_tables else f"all are valid in {games}"
     )
     repeats = "the live hooks repeat by seed" if book.live_rules else "no answer wavers"
     yield Check("ok", "purity", f"{repeats}, and no outside generator is used")
 
-    fast = _Trial(variant, arguments, book, settings, "auto")
+    fast = _FirstGames(variant, arguments, book, settings, "auto")
     later = fast.once_learnt()
     if fast.record.engine != "fast":
         why = fast.record.engine_reason
@@ -103,8 +111,8 @@ def _how_many(settings: Settings) -> str:
     return counted(settings.games or 0, "game")
 
 
-class _Trial:
-    """A variant's first games, on one engine."""
+class _FirstGames:
+    """A variant's first games, in `games`, played on one engine by a worker as in a real run."""
 
     def __init__(
         self,
@@ -166,6 +174,7 @@ def _favoured_seat(book: Rulebook, played: Games) -> Iterator[Check]:
 
 
 def _differing(one: Games, other: Games) -> int:
+    """Count the games whose outcome or totals differ."""
     return int((one.table != other.table).any(axis=0).sum())
 
 
@@ -179,7 +188,7 @@ def _effect(
         without = Rulebook(rest.rules)
         if without.setup.deal_key != book.setup.deal_key:
             return Check("ok", "changes games", f"{name} changes the deck or the deal")
-        changed = _differing(_Trial(rest, None, without, settings, "reference").games, played)
+        changed = _differing(_FirstGames(rest, None, without, settings, "reference").games, played)
     except WarlabError:
         return Check("ok", "changes games", f"the other rules cannot be played without {name}")
     counts = any(a.live_rule and a.live_rule.counted for a in book.impls if a.place == place)

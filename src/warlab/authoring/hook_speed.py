@@ -15,6 +15,7 @@ def speed_of_hooks(book: Rulebook, games: Games) -> Iterator[str]:
 
 
 def _source_of_answers(book: Rulebook, hook: Hook, games: Games) -> str:
+    """Say where a hook's answers come from, in words that follow its name."""
     if hook.stage in (Stage.SEATING, Stage.DECK):
         return "is asked only before play"
     if not book.is_asked(hook):

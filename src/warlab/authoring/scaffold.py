@@ -26,11 +26,13 @@ def create_rule(path: Path) -> str:
 
 
 def create_variant(path: Path) -> str:
+    """Write a YAML file that declares a variant."""
     suffix = ".yml" if path.suffix == ".yml" else ".yaml"
     return _create_file(path.with_name(_stem(path) + suffix), "variant.yaml", normal(_stem(path)))
 
 
 def create_package(path: Path) -> str:
+    """Write a folder that pip can install, with one rule and its test."""
     name, folder = normal(_stem(path)), path.with_name(_stem(path))
     module = f"{name.replace('-', '_')}_rule"
     try:

@@ -1,9 +1,9 @@
 """Listing every distinct deal of a variant, numbered from 0, for `--all-deals`.
 
-A deal is a few independent arrangements: for each seat with promised cards, where in its hand they
-lie, and last the order of all other cards. Cards that no rule tells apart count as one, and every
-arrangement is as likely as any other. Typed hands count as promised, so their deals are their
-orders.
+A rule may *promise* a seat some cards, such as the four aces. A deal is then a few independent
+arrangements: for each seat, where in its hand its promised cards lie, and last the order of all
+other cards. Cards that no rule tells apart count as one, and every arrangement is as likely as any
+other. Typed hands count as promised, so their deals are their orders.
 
 A deal's number gives its arrangements directly, so any worker can start anywhere. From there it
 steps through them in dictionary order.
@@ -23,8 +23,6 @@ from warlab.rulebook.book import Rulebook
 from warlab.rulebook.setup import Hands
 
 Array = Any
-
-
 _CHANCES = {
     Chance.RESHUFFLE: (
         "won cards are reshuffled (give the pot a fixed order, as pickup=winner-first does)"
@@ -35,7 +33,7 @@ _CHANCES = {
 
 
 def chance_in_words(chance: Chance, book: Rulebook) -> str:
-    """Say how chance came into games after their deal."""
+    """Say how chance came into some games after their deal, for a refusal of `--all-deals`."""
     if Chance.RULE in chance:
         return f"{listed(book.drawing_streams)} draws from game.rng"
     return next(words for kind, words in _CHANCES.items() if kind in chance)
@@ -74,6 +72,7 @@ class AllDeals:
             [-1] * (size - len(promised)) + symbols(sorted(promised))
             for size, promised in zip(setup.sizes, setup.hands or setup.promised, strict=True)
         ]
+        """The symbols of each arrangement: one list for each seat, and last the other cards."""
         self.parts.append(symbols(() if setup.hands else setup.pool))
         self.count = math.prod(map(_arrangements, self.parts))
 
@@ -99,6 +98,7 @@ class AllDeals:
         return rows
 
     def hands(self, number: int) -> Hands:
+        """Return the hands of the deal with this number."""
         return self.setup.split(self.deals(number, 1)[0].tolist())
 
 

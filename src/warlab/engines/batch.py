@@ -1,4 +1,8 @@
-"""The interface through which a run has either engine play a batch of games."""
+"""The interface through which a run has either engine play a batch of games.
+
+A *batch* is a range of game numbers in one variant. `Engine.play` returns it as `Games`, which has
+each game's totals, for `runs.counting` to tally.
+"""
 
 import threading
 from collections.abc import Callable, Mapping
@@ -71,20 +75,20 @@ class Asked(NamedTuple):
 
 @attrs.frozen(eq=False)
 class Games:
-    """Games that were played, in order."""
+    """The results of a batch of games, in the order of their numbers."""
 
     table: Array
-    """One row for each of `measures.ROWS`, and one column for each game."""
+    """Each game's totals: a row for each of `measures.ROWS`, and a column for each game."""
     counts: Mapping[str, Array] = attrs.Factory(dict)
     """Each game's total for the names that rules count. A name may be missing if all are 0."""
     chance: Chance = attrs.Factory(lambda: Chance(0))
-    """How chance came into them after the deal. Only variants that ask during play say."""
+    """How chance came into them after the deal. Kernels that use only tables leave it 0."""
     hint: str | None = None
     """What made them slow, if a rule did, and the quicker way to write it."""
     starting_up: bool = False
     """Whether later games will be quicker, since answers were still being learnt."""
     asked: Mapping[str, Asked] = attrs.Factory(dict)
-    """By hook, for those that the fast engine has no table for."""
+    """By the name of each hook that the fast engine asked and has no table for."""
     course: Mapping[str, Array] = attrs.Factory(dict)
     """Each game's value for each of `COURSE_ROWS`. It is empty unless the engine tracks them."""
 

@@ -1,4 +1,7 @@
-"""Whether the fast engine can play a rulebook, which a run asks before it picks an engine."""
+"""Why a variant is played on the reference engine, where the fast one would be the default.
+
+The choice itself is made in `runs.workers.engine_choice`. Reports quote these reasons.
+"""
 
 from warlab.engines.fast import hook_numbers
 from warlab.errors import listed

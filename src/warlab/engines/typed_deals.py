@@ -15,7 +15,7 @@ _CARDS_AT_A_TIME = 1 << 14
 
 
 def typed_hands(setup: Setup, key: int) -> Hands | None:
-    """The first hands of the game with this key, or None if the user gave no hands."""
+    """Return the first hands of the game with this key, or None if the user gave no hands."""
     if not (setup.hands and setup.any_order):
         return setup.hands
     draws = streams.draws(key, 0, streams.ORDER)
@@ -23,7 +23,7 @@ def typed_hands(setup: Setup, key: int) -> Hands | None:
 
 
 def typed_deals(setup: Setup, run: int, first: int, count: int) -> Any:
-    """The first hands of `count` games, numbered from `first`: a row for each, hands end to end."""
+    """Return the `typed_hands` of `count` games from `first`: a row for each, hands end to end."""
     # One game must not wait for NumPy to load.
     import numpy as np
 

@@ -19,7 +19,10 @@ _BLOCK = 4096
 
 
 class SweepGames:
-    """Collects each variant's games in one chunk. It keeps nothing unless a sweep is sampled."""
+    """Collects each variant's games in one chunk, to tally a full sweep's contrasts.
+
+    It keeps nothing if the run is no full sweep, or plays every deal and so needs no margins.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._sweep = None if settings.all_deals else settings.sweep

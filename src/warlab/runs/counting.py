@@ -1,4 +1,9 @@
-"""Tallying a chunk of games. Workers call this, and NumPy does all the work for each game."""
+"""Reducing one variant's games in a chunk to a `Tally`, as a worker does once it has played them.
+
+The games come as *rows*: by name, an array with a value for each game. A measure *covers* only the
+games that have a value for it, as an endless game has no length. No loop here is over games: NumPy
+does that, since the fast engine plays a game in about the time of a few lines of Python.
+"""
 
 from collections.abc import Sequence
 
@@ -30,7 +35,7 @@ _COVERS = {measure.covers for measure in MEASURES}
 
 
 def rows_of(games: Games) -> Rows:
-    """A batch's rows by name, with those that derive from them worked out once."""
+    """Return a batch's rows by name, with those that derive from them worked out once."""
     rows = dict(zip(ROWS, games.table, strict=True)) | dict(games.course)
     rows |= {measure.name: measure.values(rows) for measure in MEASURES if measure.derive}
     for name, totals in games.counts.items():
@@ -140,7 +145,7 @@ def _examples(rows: Rows) -> dict[str, int]:
 
 
 def largest_size(values: Array) -> int:
-    """The largest absolute value."""
+    """Return the largest absolute value, or 0 if there are no values."""
     return max(int(values.max(initial=0)), -int(values.min(initial=0)))
 
 
@@ -155,6 +160,7 @@ def _moments(values: Array) -> Moments:
 
 
 def _pairs(own: Array, base: Array) -> Pairs:
+    """Sum the differences between a variant's values and the baseline's, deal by deal."""
     differing = int(np.count_nonzero(own != base))
     return Pairs(
         _moments(own - base) if differing else Moments(len(own)), int(base.sum()), differing

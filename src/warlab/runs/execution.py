@@ -62,7 +62,11 @@ def execute(request: Request, caller: Caller) -> Finished:
 def _play_until_done(
     request: Request, start: Run, books: Sequence[Rulebook], jobs: int, caller: Caller
 ) -> Finished:
-    """Play the run, and start again whenever a remembered hook turns out to use outside state."""
+    """Play the run, and start it again whenever a hook turns out to use state outside the game.
+
+    The games so far may then have used wrong answers from a table or a tree. The next try calls
+    that hook every time.
+    """
     while True:
         run = copy.deepcopy(start)
         try:
@@ -80,6 +84,7 @@ def _play_until_done(
 def _play(
     request: Request, run: Run, books: Sequence[Rulebook], jobs: int, caller: Caller
 ) -> Finished:
+    """Make one try at playing a run: start its workers, drive them to the end, and save it."""
     names = [variant.name for variant in run.variants]
     games = GamesInMemory(names) if request.keep_games else None
     with contextlib.ExitStack() as stack:

@@ -30,6 +30,7 @@ class Progress:
         self._played_before = self._played = 0
 
     def waiting(self, seconds: float) -> None:
+        """Explain the delay, if workers have been starting for so many seconds."""
         if seconds > _UNEXPLAINED_SECONDS:
             self._once("waiting", Message(detail="Waiting for the workers to start."))
 
@@ -38,6 +39,7 @@ class Progress:
         self._count(run)
 
     def update(self, run: Run, games_per_second: float | None) -> None:
+        """Report any new games and, once the pace is known, say if the wait will be long."""
         if run.played != self._played:
             self._count(run)
         now = time.monotonic()

@@ -1,4 +1,8 @@
-"""A run as plain data: all that a report needs, and all that a saved file holds."""
+"""A run as plain data: all that a report needs, and all that a saved file holds.
+
+`storage.saved` writes these classes field by field, so renaming a field changes the file's format.
+The functions at the end spell the `warlab play` command that shows one of a run's games.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -44,6 +48,7 @@ class VariantRecord:
     """The words that give this variant to `warlab play`, if any do."""
     rules: list[RuleRecord]
     sweep: dict[str, str]
+    """Its value of each option that was given several, as `face-down=1,3` is."""
     engine: str = ""
     engine_reason: str | None = None
     """Why the reference engine played it, unless the user chose that."""
@@ -53,11 +58,13 @@ class VariantRecord:
     """Whether `fingerprint` is from format 1 or 2. It then only tells this run's variants apart."""
     seats: int
     numbered: bool
+    """Whether its ranks are shown as numbers, with no J, Q, K or A."""
     paired: bool
     """Whether it plays the baseline's deals."""
     deals: int | None
-    """How many there are, when every deal is played."""
+    """How many distinct deals it has, under `--all-deals`, and otherwise None."""
     fingerprint: str
+    """A digest of its rules, which must be the same in every worker and at a resume."""
     notes: list[str]
     same_game: bool = False
     """Whether its rules are known to play as the baseline's do."""
@@ -76,7 +83,7 @@ class VariantRecord:
 
 @attrs.frozen
 class SpeltOut:
-    """A run's variants without the YAML files that they came from."""
+    """A run's variants written out as terms, for a command that needs none of their YAML files."""
 
     rules: list[list[str]]
     """Each variant's terms, before what `--with` adds."""
@@ -103,6 +110,7 @@ class Run:
     complete: bool = False
     warlab: str = VERSION
     stream: int = STREAM_VERSION
+    """The version of the random streams. Under any other, the seed gives other games."""
 
     @property
     def counted(self) -> list[Measure]:

@@ -20,7 +20,7 @@ from warlab.runs.sweeps import FullSweep
 
 
 def checked(name: str, value: object, lowest: int, highest: int) -> int:
-    """A whole number within bounds, from a number or from text such as 1e6."""
+    """Read the option `name` as a whole number within bounds, from a number or text such as 1e6."""
     try:
         number = whole_number(str(value))
     except InputError:
@@ -88,8 +88,9 @@ class Settings:
     precision: Precision | None = None
     all_deals: bool = False
     by: tuple[str, ...] = ()
+    """What `--by` groups the games by: see `splits.py`."""
     hands: tuple[str, ...] = ()
-    """The position that every game starts from, if one was typed."""
+    """The hands that every game starts from, if any were typed."""
     any_order: bool = False
     """Whether each game shuffles those hands."""
     csv_deals: bool = False

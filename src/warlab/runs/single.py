@@ -20,8 +20,6 @@ from warlab.rulebook.listening import Listener, listening_to
 from warlab.runs.settings import checked, checked_max_rounds, checked_seed
 from warlab.runs.workers.set_trial import refuse_set_order
 
-__all__ = ["Hand", "History", "SingleGame", "count_seats", "typed_deal"]
-
 
 def count_seats(rules: Rules) -> int:
     """How many seats a variant has.
@@ -33,7 +31,7 @@ def count_seats(rules: Rules) -> int:
 
 
 def typed_deal(rules: Rules, hands: Sequence[Hand] | None, deck: Hand | None = None) -> TypedHands:
-    """The hands that the user typed, checked against the variant. There may be none."""
+    """Read the hands or the deck that the user typed, if any, and check them against the seats."""
     typed = read_hands(() if hands is None else hands)
     if deck is not None:
         if typed.cards:
@@ -62,7 +60,7 @@ class History:
 
     def __call__(self, state: State, event: Event) -> None:
         if event.kind in ("dealt", "round"):
-            held = tuple(seat.holds + len(seat.score) for seat in state.seats)
+            held = tuple(seat.owns for seat in state.seats)
             # A new deal takes the place of the round that was broken off.
             self.held[state.rounds :] = [self._known.setdefault(held, held)]
         at_war = event.kind == "short" or (event.kind == "round" and state.pot[-1].depth)
@@ -73,8 +71,9 @@ class History:
 class SingleGame:
     """One game, set up from a user's options, which it checks. It can be played many times.
 
-    A test's deal is `made_up`. It is not suspected of having each hand's count first, and its rules
-    are not tried in other processes, which `check` does once for them.
+    `made_up` is for the deals of a plugin's own tests. It turns off the warning that hands seem to
+    start with a count of their cards, and the slow trial of `set_trial`, which `warlab check`
+    makes.
     """
 
     def __init__(
@@ -137,7 +136,7 @@ class SingleGame:
             replays=state.replays,
             first_out=state.first_out or None,
             period=state.period or None,
-            holdings=tuple(seat.holds + len(seat.score) for seat in state.seats),
+            holdings=tuple(seat.owns for seat in state.seats),
             hands=tuple(self.book.setup.label([*seat.hand, *seat.won]) for seat in state.seats),
             seed=self.seed,
             game=self.number,

@@ -1,6 +1,8 @@
-"""What `--by` splits games by: seat 1's cards of a rank, its hand's value, or a measure.
+"""The ways in which `--by` sorts a run's games into groups, each of which is called a *split*.
 
-A split is known by one name, from `split_name`. `counting.py` tallies its groups.
+`--by A` groups games by how many aces seat 1 was dealt, `--by value` by the total value of its
+hand, in bands, and `--by wars` by a measure. A split is known by one name, from `split_name`.
+`counting.py` tallies its groups.
 """
 
 import math
@@ -31,6 +33,7 @@ def split_name(word: str) -> str:
 
 
 def is_measure(split: str) -> bool:
+    """Whether a split goes by a measure of the game, and not by seat 1's deal."""
     return split.startswith(COUNTS) or any(split == measure.name for measure in MEASURES)
 
 

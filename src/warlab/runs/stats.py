@@ -1,4 +1,8 @@
-"""The statistics behind every figure. docs/methods.md states them for users."""
+"""The statistics behind every figure: means, intervals and quantiles, from exact sums.
+
+A run uses them to know when `--precision` is reached, and `warlab.analysis` for all that it
+reports. docs/methods.md states them for users.
+"""
 
 import bisect
 import functools

@@ -22,7 +22,11 @@ FEWEST_CARDS: Final = "fewest_cards"
 
 @attrs.frozen
 class Pairs(Sums):
-    """A variant against the baseline in one measure, over the deals on which both have it."""
+    """Sums that compare a variant with the baseline in one measure, deal by deal.
+
+    They cover the deals on which both have the measure. `difference` is the variant's less the
+    baseline's.
+    """
 
     difference: Moments = attrs.Factory(Moments)
     baseline_total: int = 0
@@ -32,14 +36,15 @@ class Pairs(Sums):
 
 @attrs.frozen
 class Group(Sums):
-    """Some games that have a value in common, such as the aces that seat 1 was dealt."""
+    """Sums over the games that have a value in common, such as the aces that seat 1 was dealt."""
 
     games: int = 0
     first_seat_wins: int = 0
     rounds: Moments = attrs.Factory(Moments)
     """The lengths of those that finished."""
     undecided: int = 0
-    """Those that nobody won. Only the groups of comebacks are sure to have this from game 1."""
+    """Those that nobody won. A resumed run may lack it for its first games, except in the groups
+    of MOST_CARDS and FEWEST_CARDS."""
 
 
 @attrs.frozen
@@ -97,7 +102,7 @@ class Tally:
         return sum(self.histogram("end").values())
 
     def add(self, later: "Tally") -> None:
-        """Take in the games that follow this tally's."""
+        """Add to this tally another, of the games that come next."""
         if not later.games:
             return
         if not self.games:
@@ -127,7 +132,7 @@ class Tally:
                 histogram[value] = histogram.get(value, 0) + times
 
     def _add_pairs(self, later: "Tally") -> None:
-        mine, theirs = self._all_level(), later._all_level()
+        mine, theirs = self._no_difference(), later._no_difference()
         self.pairs = {
             name: self.pairs.get(name, mine) + later.pairs.get(name, theirs)
             for name in _with_new_counts(self.pairs, later.pairs)
@@ -138,7 +143,7 @@ class Tally:
         games = sum(times for end, times in self.histogram("end").items() if end >= DRAW)
         return {0: games} if games else {}
 
-    def _all_level(self) -> Pairs:
+    def _no_difference(self) -> Pairs:
         """The pairs of a name that no rule counted in these games."""
         return Pairs(Moments(self.pairs.get(LENGTH.name, Pairs()).difference.count))
 

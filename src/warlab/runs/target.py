@@ -1,4 +1,8 @@
-"""When a run has played enough: `--games`, every deal, or as many as `--precision` needs."""
+"""When a run has played enough: `--games`, every deal, or as many as `--precision` needs.
+
+`--precision` is checked only at *pauses*: game counts that are fixed beforehand, at which a chunk
+always ends. So where a run stops does not depend on the workers or on the sizes of its chunks.
+"""
 
 import math
 
@@ -22,7 +26,7 @@ def most_games(run: Run) -> int:
 
 
 def next_pause(run: Run, after: int) -> int:
-    """The next game count at which the run may end. It never depends on the games themselves."""
+    """Return the first game count above `after` at which the run may end."""
     pause = _FIRST_CHECK if run.settings.precision else MAX_GAMES
     while pause <= after:
         pause += max(1, pause // 4000) * 1000
@@ -30,6 +34,7 @@ def next_pause(run: Run, after: int) -> int:
 
 
 def precision_measure(run: Run) -> Measure | None:
+    """Find the measure that `--precision` is about. None without one, or until a rule counts it."""
     precision = run.settings.precision
     return find_measure(precision.measure, run.counted) if precision else None
 

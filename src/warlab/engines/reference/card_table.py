@@ -1,4 +1,7 @@
-"""Moving cards in the reference engine: from the deal to hands, to the pot, and to a winner."""
+"""Moving cards in the reference engine: from the deal to hands, to the pot, and to a winner.
+
+This is the table that the players sit at, and has nothing to do with a hook's table of answers.
+"""
 
 import itertools
 from collections import deque
@@ -26,11 +29,12 @@ class CardTable:
     def emit(
         self, kind: EventKind, seat: int = 0, detail: object = None, impl: HookImpl | None = None
     ) -> None:
+        """Tell the game's watcher, if it has one, of an event."""
         if self._watch:
             self._watch(self.state, Event(kind, seat, detail, impl))
 
     def deal(self, hands: Hands | None) -> None:
-        """Start an attempt, with these hands or else at random."""
+        """Start an attempt, the part of a game from one deal on, with these hands or at random."""
         state = self.state
         state.seats = deal(self.book.setup, state.key, state.replays, hands)
         dealt = {card for seat in state.seats for card in seat.hand}
@@ -43,6 +47,7 @@ class CardTable:
     # Laying
 
     def lay(self, seat: Seat, face_up: bool) -> PotCard:
+        """Move a seat's next card to the pot: the one that a rule chooses, or else its top card."""
         state = self.state
         card = self._chosen_card(seat, face_up) if self.book.has_choices else self.top_card(seat)
         seat.laid += 1
@@ -63,6 +68,7 @@ class CardTable:
         self.emit("borrowed", borrower.number, (lender.number, cards))
 
     def top_card(self, seat: Seat) -> int:
+        """Take a seat's top card, first shuffling its won pile if its hand is empty."""
         if not seat.hand:
             self._reshuffle(seat)
         return seat.hand.popleft()

@@ -1,4 +1,4 @@
-"""The reference engine's deal."""
+"""Dealing at random in the reference engine. The kernels make the same draws, in this order."""
 
 from collections import deque
 

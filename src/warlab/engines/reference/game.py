@@ -79,7 +79,7 @@ class ReferenceGame:
             self.course = Course(self.state.rounds, self._card_counts())
 
     def _card_counts(self) -> list[int]:
-        return [seat.holds + len(seat.score) for seat in self.state.seats]
+        return [seat.owns for seat in self.state.seats]
 
     def _play_round(self) -> int | None:
         """Play one round. Return how the game has ended, or None if it goes on."""

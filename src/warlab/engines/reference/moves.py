@@ -1,4 +1,4 @@
-"""Carrying out a rule's `Move` in the reference engine. `warlab_after_round` defines it."""
+"""Carrying out a `Move` that a rule returns from `warlab_after_round`, in the reference engine."""
 
 from collections.abc import MutableSequence, Sequence
 
@@ -17,6 +17,7 @@ _Taken = tuple[int, int]
 
 
 def make_move(table: CardTable, move: Move, impl: HookImpl, winnings: Sequence[Winnings]) -> None:
+    """Take a move's cards and put them where it says. A move to a seat that is out does nothing."""
     state = table.state
     if move.to_seat is not None and state.seat(move.to_seat).out:
         return

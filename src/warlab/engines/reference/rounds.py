@@ -37,7 +37,7 @@ class Play:
 
 
 class Stake(NamedTuple):
-    """What a seat lays in one step."""
+    """How many cards a seat is to lay for one battle."""
 
     face_down: int
     face_up: int
@@ -71,6 +71,7 @@ class Round:
         """The last play of each seat that has fought in this round's war."""
 
     def play(self, seats: Sequence[Seat]) -> None:
+        """Play the round among these seats, up to and including who takes the pot."""
         state = self.state
         if self.book.has_several_up:
             face_up = self._face_up_cards()
@@ -98,7 +99,7 @@ class Round:
         return count
 
     def _lay(self, stakes: Mapping[Seat, Stake], scored: bool) -> int:
-        """Each of these seats lays its stake. Return the most cards that one laid."""
+        """Have each of these seats lay its stake. Return the most cards that one laid."""
         turned_up = {}
         for seat, stake in stakes.items():
             for _ in range(stake.face_down):

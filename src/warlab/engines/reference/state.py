@@ -11,7 +11,7 @@ from warlab.game.measures import Totals
 
 
 class PotCard(NamedTuple):
-    """One card in a pot."""
+    """One card in a pot. `position` counts from 1 among the cards that its seat laid this round."""
 
     card: int
     seat: int
@@ -42,7 +42,13 @@ class Seat:
         """How many cards it can still play, which leaves out its score pile."""
         return len(self.hand) + len(self.won)
 
+    @property
+    def owns(self) -> int:
+        """How many cards it has, its score pile included."""
+        return self.holds + len(self.score)
+
     def pile_for(self, winnings: Winnings) -> deque[int] | list[int]:
+        """Return the pile that cards join when the seat wins them."""
         if isinstance(winnings, UnderHand):
             return self.hand
         return self.score if isinstance(winnings, ScorePile) else self.won
@@ -65,6 +71,7 @@ class State(Totals):
     """The seat that took this round's pot."""
     previous_winner: int | None = None
     depth: int = 0
+    """How many ties this round has had so far."""
     attempt_start: int = 0
     """The rounds played before the last deal."""
     chance: int = 0

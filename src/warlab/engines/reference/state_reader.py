@@ -1,4 +1,7 @@
-"""What lies behind a live rule's `game` in the reference engine."""
+"""What a live rule's `game` reads in the reference engine: its `game.view.StateReader`.
+
+A new read also needs a method in the fast engine's `trees/state_reader.py`.
+"""
 
 import itertools
 from collections.abc import Iterable

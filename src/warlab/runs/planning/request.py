@@ -1,8 +1,11 @@
-"""What a comparison is asked to do. Each option is declared here, and nowhere else."""
+"""What a comparison is asked to play. Each such option is declared here, and nowhere else.
+
+One that changes the games or their tallies also needs a field of the same name in `Settings`, which
+is what a run saves and its workers get.
+"""
 
 # ruff: noqa: RUF009 (`parameter` makes a field, not a shared default)
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -26,11 +29,11 @@ ENGINES = ("auto", "fast", "reference")
 
 
 def plugin_paths(plugins: object) -> list[str]:
-    paths = each_of(() if plugins is None else plugins)
-    for path in paths:
-        if not isinstance(path, str | os.PathLike):
-            raise InputError(f"plugins takes paths. Pass {path!r} itself as a variant instead.")
-    return [str(path) for path in paths]
+    """Read the `plugins` option, which may be None, one path or several, as a list of text."""
+    # Not at the top, since `warlab --help` needs this module and not the catalogue.
+    from warlab.catalogue import names
+
+    return [str(path) for path in names.plugin_paths(() if plugins is None else plugins)]
 
 
 def _whole(flag: str, lowest: int, highest: int) -> Any:

@@ -1,8 +1,8 @@
 """Reopening a saved run for `--resume`, and refusing it if it would now play other games.
 
 Two checks cover each variant. Its fingerprint must be the saved one, which shows an edited rule.
-And its shortest and longest saved games must come out as they did, which shows most other changes:
-in what a rule reads, or in how warlab itself plays it.
+And its shortest, longest and first endless games must come out as they did, which shows most other
+changes: in what a rule reads, or in how warlab itself plays it.
 """
 
 from collections.abc import Sequence
@@ -172,7 +172,7 @@ def _find(rule: RuleRecord, path: files.PathLike, catalogue: Catalogue) -> RuleU
         and isinstance(entry.origin, File) == bool(rule.file)
     ]
     if loaded:
-        entry = max(loaded, key=lambda entry: _path_likeness(entry, rule))
+        entry = max(loaded, key=lambda entry: _path_similarity(entry, rule))
         return RuleUse(entry, _options(entry, rule), rule.seat)
     if rule.file:
         fix = f"A results file never loads code, so name it again: --plugin {shell_word(rule.file)}"
@@ -183,7 +183,7 @@ def _find(rule: RuleRecord, path: files.PathLike, catalogue: Catalogue) -> RuleU
     raise InputError(f"{path} uses the rule {rule.name}, which is not loaded. {fix}")
 
 
-def _path_likeness(entry: RuleType, rule: RuleRecord) -> tuple[bool, int]:
+def _path_similarity(entry: RuleType, rule: RuleRecord) -> tuple[bool, int]:
     """Rank files of one name: the saved file itself first, then by how alike the paths end."""
     if not isinstance(entry.origin, File) or rule.file is None:
         return False, 0

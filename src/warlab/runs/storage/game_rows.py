@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from warlab.engines.batch import Array, Games
+from warlab.engines.batch import Games
 from warlab.game.measures import (
     COURSE_MEASURES,
     Measure,
@@ -30,15 +30,13 @@ _COURSE_HEADER = [*(measure.name for measure in COURSE_MEASURES), MOST_CARDS, FE
 
 @attrs.define
 class KeptGames:
-    """A chunk's single games, for each variant. Indexing it gives that variant's table."""
+    """Each variant's games in one chunk, which a worker sends back if the run needs every game."""
 
     may_count: bool
+    """Whether a rule may count measures of its own, which would need further columns."""
     games: list[Games] = attrs.Factory(list)
     hands: list[list[list[str]]] = attrs.Factory(list)
     """For each variant and seat, the first hand in each game. No seats unless asked for."""
-
-    def __getitem__(self, place: int) -> Array:
-        return self.games[place].table
 
 
 class GameRows:

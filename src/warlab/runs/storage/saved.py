@@ -22,6 +22,7 @@ _KIND = "warlab run"
 
 
 def save(run: Run, path: files.PathLike) -> None:
+    """Write a run to a file, in the present format."""
     body = _converter().unstructure(run)
     document = {"format": FORMAT, "kind": _KIND, "checksum": _checksum(body), **body}
     files.write(path, json.dumps(document, separators=(",", ":")) + "\n")

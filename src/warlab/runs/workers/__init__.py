@@ -1,6 +1,9 @@
 """Playing a run's games, in threads, in processes or on a cluster.
 
-A *chunk* is a range of game numbers, played in every variant. The `driver` hands chunks to a pool
-(`pools`, `cluster`), in sizes from `chunk_sizes`. A `worker` plays and tallies each one, and the
-driver adds the tallies to the run in order.
+A *chunk* is a range of game numbers, played in every variant. `engine_choice` makes a `Worker`,
+which can play and tally any chunk. The `driver` hands chunks to a pool of such workers (`pools`,
+`cluster`), in sizes from `chunk_sizes`, and adds their tallies to the run in order.
+
+That is sound only if a game follows from the seed and its number alone. `guarded`, `trials` and
+`set_trial` refuse the rules for which it does not.
 """

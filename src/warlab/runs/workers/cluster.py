@@ -59,6 +59,7 @@ def connected(client: Any) -> Iterator[Any]:
 
 @contextlib.contextmanager
 def cluster_pool(client: Any, job: Job) -> Iterator[Pool[Chunk]]:
+    """Open a pool that plays a job's chunks through a Dask client."""
     import cloudpickle
 
     task, payload = _version_checked_task(VERSION), cloudpickle.dumps(job)

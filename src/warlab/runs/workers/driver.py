@@ -1,4 +1,8 @@
-"""Handing out chunks and taking them back in order, so that a run is always games 1 to n."""
+"""Handing out chunks and taking them back in order, so that a run is always games 1 to n.
+
+A chunk that finishes early waits for those before it. So a run can be stopped or saved after any
+chunk, and resumed from `played` alone.
+"""
 
 import contextlib
 import time

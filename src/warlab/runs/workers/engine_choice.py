@@ -12,7 +12,7 @@ from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
 from warlab.runs.record import Run
 from warlab.runs.workers import small_runs
-from warlab.runs.workers.guarded import StartAgainError, Task
+from warlab.runs.workers.guarded import StartAgainError, VariantJob
 from warlab.runs.workers.worker import Job, Worker
 
 
@@ -57,6 +57,7 @@ def make_worker(
 
 
 def _record_outside_state(run: Run, books: Sequence[Rulebook]) -> None:
+    """Undo any change that rules have made to their own data, and note in the run what is known."""
     for record, book in zip(run.variants, books, strict=True):
         book.outside.restore()
         if book.outside.changes and not record.changes_state:
@@ -102,8 +103,8 @@ def _fall_back(run: Run, reason: str) -> None:
 
 
 def _job(run: Run, books: Sequence[Rulebook], keep_games: bool) -> Job:
-    tasks = (
-        Task(
+    variants = (
+        VariantJob(
             name=record.name,
             rules=tuple(book.uses),
             engine=record.engine,
@@ -115,13 +116,14 @@ def _job(run: Run, books: Sequence[Rulebook], keep_games: bool) -> Job:
         )
         for record, book in zip(run.variants, books, strict=True)
     )
-    return Job(run.settings, tuple(tasks), keep_games)
+    return Job(run.settings, tuple(variants), keep_games)
 
 
 def _warm_worker(
     job: Job, books: Sequence[Rulebook], jobs: int, before_compiling: Callable[[], None]
 ) -> Worker:
-    if all(task.engine != "fast" for task in job.tasks):
+    """Make a worker, and load or compile its kernels."""
+    if all(variant.engine != "fast" for variant in job.variants):
         return Worker(job, books)
     try:
         worker = Worker(job, books)

@@ -23,8 +23,8 @@ from warlab.runs.workers.trials import Trials, suspect_rules
 
 
 @attrs.frozen(kw_only=True)
-class Task:
-    """One variant's part in a job."""
+class VariantJob:
+    """One variant's part of a `worker.Job`: its rules, and what was settled before play."""
 
     name: str
     rules: Rules
@@ -34,10 +34,14 @@ class Task:
     fingerprint: str
     is_all_tables: bool
     findings: Findings
+    """What is known of the state that its hooks use outside the game."""
 
 
 class StartAgainError(Exception):
-    """A variant's remembered hook has turned out to use state outside the game."""
+    """The run must start again, because a hook has turned out to use state outside the game.
+
+    Answers from that hook's table or tree may have been wrong. `name` is the variant's.
+    """
 
     def __init__(self, name: str, reason: str, findings: Findings) -> None:
         super().__init__(name, reason, findings)
@@ -49,23 +53,27 @@ class StartAgainError(Exception):
 
 
 class GuardedEngine:
-    """Plays a task's games on its engine. `budget` is the memory for its trees, in bytes."""
+    """Plays one variant's games on its engine. `budget` is the memory for its trees, in bytes."""
 
-    def __init__(self, task: Task, book: Rulebook, settings: Settings, budget: int) -> None:
-        self._task, self._book, self._settings = task, book, settings
+    def __init__(
+        self, variant: VariantJob, book: Rulebook, settings: Settings, budget: int
+    ) -> None:
+        self._variant, self._book, self._settings = variant, book, settings
         self.engine: Engine = ReferenceEngine(book, tracked=settings.tracks_course)
-        if task.engine == "fast":
+        if variant.engine == "fast":
             from warlab.engines.fast.engine import FastEngine
 
             self.engine = FastEngine(book, budget=budget, tracked=settings.tracks_course)
-        self._trials = Trials(task.name, book, settings, functools.partial(self._play, self.engine))
+        self._trials = Trials(
+            variant.name, book, settings, functools.partial(self._play, self.engine)
+        )
 
     @classmethod
     def fast(
         cls, name: str, arguments: str | None, book: Rulebook, settings: Settings
     ) -> "GuardedEngine":
         """Make one on the fast engine, for a variant that is played by itself and not in a job."""
-        task = Task(
+        variant = VariantJob(
             name=name,
             rules=tuple(book.uses),
             engine="fast",
@@ -75,7 +83,7 @@ class GuardedEngine:
             is_all_tables=book.is_all_tables,
             findings=book.outside.findings,
         )
-        return cls(task, book, settings, TREE_BYTES)
+        return cls(variant, book, settings, TREE_BYTES)
 
     def play(self, first: int, count: int, stop: Stop, deals: Array = None) -> Games:
         """Play some of the run's games. Each row of `deals` is one game's deal."""
@@ -92,7 +100,7 @@ class GuardedEngine:
         self._trials.before_run(
             games,
             functools.partial(self._play, self.engine, closely=True),
-            on_reference if self._task.engine == "fast" else None,
+            on_reference if self._variant.engine == "fast" else None,
         )
 
     def _play(
@@ -105,6 +113,10 @@ class GuardedEngine:
         deals: Array = None,
         closely: bool = False,
     ) -> Games:
+        """Play a batch, and refuse a rule that drew from an outside generator or changed its data.
+
+        `closely` also watches for generators in code that could not be read before play.
+        """
         settings, outside, played = self._settings, self._book.outside, []
 
         def play() -> None:
@@ -117,7 +129,7 @@ class GuardedEngine:
             # The watch for draws hears only its own thread, which must be the one that plays.
             if off_main_thread(draws, stop) if outside.reason else draws():
                 raise ImpureRuleError(
-                    f"The rule {suspect_rules(self._book, self._task.name)} draws from a random "
+                    f"The rule {suspect_rules(self._book, self._variant.name)} draws from a random "
                     "generator that is not the game's, so no seed could repeat the run. Name "
                     "`game`, and use game.rng."
                 )
@@ -125,7 +137,7 @@ class GuardedEngine:
         except OutsideStateError as error:
             if settings.all_deals:
                 raise self._inexact(str(error)) from None
-            raise StartAgainError(self._task.name, str(error), outside.findings) from None
+            raise StartAgainError(self._variant.name, str(error), outside.findings) from None
         except GameFailedError as failure:
             command = self._command(
                 failure.number, None if deals is None else deals[failure.number - first]
@@ -142,10 +154,11 @@ class GuardedEngine:
         else:
             hands = [setup.label(hand) for hand in setup.split(deal.tolist())]
             words, call = " ".join(hand_flags(hands)), f"hands={hands}"
-        return play_command(self._task.arguments, settings, words) or f"warlab.play(..., {call})"
+        return play_command(self._variant.arguments, settings, words) or f"warlab.play(..., {call})"
 
     def _inexact(self, reason: str | None) -> InputError:
+        """Make the refusal of `--all-deals` for games that depend on more than their deal."""
         return InputError(
-            f"--all-deals cannot give exact figures for {self._task.name}, because a deal does not "
-            f"settle its game: {reason}. Leave out --all-deals to sample games instead."
+            f"--all-deals cannot give exact figures for {self._variant.name}, because a deal does "
+            f"not settle its game: {reason}. Leave out --all-deals to sample games instead."
         )

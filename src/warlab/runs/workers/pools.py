@@ -31,7 +31,7 @@ Result = TypeVar("Result", covariant=True)
 
 
 class Work(Protocol[Result]):
-    """A `Worker`, or anything else whose work comes in numbered chunks."""
+    """What a pool can run: a `Worker`, or anything else that does its work in numbered chunks."""
 
     def warm_up(self) -> None: ...
     def play(self, start: int, size: int, stop: Stop, /) -> Result | None: ...
@@ -59,7 +59,7 @@ def local_pool(worker: Worker, jobs: int) -> contextlib.AbstractContextManager[P
     job = worker.job
     if not _runs_python(job):
         return threads(worker, jobs)
-    uses = [use for task in job.tasks for use in task.rules]
+    uses = [use for variant in job.variants for use in variant.rules]
     return python_pool(worker, 1 if job.in_order else jobs, uses)
 
 
@@ -79,11 +79,12 @@ def python_pool(
 
 def _runs_python(job: Job) -> bool:
     """Return whether any variant runs Python code during play."""
-    return any(task.engine != "fast" or not task.is_all_tables for task in job.tasks)
+    return any(variant.engine != "fast" or not variant.is_all_tables for variant in job.variants)
 
 
 @contextlib.contextmanager
 def threads(worker: Work[Result], jobs: int) -> Iterator[Pool[Result]]:
+    """Open a pool of threads, which all share `worker`."""
     stop, executor = Stop(), ThreadPoolExecutor(jobs)
     try:
         yield Pool(
@@ -98,20 +99,20 @@ def threads(worker: Work[Result], jobs: int) -> Iterator[Pool[Result]]:
 def processes(worker: Work[Result], jobs: int, method: str) -> Iterator[Pool[Result]]:
     """Open a pool of processes. Each keeps its copy of `worker` from chunk to chunk."""
     context = multiprocessing.get_context(method)
-    dismissal, dismiss = context.Pipe(duplex=False)
-    executor = ProcessPoolExecutor(jobs, context, _start_worker, (worker, dismissal))
+    exit_reader, exit_writer = context.Pipe(duplex=False)
+    executor = ProcessPoolExecutor(jobs, context, _start_worker, (worker, exit_reader))
     try:
         yield Pool(lambda start, size: executor.submit(_play, start, size), lambda: jobs)
     finally:
         executor.shutdown(wait=False, cancel_futures=True)
-        dismiss.send_bytes(b"")
+        exit_writer.send_bytes(b"")
 
 
 _worker: Work[Any]
 
 
-def _start_worker(worker: Work[Any], dismissal: Any) -> None:
-    """Set up a pool's process, which exits as soon as anything arrives on `dismissal`."""
+def _start_worker(worker: Work[Any], exit_reader: Any) -> None:
+    """Set up a pool's process, which exits as soon as anything arrives on `exit_reader`."""
     global _worker
     _worker = worker
     # These often go to the whole process group, and it is for the parent to act on them.
@@ -120,13 +121,13 @@ def _start_worker(worker: Work[Any], dismissal: Any) -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
 
-    def leave_when_unwanted() -> None:
+    def exit_when_told() -> None:
         # A worker must neither finish a long game after Ctrl-C, nor outlive a killed parent.
         with stalls.reported():
-            multiprocessing.connection.wait([dismissal, parent.sentinel])
+            multiprocessing.connection.wait([exit_reader, parent.sentinel])
         os._exit(0)
 
-    threading.Thread(target=leave_when_unwanted, daemon=True).start()
+    threading.Thread(target=exit_when_told, daemon=True).start()
     worker.warm_up()
 
 

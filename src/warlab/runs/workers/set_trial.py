@@ -43,7 +43,7 @@ _ROUNDS, _ROUNDS_A_GAME = 10_000, 1000
 _MOST_NAMED_USES = 3
 
 
-class _Report(NamedTuple):
+class _ProcessResult(NamedTuple):
     """What one process found."""
 
     digest: str
@@ -87,7 +87,7 @@ def _repeats(uses: Sequence[RuleUse], place: int, hands: Hands) -> bool | None:
 
 @functools.lru_cache(64)
 def _agree_in_other_processes(payload: bytes) -> bool | None:
-    reports: list[_Report] = []
+    reports: list[_ProcessResult] = []
     for seeds in _HASH_SEEDS:
         try:
             with ThreadPoolExecutor(len(seeds)) as pool:
@@ -102,7 +102,7 @@ def _agree_in_other_processes(payload: bytes) -> bool | None:
     return True
 
 
-def _report_from_process(payload: bytes, hash_seed: int) -> _Report:
+def _report_from_process(payload: bytes, hash_seed: int) -> _ProcessResult:
     variables = {"PYTHONHASHSEED": str(hash_seed), "PYTHONPATH": os.pathsep.join(sys.path)}
     done = subprocess.run(
         [sys.executable, "-P", "-m", __name__],
@@ -112,10 +112,10 @@ def _report_from_process(payload: bytes, hash_seed: int) -> _Report:
         check=True,
     )
     # The rule may print too.
-    return _Report(*json.loads(done.stdout.splitlines()[-1]))
+    return _ProcessResult(*json.loads(done.stdout.splitlines()[-1]))
 
 
-def _report(payload: bytes) -> _Report:
+def _report(payload: bytes) -> _ProcessResult:
     uses, place, cards = pickle.loads(payload)
     book = Rulebook(uses, cards, check_purity=False)
     figures: list[object] = [digest_of_answers(book)]
@@ -135,7 +135,7 @@ def _report(payload: bytes) -> _Report:
         if len(each) > 1
         if any(isinstance(m, str | Card | enum.Enum) and not isinstance(m, int) for m in each)
     }
-    return _Report(hashlib.sha256(repr(figures).encode()).hexdigest(), first_members)
+    return _ProcessResult(hashlib.sha256(repr(figures).encode()).hexdigest(), first_members)
 
 
 def _refusal(rule: str, uses: Sequence[OrderUse]) -> ImpureRuleError:

@@ -1,4 +1,7 @@
-"""Recognising a run that the reference engine would finish before a kernel could be compiled."""
+"""Recognising a run that the reference engine would finish before a kernel could be compiled.
+
+`engine_choice` asks only when a kernel is missing from the cache. The answer never changes a game.
+"""
 
 from collections.abc import Sequence
 

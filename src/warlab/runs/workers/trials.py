@@ -91,6 +91,7 @@ class Trials:
             self._compare_in_order_with_alone()
 
     def _compare_in_order_with_alone(self) -> None:
+        """Refuse rules under which a game depends on the games that were played before it."""
         outside, settings, stop = self._book.outside, self._settings, Stop()
         rounds = min(_ORDER_ROUNDS_A_GAME, settings.max_rounds)
         most_games = min(settings.games or _ORDER_GAMES, _ORDER_GAMES)

@@ -1,7 +1,8 @@
 """Playing and tallying one chunk of a run: the same range of games in every variant.
 
-The driver makes one `Worker`, which threads share. A process or a cluster's thread gets a copy:
-by forking, or by rebuilding the rulebooks from the `Job`.
+`engine_choice` makes one `Worker`, which threads share. A process or a cluster's thread gets a
+copy: by forking, or by rebuilding the rulebooks from the `Job`. A `place` here is a variant's index
+in the run.
 """
 
 import functools
@@ -28,7 +29,7 @@ from warlab.runs.planning.plan import may_count
 from warlab.runs.settings import Settings
 from warlab.runs.storage.game_rows import KeptGames
 from warlab.runs.tally import Tally
-from warlab.runs.workers.guarded import GuardedEngine, StartAgainError, Task
+from warlab.runs.workers.guarded import GuardedEngine, StartAgainError, VariantJob
 
 
 @attrs.frozen
@@ -36,14 +37,14 @@ class Job:
     """All that a worker needs, as plain data. Plugin files travel inside the rules."""
 
     settings: Settings
-    tasks: tuple[Task, ...]
+    variants: tuple[VariantJob, ...]
     keep_games: bool
     stream: int = STREAM_VERSION
 
     @property
     def in_order(self) -> bool:
         """Whether to play in order in the caller's process, where a rule's log must be kept."""
-        return any(task.findings.changes for task in self.tasks)
+        return any(variant.findings.changes for variant in self.variants)
 
 
 @attrs.frozen
@@ -52,6 +53,7 @@ class Chunk:
 
     tallies: list[Tally]
     seen: list[Seen]
+    """What each variant's rules have been seen to do, for the warnings after play."""
     hints: list[str]
     """What in a rule made the chunk slow, and the quicker way to write it."""
     games: KeptGames
@@ -69,22 +71,25 @@ class Worker:
         learning = sum(not book.is_all_tables for book in books)
         budget = min(TREE_BYTES, RUN_TREE_BYTES // max(learning, 1))
         self._engines = [
-            GuardedEngine(task, book, job.settings, budget)
-            for task, book in zip(job.tasks, books, strict=True)
+            GuardedEngine(variant, book, job.settings, budget)
+            for variant, book in zip(job.variants, books, strict=True)
         ]
         self._deals = [AllDeals(book) if job.settings.all_deals else None for book in books]
         self._best_examples: dict[tuple[int, str], tuple[int, int]] = {}
         self._example_hands: dict[tuple[int, int], list[str]] = {}
-        self._given_up: StartAgainError | None = None
+        self._start_again: StartAgainError | None = None
 
     @classmethod
     def rebuild(cls, job: Job) -> "Worker":
         """Make a worker in another process, checking that it has the same rules."""
-        books = [Rulebook(task.rules, job.settings.cards, check_purity=False) for task in job.tasks]
-        pairs = list(zip(job.tasks, books, strict=True))
-        for task, book in pairs:
-            book.outside.adopt(task.findings)
-        if job.stream != STREAM_VERSION or any(fingerprint(b) != t.fingerprint for t, b in pairs):
+        books = [
+            Rulebook(variant.rules, job.settings.cards, check_purity=False)
+            for variant in job.variants
+        ]
+        pairs = list(zip(job.variants, books, strict=True))
+        for variant, book in pairs:
+            book.outside.adopt(variant.findings)
+        if job.stream != STREAM_VERSION or any(fingerprint(b) != v.fingerprint for v, b in pairs):
             raise WarlabError(
                 "A worker's rules differ from the ones here. Install the same versions of "
                 "Python, warlab and its plugins everywhere."
@@ -96,7 +101,9 @@ class Worker:
 
     def warm_up(self, jobs: int = 1, before_compiling: Callable[[], None] = lambda: None) -> None:
         """Load or compile every kernel that the job needs, in at most `jobs` processes."""
-        fast = [place for place, task in enumerate(self.job.tasks) if task.engine == "fast"]
+        fast = [
+            place for place, variant in enumerate(self.job.variants) if variant.engine == "fast"
+        ]
         if fast:
             from warlab.engines.fast.jit import warming
 
@@ -114,7 +121,7 @@ class Worker:
         tallies, kept = [], KeptGames(any(map(may_count, self.books)))
         baseline, hints, starting_up = None, [], False
         sweep = SweepGames(self.job.settings)
-        for place, task in enumerate(self.job.tasks):
+        for place, variant in enumerate(self.job.variants):
             games, deals = self._play(place, start, size, stop)
             if stop.is_set():
                 return None
@@ -124,7 +131,7 @@ class Worker:
             if games.hint:
                 hints.append(games.hint)
             tallies.append(
-                self._tally(place, start, rows, baseline if task.paired else None, deals)
+                self._tally(place, start, rows, baseline if variant.paired else None, deals)
             )
             if place == 0:
                 baseline = rows
@@ -135,8 +142,8 @@ class Worker:
         seen, seconds = [*map(Seen.of, self.books)], time.perf_counter() - began
         return Chunk(tallies, seen, hints, kept, seconds, starting_up)
 
-    def hands(self, place: int, game: int) -> list[str]:
-        """One game's deal. The reference engine finds it, so that no kernel is compiled for it."""
+    def _hands_of(self, place: int, game: int) -> list[str]:
+        """Find one game's deal, on the reference engine so that no kernel is compiled for it."""
         book, every = self.books[place], self._deals[place]
         if every:
             return [book.setup.label(hand) for hand in every.hands(game - 1)]
@@ -158,12 +165,12 @@ class Worker:
             count = min(size, every.count - start)
             deals = engine.list_deals(every, start, count)
         # A chunk that was already handed out must not change what the run starts again with.
-        if self._given_up:
-            raise self._given_up
+        if self._start_again:
+            raise self._start_again
         try:
             games = guarded.play(start + 1, count, stop, deals)
         except StartAgainError as error:
-            self._given_up = error
+            self._start_again = error
             raise
         if deals is None and (settings.by_deal or settings.csv_deals):
             deals = engine.first_deals(settings.seed or 0, start + 1, count)
@@ -172,6 +179,7 @@ class Worker:
     def _tally(
         self, place: int, start: int, rows: Rows, baseline: Rows | None, deals: Array
     ) -> Tally:
+        """Tally one variant's games in a chunk, with their groups and their examples' deals."""
         if not len(rows["end"]):
             return Tally()
         book = self.books[place]
@@ -179,7 +187,7 @@ class Worker:
         tally.groups = group_games(self.job.settings.by, book.setup, rows, deals)
         for name, game in tally.examples.items():
             if self._may_be_the_example(place, name, game, int(rows["rounds"][game - start - 1])):
-                tally.hands[name] = self.hands(place, game)
+                tally.hands[name] = self._hands_of(place, game)
         tally.streams = book.drawing_streams
         return tally
 
