@@ -13,7 +13,7 @@ from typing import Any
 
 from warlab.errors import InputError
 from warlab.plumbing import files
-from warlab.plumbing.words import counted, shell_word
+from warlab.plumbing.words import shell_word
 from warlab.runs.record import Run
 from warlab.runs.storage.migrations import FORMAT, upgrade
 from warlab.runs.tally import Group
@@ -60,10 +60,10 @@ def load(path: files.PathLike) -> Run:
 
 def resume_hint(run: Run, path: files.PathLike) -> str:
     """Say what has been saved of an unfinished run, and give the command that goes on."""
-    kept = f"The first {counted(run.played, 'game')} are saved."
+    games = "game is" if run.played == 1 else f"{run.played:,} games are"
     plugins = dict.fromkeys(rule.file for v in run.variants for rule in v.rules if rule.file)
     words = ["--resume", str(path), *(word for file in plugins for word in ("--plugin", file))]
-    return f"{kept} To go on: warlab compare {' '.join(map(shell_word, words))}"
+    return f"The first {games} saved. To go on: warlab compare {' '.join(map(shell_word, words))}"
 
 
 def refuse_to_lose(outputs: Iterable[files.PathLike | None]) -> None:
