@@ -25,7 +25,7 @@ from warlab.runs.storage import saved
 from warlab.search.search_options import SearchOptions
 
 
-class _Program(Terminal):
+class _PythonCaller(Terminal):
     """The caller for a Python program, which may show the progress itself, and may cancel."""
 
     def __init__(
@@ -38,7 +38,7 @@ class _Program(Terminal):
         self._progress, self._cancel = progress, cancel
 
     def warn(self, text: str) -> None:
-        warnings.warn(text, RuleWarning, stacklevel=_steps_to_the_program())
+        warnings.warn(text, RuleWarning, stacklevel=_stacklevel_outside_warlab())
 
     def progress(self, done: int, total: int, unit: str) -> None:
         if self._progress is None:
@@ -55,7 +55,7 @@ class _Program(Terminal):
         return super().cancelled()
 
 
-def _steps_to_the_program() -> int:
+def _stacklevel_outside_warlab() -> int:
     """The `stacklevel` of the first frame outside warlab, for the function that calls this."""
     packages = (
         frame.f_globals.get("__name__", "")
@@ -81,7 +81,7 @@ def compare(
     from warlab.runs.execution import execute
 
     inspect.signature(compare).bind(**options)
-    caller = _Program(progress, cancel)
+    caller = _PythonCaller(progress, cancel)
     finished = execute(make_request(variants, options | {"keep_games": keep_games}), caller)
     if finished.error:
         # Raising would throw away the games, which the caller can still save elsewhere.
@@ -109,7 +109,7 @@ def find(
     from warlab.search.searching import search
 
     inspect.signature(find).bind(**options)
-    caller = _Program(progress, cancel)
+    caller = _PythonCaller(progress, cancel)
     try:
         return Findings(search(SearchOptions(**given_to(SearchOptions, options)), caller))
     except CancelledError:

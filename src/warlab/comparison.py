@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from warlab.analysis.effects import Effects
-from warlab.analysis.experiment import experiment_settings
+from warlab.analysis.experiment import experiment_options
 from warlab.analysis.figures import Analysis
 from warlab.analysis.groups import split_measure
 from warlab.analysis.pace import pace_warnings
@@ -61,7 +61,7 @@ def make_request(
         # It may refuse paths, so it goes before any file is read as an experiment.
         resolver.many(variants)
     given = given_to(Request, options) | given_to(View, options)
-    settings = experiment_settings(variants, given)
+    settings = experiment_options(variants, given)
     from_files = {name: setting.value for name, setting in settings.items()}
     view = make_view(from_files | given)
 

@@ -17,7 +17,7 @@ from warlab.plumbing.files import PathLike
 from warlab.render.formats.choosing import check_plot
 from warlab.render.game.narration import ending
 from warlab.render.prose.players import Players
-from warlab.render.rules.wording import seated
+from warlab.render.rules.wording import checked_players
 from warlab.rulebook.account.advice import warnings_before_play
 from warlab.runs.planning.request import plugin_paths
 from warlab.runs.settings import checked_max_rounds, checked_seed
@@ -49,17 +49,17 @@ class GameResult(GameSummary):
     def plot(self, path: PathLike | None = None) -> "Figure | None":
         """Draw `history` to a .png, .svg or .pdf file. With no path, return the figure."""
         check_plot(path)
-        from warlab.render.plots.canvas import kept_or_saved
+        from warlab.render.plots.canvas import save_or_return
         from warlab.render.plots.game_plot import game_figure
 
         captions, history = self._captions, self.history or (self.holdings,)
         figure = game_figure(history, captions.war_rounds, captions.title, captions.players)
-        return kept_or_saved(figure, path)
+        return save_or_return(figure, path)
 
 
 def result_of(single: SingleGame, players: object = None) -> GameResult:
     """Play a game, and keep its history."""
-    names, history = seated(players, single.book.setup.seats), History()
+    names, history = checked_players(players, single.book.setup.seats), History()
     summary = single.play(history)
     title = (single.title, ending(summary, names))
     return GameResult(
@@ -84,7 +84,7 @@ def results_of_deals(
 
     player = DealPlayer(variant, checked_seed(seed), checked_max_rounds(max_rounds), caller)
     seats = count_seats(variant.rules)
-    names, listed = seated(players, seats), read_deals(deals, seats)
+    names, listed = checked_players(players, seats), read_deals(deals, seats)
     for text in listed.warnings:
         caller.warn(text)
     with caller.waiting():

@@ -19,7 +19,7 @@ from warlab.catalogue.variant import Variant
 from warlab.runs.workers import pools
 from warlab.search import screening
 from warlab.search.changes import changes_worth_trying
-from warlab.search.goal import Verdict
+from warlab.search.goal import GoalStatus
 from warlab.search.goal_reading import read_goal
 from warlab.search.search_options import SearchOptions
 
@@ -153,20 +153,20 @@ def test_a_mean_is_a_goal(cli):
 
 
 @pytest.mark.parametrize(
-    ("wins", "verdict"),
-    [(6000, Verdict.MEETS), (5850, Verdict.TOO_CLOSE), (5750, Verdict.TOO_CLOSE),
-     (5650, Verdict.MISSES), (6150, Verdict.TOO_CLOSE), (6350, Verdict.MISSES)],
+    ("wins", "status"),
+    [(6000, GoalStatus.MEETS), (5850, GoalStatus.TOO_CLOSE), (5750, GoalStatus.TOO_CLOSE),
+     (5650, GoalStatus.MISSES), (6150, GoalStatus.TOO_CLOSE), (6350, GoalStatus.MISSES)],
 )  # fmt: skip
-def test_a_goal_is_met_only_beyond_sampling_error(wins, verdict):
+def test_a_goal_is_met_only_beyond_sampling_error(wins, status):
     wanted = goal(wins="60%")
     games = {"end": {1: wins, 2: 10_000 - wins, 0: 5000}, "rounds": {50: 15_000}}
-    assert wanted.verdict(wanted.sample(games)) is verdict
+    assert wanted.status(wanted.sample(games)) is status
 
 
 def test_one_endless_game_misses_any_goal():
     wanted = goal(wins="fair")
     games = {"end": {1: 50_000, 2: 50_000, -1: 1}, "rounds": {50: 100_000}}
-    assert wanted.verdict(wanted.sample(games)) is Verdict.MISSES
+    assert wanted.status(wanted.sample(games)) is GoalStatus.MISSES
 
 
 def test_goals_are_read_as_people_type_them():
@@ -179,7 +179,7 @@ def test_goals_are_read_as_people_type_them():
     assert goal(seats=4, within="15m").wins == (0.23, 0.27)
     assert goal(within="15m", wins="any").wins is None
     assert float(goal(within="15m").share) == 0.9
-    assert goal(within="15m", seconds_per_round="2..4").longest == 225
+    assert goal(within="15m", seconds_per_round="2..4").max_length == 225
     assert goal(within="200", seconds_per_card=3).timed_by == "rounds"
 
 

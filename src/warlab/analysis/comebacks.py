@@ -31,7 +31,7 @@ def comeback_groups(
             yield cards, "up" if cards > dealt else "dealt", at_least[cards]
 
 
-def round_steps(comebacks: Sequence[Comeback]) -> list[Comeback]:
+def comebacks_for_table(comebacks: Sequence[Comeback]) -> list[Comeback]:
     """Pick the counts for a short table: every fifth for 52 cards, and to scale for other decks.
 
     It leaves out the deal, none and all of the cards, and any count that no game reached.

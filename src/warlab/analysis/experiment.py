@@ -34,7 +34,7 @@ KEYS = tuple(normal(name.rstrip("_")) for name in _OPTIONS if not _DECLARED[name
 
 
 @attrs.frozen
-class Setting:
+class ExperimentOption:
     """One option's value, and where the file gives it."""
 
     value: Any
@@ -42,21 +42,21 @@ class Setting:
     node: Node
 
 
-def experiment_settings(
+def experiment_options(
     arguments: Sequence[object], given: Mapping[str, Any]
-) -> dict[str, Setting]:
+) -> dict[str, ExperimentOption]:
     """Read the options of any experiment files among the variants, except those already `given`."""
-    settings: dict[str, Setting] = {}
+    options: dict[str, ExperimentOption] = {}
     for path in (path for argument in arguments for path in yaml_paths(argument)):
         file = ExperimentFile(path)
-        own = file.interpret(read_text(path), file.settings)
+        own = file.interpret(read_text(path), file.options)
         for name in overridden(own, given).keys() - given.keys():
-            other = settings.setdefault(name, own[name])
+            other = options.setdefault(name, own[name])
             if other.value != own[name].value:
                 with file.at(own[name].node):
                     flag = flag_of(_DECLARED[name])
                     raise InputError(f"{other.file.path} sets this too. Choose with {flag}.")
-    return settings
+    return options
 
 
 def options_in(text: str, path: Path) -> dict[str, Any]:
@@ -65,25 +65,25 @@ def options_in(text: str, path: Path) -> dict[str, Any]:
     A plain variant file sets none. `path` names the file in error messages, and is not read.
     """
     file = ExperimentFile(path)
-    return {name: each.value for name, each in file.interpret(text, file.settings).items()}
+    return {name: each.value for name, each in file.interpret(text, file.options).items()}
 
 
 class ExperimentFile(YamlFile):
     """Reads and checks the options in one YAML file, and gives the line of any mistake."""
 
-    def settings(self, documents: list[Node]) -> dict[str, Setting]:
+    def options(self, documents: list[Node]) -> dict[str, ExperimentOption]:
         """Read every option in the file, by its Python name."""
-        settings: dict[str, Setting] = {}
+        options: dict[str, ExperimentOption] = {}
         for word, (key, node) in self.experiment(documents).items():
             if word in ("variants", "format"):
                 continue
             with self.at(key):
                 name = _option_called(word)
-                if name in settings:
+                if name in options:
                     raise InputError(f"{word} is given twice, under two spellings. Keep one.")
-                settings[name] = Setting(self._value(name, node), self, key)
-                _check({name: setting.value for name, setting in settings.items()})
-        return settings
+                options[name] = ExperimentOption(self._value(name, node), self, key)
+                _check({name: option.value for name, option in options.items()})
+        return options
 
     def _value(self, name: str, node: Node) -> object:
         """An option's value as a flag would give it: text, a list of text, or a switch."""

@@ -11,7 +11,7 @@ from typing import Any
 
 import attrs
 
-from warlab.analysis.experiment import experiment_settings
+from warlab.analysis.experiment import experiment_options
 from warlab.catalogue.names import NamedVariant, yaml_files
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Published, Variant
@@ -70,7 +70,7 @@ def requests(
     found: list[Request] = []
     for file, variants in files:
         if variants := [variant for variant in variants if variant.published]:
-            options = _DEFAULTS | _experiment_options(file, warn) | dict(given)
+            options = _DEFAULTS | _usable_options(file, warn) | dict(given)
             found += (_request(resolver, variant, **options) for variant in variants)
     if not found:
         raise InputError("None of those variants has a `published:` block. Add one to the file.")
@@ -84,8 +84,8 @@ def _known_files(resolver: Resolver) -> list[Path]:
     return [*(path for folder in folders for path in yaml_files(folder / "published")), *named]
 
 
-def _experiment_options(file: str, warn: Callable[[str], None]) -> dict[str, Any]:
-    settings = experiment_settings([file], {})
+def _usable_options(file: str, warn: Callable[[str], None]) -> dict[str, Any]:
+    settings = experiment_options([file], {})
     if unused := sorted(normal(name) for name in settings if name not in _USED):
         warn(f"reproduce makes no use of {listed(unused, 'or')} in {file}. That is for compare.")
     return {name: setting.value for name, setting in settings.items() if name in _USED}
@@ -131,7 +131,7 @@ def reproduce(request: Request, full: bool, caller: Caller) -> Iterator[Agreemen
 
 def _judge(agreement: Agreement, published: Published, tally: Tally) -> Agreement:
     """Fill in our figure and the verdict, allowing for the source's rounding and both samples."""
-    ours, spread = _measure(agreement.figure, tally, exact=published.games == "all")
+    ours, spread = _our_figure(agreement.figure, tally, exact=published.games == "all")
     if ours is None:
         return attrs.evolve(agreement, ours="none", agrees=False)
     printed = Decimal(agreement.published.replace(",", "").removesuffix("%"))
@@ -154,7 +154,7 @@ def _judge(agreement: Agreement, published: Published, tally: Tally) -> Agreemen
     )
 
 
-def _measure(figure: str, tally: Tally, exact: bool) -> tuple[float | None, float]:
+def _our_figure(figure: str, tally: Tally, exact: bool) -> tuple[float | None, float]:
     """Our value of a figure, and the standard error that a sample of one game would have."""
     ends, periods = tally.histogram("end"), tally.histogram("period")
     counts = {

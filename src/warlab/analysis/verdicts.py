@@ -103,7 +103,7 @@ class Ranking:
         return _clearly_apart(self._analysis, self.measure, one, other)
 
 
-def edge_measure(analysis: Analysis) -> Measure:
+def advantage_measure(analysis: Analysis) -> Measure:
     """The measure that shows truly whether a variant favours seat 1.
 
     That is `wins`, unless draws or endless games make it tell another story than `decided-wins`:
@@ -130,9 +130,9 @@ def _direction(change: MeasureChange) -> int:
     return 0 if not change.detectable else 1 if (change.diff or 0) > 0 else -1
 
 
-def closing_measure(analysis: Analysis) -> Measure:
+def conclusion_measure(analysis: Analysis) -> Measure:
     """The measure that a report's conclusion is about."""
-    return edge_measure(analysis) if analysis.measure == WINS else analysis.measure
+    return advantage_measure(analysis) if analysis.measure == WINS else analysis.measure
 
 
 def undecided_games_matter(result: VariantResult) -> bool:
@@ -146,7 +146,7 @@ def notable_wins(analysis: Analysis) -> list[VariantResult]:
 
     The change must be at least a point, and twice its margin of error.
     """
-    measure, seats = edge_measure(analysis), len(analysis.results[0].win_shares)
+    measure, seats = advantage_measure(analysis), len(analysis.results[0].win_shares)
     notable = []
     for result in analysis.results:
         change = change_of(result, measure)

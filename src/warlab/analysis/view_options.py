@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from warlab.analysis import naming
+from warlab.analysis import name_options
 from warlab.errors import InputError
 from warlab.game.measures import CARDS_LAID, LENGTH, MEASURES, Measure, find_measure
 from warlab.plumbing.durations import SECONDS, seconds_in
@@ -87,7 +87,7 @@ def _typed_pace(pace: tuple[float, ...]) -> str:
 
 
 def _one_line(text: object) -> str | None:
-    return naming.one_line(text) or None
+    return name_options.one_line(text) or None
 
 
 @attrs.frozen(kw_only=True)
@@ -150,7 +150,7 @@ class View:
         "TEXT",
         "What to call a variant. Give one for each, in order.",
         default=(),
-        read=naming.variant_labels,
+        read=name_options.variant_labels,
         flag="--label",
         multiple=True,
     )
@@ -158,7 +158,7 @@ class View:
         "NAME",
         "A player's name. Give one for each seat, from seat 1.",
         default=(),
-        read=naming.player_names,
+        read=name_options.player_names,
         flag="--player",
         multiple=True,
     )
@@ -169,8 +169,8 @@ class View:
 
     def check_fit(self, seats: Sequence[int]) -> None:
         """Refuse labels and players that do not fit variants with these numbers of seats."""
-        naming.check_labels(self.labels, len(seats))
-        naming.check_players(self.players, max(seats))
+        name_options.check_labels(self.labels, len(seats))
+        name_options.check_players(self.players, max(seats))
 
     def as_typed(self, names: Iterable[str]) -> dict[str, Any]:
         """These options as text, lists of text and switches, which a saved run can keep."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from warlab.analysis.view_options import LEADING, View
-from warlab.cli.shared import flags, format_option, plot_option, results, warn
+from warlab.cli.shared import flags, format_option, plot_option, real_stdout, warn
 from warlab.errors import WarlabError
 from warlab.plumbing import files
 from warlab.plumbing.options import F
@@ -45,7 +45,7 @@ def output_options(command: F) -> F:
 def write_report(report: "Report", format: str, path: str | None) -> None:
     """Write a report to the file, or to stdout. If the file fails, print the table and raise."""
     if path is None and format == "table":
-        stdout = results()
+        stdout = real_stdout()
         print(report.render(encoding=stdout.encoding or "utf-8"), file=stdout, flush=True)
         return
     try:
@@ -57,7 +57,7 @@ def write_report(report: "Report", format: str, path: str | None) -> None:
 
 def write_document(text: str, path: str | None) -> None:
     """Write a page or data to the file, or to stdout, in UTF-8 whatever the terminal uses."""
-    stdout = results()
+    stdout = real_stdout()
     if path is not None:
         files.write(path, f"{text}\n")
     elif hasattr(stdout, "buffer"):

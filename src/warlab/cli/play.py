@@ -93,7 +93,7 @@ def _play_deals(resolver: "Resolver", variant: "Variant", options: dict[str, Any
 def _play_one_game(resolver: "Resolver", variant: "Variant", options: dict[str, Any]) -> None:
     from warlab.engines.reference.events import combine_watchers
     from warlab.render.game.narration import ending
-    from warlab.render.rules.wording import seated
+    from warlab.render.rules.wording import checked_players
     from warlab.rulebook.account.advice import warnings_before_play
     from warlab.runs.single import History, SingleGame
 
@@ -111,7 +111,7 @@ def _play_one_game(resolver: "Resolver", variant: "Variant", options: dict[str, 
         any_order=bool(options["any_order"]),
         warn=shared.warn,
     )
-    players = seated(options["players"], single.book.setup.seats)
+    players = checked_players(options["players"], single.book.setup.seats)
     if plot is not None:
         picture_format(plot)
         files.check_outputs([plot], resolver.files_read())
@@ -127,11 +127,11 @@ def _play_one_game(resolver: "Resolver", variant: "Variant", options: dict[str, 
     else:
         result = _print_transcript(single, players, options["all_rounds"], watchers)
     if plot is not None:
-        from warlab.render.plots.canvas import kept_or_saved
+        from warlab.render.plots.canvas import save_or_return
         from warlab.render.plots.game_plot import game_figure
 
         title = [single.title, ending(result, players)]
-        kept_or_saved(game_figure(history.held, history.war_rounds, title, players), plot)
+        save_or_return(game_figure(history.held, history.war_rounds, title, players), plot)
 
 
 def _print_transcript(

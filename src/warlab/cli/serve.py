@@ -39,4 +39,4 @@ def command(port: str, no_browser: bool, host: str, plugins: tuple[str, ...]) ->
 
 def _say_now(text: str) -> None:
     shared.say(text)
-    shared.results().flush()
+    shared.real_stdout().flush()

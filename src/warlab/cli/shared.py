@@ -57,7 +57,7 @@ def printing_to_stderr(command: Callable[..., Any]) -> Callable[..., Any]:
     return redirected
 
 
-def results() -> TextIO:
+def real_stdout() -> TextIO:
     """Return the real stdout, which `printing_to_stderr` hides while a command runs."""
     stream: TextIO = click.get_current_context().obj
     return stream
@@ -65,7 +65,7 @@ def results() -> TextIO:
 
 def say(text: str = "", error: bool = False) -> None:
     """Print lines that may hold a user's text, which must not be able to steer the terminal."""
-    print("\n".join(map(printable, text.split("\n"))), file=sys.stderr if error else results())
+    print("\n".join(map(printable, text.split("\n"))), file=sys.stderr if error else real_stdout())
 
 
 def warn(text: str) -> None:

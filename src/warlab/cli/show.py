@@ -44,7 +44,7 @@ def command(
     from warlab.catalogue.yaml.writing import to_yaml
     from warlab.render.rules import showing
     from warlab.render.rules.sheet import rule_sheet, sheet_page
-    from warlab.render.rules.wording import all_named, seated
+    from warlab.render.rules.wording import all_named, checked_players
     from warlab.rulebook.account.advice import warnings_before_play
     from warlab.rulebook.book import Rulebook
 
@@ -57,7 +57,7 @@ def command(
         _write("\n".join(showing.rule_lines(rule, rule.name, rule.summary)), output)
         return
     books = [Rulebook(each.rules) for each in variants]
-    names = seated(players, max(book.setup.seats for book in books))
+    names = checked_players(players, max(book.setup.seats for book in books))
     idle = [text for book in books for text in warnings_before_play(book)]
     for text in [*resolver.warnings(), *resolver.experiment_warnings(), *idle]:
         shared.warn(text)

@@ -7,7 +7,7 @@ from fractions import Fraction
 import attrs
 
 from warlab.analysis.figures import Analysis, leading_measure
-from warlab.analysis.verdicts import closing_measure
+from warlab.analysis.verdicts import conclusion_measure
 from warlab.analysis.view_options import LEADING, View
 from warlab.errors import InputError, suggest
 from warlab.game.measures import (
@@ -118,7 +118,7 @@ def _available(analysis: Analysis, word: str) -> list[Name]:
 def shown_names(analysis: Analysis) -> list[Name]:
     """The columns of the table, in order."""
     names, results = asked_for(analysis), analysis.results
-    leading = [analysis.measure, closing_measure(analysis)]
+    leading = [analysis.measure, conclusion_measure(analysis)]
     course = COURSE_MEASURES if analysis.view.comebacks else ()
     # That some games were not won is never hidden.
     unwon = [name for name, key in UNWON.items() if any(getattr(r.outcomes, key) for r in results)]

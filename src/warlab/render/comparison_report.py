@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from warlab.analysis.figures import Analysis
 from warlab.plumbing import files
-from warlab.render import grids, records
+from warlab.render import exports, grids
 from warlab.render.formats import choosing
 from warlab.render.formats.blocks import Block, Chart, Title, paragraphs
 from warlab.render.formats.report import Report
@@ -31,11 +31,11 @@ class ComparisonReport(Report):
 
     def to_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
-        return records.as_dict(self._analysis)
+        return exports.as_dict(self._analysis)
 
     def to_records(self) -> list[dict[str, Any]]:
         """Flat rows for `pandas.DataFrame`: the ones that `--format csv` prints."""
-        return records.as_records(self._analysis)
+        return exports.as_records(self._analysis)
 
     def _blocks(self) -> Iterable[Block]:
         analysis = self._analysis
@@ -93,4 +93,4 @@ class ComparisonReport(Report):
         choosing.check_plot(path)
         from warlab.render.plots import canvas, pictures
 
-        return canvas.kept_or_saved(pictures.comparison_figure(self._analysis), path)
+        return canvas.save_or_return(pictures.comparison_figure(self._analysis), path)

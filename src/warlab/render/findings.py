@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from warlab.render import records
+from warlab.render import exports
 from warlab.render.formats.blocks import Block, Item, Title, paragraphs, unbroken
 from warlab.render.formats.report import Report, as_plain_data
 from warlab.render.prose.finding_words import changes_in_words, describe_search, goal_in_words
@@ -48,7 +48,7 @@ class Findings(Report):
 
     def to_dict(self) -> dict[str, Any]:
         result, goal = self._result, self._result.goal
-        document = records.as_dict(result.analysis)
+        document = exports.as_dict(result.analysis)
         figures = {variant["name"]: variant for variant in document["variants"]}
 
         def described(suggestion: Suggestion) -> dict[str, Any]:
@@ -62,8 +62,8 @@ class Findings(Report):
             "start": described(self.start),
             "goal": {
                 "text": goal_in_words(goal),
-                "within": goal.view.within[0].label if goal.longest else None,
-                "share": float(goal.share) if goal.longest else None,
+                "within": goal.view.within[0].label if goal.max_length else None,
+                "share": float(goal.share) if goal.max_length else None,
                 "seat": goal.seat,
                 "wins": goal.wins,
                 "mean": goal.mean and [None if math.isinf(end) else end for end in goal.mean],
@@ -74,7 +74,7 @@ class Findings(Report):
         return as_plain_data(document)
 
     def to_records(self) -> list[dict[str, Any]]:
-        figures = {row["variant"]: row for row in records.as_records(self._result.analysis)}
+        figures = {row["variant"]: row for row in exports.as_records(self._result.analysis)}
         return [
             {
                 **figures[each.name],

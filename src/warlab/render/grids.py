@@ -5,11 +5,11 @@ from fractions import Fraction
 
 import attrs
 
-from warlab.analysis.comebacks import round_steps
+from warlab.analysis.comebacks import comebacks_for_table
 from warlab.analysis.effects import Interaction, MainEffect
 from warlab.analysis.figures import Analysis
 from warlab.analysis.results import Share, VariantResult
-from warlab.analysis.verdicts import closing_measure
+from warlab.analysis.verdicts import conclusion_measure
 from warlab.analysis.view_options import Deadline
 from warlab.game.measures import DECIDED_WINS, LENGTH
 from warlab.render import column_names, columns
@@ -101,7 +101,7 @@ def comeback_grid(analysis: Analysis, everyday: bool = False) -> Grid:
             *([write(each.undecided)] if has_undecided else []),
         ]
         for result in columns.in_order(analysis)
-        for each in round_steps(result.comebacks or ())
+        for each in comebacks_for_table(result.comebacks or ())
     ]
     grid = Grid([*headings, "nobody wins"] if has_undecided else headings, rows, may_split=False)
     return unlabelled(analysis, _with_everyday_headings(grid)) if everyday else grid
@@ -205,7 +205,7 @@ def _everyday_columns(analysis: Analysis) -> Iterator[tuple[str, _Cell]]:
         )
     for seat in range(1, max(len(result.win_shares) for result in results) + 1):
         yield f"{Players(view.players).name(seat)} wins", wins(seat)
-    if closing_measure(analysis) == DECIDED_WINS:
+    if conclusion_measure(analysis) == DECIDED_WINS:
         heading = f"{Players(view.players).possessive(1)} share of won games"
         yield (
             heading,

@@ -29,7 +29,7 @@ class Change:
     """The change as it is typed, such as `face-down=1@2`."""
     difficulty: float
     """How hard it is to play by, where a rule that asks for no counting is 1."""
-    is_for_the_goal: bool
+    is_set_by_goal: bool
     """Whether the goal sets one of its options, as a deadline sets a timer."""
 
 
@@ -38,12 +38,12 @@ def changes_worth_trying(
     start: Variant,
     excluded: Iterable[object],
     warn: Callable[[str], None],
-    fills: Mapping[FromGoal, str],
+    goal_values: Mapping[FromGoal, str],
     goal_seat: int = 1,
 ) -> list[Change]:
     """List each rule with each setting and seat that it declares, in the catalogue's order.
 
-    `fills` has the text for the options that rules leave to the goal.
+    `goal_values` has the text for the options that rules leave to the goal.
     """
     left_out = list(_excluded_rules(catalogue, excluded))
     changes: list[Change] = []
@@ -51,11 +51,13 @@ def changes_worth_trying(
         if not isinstance(rule, RuleType) or rule in left_out or rule.try_for == "nobody":
             continue
         wanted = {kind for option in rule.options.values() if (kind := from_goal(option))}
-        if wanted - fills.keys():
+        if wanted - goal_values.keys():
             continue
         name = catalogue.name_of(rule)
         try:
-            settings = _settings(rule, fills, in_use=any(use.type is rule for use in start.rules))
+            settings = _settings(
+                rule, goal_values, in_use=any(use.type is rule for use in start.rules)
+            )
         except InputError as error:
             warn(Message(detail=f"{name} is left out: {error}"))
             continue
@@ -96,29 +98,37 @@ def _excluded_rules(catalogue: Catalogue, excluded: Iterable[object]) -> Iterato
         yield entry
 
 
-def _settings(rule: RuleType, fills: Mapping[FromGoal, str], in_use: bool) -> list[dict[str, str]]:
+def _settings(
+    rule: RuleType, goal_values: Mapping[FromGoal, str], in_use: bool
+) -> list[dict[str, str]]:
     """Return each combination of the options' values, up to one more than `MOST_SETTINGS`.
 
     A default value is left out, unless the rule is `in_use` and it may replace another value.
     """
     declared = {
-        name: values for name, each in rule.options.items() if (values := _values(each, fills))
+        name: values
+        for name, each in rule.options.items()
+        if (values := _values(each, goal_values))
     }
 
     def is_needed(name: str, value: str) -> bool:
         return in_use or rule.options[name].main or value != rule.options[name].default
 
-    mixes = itertools.islice(itertools.product(*declared.values()), MOST_SETTINGS + 1)
+    combinations = itertools.islice(itertools.product(*declared.values()), MOST_SETTINGS + 1)
     return [
-        {name: value for name, value in zip(declared, mix, strict=True) if is_needed(name, value)}
-        for mix in mixes
+        {
+            name: value
+            for name, value in zip(declared, values, strict=True)
+            if is_needed(name, value)
+        }
+        for values in combinations
     ]
 
 
-def _values(option: Option, fills: Mapping[FromGoal, str]) -> list[str]:
+def _values(option: Option, goal_values: Mapping[FromGoal, str]) -> list[str]:
     """Return the values to try for an option, as text. With none, it keeps its default."""
     if kind := from_goal(option):
-        return [option.tidy(fills[kind])]
+        return [option.tidy(goal_values[kind])]
     if declared := option.field.metadata.get("worth_trying"):
         return list(dict.fromkeys(option.tidy(option.write(value)) for value in declared))
     if not option.required:

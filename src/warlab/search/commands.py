@@ -31,7 +31,7 @@ def compare_command(plan: SearchPlan, mix: Mix, has_cutoffs: bool) -> str | None
     if None in variants:
         return None
     words = ["warlab compare", *map(str, variants), *as_flags(goal.view)]
-    if not (goal.longest or goal.mean):
+    if not (goal.max_length or goal.mean):
         words.append("--measure wins")
     if settings.games != DEFAULT_GAMES:
         words.append(f"--games {settings.games}")

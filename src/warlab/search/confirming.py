@@ -18,7 +18,7 @@ from warlab.runs.planning.request import Request
 from warlab.runs.record import Run
 from warlab.search.changes import from_goal
 from warlab.search.commands import compare_command, find_command
-from warlab.search.goal import Sample, Verdict, slower
+from warlab.search.goal import GoalStatus, Sample, slower
 from warlab.search.plan import SearchPlan
 from warlab.search.ranking import Mix
 from warlab.search.suggestions import SearchResult, Suggestion
@@ -38,7 +38,7 @@ class Confirmation:
         return self._plan.goal.sample(record.tally.histograms)
 
     def meets(self, mix: Mix) -> bool:
-        return self._plan.goal.verdict(self.sample(mix)) is Verdict.MEETS
+        return self._plan.goal.status(self.sample(mix)) is GoalStatus.MEETS
 
     def result(self, tried: int) -> SearchResult:
         """Offer these mixes as the answer. `tried` is how many were screened."""

@@ -27,7 +27,7 @@ _SLOWER = Fraction(5, 4)
 _WINS_STEP, _LOG_LENGTH_STEP = 0.05, 0.3
 
 
-class Verdict(enum.Enum):
+class GoalStatus(enum.Enum):
     """How a sample compares with a goal, from best to worst."""
 
     MEETS = enum.auto()
@@ -111,14 +111,14 @@ class Goal:
         return "round" if self.timed_by == "rounds" else "card"
 
     @functools.cached_property
-    def longest(self) -> int | None:
+    def max_length(self) -> int | None:
         """The deadline in rounds or in cards laid, at the slowest pace."""
         if self.seconds:
             return self.seconds // Fraction(str(self.view.pace[-1]))
         return self.view.within[0].rounds if self.view.within else None
 
     @property
-    def fills(self) -> dict[FromGoal, str]:
+    def goal_values(self) -> dict[FromGoal, str]:
         """The text for each kind of option that a rule leaves to the goal."""
         if not self.seconds or self.timed_by != "rounds":
             return {}
@@ -132,7 +132,7 @@ class Goal:
         """Summarise games from their histograms of `end`, `rounds` and `timed_by`."""
         ends, lengths = histograms.get("end", {}), histograms.get(self.timed_by, {})
         rounds = Moments.of(histograms.get("rounds", {}))
-        longest = self.longest or 0
+        longest = self.max_length or 0
         decided = sum(games for end, games in ends.items() if is_decided(end))
         return Sample(
             games=sum(ends.values()),
@@ -151,18 +151,18 @@ class Goal:
             ),
         )
 
-    def verdict(self, sample: Sample, caution: float = 1) -> Verdict:
-        """Return the worst of the `verdicts`."""
-        verdicts = self.verdicts(sample, caution).values()
-        return max(verdicts, key=lambda verdict: verdict.value)
+    def status(self, sample: Sample, caution: float = 1) -> GoalStatus:
+        """Return the worst of the `statuses`."""
+        statuses = self.status_by_part(sample, caution).values()
+        return max(statuses, key=lambda status: status.value)
 
-    def verdicts(self, sample: Sample, caution: float = 1) -> dict[str, Verdict]:
+    def status_by_part(self, sample: Sample, caution: float = 1) -> dict[str, GoalStatus]:
         """Judge each part of the goal by its 95% interval, made `caution` times as wide.
 
         A part is met if the whole interval is in the wanted range, and missed if none of it is.
         """
-        found = {"ends": Verdict.MISSES if sample.endless else Verdict.MEETS}
-        if self.longest:
+        found = {"ends": GoalStatus.MISSES if sample.endless else GoalStatus.MEETS}
+        if self.max_length:
             in_time = _share_interval(sample.in_time, sample.games, caution)
             found["within"] = _judge(in_time, (float(self.share), 1))
         if self.wins:
@@ -178,8 +178,8 @@ class Goal:
         return sum(self._misses(profile))
 
     def _misses(self, profile: Profile) -> Iterator[float]:
-        if self.longest:
-            yield max(0, math.log(profile.long_game / self.longest)) / _LOG_LENGTH_STEP
+        if self.max_length:
+            yield max(0, math.log(profile.long_game / self.max_length)) / _LOG_LENGTH_STEP
         if self.wins:
             yield abs(profile.wins - _nearest_in(self.wins, profile.wins)) / _WINS_STEP
         if self.mean:
@@ -211,10 +211,10 @@ def _widened(value: float, interval: Interval | None, caution: float) -> Interva
     return value - (value - low) * caution, value + (high - value) * caution
 
 
-def _judge(interval: Interval | None, allowed: Interval) -> Verdict:
+def _judge(interval: Interval | None, allowed: Interval) -> GoalStatus:
     if interval is None:
-        return Verdict.MISSES
+        return GoalStatus.MISSES
     (low, high), (least, most) = interval, allowed
     if high < least or low > most:
-        return Verdict.MISSES
-    return Verdict.MEETS if least <= low and high <= most else Verdict.TOO_CLOSE
+        return GoalStatus.MISSES
+    return GoalStatus.MEETS if least <= low and high <= most else GoalStatus.TOO_CLOSE

@@ -40,7 +40,7 @@ def read_goal(options: SearchOptions, seats: int) -> Goal:
     )
     if not (view.within or goal.mean) and options.wins is None and options.from_ is None:
         raise InputError("Give find a goal: --within 15m, --wins 60% or --mean 50..100.")
-    if goal.longest == 0:
+    if goal.max_length == 0:
         raise InputError(
             f"At this pace not one round fits in {view.within[0]}. Give a longer --within, or a "
             "quicker pace."
@@ -50,13 +50,13 @@ def read_goal(options: SearchOptions, seats: int) -> Goal:
 
 
 def _refuse_contradiction(goal: Goal) -> None:
-    if not (goal.mean and goal.longest and goal.share >= _DEFAULT_SHARE):
+    if not (goal.mean and goal.max_length and goal.share >= _DEFAULT_SHARE):
         return
     # A game never has more rounds than cards laid, so this holds for either clock.
-    if goal.mean[0] > goal.longest:
+    if goal.mean[0] > goal.max_length:
         raise InputError(
             f"The goals pull against each other: --within has nearly every game over by round "
-            f"{goal.longest:,}, but --mean has them average at least {goal.mean[0]:,}. Ease one."
+            f"{goal.max_length:,}, but --mean has them average at least {goal.mean[0]:,}. Ease one."
         )
 
 

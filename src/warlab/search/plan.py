@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from warlab.analysis.naming import check_players
+from warlab.analysis.name_options import check_players
 from warlab.catalogue.resolve import Resolver
 from warlab.catalogue.variant import Variant
 from warlab.limits import DEFAULT_GAMES, MAX_ROUNDS
@@ -67,7 +67,7 @@ def plan_search(
 def _settings(options: SearchOptions, goal: Goal) -> Settings:
     """Return the seed, the games of a confirmation, and the cutoff for endless games."""
     if options.max_rounds is None:
-        lengths = [goal.longest or 0, *filter(math.isfinite, goal.mean or ())]
+        lengths = [goal.max_length or 0, *filter(math.isfinite, goal.mean or ())]
         max_rounds = min(max(ENDLESS_ROUNDS, _LONGEST_OVER_MEAN * int(max(lengths))), MAX_ROUNDS)
     else:
         max_rounds = checked_max_rounds(options.max_rounds)

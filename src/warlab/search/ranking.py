@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Mapping
 
 from warlab.search.changes import Change
-from warlab.search.goal import Goal, Profile, Verdict
+from warlab.search.goal import Goal, GoalStatus, Profile
 from warlab.search.predicting import Predictor
 from warlab.search.screening import Trial
 
@@ -36,7 +36,7 @@ _HARD_TO_PLAY = 0.3
 
 def promising(goal: Goal, trials: Trials, size: int, tried: Container[Mix]) -> list[Mix]:
     """Return untried mixes of this size, likeliest first. Each adds a change to one that missed."""
-    missed = [mix for mix, trial in trials.items() if trial.verdict is Verdict.MISSES]
+    missed = [mix for mix, trial in trials.items() if trial.status is GoalStatus.MISSES]
     singles = [mix for mix in missed if len(mix) == 1]
     parents = sorted(
         (mix for mix in missed if len(mix) == size - 1), key=lambda mix: _gap(goal, trials[mix])
@@ -106,12 +106,12 @@ def _parts(mix: Mix, trials: Trials) -> list[Mix]:
 
 def _needs_every_change(mix: Mix, trials: Trials) -> bool:
     """Return whether every screened part of a mix misses the goal, so that no change is idle."""
-    return all(trials[part].verdict is Verdict.MISSES for part in _parts(mix, trials) if part)
+    return all(trials[part].status is GoalStatus.MISSES for part in _parts(mix, trials) if part)
 
 
 def best(goal: Goal, trials: Trials) -> list[Mix]:
     """Return the mixes that meet the goal: easiest to play first, then nearest to the start."""
-    meeting = [mix for mix, trial in trials.items() if mix and trial.verdict is Verdict.MEETS]
+    meeting = [mix for mix, trial in trials.items() if mix and trial.status is GoalStatus.MEETS]
 
     def order(mix: Mix) -> tuple[bool, tuple[float, bool], float]:
         trial = trials[mix]
@@ -122,12 +122,12 @@ def best(goal: Goal, trials: Trials) -> list[Mix]:
 
 def _is_over_too_soon(goal: Goal, trial: Trial) -> bool:
     """Return whether games are far shorter than allowed: two minutes, say, out of twenty."""
-    return not goal.mean and trial.sample.profile.long_game < (goal.longest or 0) * _TOO_SOON
+    return not goal.mean and trial.sample.profile.long_game < (goal.max_length or 0) * _TOO_SOON
 
 
 def good_answers(goal: Goal, trials: Trials) -> list[Mix]:
     """Return the answers that count towards ending the search: unlike, and not lopsided."""
-    return unlike(mix for mix in best(goal, trials) if not trials[mix].is_lopsided)
+    return without_shared_rules(mix for mix in best(goal, trials) if not trials[mix].is_lopsided)
 
 
 def _even_if_any(mixes: list[Mix], trials: Trials) -> list[Mix]:
@@ -137,11 +137,11 @@ def _even_if_any(mixes: list[Mix], trials: Trials) -> list[Mix]:
 
 def difficulty(mix: Mix) -> tuple[float, bool]:
     """Return a sort key for how hard a mix is to play. A timer set by the goal wins a tie."""
-    return sum(change.difficulty for change in mix), not is_for_the_goal(mix)
+    return sum(change.difficulty for change in mix), not is_set_by_goal(mix)
 
 
-def is_for_the_goal(mix: Mix) -> bool:
-    return any(change.is_for_the_goal for change in mix)
+def is_set_by_goal(mix: Mix) -> bool:
+    return any(change.is_set_by_goal for change in mix)
 
 
 def _drawbacks(goal: Goal, start: Trial, trial: Trial) -> float:
@@ -168,7 +168,7 @@ def nearest(goal: Goal, trials: Trials) -> list[Mix]:
     return sorted(near, key=lambda mix: _gap(goal, trials[mix]) + _CLEARLY_NEARER * len(mix))
 
 
-def unlike(ranked: Iterable[Mix]) -> list[Mix]:
+def without_shared_rules(ranked: Iterable[Mix]) -> list[Mix]:
     """Pick up to `MOST_ANSWERS` mixes in order, skipping any that repeats an earlier rule."""
     chosen: list[Mix] = []
     for mix in ranked:
@@ -178,8 +178,8 @@ def unlike(ranked: Iterable[Mix]) -> list[Mix]:
 
 
 def varied(ranked: list[Mix]) -> list[Mix]:
-    """Pick the `unlike` mixes. If they are too few, add some that share a rule with those."""
-    chosen = unlike(ranked)
+    """Pick the `without_shared_rules` mixes. If they are too few, add some that share a rule with those."""
+    chosen = without_shared_rules(ranked)
     for mix in ranked:
         if len(chosen) < FEW_ANSWERS and not any(_rules(other) <= _rules(mix) for other in chosen):
             chosen.append(mix)

@@ -1,6 +1,6 @@
 """Screening the candidates of a search: playing each only for as long as it takes to judge it.
 
-A trial looks at its games after 128 of them, after 512, and so on. It stops as soon as the verdict
+A trial looks at its games after 128 of them, after 512, and so on. It stops as soon as the status
 is clear enough for its purpose. Every candidate plays the same game numbers, so the result depends
 on the seed alone, and not on which worker played it.
 """
@@ -26,7 +26,7 @@ from warlab.rulebook.tables import TableCache
 from warlab.runs.settings import Settings
 from warlab.runs.workers import pools
 from warlab.runs.workers.guarded import GuardedEngine, StartAgainError
-from warlab.search.goal import Goal, Sample, Verdict
+from warlab.search.goal import Goal, GoalStatus, Sample
 
 # Far beyond the games of any confirmation, which therefore has deals of its own.
 FIRST_GAME = 10**12
@@ -50,9 +50,9 @@ class Trial:
     """What screening found out about one candidate."""
 
     sample: Sample
-    verdict: Verdict
+    status: GoalStatus
     is_provisional: bool
-    """Whether the verdict MEETS only means that a quick trial gave it a fair chance."""
+    """Whether the status MEETS only means that a quick trial gave it a fair chance."""
     is_lopsided: bool
     is_all_tables: bool
     """Whether tables hold all its rules' answers, which makes it quick to play."""
@@ -71,10 +71,10 @@ class Screening:
     tables: TableCache
     """Shared by the whole search, since a mix mostly needs the tables of its single changes."""
     thorough: bool
-    """A quick trial stops as soon as a candidate misses, and ends with a provisional verdict.
+    """A quick trial stops as soon as a candidate misses, and ends with a provisional status.
 
     A thorough one checks a plugin's rule, measures even a clear miss, and plays on while the
-    verdict is too close to call.
+    status is too close to call.
     """
 
     def trials(self, jobs: int) -> Generator[Trial | WarlabError, None, None]:
@@ -128,33 +128,33 @@ class Screening:
             if total <= _ENOUGH_TO_MEASURE:
                 digest = zlib.crc32(games.table.tobytes(), digest)
             played, sample = total, self.goal.sample(histograms)
-            verdict = self.goal.verdict(sample, _CAUTION)
-            has_a_chance = self.goal.verdict(sample, _FAIR_CHANCE) is not Verdict.MISSES
+            status = self.goal.status(sample, _CAUTION)
+            has_a_chance = self.goal.status(sample, _FAIR_CHANCE) is not GoalStatus.MISSES
             if played >= _ENOUGH_TO_OFFER and not has_a_chance:
-                verdict = Verdict.MISSES
-            if sample.endless or played >= self._games_needed(verdict, sample):
+                status = GoalStatus.MISSES
+            if sample.endless or played >= self._games_needed(status, sample):
                 break
-        if verdict is Verdict.TOO_CLOSE and self.thorough:
-            verdict = self.goal.verdict(sample)
-        elif verdict is Verdict.TOO_CLOSE and has_a_chance:
-            verdict = Verdict.MEETS
+        if status is GoalStatus.TOO_CLOSE and self.thorough:
+            status = self.goal.status(sample)
+        elif status is GoalStatus.TOO_CLOSE and has_a_chance:
+            status = GoalStatus.MEETS
         return Trial(
             sample=sample,
-            verdict=verdict,
-            is_provisional=verdict is Verdict.MEETS and not self.thorough,
+            status=status,
+            is_provisional=status is GoalStatus.MEETS and not self.thorough,
             is_lopsided=sample.is_lopsided,
             is_all_tables=book.is_all_tables,
             digest=digest,
         )
 
-    def _games_needed(self, verdict: Verdict, sample: Sample) -> int:
-        """Return how many games a trial plays before it stops with this verdict."""
+    def _games_needed(self, status: GoalStatus, sample: Sample) -> int:
+        """Return how many games a trial plays before it stops with this status."""
         if not self.thorough:
-            return 0 if verdict is Verdict.MISSES else _ENOUGH_TO_MEASURE
-        if verdict is Verdict.MISSES and sample.rounds.total >= _ROUNDS_TO_MEASURE:
+            return 0 if status is GoalStatus.MISSES else _ENOUGH_TO_MEASURE
+        if status is GoalStatus.MISSES and sample.rounds.total >= _ROUNDS_TO_MEASURE:
             return 0
-        needed = {Verdict.MISSES: _ENOUGH_TO_MEASURE, Verdict.MEETS: _ENOUGH_TO_OFFER}
-        return needed.get(verdict, _LOOKS[-1])
+        needed = {GoalStatus.MISSES: _ENOUGH_TO_MEASURE, GoalStatus.MEETS: _ENOUGH_TO_OFFER}
+        return needed.get(status, _LOOKS[-1])
 
 
 def _add(games: Games, histograms: dict[str, Counter[int]]) -> None:

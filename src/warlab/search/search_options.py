@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from warlab.analysis.naming import one_line, player_names
+from warlab.analysis.name_options import one_line, player_names
 from warlab.analysis.view_options import View
 from warlab.limits import DEFAULT_GAMES
 from warlab.plumbing.files import PathLike

@@ -22,7 +22,7 @@ from warlab.runs.storage import saved
 from warlab.search import confirming, ranking
 from warlab.search.changes import changes_worth_trying
 from warlab.search.confirming import Confirmation
-from warlab.search.goal import Verdict
+from warlab.search.goal import GoalStatus
 from warlab.search.plan import SearchPlan, plan_search
 from warlab.search.ranking import Mix
 from warlab.search.screening import Screening, Trial
@@ -71,7 +71,7 @@ class _Searcher:
             plan.start,
             plan.options.exclude,
             caller.warn,
-            plan.goal.fills,
+            plan.goal.goal_values,
             plan.goal.seat,
         )
         self._trials: dict[Mix, Trial] = {}
@@ -85,7 +85,7 @@ class _Searcher:
     def _answers(self) -> Confirmation:
         for error in self._screen([()], thorough=True, jobs=1).values():
             raise type(error)(f"Cannot search from {self._plan.start.name}. {error}")
-        if self._trials[()].verdict is not Verdict.MISSES:
+        if self._trials[()].status is not GoalStatus.MISSES:
             unchanged = self._confirm([])
             if unchanged.meets(()):
                 return unchanged
@@ -143,10 +143,12 @@ class _Searcher:
         some places until it is in an answer.
         """
         mixes = ranking.promising(self._goal, self._trials, size, self._tried)
-        runs_late = self._goal.verdicts(self._trials[()].sample).get("within") is not Verdict.MEETS
+        runs_late = (
+            self._goal.status_by_part(self._trials[()].sample).get("within") is not GoalStatus.MEETS
+        )
         answers = ranking.good_answers(self._goal, self._trials)
-        if runs_late and not any(map(ranking.is_for_the_goal, answers)):
-            mixes[:0] = list(filter(ranking.is_for_the_goal, mixes))[: _BATCH // 4]
+        if runs_late and not any(map(ranking.is_set_by_goal, answers)):
+            mixes[:0] = list(filter(ranking.is_set_by_goal, mixes))[: _BATCH // 4]
         return list(dict.fromkeys(mixes))[:_BATCH]
 
     def _has_answers(self, count: int) -> bool:
@@ -203,7 +205,7 @@ class _Searcher:
             for mix in confirmed.mixes:
                 self._trials[mix] = attrs.evolve(
                     self._trials[mix],
-                    verdict=Verdict.MEETS if confirmed.meets(mix) else Verdict.TOO_CLOSE,
+                    status=GoalStatus.MEETS if confirmed.meets(mix) else GoalStatus.TOO_CLOSE,
                     is_lopsided=confirmed.sample(mix).is_lopsided,
                 )
             borne_out = [mix for mix in ranking.best(self._goal, self._trials) if mix in chosen]

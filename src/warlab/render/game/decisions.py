@@ -8,8 +8,8 @@ from warlab.game.hook import Hook
 from warlab.game.question import Question
 from warlab.hookspecs import HOOKS
 from warlab.plumbing.words import counted
+from warlab.render.game.pair_results import PairResult
 from warlab.render.game.records import Note
-from warlab.render.game.verdicts import Verdict
 from warlab.render.prose.players import Players
 from warlab.rulebook.account.survey import is_unknown, survey
 from warlab.rulebook.book import Rulebook
@@ -33,7 +33,7 @@ class DecisionLog:
         """The rule behind a hook's last answer about this seat."""
         return self._rules.get((hook_name, seat))
 
-    def hear(self, hook: Hook, question: Question, answer: Any) -> Note | Verdict | None:
+    def hear(self, hook: Hook, question: Question, answer: Any) -> Note | PairResult | None:
         """Take in one answer, and return what the round's record needs of it."""
         rule = _rule_of(question)
         self._rules[hook.name, question.seat or None] = rule
@@ -43,7 +43,7 @@ class DecisionLog:
             case "warlab_strength":
                 self._strengths.append(question)
             case "warlab_battle":
-                return self._verdict(question, answer)
+                return self._pair_result(question, answer)
         if rule is None or question.decided_by in self._constant:
             return None
         text = self._in_words(hook, question, answer)
@@ -65,7 +65,7 @@ class DecisionLog:
                 return f"{players.opening(question.seat)} {does}."
         return None
 
-    def _verdict(self, battle: Question, answer: int) -> Verdict:
+    def _pair_result(self, battle: Question, answer: int) -> PairResult:
         strengths, self._strengths = self._strengths, []
         # A live value is asked for again with each strength, and that one decides.
         cards = {battle.seat: battle.card, battle.other_seat: battle.other}
@@ -81,7 +81,7 @@ class DecisionLog:
             rule = next(filter(None, map(self._value_rule, cards.items())), None)
         seats = (battle.seat, battle.other_seat)[:: -1 if answer == SECOND else 1]
         is_surprising = not is_routine or answer != by_rank
-        return Verdict(seats[0], seats[1], answer == TIE, rule, is_surprising, is_routine)
+        return PairResult(seats[0], seats[1], answer == TIE, rule, is_surprising, is_routine)
 
     def _value_rule(self, laid: tuple[int, Card]) -> str | None:
         """The rule that gave a seat's card its value, if that is not its rank."""

@@ -20,7 +20,7 @@ _PLURALS = {
 }
 
 
-class Short(NamedTuple):
+class ShortSeat(NamedTuple):
     """A seat with too few cards for a step of a war."""
 
     seat: int
@@ -37,8 +37,8 @@ class Short(NamedTuple):
 
 
 def shortage(
-    short: Short,
-    among: Sequence[Short],
+    short: ShortSeat,
+    among: Sequence[ShortSeat],
     laid: Sequence[Cards],
     is_out: bool,
     is_won: bool,

@@ -32,13 +32,13 @@ class PlayedGame:
 def record_game(
     single: SingleGame,
     players: Players,
-    keep: Callable[[GameRecord], None],
+    emit: Callable[[GameRecord], None],
     longest: int | None,
     *watchers: Watcher,
     for_page: bool = False,
 ) -> GameSummary:
-    """Play a game, and give `keep` its records in order, up to any round in which a rule fails."""
-    excerpt = Excerpt(keep, longest)
+    """Play a game, and give `emit` its records in order, up to any round in which a rule fails."""
+    excerpt = Excerpt(emit, longest)
     recorder = GameRecorder(single.book, players, excerpt.add, for_page)
     try:
         return single.play(combine_watchers([recorder.watch, *watchers]), recorder.listen)

@@ -23,7 +23,8 @@ from warlab.game.validation import as_list
 from warlab.plumbing.words import counted
 from warlab.render.game.decisions import DecisionLog
 from warlab.render.game.moves import MoveNotes
-from warlab.render.game.narration import Short, joined, limit_reached, shortage
+from warlab.render.game.narration import ShortSeat, joined, limit_reached, shortage
+from warlab.render.game.pair_results import PairResult, pair_notes
 from warlab.render.game.records import (
     Battle,
     Cards,
@@ -34,7 +35,6 @@ from warlab.render.game.records import (
     spelt,
 )
 from warlab.render.game.scores import ScoreWriter
-from warlab.render.game.verdicts import Verdict, verdict_notes
 from warlab.render.prose.players import Players
 from warlab.rulebook.account.survey import is_unknown
 from warlab.rulebook.book import Rulebook
@@ -48,17 +48,17 @@ _MOST_CARDS_ON_A_PAGE = 6
 class _BattleLog:
     """What is known so far of one battle."""
 
-    notes: list[Note | Short] = attrs.Factory(list)
+    notes: list[Note | ShortSeat] = attrs.Factory(list)
     """A shortage is put into words once its outcome is known."""
     scores: dict[int, str] = attrs.Factory(dict)
-    verdicts: dict[frozenset[int], Verdict] = attrs.Factory(dict)
+    pair_results: dict[frozenset[int], PairResult] = attrs.Factory(dict)
     """By the pair of seats."""
     values: dict[tuple[int, Card], float] = attrs.Factory(dict)
     """The value that each seat's cards had in the battle."""
 
     @property
-    def short(self) -> list[Short]:
-        return [each for each in self.notes if isinstance(each, Short)]
+    def short(self) -> list[ShortSeat]:
+        return [each for each in self.notes if isinstance(each, ShortSeat)]
 
     def note_loan(self, seat: int) -> None:
         [short] = [each for each in self.short if each.seat == seat]
@@ -66,7 +66,7 @@ class _BattleLog:
 
 
 class GameRecorder:
-    """Gives `keep` a record of each deal and round.
+    """Gives `emit` a record of each deal and round.
 
     With `for_page`, its sentences write suits as signs, count a long list of cards, and name
     together the seats that do the same thing.
@@ -76,10 +76,10 @@ class GameRecorder:
         self,
         book: Rulebook,
         players: Players,
-        keep: Callable[[PlayedDeal | PlayedRound], None],
+        emit: Callable[[PlayedDeal | PlayedRound], None],
         for_page: bool,
     ) -> None:
-        self._book, self._players, self._keep = book, players, keep
+        self._book, self._players, self._emit = book, players, emit
         self._for_page = for_page
         self._decisions, self._scores = DecisionLog(book, players), ScoreWriter(book)
         self._state = State(0)
@@ -109,8 +109,8 @@ class GameRecorder:
         if hook.name == "warlab_score":
             log.scores[question.seat] = self._scores.write(question, answer)
         heard = self._decisions.hear(hook, question, answer)
-        if isinstance(heard, Verdict):
-            log.verdicts.setdefault(frozenset([heard.seat, heard.other_seat]), heard)
+        if isinstance(heard, PairResult):
+            log.pair_results.setdefault(frozenset([heard.seat, heard.other_seat]), heard)
         elif heard:
             log.notes.append(heard)
 
@@ -120,9 +120,9 @@ class GameRecorder:
         detail: Any = event.detail
         match event.kind:
             case "dealt":
-                self._pass_on()
-                hands = tuple(self._unseen(seat.hand) for seat in state.seats)
-                self._keep(PlayedDeal(state.rounds, hands, self._unseen(state.gone)))
+                self._emit_last_round()
+                hands = tuple(self._face_down(seat.hand) for seat in state.seats)
+                self._emit(PlayedDeal(state.rounds, hands, self._face_down(state.gone)))
                 self._carried = 0
             case "round":
                 self._end_round(tuple(seat.holds + len(seat.score) for seat in state.seats))
@@ -131,7 +131,7 @@ class GameRecorder:
             case "short":
                 rule = self._decisions.rule("warlab_out_of_cards", event.seat) if detail else None
                 holds = state.seat(event.seat).holds
-                log.notes.append(Short(event.seat, holds, detail, rule))
+                log.notes.append(ShortSeat(event.seat, holds, detail, rule))
             case "moved":
                 rule = event.impl.rule if event.impl else None
                 self._moves.add(state, detail[1], detail[0], rule)
@@ -140,25 +140,25 @@ class GameRecorder:
                     self._declared = event.seat
                 elif event.kind == "borrowed":
                     log.note_loan(event.seat)
-                self._place_of(event).append(self._event_note(event))
+                self._notes_for(event).append(self._event_note(event))
 
     def finish(self) -> None:
         """Pass on the last round, even if an error has cut it short."""
         if self._state.pot and not (self._last and self._last.number == self._state.rounds):
             self._end_round(held=())
-        self._pass_on()
+        self._emit_last_round()
 
-    def _pass_on(self) -> None:
+    def _emit_last_round(self) -> None:
         if last := self._last:
             if self._for_page:
                 for notes in (last.before, *(step.notes for step in last.steps), last.after):
                     notes[:] = joined(notes, self._players, self._book.setup.seats)
-            self._keep(last)
+            self._emit(last)
         self._last = None
 
     # What happened
 
-    def _place_of(self, event: Event) -> list[Note] | list[Note | Short]:
+    def _notes_for(self, event: Event) -> list[Note] | list[Note | ShortSeat]:
         """The list of notes that an event's sentence belongs in."""
         state = self._state
         if self._last and self._last.number == state.rounds:
@@ -177,7 +177,10 @@ class GameRecorder:
             case "reshuffled":
                 return Note(f"{who} shuffles the won pile.")
             case "chose":
-                card, cards = self._seen([detail[0]], seat), self._seen(detail[1], seat)
+                card, cards = (
+                    self._spelt_face_up([detail[0]], seat),
+                    self._spelt_face_up(detail[1], seat),
+                )
                 return Note(f"{who} chooses {card} from {cards}.", rule("warlab_choose", seat))
             case "seized":
                 does = f"{who} takes the battle" if seat else "It is war"
@@ -187,7 +190,7 @@ class GameRecorder:
                 text = f"{who} borrows {cards} from {lender}."
                 return Note(text, rule("warlab_out_of_cards", seat))
             case "left":
-                text = f"{who}'s {self._spelt(self._unseen([detail]))} leaves the game."
+                text = f"{who}'s {self._spelt(self._face_down([detail]))} leaves the game."
                 return Note(text, rule("warlab_leaves_game", seat))
             case "claimed":
                 text = f"{who} lost the war, but claims the pot."
@@ -230,7 +233,7 @@ class GameRecorder:
             if told and held and not state.winner and not self._logs[state.depth].short:
                 told = [Note("No war is fought.", told[0].rule)]
             steps[-1].notes.extend(told)
-        self._pass_on()
+        self._emit_last_round()
         after = [*self._about_the_pot(fought), *self._after] if held else []
         self._last = PlayedRound(
             state.rounds, steps, state.winner, held, self._before, after, is_war
@@ -246,15 +249,15 @@ class GameRecorder:
                 laid[entry.seat - 1].append(self._shown(entry.card, entry.seat, entry.face_up, log))
         cards = tuple(map(tuple, laid))
 
-        def told(short: Short) -> Note:
+        def told(short: ShortSeat) -> Note:
             is_out, is_won = state.seat(short.seat).out, state.winner is not None
             is_saved = self._declared in (short.seat, DRAW)
             text, acted = shortage(short, log.short, cards, is_out, is_won, is_saved, self._players)
             return Note(text, short.rule if acted else None)
 
-        notes = [told(each) if isinstance(each, Short) else each for each in log.notes]
-        notes += verdict_notes(
-            log.verdicts.values(), self._players, lambda seat: self._play_of(seat, depth)
+        notes = [told(each) if isinstance(each, ShortSeat) else each for each in log.notes]
+        notes += pair_notes(
+            log.pair_results.values(), self._players, lambda seat: self._play_of(seat, depth)
         )
         scores = tuple(log.scores.get(seat.number) for seat in state.seats)
         return Battle(cards, scores, depth < state.depth, notes)
@@ -294,10 +297,10 @@ class GameRecorder:
             float(value) if face_up and value != card.rank else None,
         )
 
-    def _unseen(self, places: Iterable[int]) -> Cards:
+    def _face_down(self, places: Iterable[int]) -> Cards:
         return tuple(self._shown(place, 1, False, None) for place in places)
 
-    def _seen(self, places: Iterable[int], seat: int) -> str:
+    def _spelt_face_up(self, places: Iterable[int], seat: int) -> str:
         log = self._logs[self._state.depth]
         return self._spelt([self._shown(place, seat, True, log) for place in places])
 
@@ -307,7 +310,7 @@ class GameRecorder:
     def _moved_cards(self, places: Sequence[int]) -> str:
         if self._for_page and len(places) > _MOST_CARDS_ON_A_PAGE:
             return counted(len(places), "card")
-        return self._spelt(self._unseen(places))
+        return self._spelt(self._face_down(places))
 
 
 def _cards_in(hook: Hook, question: Question) -> Iterable[tuple[int, Card]]:

@@ -116,14 +116,14 @@ class Excerpt:
     The length is known only at the end, so the records after the opening rounds are held back.
     """
 
-    def __init__(self, keep: Callable[[GameRecord], None], longest: int | None) -> None:
-        self._keep, self._longest = keep, longest
+    def __init__(self, emit: Callable[[GameRecord], None], longest: int | None) -> None:
+        self._emit, self._longest = emit, longest
         self._held_back: deque[tuple[int, GameRecord]] = deque()
 
     def add(self, record: PlayedDeal | PlayedRound) -> None:
         round = record.round if isinstance(record, PlayedDeal) else record.number
         if self._longest is None or round <= ROUNDS_AT_EACH_END:
-            self._keep(record)
+            self._emit(record)
             return
         self._held_back.append((round, record))
         while round > self._longest and self._held_back[0][0] <= round - ROUNDS_AT_EACH_END:
@@ -132,6 +132,6 @@ class Excerpt:
     def finish(self) -> None:
         resumes = self._held_back[0][0] if self._held_back else 0
         if resumes > ROUNDS_AT_EACH_END + 1:
-            self._keep(Gap(ROUNDS_AT_EACH_END + 1, resumes - 1))
+            self._emit(Gap(ROUNDS_AT_EACH_END + 1, resumes - 1))
         for _, record in self._held_back:
-            self._keep(record)
+            self._emit(record)

@@ -64,7 +64,7 @@ def as_plain_text(artist: Artist) -> None:
         text.set(parse_math=False, usetex=False, fontfamily=fonts.families())
 
 
-def kept_or_saved(figure: Figure, path: files.PathLike | None) -> Figure | None:
+def save_or_return(figure: Figure, path: files.PathLike | None) -> Figure | None:
     """Write the figure to a file or, with no path, return it ready for the user to show."""
     if path is not None:
         files.write(path, to_bytes(figure, picture_format(path)))

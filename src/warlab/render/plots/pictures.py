@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from warlab.analysis.figures import Analysis
-from warlab.analysis.verdicts import closing_measure, notable_wins
+from warlab.analysis.verdicts import conclusion_measure, notable_wins
 from warlab.game.measures import DECIDED_WINS, WINS, Measure
 from warlab.plumbing.words import printable
 from warlab.render import column_names
@@ -70,7 +70,7 @@ def _measure_panels(analysis: Analysis, always_wins: bool) -> list[Panel]:
         chosen += swept(quantity)
         if has_rows and in_sweeps < len(results):
             chosen.append(Panel(quantity.title, partial(row_plots.values, quantity), height))
-    leading = mean_of(analysis, closing_measure(analysis))
+    leading = mean_of(analysis, conclusion_measure(analysis))
     chosen += swept(mean_of(analysis, _swept_measure(analysis)))
     is_own_measure = not measure.is_share and not analysis.is_about_length
     if (

@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from warlab.analysis.figures import Analysis, change_of
 from warlab.analysis.results import VariantResult
-from warlab.analysis.verdicts import closing_measure
+from warlab.analysis.verdicts import conclusion_measure
 from warlab.render import columns
 from warlab.render.plots import drawing
 from warlab.render.plots.quantities import Estimate, Quantity
@@ -83,7 +83,7 @@ def values(quantity: Quantity, analysis: Analysis, axes: Axes) -> None:
 
 def differences(analysis: Analysis, axes: Axes) -> None:
     """Draw each variant's difference from the baseline, with its adjusted interval."""
-    measure = closing_measure(analysis)
+    measure = conclusion_measure(analysis)
     results = [result for result in columns.in_order(analysis) if result.vs_baseline]
     changes = [change_of(result, measure) for result in results]
     _dots(analysis, axes, [(c.diff, c.ci_adjusted) if c else (None, None) for c in changes])

@@ -22,7 +22,7 @@ _WIDE_ENOUGH_FOR_GROWTH = 4
 
 
 @attrs.frozen
-class Sweep:
+class SweepLayout:
     """Variants that were swept together, laid out as rows along one of their options."""
 
     across: str
@@ -56,7 +56,7 @@ def _is_number(text: str) -> bool:
     return bool(re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]+)?", text))
 
 
-def sweeps(analysis: Analysis) -> list[Sweep]:
+def sweeps(analysis: Analysis) -> list[SweepLayout]:
     """Find the run's sweeps: one for each set of options that were swept together."""
     groups: dict[frozenset[str], list[VariantResult]] = {}
     for result in analysis.results:
@@ -65,7 +65,7 @@ def sweeps(analysis: Analysis) -> list[Sweep]:
     return [_sweep(analysis, group) for group in groups.values() if len(group) > 1]
 
 
-def _sweep(analysis: Analysis, results: list[VariantResult]) -> Sweep:
+def _sweep(analysis: Analysis, results: list[VariantResult]) -> SweepLayout:
     """Lay some variants out along their best option for an axis: numeric, with most values."""
     swept = [analysis.record(result).sweep for result in results]
 
@@ -83,10 +83,10 @@ def _sweep(analysis: Analysis, results: list[VariantResult]) -> Sweep:
             option = across.rpartition(":")[2]
             name = result.label.replace(f"{option}={values[across]}", f"{option}=…", 1)
         rows.setdefault(name, {})[values[across]] = result
-    return Sweep(across, rows)
+    return SweepLayout(across, rows)
 
 
-def draw(sweep: Sweep, quantity: Quantity, analysis: Analysis, axes: Axes) -> None:
+def draw(sweep: SweepLayout, quantity: Quantity, analysis: Analysis, axes: Axes) -> None:
     axes.set_xlabel(drawing.label(sweep.across))
     if sweep.is_heat_map:
         _heat_map(sweep, quantity, analysis, axes)
@@ -94,7 +94,7 @@ def draw(sweep: Sweep, quantity: Quantity, analysis: Analysis, axes: Axes) -> No
         _lines(sweep, quantity, analysis, axes)
 
 
-def _lines(sweep: Sweep, quantity: Quantity, analysis: Analysis, axes: Axes) -> None:
+def _lines(sweep: SweepLayout, quantity: Quantity, analysis: Analysis, axes: Axes) -> None:
     values, numeric = sweep.values, sweep.is_numeric
     places = {value: float(value) if numeric else at for at, value in enumerate(values)}
     lines, heights = [], []
@@ -158,7 +158,7 @@ def _name_columns(axes: Axes, values: list[str]) -> None:
     drawing.name_columns(axes, values, step)
 
 
-def _heat_map(sweep: Sweep, quantity: Quantity, analysis: Analysis, axes: Axes) -> None:
+def _heat_map(sweep: SweepLayout, quantity: Quantity, analysis: Analysis, axes: Axes) -> None:
     values = sweep.values
     cells = np.array(
         [

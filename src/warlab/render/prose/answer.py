@@ -111,7 +111,7 @@ def _wins(analysis: Analysis) -> str:
     who = players.name(1) if players.is_named(1) else unnamed
     shares = {result.label: result.win_shares[0].share or 0 for result in results}
     draws = {r.label: r.outcomes.draw / r.games for r in results if r.outcomes.draw}
-    measure = verdicts.edge_measure(analysis)
+    measure = verdicts.advantage_measure(analysis)
     wins = f"{who} wins {_each(analysis, shares, rough_percent, ' of games')}."
     rest = [
         *_other_seats(analysis),

@@ -31,7 +31,12 @@ def about_the_game(analysis: Analysis) -> list[str]:
     """The notes that are about what was played and timed, and not about statistics."""
     notes = _variant_notes(analysis)
     shown = column_names.shown_names(analysis)
-    return [*_setting(analysis), *notes, *_untallied(analysis, shown), *_timing(analysis, shown)]
+    return [
+        *_typed_hands(analysis),
+        *notes,
+        *_untallied(analysis, shown),
+        *_timing(analysis, shown),
+    ]
 
 
 def _variant_notes(analysis: Analysis) -> list[str]:
@@ -47,7 +52,7 @@ def _variant_notes(analysis: Analysis) -> list[str]:
     return [Message(detail=note) for note in dict.fromkeys(notes)]
 
 
-def _setting(analysis: Analysis) -> Iterator[str]:
+def _typed_hands(analysis: Analysis) -> Iterator[str]:
     """Notes on the typed hands that every game started from."""
     settings = analysis.run.settings
     if settings.hands:
@@ -64,7 +69,7 @@ def caveats(analysis: Analysis) -> Iterator[str]:
     results = analysis.results
     shown = column_names.shown_names(analysis)
     differences = [name.measure for name in shown if isinstance(name, DifferenceIn)]
-    yield from _setting(analysis)
+    yield from _typed_hands(analysis)
     if len(results) == 2:
         # The conclusion gives this one, whatever the columns are.
         differences = list(dict.fromkeys([*differences, analysis.measure]))

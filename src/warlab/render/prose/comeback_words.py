@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from warlab.analysis.comebacks import round_steps
+from warlab.analysis.comebacks import comebacks_for_table
 from warlab.analysis.figures import Analysis
 from warlab.analysis.results import Comeback, VariantResult
 from warlab.plumbing.words import counted
@@ -63,7 +63,9 @@ def notes(analysis: Analysis) -> Iterator[str]:
 
 
 def _summary(analysis: Analysis, result: VariantResult) -> str:
-    steps = [each for each in round_steps(result.comebacks or ()) if _is_reliable(analysis, each)]
+    steps = [
+        each for each in comebacks_for_table(result.comebacks or ()) if _is_reliable(analysis, each)
+    ]
     ups = [each for each in steps if each.direction == "up"]
     downs = [each for each in steps if each.direction == "down"]
     told = [

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from warlab.analysis.effects import Effects, Interaction, MainEffect
 from warlab.analysis.figures import Analysis
-from warlab.analysis.verdicts import closing_measure
+from warlab.analysis.verdicts import conclusion_measure
 from warlab.errors import listed
 from warlab.game.measures import LENGTH, WINS
 from warlab.plumbing.messages import Message
@@ -93,7 +93,7 @@ def coverage(analysis: Analysis) -> Iterator[str]:
     effects, played, measure = analysis.effects, analysis.run.played, analysis.measure
     if effects is None:
         return
-    if measure == WINS and closing_measure(analysis) != WINS:
+    if measure == WINS and conclusion_measure(analysis) != WINS:
         yield Message(
             "These effects are on a share of all games. An option that leaves more games drawn or "
             "endless lowers that for every seat, and need not favour anyone.",

@@ -16,7 +16,7 @@ from warlab.render.prose.players import Players
 from warlab.render.rules.wording import rule_in_words
 from warlab.runs.record import RuleRecord
 from warlab.runs.stats import Interval
-from warlab.search.goal import EVEN_POINTS, Goal, Sample, Verdict
+from warlab.search.goal import EVEN_POINTS, Goal, GoalStatus, Sample
 from warlab.search.suggestions import SearchResult, Suggestion
 
 _LONGEST_NAME = 24
@@ -62,7 +62,7 @@ def describe_search(result: SearchResult) -> SearchWords:
 
 def goal_in_words(goal: Goal) -> str:
     parts = []
-    if goal.longest:
+    if goal.max_length:
         share = numbers.stated_percent(float(goal.share))
         parts.append(f"{share} of games are over within {_deadline(goal)}")
     if goal.mean:
@@ -89,7 +89,7 @@ def _players(goal: Goal) -> Players:
 def _deadline(goal: Goal) -> str:
     if goal.seconds is None:
         return goal.view.within[0].label
-    steps = counted(goal.longest or 0, goal.step)
+    steps = counted(goal.max_length or 0, goal.step)
     return f"{numbers.stated_time(goal.seconds)} ({steps} at {goal.view.pace[-1]:g} s each)"
 
 
@@ -140,7 +140,7 @@ def _suggestion(result: SearchResult, suggestion: Suggestion) -> SuggestionWords
 
 def _figures(result: SearchResult, suggestion: Suggestion) -> Iterator[str]:
     goal, sample, figures = result.goal, result.sample(suggestion), suggestion.figures
-    if goal.longest:
+    if goal.max_length:
         yield f"{numbers.percent_of(sample.in_time, sample.games)} over in time"
     has_draws = sample.draws * 200 >= sample.games
     if sample.decided:
@@ -182,7 +182,7 @@ def _if_slower(goal: Goal, suggestion: Suggestion) -> str | None:
 
 def _shortfall(goal: Goal, sample: Sample) -> str | None:
     """Say which parts of the goal are missed or, if none is, which are too close to call."""
-    verdicts, profile, players = goal.verdicts(sample), sample.profile, _players(goal)
+    statuses, profile, players = goal.status_by_part(sample), sample.profile, _players(goal)
     often = "often" if goal.wins and profile.wins > goal.wins[1] else "seldom"
     long = "long" if goal.mean and profile.mean_rounds > goal.mean[1] else "short"
     misses = {
@@ -191,14 +191,14 @@ def _shortfall(goal: Goal, sample: Sample) -> str | None:
         "wins": f"{players.name(goal.seat)} wins too {often}",
         "mean": f"games are too {long} on average",
     }
-    if missed := [misses[part] for part in verdicts if verdicts[part] is Verdict.MISSES]:
+    if missed := [misses[part] for part in statuses if statuses[part] is GoalStatus.MISSES]:
         return f"Falls short: {listed(missed)}."
     parts = {
         "within": "the share in time",
         "wins": f"{players.possessive(goal.seat)} wins",
         "mean": "the average",
     }
-    close = [parts[part] for part in verdicts if verdicts[part] is Verdict.TOO_CLOSE]
+    close = [parts[part] for part in statuses if statuses[part] is GoalStatus.TOO_CLOSE]
     if not close:
         return None
     return Message(f"Too close to call: {listed(close)}.", "More --games may settle it.", "games")

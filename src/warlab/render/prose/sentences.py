@@ -79,7 +79,7 @@ def names_of(results: Sequence[VariantResult]) -> str:
 
 def conclusion(analysis: Analysis) -> str:
     """The sentences that answer the comparison, with any that it would mislead without."""
-    results, measure = analysis.results, verdicts.closing_measure(analysis)
+    results, measure = analysis.results, verdicts.conclusion_measure(analysis)
     measured = [r for r in results if analysis.mean(r, measure)[0] is not None]
     sentences = list(_unfinished(results))
     if len(results) > 2 and len(measured) > 1:
@@ -296,7 +296,7 @@ def _change_in_wins(analysis: Analysis, result: VariantResult, measure: Measure)
 def _notable_wins(analysis: Analysis) -> Iterator[str]:
     if notable := verdicts.notable_wins(analysis):
         largest, *rest = notable
-        yield f"{_change_in_wins(analysis, largest, verdicts.edge_measure(analysis))}."
+        yield f"{_change_in_wins(analysis, largest, verdicts.advantage_measure(analysis))}."
         if rest:
             yield f"Who wins also changes in {names_of(rest)}."
 

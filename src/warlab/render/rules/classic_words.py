@@ -22,7 +22,7 @@ from warlab.rulebook.account.survey import has_wars, is_scoring, is_unknown
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.dispatch import HookImpl
 
-Left = Sequence[Question]
+Unanswered = Sequence[Question]
 
 _MOST_RANKS_LISTED = 20
 
@@ -36,11 +36,11 @@ def _goes_under_hand(book: Rulebook, seat: int) -> bool:
 # The deck and the deal
 
 
-def base_deck(_book: Rulebook, _left: Left) -> str:
+def base_deck(_book: Rulebook, _left: Unanswered) -> str:
     return "Start with an ordinary deck."
 
 
-def deck(book: Rulebook, _left: Left) -> str:
+def deck(book: Rulebook, _left: Unanswered) -> str:
     setup = book.setup
     counts = Counter(card.rank for card in setup.cards)
     jokers = counts.pop(JOKER, 0)
@@ -68,7 +68,7 @@ def _runs(ranks: Sequence[int], numbered: bool) -> str:
     return listed([part for r in runs for part in ([f"{r[0]} to {r[-1]}"] if r[2:] else r)])
 
 
-def deal(book: Rulebook, _left: Left) -> str:
+def deal(book: Rulebook, _left: Unanswered) -> str:
     setup = book.setup
     even = len(set(setup.sizes)) == 1
     each = [f"{size:,} for seat {seat}" for seat, size in enumerate(setup.sizes, 1)]
@@ -97,18 +97,18 @@ def deal(book: Rulebook, _left: Left) -> str:
     return f"{text} Set aside the {counted(aside, 'card')} left over." if aside else text
 
 
-def hands(_book: Rulebook, _left: Left) -> str:
+def hands(_book: Rulebook, _left: Unanswered) -> str:
     return "Each seat keeps those cards face down in a stack: the hand."
 
 
 # A round
 
 
-def face_up(book: Rulebook, _left: Left) -> str:
+def face_up(book: Rulebook, _left: Unanswered) -> str:
     return f"Each seat turns up {'one card' if book.has_choices else 'the top card of the hand'}."
 
 
-def choice(_book: Rulebook, _left: Left) -> str:
+def choice(_book: Rulebook, _left: Unanswered) -> str:
     return "A seat lays the top card."
 
 
@@ -145,7 +145,7 @@ def _ranks_by_strength(book: Rulebook) -> list[list[int]] | None:
     )
 
 
-def values(book: Rulebook, left: Left) -> str:
+def values(book: Rulebook, left: Unanswered) -> str:
     does_sums = any(CONDITIONS[name].reads_values for name in _conditions(book))
     if _ranks_by_value(book) and not does_sums:
         return ""
@@ -164,7 +164,7 @@ def _conditions(book: Rulebook) -> set[str]:
     return {n for place, use in enumerate(book.uses) if place not in idle for n in use.conditions}
 
 
-def order(book: Rulebook, _left: Left) -> str:
+def order(book: Rulebook, _left: Unanswered) -> str:
     def label(rank: int) -> str:
         return "joker" if rank == JOKER else rank_label(rank, book.setup.numbered)
 
@@ -179,7 +179,7 @@ def order(book: Rulebook, _left: Left) -> str:
     return f"From {way}, the cards go {steps}." if len(ranks) > 1 else ""
 
 
-def score(book: Rulebook, _left: Left) -> str:
+def score(book: Rulebook, _left: Unanswered) -> str:
     scorers = {impl.place for impl in book.dispatcher.impls["warlab_score"] if impl.condition_check}
     if all(impl.place in scorers for impl in book.dispatcher.impls["warlab_face_up"]):
         # Where its conditions fail, such a rule turns up nothing that needs adding.
@@ -187,7 +187,7 @@ def score(book: Rulebook, _left: Left) -> str:
     return "Add up the cards that each seat has turned up, to make a score."
 
 
-def battle(book: Rulebook, _left: Left) -> str:
+def battle(book: Rulebook, _left: Unanswered) -> str:
     best = "higher" if book.setup.seats == 2 else "highest"
     several = _acting(book, "warlab_face_up")
     what = (
@@ -200,7 +200,7 @@ def battle(book: Rulebook, _left: Left) -> str:
     return f"The {best} {what} wins."
 
 
-def pairs(book: Rulebook, _left: Left) -> str:
+def pairs(book: Rulebook, _left: Unanswered) -> str:
     """How rules about two cards settle a battle among more than two seats."""
     if book.setup.seats == 2 or not _acting(book, "warlab_battle"):
         return ""
@@ -210,7 +210,7 @@ def pairs(book: Rulebook, _left: Left) -> str:
     )
 
 
-def lower_ties(book: Rulebook, _left: Left) -> str:
+def lower_ties(book: Rulebook, _left: Unanswered) -> str:
     """Which ties count, where a rule speaks of ties and may seem to mean all of them."""
     speak_of_ties = _acting(book, "warlab_battle") or _acting(book, "warlab_joins_war")[1:]
     if book.setup.seats == 2 or book.dispatcher.impls["warlab_lower_tie"]:
@@ -225,7 +225,7 @@ def _acting(book: Rulebook, hook_name: str) -> list[HookImpl]:
     return [impl for impl in book.dispatcher.impls[hook_name] if impl.place not in idle]
 
 
-def counting(book: Rulebook, _left: Left) -> str:
+def counting(book: Rulebook, _left: Unanswered) -> str:
     """What the conditions on a seat's cards mean, if any rule has one."""
     names = " ".join(name for name in _conditions(book) if CONDITIONS[name].about is About.SEAT)
     meanings = {
@@ -236,11 +236,11 @@ def counting(book: Rulebook, _left: Left) -> str:
     return " ".join(text for pattern, text in meanings.items() if re.search(pattern, names))
 
 
-def pot(_book: Rulebook, _left: Left) -> str:
+def pot(_book: Rulebook, _left: Unanswered) -> str:
     return "The winner takes the cards on the table: the pot."
 
 
-def winnings(book: Rulebook, left: Left) -> str:
+def winnings(book: Rulebook, left: Unanswered) -> str:
     seats = {question.seat for question in left}
     under = sorted(seat for seat in seats if _goes_under_hand(book, seat))
     pile = (
@@ -255,7 +255,7 @@ def winnings(book: Rulebook, left: Left) -> str:
     return f"Won cards go under the hand for {whose}. Any other seat {pile}"
 
 
-def pickup(book: Rulebook, left: Left) -> str:
+def pickup(book: Rulebook, left: Unanswered) -> str:
     if not any(_goes_under_hand(book, question.winner or 0) for question in left):
         return ""
     return "Cards go under the hand seat by seat, starting with those that seat 1 laid."
@@ -264,17 +264,17 @@ def pickup(book: Rulebook, left: Left) -> str:
 # A war
 
 
-def tie(book: Rulebook, _left: Left) -> str:
+def tie(book: Rulebook, _left: Unanswered) -> str:
     if book.setup.seats == 2:
         return "A tie means war."
     return "A tie for first place means war between the tied seats."
 
 
-def face_down(_book: Rulebook, _left: Left) -> str:
+def face_down(_book: Rulebook, _left: Unanswered) -> str:
     return "A seat lays three cards face down in a war."
 
 
-def war_battle(book: Rulebook, _left: Left) -> str:
+def war_battle(book: Rulebook, _left: Unanswered) -> str:
     depths = [text for use in book.uses for name, text in use.conditions.items() if "-war" in name]
     speaks_of_steps = any(map(str.isdigit, depths)) or _acting(book, "warlab_claims_pot")
     return (
@@ -283,7 +283,7 @@ def war_battle(book: Rulebook, _left: Left) -> str:
     ) + (" Each time is one step of the war." if speaks_of_steps else "")
 
 
-def shortage(book: Rulebook, _left: Left) -> str:
+def shortage(book: Rulebook, _left: Unanswered) -> str:
     text = "A seat loses by having too few cards for a war."
     if book.dispatcher.impls["warlab_out_of_cards"]:
         return text
@@ -295,11 +295,11 @@ def shortage(book: Rulebook, _left: Left) -> str:
     )
 
 
-def shortage_when_out_wins(_book: Rulebook, _left: Left) -> str:
+def shortage_when_out_wins(_book: Rulebook, _left: Unanswered) -> str:
     return "A seat with too few cards for a war puts them in the pot, and so has none left."
 
 
-def shortage_when_scoring(book: Rulebook, _left: Left) -> str:
+def shortage_when_scoring(book: Rulebook, _left: Unanswered) -> str:
     text = "If a seat has too few cards for a war, the game ends, and nobody gets that pot."
     return text if is_scoring(book) else ""
 
@@ -307,7 +307,7 @@ def shortage_when_scoring(book: Rulebook, _left: Left) -> str:
 # The end
 
 
-def equal_counts(book: Rulebook, _left: Left) -> str:
+def equal_counts(book: Rulebook, _left: Unanswered) -> str:
     impls = _acting(book, "warlab_limits")
     answers = [a.call(Question()) for a in impls if not (a.sees_game or a.wraps)]
     limits = [limit for answer in answers if answer for limit in as_list(answer)]
@@ -315,7 +315,7 @@ def equal_counts(book: Rulebook, _left: Left) -> str:
     return "A tie for the most cards is a draw." if counts_cards and not is_scoring(book) else ""
 
 
-def end(book: Rulebook, _left: Left) -> str:
+def end(book: Rulebook, _left: Unanswered) -> str:
     if is_scoring(book):
         return (
             "The game ends when a seat has no card to lay. The largest pile of won cards wins, "

@@ -1,6 +1,6 @@
 """The rule sheet: a variant as it is played, in the order of play.
 
-A sheet goes through a fixed list of matters, such as how many cards go face down. For each it gives
+A sheet goes through a fixed list of items, such as how many cards go face down. For each it gives
 the sentences of the rules that decide it, exceptions first, and then the classic sentence if any
 case is left over. Rules that do not act (see `rulebook.account.status`) are left out.
 """
@@ -69,57 +69,57 @@ class RuleSheet:
 
 
 @attrs.frozen
-class _Matter:
+class _Item:
     """One thing that a sheet settles: the classic sentence, and the hooks that replace it."""
 
-    words: Callable[[Rulebook, classic.Left], str] | None
+    words: Callable[[Rulebook, classic.Unanswered], str] | None
     hooks: tuple[str, ...] = ()
     """Each is asked only what those before it leave."""
 
 
-def _matter(words: Callable[[Rulebook, classic.Left], str] | None, hooks: str = "") -> _Matter:
-    return _Matter(words, tuple(f"warlab_{name}" for name in hooks.split()))
+def _item(words: Callable[[Rulebook, classic.Unanswered], str] | None, hooks: str = "") -> _Item:
+    return _Item(words, tuple(f"warlab_{name}" for name in hooks.split()))
 
 
 _UNCHANGED = "Where that makes no change"
 _ROUND, _WAR, _SHORT, _END = "A round", "A war", "Running short", "The end"
 _STEPS = {
     "The deck": [
-        _matter(classic.base_deck, "deck"),
-        _matter(None, "extra_cards remove_card"),
-        _matter(None, "deck_copies"),
-        _matter(classic.deck),
+        _item(classic.base_deck, "deck"),
+        _item(None, "extra_cards remove_card"),
+        _item(None, "deck_copies"),
+        _item(classic.deck),
     ],
     "The deal": [
-        _matter(None, "seats"),
-        _matter(None, "deal"),
-        _matter(classic.deal),
-        _matter(classic.hands),
+        _item(None, "seats"),
+        _item(None, "deal"),
+        _item(classic.deal),
+        _item(classic.hands),
     ],
     _ROUND: [
-        _matter(classic.face_up, "face_up"),
-        _matter(None, "open_cards"),
-        _matter(classic.choice, "choose"),
-        _matter(classic.values, "value"),
-        _matter(classic.order),
-        _matter(classic.score, "score"),
-        _matter(classic.battle, "takes_battle battle strength"),
-        _matter(classic.pairs),
-        _matter(classic.lower_ties),
-        _matter(classic.pot),
-        _matter(None, "leaves_game"),
-        _matter(classic.winnings, "winnings"),
-        _matter(classic.pickup, "pickup_key"),
+        _item(classic.face_up, "face_up"),
+        _item(None, "open_cards"),
+        _item(classic.choice, "choose"),
+        _item(classic.values, "value"),
+        _item(classic.order),
+        _item(classic.score, "score"),
+        _item(classic.battle, "takes_battle battle strength"),
+        _item(classic.pairs),
+        _item(classic.lower_ties),
+        _item(classic.pot),
+        _item(None, "leaves_game"),
+        _item(classic.winnings, "winnings"),
+        _item(classic.pickup, "pickup_key"),
     ],
     _WAR: [
-        _matter(classic.tie, "joins_war"),
-        _matter(None, "lower_tie"),
-        _matter(classic.face_down, "face_down"),
-        _matter(classic.war_battle),
-        _matter(None, "claims_pot"),
+        _item(classic.tie, "joins_war"),
+        _item(None, "lower_tie"),
+        _item(classic.face_down, "face_down"),
+        _item(classic.war_battle),
+        _item(None, "claims_pot"),
     ],
-    _SHORT: [_matter(classic.shortage, "out_of_cards"), _matter(classic.shortage_when_scoring)],
-    _END: [_matter(None, "limits"), _matter(classic.equal_counts)],
+    _SHORT: [_item(classic.shortage, "out_of_cards"), _item(classic.shortage_when_scoring)],
+    _END: [_item(None, "limits"), _item(classic.equal_counts)],
 }
 
 
@@ -130,7 +130,7 @@ def rule_sheet(variant: Variant, book: Rulebook, players: Players) -> RuleSheet:
         variant.spec,
         with_names(variant.description, players) if own_words else variant.description,
         tuple(players.opening(seat) for seat in range(1, book.setup.seats + 1)),
-        _Writer(book, players).steps(),
+        _SheetWriter(book, players).steps(),
     )
 
 
@@ -141,7 +141,7 @@ def sheet_page(*sheets: RuleSheet) -> str:
     return page.filled("rules/sheet.html.jinja", title=sheets[0].title, sheets=sheets)
 
 
-class _Writer:
+class _SheetWriter:
     """Writes the steps of one sheet."""
 
     def __init__(self, book: Rulebook, players: Players) -> None:
@@ -157,7 +157,7 @@ class _Writer:
 
     def steps(self) -> list[SheetStep]:
         book = self._book
-        steps = {title: self._sentences(matters) for title, matters in _STEPS.items()}
+        steps = {title: self._sentences(items) for title, items in _STEPS.items()}
         if not can_tie(book):
             steps |= {_WAR: [Sentence("Cards never tie, so there is no war.")], _SHORT: []}
         elif not has_wars(book):
@@ -165,7 +165,7 @@ class _Writer:
 
         # A rule that acts between rounds, or through a hook not listed above, is told only once.
         told = {sentence.rule for sentences in steps.values() for sentence in sentences}
-        placed = {name for matters in _STEPS.values() for m in matters for name in m.hooks}
+        placed = {name for items in _STEPS.values() for m in items for name in m.hooks}
         others = [
             impl
             for name, found in self._surveys.items()
@@ -174,7 +174,7 @@ class _Writer:
         ]
         untold = [impl for impl in others if impl.rule not in told]
         steps[_ROUND] += self._exceptions_first([a for a in untold if not _only_ends_games(a)])
-        steps[_ROUND] += self._sentences([_matter(classic.counting)])
+        steps[_ROUND] += self._sentences([_item(classic.counting)])
         steps[_ROUND].append(Sentence("Then play the next round."))
         steps[_END] += self._exceptions_first([a for a in untold if _only_ends_games(a)])
         self._add_the_end(steps, [impl for impl in others if _may_end_games(impl)])
@@ -184,46 +184,46 @@ class _Writer:
         """Say what running out of cards leads to, as far as the rules that end games leave it."""
         book, words = self._book, classic.end(self._book, ())
         if not enders:
-            steps[_END].append(self._own(words))
+            steps[_END].append(self._with_names(words))
             return
         loses = running_out_loses(book)
         is_replaced = loses == {False} and any(not a.condition_check and not a.seat for a in enders)
         if not is_replaced:
             lead = "Otherwise" if steps[_END] else "Unless the game has ended already"
-            steps[_END].append(self._own(f"{lead}, {lowered(words)}"))
+            steps[_END].append(self._with_names(f"{lead}, {lowered(words)}"))
         if False in loses and steps[_SHORT] and not is_scoring(book):
-            steps[_SHORT] = self._sentences(
-                [_matter(classic.shortage_when_out_wins, "out_of_cards")]
-            )
+            steps[_SHORT] = self._sentences([_item(classic.shortage_when_out_wins, "out_of_cards")])
             if any("loses" in sentence.text for sentence in steps[_SHORT]):
                 note = "Here, to lose like that is only to be left with no cards. See the end."
                 steps[_SHORT].append(Sentence(note))
 
-    def _sentences(self, matters: Sequence[_Matter]) -> list[Sentence]:
-        return [sentence for matter in matters for sentence in self._settle(matter)]
+    def _sentences(self, items: Sequence[_Item]) -> list[Sentence]:
+        return [sentence for item in items for sentence in self._sentences_about(item)]
 
-    def _settle(self, matter: _Matter) -> Iterator[Sentence]:
-        """The sentences about one matter: the exceptions first, and then what holds otherwise."""
-        found = self._joined(matter.hooks)
+    def _sentences_about(self, item: _Item) -> Iterator[Sentence]:
+        """The sentences about one item: the exceptions first, and then what holds otherwise."""
+        found = self._combined_survey(item.hooks)
         if found is None:
             return
-        deciders = list({a.place: a for a in found.deciders if not self._only_seats(a)}.values())
-        words = matter.words(self._book, found.left) if matter.words and found.left else ""
+        deciders = list(
+            {a.place: a for a in found.deciders if not self._only_sets_seats(a)}.values()
+        )
+        words = item.words(self._book, found.left) if item.words and found.left else ""
         wrappers = [self._said_by(impl) for impl in reversed(found.wrappers)]
         said = [self._said_by(impl) for impl in deciders]
         if deciders and deciders[0].hook.every_answer_counts:
             said = self._exceptions_first(deciders)
         elif deciders[1:] and not found.left and not deciders[-1].seat:
             said[-1] = self._led_by("Otherwise", deciders[-1])
-        if wrappers and said and matter.words and not found.left:
+        if wrappers and said and item.words and not found.left:
             yield from [*wrappers, self._led_by(_UNCHANGED, deciders[0]), *said[1:]]
         else:
             yield from [*said, *wrappers]
         if words and wrappers:
-            yield self._own(f"{_UNCHANGED}, {lowered(words)}")
+            yield self._with_names(f"{_UNCHANGED}, {lowered(words)}")
         elif words:
-            yield self._own(_for_the_rest(words, found, matter) if deciders else words)
-        if matter.words and len([a for a in deciders if not a.seat]) > 1 + (not found.left):
+            yield self._with_names(_for_the_rest(words, found, item) if deciders else words)
+        if item.words and len([a for a in deciders if not a.seat]) > 1 + (not found.left):
             yield Sentence("Where these rules disagree, follow the one that comes first.")
 
     def _exceptions_first(self, impls: Sequence[HookImpl]) -> list[Sentence]:
@@ -242,7 +242,7 @@ class _Writer:
             for place in group
         ]
 
-    def _joined(self, hooks: Sequence[str]) -> Survey | None:
+    def _combined_survey(self, hooks: Sequence[str]) -> Survey | None:
         """One survey for hooks that are asked in turn. None if no game asks any of them."""
         surveys = [self._surveys[name] for name in hooks if name in self._surveys]
         joined = Survey([], [], [Question()])
@@ -252,7 +252,7 @@ class _Writer:
                 joined = Survey(deciders, joined.wrappers + each.wrappers, each.left)
         return joined if surveys or not hooks else None
 
-    def _only_seats(self, impl: HookImpl) -> bool:
+    def _only_sets_seats(self, impl: HookImpl) -> bool:
         """Whether this hook just sets the seats, for a rule that the sheet states elsewhere."""
         acts_elsewhere = any(
             other.place == impl.place and other is not impl
@@ -280,7 +280,7 @@ class _Writer:
             return set()
         return {other.place for other in found.deciders[: found.deciders.index(impl)]}
 
-    def _own(self, text: str) -> Sentence:
+    def _with_names(self, text: str) -> Sentence:
         return Sentence(with_names(text, self._players))
 
     def _said_by(self, impl: HookImpl) -> Sentence:
@@ -297,9 +297,9 @@ class _Writer:
         return tuple(name for name in self._players.names if name)
 
 
-def _for_the_rest(words: str, found: Survey, matter: _Matter) -> str:
+def _for_the_rest(words: str, found: Survey, item: _Item) -> str:
     """Reword a classic sentence to follow exceptions: "Otherwise", or "Any other seat"."""
-    own_seat = HOOKS[matter.hooks[-1]].own_seat
+    own_seat = HOOKS[item.hooks[-1]].own_seat
     seats = {getattr(question, own_seat) for question in found.left} if own_seat else set()
     theirs = {impl.seat for impl in found.deciders}
     if words.startswith("A seat ") and None not in theirs and not seats & theirs:

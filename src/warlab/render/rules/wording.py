@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from warlab.analysis.naming import check_players, player_names
+from warlab.analysis.name_options import check_players, player_names
 from warlab.catalogue.building import Rule
 from warlab.catalogue.plugins import BUILT_IN
 from warlab.catalogue.wording import Wording
@@ -24,7 +24,7 @@ _FACE_CARD = re.compile(r"\b([Aa])n? (jack|queen|king|ace)\b")
 _AS_NUMBERS = {"jack": "n 11", "queen": " 12", "king": " 13", "ace": " 14"}
 
 
-def seated(names: object, seats: int) -> Players:
+def checked_players(names: object, seats: int) -> Players:
     """The names that a user gave, checked against the number of seats."""
     check_players(read := player_names(names), seats)
     return Players(read)

@@ -1,6 +1,6 @@
 """The notes that say why a surprising card won, or why unequal cards tied.
 
-A battle compares every pair of seats, so eight seats give 28 verdicts. Only those that explain the
+A battle compares every pair of seats, so eight seats give 28 pair_results. Only those that explain the
 result get a note: the ones that involve a leader, which is a seat that nobody beat. A card that no
 leader beat also has its surprising defeat noted.
 """
@@ -18,7 +18,7 @@ _MOST_NAMED = 3
 
 
 @attrs.frozen
-class Verdict:
+class PairResult:
     """How the cards of two seats compared. Unless it is a tie, `seat` beat `other_seat`."""
 
     seat: int
@@ -31,18 +31,18 @@ class Verdict:
     """Whether it follows from the values shown, and the order that holds all through the game."""
 
 
-def verdict_notes(
-    verdicts: Collection[Verdict], players: Players, cards_of: Callable[[int], str]
+def pair_notes(
+    pair_results: Collection[PairResult], players: Players, cards_of: Callable[[int], str]
 ) -> Iterator[Note]:
     """The notes for one battle. `cards_of` writes the cards that a seat has face up."""
-    seats = {seat for each in verdicts for seat in (each.seat, each.other_seat)}
-    defeats = [each for each in verdicts if not each.is_tie]
+    seats = {seat for each in pair_results for seat in (each.seat, each.other_seat)}
+    defeats = [each for each in pair_results if not each.is_tie]
     leaders = seats - {each.other_seat for each in defeats} or seats
     beaten_by_leader = {each.other_seat for each in defeats if each.seat in leaders}
 
     groups: dict[tuple[int, bool, str | None, bool], list[int]] = defaultdict(list)
     tied: set[int] = set()
-    for each in verdicts:
+    for each in pair_results:
         if not each.is_surprising:
             continue
         if each.is_tie:
