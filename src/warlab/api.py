@@ -1,7 +1,10 @@
-"""The functions that Python programs call.
+"""The functions that Python programs call: `compare`, `find`, `load` and `play`.
 
-A variant is what the command line takes, as a string or a path. It may also be a rule object
-(an instance, class or module with hooks, or a hook function), or a list of these to combine.
+Each does what its command in `cli` does, through the same code, but returns the result and gives
+its warnings as `RuleWarning`. `play` is defined in `one_game.py`.
+
+A variant is what the command line takes, as a string or a path. It may also be a rule object (an
+instance, class or module with hooks, or a hook function), or a list of these to combine.
 """
 
 import inspect
@@ -26,7 +29,7 @@ from warlab.search.search_options import SearchOptions
 
 
 class _PythonCaller(Terminal):
-    """The caller for a Python program, which may show the progress itself, and may cancel."""
+    """Passes a run's warnings and progress to a Python program, and lets that program cancel."""
 
     def __init__(
         self, progress: Callable[[int, int], object] | None, cancel: Callable[[], object] | None

@@ -1,7 +1,8 @@
-"""Both ends of a comparison: from options to a `Request`, and from a run to a `Comparison`.
+"""The first and last steps of a comparison: options become a `Request`, and a run a `Comparison`.
 
-The command line, the lab and `warlab.compare` each call `make_request`, have `runs.execution` play
-it, and show the run that comes back.
+The command line, the lab and `warlab.compare` each call `make_request`, and have `runs.execution`
+play that. `Comparison` wraps the run that comes back. It inherits its formats and its plot from
+`render/comparison_report.py`.
 """
 
 import inspect
@@ -41,6 +42,7 @@ def make_view(options: Mapping[str, Any]) -> View:
 
 
 def _refuse_unknown(view: View, counted: Sequence[Measure]) -> None:
+    """Refuse a view that names a measure or column which is neither built in nor `counted`."""
     check_view(view, counted)
     for split in view.by:
         split_measure(split, counted)
@@ -126,12 +128,12 @@ class Comparison(ComparisonReport):
 
     @property
     def variants(self) -> tuple[VariantResult, ...]:
-        """In the order named, so the baseline is first."""
+        """Each variant's figures, in the order named, so the baseline is first."""
         return tuple(self._analysis.results)
 
     @property
     def seed(self) -> int | None:
-        """None if every deal was played."""
+        """The seed that repeats the run, or None if every deal was played."""
         return self._analysis.run.settings.seed
 
     @property

@@ -1,4 +1,8 @@
-"""`warlab.play`: one game, or one game for each deal of a list, as a Python program gets it."""
+"""`warlab.play`: one game, or one game for each deal of a list, as a Python program gets it.
+
+`runs/single.py` and `runs/deal_lists.py` do the playing. `warlab.testing` and `warlab play --deals`
+use this module too, but the command's round-by-round transcript comes from `render/game`.
+"""
 
 import warnings
 from collections.abc import Iterable, Sequence
@@ -40,7 +44,7 @@ class _Captions:
 
 @attrs.frozen(kw_only=True)
 class GameResult(GameSummary):
-    """One game. Seats are numbered from 1."""
+    """How one game ended, and each seat's count of cards round by round. Seats count from 1."""
 
     history: tuple[tuple[int, ...], ...] = attrs.field(default=(), eq=False, repr=False)
     """How many cards each seat has, score pile included: at the deal, and after each round."""

@@ -1,8 +1,8 @@
-"""How often seat 1 wins once it has got to so many cards, or fallen to so few.
+"""The figures of `--comebacks`: how often seat 1 wins once it has got to, or fallen to, N cards.
 
-A tracked run groups its games by the most cards that seat 1 ever had, and by the fewest. Seat 1
-got to 40 cards in just those games whose most was 40 or more, so each figure is a running total
-of those groups.
+Such a run groups its games by the most cards that seat 1 ever had, and by the fewest. Seat 1 got to
+40 cards in just those games whose most was 40 or more, so each figure is a running total of those
+groups.
 """
 
 import itertools
@@ -19,7 +19,7 @@ _MOST_STEPS = 12
 def comeback_groups(
     variant: VariantRecord,
 ) -> Iterator[tuple[int, Literal["up", "down", "dealt"], Group]]:
-    """For each count of cards from 0 to all: which way it is from the deal, and who reached it."""
+    """Yield each count of cards, its direction from the deal, and the games that reach it."""
     most, fewest = (variant.tally.groups.get(name, {}) for name in (MOST_CARDS, FEWEST_CARDS))
     dealt, counts = variant.hand_sizes[0], range(sum(variant.hand_sizes) + 1)
     at_most = list(itertools.accumulate(fewest.get(cards, Group()) for cards in counts))

@@ -1,8 +1,8 @@
 """Each variant's difference from the baseline, in every measure, with its intervals.
 
-Variants that play the same deals are *paired*: the difference is taken deal by deal, which cancels
-much of the luck of the deal. Any others are compared as independent samples. docs/methods.md names
-each method.
+`Analysis` calls `difference` for each variant after the first. Variants that play the same deals
+are *paired*: the difference is taken deal by deal, which cancels much of the luck of the deal. Any
+others are compared as independent samples. docs/methods.md names each method.
 """
 
 import math
@@ -65,6 +65,7 @@ def _alphas(run: Run) -> tuple[float, float]:
 
 
 def _paired_change(run: Run, variant: VariantRecord, measure: Measure) -> MeasureChange:
+    """The mean of a measure's deal-by-deal differences, with no interval if few deals differ."""
     if measure == DECIDED_WINS:
         return _paired_decided_change(run, variant)
     pairs = variant.tally.pairs.get(measure.name, Pairs())
@@ -108,7 +109,10 @@ def _paired_decided_change(run: Run, variant: VariantRecord) -> MeasureChange:
 
 
 def _error_of_decided_gap(own: Moments, other: Moments, pairs: Pairs | None) -> float:
-    """The standard error of that gap, with one made-up deal won by each side, as for `wins`."""
+    """The standard error of the gap between two shares of decided games.
+
+    One made-up deal won by each side is added first, as it is for `wins`.
+    """
     own, other = own + _ONE_WIN_AND_ONE_LOSS, other + _ONE_WIN_AND_ONE_LOSS
     if pairs is None:
         # A saved run may lack the pairs. This bound holds however the two shares are correlated.
@@ -123,6 +127,7 @@ def _error_of_decided_gap(own: Moments, other: Moments, pairs: Pairs | None) -> 
 
 
 def _unpaired_change(run: Run, variant: VariantRecord, measure: Measure) -> MeasureChange:
+    """The gap between two means, with Welch's interval unless the measure is too rare for one."""
     tallies = variant.tally, run.variants[0].tally
     own, other = (tally.moments(measure) for tally in tallies)
     games, base = min(own.count, other.count), other.mean

@@ -1,5 +1,8 @@
 """The effects of a full sweep: which option matters most, and which two act together.
 
+A *full sweep* plays every combination of some options' values, as in a factorial experiment.
+`Analysis.effects` calls this for the leading measure.
+
 Each effect is a *contrast*: a sum of the variants' figures with weights that add up to 0
 (`runs/sweeps.py`). A sampled run tallies each contrast for each game number, and those sums give
 its interval. docs/methods.md has the definitions.
@@ -25,9 +28,9 @@ class MainEffect:
 
     option: str
     means: dict[str, float]
-    """For each of its values, in the order of the sweep."""
+    """The measure's mean for each of the option's values, in the order of the sweep."""
     values: tuple[str, str]
-    """The two whose means are furthest apart, in that order."""
+    """The two values whose means are furthest apart, in the order of the sweep."""
     diff: float
     """The mean at the second, less that at the first."""
     ci_adjusted: Interval | None
@@ -53,11 +56,11 @@ class Effects:
 
     measure: str
     games: int | None
-    """The game numbers in which every variant has the measure. None if every deal was played."""
+    """How many game numbers have the measure in every variant. None if every deal was played."""
     comparisons: int
     """How many intervals hold together at 95%, shown or not."""
     main: tuple[MainEffect, ...] = ()
-    """The largest is first, as it is among the interactions."""
+    """One for each option. Both these and the interactions go from largest to smallest."""
     interactions: tuple[Interaction, ...] = ()
 
 

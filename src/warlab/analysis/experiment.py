@@ -1,6 +1,7 @@
 """Reading the options of an experiment file, a YAML file that holds a whole comparison.
 
-Its keys are the options that `Request` and `View` declare. `catalogue/yaml` reads its variants.
+`comparison.make_request` calls this before play. The file's keys are the options that `Request` and
+`View` declare. `catalogue/yaml` reads its variants.
 """
 
 import os
@@ -31,6 +32,7 @@ _REFUSED = {"output": WRITES_A_FILE, "plot": WRITES_A_FILE} | {
     key: reason for key, name in _SPELLINGS.items() if (reason := _DECLARED[name].metadata["never"])
 }
 KEYS = tuple(normal(name.rstrip("_")) for name in _OPTIONS if not _DECLARED[name].metadata["never"])
+"""The options that an experiment file may set, as they are spelt there."""
 
 
 @attrs.frozen

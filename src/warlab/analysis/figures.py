@@ -1,4 +1,9 @@
-"""Working out a run's figures from its tallies. Every report starts from an `Analysis`."""
+"""Working out a run's figures from its tallies. Every report starts from an `Analysis`.
+
+Each variant appears in two forms. Its `VariantRecord` belongs to the run, and has the raw tallies.
+Its `VariantResult` has the figures that are made from those here, and `Analysis.record` leads back
+from the one to the other.
+"""
 
 import functools
 from collections.abc import Iterator, Sequence
@@ -63,7 +68,7 @@ class Analysis:
     run: Run = attrs.field(converter=with_implied_tallies)
     view: View
     results: list[VariantResult] = attrs.field(init=False)
-    """In the order named: the baseline is first."""
+    """Each variant's figures, in the order named, so the baseline is first."""
 
     @results.default
     def _results(self) -> list[VariantResult]:
@@ -86,7 +91,7 @@ class Analysis:
 
     @functools.cached_property
     def measure(self) -> Measure:
-        """The leading measure."""
+        """The leading measure, which the conclusion, the differences and the plots are about."""
         return leading_measure(self.view, self.counted)
 
     @functools.cached_property
@@ -109,6 +114,7 @@ class Analysis:
 
     @property
     def is_about_length(self) -> bool:
+        """Whether the leading measure is a game's length: in rounds, or in what it is timed by."""
         return self.measure in (LENGTH, self.view.timed_measure)
 
     @functools.cached_property
@@ -119,6 +125,7 @@ class Analysis:
         return self._places[result.name]
 
     def record(self, result: VariantResult) -> VariantRecord:
+        """The run's own record of a variant, which has its tallies and its rules."""
         return self.run.variants[self.place(result)]
 
     def histogram(self, result: VariantResult, measure: Measure) -> stats.Histogram:

@@ -1,6 +1,8 @@
 """Merging the tallied groups of a `--by` into the bands that a report shows.
 
-`runs/splits.py` says what games are split by. docs/methods.md says how bands are chosen.
+A *split* is one value of `--by`, such as `aces`. The run tallies a *group* of games for each value
+that it takes (`runs/splits.py`). Where those are too many for a table, `Analysis` has neighbours
+merged into *bands* here. docs/methods.md says how bands are chosen.
 """
 
 import bisect
@@ -60,7 +62,7 @@ def check_tallied(run: Run, split: str) -> None:
 
 
 class Split:
-    """One `--by`, with the same groups for all of a run's variants."""
+    """The bands of one `--by`. Those of a measure are the same for all of a run's variants."""
 
     def __init__(self, run: Run, name: str) -> None:
         self.measure = split_measure(name, run.counted)
@@ -72,6 +74,7 @@ class Split:
         self._bands = _bands(games)
 
     def label(self, variant: VariantRecord) -> str:
+        """What a `GroupResult` of this split has as its `rank`: a rank, `value` or a measure."""
         if self.measure:
             return self.measure.name
         return (
@@ -89,6 +92,7 @@ class Split:
         return {} if is_missing else variant.tally.groups.get(self._name, {})
 
     def _band(self, variant: VariantRecord, key: int) -> tuple[int, int]:
+        """The least and the most value of the band that a tallied group belongs to."""
         if self._name == VALUE:
             return variant.value_bands[key], variant.value_bands[key + 1] - 1
         if not self._bands:

@@ -1,4 +1,7 @@
-"""Filling in the tallies that a run does not hold, but that follow from those it does."""
+"""Filling in the tallies that a run does not hold, but that follow from those it does.
+
+`Analysis` does this first, so the rest of this package can treat them like any other tally.
+"""
 
 from collections import Counter
 

@@ -1,4 +1,8 @@
-"""Short labels for a run's variants: each name, less the terms that all of the names share."""
+"""Short labels for a run's variants: each name, less the terms that all of the names share.
+
+A *term* is one part of a name between plus signs. So `jokers+face-down=1` and `jokers+face-down=2`
+are labelled `face-down=1` and `face-down=2`, and the report names `jokers` once, above its table.
+"""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +24,7 @@ class Labelling:
     shared: str
     """The terms that all variants have, joined with +. It is empty if there are none."""
     labels: dict[str, str]
-    """By each variant's name. No two are the same."""
+    """Each variant's label, by its name. No two labels are the same."""
 
 
 def labelling(variants: Sequence[VariantRecord], given: Sequence[str] = ()) -> Labelling:
@@ -50,7 +54,7 @@ def _shared_terms(variants: Sequence[VariantRecord], terms: Sequence[list[str]])
 
 
 def _has_one_meaning(term: str, variants: Sequence[VariantRecord]) -> bool:
-    """False if it stands for other rules in another variant, as two files with one stem may."""
+    """Whether a term names the same rules in every variant. Two files may share a stem."""
     return len({tuple(v.term_sources[term]) for v in variants if term in v.term_sources}) <= 1
 
 

@@ -1,4 +1,8 @@
-"""Reading and checking the names that users give with `--player` and `--label`."""
+"""Reading and checking the text that users give with `--player`, `--label` and `--title`.
+
+`View` and the options of `find` use these before play. `labels.py` makes the labels that a report
+uses when none is given.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +13,7 @@ from warlab.plumbing.words import counted
 
 
 def one_line(text: object) -> str:
+    """Collapse all white space, line breaks included, to single spaces."""
     return "" if text is None else " ".join(str(text).split())
 
 
@@ -25,6 +30,7 @@ def player_names(value: object) -> tuple[str, ...]:
 
 
 def variant_labels(value: object) -> tuple[str, ...]:
+    """Read the values of `--label`, refusing any that is empty or repeated."""
     labels = tuple(map(one_line, each_of(value)))
     if not all(labels):
         raise InputError("A --label is empty. Give each variant some text.")
@@ -48,6 +54,7 @@ def check_players(players: Sequence[str], seats: int) -> None:
 
 
 def check_labels(labels: Sequence[str], variants: int) -> None:
+    """Refuse labels unless there is one for each variant, or none at all."""
     if labels and len(labels) != variants:
         raise InputError(
             f"This run has {counted(variants, 'variant')} and {counted(len(labels), 'label')}. "

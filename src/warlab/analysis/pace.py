@@ -1,4 +1,8 @@
-"""Warning that a rule, such as a timer, keeps time at another pace than the report does."""
+"""Warning that a rule, such as a timer, keeps time at another pace than the report does.
+
+The *pace* is the seconds that people take for a round. `compare` checks it before play, and
+`report` once it has loaded a run.
+"""
 
 from warlab.analysis.view_options import View
 from warlab.plumbing.messages import Message

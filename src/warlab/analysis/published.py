@@ -1,6 +1,7 @@
 """The work of `warlab reproduce`: playing variants that have published figures, and comparing.
 
-docs/methods.md says when two figures agree.
+Unlike the rest of this package, it starts runs of its own. `render/reproduction.py` shows the
+`Agreement` records that it makes. docs/methods.md says when two figures agree.
 """
 
 import math
@@ -27,7 +28,9 @@ from warlab.runs.planning.request import Request
 from warlab.runs.tally import Tally
 
 STANDARD_ERRORS = 4
+"""The widest gap, in standard errors, at which two sampled figures still agree."""
 QUICK_DEALS = 5_000_000
+"""The most deals in a run through every deal that is played without `--full`."""
 
 _DEFAULTS: dict[str, Any] = {"games": 500_000, "seed": 1}
 # Of an experiment's options. Its `published` blocks say whether every deal is played.
@@ -85,6 +88,7 @@ def _known_files(resolver: Resolver) -> list[Path]:
 
 
 def _usable_options(file: str, warn: Callable[[str], None]) -> dict[str, Any]:
+    """The options of an experiment file that `reproduce` uses, with a warning about any others."""
     settings = experiment_options([file], {})
     if unused := sorted(normal(name) for name in settings if name not in _USED):
         warn(f"reproduce makes no use of {listed(unused, 'or')} in {file}. That is for compare.")

@@ -1,6 +1,8 @@
-"""The typed figures of a comparison. Their field names are also the keys of `--format json`.
+"""The records that hold a comparison's figures, from `VariantResult` down.
 
-A figure that does not exist is None. Exact figures have a `fraction`, and no interval.
+`figures.Analysis` fills them in, and `render` reads them. They are public: programs get them from
+`warlab.compare`, and their field names are the keys of `--format json`. A figure that does not
+exist is None. Exact figures have a `fraction`, and no interval.
 """
 
 from collections.abc import Callable, Sequence
@@ -72,7 +74,7 @@ class Summary:
     p999: int | None
     games: int
     mode: int | None = None
-    """The least of the commonest values."""
+    """The commonest value, or the lowest of several that are equally common."""
     fraction: Ratio | None = None
     """The mean, exactly."""
 
@@ -89,14 +91,16 @@ class Share:
 
 @attrs.frozen(kw_only=True)
 class MeasureChange:
-    """A variant's mean less the baseline's."""
+    """A variant's mean in one measure, less the baseline's."""
 
     diff: float | None
     ci95: Interval | None
     ci_adjusted: Interval | None
     """Wide enough that every variant's difference in this measure holds together at 95%."""
     relative: float | None
+    """The difference as a share of the baseline's mean."""
     detectable: bool
+    """Whether the adjusted interval leaves out zero, or an exact difference is not zero."""
     differing: int | None
     """The deals on which this measure is not the baseline's."""
     fraction: Ratio | None = None
@@ -107,11 +111,13 @@ class Difference:
     """How a variant differs from the baseline, in every measure."""
 
     paired: bool
+    """Whether the two variants played the same deals, and are compared deal by deal."""
     pairs: int | None
     """The deals that both variants finished."""
     differing: int | None
     """The deals whose outcome or any built-in measure is not the baseline's."""
     winner_changed: float | None
+    """The share of the `pairs` that had another winner than in the baseline."""
     rounds: MeasureChange
     """Each other measure has a field too. It is None if the run did not tally it."""
     counts: dict[str, MeasureChange]
@@ -132,7 +138,7 @@ class Example:
 
 @attrs.frozen(kw_only=True)
 class Within:
-    """The share of all games that are over after so many rounds, or cards laid."""
+    """The share of all games that are over by one limit of `--within`, at one pace."""
 
     limit: str
     rounds: int | None = None

@@ -1,4 +1,8 @@
-"""Deciding whether a difference is real. Tables, sentences and pages only word these verdicts."""
+"""Deciding what a report may claim: whether a difference is real, and which measure to judge by.
+
+These functions read a finished `Analysis`. Tables, sentences and pages only put their answers into
+words, so that they cannot disagree with each other.
+"""
 
 import enum
 
@@ -18,17 +22,19 @@ class Verdict(enum.Enum):
     """What can be said of a variant's difference from the baseline in one measure."""
 
     CLEAR = enum.auto()
-    """There is one: its interval leaves out zero, or it is exact and not zero."""
+    """The difference is real: its interval leaves out zero, or it is exact and not zero."""
     NONE_FOUND = enum.auto()
     """Its interval holds zero, or it is exactly zero."""
     TOO_FEW_GAMES = enum.auto()
     TOO_RARE = enum.auto()
     """The variants are unpaired, and the measure is 0 in nearly all their games."""
     FEW_DEALS_DIFFER = enum.auto()
+    """The variants are paired, and differ on too few deals to give an interval."""
     NO_DEAL_DIFFERS = enum.auto()
     NOTHING_TO_COMPARE = enum.auto()
     """No deal has the measure in both variants."""
     NOT_TALLIED = enum.auto()
+    """The run has no tally of the measure for one of the two variants."""
 
 
 def verdict(analysis: Analysis, result: VariantResult, measure: Measure) -> Verdict:
@@ -72,7 +78,7 @@ def _clearly_apart(
 
 @attrs.frozen
 class Ranking:
-    """The variants in order of their mean in one measure."""
+    """The variants in order of their mean in one measure, and which of them can be told apart."""
 
     _analysis: Analysis
     measure: Measure
@@ -104,10 +110,10 @@ class Ranking:
 
 
 def advantage_measure(analysis: Analysis) -> Measure:
-    """The measure that shows truly whether a variant favours seat 1.
+    """Choose the measure by which to judge seat 1's advantage: `wins` or `decided-wins`.
 
-    That is `wins`, unless draws or endless games make it tell another story than `decided-wins`:
-    they can hide an edge, or take wins from every seat alike and so pass for a handicap.
+    It is `wins`, a share of all games, unless draws or endless games make that misleading. They can
+    hide an advantage, or take wins from every seat alike and so pass for a handicap.
     """
     if analysis.measure == DECIDED_WINS:
         return DECIDED_WINS
@@ -115,6 +121,7 @@ def advantage_measure(analysis: Analysis) -> Measure:
 
 
 def _wins_mislead(analysis: Analysis, result: VariantResult) -> bool:
+    """Whether a variant's change in `wins` and in `decided-wins` differ in direction or size."""
     if all(each.decided == each.games for each in (result, analysis.results[0])):
         return False
     plain, decided = change_of(result, WINS), change_of(result, DECIDED_WINS)
@@ -131,7 +138,7 @@ def _direction(change: MeasureChange) -> int:
 
 
 def conclusion_measure(analysis: Analysis) -> Measure:
-    """The measure that a report's conclusion is about."""
+    """The measure to conclude on: the leading one, or `decided-wins` if `wins` would mislead."""
     return advantage_measure(analysis) if analysis.measure == WINS else analysis.measure
 
 
@@ -142,9 +149,9 @@ def undecided_games_matter(result: VariantResult) -> bool:
 
 
 def notable_wins(analysis: Analysis) -> list[VariantResult]:
-    """The variants whose change in seat 1's edge is worth telling unasked, the largest first.
+    """The variants that change seat 1's wins enough to be mentioned unasked, the largest first.
 
-    The change must be at least a point, and twice its margin of error.
+    The change must be at least a percentage point, and twice its margin of error.
     """
     measure, seats = advantage_measure(analysis), len(analysis.results[0].win_shares)
     notable = []

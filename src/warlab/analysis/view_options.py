@@ -1,4 +1,9 @@
-"""How a run is to be shown. Each view option is declared here, and nowhere else."""
+"""The *view*: the options that say how a run is shown, as opposed to what is played.
+
+Each is declared once, as a field of `View`. Its flag, its Python keyword and its key in an
+experiment file are all made from that field. A saved run can be shown with another view, but only
+as far as it tallied what that view needs, so `comparison.make_request` reads the view before play.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -17,7 +22,7 @@ from warlab.plumbing.words import normal, whole_number
 from warlab.runs.splits import split_name, split_order
 
 LEADING = "measure"
-"""As a column, this stands for the mean of whichever measure leads."""
+"""The column name that stands for the mean of the leading measure, whichever that is."""
 
 _MEASURE_NAMES = ", ".join(normal(measure.name) for measure in MEASURES)
 
@@ -36,6 +41,7 @@ class Deadline:
 
     @classmethod
     def parse(cls, value: object) -> "Deadline":
+        """Read a time such as `20m`, or a number of rounds such as `500`."""
         text = str(value).strip().lower()
         if seconds := seconds_in(text):
             return cls(text, seconds)
@@ -185,21 +191,22 @@ class View:
 
     @property
     def needs_course(self) -> bool:
-        """Whether it shows anything that only a run which tracks its games' course has."""
+        """Whether the view needs each game's cards tracked round by round, as for comebacks."""
         words = filter(None, (self.measure, self.sort, *self.columns, *self.by))
         named = (find_measure(normal(word).strip("+-").removesuffix("-diff")) for word in words)
         return self.comebacks or any(measure and measure.needs_course for measure in named)
 
     @property
     def pace(self) -> tuple[float, ...]:
-        """Seconds for each of `timed_by`: one number, or the quickest and the slowest."""
+        """The seconds for a round or a card: one number, or the quickest and the slowest."""
         return self.seconds_per_card or self.seconds_per_round or (1.0, 2.0)
 
     @property
     def timed_measure(self) -> Measure:
-        """What the pace is multiplied by to give a game's time."""
+        """The measure that the pace multiplies to give a game's time: rounds, or cards laid."""
         return CARDS_LAID if self.seconds_per_card else LENGTH
 
     @property
     def timed_by(self) -> str:
+        """The name of `timed_measure`, which is also its field in a `VariantResult`."""
         return self.timed_measure.name

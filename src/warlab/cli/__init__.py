@@ -1,7 +1,10 @@
 """The `warlab` program: it finds the commands, runs one, and turns errors into exit codes.
 
-Each module in this folder that has a `command` is a command. It imports the library only when it
-runs, so that `--help` is quick.
+Each module in this folder that has a `command` is a command, and that function's docstring is its
+help. It imports the library only when it runs, so that `--help` is quick.
+
+Most flags are not declared here. `shared.flags` makes them from the fields of `Request`, `View` and
+`SearchOptions`, which the Python functions take too.
 """
 
 import gc

@@ -1,4 +1,4 @@
-"""`warlab compare`: play variants on the same deals, and write the report."""
+"""`warlab compare`: makes the request, has it played, and writes the report."""
 
 from typing import Any
 

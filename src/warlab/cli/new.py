@@ -1,4 +1,4 @@
-"""`warlab new`: writing a rule file, a variant file or a plugin package to start from."""
+"""`warlab new`: writes a rule file, a variant file or a plugin package to start from."""
 
 from pathlib import Path
 

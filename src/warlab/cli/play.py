@@ -1,4 +1,4 @@
-"""`warlab play`: one game round by round, or a row for each deal of a file."""
+"""`warlab play`: prints one game round by round, or a row for each deal of a file."""
 
 import json
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,4 @@
-"""`warlab report`: write the report of a saved run, with no game played."""
+"""`warlab report`: writes the report of a saved run, with no game played."""
 
 from typing import Any
 

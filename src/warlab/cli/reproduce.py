@@ -1,4 +1,4 @@
-"""`warlab reproduce`: set published figures beside ours."""
+"""`warlab reproduce`: plays the variants that have published figures, and prints both sets."""
 
 from typing import Any
 

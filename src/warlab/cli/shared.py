@@ -1,4 +1,9 @@
-"""Options and output that several commands have in common."""
+"""The options that several commands have in common, and how all of them print.
+
+While a command runs, `sys.stdout` points at stderr, so that a rule's `print` cannot spoil a CSV or
+JSON result. A command therefore writes with `say` or to `real_stdout`, and never with a bare
+`print`.
+"""
 
 import contextlib
 import sys
@@ -13,6 +18,7 @@ from warlab.plumbing.words import normal, printable
 from warlab.runs.planning.request import Request
 
 INTERRUPTED = 130
+"""The exit code after Ctrl-C."""
 
 
 def flags(holder: type, *names: str) -> Callable[[F], F]:
@@ -39,6 +45,7 @@ plot_option = click.option("--plot", metavar="FILE", help="Draw a picture: .png,
 
 
 def format_option(*formats: str, default: str | None = None) -> Callable[[F], F]:
+    """Return a decorator that adds --format. The help names the first format as the default."""
     return click.option(
         "--format",
         type=click.Choice(formats, case_sensitive=False),

@@ -1,4 +1,9 @@
-"""The names that `--columns` and `--sort` take, and which columns a table shows."""
+"""The names that `--columns` and `--sort` take, and which columns a table shows.
+
+This module decides *which* columns there are, and checks the names before play. `columns.py` makes
+each one's heading and cells. So a new column needs a name in `NAMES`, and a case in
+`columns.columns`.
+"""
 
 import re
 from collections.abc import Sequence
@@ -25,6 +30,7 @@ from warlab.plumbing.words import normal
 STATISTICS = ("sd", "median", "mode", "min", "max")
 TAIL = ("p90", "p99", "p99.9")
 UNWON = {"draws": "draw", "cycles": "cycle", "cutoffs": "cutoff"}
+"""The columns for games that nobody won, each with its field of `Outcomes`."""
 BY_NAME = ("name", "variant")
 NAMES = (
     *("mean", *STATISTICS, *TAIL, "minutes"),

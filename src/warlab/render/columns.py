@@ -1,4 +1,8 @@
-"""The columns of the comparison table: each one's heading, text and raw values."""
+"""The columns of the comparison table: each one's heading, text and raw values.
+
+`column_names.py` chooses the columns. `grids.py` then uses their text for a table, and `exports.py`
+their raw values for a CSV.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -34,14 +38,14 @@ _NO_FIGURE = {
 
 @attrs.frozen
 class Column:
-    """One column, as functions of a variant's figures."""
+    """One column: its heading, and the functions that give its cell for a variant."""
 
     heading: str
     text: Callable[[VariantResult], str]
     fields: Callable[[VariantResult], Fields]
     """Raw values for CSV and pandas. The first is what `--sort` goes by."""
     about_outcomes: bool = False
-    """Such columns move to a second table first, if one is too wide."""
+    """Whether it is about how games end. Such columns move first if a table must be split."""
 
 
 def in_order(analysis: Analysis) -> list[VariantResult]:
@@ -124,16 +128,19 @@ def _bounds(prefix: str, interval: Interval | None) -> Fields:
 
 
 def mean_fields(measure: str, mean: float | None, interval: Interval | None) -> Fields:
+    """The CSV fields for a mean and the ends of its interval."""
     return {f"{measure}_mean": mean, **_bounds(f"{measure}_mean", interval)}
 
 
 def share_fields(prefix: str, figure: Share | None) -> Fields:
+    """The CSV fields for a share, the ends of its interval, and its count."""
     share, count = (figure.share, figure.count) if figure else (None, None)
     bounds = _bounds(f"{prefix}_share", figure.ci95 if figure else None)
     return {f"{prefix}_share": share, **bounds, prefix: count}
 
 
 def _statistic(name: str) -> Column:
+    """The column of one statistic of the length in rounds, such as the median."""
     write = numbers.plain if name == "sd" else numbers.whole
     return Column(
         name,

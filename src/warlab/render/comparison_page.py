@@ -43,7 +43,7 @@ def as_html(analysis: Analysis) -> str:
 
 
 def caption(analysis: Analysis) -> str:
-    """The words under the leading table, which say what it rests on."""
+    """The words under a page's first table: how many games it rests on, and at what pace."""
     return " ".join(_captions(analysis))
 
 

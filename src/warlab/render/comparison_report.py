@@ -1,4 +1,8 @@
-"""A comparison in every format, and as a picture."""
+"""The report of `compare` and `report`: the order of its parts, in every format and as a picture.
+
+The public `Comparison` extends this class. The HTML page has a layout of its own, in
+`comparison_page.py`.
+"""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, overload

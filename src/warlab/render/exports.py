@@ -1,4 +1,4 @@
-"""A comparison for programs: what its JSON and its CSV hold."""
+"""A comparison as data for programs: the document of `--format json`, and the rows of its CSV."""
 
 import re
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from warlab.render.prose.caveats import caveats
 from warlab.render.prose.sentences import shared_rules
 
 FORMAT = 1
+"""The version of the JSON document's layout."""
 
 
 def as_dict(analysis: Analysis) -> dict[str, Any]:

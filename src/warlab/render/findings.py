@@ -1,4 +1,8 @@
-"""`Findings`, the result of `warlab.find`: a search's suggestions as a report in any format."""
+"""`Findings`, the result of `warlab.find`: a search's suggestions as a report in any format.
+
+`search` makes the `SearchResult`, and `prose/finding_words.py` writes the sentences that this lays
+out.
+"""
 
 import math
 from collections.abc import Iterator

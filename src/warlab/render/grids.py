@@ -1,4 +1,8 @@
-"""The tables of a comparison, as grids of text that each format lays out in its own way."""
+"""The tables of a comparison, as grids of text that each format lays out in its own way.
+
+A terminal shows all of `full_grids`. A page opens with `leading_grid`, and folds the full ones
+away.
+"""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -81,7 +85,7 @@ def _group_grid(analysis: Analysis, split: str) -> Grid:
 
 
 def comeback_grid(analysis: Analysis, everyday: bool = False) -> Grid:
-    """How often seat 1 wins from each round count of cards. `everyday` gives round figures."""
+    """The table of seat 1's wins from some counts of cards. `everyday` gives whole percentages."""
 
     def write(share: Share) -> str:
         is_rough = share.ci95 and share.ci95[1] - share.ci95[0] > _WIDEST_FOR_A_ROUND_FIGURE
@@ -146,7 +150,7 @@ def _effect_grids(analysis: Analysis) -> Iterator[Grid]:
 
 
 def leading_grid(analysis: Analysis) -> Grid:
-    """The one table that goes with a page's answer."""
+    """The table that a page opens with, chosen to suit the comparison's topic."""
     if topic_of(analysis) is Topic.GROUPS:
         return unlabelled(analysis, _group_grid(analysis, analysis.view.by[0]))
     if topic_of(analysis) is Topic.EFFECTS:

@@ -1,4 +1,4 @@
-"""`--histogram`: each variant's spread of the leading measure, drawn with characters."""
+"""`--histogram`: a bar chart of each variant's games by the leading measure, drawn in text."""
 
 import itertools
 from collections.abc import Iterator, Sequence

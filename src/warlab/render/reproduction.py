@@ -1,4 +1,4 @@
-"""The result of `warlab reproduce`, in every format."""
+"""The report of `warlab reproduce`: the records from `analysis/published.py`, in every format."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

@@ -25,7 +25,7 @@ def find_command(plan: SearchPlan, start: Sequence[RuleRecord]) -> str | None:
 
 
 def compare_command(plan: SearchPlan, mix: Mix, has_cutoffs: bool) -> str | None:
-    """Return the command that gives a mix's confirmed figures, or None as `find_command` does."""
+    """Return the command that gives a mix's confirmed figures, or None if a rule was an object."""
     goal, settings = plan.goal, plan.settings
     variants = [plan.resolver.arguments(plan.variant(each)) for each in dict.fromkeys([(), mix])]
     if None in variants:

@@ -28,7 +28,7 @@ _WINS_STEP, _LOG_LENGTH_STEP = 0.05, 0.3
 
 
 class GoalStatus(enum.Enum):
-    """How a sample compares with a goal, from best to worst."""
+    """Whether a sample meets a goal, is too close to call, or misses it. The best is first."""
 
     MEETS = enum.auto()
     TOO_CLOSE = enum.auto()
@@ -48,7 +48,7 @@ class Profile:
 
 @attrs.frozen(kw_only=True)
 class Sample:
-    """The counts from some games of one variant that a goal is judged by."""
+    """The counts that a goal is judged by, from some games of one variant."""
 
     games: int
     cycles: int
@@ -88,7 +88,7 @@ class Goal:
     seat: int = 1
     """The seat whose share of the decided games must be within `wins`."""
     share: Fraction
-    """How many games must be over by the deadline."""
+    """The share of games that must be over by the deadline."""
     wins: Interval | None
     is_fair: bool
     """Whether `wins` was asked for as an equal share."""
@@ -119,7 +119,7 @@ class Goal:
 
     @property
     def goal_values(self) -> dict[FromGoal, str]:
-        """The text for each kind of option that a rule leaves to the goal."""
+        """The values, as text, for the options that a goal sets: a timer's time and pace."""
         if not self.seconds or self.timed_by != "rounds":
             return {}
         return {"time": self.view.within[0].label, "pace": f"{self.view.pace[-1]:.15g}"}
@@ -152,7 +152,7 @@ class Goal:
         )
 
     def status(self, sample: Sample, caution: float = 1) -> GoalStatus:
-        """Return the worst of the `statuses`."""
+        """Judge a sample by the part of the goal that it does worst in."""
         statuses = self.status_by_part(sample, caution).values()
         return max(statuses, key=lambda status: status.value)
 
@@ -174,7 +174,10 @@ class Goal:
         return found
 
     def distance(self, profile: Profile) -> float:
-        """Return how far the figures are from the goal: 0 if they meet it, 1 for 5 points off."""
+        """Return how far the figures are from the goal, or 0 if they meet it.
+
+        One unit is 5 percentage points of wins, or games that are about a third too long.
+        """
         return sum(self._misses(profile))
 
     def _misses(self, profile: Profile) -> Iterator[float]:

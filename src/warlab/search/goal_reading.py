@@ -19,6 +19,7 @@ _NARROWEST_WINS = Fraction(2, 100)
 
 
 def read_goal(options: SearchOptions, seats: int) -> Goal:
+    """Make the goal from the options, and refuse one that is missing or contradicts itself."""
     if not options.within and options.share is not None:
         raise InputError("--share is the share of games over by a limit. Add one: --within 15m")
     if len(options.within) > 1:
@@ -83,6 +84,7 @@ def _percentages(flag: str, value: object, examples: str) -> list[Fraction]:
 
 
 def read_share(value: object) -> Fraction:
+    """Read --share, which is one percentage, as a fraction."""
     share, *more = _percentages("--share", value, "95%")
     if more or not share:
         raise InputError(f"--share takes one percentage above 0, such as 95%, not {value!r}.")
@@ -114,6 +116,7 @@ def read_wins(value: object, seats: int) -> Interval | None:
 
 
 def read_mean(value: object) -> Interval:
+    """Read --mean as a range of rounds, either end of which may be left open."""
     ends = _ends(re.sub(r"\s*rounds?\s*$", "", value) if isinstance(value, str) else value)
     try:
         low_end, high_end = ends

@@ -47,6 +47,7 @@ class SearchPlan:
 def plan_search(
     options: SearchOptions, resolver: Resolver, start: Variant, seats: int
 ) -> SearchPlan:
+    """Check the options and fill in their defaults. `seats` is that of the starting game."""
     check_players(options.players, seats)
     goal = read_goal(options, seats)
     rules = DEFAULT_MAX_RULES if options.max_rules is None else options.max_rules

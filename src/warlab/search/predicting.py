@@ -40,6 +40,7 @@ class Predictor:
         self._weight[kind] += trust * expected**2
 
     def predict(self, kind: Hashable, one: Profile, other: Profile) -> Profile:
+        """Predict the figures of a mix from those of its two halves."""
         start = self._start
         edge = self._joint_edge(one, other) * self._agreement[kind] / self._weight[kind]
         odds = math.exp(min(_log_odds(start) + edge, _LARGEST_LOG_ODDS))

@@ -35,7 +35,12 @@ _HARD_TO_PLAY = 0.3
 
 
 def promising(goal: Goal, trials: Trials, size: int, tried: Container[Mix]) -> list[Mix]:
-    """Return untried mixes of this size, likeliest first. Each adds a change to one that missed."""
+    """Return untried mixes of this size, likeliest first.
+
+    Each is made of two *halves* that missed the goal: a mix that is one smaller, and a single
+    change. Its score is the predicted distance from the goal, plus penalties that favour mixes
+    which are easy to play and differ from the answers so far.
+    """
     missed = [mix for mix, trial in trials.items() if trial.status is GoalStatus.MISSES]
     singles = [mix for mix in missed if len(mix) == 1]
     parents = sorted(
@@ -126,7 +131,7 @@ def _is_over_too_soon(goal: Goal, trial: Trial) -> bool:
 
 
 def good_answers(goal: Goal, trials: Trials) -> list[Mix]:
-    """Return the answers that count towards ending the search: unlike, and not lopsided."""
+    """Return the answers that count towards ending the search: not lopsided, no rule shared."""
     return without_shared_rules(mix for mix in best(goal, trials) if not trials[mix].is_lopsided)
 
 
@@ -141,6 +146,7 @@ def difficulty(mix: Mix) -> tuple[float, bool]:
 
 
 def is_set_by_goal(mix: Mix) -> bool:
+    """Return whether a mix has a rule whose option the goal sets, as a deadline sets a timer."""
     return any(change.is_set_by_goal for change in mix)
 
 
@@ -178,7 +184,7 @@ def without_shared_rules(ranked: Iterable[Mix]) -> list[Mix]:
 
 
 def varied(ranked: list[Mix]) -> list[Mix]:
-    """Pick the `without_shared_rules` mixes. If they are too few, add some that share a rule with those."""
+    """Pick mixes that share no rule. If those are too few, add some that do share one."""
     chosen = without_shared_rules(ranked)
     for mix in ranked:
         if len(chosen) < FEW_ANSWERS and not any(_rules(other) <= _rules(mix) for other in chosen):

@@ -1,8 +1,9 @@
 """Screening the candidates of a search: playing each only for as long as it takes to judge it.
 
-A trial looks at its games after 128 of them, after 512, and so on. It stops as soon as the status
-is clear enough for its purpose. Every candidate plays the same game numbers, so the result depends
-on the seed alone, and not on which worker played it.
+A *candidate* is the variant that a mix makes of the starting game. Its trial is a sequential test:
+it looks at the games after 128 of them, after 512, and so on, and stops as soon as it is clear
+enough whether they meet the goal. Every candidate plays the same game numbers, so the result
+depends on the seed alone, and not on which worker played it.
 """
 
 import zlib
@@ -93,6 +94,7 @@ class Screening:
         """Do nothing: each kernel is loaded when a candidate first needs it."""
 
     def play(self, place: int, _count: int, stop: Stop) -> Trial | WarlabError | None:
+        """Give the candidate at this place its trial. Return None if the search was stopped."""
         try:
             return self._trial(self.variants[place], stop)
         except StartAgainError as error:

@@ -83,6 +83,7 @@ class _Searcher:
         return self._answers().result(tried=len(self._tried - {()}))
 
     def _answers(self) -> Confirmation:
+        """Screen the starting game and ever larger mixes, and confirm the ones to offer."""
         for error in self._screen([()], thorough=True, jobs=1).values():
             raise type(error)(f"Cannot search from {self._plan.start.name}. {error}")
         if self._trials[()].status is not GoalStatus.MISSES:
@@ -139,8 +140,8 @@ class _Searcher:
     def _next_mixes(self, size: int) -> list[Mix]:
         """Return the next batch of mixes to screen.
 
-        If the starting game runs late, a rule that the goal sets, such as a timer, is sure of
-        some places until it is in an answer.
+        If the starting game runs late, part of the batch is reserved for mixes with a rule that the
+        goal sets, such as a timer, until one of those is an answer.
         """
         mixes = ranking.promising(self._goal, self._trials, size, self._tried)
         runs_late = (

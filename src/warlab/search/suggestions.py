@@ -1,4 +1,4 @@
-"""The records of what a search found. `render/findings.py` words them."""
+"""The records of what a search found. `confirming` makes them, and `render.findings` shows them."""
 
 from collections.abc import Mapping, Sequence
 

@@ -38,7 +38,7 @@ class Grid:
     headings: list[str]
     rows: list[list[str]]
     secondary: frozenset[int] = frozenset()
-    """The columns that move to a second table first, if one is too wide."""
+    """The indices of the columns that move to a second table first, if this one is too wide."""
     left: int = 1
     """How many columns hold words, and are aligned left."""
     may_split: bool = True

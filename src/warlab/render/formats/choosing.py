@@ -39,7 +39,7 @@ def picture_format(path: PathLike) -> str:
 
 
 def check_plot(path: PathLike | None) -> None:
-    """Refuse a plot that could not be drawn. With no path, it is returned and not saved."""
+    """Refuse a plot that could not be drawn. `path` is None if the figure is not to be saved."""
     if path is None:
         _need_plot_extra("A plot", "matplotlib")
     else:

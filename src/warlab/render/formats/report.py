@@ -1,4 +1,9 @@
-"""The base class of what `compare`, `report`, `find` and `reproduce` return, in any format."""
+"""The base class of every command's report, which writes it in the format that is asked for.
+
+A subclass supplies its content four ways: as blocks (for a terminal, Markdown and a notebook), as a
+dictionary (JSON), as rows (CSV) and as a page (HTML). A new format needs a case in `Report.render`,
+and a name in `choosing.FORMATS`.
+"""
 
 import csv
 import io
@@ -28,7 +33,7 @@ class Report(ABC):
 
     @abstractmethod
     def _blocks(self) -> Iterable[Block]:
-        """What a terminal, Markdown and a notebook show."""
+        """The report's titles, paragraphs and tables, for a terminal, Markdown or a notebook."""
 
     @abstractmethod
     def _page(self) -> str:

@@ -1,6 +1,8 @@
-"""Single games for people to follow, in a terminal or in the lab.
+"""Single games for people to follow, in `warlab play` or in the lab.
 
-`recording` watches the reference engine and makes the `records` of a game, with the help of
-`decisions`, `moves`, `scores` and `narration`. `played` runs that, and `transcript` prints the
-records. `deal_results` is the report on a list of deals.
+Start at `played`, which plays a game on the reference engine with a recorder attached. `recording`
+turns what happens into `records`, one for each deal and round. It gets its sentences from
+`decisions`, `pair_results`, `moves`, `scores` and `narration`. `transcript` prints the records, and
+the lab sends them to its page. Apart from all that, `deal_results` is the report on a list of
+deals.
 """

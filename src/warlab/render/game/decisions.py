@@ -1,4 +1,4 @@
-"""Listening to the hooks' answers during one game, to learn which rule decided what."""
+"""Working out which rule decided what, from the hooks' answers that the recorder passes on."""
 
 from typing import Any
 
@@ -34,7 +34,7 @@ class DecisionLog:
         return self._rules.get((hook_name, seat))
 
     def hear(self, hook: Hook, question: Question, answer: Any) -> Note | PairResult | None:
-        """Take in one answer, and return what the round's record needs of it."""
+        """Take in one answer. Return a note if it needs one, or the result if it is a battle's."""
         rule = _rule_of(question)
         self._rules[hook.name, question.seat or None] = rule
         match hook.name:
@@ -66,6 +66,7 @@ class DecisionLog:
         return None
 
     def _pair_result(self, battle: Question, answer: int) -> PairResult:
+        """Record how two cards compared, which rule is behind it, and whether it would surprise."""
         strengths, self._strengths = self._strengths, []
         # A live value is asked for again with each strength, and that one decides.
         cards = {battle.seat: battle.card, battle.other_seat: battle.other}

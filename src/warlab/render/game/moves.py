@@ -1,4 +1,4 @@
-"""The notes about the cards that rules move after a round."""
+"""The notes in a game's record about the cards that rules move after a round."""
 
 from collections.abc import Callable, Sequence
 

@@ -1,4 +1,7 @@
-"""The sentences for a short seat, for a limit and for a game's ending, and joining alike notes."""
+"""The recorder's sentences for a seat that is short of cards, for a limit and for a game's end.
+
+It also joins the notes that say the same of several seats, to save room on a page.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -26,7 +29,7 @@ class ShortSeat(NamedTuple):
     seat: int
     holds: int
     action: Shortage | None
-    """What it was told to do. None with score piles, where no rule is asked."""
+    """What a rule told the seat to do. None with score piles, where no rule is asked."""
     rule: str | None
     has_borrowed: bool = False
 

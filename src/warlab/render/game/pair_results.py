@@ -1,8 +1,8 @@
-"""The notes that say why a surprising card won, or why unequal cards tied.
+"""The notes in a game's record that say why a surprising card won, or why unequal cards tied.
 
-A battle compares every pair of seats, so eight seats give 28 pair_results. Only those that explain the
-result get a note: the ones that involve a leader, which is a seat that nobody beat. A card that no
-leader beat also has its surprising defeat noted.
+A battle compares every pair of seats, so eight seats give 28 results. Only those that explain the
+outcome get a note: the ones that involve a *leader*, which is a seat that nobody beat. A card that
+no leader beat also has its surprising defeat noted.
 """
 
 from collections import defaultdict
@@ -26,7 +26,7 @@ class PairResult:
     is_tie: bool
     rule: str | None
     is_surprising: bool
-    """Whether someone who knows only the classic game would expect another verdict."""
+    """Whether someone who knows only the classic game would expect another result."""
     is_routine: bool
     """Whether it follows from the values shown, and the order that holds all through the game."""
 

@@ -50,6 +50,7 @@ def record_game(
 def played_game(
     single: SingleGame, players: Players, longest: int | None = LONGEST_WHOLE_GAME
 ) -> PlayedGame:
+    """Play a game, and collect all that the lab needs to show it."""
     records: list[GameRecord] = []
     result = record_game(
         single, players, records.append, longest, history := History(), for_page=True

@@ -149,6 +149,7 @@ class GameRecorder:
         self._emit_last_round()
 
     def _emit_last_round(self) -> None:
+        """Emit the round that was held back, now that nothing more can be added to it."""
         if last := self._last:
             if self._for_page:
                 for notes in (last.before, *(step.notes for step in last.steps), last.after):
@@ -223,6 +224,7 @@ class GameRecorder:
     # The round's record
 
     def _end_round(self, held: tuple[int, ...]) -> None:
+        """Make the round's record, and hold it back. `held` is empty if an error cut it short."""
         state = self._state
         steps = [self._battle(depth) for depth in range(state.depth + 1)]
         fought = any(card.face_up for cards in steps[-1].cards for card in cards)
@@ -242,6 +244,7 @@ class GameRecorder:
         self._start_round()
 
     def _battle(self, depth: int) -> Battle:
+        """Make the record of one battle. `depth` is 0 for the first, and then counts war steps."""
         state, log = self._state, self._logs[depth]
         laid: list[list[ShownCard]] = [[] for _ in state.seats]
         for entry in state.pot:
@@ -288,6 +291,7 @@ class GameRecorder:
     # Cards
 
     def _shown(self, place: int, seat: int, face_up: bool, log: _BattleLog | None) -> ShownCard:
+        """The card at this place in the deck, with the value that it had in the battle."""
         card = self._book.setup.decks[seat - 1][place]
         value = log.values.get((seat, card), card.value) if log else card.value
         return ShownCard(

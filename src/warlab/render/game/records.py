@@ -48,6 +48,7 @@ def number(value: float) -> str:
 
 
 def spelt(cards: Sequence[ShownCard], for_page: bool = False) -> str:
+    """Write cards as text, with spaces between them."""
     return " ".join(card.written(for_page) for card in cards)
 
 
@@ -77,7 +78,7 @@ class Battle:
     """A round's first battle, or one step of its war."""
 
     cards: tuple[Cards, ...]
-    """For each seat, as laid."""
+    """The cards that each seat laid, in the order laid."""
     scores: tuple[str | None, ...]
     """Each seat's score with its working, where several cards are turned up."""
     tied: bool
@@ -111,9 +112,11 @@ GameRecord = PlayedDeal | PlayedRound | Gap
 
 
 class Excerpt:
-    """Passes on a game's records, with a `Gap` for the middle of one over `longest` rounds.
+    """Passes a game's records to `emit`, but leaves out the middle of a very long game.
 
-    The length is known only at the end, so the records after the opening rounds are held back.
+    A game of over `longest` rounds keeps only its opening and closing rounds, with a `Gap` between
+    them. The length is known only at the end, so the records after the opening rounds are held
+    back.
     """
 
     def __init__(self, emit: Callable[[GameRecord], None], longest: int | None) -> None:

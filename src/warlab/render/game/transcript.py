@@ -35,6 +35,7 @@ class Transcript:
             yield "A number after a card, as in 3h[15], is what it counts as."
 
     def lines(self, record: GameRecord) -> Iterator[str]:
+        """The lines for one deal, round or gap."""
         if isinstance(record, Gap):
             left_out = f"Rounds {record.first:,} to {record.last:,} are left out."
             yield f"\n{_MARGIN}{left_out} --all-rounds shows them.\n"

@@ -1,4 +1,4 @@
-"""Making a figure in warlab's style, and handing it over.
+"""Making a Matplotlib figure in warlab's style, and saving it once it is drawn.
 
 The style is set on each figure and its axes, and never in rcParams, which every thread shares.
 """
@@ -41,6 +41,7 @@ def new_figure(width: float, height: float) -> Figure:
 
 
 def new_axes(figure: Figure, title: str, place: Any = 111) -> Axes:
+    """Add axes in warlab's style. `place` is as for Matplotlib's `add_subplot`."""
     axes: Axes = figure.add_subplot(place, facecolor="white", axisbelow=True)
     axes.set_title(title, loc="left", size=11, color=INK)
     axes.spines[["top", "right"]].set_visible(False)

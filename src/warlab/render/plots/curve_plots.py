@@ -1,4 +1,4 @@
-"""Pictures with a curve for each variant."""
+"""The panels that have a curve for each variant: of its lengths, its comebacks or its groups."""
 
 from collections.abc import Sequence
 from fractions import Fraction

@@ -18,6 +18,7 @@ def _fonts() -> list["mpl.ft2font.FT2Font"]:
 
 
 def names() -> list[str]:
+    """The names of the installed fonts that `families` comes to, for an SVG to ask for."""
     return list(dict.fromkeys(font.family_name for font in _fonts()))
 
 

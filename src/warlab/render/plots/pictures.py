@@ -40,7 +40,10 @@ class Panel:
 
 
 def panels(analysis: Analysis, always_wins: bool = False) -> list[Panel]:
-    """Choose a comparison's pictures, with what was asked about first."""
+    """Choose a comparison's pictures, with what was asked about first.
+
+    `always_wins` adds the picture of who wins even where no variant changes that notably.
+    """
     others = _measure_panels(analysis, always_wins)
     return [comeback_panel(analysis), *others] if comeback_words.are_shown(analysis) else others
 
@@ -93,7 +96,7 @@ def _measure_panels(analysis: Analysis, always_wins: bool) -> list[Panel]:
 
 
 def leading_panel(analysis: Analysis) -> Panel:
-    """The one picture that goes with a page's answer."""
+    """The picture that a page opens with, chosen to suit the comparison's topic."""
     topic = topic_of(analysis)
     if topic is Topic.GROUPS:
         return _group_panel(analysis, analysis.view.by[0])

@@ -30,6 +30,7 @@ class Quantity:
 
 
 def axis_name(analysis: Analysis, measure: Measure) -> str:
+    """The label for an axis that shows a measure, with its unit."""
     if measure == LENGTH:
         return "length (rounds)"
     name = drawing.label(columns.label(analysis, measure))
@@ -45,6 +46,7 @@ def pace_in_words(analysis: Analysis) -> str:
 
 
 def mean_of(analysis: Analysis, measure: Measure) -> Quantity:
+    """The quantity that is each variant's mean in a measure."""
     name = "mean length" if measure == LENGTH else drawing.label(columns.label(analysis, measure))
     return Quantity(
         name,
@@ -57,7 +59,7 @@ def mean_of(analysis: Analysis, measure: Measure) -> Quantity:
 
 
 def over_within(deadline: Deadline) -> Quantity:
-    """The share of games that are over by a deadline."""
+    """The quantity that is each variant's share of games over by a deadline."""
 
     def share(_analysis: Analysis, result: VariantResult) -> Estimate:
         over = at_slowest_pace(result, deadline).over

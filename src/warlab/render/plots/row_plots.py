@@ -1,4 +1,4 @@
-"""Pictures with a row for each variant."""
+"""The panels that have a row for each variant: its value, its difference, or how its games end."""
 
 import re
 import textwrap

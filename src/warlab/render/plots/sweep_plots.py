@@ -1,4 +1,7 @@
-"""Pictures of a sweep: a line for each value of its other options, or a heat map."""
+"""The panel for a sweep, with one swept option along the bottom.
+
+Each setting of the other options is a line or, where lines could not be read, a row of a heat map.
+"""
 
 import re
 
@@ -28,7 +31,7 @@ class SweepLayout:
     across: str
     """The option along the bottom."""
     rows: dict[str, dict[str, VariantResult]]
-    """By what else the variants have, and then by the value of `across`."""
+    """The variants, by their other options and then by their value of `across`."""
 
     @property
     def results(self) -> list[VariantResult]:

@@ -1,4 +1,7 @@
-"""The answer to what was asked, in everyday words, for the top of a page."""
+"""The paragraphs at the top of a page, which answer the user's question in everyday words.
+
+`topic.py` works out what the question is. `sentences.py` has a terminal's terser conclusion.
+"""
 
 from collections.abc import Callable, Iterator
 
@@ -27,11 +30,11 @@ class Answer:
     """A page's answer. Each text is a short paragraph."""
 
     lead: str
-    """It answers the most particular question."""
+    """The answer to the question that the options ask."""
     cautions: list[str]
-    """What nobody should read the lead without."""
+    """Warnings without which the lead could mislead, such as that some games never end."""
     more: list[str]
-    """The other questions, asked or not."""
+    """The answers to the other questions that the run has figures for."""
 
 
 def answer(analysis: Analysis) -> Answer:
@@ -56,7 +59,7 @@ def answer(analysis: Analysis) -> Answer:
 
 
 def at_slowest_pace(result: VariantResult, deadline: Deadline) -> Within:
-    """The games that are over by a deadline, if play goes at the slow end of its pace."""
+    """The share of a variant's games that are over by a deadline, at the slow end of the pace."""
     return next(within for within in result.within if within.limit == deadline.label)
 
 
@@ -66,6 +69,7 @@ def _quoted(analysis: Analysis, label: str) -> str:
 
 
 def _with(analysis: Analysis, label: str) -> str:
+    """The words ` with LABEL`, or nothing if there is only one variant."""
     return f" with {_quoted(analysis, label)}" if len(analysis.results) > 1 else ""
 
 
@@ -93,6 +97,7 @@ def _joined(*parts: str) -> str:
 
 
 def in_time(analysis: Analysis, deadline: Deadline) -> str:
+    """Say what chance each variant has of being over by a deadline."""
     shares = {r.label: at_slowest_pace(r, deadline).over.share or 0 for r in analysis.results}
     chances = _each(analysis, shares, rough_percent)
     text = f"The chance of finishing within {limit_in_words(deadline)} is {chances}."
@@ -138,6 +143,7 @@ def _other_seats(analysis: Analysis) -> Iterator[str]:
 
 
 def _mean(analysis: Analysis, measure: Measure) -> str:
+    """Give each variant's mean in a measure that is neither length nor wins."""
     name = columns.label(analysis, measure)
     if not (means := _means(analysis, measure)):
         return f"This run has no figure for {name}."
@@ -152,6 +158,7 @@ def _mean(analysis: Analysis, measure: Measure) -> str:
 
 
 def _length(analysis: Analysis) -> str:
+    """Say how long an average game takes, at the slowest pace."""
     view, results = analysis.view, analysis.results
     steps = {r.label: getattr(r, view.timed_by).mean for r in results if r.finished}
     if not steps:

@@ -1,7 +1,8 @@
-"""The notes under the table. Each appears only if it is about something that is shown.
+"""The notes under a comparison's table, which say what could make its figures mislead.
 
-A note that names a flag, a term or an engine is a `Message`, which keeps that apart from its fact.
-So the lab can give the fact with advice of its own.
+Each appears only if it is about something that is shown. A note that names a flag, a term or an
+engine is a `Message`, which keeps that part separate from the fact. So the lab can give the fact
+with advice of its own.
 """
 
 from collections.abc import Iterator, Sequence
@@ -40,7 +41,7 @@ def about_the_game(analysis: Analysis) -> list[str]:
 
 
 def _variant_notes(analysis: Analysis) -> list[str]:
-    """The notes that the run made of its variants, with a label for a name that opens one."""
+    """The notes that the run stored about its variants, reworded to start with their labels."""
     notes = (
         result.label + note.removeprefix(result.name)
         if note.startswith(f"{result.name} ")

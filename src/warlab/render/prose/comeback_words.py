@@ -56,13 +56,14 @@ def from_count(analysis: Analysis, result: VariantResult, cards: int) -> str:
 
 
 def notes(analysis: Analysis) -> Iterator[str]:
-    """What the table of comebacks counts."""
+    """Yield the note that explains the table of comebacks, if that is shown."""
     if are_shown(analysis):
         who = Players(analysis.view.players).name(1)
         yield f"Each row of comebacks has the games in which {who} ever gets that far, or further."
 
 
 def _summary(analysis: Analysis, result: VariantResult) -> str:
+    """Tell of one variant's smallest safe lead, and the fewest cards that leave some hope."""
     steps = [
         each for each in comebacks_for_table(result.comebacks or ()) if _is_reliable(analysis, each)
     ]

@@ -15,11 +15,13 @@ from warlab.runs.stats import Interval
 
 
 def subject(analysis: Analysis) -> str:
+    """What a sentence calls the measure that the effects are on."""
     measure = analysis.measure
     return "length" if measure == LENGTH else columns.label(analysis, measure)
 
 
 def step(values: tuple[str, str]) -> str:
+    """A change of an option's value, as in `1 to 3`."""
     return " to ".join(values)
 
 

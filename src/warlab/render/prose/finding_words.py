@@ -1,6 +1,7 @@
-"""Words the result of a search for a parent. `render/findings.py` and the lab lay the words out.
+"""The sentences that report a search. `render/findings.py` and the lab each lay them out.
 
-A note or a remark that advises a flag is a `Message`, so that the lab can give its own advice.
+They are in everyday words. A note or a remark that advises a flag is a `Message`, so that the lab
+can give its own advice.
 """
 
 import math
@@ -61,6 +62,7 @@ def describe_search(result: SearchResult) -> SearchWords:
 
 
 def goal_in_words(goal: Goal) -> str:
+    """State a goal as a clause, such as `90% of games are over within 200 rounds`."""
     parts = []
     if goal.max_length:
         share = numbers.stated_percent(float(goal.share))
@@ -75,6 +77,7 @@ def goal_in_words(goal: Goal) -> str:
 
 
 def changes_in_words(result: SearchResult, suggestion: Suggestion) -> list[str]:
+    """Return a sentence for each rule that a suggestion adds to the starting game."""
     return _sentences(result.goal, result.added[suggestion.name])
 
 
@@ -107,6 +110,7 @@ def _start_name(result: SearchResult) -> str:
 
 
 def _lead(result: SearchResult) -> str:
+    """Return the sentence above the suggestions, which says whether the goal was met."""
     name, count = _start_name(result), len(result.suggestions)
     if result.start.meets_goal and result.is_unchanged:
         # A variant's name is spelt as it is typed, but a phrase starts a sentence with a capital.

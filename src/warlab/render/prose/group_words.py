@@ -1,4 +1,7 @@
-"""The words for the groups of games that `--by` makes."""
+"""The titles, headings and sentences for the groups of games that `--by` makes.
+
+A `split` is one value of `--by`, such as `aces`. `analysis/groups.py` makes its groups.
+"""
 
 from collections.abc import Iterator
 
@@ -53,6 +56,7 @@ def cautions(analysis: Analysis) -> Iterator[str]:
 
 
 def band(group: GroupResult) -> str:
+    """The values that a group covers, as in `3` or `10 to 19`."""
     low, high = group.count, group.up_to
     return f"{low:,} to {high:,}" if high > low else f"{low:,}"
 

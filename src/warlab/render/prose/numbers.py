@@ -1,4 +1,4 @@
-"""Writing figures with as many digits as they deserve."""
+"""Formatting numbers, shares and times for a report, with no more digits than are meaningful."""
 
 import math
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from warlab.plumbing.words import counted, duration
 from warlab.runs.stats import Interval
 
 NOTHING = "-"
+"""What a table shows for a figure that does not exist."""
 _LONGEST_FRACTION = len("1274/1815")
 
 
@@ -65,7 +66,7 @@ def percent_of(count: int, games: int) -> str:
 
 
 def exactly(fraction: Ratio | None) -> str:
-    """What follows a decimal: ` = 10/3`, if that says more and is short enough to read."""
+    """The exact fraction to put after a decimal, as in ` = 10/3`. Empty if it is whole or long."""
     is_worth_it = fraction and fraction.denominator > 1 and len(str(fraction)) <= _LONGEST_FRACTION
     return f" = {fraction}" if is_worth_it else ""
 

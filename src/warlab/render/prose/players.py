@@ -1,4 +1,4 @@
-"""What to call each seat, in all that people read."""
+"""What reports, transcripts and rule sheets call each seat: a `--player` name, or its number."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The part of a page headed "Repeat this run": what makes the same page on another machine."""
+"""The part of a page headed "Repeat this run": the command and files that make the page again."""
 
 import attrs
 import yaml

@@ -29,6 +29,8 @@ class OwnRules:
 
 @attrs.frozen
 class RuleKey:
+    """The rules of a comparison in words: those that all variants share, and each one's own."""
+
     shared: list[StatedRule]
     variants: list[OwnRules]
 

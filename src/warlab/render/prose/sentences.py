@@ -184,7 +184,10 @@ def _chances(analysis: Analysis, result: VariantResult) -> str:
 def other_seats(
     analysis: Analysis, result: VariantResult, digits: int = 1, opening: bool = False
 ) -> str:
-    """Say what the seats after the first win, or nothing if seat 1's wins imply it."""
+    """Say what the seats after the first win, or nothing if seat 1's wins imply it.
+
+    With `opening`, the words are to start a sentence.
+    """
     players, seats = _players(analysis), range(2, len(result.win_shares) + 1)
     shares = [numbers.percent(each.share or 0, digits) for each in result.win_shares[1:]]
     if len(shares) == 1 and result.decided == result.games:
@@ -197,6 +200,7 @@ def other_seats(
 
 
 def _rest(analysis: Analysis, result: VariantResult) -> str:
+    """What the other seats win, in brackets, to follow a statement of seat 1's wins."""
     return f" ({others})" if (others := other_seats(analysis, result)) else ""
 
 
@@ -260,6 +264,7 @@ def _finding(analysis: Analysis, result: VariantResult, measure: Measure, found:
 def _clear_change(
     analysis: Analysis, result: VariantResult, measure: Measure, change: MeasureChange
 ) -> str:
+    """Say which way, and by how much, a variant clearly differs from the baseline."""
     baseline, diff = analysis.results[0], change.diff or 0
     if measure.is_share:
         return _change_in_wins(analysis, result, measure)
@@ -294,6 +299,7 @@ def _change_in_wins(analysis: Analysis, result: VariantResult, measure: Measure)
 
 
 def _notable_wins(analysis: Analysis) -> Iterator[str]:
+    """Mention the largest change in who wins, in a conclusion that is about something else."""
     if notable := verdicts.notable_wins(analysis):
         largest, *rest = notable
         yield f"{_change_in_wins(analysis, largest, verdicts.advantage_measure(analysis))}."

@@ -1,4 +1,7 @@
-"""What a comparison is about. A page's title, sentence, picture and table follow from that."""
+"""Working out a comparison's *topic*: the question that its options ask, such as who wins.
+
+A page's title, and the sentence, picture and table that it opens with, all follow from the topic.
+"""
 
 from enum import Enum, auto
 

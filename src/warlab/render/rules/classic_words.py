@@ -1,8 +1,9 @@
 """The sentences of a rule sheet that no rule gives: the classic game, as far as a variant keeps it.
 
-Each function words one thing from the rulebook, and returns "" if it has nothing to say. Its second
-argument has the questions that no rule is sure to answer. The sentences speak of seats, and
-`wording.with_names` puts the players' names in.
+Each public function words one item of `sheet._STEPS`, and returns "" if it has nothing to say. All
+take the same arguments: the rulebook, and `left`, the questions of that item's hooks that no rule
+is sure to answer. The sentences speak of seats, and `wording.with_names` puts the players' names
+in.
 """
 
 import re
@@ -41,6 +42,7 @@ def base_deck(_book: Rulebook, _left: Unanswered) -> str:
 
 
 def deck(book: Rulebook, _left: Unanswered) -> str:
+    """Say how many cards of each rank the finished deck has."""
     setup = book.setup
     counts = Counter(card.rank for card in setup.cards)
     jokers = counts.pop(JOKER, 0)
@@ -69,6 +71,7 @@ def _runs(ranks: Sequence[int], numbered: bool) -> str:
 
 
 def deal(book: Rulebook, _left: Unanswered) -> str:
+    """Say how to deal, leaving out whatever the rules about the deal have said already."""
     setup = book.setup
     even = len(set(setup.sizes)) == 1
     each = [f"{size:,} for seat {seat}" for seat, size in enumerate(setup.sizes, 1)]
@@ -146,6 +149,7 @@ def _ranks_by_strength(book: Rulebook) -> list[list[int]] | None:
 
 
 def values(book: Rulebook, left: Unanswered) -> str:
+    """Say what number a card counts as, unless the order of the ranks is all that matters."""
     does_sums = any(CONDITIONS[name].reads_values for name in _conditions(book))
     if _ranks_by_value(book) and not does_sums:
         return ""
@@ -165,6 +169,8 @@ def _conditions(book: Rulebook) -> set[str]:
 
 
 def order(book: Rulebook, _left: Unanswered) -> str:
+    """List the ranks from worst to best, if they have a fixed order."""
+
     def label(rank: int) -> str:
         return "joker" if rank == JOKER else rank_label(rank, book.setup.numbered)
 
@@ -221,6 +227,7 @@ def lower_ties(book: Rulebook, _left: Unanswered) -> str:
 
 
 def _acting(book: Rulebook, hook_name: str) -> list[HookImpl]:
+    """The implementations of a hook, less those of rules that have no effect in this variant."""
     idle = idle_places(book)
     return [impl for impl in book.dispatcher.impls[hook_name] if impl.place not in idle]
 
@@ -241,6 +248,7 @@ def pot(_book: Rulebook, _left: Unanswered) -> str:
 
 
 def winnings(book: Rulebook, left: Unanswered) -> str:
+    """Say where won cards go, for the seats that no rule has spoken of."""
     seats = {question.seat for question in left}
     under = sorted(seat for seat in seats if _goes_under_hand(book, seat))
     pile = (
@@ -308,6 +316,7 @@ def shortage_when_scoring(book: Rulebook, _left: Unanswered) -> str:
 
 
 def equal_counts(book: Rulebook, _left: Unanswered) -> str:
+    """Say that a tie is a draw, if a limit can end the game by counting cards."""
     impls = _acting(book, "warlab_limits")
     answers = [a.call(Question()) for a in impls if not (a.sees_game or a.wraps)]
     limits = [limit for answer in answers if answer for limit in as_list(answer)]

@@ -1,6 +1,6 @@
 """The catalogue as plain records, and as `warlab list` prints it.
 
-The records are the keys of `list --format json`, and the lab builds its forms from them.
+The records' fields are the keys of `list --format json`, and the lab builds its forms from them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,9 +27,10 @@ class ListedOption:
 
     name: str
     takes: str
-    """Its values, in words."""
+    """The values that the option takes, in words."""
     default: str | None
     main: bool
+    """Whether its value may follow the rule's name directly, as in `face-down=1`."""
     help: str
     required: bool
     type: ValueType
@@ -94,6 +95,7 @@ class Listing:
 
 
 def list_catalogue(resolver: Resolver) -> Listing:
+    """List every rule, named variant and condition. A broken variant is listed as a problem."""
     catalogue = resolver.catalogue
     rules, variants, problems = [], [], [*catalogue.problems, *catalogue.clashes()]
     for entry in catalogue.entries:
@@ -192,6 +194,7 @@ def labelled_line(name: str, text: str, width: int = _NAME_WIDTH) -> str:
 
 
 def catalogue_lines(listing: Listing) -> Iterator[str]:
+    """The lines that `warlab list` prints."""
     for topic, rules in listing.topics.items():
         yield from _section(f"Rules: {topic}" if topic else "Other rules", rules)
     yield from _section("Variants", listing.variants)
@@ -223,6 +226,7 @@ def _usage(option: ListedOption) -> str:
 
 
 def option_lines(rule: RuleType, indent: str) -> Iterator[str]:
+    """A paragraph for each option of a rule, as `warlab show` prints it."""
     for option in map(_listed_option, rule.options.values()):
         default = f" Default: {option.default}." if option.default else ""
         about = f"{option.help}. " if option.help else ""

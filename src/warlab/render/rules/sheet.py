@@ -1,8 +1,12 @@
-"""The rule sheet: a variant as it is played, in the order of play.
+"""The rule sheet of `warlab show` and the lab: a variant as it is played, in the order of play.
 
-A sheet goes through a fixed list of items, such as how many cards go face down. For each it gives
-the sentences of the rules that decide it, exceptions first, and then the classic sentence if any
-case is left over. Rules that do not act (see `rulebook.account.status`) are left out.
+A sheet goes through the fixed list of *items* in `_STEPS`, such as how many cards go face down.
+Each item names the hooks that can change it. A `Survey` of those hooks says which rules answer
+them, and which questions are `left` for the default.
+
+For each item, the sheet gives the sentences of the rules that decide it, exceptions first, and then
+the classic sentence if any question is left. A rule whose hook is in no item is told at the end of
+"A round", or under "The end". Rules that do not act (see `rulebook.account.status`) are left out.
 """
 
 import re
@@ -30,9 +34,11 @@ from warlab.rulebook.dispatch import HookImpl
 
 @attrs.frozen
 class Sentence:
+    """One point of a rule sheet."""
+
     text: str
     rule: str | None = None
-    """The label of the rule that says it."""
+    """The label of the rule that it states, or None if it states the classic game."""
 
 
 @attrs.frozen
@@ -45,6 +51,8 @@ class SheetStep:
 
 @attrs.frozen
 class RuleSheet:
+    """How to play one variant, as sections of sentences."""
+
     name: str
     spec: str | None
     """What to type for this variant."""
@@ -70,11 +78,11 @@ class RuleSheet:
 
 @attrs.frozen
 class _Item:
-    """One thing that a sheet settles: the classic sentence, and the hooks that replace it."""
+    """One thing that a sheet explains: its classic sentence, and the hooks that can replace it."""
 
     words: Callable[[Rulebook, classic.Unanswered], str] | None
     hooks: tuple[str, ...] = ()
-    """Each is asked only what those before it leave."""
+    """In the order asked. Each hook gets only the questions that those before it leave."""
 
 
 def _item(words: Callable[[Rulebook, classic.Unanswered], str] | None, hooks: str = "") -> _Item:
@@ -181,7 +189,7 @@ class _SheetWriter:
         return _once_each(steps)
 
     def _add_the_end(self, steps: dict[str, list[Sentence]], enders: Sequence[HookImpl]) -> None:
-        """Say what running out of cards leads to, as far as the rules that end games leave it."""
+        """Say what running out of cards leads to. `enders` are the hooks that may end a game."""
         book, words = self._book, classic.end(self._book, ())
         if not enders:
             steps[_END].append(self._with_names(words))
@@ -288,6 +296,7 @@ class _SheetWriter:
         return Sentence(words, impl.rule)
 
     def _led_by(self, lead: str, impl: HookImpl) -> Sentence:
+        """A rule's sentence with some words in front, such as "Otherwise"."""
         said, is_ours = self._said_by(impl), self._book.rules[impl.place].wording.is_ours
         if is_ours and not said.text.startswith(self._names()):
             return Sentence(f"{lead}, {lowered(said.text)}", impl.rule)

@@ -21,7 +21,7 @@ from warlab.rulebook.book import Rulebook
 
 
 def variant_facts(variant: Variant, book: Rulebook, players: Players) -> dict[str, Any]:
-    """What `show --format json` prints."""
+    """A variant's rules, sheet and engine as data, for `show --format json`."""
     statuses = rule_statuses(book)
     return {
         "name": variant.name,
@@ -50,7 +50,7 @@ def variant_facts(variant: Variant, book: Rulebook, players: Players) -> dict[st
 
 
 def variant_lines(variant: Variant, book: Rulebook, players: Players) -> Iterator[str]:
-    """What `show` prints as text."""
+    """The lines that `show` prints for a variant: its sheet, its rules and its engine."""
     sheet = rule_sheet(variant, book, players)
     yield wrapped(f"{sheet.name}: {sheet.description}" if sheet.description else sheet.name)
     for step in sheet.steps:
@@ -92,7 +92,10 @@ def rule_lines(rule: RuleType, label: str, description: str) -> Iterator[str]:
 
 
 def bare_rule(variants: Sequence[Variant]) -> RuleType | None:
-    """The rule, if just one was named and it lacks a required option. `show` explains it."""
+    """Return the rule if just one was named, with none of the options that it requires.
+
+    No game can be made of that, so `show` explains the rule and prints no sheet.
+    """
     uses = [use for variant in variants for use in variant.rules]
     if len(uses) != 1 or uses[0].options:
         return None

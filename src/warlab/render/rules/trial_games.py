@@ -1,7 +1,7 @@
-"""Plays a few games to see whether a variant still ends as the classic game does.
+"""Playing a few games, so that a rule sheet can say whether running out of cards still loses.
 
-A rule that ends games is live, so no survey can tell what it answers. The sheet needs to know one
-thing about such rules: whether a seat that runs out of cards still loses.
+A rule that ends games is live: it looks at the game, so what it answers cannot be known before
+play.
 """
 
 import contextlib
@@ -16,7 +16,10 @@ _MOST_ROUNDS = 1000
 
 
 def running_out_loses(book: Rulebook) -> set[bool]:
-    """For the trial games that left just some seats with no cards: whether those seats lost."""
+    """Whether the seats with no cards left lost, in each of a few games that ended that way.
+
+    So `{False}` means that they never lost, and an empty set that no such game was seen.
+    """
     found = set()
     # A rulebook of its own, so that the caller's has seen no game.
     trial = Rulebook(book.uses, check_purity=False)

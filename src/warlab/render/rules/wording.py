@@ -1,4 +1,4 @@
-"""Puts the players' names into rules' sentences, in place of "seat 1" and "a seat"."""
+"""A rule's sentence as sheets, transcripts and pages give it, with players' names for the seats."""
 
 import re
 from typing import TYPE_CHECKING
@@ -25,7 +25,7 @@ _AS_NUMBERS = {"jack": "n 11", "queen": " 12", "king": " 13", "ace": " 14"}
 
 
 def checked_players(names: object, seats: int) -> Players:
-    """The names that a user gave, checked against the number of seats."""
+    """Read the players' names that a user gave, and refuse any that has no seat."""
     check_players(read := player_names(names), seats)
     return Players(read)
 
