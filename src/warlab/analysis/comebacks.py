@@ -9,6 +9,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from warlab.analysis.groups import step_sizes
 from warlab.analysis.results import Comeback
 from warlab.runs.record import VariantRecord
 from warlab.runs.tally import FEWEST_CARDS, MOST_CARDS, Group
@@ -37,6 +38,5 @@ def comebacks_for_table(comebacks: Sequence[Comeback]) -> list[Comeback]:
     It leaves out the deal, none and all of the cards, and any count that no game reached.
     """
     deck = len(comebacks) - 1
-    sizes = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
-    step = next(size for size in sizes if deck <= size * _MOST_STEPS)
+    step = next(size for size in step_sizes() if deck <= size * _MOST_STEPS)
     return [each for each in comebacks[step:deck:step] if each.games and each.direction != "dealt"]

@@ -80,6 +80,11 @@ class Analysis:
         """Whether every deal is played, so that figures have no intervals."""
         return self.run.settings.all_deals
 
+    @property
+    def enough_games(self) -> int:
+        """The fewest games that a figure must rest on, for a report to make anything of it."""
+        return 1 if self.exact else stats.ENOUGH_GAMES
+
     @functools.cached_property
     def labelling(self) -> Labelling:
         return labelling(self.run.variants, self.view.labels)
@@ -117,16 +122,18 @@ class Analysis:
         """Whether the leading measure is a game's length: in rounds, or in what it is timed by."""
         return self.measure in (LENGTH, self.view.timed_measure)
 
+    @property
+    def is_about_other_measure(self) -> bool:
+        """Whether the leading measure is neither length nor wins, but one such as wars."""
+        return not self.measure.is_share and not self.is_about_length
+
     @functools.cached_property
     def _places(self) -> dict[str, int]:
         return {result.name: place for place, result in enumerate(self.results)}
 
-    def place(self, result: VariantResult) -> int:
-        return self._places[result.name]
-
     def record(self, result: VariantResult) -> VariantRecord:
         """The run's own record of a variant, which has its tallies and its rules."""
-        return self.run.variants[self.place(result)]
+        return self.run.variants[self._places[result.name]]
 
     def histogram(self, result: VariantResult, measure: Measure) -> stats.Histogram:
         return self.record(result).tally.histogram(measure.name)

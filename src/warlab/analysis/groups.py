@@ -101,6 +101,11 @@ class Split:
         return self._bands[place - 1], self._bands[place] - 1
 
 
+def step_sizes() -> Iterator[int]:
+    """Yield the widths that look tidy in a table or a chart: 1, 2, 5, 10, 20, 50 and so on."""
+    return (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
+
+
 def _bands(games: stats.Histogram) -> list[int]:
     """Choose the bands for a measure: where each starts, and where one more would.
 
@@ -110,8 +115,7 @@ def _bands(games: stats.Histogram) -> list[int]:
         return []
     least, most = min(games), max(games)
     low, high = (stats.quantile(games, share) or 0 for share in (0.01, 0.99))
-    widths = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
-    width = next(width for width in widths if high // width - low // width < _MOST_BANDS)
+    width = next(step for step in step_sizes() if high // step - low // step < _MOST_BANDS)
     # Where nearly all games have one value, that is set apart from the others.
     edges = range((low // width + 1) * width, high + 1, width) or (low, low + 1)
     return [least, *(edge for edge in edges if least < edge <= most), most + 1]

@@ -12,14 +12,19 @@ from warlab.plumbing.options import each_of
 from warlab.plumbing.words import counted
 
 
-def one_line(text: object) -> str:
+def _one_line(text: object) -> str:
     """Collapse all white space, line breaks included, to single spaces."""
     return "" if text is None else " ".join(str(text).split())
 
 
+def read_title(text: object) -> str | None:
+    """Read `--title` as one line. An empty one is no title."""
+    return _one_line(text) or None
+
+
 def player_names(value: object) -> tuple[str, ...]:
     """Read a name for each seat, from seat 1. An empty one leaves that seat its number."""
-    names = tuple(map(one_line, each_of(() if value is None else value)))
+    names = tuple(map(_one_line, each_of(() if value is None else value)))
     if len(names) == 1 and names[0].isdecimal():
         raise InputError(
             f"--player takes a name, not {names[0]}. For that many seats, add the rule "
@@ -31,7 +36,7 @@ def player_names(value: object) -> tuple[str, ...]:
 
 def variant_labels(value: object) -> tuple[str, ...]:
     """Read the values of `--label`, refusing any that is empty or repeated."""
-    labels = tuple(map(one_line, each_of(value)))
+    labels = tuple(map(_one_line, each_of(value)))
     if not all(labels):
         raise InputError("A --label is empty. Give each variant some text.")
     _refuse_repeats("--label", labels)

@@ -14,8 +14,8 @@ from warlab.analysis.results import MeasureChange, VariantResult
 from warlab.game.measures import DECIDED_WINS, WINS, Measure
 from warlab.runs.stats import ENOUGH_GAMES
 
-# A change in seat 1's share of wins that is smaller than this is not worth a sentence.
-_NOTABLE_SHARE = 0.01
+NOTABLE_SHARE = 0.01
+"""The least share of games, or change in one, that is worth a sentence."""
 
 
 class Verdict(enum.Enum):
@@ -90,7 +90,7 @@ class Ranking:
     @classmethod
     def of(cls, analysis: Analysis, measure: Measure) -> "Ranking":
         games = {r.name: sum(analysis.histogram(r, measure).values()) for r in analysis.results}
-        enough = 1 if analysis.exact else ENOUGH_GAMES
+        enough = analysis.enough_games
         ranked = [result for result in analysis.results if games[result.name] >= enough]
         ranked.sort(key=lambda result: analysis.mean(result, measure)[0] or 0)
         scarce = [result for result in analysis.results if 0 < games[result.name] < enough]
@@ -128,7 +128,7 @@ def _wins_mislead(analysis: Analysis, result: VariantResult) -> bool:
     if not plain or not decided or plain.diff is None or decided.diff is None:
         return False
     return _direction(plain) != _direction(decided) or (
-        abs(plain.diff - decided.diff) >= _NOTABLE_SHARE
+        abs(plain.diff - decided.diff) >= NOTABLE_SHARE
     )
 
 
@@ -145,7 +145,7 @@ def conclusion_measure(analysis: Analysis) -> Measure:
 def undecided_games_matter(result: VariantResult) -> bool:
     """Whether seat 1's share of decided games is notably above its share of all games."""
     decided, plain = result.decided_wins.share, result.win_shares[0].share
-    return decided is not None and plain is not None and decided - plain >= _NOTABLE_SHARE
+    return decided is not None and plain is not None and decided - plain >= NOTABLE_SHARE
 
 
 def notable_wins(analysis: Analysis) -> list[VariantResult]:
@@ -160,6 +160,6 @@ def notable_wins(analysis: Analysis) -> list[VariantResult]:
         # That more seats leave fewer wins for each is no news.
         if change and change.detectable and len(result.win_shares) == seats:
             size, (low, high) = abs(change.diff or 0), change.ci_adjusted or (0, 0)
-            if size >= max(_NOTABLE_SHARE, high - low):
+            if size >= max(NOTABLE_SHARE, high - low):
                 notable.append((size, result))
     return [result for _, result in sorted(notable, key=lambda each: -each[0])]

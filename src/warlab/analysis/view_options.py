@@ -92,10 +92,6 @@ def _typed_pace(pace: tuple[float, ...]) -> str:
     return "..".join(str(seconds).removesuffix(".0") for seconds in pace)
 
 
-def _one_line(text: object) -> str | None:
-    return name_options.one_line(text) or None
-
-
 @attrs.frozen(kw_only=True)
 class View:
     """The options that say how a run is shown. Each is a flag of `compare` and of `report`."""
@@ -151,7 +147,9 @@ class View:
     )
     histogram: bool = switch("Draw the --measure's spread in the terminal.")
     examples: bool = switch("Give the commands that show each variant's shortest and longest game.")
-    title: str | None = parameter("TEXT", "A heading for the report and its plot.", read=_one_line)
+    title: str | None = parameter(
+        "TEXT", "A heading for the report and its plot.", read=name_options.read_title
+    )
     labels: tuple[str, ...] = parameter(
         "TEXT",
         "What to call a variant. Give one for each, in order.",

@@ -44,12 +44,11 @@ max_rounds_option = flags(Request, "max_rounds")
 plot_option = click.option("--plot", metavar="FILE", help="Draw a picture: .png, .svg or .pdf.")
 
 
-def format_option(*formats: str, default: str | None = None) -> Callable[[F], F]:
+def format_option(*formats: str) -> Callable[[F], F]:
     """Return a decorator that adds --format. The help names the first format as the default."""
     return click.option(
         "--format",
         type=click.Choice(formats, case_sensitive=False),
-        default=default,
         help=f"[default: {formats[0]}]",
     )
 

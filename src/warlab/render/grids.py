@@ -196,7 +196,7 @@ def _everyday_columns(analysis: Analysis) -> Iterator[tuple[str, _Cell]]:
     def unwon(key: str) -> _Cell:
         return share(lambda r: getattr(r.outcomes, key))
 
-    if not analysis.measure.is_share and not analysis.is_about_length:
+    if analysis.is_about_other_measure:
         name = columns.label(analysis, analysis.measure)
         yield f"{name}, on average", lambda r: numbers.plain(analysis.mean(r, analysis.measure)[0])
     for deadline in view.within:

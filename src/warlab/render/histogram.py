@@ -1,12 +1,12 @@
 """`--histogram`: a bar chart of each variant's games by the leading measure, drawn in text."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import attrs
 
 from warlab.analysis.figures import Analysis
+from warlab.analysis.groups import step_sizes
 from warlab.game.measures import LENGTH, Measure
 from warlab.plumbing.words import WIDTH, printable
 from warlab.render import columns
@@ -32,8 +32,7 @@ class Bins:
         start = min([1, *(value for histogram in histograms for value in histogram)])
         tops = (stats.quantile(histogram, Fraction(99, 100)) or 0 for histogram in histograms)
         reach = max([start, *tops]) - start + 1
-        widths = (step * 10**power for power in itertools.count() for step in (1, 2, 5))
-        width = next(width for width in widths if width * about * 1.3 >= reach)
+        width = next(width for width in step_sizes() if width * about * 1.3 >= reach)
         return cls(start, width, -(-reach // width))
 
     def shares(self, histogram: stats.Histogram) -> list[float]:

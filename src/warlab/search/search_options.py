@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from warlab.analysis.name_options import one_line, player_names
+from warlab.analysis.name_options import player_names, read_title
 from warlab.analysis.view_options import View
 from warlab.limits import DEFAULT_GAMES
 from warlab.plumbing.files import PathLike
@@ -26,10 +26,6 @@ def _typed(value: object) -> str:
 def _names(value: object) -> tuple[str, ...]:
     names = ",".join(map(str, each_of(value)))
     return (names,) if names else ()
-
-
-def _title(text: object) -> str | None:
-    return one_line(text) or None
 
 
 def _as_in(holder: type, name: str, **more: Any) -> Any:
@@ -79,6 +75,6 @@ class SearchOptions:
         "goal of long games]",
     )
     players: tuple[str, ...] = _as_in(View, "players", default=(), read=player_names)
-    title: str | None = parameter("TEXT", "A heading for the answer.", read=_title)
+    title: str | None = parameter("TEXT", "A heading for the answer.", read=read_title)
     seed: Any = _as_in(Request, "seed")
     jobs: Any = _as_in(Request, "jobs")

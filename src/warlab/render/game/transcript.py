@@ -5,13 +5,13 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from warlab.plumbing.words import printable, wrapped
+from warlab.render.formats.blocks import NO_BREAK
 from warlab.render.game.records import Cards, GameRecord, Gap, Note, PlayedDeal, PlayedRound, spelt
 from warlab.render.prose.players import Players
 from warlab.render.rules.wording import rules_in_words
 from warlab.rulebook.book import Rulebook
 
 _MARGIN = " " * 7
-_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 class Transcript:
@@ -68,7 +68,7 @@ class Transcript:
     def _row(self, round: str, cells: Sequence[str], result: str, held: str) -> Iterator[str]:
         """One row of the table. A cell that is too wide goes on in the next line."""
         for parts in itertools.zip_longest(*map(self._folded, cells), fillvalue=""):
-            seats = " ".join(part.ljust(self._width) for part in parts).replace(_NO_BREAK, " ")
+            seats = " ".join(part.ljust(self._width) for part in parts).replace(NO_BREAK, " ")
             yield f"{round:>5}  {seats} {result:{self._pot_width}}  {held}".rstrip()
             round = result = held = ""
 
@@ -83,7 +83,7 @@ class Transcript:
         up = spelt([card for card in laid if card.face_up])
         if score is not None:
             text = printable(score) if " " in score else f"= {printable(score)}"
-            unbroken = text.replace(" ", _NO_BREAK) if len(text) <= self._width else text
+            unbroken = text.replace(" ", NO_BREAK) if len(text) <= self._width else text
             up += f": {unbroken}" if " " in score else f" {unbroken}"
         if not down:
             return up

@@ -206,7 +206,7 @@ def _mark_limits(analysis: Analysis, axes: Axes) -> None:
 
 def comebacks(analysis: Analysis, axes: Axes) -> None:
     """Draw how often seat 1 wins once it has each count of cards, with a band for the interval."""
-    lines, enough = {}, 1 if analysis.exact else stats.ENOUGH_GAMES
+    lines, enough = {}, analysis.enough_games
     for result, style in _styled(analysis):
         points = [each for each in result.comebacks or () if each.games >= enough]
         cards, wins = [each.cards for each in points], [each.wins.share or 0 for each in points]

@@ -75,14 +75,14 @@ def _measure_panels(analysis: Analysis, always_wins: bool) -> list[Panel]:
             chosen.append(Panel(quantity.title, partial(row_plots.values, quantity), height))
     leading = mean_of(analysis, conclusion_measure(analysis))
     chosen += swept(mean_of(analysis, _swept_measure(analysis)))
-    is_own_measure = not measure.is_share and not analysis.is_about_length
+    is_other_measure = analysis.is_about_other_measure
     if (
-        (is_own_measure or leading.measure == DECIDED_WINS)
+        (is_other_measure or leading.measure == DECIDED_WINS)
         and has_rows
         and in_sweeps < len(results)
     ):
         chosen.append(Panel(leading.title, partial(row_plots.values, leading), height))
-    if is_own_measure:
+    if is_other_measure:
         chosen.append(Panel(f"The spread of {leading.name}", curve_plots.distributions))
     if analysis.is_about_length:
         chosen.append(Panel("How long a game lasts", curve_plots.distributions))

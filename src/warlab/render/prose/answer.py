@@ -42,13 +42,12 @@ def answer(analysis: Analysis) -> Answer:
     if sentences.is_unfair_sample(analysis):
         lead = "There is no answer yet, because not every deal has been played."
         return Answer(lead, [sentences.heading(analysis)], [])
-    view = analysis.view
-    is_own_measure = not analysis.measure.is_share and not analysis.is_about_length
+    view, is_other_measure = analysis.view, analysis.is_about_other_measure
     told = {
         Topic.GROUPS: [group_words.in_words(analysis, split) for split in view.by],
         Topic.EFFECTS: [effect_words.in_words(analysis)],
         Topic.COMEBACKS: [comeback_words.in_words(analysis)],
-        Topic.MEAN: [_mean(analysis, analysis.measure)] if is_own_measure else [],
+        Topic.MEAN: [_mean(analysis, analysis.measure)] if is_other_measure else [],
         Topic.IN_TIME: [in_time(analysis, deadline) for deadline in view.within],
         Topic.LENGTH: [_length(analysis)],
         Topic.WINS: [_wins(analysis)],

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from warlab.analysis.comebacks import comebacks_for_table
 from warlab.analysis.figures import Analysis
 from warlab.analysis.results import Comeback, VariantResult
+from warlab.analysis.verdicts import NOTABLE_SHARE
 from warlab.plumbing.words import counted
 from warlab.render.prose.numbers import rough_percent
 from warlab.render.prose.players import Players
-from warlab.runs.stats import ENOUGH_GAMES
 
 QUESTION = "Can we stop now?"
 
@@ -16,7 +16,6 @@ _MOST_TOLD = 4
 # The summary tells of the smallest lead that wins nine games in ten, and of the fewest cards
 # that still win one in ten.
 _SAFE, _HOPEFUL = 0.9, 0.1
-_NOTABLE_SHARE = 0.01
 
 
 def are_shown(analysis: Analysis) -> bool:
@@ -87,7 +86,7 @@ def _summary(analysis: Analysis, result: VariantResult) -> str:
 
 
 def _is_reliable(analysis: Analysis, comeback: Comeback) -> bool:
-    return comeback.games >= (1 if analysis.exact else ENOUGH_GAMES)
+    return comeback.games >= analysis.enough_games
 
 
 def _subject(analysis: Analysis) -> tuple[str, str]:
@@ -110,4 +109,4 @@ def _chance(analysis: Analysis, comeback: Comeback) -> str:
 def _undecided(comeback: Comeback) -> str:
     """Say what share nobody wins, which a reader would otherwise give to the other players."""
     share = comeback.undecided.share or 0
-    return f" (nobody wins {rough_percent(share)})" if share >= _NOTABLE_SHARE else ""
+    return f" (nobody wins {rough_percent(share)})" if share >= NOTABLE_SHARE else ""

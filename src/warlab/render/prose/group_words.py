@@ -14,7 +14,6 @@ from warlab.render import columns
 from warlab.render.prose.numbers import plain, rough_percent
 from warlab.render.prose.players import Players
 from warlab.runs.splits import VALUE
-from warlab.runs.stats import ENOUGH_GAMES
 
 _MOST_TOLD = 4
 
@@ -70,8 +69,9 @@ def in_words(analysis: Analysis, split: str) -> str:
 
 def _ends(analysis: Analysis, result: VariantResult, split: str) -> str:
     """Set the lowest group against the highest, of those that have enough games."""
-    enough = 1 if analysis.exact else ENOUGH_GAMES
-    groups = [group for group in analysis.groups(result, split) if group.games >= enough]
+    groups = [
+        each for each in analysis.groups(result, split) if each.games >= analysis.enough_games
+    ]
     if len(groups) < 2:
         return ""
     (first, low), (last, high) = (_told(analysis, split, groups[at]) for at in (0, -1))
