@@ -1,6 +1,7 @@
 """Writing a command's report to stdout or a file, and the options that say how."""
 
 import itertools
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -40,6 +41,16 @@ output_option = click.option(
 def output_options(command: F) -> F:
     """Give a command the options of `View`, with --plot, --format and --output."""
     return flags(View)(plot_option(format_option(*choosing.FORMATS)(output_option(command))))
+
+
+def check_outputs(outputs: Sequence[str | None], inputs: Iterable[files.PathLike]) -> None:
+    """Refuse an output path that cannot be written, is an input, or holds an unfinished run."""
+    files.check_outputs(outputs, inputs)
+    if any(outputs):
+        # A command that only prints does not wait for this import.
+        from warlab.runs.storage import saved
+
+        saved.refuse_to_lose(outputs)
 
 
 def write_report(report: "Report", format: str, path: str | None) -> None:

@@ -8,9 +8,8 @@ import click
 
 from warlab.analysis.view_options import View
 from warlab.cli import shared
-from warlab.cli.output import write_report
+from warlab.cli.output import check_outputs, write_report
 from warlab.errors import InputError
-from warlab.plumbing import files
 from warlab.plumbing.caller import Terminal
 from warlab.plumbing.words import printable
 from warlab.render.formats.choosing import choose_format, picture_format
@@ -85,7 +84,7 @@ def _play_deals(resolver: "Resolver", variant: "Variant", options: dict[str, Any
     format = choose_format("table" if options["format"] == "text" else options["format"], output)
     if format == "html":
         raise InputError("A list of deals has no HTML page. End the name in .csv, .json or .txt.")
-    files.check_outputs([output], [*resolver.files_read(), deals])
+    check_outputs([output], [*resolver.files_read(), deals])
     settings = options["seed"], options["max_rounds"], options["players"]
     write_report(results_of_deals(variant, deals, *settings, Terminal(shared.warn)), format, output)
 
@@ -114,7 +113,7 @@ def _play_one_game(resolver: "Resolver", variant: "Variant", options: dict[str, 
     players = checked_players(options["players"], single.book.setup.seats)
     if plot is not None:
         picture_format(plot)
-        files.check_outputs([plot], resolver.files_read())
+        check_outputs([plot], resolver.files_read())
     for text in warnings_before_play(single.book):
         shared.warn(text)
 

@@ -5,9 +5,8 @@ from typing import Any
 import click
 
 from warlab.analysis.view_options import View
-from warlab.cli.output import Output, ReportCommand, output_options
+from warlab.cli.output import Output, ReportCommand, check_outputs, output_options
 from warlab.cli.shared import warn
-from warlab.plumbing import files
 from warlab.plumbing.options import given_to, overridden
 
 
@@ -29,8 +28,7 @@ def command(file: str, **options: Any) -> None:
     from warlab.runs.storage import saved
 
     output = Output(options)
-    files.check_outputs(output.files, inputs=[file])
-    saved.refuse_to_lose(output.files)
+    check_outputs(output.files, inputs=[file])
     run = saved.load(file)
     for text in pace_warnings(run, make_view(overridden(run.view, given_to(View, output.options)))):
         warn(text)

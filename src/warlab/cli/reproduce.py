@@ -5,8 +5,7 @@ from typing import Any
 import click
 
 from warlab.cli import shared
-from warlab.cli.output import output_option, write_report
-from warlab.plumbing import files
+from warlab.cli.output import check_outputs, output_option, write_report
 from warlab.render.formats import choosing
 from warlab.runs.planning.request import Request
 
@@ -35,13 +34,11 @@ def command(
     from warlab.catalogue.resolve import Resolver
     from warlab.plumbing.caller import Terminal
     from warlab.render.reproduction import Reproduction
-    from warlab.runs.storage import saved
 
     format = choosing.choose_format("table" if format == "text" else format, output)
     resolver, given = Resolver(plugins), {k: v for k, v in options.items() if v is not None}
     requests = published.requests(resolver, variants, given, shared.warn)
-    files.check_outputs([output], inputs=resolver.files_read())
-    saved.refuse_to_lose([output])
+    check_outputs([output], inputs=resolver.files_read())
     figures = [f for each in requests for f in published.reproduce(each, full, Terminal())]
     write_report(Reproduction(figures), format, output)
     return int(any(figure.agrees is False for figure in figures))

@@ -7,9 +7,8 @@ import click
 
 from warlab.analysis.view_options import View
 from warlab.cli import shared
-from warlab.cli.output import output_option, write_document
+from warlab.cli.output import check_outputs, output_option, write_document
 from warlab.errors import InputError
-from warlab.plumbing import files
 from warlab.plumbing.words import printable
 from warlab.render.formats.choosing import choose_format
 
@@ -51,8 +50,7 @@ def command(
     format = _format(format, output)
     resolver = Resolver(plugins)
     variants = resolver.many(words)
-    if output is not None:
-        files.check_outputs([output], resolver.files_read())
+    check_outputs([output], resolver.files_read())
     if format == "text" and (rule := showing.bare_rule(variants)):
         _write("\n".join(showing.rule_lines(rule, rule.name, rule.summary)), output)
         return
