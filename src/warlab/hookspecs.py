@@ -54,17 +54,17 @@ def warlab_variant_dirs() -> Iterable[str | PathLike[str]] | None:
 # The deck and the deal
 
 
-@hook(Stage.DECK, topic="base deck", default="2 to ace in four suits", fault=validation.cards)
+@hook(Stage.DECK, topic="base deck", default="2 to ace in four suits", validate=validation.cards)
 def warlab_deck() -> Iterable[Card] | None:
     """Return the base deck, in any order. Default: ranks 2 to ace in four suits."""
 
 
-@hook(Stage.DECK, topic="extra cards", fault=validation.cards, every_answer_counts=True)
+@hook(Stage.DECK, topic="extra cards", validate=validation.cards, every_answer_counts=True)
 def warlab_extra_cards() -> Iterable[Card] | None:
     """Return cards to add to the base deck. Every answer counts."""
 
 
-@hook(Stage.DECK, topic="cards taken out", fault=validation.flag, every_answer_counts=True)
+@hook(Stage.DECK, topic="cards taken out", validate=validation.flag, every_answer_counts=True)
 def warlab_remove_card(card: Card) -> bool | None:
     """Return true to take every copy of `card` out of the deck. Every answer counts.
 
@@ -72,7 +72,12 @@ def warlab_remove_card(card: Card) -> bool | None:
     """
 
 
-@hook(Stage.DECK, topic="copies of the deck", fault=validation.deck_copies, plain=normalising.whole)
+@hook(
+    Stage.DECK,
+    topic="copies of the deck",
+    validate=validation.deck_copies,
+    normalise=normalising.whole,
+)
 def warlab_deck_copies(seats: int) -> int | None:
     """Return how many copies of the finished deck are played with. Default: 1.
 
@@ -80,12 +85,18 @@ def warlab_deck_copies(seats: int) -> int | None:
     """
 
 
-@hook(Stage.SEATING, topic="seats", default="two", fault=validation.seats, plain=normalising.whole)
+@hook(
+    Stage.SEATING,
+    topic="seats",
+    default="two",
+    validate=validation.seats,
+    normalise=normalising.whole,
+)
 def warlab_seats() -> int | None:
     """Return the number of seats, from 2 to 8. Default: 2."""
 
 
-@hook(Stage.DECK, topic="deal", default="even hands, at random", fault=validation.deal)
+@hook(Stage.DECK, topic="deal", default="even hands, at random", validate=validation.deal)
 def warlab_deal(deck: Sequence[Card], seats: int) -> Deal | None:
     """Return `Deal(promised={seat: cards}, sizes=[...])`: what each seat is sure to get.
 
@@ -101,8 +112,8 @@ def warlab_deal(deck: Sequence[Card], seats: int) -> Deal | None:
 @hook(
     Stage.PLAY,
     topic="face-up cards",
-    fault=validation.positive_count,
-    plain=normalising.whole,
+    validate=validation.positive_count,
+    normalise=normalising.whole,
 )
 def warlab_face_up(depth: int, game: Game) -> int | None:
     """Return how many cards each seat turns up in this battle. Default: 1.
@@ -115,8 +126,8 @@ def warlab_face_up(depth: int, game: Game) -> int | None:
 @hook(
     Stage.PLAY,
     topic="cards to choose among",
-    fault=validation.positive_count,
-    plain=normalising.whole,
+    validate=validation.positive_count,
+    normalise=normalising.whole,
     own_seat="seat",
 )
 def warlab_open_cards(seat: int, game: Game) -> int | None:
@@ -130,8 +141,8 @@ def warlab_open_cards(seat: int, game: Game) -> int | None:
 @hook(
     Stage.PLAY,
     topic="choosing a card",
-    fault=validation.choice,
-    plain=normalising.place,
+    validate=validation.choice,
+    normalise=normalising.choice,
     laid_by={"cards": "seat"},
     own_seat="seat",
     fed_by=("warlab_value",),
@@ -155,7 +166,7 @@ def warlab_choose(
     Stage.CARD,
     topic="card values",
     default="the rank, with aces high",
-    fault=validation.number,
+    validate=validation.number,
     laid_by={"card": "seat"},
     own_seat="seat",
     knows_winner=True,
@@ -171,8 +182,8 @@ def warlab_value(card: Card, seat: int, game: Game) -> float | None:
 @hook(
     Stage.PLAY,
     topic="scoring a play",
-    fault=validation.score,
-    plain=normalising.score,
+    validate=validation.score,
+    normalise=normalising.score,
     laid_by={"cards": "seat"},
     own_seat="seat",
     fed_by=("warlab_value",),
@@ -197,8 +208,8 @@ def warlab_score(cards: Sequence[Card], seat: int, game: Game) -> float | tuple[
 @hook(
     Stage.PLAY,
     topic="taking a battle",
-    fault=validation.taker,
-    plain=normalising.taker,
+    validate=validation.taker,
+    normalise=normalising.taker,
     fed_by=("warlab_value",),
 )
 def warlab_takes_battle(
@@ -215,7 +226,7 @@ def warlab_takes_battle(
     Stage.CARD,
     topic="battles",
     default="the higher value wins",
-    fault=validation.number,
+    validate=validation.number,
     laid_by={"card": "seat"},
     own_seat="seat",
     fed_by=("warlab_value", "warlab_score"),
@@ -230,8 +241,8 @@ def warlab_strength(card: Card, seat: int, game: Game) -> float | None:
 @hook(
     Stage.PLAY,
     topic="exceptions in battle",
-    fault=validation.battle,
-    plain=normalising.verdict,
+    validate=validation.battle,
+    normalise=normalising.battle,
     laid_by={"card": "seat", "other": "other_seat"},
     own_seat="seat",
     always_read=("card", "other"),
@@ -253,7 +264,9 @@ def warlab_battle(
 # Wars
 
 
-@hook(Stage.PLAY, topic="ties below first place", fault=validation.flag, plain=normalising.flag)
+@hook(
+    Stage.PLAY, topic="ties below first place", validate=validation.flag, normalise=normalising.flag
+)
 def warlab_lower_tie(depth: int, game: Game) -> bool | None:
     """Return true to start a war although the tie is not for first place. Default: false.
 
@@ -267,8 +280,8 @@ def warlab_lower_tie(depth: int, game: Game) -> bool | None:
     Stage.PLAY,
     topic="face-down cards",
     default="three a step",
-    fault=validation.any_count,
-    plain=normalising.whole,
+    validate=validation.any_count,
+    normalise=normalising.whole,
     hidden=("other_seat",),
     laid_by={"card": "other_seat"},
     own_seat="seat",
@@ -288,8 +301,8 @@ def warlab_face_down(card: Card, depth: int, seat: int, game: Game) -> int | Non
     Stage.PLAY,
     topic="who fights a war",
     default="the tied seats",
-    fault=validation.flag,
-    plain=normalising.flag,
+    validate=validation.flag,
+    normalise=normalising.flag,
     hidden=("seat",),
     own_seat="seat",
     always_read=("is_leader",),
@@ -306,8 +319,8 @@ def warlab_joins_war(is_leader: bool, game: Game) -> bool | None:
 @hook(
     Stage.PLAY,
     topic="a loser's claim",
-    fault=validation.flag,
-    plain=normalising.flag,
+    validate=validation.flag,
+    normalise=normalising.flag,
     hidden=("seat",),
     laid_by={"card": "seat"},
     own_seat="seat",
@@ -327,8 +340,8 @@ def warlab_claims_pot(card: Card, face_up: bool, last_step: bool, game: Game) ->
     Stage.PLAY,
     topic="running out",
     default="a seat with too few cards for a war loses",
-    fault=validation.shortage,
-    plain=normalising.shortage,
+    validate=validation.shortage,
+    normalise=normalising.shortage,
     own_seat="seat",
     always_read=("cards_left",),
     first_depth=1,
@@ -368,7 +381,7 @@ def warlab_out_of_cards(
     Stage.PLAY,
     topic="pickup order",
     default="seat by seat",
-    fault=validation.sort_key,
+    validate=validation.sort_key,
     laid_by={"card": "seat"},
     own_seat="winner",
     always_read=("winner",),
@@ -395,8 +408,8 @@ def warlab_pickup_key(
     Stage.ROUND,
     topic="winnings",
     default="a won pile, shuffled when the hand runs out",
-    fault=validation.winnings,
-    plain=normalising.winnings,
+    validate=validation.winnings,
+    normalise=normalising.winnings,
     own_seat="seat",
 )
 def warlab_winnings(seat: int, game: Game) -> Winnings | None:
@@ -415,8 +428,8 @@ def warlab_winnings(seat: int, game: Game) -> Winnings | None:
 @hook(
     Stage.PLAY,
     topic="cards that leave",
-    fault=validation.flag,
-    plain=normalising.flag,
+    validate=validation.flag,
+    normalise=normalising.flag,
     hidden=("seat", "other_seat"),
     laid_by={"card": "seat", "beaten_by": "other_seat"},
     own_seat="seat",
@@ -434,7 +447,7 @@ def warlab_leaves_game(card: Card, beaten_by: Card, game: Game) -> bool | None:
 # Between rounds
 
 
-@hook(Stage.ROUND, topic="early end", fault=validation.limits, every_answer_counts=True)
+@hook(Stage.ROUND, topic="early end", validate=validation.limits, every_answer_counts=True)
 def warlab_limits(game: Game) -> Limit | Iterable[Limit] | None:
     """End games early: return a `Limit`, or several. Every answer counts.
 
@@ -448,7 +461,7 @@ def warlab_limits(game: Game) -> Limit | Iterable[Limit] | None:
 @hook(
     Stage.AFTER,
     topic="after each round",
-    fault=validation.after_round,
+    validate=validation.after_round,
     hidden=("winner",),
     own_seat="winner",
     knows_winner=True,

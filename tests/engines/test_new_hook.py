@@ -15,7 +15,7 @@ from support.manual import ROOT
 SPEC = (
     "hookspecs.py",
     "# Collecting the pot\n",
-    "@hook(Stage.PLAY, topic='truces', fault=validation.flag, plain=normalising.flag,"
+    "@hook(Stage.PLAY, topic='truces', validate=validation.flag, normalise=normalising.flag,"
     " first_depth=1)\n"
     "def warlab_truce(depth: int, game: Game) -> bool | None:\n"
     "    'Return true to call off a war.'\n",

@@ -10,7 +10,7 @@ from warlab.catalogue.resolve import Resolver
 from warlab.engines.reference.game import ReferenceGame
 from warlab.errors import InputError
 from warlab.rulebook.account.advice import plain_remark, warnings_before_play
-from warlab.rulebook.account.status import Cause, Verdict, named_again, rule_statuses
+from warlab.rulebook.account.status import Cause, StatusKind, named_again, rule_statuses
 from warlab.rulebook.book import Rulebook
 
 
@@ -114,7 +114,7 @@ def test_a_rule_that_can_act_gets_no_warning(variant):
 
 def test_an_exception_replaces_a_rule_only_in_part():
     status = status_of("take=2+take=1:if-card=J", "take=2")
-    assert status.verdict is Verdict.PARTLY_REPLACED
+    assert status.verdict is StatusKind.PARTLY_REPLACED
     assert [str(use) for use in status.others] == ["take=1:if-card=J"]
 
 

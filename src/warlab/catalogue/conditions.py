@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 import attrs
 
-from warlab.catalogue.rule_options import Kind
+from warlab.catalogue.rule_options import ValueKind
 from warlab.errors import InputError, listed
 from warlab.game.card_sets import GROUP_NAMES, CardSet
 from warlab.game.cards import Card, Suit
@@ -59,7 +59,7 @@ class Condition:
 
     name: str
     about: About
-    kind: Kind
+    kind: ValueKind
     label: str
     """The words before its value in a form."""
     help: str
@@ -124,12 +124,12 @@ def _at_least(least: int, text: str) -> int:
     return number
 
 
-def _count(least: int) -> Kind:
-    return Kind(f"a whole number, {least} or more", lambda text: _at_least(least, text))
+def _count(least: int) -> ValueKind:
+    return ValueKind(f"a whole number, {least} or more", lambda text: _at_least(least, text))
 
 
-def _several(expected: str, read: Callable[[str], int]) -> Kind:
-    return Kind(
+def _several(expected: str, read: Callable[[str], int]) -> ValueKind:
+    return ValueKind(
         f"{expected}, or several joined with /",
         lambda text: tuple(sorted({*map(read, text.split("/"))})),
         is_list=True,
@@ -160,8 +160,8 @@ def _joined(numbers: tuple[int, ...]) -> str:
     return "/".join(map(str, numbers))
 
 
-_FLAG = Kind("yes or no", lambda text: _FLAGS[normal(text)], choices=("yes", "no"))
-_CARDS = Kind(
+_FLAG = ValueKind("yes or no", lambda text: _FLAGS[normal(text)], choices=("yes", "no"))
+_CARDS = ValueKind(
     "a rank (7, Q, JK), a card (10h), faces, red, black or a suit, or several joined with /",
     CardSet.read,
     names_cards=True,
@@ -199,7 +199,7 @@ def _sum(context: Context) -> float:
 
 def _bounds(
     subject: str,
-    kind: Kind,
+    kind: ValueKind,
     label: str,
     words: str,
     example: str,
@@ -299,7 +299,7 @@ _IN_ORDER = (
     ),
     *_bounds(
         "sum",
-        Kind("a whole number", whole_number),
+        ValueKind("a whole number", whole_number),
         "the two cards add up to {}",
         "plays a card that makes {} with another seat's",
         "20",
@@ -308,7 +308,9 @@ _IN_ORDER = (
     Condition(
         name="if-same",
         about=About.PAIR,
-        kind=Kind("suit or colour", lambda text: _SHARED[normal(text)], choices=("suit", "colour")),
+        kind=ValueKind(
+            "suit or colour", lambda text: _SHARED[normal(text)], choices=("suit", "colour")
+        ),
         label="the two cards have the same",
         help="the two cards share their suit, or their colour",
         example="suit",
@@ -318,7 +320,7 @@ _IN_ORDER = (
     Condition(
         name="if-war",
         about=About.TABLE,
-        kind=Kind("yes, no or the number of a step", _read_step, choices=("yes", "no")),
+        kind=ValueKind("yes, no or the number of a step", _read_step, choices=("yes", "no")),
         label="there is a war",
         help="there is a war. =no turns it round, and =2 means from its second step on",
         example="yes",
@@ -414,7 +416,7 @@ _IN_ORDER = (
     Condition(
         name="if-chance",
         about=About.TABLE,
-        kind=Kind("a percentage, or a number from 0 to 1", _read_chance),
+        kind=ValueKind("a percentage, or a number from 0 to 1", _read_chance),
         label="luck allows, with a chance of",
         help="a draw with this chance says so",
         example="30%",

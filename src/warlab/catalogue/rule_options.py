@@ -23,7 +23,7 @@ from warlab.plumbing.words import NO, YES, normal, whole_number
 
 
 @attrs.frozen
-class Kind:
+class ValueKind:
     """A type of option value, with its parser and the words that describe it in an error."""
 
     expected: str
@@ -43,7 +43,7 @@ class Option:
     """One option of a rule, which is a field of its attrs class."""
 
     name: str
-    kind: Kind
+    kind: ValueKind
     field: "attrs.Attribute[Any]"
     main: bool
 
@@ -171,12 +171,14 @@ def _finite(text: str) -> float:
     return number
 
 
-def _one_of(values: dict[str, Any], expected: str | None = None) -> Kind:
+def _one_of(values: dict[str, Any], expected: str | None = None) -> ValueKind:
     names = tuple(values)
-    return Kind(expected or listed(names, "or"), lambda text: values[normal(text)], choices=names)
+    return ValueKind(
+        expected or listed(names, "or"), lambda text: values[normal(text)], choices=names
+    )
 
 
-def _either(kinds: list[Kind]) -> Kind:
+def _either(kinds: list[ValueKind]) -> ValueKind:
     """Make the kind of a union, whose members each try to read the text in turn."""
 
     def read(text: str) -> Any:
@@ -188,7 +190,7 @@ def _either(kinds: list[Kind]) -> Kind:
         raise refusal
 
     covered = [narrow for narrow, wide in _COVERED_BY.items() if _SIMPLE[wide] in kinds]
-    return Kind(
+    return ValueKind(
         " or ".join(kind.expected for kind in kinds if kind not in map(_SIMPLE.get, covered)),
         read,
         names_cards=any(kind.names_cards for kind in kinds),
@@ -197,7 +199,7 @@ def _either(kinds: list[Kind]) -> Kind:
     )
 
 
-def _without(forbidden: str, kind: Kind) -> Kind:
+def _without(forbidden: str, kind: ValueKind) -> ValueKind:
     """Make a kind that refuses text with any of the `forbidden` characters."""
 
     def read(text: str) -> Any:
@@ -212,7 +214,7 @@ def _without(forbidden: str, kind: Kind) -> Kind:
     )
 
 
-def _several(item: Kind, container: type) -> Kind:
+def _several(item: ValueKind, container: type) -> ValueKind:
     """Make the kind of a list or tuple, whose items are joined with /."""
     return attrs.evolve(
         item,
@@ -227,19 +229,19 @@ _CARD_SHORTHAND = (
     rf"^(0+\D?|zero.*|{cards.SUIT_SIGN}(\d+|[tjqka])|.+\Wof\W.+"
     rf"|\W?{cards.FOREIGN_RANK}({cards.SUIT_SIGN}|es)?|.+\s{cards.SUIT_SYMBOL})$"
 )
-_SIMPLE: dict[object, Kind] = {
-    int: Kind("a whole number", whole_number, shorthand=r"[km\s]"),
-    float: Kind("a number", _finite),
-    str: Kind("text", str),
+_SIMPLE: dict[object, ValueKind] = {
+    int: ValueKind("a whole number", whole_number, shorthand=r"[km\s]"),
+    float: ValueKind("a number", _finite),
+    str: ValueKind("text", str),
     bool: _one_of(dict.fromkeys(YES, True) | dict.fromkeys(NO, False), "true or false"),
     type(None): _one_of({"none": None}),
-    cards.Rank: Kind(
+    cards.Rank: ValueKind(
         "a rank (7, Q, A, JK)", cards.parse_rank, names_cards=True, shorthand=_CARD_SHORTHAND
     ),
-    cards.Card: Kind(
+    cards.Card: ValueKind(
         "a card (A, 10h, JK)", cards.parse_card, names_cards=True, shorthand=_CARD_SHORTHAND
     ),
-    CardSet: Kind(
+    CardSet: ValueKind(
         f"a rank (7, Q, JK), a card (10h), faces, red, black or a suit{_SEVERAL}",
         CardSet.read,
         names_cards=True,
@@ -247,13 +249,13 @@ _SIMPLE: dict[object, Kind] = {
         choices=GROUP_NAMES,
         shorthand=_CARD_SHORTHAND,
     ),
-    Duration: Kind("a time (90s, 20m, 1h30m)", Duration.read),
+    Duration: ValueKind("a time (90s, 20m, 1h30m)", Duration.read),
 }
 # Beside the second type, the first goes without saying.
 _COVERED_BY = {int: float, cards.Rank: CardSet, cards.Card: CardSet}
 
 
-def _kind(hint: Any, cls: type, name: str) -> Kind:
+def _kind(hint: Any, cls: type, name: str) -> ValueKind:
     """Return the kind for an option's type annotation."""
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if hint in _SIMPLE:

@@ -87,7 +87,7 @@ def _to_suit(suit: str | None) -> Suit | None:
     return None if suit is None else Suit(suit)
 
 
-class _Cards(Protocol):
+class _CardContainer(Protocol):
     def _has(self, card: "Card") -> bool: ...
 
 
@@ -119,7 +119,7 @@ class Card:
 
         __le__ = __gt__ = __ge__ = __lt__
 
-    def _is_among(self, cards: _Cards) -> bool:
+    def _is_among(self, cards: _CardContainer) -> bool:
         """Whether this card is in a `CardSet`.
 
         The fast engine records what a rule reads. Its cards override this, to record only the

@@ -41,9 +41,9 @@ class Hook:
     """What happens if no rule answers, in words, where `show` should say so."""
 
     # Answers
-    fault: Callable[[Any, Question], str | None] = lambda _answer, _question: None
+    validate: Callable[[Any, Question], str | None] = lambda _answer, _question: None
     """Checks an answer, and returns how to fix it if it is not valid."""
-    plain: Callable[[Any, Question], Any] = lambda answer, _question: answer
+    normalise: Callable[[Any, Question], Any] = lambda answer, _question: answer
     """Converts the deciding answer to the one form that tables and engines use."""
     every_answer_counts: bool = False
     """Whether all the rules' answers are collected, and not only the first that is given."""
@@ -56,7 +56,7 @@ class Hook:
     own_seat: str | None = None
     """The part that `RULE@SEAT` goes by. A hook with none is about the whole table."""
     always_read: tuple[str, ...] = ()
-    """What the default or `fault` reads, even if no rule names it."""
+    """What the default or `validate` reads, even if no rule names it."""
     first_depth: int = 0
     """The lowest `depth` that it is asked at, which is 1 for a hook about wars."""
     possible: Callable[[Parts], bool] = lambda _parts: True

@@ -40,7 +40,7 @@ def score(answer: Any, _question: Question) -> Any:
     return TupleScore(answer) if isinstance(answer, tuple | list) else answer
 
 
-def verdict(answer: Any, question: Question) -> int:
+def battle(answer: Any, question: Question) -> int:
     """Turn the winning card, or WAR, into FIRST, SECOND or TIE."""
     if answer is WAR:
         return TIE
@@ -51,7 +51,7 @@ def taker(answer: Any, _question: Question) -> Any:
     return answer if answer is None or answer is WAR else int(answer)
 
 
-def place(answer: Any, question: Question) -> int | None:
+def choice(answer: Any, question: Question) -> int | None:
     """Turn the chosen card into its place among those offered."""
     return place_among(answer, question.cards)
 

@@ -189,7 +189,7 @@ def after_round(answer: Any, question: Question) -> str | None:
     seats = question.seats
     for action in as_list(answer):
         if isinstance(action, Move):
-            if fix := _way_of(action, seats) or _cards_of(action):
+            if fix := _check_route(action, seats) or _check_cards_moved(action):
                 return fix
         elif not isinstance(action, Win | Draw):
             return "Return Move(...), a list of moves, Win(seat=...), Draw() or None."
@@ -198,7 +198,7 @@ def after_round(answer: Any, question: Question) -> str | None:
     return None
 
 
-def _way_of(move: Move, seats: int) -> str | None:
+def _check_route(move: Move, seats: int) -> str | None:
     """Validate where a move takes its cards from, and where it puts them."""
     giver, taker = move.from_seat, move.to_seat
     if not (giver is None or giver is POT or is_whole(giver, 1, seats)):
@@ -214,7 +214,7 @@ def _way_of(move: Move, seats: int) -> str | None:
     return "where is a place in the hand of to_seat, so name a seat." if taker is None else None
 
 
-def _cards_of(move: Move) -> str | None:
+def _check_cards_moved(move: Move) -> str | None:
     """Validate which cards a move takes."""
     if not (is_whole(move.count, 0) or move.count == "all"):
         return 'count must be a whole number, 0 or more, or "all".'

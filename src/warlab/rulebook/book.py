@@ -22,7 +22,7 @@ from warlab.rulebook.dispatch import HookImpl, live_rules, make_impls
 from warlab.rulebook.dispatch.dispatcher import Dispatcher
 from warlab.rulebook.purity.consistency import asking, check_pure
 from warlab.rulebook.purity.outside import OutsideState, RememberedHooks
-from warlab.rulebook.questions import Space, can_be_listed, space
+from warlab.rulebook.questions import QuestionSpace, can_be_listed, space
 from warlab.rulebook.referee import NO_LIMIT, RememberingReferee, RoundRules
 from warlab.rulebook.setup import Dealer
 from warlab.rulebook.tables import Table, TableCache, tabulate
@@ -33,7 +33,7 @@ _SAMPLE = 20_000
 _MAX_TABLE_BY_DEPTH = 200_000
 _LISTED = [name for name, hook in HOOKS.items() if can_be_listed(hook)]
 # The round rules depend on what these hooks ever answer, so they are looked at first.
-_SURVEYED_FIRST = ("warlab_strength", "warlab_winnings", "warlab_limits", "warlab_pickup_key")
+_TRIED_FIRST = ("warlab_strength", "warlab_winnings", "warlab_limits", "warlab_pickup_key")
 
 
 class FirstAnswers(NamedTuple):
@@ -88,8 +88,8 @@ class Rulebook:
         self.first_round_rules: RoundRules | None = None
         """What holds for every round. None if a hook that is asked in play has a say in it."""
         self.tables: dict[str, Table] = {}
-        for name in _SURVEYED_FIRST:
-            self._survey(HOOKS[name])
+        for name in _TRIED_FIRST:
+            self._try_pure_rules(HOOKS[name])
         self._make_tables(check_purity)
         self.first_answers = FirstAnswers(self.first_round_rules, self.tables, self.is_all_tables)
 
@@ -125,8 +125,8 @@ class Rulebook:
         self.first_round_rules = self.referee.round_rules() if are_known else None
         for hook in HOOKS.values():
             if hook.stage is Stage.PLAY and can_be_listed(hook):
-                if check_purity and hook.name not in _SURVEYED_FIRST:
-                    self._survey(hook)
+                if check_purity and hook.name not in _TRIED_FIRST:
+                    self._try_pure_rules(hook)
                 if hook.name in fixed and self.is_asked(hook):
                     self._tabulate(hook)
         asked_in_play = any(map(self.is_asked_in_play, HOOKS.values()))
@@ -188,14 +188,14 @@ class Rulebook:
             )
         return self.count_names.setdefault(name, len(self.count_names))
 
-    def _space(self, hook: Hook, read: frozenset[str]) -> Space:
+    def _space(self, hook: Hook, read: frozenset[str]) -> QuestionSpace:
         return space(hook, read, self.setup, self.stakes)
 
-    def _fits_a_table(self, every: Space) -> bool:
+    def _fits_a_table(self, every: QuestionSpace) -> bool:
         by_depth = dict(zip(every.hook.parts, every.shape, strict=True)).get("depth", 1) > 1
         return every.size <= (min(MAX_TABLE, _MAX_TABLE_BY_DEPTH) if by_depth else MAX_TABLE)
 
-    def _survey(self, hook: Hook) -> None:
+    def _try_pure_rules(self, hook: Hook) -> None:
         """Ask each pure rule a hook's questions, to check it and to see if it ever answers."""
         referee = self._pure_referee
         for impl in referee.dispatcher.impls[hook.name]:
@@ -214,7 +214,7 @@ class Rulebook:
                 check_pure(impl, referee.dispatcher, questions)
             elif not impl.wraps:
                 own = filter(impl.applies, questions)
-                impl.has_opinion = any(impl.call(question) is not None for question in own)
+                impl.has_answered = any(impl.call(question) is not None for question in own)
 
     def _watch_for_changes(self, impl: HookImpl, questions: Sequence[Question]) -> None:
         """Notice if a pure hook leaves something for another hook, which a table would not do."""

@@ -31,7 +31,7 @@ _VALUE = HOOKS["warlab_value"]
 
 
 @attrs.frozen
-class _Cards:
+class _ExactCards:
     """A set of cards that an engine can test in one step, the same step for all equal sets."""
 
     _cards: frozenset[Card]
@@ -47,7 +47,7 @@ class _Changes:
     """The cards that get another value while certain rules act, with those values."""
 
     def __init__(self, values: Mapping[Card, float]) -> None:
-        self._cards = _Cards(frozenset(values))
+        self._cards = _ExactCards(frozenset(values))
         self._distinct = list(dict.fromkeys(values.values()))
         self._by_rank: dict[int, dict[Suit | None, float]] = {}
         for card, value in values.items():
@@ -76,8 +76,10 @@ class ConditionalValues:
         self._usual = [{Card(c.rank, c.suit): c.value for c in deck} for deck in decks]
         self._rules = {a.place: a for a in hooks if a.gives_conditional_values}
         concerned = {place: self._concerned(rule, hooks) for place, rule in self._rules.items()}
-        self._cards_of = {place: _Cards(frozenset(cards)) for place, cards in concerned.items()}
-        self.any_card = _Cards(frozenset().union(*concerned.values()))
+        self._cards_of = {
+            place: _ExactCards(frozenset(cards)) for place, cards in concerned.items()
+        }
+        self.any_card = _ExactCards(frozenset().union(*concerned.values()))
         """The cards whose value any of these rules could change."""
         self._changes: dict[tuple[int, Acting], _Changes] = {}
         self._being_tested: set[int] = set()

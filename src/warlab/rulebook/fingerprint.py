@@ -29,7 +29,7 @@ from warlab.hookspecs import HOOKS
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.dispatch import HookImpl
 from warlab.rulebook.purity.allowed import CONTAINERS
-from warlab.rulebook.purity.places import bound, contents
+from warlab.rulebook.purity.locations import bound, contents
 from warlab.rulebook.purity.reach import reach_of
 from warlab.rulebook.referee import NO_LIMIT
 
@@ -46,7 +46,7 @@ def fingerprint(book: Rulebook) -> str:
     code = {
         (impl.place, repr(_code(book, impl))): impl.rule
         for impl in book.impls
-        if impl.hook.stage is not Stage.DECK and not impl.is_idle
+        if impl.hook.stage is not Stage.DECK and not impl.is_placeholder
         if impl in book.outside.sharing_data or not (are_all or impl.hook.name in tables)
     }
     return _digest(digest_of_answers(book), [(rule, text) for (_, text), rule in code.items()])
@@ -95,10 +95,10 @@ def _reachable_code(impl: HookImpl, with_data: bool) -> list[str]:
     for each in reach.objects.values():
         if inspect.isfunction(each) and each.__code__ in reach.codes:
             facts.append((each.__defaults__, *(each.__kwdefaults__ or {}).items()))
-    for place in reach.bindings:
-        value = bound(place.holder, place.key)
-        if place.variable not in reach.assigned and _text(value, with_data):
-            facts.append((place.variable, value))
+    for location in reach.bindings:
+        value = bound(location.holder, location.key)
+        if location.variable not in reach.assigned and _text(value, with_data):
+            facts.append((location.variable, value))
     return sorted({_text(fact, with_data) for fact in facts})
 
 

@@ -8,7 +8,7 @@ import attrs
 from warlab.errors import InputError
 from warlab.game.answers import SHUFFLED
 from warlab.game.question import Question
-from warlab.rulebook.dispatch import HookImpl, show
+from warlab.rulebook.dispatch import HookImpl, short_repr
 
 
 @attrs.frozen(eq=False)
@@ -51,7 +51,7 @@ def sort_keys(keys: Sequence[Key], impls: Sequence[HookImpl]) -> list[Any] | Non
 
 def _partly_keyed(impl: HookImpl, keyed: Key, other: Key) -> InputError:
     fix = (
-        f"But it answered {impl.asked(keyed.question)} with {show(keyed.value)}. "
+        f"But it answered {impl.asked(keyed.question)} with {short_repr(keyed.value)}. "
         "A rule keys a whole pot or none of it: return a key for every card."
     )
     return impl.refusal(other.question, other.value, fix)

@@ -25,7 +25,7 @@ def can_be_listed(hook: Hook) -> bool:
 
 
 @attrs.frozen
-class Space:
+class QuestionSpace:
     """All the questions of one hook: every combination of values for its arguments.
 
     An argument that no rule reads has a single stand-in value, which keeps a table small.
@@ -66,7 +66,7 @@ class Space:
         return question if self.hook.possible(question) else None
 
 
-def space(hook: Hook, read: Collection[str], setup: Setup, stakes: Sequence[int]) -> Space:
+def space(hook: Hook, read: Collection[str], setup: Setup, stakes: Sequence[int]) -> QuestionSpace:
     """List the questions of a hook whose rules read only the parts in `read`.
 
     `stakes` are the numbers of cards that a step of a war can need, in rising order.
@@ -87,7 +87,7 @@ def space(hook: Hook, read: Collection[str], setup: Setup, stakes: Sequence[int]
     # Each stand-in leaves every value of the other parts possible.
     stand_ins = {**dict.fromkeys(FLAGS, True), "other_seat": 2, "position": 2}
     stand_ins["cards_needed"] = stakes[-1]
-    return Space(
+    return QuestionSpace(
         hook,
         setup,
         tuple(

@@ -90,7 +90,9 @@ class Referee:
         if any(each.gives_conditional_values for each in givers):
             self._conditional = ConditionalValues(dispatcher, decks, self._revalued)
         self._copies: dict[Place, Card] = {}
-        self._plays_are_read = any(not a.is_idle for a in dispatcher.impls["warlab_takes_battle"])
+        self._plays_are_read = any(
+            not a.is_placeholder for a in dispatcher.impls["warlab_takes_battle"]
+        )
 
     def show(self, reader: StateReader) -> None:
         """Give each live rule, and each rule's conditions, their view of a game."""
@@ -221,7 +223,7 @@ class Referee:
     def orders_pot(self, seat: int) -> bool:
         """Whether some rule says in what order a seat picks up its pots."""
         impls = self.dispatcher.impls["warlab_pickup_key"]
-        return any((a.live or a.has_opinion) and a.seat in (None, seat) for a in impls)
+        return any((a.live or a.has_answered) and a.seat in (None, seat) for a in impls)
 
     def _for_each_seat(self, name: str, question: Question, seats: Sequence[int]) -> list[Any]:
         """Ask for each seat in turn. A rule that does not name `seat` is called only once."""
@@ -244,7 +246,7 @@ class Referee:
     def after_round(self, impl: HookImpl, winner: int | None) -> list[Move | Win | Draw]:
         """Ask one rule what happens after the round, and return its checked actions."""
         question = Question(winner=winner, seats=len(self.decks))
-        answer = impl.opinion(question)
+        answer = impl.unchecked_answer(question)
         if self._conditional and impl is self.dispatcher.impls[impl.hook.name][-1]:
             self._conditional.end_round()
         if answer is None:

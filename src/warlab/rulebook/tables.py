@@ -17,7 +17,7 @@ from warlab.game.hook import Hook
 from warlab.hookspecs import HOOKS
 from warlab.rulebook.dispatch.dispatcher import Dispatcher
 from warlab.rulebook.pickup import sort_keys
-from warlab.rulebook.questions import Space
+from warlab.rulebook.questions import QuestionSpace
 from warlab.rulebook.referee import Referee, RememberingReferee
 from warlab.rulebook.setup import Deck, Setup
 
@@ -50,7 +50,7 @@ that reuses a table never asks those rules, and so cannot tell which of them hav
 """
 
 
-def tabulate(referee: Referee, space: Space, cache: TableCache | None = None) -> Table:
+def tabulate(referee: Referee, space: QuestionSpace, cache: TableCache | None = None) -> Table:
     """Return the table of the referee's answers to all the questions of a space."""
     hook, setup, domains = space.hook, space.setup, tuple(map(tuple, space.domains))
     names = (hook.name, *hook.fed_by)
@@ -73,10 +73,10 @@ def _classic_table(
     """Return a table that no rule affects. It is cached, so that variants can share it."""
     setup = Setup((cards,) * seats, (), ())
     referee = RememberingReferee(Dispatcher([]), setup.decks, HOOKS)
-    return _ask_all(referee, Space(hook, setup, domains))
+    return _ask_all(referee, QuestionSpace(hook, setup, domains))
 
 
-def _ask_all(referee: Referee, space: Space) -> Table:
+def _ask_all(referee: Referee, space: QuestionSpace) -> Table:
     name = space.hook.name
     if name == "warlab_pickup_key":
         return Table(space.shape, _pickup_cells(referee, space))
@@ -88,7 +88,7 @@ def _ask_all(referee: Referee, space: Space) -> Table:
     return Table(space.shape, cells)
 
 
-def _battle_cells(referee: Referee, space: Space) -> list[Any]:
+def _battle_cells(referee: Referee, space: QuestionSpace) -> list[Any]:
     """Ask about half of the battles. Rules are asked both ways round, so the rest mirror those."""
     cells: dict[tuple[int, ...], int | None] = {}
     for place, parts in zip(itertools.product(*map(range, space.shape)), space, strict=True):
@@ -104,7 +104,7 @@ def _battle_cells(referee: Referee, space: Space) -> list[Any]:
     return list(cells.values())
 
 
-def _pickup_cells(referee: Referee, space: Space) -> list[Any]:
+def _pickup_cells(referee: Referee, space: QuestionSpace) -> list[Any]:
     """Turn pickup keys, which may be any sortable values, into their ranks for each winner."""
     questions = list(space)
     cells: list[Any] = [None] * len(questions)

@@ -176,7 +176,7 @@ def _unused_orders(book: Rulebook, seen: Seen) -> dict[int, str]:
     """By place, for rules that order pots of which none go under a hand, and may do more."""
     statuses, warnings = rule_statuses(book), {}
     for key in book.dispatcher.impls["warlab_pickup_key"]:
-        has_order = statuses[key.place].acts and (key.live or key.has_opinion)
+        has_order = statuses[key.place].acts and (key.live or key.has_answered)
         if not has_order or not seen.never_under_hand(key.seat):
             continue
         senders = [
@@ -212,7 +212,7 @@ def implied_rules(book: Rulebook) -> list[str]:
     said = any(impl.decided for impl in book.dispatcher.impls["warlab_winnings"])
     if said or not book.round_rules or UnderHand() not in book.round_rules.winnings:
         return []
-    names = [a.rule for a in book.dispatcher.impls["warlab_pickup_key"] if a.live or a.has_opinion]
+    names = [a.rule for a in book.dispatcher.impls["warlab_pickup_key"] if a.live or a.has_answered]
     return [
         f"{listed(names)} orders the pot and no rule says where it goes, so it goes under the "
         "hand and is not reshuffled."

@@ -24,7 +24,7 @@ from warlab.rulebook.book import Rulebook
 from warlab.rulebook.dispatch import HookImpl
 
 
-class Verdict(enum.Enum):
+class StatusKind(enum.Enum):
     PLAYS = "plays"
     PARTLY_REPLACED = "partly replaced"
     """It plays, except where another rule's seat, conditions or cards apply."""
@@ -80,11 +80,11 @@ class RuleStatus:
     """Whether the cause was only seen in some games, and is not certain for all."""
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> StatusKind:
         if self.cause is None:
-            return Verdict.PARTLY_REPLACED if self.others else Verdict.PLAYS
+            return StatusKind.PARTLY_REPLACED if self.others else StatusKind.PLAYS
         is_replaced = self.cause in (Cause.NAMED_AGAIN, Cause.OVERRIDDEN)
-        return Verdict.REPLACED if is_replaced else Verdict.CANNOT_ACT
+        return StatusKind.REPLACED if is_replaced else StatusKind.CANNOT_ACT
 
     @property
     def acts(self) -> bool:
@@ -107,7 +107,7 @@ _KNOWN = weakref.WeakKeyDictionary[Rulebook, list[RuleStatus]]()
 def rule_statuses(book: Rulebook) -> list[RuleStatus]:
     """The status of each of `book.uses`, in order, and then of each use that was named again."""
     if book not in _KNOWN:
-        _KNOWN[book] = [*_Account(book).statuses(), *named_again(book.uses)]
+        _KNOWN[book] = [*_StatusFinder(book).statuses(), *named_again(book.uses)]
     return _KNOWN[book]
 
 
@@ -138,15 +138,15 @@ def wins_for_either_seat(book: Rulebook, impl: HookImpl) -> bool:
 
 def hooks_of(book: Rulebook, place: int) -> list[HookImpl]:
     """The hooks of the rule at this place."""
-    return [impl for impl in book.impls if impl.place == place and not impl.is_idle]
+    return [impl for impl in book.impls if impl.place == place and not impl.is_placeholder]
 
 
-class _Account:
+class _StatusFinder:
     """Works out the statuses of one variant. A rule acts if any of its hooks does."""
 
     def __init__(self, book: Rulebook) -> None:
         self._book = book
-        hooks = dict.fromkeys(impl.hook for impl in book.impls if not impl.is_idle)
+        hooks = dict.fromkeys(impl.hook for impl in book.impls if not impl.is_placeholder)
         self._surveys = {hook: survey(book, hook) for hook in hooks if is_asked(book, hook)}
         # Typed hands are a test of one deal, in which most rules are not expected to come up.
         self._whole_deck = not book.setup.hands
@@ -179,7 +179,7 @@ class _Account:
             return never_holds
         if len(causes) == len(of_hooks):
             return min(causes, key=lambda each: list(Cause).index(each.cause or Cause.NO_ANSWER))
-        replacing = [each for each in of_hooks if each.verdict is not Verdict.CANNOT_ACT]
+        replacing = [each for each in of_hooks if each.verdict is not StatusKind.CANNOT_ACT]
         others = [*(book.uses[each] for each in later), *(u for s in replacing for u in s.others)]
         return RuleStatus(
             book.uses[place],
@@ -233,7 +233,7 @@ class _Account:
             return status(Cause.BOTH_CARDS)
         if self._whole_deck and impl in found.redundant:
             return status(Cause.CHANGES_NOTHING)
-        if impl not in found.deciders and hook.name == "warlab_claims_pot" and impl.has_opinion:
+        if impl not in found.deciders and hook.name == "warlab_claims_pot" and impl.has_answered:
             return status(
                 Cause.NOT_ASKED, [a.place for a in book.dispatcher.impls["warlab_face_down"]]
             )

@@ -100,16 +100,20 @@ def is_asked(book: Rulebook, hook: Hook) -> bool:
 
 def survey(book: Rulebook, hook: Hook, without: Container[int] = ()) -> Survey:
     """Put a hook's questions to its rules, leaving out the rules at the places in `without`."""
-    own = [a for a in book.dispatcher.impls[hook.name] if not a.is_idle and a.place not in without]
+    own = [
+        a
+        for a in book.dispatcher.impls[hook.name]
+        if not a.is_placeholder and a.place not in without
+    ]
     impls, wrappers = [a for a in own if not a.wraps], [a for a in own if a.wraps]
     if hook.every_answer_counts or hook.stage is Stage.AFTER:
         return Survey(
-            [a for a in impls if a.decided or a.has_opinion or a.live], wrappers, [Question()]
+            [a for a in impls if a.decided or a.has_answered or a.live], wrappers, [Question()]
         )
     if hook.stage in (Stage.SEATING, Stage.DECK):
         # The deal has asked these already.
         deciders = [impl for impl in impls if impl.decided]
-        overruled = {a: deciders for a in impls if a.has_opinion and not a.decided}
+        overruled = {a: deciders for a in impls if a.has_answered and not a.decided}
         return Survey(deciders, wrappers, [] if deciders else [Question()], overruled_by=overruled)
     with _leaving_no_trace(book):
         return attrs.evolve(_ask_all(book, hook, impls), wrappers=wrappers)
@@ -129,7 +133,7 @@ def _ask_all(book: Rulebook, hook: Hook, impls: Sequence[HookImpl]) -> Survey:
         impl
         for impl in impls
         if (impl not in known or not is_complete)
-        and (impl.has_opinion or impl.live or not is_checked or impl in book.outside.sharing_data)
+        and (impl.has_answered or impl.live or not is_checked or impl in book.outside.sharing_data)
     }
     # Conditions that hold for every question of a sample may still fail in play.
     may_pass = {
@@ -200,7 +204,7 @@ def _differs(hook: Hook, question: Question, answer: Any) -> bool:
     if hook.stage is Stage.ROUND or hook.pots == (UnderHand,):
         # Merely to answer these changes where pots go.
         return True
-    return bool(hook.plain(answer, question) != _classic_game().ask(hook, question))
+    return bool(hook.normalise(answer, question) != _classic_game().ask(hook, question))
 
 
 def _has_values(hook: Hook) -> bool:

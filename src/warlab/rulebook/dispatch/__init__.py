@@ -6,6 +6,6 @@
 """
 
 from warlab.rulebook.dispatch.assembly import live_rules, make_impls
-from warlab.rulebook.dispatch.hook_impl import HookImpl, show
+from warlab.rulebook.dispatch.hook_impl import HookImpl, short_repr
 
-__all__ = ["HookImpl", "live_rules", "make_impls", "show"]
+__all__ = ["HookImpl", "live_rules", "make_impls", "short_repr"]

@@ -12,8 +12,8 @@ from warlab.game.view import LiveRule
 from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_RULES
 from warlab.rulebook.dispatch.battles import BattleImpl
-from warlab.rulebook.dispatch.conditions import RuleConditions, TableShape
-from warlab.rulebook.dispatch.hook_impl import HookImpl, say_nothing
+from warlab.rulebook.dispatch.conditions import PlayShape, RuleConditions
+from warlab.rulebook.dispatch.hook_impl import HookImpl, placeholder_hook
 from warlab.rulebook.dispatch.round_end import RoundEndEvent, RoundEndImpl
 
 _AFTER_ROUND = "warlab_after_round"
@@ -22,7 +22,7 @@ _AFTER_ROUND = "warlab_after_round"
 def make_impls(rules: Sequence[Rule]) -> list[HookImpl]:
     """Return every hook of every rule, in the order named."""
     answered = {name for rule in rules for name, _ in rule.hooks}
-    table = TableShape("warlab_seats" not in answered, "warlab_face_up" in answered)
+    shape = PlayShape("warlab_seats" not in answered, "warlab_face_up" in answered)
     impls: list[HookImpl] = []
     round_ends = defaultdict[int, list[RoundEndImpl]](list)
     for place, rule in enumerate(rules):
@@ -31,7 +31,7 @@ def make_impls(rules: Sequence[Rule]) -> list[HookImpl]:
             for other, each in enumerate(rules)
             if other == place or each.use.is_about_same_event(rule.use)
         ]
-        conditions = RuleConditions(rule, table) if rule.conditions else None
+        conditions = RuleConditions(rule, shape) if rule.conditions else None
         for impl in _impls_of(rule, place, conditions, [rules[other] for other in event]):
             impls.append(impl)
             if isinstance(impl, RoundEndImpl):
@@ -55,8 +55,8 @@ def _impls_of(
     if conditions or len(event) > 1:
         kinds[_AFTER_ROUND] = RoundEndImpl
 
-    def idle(name: str) -> HookImpl:
-        return kinds.get(name, HookImpl)(rule, place, HOOKS[name], say_nothing, conditions)
+    def placeholder(name: str) -> HookImpl:
+        return kinds.get(name, HookImpl)(rule, place, HOOKS[name], placeholder_hook, conditions)
 
     impls = []
     for name, function in rule.hooks:
@@ -69,16 +69,16 @@ def _impls_of(
     needed = {name for each in event[: event.index(rule)] for name, _ in each.conditional_hooks}
     needed |= {_AFTER_ROUND} if conditions and conditions.needs_round_end else set()
     needed -= {name for name, _ in rule.conditional_hooks}
-    impls += [idle(name) for name in HOOKS if name in needed]
+    impls += [placeholder(name) for name in HOOKS if name in needed]
     yield from impls
 
     if any(impl.gives_conditional_values for impl in impls):
         # An engine must stop at each battle to fix those values, and after the round to drop them.
-        battle = idle("warlab_takes_battle")
+        battle = placeholder("warlab_takes_battle")
         battle.live = True
         yield battle
         if _AFTER_ROUND not in needed:
-            yield idle(_AFTER_ROUND)
+            yield placeholder(_AFTER_ROUND)
 
 
 def _number_live_rules(impls: Sequence[HookImpl]) -> None:
@@ -88,7 +88,7 @@ def _number_live_rules(impls: Sequence[HookImpl]) -> None:
     """
     numbers, of_rules = itertools.count(), dict[int, LiveRule]()
     for impl in impls:
-        if impl.sees_game and not impl.is_idle:
+        if impl.sees_game and not impl.is_placeholder:
             if impl.place not in of_rules:
                 of_rules[impl.place] = LiveRule(next(numbers))
             impl.live_rule = of_rules[impl.place]

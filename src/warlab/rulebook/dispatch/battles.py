@@ -11,7 +11,7 @@ from warlab.errors import InputError
 from warlab.game.answers import FIRST, SECOND, WAR
 from warlab.game.question import Question
 from warlab.game.view import Game, StateReader
-from warlab.rulebook.dispatch.hook_impl import Exceptions, HookImpl, show
+from warlab.rulebook.dispatch.hook_impl import HookImpl, LaterUses, short_repr
 
 
 class BattleImpl(HookImpl):
@@ -27,17 +27,17 @@ class BattleImpl(HookImpl):
     def _is_own(self, side: Question) -> bool:
         return self.seat in (None, side.seat)
 
-    def answer(self, question: Question, exceptions: Exceptions = ()) -> Any:
+    def answer(self, question: Question, later_uses: LaterUses = ()) -> Any:
         mirrored = _mirrored(question)
-        one_way = self.opinion(question, exceptions) if self._is_own(question) else None
-        other_way = self.opinion(mirrored, exceptions) if self._is_own(mirrored) else None
+        one_way = self.unchecked_answer(question, later_uses) if self._is_own(question) else None
+        other_way = self.unchecked_answer(mirrored, later_uses) if self._is_own(mirrored) else None
         if one_way is None and other_way is None:
             return None
         verdicts = set()
         for side, answer in ((question, one_way), (mirrored, other_way)):
             if answer is not None:
                 self.check(side, answer)
-                verdicts.add(self.hook.plain(answer, question))
+                verdicts.add(self.hook.normalise(answer, question))
         if self.condition_check and verdicts == {FIRST, SECOND}:
             self.cancelled = question.share()[self.place, "cancelled"] = True
             return None
@@ -57,20 +57,20 @@ class BattleImpl(HookImpl):
             )
             return error
         fix = (
-            f"Asked the other way round, it answered {show(other_way)}: a different winner each "
+            f"Asked the other way round, it answered {short_repr(other_way)}: a different winner each "
             "way. Return a card only where it wins, and None otherwise."
         )
         if self.live:
             fix += " To use chance once a battle, answer only when seat < other_seat."
         return self.refusal(question, one_way, fix)
 
-    def wrap(self, question: Question, exceptions: Exceptions = ()) -> Generator[None, Any, Any]:
+    def wrap(self, question: Question, later_uses: LaterUses = ()) -> Generator[None, Any, Any]:
         """Ask the other rules once, and the wrapper from each side until it changes the answer."""
         sides = [side for side in (question, _mirrored(question)) if self._is_own(side)]
         if len(sides) == 2:
-            sides = [side for side in sides if self._may_act(side, exceptions)]
+            sides = [side for side in sides if self._may_act(side, later_uses)]
         if len(sides) < 2:
-            return (yield from super().wrap(sides[0], exceptions)) if sides else (yield)
+            return (yield from super().wrap(sides[0], later_uses)) if sides else (yield)
         if self.live_rule:
             inner, change = yield from self._around_with_game(*sides)
         else:

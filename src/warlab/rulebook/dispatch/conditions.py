@@ -26,7 +26,7 @@ _ABOUT_ONE_CARD: Final = frozenset(["warlab_value", "warlab_claims_pot"])
 
 
 @attrs.frozen
-class TableShape:
+class PlayShape:
     """What the hooks of a variant's rules say about its table, before any of them is asked."""
 
     two_seats: bool
@@ -38,8 +38,8 @@ class TableShape:
 class RuleConditions:
     """The conditions of one use of a rule, with what they remember. All its hooks share them."""
 
-    def __init__(self, rule: Rule, table: TableShape) -> None:
-        self.owner, self.table, self.whole_table = (rule.name, rule.seat), table, rule.whole_table
+    def __init__(self, rule: Rule, shape: PlayShape) -> None:
+        self.owner, self.shape, self.whole_table = (rule.name, rule.seat), shape, rule.whole_table
         self.tests = [
             (CONDITIONS[name], CONDITIONS[name].read(text))
             for name, text in rule.conditions.items()
@@ -55,7 +55,7 @@ class RuleConditions:
         in_battle = self.hooks & _IN_A_BATTLE
         one_question = len(in_battle) < 2 and not in_battle & _ASKED_PER_CARD
         one_question &= not rule.whole_table and (
-            table.two_seats or not in_battle & _ASKED_PER_PAIR
+            shape.two_seats or not in_battle & _ASKED_PER_PAIR
         )
         self.keeps_draws = self.draws and not one_question
         """Whether a battle comes to the rule as several questions, which must share one draw."""
@@ -99,7 +99,7 @@ class ConditionCheck:
         self.has_depth = "depth" in hook.parts and len(hook.laid_by) < 2
         self._has_both_cards = len(self._cards) == 2
         if self._is_strength:
-            self._has_both_cards = bool(seat) or conditions.table.two_seats
+            self._has_both_cards = bool(seat) or conditions.shape.two_seats
 
         from_game = {each.about for each, _ in conditions.tests if not self._is_in_question(each)}
         # Laying cards can change what conditions see. So a rule that says how many are turned up is
@@ -107,9 +107,9 @@ class ConditionCheck:
         is_tested_once = "warlab_face_up" in conditions.hooks and len(
             conditions.values_of("war")
         ) < len(conditions.tests)
-        self._leads = is_tested_once and hook.name == "warlab_face_up"
-        self._follows = is_tested_once and hook.name in _JUDGE_A_PLAY
-        self.live = bool(from_game) or self._follows
+        self._records_result = is_tested_once and hook.name == "warlab_face_up"
+        self._reuses_result = is_tested_once and hook.name in _JUDGE_A_PLAY
+        self.live = bool(from_game) or self._reuses_result
         """Whether the conditions must look at the game."""
         self.reads_values_from_game = conditions.reads_values and not self._has_both_cards
         self.reads = {*self._cards} if about & {About.CARD, About.PAIR} else set()
@@ -119,7 +119,7 @@ class ConditionCheck:
         if hook.own_seat and from_game - {About.TABLE}:
             self.reads.add(hook.own_seat)
         self.may_meet_seats_that_are_out = (
-            self._any_seat and self._about_a_seat and self.live and not conditions.table.two_seats
+            self._any_seat and self._about_a_seat and self.live and not conditions.shape.two_seats
         )
 
     def goes_by_whole_play(self, condition: Condition) -> bool:
@@ -127,7 +127,7 @@ class ConditionCheck:
         is_one_card = condition.about is About.CARD and self.hook.name in _ABOUT_ONE_CARD
         # While a seat is choosing its cards, its play is not yet complete.
         is_one_card |= self.hook.name in _IN_A_CHOICE
-        return self.conditions.table.several_up and condition.kind.names_cards and not is_one_card
+        return self.conditions.shape.several_up and condition.kind.names_cards and not is_one_card
 
     def _is_in_question(self, condition: Condition) -> bool:
         """Whether a condition can be tested with no look at the game."""
@@ -141,10 +141,10 @@ class ConditionCheck:
 
     def holds(self, question: Question) -> bool:
         """Whether all the conditions hold for a question."""
-        if self._follows:
+        if self._reuses_result:
             return bool(self.conditions.view(self.hook).scratch.get("turned up"))
         holds = any(self._all_hold(each) and each.is_in() for each in self._contexts(question))
-        if self._leads:
+        if self._records_result:
             self.conditions.view(self.hook).scratch["turned up"] = holds
         return holds
 
@@ -181,7 +181,7 @@ class ConditionCheck:
 
     def _battle_is_enough(self) -> bool:
         """Whether a strength's conditions concern only the two cards that are being compared."""
-        if self.conditions.table.two_seats or not self._any_seat:
+        if self.conditions.shape.two_seats or not self._any_seat:
             return True
         return len(self.conditions.view(self.hook).seats) == 2
 

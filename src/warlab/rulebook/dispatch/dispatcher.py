@@ -27,7 +27,7 @@ from warlab.rulebook.dispatch.round_end import in_round_end_order
 _hookspec = pluggy.HookspecMarker("warlab")
 
 
-class _Plugin:
+class _PluggyAdapter:
     """What pluggy sees of one implementation of one hook."""
 
     def __init__(self, name: str, function: Callable[..., Any], **marks: Any) -> None:
@@ -38,22 +38,22 @@ class _Plugin:
         return list(vars(self))
 
 
-def _as_plugin(impl: HookImpl, others: Sequence[HookImpl]) -> _Plugin:
+def _adapt(impl: HookImpl, others: Sequence[HookImpl]) -> _PluggyAdapter:
     """Adapt a rule's hook to pluggy, which passes it the whole question."""
-    later = [each for each in others if each.place > impl.place and _is_exception(each, impl)]
-    exceptions = tuple({each.place: each for each in later}.values())
+    later = [each for each in others if each.place > impl.place and _overrides(each, impl)]
+    later_uses = tuple({each.place: each for each in later}.values())
 
     def answer(question: Question) -> Any:
-        return impl.answer(question, exceptions)
+        return impl.answer(question, later_uses)
 
     def wrap(question: Question) -> Generator[None, Any, Any]:
-        return (yield from impl.wrap(question, exceptions))
+        return (yield from impl.wrap(question, later_uses))
 
     marks = {mark: impl.marks[mark] for mark in ("wrapper", "tryfirst", "trylast")}
-    return _Plugin(impl.hook.name, wrap if impl.wraps else answer, **marks)
+    return _PluggyAdapter(impl.hook.name, wrap if impl.wraps else answer, **marks)
 
 
-def _is_exception(later: HookImpl, earlier: HookImpl) -> bool:
+def _overrides(later: HookImpl, earlier: HookImpl) -> bool:
     if is_unconditional(later.function) or is_unconditional(earlier.function):
         return False
     return later.use.is_about_same_event(earlier.use)
@@ -96,19 +96,21 @@ class Dispatcher:
         spec = _hookspec(firstresult=not hook.every_answer_counts)(lambda question: None)
         specs: Any = types.SimpleNamespace(**{hook.name: spec})
         manager.add_hookspecs(specs)
-        plugins = {_as_plugin(impl, impls): impl for impl in impls}
+        plugins = {_adapt(impl, impls): impl for impl in impls}
         for plugin in plugins:
             manager.register(plugin)
         if not hook.every_answer_counts:
             default = _default(hook)
-            manager.register(_Plugin(hook.name, lambda question: default(question), trylast=True))
+            manager.register(
+                _PluggyAdapter(hook.name, lambda question: default(question), trylast=True)
+            )
         caller = self._callers[hook.name] = getattr(manager.hook, hook.name)
         called = [each.plugin for each in reversed(caller.get_hookimpls())]
         self.impls[hook.name] = [plugins[each] for each in called if each in plugins]
 
     def ask(self, hook: Hook, question: Question) -> Any:
         """Return the deciding answer in its plain form, or a list where every answer counts."""
-        answer = hook.plain(self._callers[hook.name](question=question), question)
+        answer = hook.normalise(self._callers[hook.name](question=question), question)
         if hook.name == "warlab_winnings":
             seat = question.seat if self.goes_by_seat(hook.name) else None
             self.pots_sent.add((seat, type(answer)))

@@ -22,7 +22,7 @@ from warlab.hookspecs import hookimpl
 from warlab.plumbing import stalls
 from warlab.rulebook.dispatch.conditions import ConditionCheck, RuleConditions
 
-Exceptions = Sequence["HookImpl"]
+LaterUses = Sequence["HookImpl"]
 """The same hook of each later use of the rule that is about the same event."""
 
 _MOST_ITEMS = 100_000
@@ -30,13 +30,13 @@ _SHORT = reprlib.Repr()
 _SHORT.maxother = _SHORT.maxstring = 80
 
 
-def show(value: object) -> str:
+def short_repr(value: object) -> str:
     """Return a short `repr`, for an error message."""
     return _SHORT.repr(value)
 
 
 @hookimpl
-def say_nothing() -> None:
+def placeholder_hook() -> None:
     """Stand in for a hook that a rule does not have, but at which its conditions must be tested."""
 
 
@@ -56,7 +56,7 @@ class HookImpl:
         """The rule's index in its variant."""
         self.hook, self.function, self.marks = hook, function, marks_of(function)
         self.wraps = bool(self.marks.get("wrapper"))
-        self.is_idle = function is say_nothing
+        self.is_placeholder = function is placeholder_hook
         """Whether it is no hook of the rule's, and is only there for the conditions."""
         parameters = named_arguments(hook.name, function, rule.label)
         self.named = tuple(parameter.name for parameter in parameters)
@@ -73,7 +73,7 @@ class HookImpl:
         """Whether it uses state outside the game, so that none of its answers may be remembered."""
         self.live_rule: LiveRule | None = None
         self._is_ours = rule.wording.is_ours
-        self.has_opinion = self.wraps
+        self.has_answered = self.wraps
         """Whether it has been seen to answer any question."""
         self.decided = False
         """Whether one of its answers was used."""
@@ -105,32 +105,32 @@ class HookImpl:
         """Whether it keeps the earlier uses of its rule from acting on a question."""
         return self.applies(question) and self.conditions_hold(question)
 
-    def _may_act(self, question: Question, exceptions: Exceptions) -> bool:
-        if exceptions and any(later.takes_over(question) for later in exceptions):
+    def _may_act(self, question: Question, later_uses: LaterUses) -> bool:
+        if later_uses and any(later.takes_over(question) for later in later_uses):
             return False
         return self.conditions_hold(question)
 
     # Plain hooks
 
-    def answer(self, question: Question, exceptions: Exceptions = ()) -> Any:
+    def answer(self, question: Question, later_uses: LaterUses = ()) -> Any:
         """Return the rule's checked answer, or None if it has no opinion."""
-        answer = self.opinion(question, exceptions)
+        answer = self.unchecked_answer(question, later_uses)
         if answer is not None:
             self.check(question, answer)
             self.decided, question.answered_by = True, self
         return answer
 
-    def opinion(self, question: Question, exceptions: Exceptions = ()) -> Any:
+    def unchecked_answer(self, question: Question, later_uses: LaterUses = ()) -> Any:
         """Return what the rule says, unchecked, if it may act on this question."""
         if not self.applies(question):
             return None
-        if self.condition_check is None and not exceptions:
+        if self.condition_check is None and not later_uses:
             return self._call_once(question)
         if self.sees_game:
-            return self._call_once(question) if self._may_act(question, exceptions) else None
+            return self._call_once(question) if self._may_act(question, later_uses) else None
         # A pure rule is asked first. Most of the time it says nothing, and nothing need be read.
         answer = self._call_once(question)
-        return answer if answer is not None and self._may_act(question, exceptions) else None
+        return answer if answer is not None and self._may_act(question, later_uses) else None
 
     def _call_once(self, question: Question) -> Any:
         """Call the rule, but only once for a question that is put for each seat in turn."""
@@ -166,15 +166,15 @@ class HookImpl:
 
     # Wrappers
 
-    def wrap(self, question: Question, exceptions: Exceptions = ()) -> Generator[None, Any, Any]:
+    def wrap(self, question: Question, later_uses: LaterUses = ()) -> Generator[None, Any, Any]:
         """Run a wrapper around the other rules, and return the answer that then stands."""
         if not self.applies(question):
             return (yield)
-        # As in `opinion`, a pure wrapper is asked before its conditions are tested.
-        if self.sees_game and not self._may_act(question, exceptions):
+        # As in `unchecked_answer`, a pure wrapper is asked before its conditions are tested.
+        if self.sees_game and not self._may_act(question, later_uses):
             return (yield)
         inner, change = yield from self._around(question)
-        if change is None or not (self.sees_game or self._may_act(question, exceptions)):
+        if change is None or not (self.sees_game or self._may_act(question, later_uses)):
             return inner
         return self._accept(question, change)
 
@@ -230,19 +230,20 @@ class HookImpl:
     # Checks and errors
 
     def check_seat(self) -> None:
-        if self.seat is not None and self.hook.own_seat is None and not self.is_idle:
+        if self.seat is not None and self.hook.own_seat is None and not self.is_placeholder:
             raise not_for_one_seat(self.rule, self.seat, self.hook.name)
 
     def check(self, question: Question, answer: object) -> None:
         self.check_seat()
-        if fix := self.hook.fault(answer, question):
+        if fix := self.hook.validate(answer, question):
             raise self.refusal(question, answer, fix)
 
     def asked(self, question: Question, also: Sequence[str] = ()) -> str:
         """Spell a question as a call, with the arguments that the rule takes and `also` these."""
         names = [name for name in self.hook.arguments if name in (*self.named, *also)]
         shown = [
-            name if name == "game" else f"{name}={show(getattr(question, name))}" for name in names
+            name if name == "game" else f"{name}={short_repr(getattr(question, name))}"
+            for name in names
         ]
         return f"{self.hook.name}({', '.join(shown)})"
 
@@ -255,7 +256,9 @@ class HookImpl:
     def refusal(self, question: Question, answer: object, fix: str) -> InputError:
         """Make the error for an answer that is not valid."""
         asked = self.asked(question, also=self.hook.always_read)
-        return BadAnswerError(f"The rule {self.rule} answered {asked} with {show(answer)}. {fix}")
+        return BadAnswerError(
+            f"The rule {self.rule} answered {asked} with {short_repr(answer)}. {fix}"
+        )
 
 
 def _is_same(answer: object, other: object) -> bool:

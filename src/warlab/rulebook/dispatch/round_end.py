@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from warlab.game.question import Question
-from warlab.rulebook.dispatch.hook_impl import Exceptions, HookImpl
+from warlab.rulebook.dispatch.hook_impl import HookImpl, LaterUses
 
 
 def in_round_end_order(impls: Iterable[HookImpl]) -> list[HookImpl]:
     """Sort as named, after `tryfirst` and before `trylast`. Those that only tidy up go last."""
-    return sorted(impls, key=lambda a: (a.is_idle, not a.marks["tryfirst"], a.marks["trylast"]))
+    return sorted(
+        impls, key=lambda a: (a.is_placeholder, not a.marks["tryfirst"], a.marks["trylast"])
+    )
 
 
 class RoundEndImpl(HookImpl):
@@ -22,10 +24,10 @@ class RoundEndImpl(HookImpl):
 
     event: "RoundEndEvent"
 
-    def opinion(self, question: Question, exceptions: Exceptions = ()) -> Any:
+    def unchecked_answer(self, question: Question, later_uses: LaterUses = ()) -> Any:
         event = self.event
         place = event.begin(question) if self is event.steps[0] else event.recall(question)
-        answer = self.call(question) if place == self.place and not self.is_idle else None
+        answer = self.call(question) if place == self.place and not self.is_placeholder else None
         if self is event.steps[-1]:
             event.end()
         return answer
@@ -42,8 +44,8 @@ class RoundEndEvent:
         self._conditions = [
             step.condition_check.conditions for step in self._uses if step.condition_check
         ]
-        self._acts = not self.steps[0].is_idle
-        self._is_recalled = len(steps) > 1 and not self.steps[1].is_idle
+        self._acts = not self.steps[0].is_placeholder
+        self._is_recalled = len(steps) > 1 and not self.steps[1].is_placeholder
 
     def begin(self, question: Question) -> int | None:
         """Test every use. Return the place of the one that acts in this round, if any does."""

@@ -70,7 +70,7 @@ def with_nested(code: CodeType) -> Iterator[CodeType]:
             yield from with_nested(constant)
 
 
-def can_answer(code: CodeType) -> bool:
+def may_return_value(code: CodeType) -> bool:
     """Whether a function could return or yield anything but None."""
     has_none = False
     for instruction in dis.get_instructions(code):

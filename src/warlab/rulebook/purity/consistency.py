@@ -12,7 +12,7 @@ from typing import Any
 from warlab.errors import ImpureRuleError
 from warlab.game.hook import Stage
 from warlab.game.question import Question
-from warlab.rulebook.dispatch import HookImpl, show
+from warlab.rulebook.dispatch import HookImpl, short_repr
 from warlab.rulebook.dispatch.dispatcher import Dispatcher
 from warlab.rulebook.purity.generators import Generators
 from warlab.rulebook.purity.reach import reach_of
@@ -48,7 +48,7 @@ def _ask_repeatedly(
     impl: HookImpl, ask: Callable[[Question], object], questions: Sequence[Question], passes: int
 ) -> None:
     first = [ask(question) for question in questions]
-    impl.has_opinion = impl.wraps or any(answer is not None for answer in first)
+    impl.has_answered = impl.wraps or any(answer is not None for answer in first)
     order = list(range(len(questions)))
     shuffler = random.Random(0)
     for turn in range(passes - 1):
@@ -61,7 +61,7 @@ def _ask_repeatedly(
             if answer is not first[place] and _differ(answer, first[place]):
                 raise ImpureRuleError(
                     f"The rule {impl.rule} answered {impl.asked(questions[place])} with "
-                    f"{show(first[place])}, and then with {show(answer)}. {_fix(impl)}"
+                    f"{short_repr(first[place])}, and then with {short_repr(answer)}. {_fix(impl)}"
                 )
 
 

@@ -25,7 +25,7 @@ from warlab.rulebook.dispatch import HookImpl
 from warlab.rulebook.purity import allowed
 from warlab.rulebook.purity.caches import CacheWatch
 from warlab.rulebook.purity.generators import Generators
-from warlab.rulebook.purity.places import Found, Snapshot, bound
+from warlab.rulebook.purity.locations import Location, Snapshot, bound
 from warlab.rulebook.purity.sets import may_reveal_order
 from warlab.rulebook.purity.sharing import HookGroup, Sharing, are_linked_opaquely
 
@@ -64,19 +64,21 @@ class OutsideState:
         self.on_new_reasons: Callable[[], None] = lambda: None
         """Called when more hooks are found that cannot be remembered."""
 
-        self._watched = {group: group.reach.places for group in sharing.in_play}
+        self._watched = {group: group.reach.locations for group in sharing.in_play}
         for group in sharing.pure:
-            if (places := self._shared_places(group)) is not None:
-                self._watched[group] = places
+            if (locations := self._shared_locations(group)) is not None:
+                self._watched[group] = locations
         self.sharing_data = [group.impls[0] for group in sharing.pure if group in self._watched]
         """The pure hooks that share data with another hook. Their tables last while it stays."""
-        self._all = Snapshot(place for places in self._watched.values() for place in places)
+        self._all = Snapshot(
+            location for locations in self._watched.values() for location in locations
+        )
         # A container that only pure hooks share may be a log or a memo: see `try_pure`.
         self._pure_containers = [
-            place
+            location
             for group in sharing.pure
-            for place in sharing.common(group, sharing.pure)
-            if not place.key
+            for location in sharing.common(group, sharing.pure)
+            if not location.key
         ]
         self._as_pure_began = Snapshot(self._pure_containers)
         self._caches = [
@@ -141,32 +143,32 @@ class OutsideState:
             if found := next(doubtful, None):
                 yield group, f"{group.rule} uses {found.route}, which may reach outside the game"
 
-    def _shared_places(self, pure: HookGroup) -> list[Found] | None:
-        """The places to watch on behalf of a pure hook. None if it shares nothing."""
+    def _shared_locations(self, pure: HookGroup) -> list[Location] | None:
+        """The locations to watch on behalf of a pure hook. None if it shares nothing."""
         sharing = self.sharing
         if any(are_linked_opaquely(pure, other) for other in sharing.in_play):
-            return pure.reach.places
+            return pure.reach.locations
         with_live, with_pure = (sharing.common(pure, g) for g in (sharing.in_play, sharing.pure))
         if not (with_live or with_pure):
             return None
-        return [*with_live, *(place for place in with_pure if place.key)]
+        return [*with_live, *(location for location in with_pure if location.key)]
 
     def _watch_remembered_hooks(self) -> None:
-        """Choose what to compare after each call. Places that no code could change are left out."""
-        sharing, places = self.sharing, list[Found]()
-        in_play = {found.identity for group in sharing.in_play for found in group.reach.places}
+        """Choose what to compare after each call. Locations that no code could change are left out."""
+        sharing, locations = self.sharing, list[Location]()
+        in_play = {found.identity for group in sharing.in_play for found in group.reach.locations}
         for group, watched in self._watched.items():
             if group in self._reasons:
                 continue
             if group not in sharing.in_play:
                 # A pure hook's own look-up table may be large, so that waits for the batch's end.
                 tables = {p for p in group.reach.containers if p.identity not in in_play}
-                places += (place for place in watched if place not in tables)
+                locations += (location for location in watched if location not in tables)
             elif any(not group.holders.isdisjoint(other.holders) for other in self._reasons):
-                places += watched
+                locations += watched
             else:
-                places += sharing.changeable(group)
-        self._within_reach = self._all.part(places)
+                locations += sharing.changeable(group)
+        self._within_reach = self._all.part(locations)
         remembered = (
             p for g, each in self._watched.items() if g not in self._reasons for p in each
         )
@@ -190,10 +192,12 @@ class OutsideState:
 
         It may add to a container that only pure hooks share, as a log or a memo does.
         """
-        sizes = {place: len(place.holder) for place in self._pure_containers}
-        before = Snapshot(place for place, size in sizes.items() if size <= _SMALL_CONTAINER)
+        sizes = {location: len(location.holder) for location in self._pure_containers}
+        before = Snapshot(location for location, size in sizes.items() if size <= _SMALL_CONTAINER)
         ask()
-        self._blame([place for place in before.changes() if len(place.holder) <= sizes[place]])
+        self._blame(
+            [location for location in before.changes() if len(location.holder) <= sizes[location]]
+        )
         self.notice_changes()
 
     def notice_changes(self) -> None:
@@ -226,22 +230,22 @@ class OutsideState:
         changed = self._all.changes()[:_MOST_NAMED_CHANGES]
         return listed(dict.fromkeys(map(self._describe, changed))) if changed else self.reason
 
-    def _describe(self, place: Found) -> str:
-        groups = self._groups_reaching([place])
-        culprit = next((g for g in groups if place.variable in g.reach.assigned), groups[0])
-        line = self.sharing.assigned.get(place.variable, place.route.line)
-        return f"{culprit.rule} changes {place.route.at(line)}"
+    def _describe(self, location: Location) -> str:
+        groups = self._groups_reaching([location])
+        culprit = next((g for g in groups if location.variable in g.reach.assigned), groups[0])
+        line = self.sharing.assigned.get(location.variable, location.route.line)
+        return f"{culprit.rule} changes {location.route.at(line)}"
 
-    def _groups_reaching(self, places: Iterable[Found]) -> list[HookGroup]:
-        identities = {place.identity for place in places}
+    def _groups_reaching(self, locations: Iterable[Location]) -> list[HookGroup]:
+        identities = {location.identity for location in locations}
         return [
             group
             for group in self._watched
-            if any(place.identity in identities for place in group.reach.places)
+            if any(location.identity in identities for location in group.reach.locations)
         ]
 
-    def _blame(self, changed: Sequence[Found]) -> str | None:
-        """Stop remembering the hooks that reach changed places, and return the reason.
+    def _blame(self, changed: Sequence[Location]) -> str | None:
+        """Stop remembering the hooks that reach changed locations, and return the reason.
 
         The change is undone, since the calls that made it will be made again.
         """
@@ -293,17 +297,19 @@ class OutsideState:
         This gives a function that puts the data back as it was before any game. That leaves out
         a name that now holds something like an open file, which the rule must not open again.
         """
-        places = [*self._all.places, *self._as_pure_began.places]
-        now = Snapshot(places)
-        at_first = self._all.part(place for place in self._all.places if not _is_resource(place))
+        locations = [*self._all.locations, *self._as_pure_began.locations]
+        now = Snapshot(locations)
+        at_first = self._all.part(
+            location for location in self._all.locations if not _is_resource(location)
+        )
         try:
             yield at_first.restore
         finally:
             now.restore()
 
 
-def _is_resource(place: Found) -> bool:
-    kind = type(bound(place.holder, place.key)) if place.key else object
+def _is_resource(location: Location) -> bool:
+    kind = type(bound(location.holder, location.key)) if location.key else object
     return kind not in allowed.PLAIN_BASES and allowed.is_compiled(kind)
 
 

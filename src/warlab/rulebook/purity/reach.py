@@ -36,7 +36,7 @@ from warlab.game.cards import Card
 from warlab.rulebook.purity import allowed
 from warlab.rulebook.purity.bytecode import mentions, names_in, with_nested
 from warlab.rulebook.purity.lines import is_library, line_of
-from warlab.rulebook.purity.places import UNBOUND, Found, Route, bound, contents
+from warlab.rulebook.purity.locations import UNBOUND, Location, Route, bound, contents
 
 _MOST_OBJECTS = 100_000
 _CACHE = type(functools.cache(int))
@@ -48,14 +48,14 @@ _COPIERS = (copy, copy.copy, copy.deepcopy, dataclasses, dataclasses.replace, at
 class Reach:
     """All the code and data that some hooks can reach."""
 
-    containers: list[Found] = attrs.Factory(list)
+    containers: list[Location] = attrs.Factory(list)
     """Lists, dictionaries and sets."""
-    bindings: list[Found] = attrs.Factory(list)
+    bindings: list[Location] = attrs.Factory(list)
     """Globals, closures' variables, and the attributes of modules, classes and objects."""
-    namespaces: list[Found] = attrs.Factory(list)
+    namespaces: list[Location] = attrs.Factory(list)
     """The `__dict__` of each object, in which code such as `setattr` could add any name."""
-    caches: list[Found] = attrs.Factory(list)
-    unwatchable: list[Found] = attrs.Factory(list)
+    caches: list[Location] = attrs.Factory(list)
+    unwatchable: list[Location] = attrs.Factory(list)
     """What may keep state out of sight, or has effects outside the program."""
     attributes: dict[str, str] = attrs.Factory(dict)
     """Each attribute that the code names, with a line that does."""
@@ -66,7 +66,7 @@ class Reach:
     """All but numbers and text, by id."""
 
     @property
-    def places(self) -> list[Found]:
+    def locations(self) -> list[Location]:
         return [*self.bindings, *self.containers, *self.namespaces]
 
     @property
@@ -74,7 +74,7 @@ class Reach:
         return any(found.holder is print or found.holder is sys for found in self.unwatchable)
 
     @property
-    def opaque(self) -> list[Found]:
+    def opaque(self) -> list[Location]:
         """The unwatchable things that could hold or change data, which is all but `print`."""
         return [found for found in self.unwatchable if found.holder is not print]
 
@@ -123,7 +123,7 @@ class _Walk:
         self._waiting += ((route, value) for value in values)
 
     def _cannot_watch(self, route: Route, value: object) -> None:
-        self.reach.unwatchable.append(Found(route, value))
+        self.reach.unwatchable.append(Location(route, value))
         self._is_stuck |= self._reads_packages and value is not print
 
     def _enters(self, route: Route, value: object, module: str) -> bool:
@@ -184,13 +184,13 @@ class _Walk:
             self._makes_objects |= kind is classmethod
             return [value.__func__]
         if kind is _CACHE:
-            self.reach.caches.append(Found(route, value))
+            self.reach.caches.append(Location(route, value))
             return [value.__wrapped__]
         return None
 
     def _container(self, route: Route, container: Any) -> None:
         if not isinstance(container, tuple | frozenset):
-            self.reach.containers.append(Found(route, container))
+            self.reach.containers.append(Location(route, container))
         self._add(route, [*contents(container), getattr(container, "default_factory", None)])
 
     def _module(self, route: Route, module: types.ModuleType) -> None:
@@ -230,7 +230,7 @@ class _Walk:
         if isinstance(value, allowed.CONTAINERS):
             self._container(route, value)
         if hasattr(value, "__dict__") and not isinstance(value, enum.Enum):
-            self.reach.namespaces.append(Found(route, vars(value)))
+            self.reach.namespaces.append(Location(route, vars(value)))
             self._add(route, vars(value).values())
         self._hold(route, value)
 
@@ -345,7 +345,7 @@ class _Walk:
                 self._cannot_watch(named, value)
 
     def _bind(self, route: Route, holder: object, key: str) -> None:
-        self.reach.bindings.append(Found(route, holder, key))
+        self.reach.bindings.append(Location(route, holder, key))
         value = bound(holder, key)
         if value is not UNBOUND and not isinstance(value, allowed.FIELDS):
             self._add(route, [value])

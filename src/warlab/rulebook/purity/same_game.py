@@ -5,7 +5,7 @@ A report can then say that they do not differ, where it would otherwise ask for 
 
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.dispatch import HookImpl
-from warlab.rulebook.purity.bytecode import can_answer
+from warlab.rulebook.purity.bytecode import may_return_value
 
 
 def differ_only_in_observers(one: Rulebook, other: Rulebook) -> bool:
@@ -27,4 +27,4 @@ def _only_observes(impl: HookImpl) -> bool:
     code = getattr(impl.function, "__code__", None)
     # A live key sends the pot under the hand even if it never answers.
     is_key = impl.hook.name == "warlab_pickup_key"
-    return impl.live and not is_key and code is not None and not can_answer(code)
+    return impl.live and not is_key and code is not None and not may_return_value(code)

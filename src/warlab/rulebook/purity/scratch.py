@@ -20,8 +20,8 @@ import attrs
 from warlab.game.cards import Card
 from warlab.game.view import Laid
 from warlab.rulebook.purity.lines import is_library
+from warlab.rulebook.purity.locations import UNBOUND, bound
 from warlab.rulebook.purity.outside import OutsideState
-from warlab.rulebook.purity.places import UNBOUND, bound
 from warlab.rulebook.setup import Setup
 
 Frozen = Any

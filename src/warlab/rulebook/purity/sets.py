@@ -23,7 +23,18 @@ from warlab.rulebook.purity.reach import Reach
 
 _SET_TYPES = ("set", "frozenset")
 # These give the same result for a set in any order, unless they are given a `key`.
-_BLIND = {*_SET_TYPES, "all", "any", "bool", "isinstance", "len", "max", "min", "sorted", "sum"}
+_ORDER_FREE = {
+    *_SET_TYPES,
+    "all",
+    "any",
+    "bool",
+    "isinstance",
+    "len",
+    "max",
+    "min",
+    "sorted",
+    "sum",
+}
 # These refuse a set, so what they are given from `game.scratch` is a number.
 _TAKE_NUMBERS = {"abs", "count", "face_up", "holds", "holds_at_least", "int", "range", "Win"}
 # A call of one of these methods reveals no order. It may hand back a set, or what holds one.
@@ -31,7 +42,15 @@ _METHODS = {
     *("add", "clear", "copy", "difference", "discard", "get", "intersection", "isdisjoint"),
     *("issubset", "issuperset", "remove", "setdefault", "symmetric_difference", "union"),
 }
-_BLIND_PARENTS = (ast.Compare, ast.Expr, ast.If, ast.While, ast.UnaryOp, ast.Assert, ast.Delete)
+_ORDER_FREE_PARENTS = (
+    ast.Compare,
+    ast.Expr,
+    ast.If,
+    ast.While,
+    ast.UnaryOp,
+    ast.Assert,
+    ast.Delete,
+)
 _PASSING_PARENTS = (ast.BinOp, ast.BoolOp, ast.IfExp, ast.Subscript)
 
 
@@ -129,7 +148,7 @@ def _revealing(
         parent = parents[node]
         if targets := _targets(parent):
             names.update(targets)
-        elif not _is_blind(node, parents):
+        elif not _ignores_order(node, parents):
             yield node
 
 
@@ -159,20 +178,20 @@ def _passes_it_on(node: ast.expr, parents: dict[ast.AST, ast.AST]) -> ast.expr |
     return None
 
 
-def _is_blind(node: ast.expr, parents: dict[ast.AST, ast.AST]) -> bool:
+def _ignores_order(node: ast.expr, parents: dict[ast.AST, ast.AST]) -> bool:
     """Whether what is done with a possible set is the same in any order of its members."""
     parent = parents[node]
     if isinstance(parent, ast.comprehension):
         made = parents[parent]
         assert isinstance(made, ast.expr)
         return isinstance(made, ast.SetComp) or (
-            isinstance(parents[made], ast.Call) and _is_blind(made, parents)
+            isinstance(parents[made], ast.Call) and _ignores_order(made, parents)
         )
     if isinstance(parent, ast.Call):
         has_key = any(keyword.arg == "key" for keyword in parent.keywords)
-        return _name(parent.func) in _BLIND | _TAKE_NUMBERS and not has_key
+        return _name(parent.func) in _ORDER_FREE | _TAKE_NUMBERS and not has_key
     is_stored = not isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-    return is_stored or isinstance(parent, _BLIND_PARENTS)
+    return is_stored or isinstance(parent, _ORDER_FREE_PARENTS)
 
 
 def _targets(node: ast.AST) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import attrs
 
 from warlab.rulebook.dispatch import HookImpl
-from warlab.rulebook.purity.places import Found
+from warlab.rulebook.purity.locations import Location
 from warlab.rulebook.purity.reach import Reach, reach_of
 
 
@@ -37,7 +37,7 @@ class HookGroup:
     @functools.cached_property
     def holders(self) -> set[int]:
         """The ids of the namespaces, containers and opaque objects that it reaches."""
-        return {id(found.holder) for found in (*self.reach.places, *self.reach.opaque)}
+        return {id(found.holder) for found in (*self.reach.locations, *self.reach.opaque)}
 
 
 class Sharing:
@@ -55,17 +55,17 @@ class Sharing:
         }
         """The names that any of the code gives a value to, each with a line that does."""
 
-    def changeable(self, group: HookGroup) -> list[Found]:
-        """The places within a group's reach that the code which was read could change."""
+    def changeable(self, group: HookGroup) -> list[Location]:
+        """The locations within a group's reach that the code which was read could change."""
         bindings = [each for each in group.reach.bindings if each.variable in self.assigned]
         return [*bindings, *group.reach.containers]
 
-    def common(self, group: HookGroup, others: Iterable[HookGroup]) -> list[Found]:
-        """The group's changeable places that one of the other groups can reach too."""
+    def common(self, group: HookGroup, others: Iterable[HookGroup]) -> list[Location]:
+        """The group's changeable locations that one of the other groups can reach too."""
         own = self.changeable(group)
         others = [each for each in others if own and each is not group]
-        theirs = {place.identity for each in others for place in self.changeable(each)}
-        return [place for place in own if place.identity in theirs]
+        theirs = {location.identity for each in others for location in self.changeable(each)}
+        return [location for location in own if location.identity in theirs]
 
     def are_linked(self, one: HookGroup, other: HookGroup) -> bool:
         """Whether one group could change something that the other reads."""

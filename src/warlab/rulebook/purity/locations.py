@@ -1,7 +1,7 @@
-"""The places where a rule could keep data outside the game, and snapshots of what they hold.
+"""The locations where a rule could keep data outside the game, and snapshots of what they hold.
 
-A place is a container (a list, dictionary or set), or one name in a namespace, closure or object.
-`reach.py` finds the places, and `outside.py` takes the snapshots and compares them.
+A location is a container (a list, dictionary or set), or one name in a namespace, closure or object.
+`reach.py` finds the locations, and `outside.py` takes the snapshots and compares them.
 """
 
 import contextlib
@@ -33,7 +33,7 @@ class Route:
 
 
 @attrs.frozen(eq=False)
-class Found:
+class Location:
     """An object that a hook can reach or, with a `key`, one name in that object."""
 
     route: Route
@@ -77,30 +77,32 @@ def _views(container: Any) -> list[Iterable[Any]]:
 
 
 class Snapshot:
-    """What some places hold at one moment. Contents are compared by identity, not by equality."""
+    """What some locations hold at one moment. Contents are compared by identity, not by equality."""
 
-    def __init__(self, places: Iterable[Found] = ()) -> None:
-        distinct = {place.identity: place for place in reversed([*places])}
-        self._keep({place: _held(place) for place in reversed(distinct.values())})
+    def __init__(self, locations: Iterable[Location] = ()) -> None:
+        distinct = {location.identity: location for location in reversed([*locations])}
+        self._keep({location: _held(location) for location in reversed(distinct.values())})
 
-    def _keep(self, kept: dict[Found, list[Any]]) -> None:
+    def _keep(self, kept: dict[Location, list[Any]]) -> None:
         self._kept = kept
         # `has_changed` may follow every call of a hook, so its loops all run in C.
-        containers = [place for place in kept if not place.key]
-        names = [place for place in kept if place.key]
-        self._containers = [place.holder for place in containers]
+        containers = [location for location in kept if not location.key]
+        names = [location for location in kept if location.key]
+        self._containers = [location.holder for location in containers]
         self._views = [view for holder in self._containers for view in _views(holder)]
         self._readers = [*map(_reader, names)]
-        self._sizes = [len(kept[place]) // len(_views(place.holder)) for place in containers]
+        self._sizes = [
+            len(kept[location]) // len(_views(location.holder)) for location in containers
+        ]
         self._values = [*itertools.chain.from_iterable(kept[p] for p in (*names, *containers))]
 
     @property
-    def places(self) -> list[Found]:
+    def locations(self) -> list[Location]:
         return list(self._kept)
 
-    def part(self, places: Iterable[Found]) -> "Snapshot":
-        """The same moment's snapshot of only some of the places."""
-        identities, part = {place.identity for place in places}, Snapshot()
+    def part(self, locations: Iterable[Location]) -> "Snapshot":
+        """The same moment's snapshot of only some of the locations."""
+        identities, part = {location.identity for location in locations}, Snapshot()
         part._keep({p: held for p, held in self._kept.items() if p.identity in identities})
         return part
 
@@ -115,36 +117,36 @@ class Snapshot:
             return True
         return not all(map(operator.is_, self._now(), self._values))
 
-    def changes(self) -> list[Found]:
+    def changes(self) -> list[Location]:
         if not self.has_changed():
             return []
         return [
-            place
-            for place, kept in self._kept.items()
-            if len(now := _held(place)) != len(kept) or not all(map(operator.is_, now, kept))
+            location
+            for location, kept in self._kept.items()
+            if len(now := _held(location)) != len(kept) or not all(map(operator.is_, now, kept))
         ]
 
     def restore(self) -> None:
-        """Put back what each place held, as far as Python allows."""
-        for place in self.changes():
+        """Put back what each location held, as far as Python allows."""
+        for location in self.changes():
             with contextlib.suppress(AttributeError, TypeError):
-                (_rebind if place.key else _refill)(place, self._kept[place])
+                (_rebind if location.key else _refill)(location, self._kept[location])
 
 
-def _held(place: Found) -> list[Any]:
-    return [bound(place.holder, place.key)] if place.key else contents(place.holder)
+def _held(location: Location) -> list[Any]:
+    return [bound(location.holder, location.key)] if location.key else contents(location.holder)
 
 
-def _reader(place: Found) -> Callable[[], object]:
-    holder, key = place.holder, place.key
+def _reader(location: Location) -> Callable[[], object]:
+    holder, key = location.holder, location.key
     names = holder if type(holder) is dict else getattr(holder, "__dict__", None)
     if names is None or _is_slot(getattr(type(holder), key, None)):
         return functools.partial(bound, holder, key)
     return functools.partial(names.get, key, UNBOUND)
 
 
-def _rebind(place: Found, kept: list[Any]) -> None:
-    holder, key, [value] = place.holder, place.key, kept
+def _rebind(location: Location, kept: list[Any]) -> None:
+    holder, key, [value] = location.holder, location.key, kept
     if type(holder) is not dict:
         delattr(holder, key) if value is UNBOUND else setattr(holder, key, value)
     elif value is UNBOUND:
@@ -153,8 +155,8 @@ def _rebind(place: Found, kept: list[Any]) -> None:
         holder[key] = value
 
 
-def _refill(place: Found, kept: list[Any]) -> None:
-    holder = place.holder
+def _refill(location: Location, kept: list[Any]) -> None:
+    holder = location.holder
     holder.clear()
     if isinstance(holder, dict):
         for key, value in zip(kept, kept[len(kept) // 2 :], strict=False):
