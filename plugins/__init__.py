@@ -1,4 +1,9 @@
-"""warlab's built-in rules. They use only what any plugin can use."""
+"""warlab's built-in rules. They use only what any plugin can use.
+
+This folder is installed as the package `warlab_plugins`, and found through the same entry point as
+any other plugin. To add a rule, write its class in the module for its topic, and list it in that
+module's `RULES`. Its docstring is what users read, in `warlab list` and in docs/rules.md.
+"""
 
 from warlab import hookimpl
 

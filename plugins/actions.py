@@ -1,4 +1,4 @@
-"""Rules that do one thing, and are meant to be given conditions that say when."""
+"""Built-in rules that do one thing, and are meant to be given conditions that say when."""
 
 from collections.abc import Iterator
 from typing import Literal

@@ -1,4 +1,4 @@
-"""Where a pot goes, and in what order."""
+"""Built-in rules about where a won pot goes, and in what order."""
 
 from typing import Literal
 
@@ -134,6 +134,7 @@ class Pickup:
         return self.order[seat - 1]
 
     def key(self, winner: int, value: float = 0, seat: int = 0, position: int = 0) -> object:
+        """Return a card's sort key, for whichever of the three hooks that `parts` picks from."""
         match self._order_of(winner):
             case "shuffled":
                 return SHUFFLED

@@ -1,4 +1,4 @@
-"""The cards, the seats and the deal."""
+"""Built-in rules about the deck, the number of seats and the deal."""
 
 from collections.abc import Generator, Sequence
 from itertools import cycle, islice
@@ -306,7 +306,7 @@ def _any_tie_is_war() -> bool:
 
 @hookimpl(specname="warlab_deal", wrapper=True)
 def _deal_the_rest(deck: Sequence[Card], seats: int) -> Generator[None, Deal, Deal]:
-    """Where another rule has settled a seat's hand, the rest go round the other seats."""
+    """Deal the cards left over round the table, skipping any seat whose hand a rule has fixed."""
     deal = yield
     sizes = list(deal.sizes or [len(deck) // seats] * seats)
     takers = [seat for seat in range(seats) if not (deal.sizes and seat + 1 in deal.promised)]

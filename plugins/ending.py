@@ -1,4 +1,4 @@
-"""Ending a game early."""
+"""Built-in rules that end a game before one seat has all the cards."""
 
 from fractions import Fraction
 

@@ -1,4 +1,4 @@
-"""Rules that go by history, hand sizes or chance."""
+"""Built-in rules that go by what happened earlier in a game, by hand sizes or by chance."""
 
 from collections.abc import Mapping, Sequence
 

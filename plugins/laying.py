@@ -1,4 +1,4 @@
-"""Rules about which cards a seat lays: several face up with a score, or one that it chooses."""
+"""Built-in rules about the cards that a seat lays: several with a score, or one that it chooses."""
 
 import math
 from collections.abc import Sequence
@@ -176,6 +176,7 @@ def _joined(operator: str, values: Sequence[float]) -> str:
 
 
 def _require(values: str, misfits: Sequence[Card]) -> None:
+    """Refuse a deck that has any `misfits`. `values` says, in words, which values are allowed."""
     if misfits:
         raise InputError(
             f"this score needs values {values}, and {misfits[0]} counts as {misfits[0].value:g}. "

@@ -1,4 +1,4 @@
-"""Who wins a battle or a war."""
+"""Built-in rules about how a battle or a war is fought, and who wins it."""
 
 from typing import Literal
 

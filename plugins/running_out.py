@@ -1,4 +1,4 @@
-"""What happens when a seat runs out of cards, or has too few for a war."""
+"""Built-in rules for a seat that runs out of cards, or has too few for a war."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Where the built-in rules are described."""
+"""The published sources that the built-in rules cite, in `@rule(source=...)`."""
 
 STUDY = "Daniel Rogers, Gambling and Statistics (github.com/bodhi-root/gambling-stats-bookdown)"
 WIKIPEDIA = "Wikipedia, War (card game)"

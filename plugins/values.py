@@ -1,4 +1,4 @@
-"""What cards count as, which way round they rank, and what a tie leads to."""
+"""Built-in rules about what cards count as, which way round they rank, and what a tie leads to."""
 
 from collections.abc import Generator, Iterator
 from typing import Literal

@@ -1,4 +1,7 @@
-"""Cards as options name them, and words for sentences that a child should be able to play from."""
+"""What the built-in rules share: an option type that names cards, and words for their sentences.
+
+`counted` and `listed` are written here because a plugin may not import warlab's own helpers.
+"""
 
 from collections.abc import Iterable
 

@@ -1,7 +1,8 @@
-"""Every question that warlab asks a rule, each with all that warlab knows about it.
+"""Every hook that a rule can implement: its arguments, its contract and when it is asked.
 
-Each docstring is the hook's contract, and docs/hooks.md is written from them. Each `@hook(...)` is
-a `Hook` record, from which the hook's checks, tables, conditions and place in `warlab show` follow.
+Each docstring is the hook's contract, and docs/hooks.md is written from them. Each `@hook(...)`
+makes a `Hook` record (see `game/hook.py` for its fields), from which the hook's checks, tables,
+conditions and place in `warlab show` follow. The default answers are in `rulebook/classic.py`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -31,6 +31,7 @@ class Rule:
     use: RuleUse
     name: str
     label: str
+    """The use as it is typed, such as `take=2@1`, which names it in messages."""
     wording: Wording
     source: str
     seat: int | None

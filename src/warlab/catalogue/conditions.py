@@ -1,7 +1,8 @@
-"""The conditions that any rule of play takes, each with its words and its test.
+"""The conditions that a rule can be given, such as `if-behind`, each with its words and its test.
 
-The list has only the `if-` conditions. Each has an `unless-` form, which is derived from it.
-`rulebook` applies them to a rule's hooks, and `wording` works them into its sentence.
+To add one, put a `Condition` in `_IN_ORDER`. That list has only the `if-` conditions, and each
+one's `unless-` form is derived from it. `rulebook/dispatch/conditions.py` applies them to a rule's
+hooks, and `wording` works them into its sentence.
 """
 
 import enum
@@ -13,9 +14,8 @@ from typing import Any, Protocol
 
 import attrs
 
-from warlab.catalogue.rule_options import ValueKind
+from warlab.catalogue.rule_options import CARD_SET, ValueKind
 from warlab.errors import InputError, listed
-from warlab.game.card_sets import GROUP_NAMES, CardSet
 from warlab.game.cards import Card, Suit
 from warlab.game.hook import Hook, Stage
 from warlab.game.view import Game
@@ -32,6 +32,9 @@ class About(enum.Enum):
     PAIR = "the seat's card and another seat's"
     SEAT = "the seat"
     TABLE = "the whole table"
+
+
+ABOUT_CARDS = (About.CARD, About.PAIR)
 
 
 class Context(Protocol):
@@ -61,18 +64,19 @@ class Condition:
     about: About
     kind: ValueKind
     label: str
-    """The words before its value in a form."""
+    """The words that come before its value in the lab's form."""
     help: str
     example: str
-    """A value."""
+    """A valid value, for help and errors."""
     words: Callable[[Any], str]
     """What the seat does, as in `is behind`. For the whole table it is when, as in `in a war`."""
     words_after_round: Callable[[Any], str] | None = None
-    """The same for a rule that acts as a round ends, if they differ."""
+    """The `words` for a rule that acts as a round ends, if they differ."""
     test: Callable[[Any, Context], bool]
-    """Like the words, it is that of the `if-` form, even where the condition is `negated`."""
+    """Tests the `if-` form on a parsed value, even where the condition is `negated`."""
     write: Callable[[Any], str] = str
     reads_values: bool = False
+    """Whether its test reads `card.value`, which other rules can change."""
 
     @property
     def negated(self) -> bool:
@@ -102,10 +106,6 @@ class Condition:
     def tidy(self, text: str) -> str:
         """Return the standard spelling of a value."""
         return self.write(self.read(text))
-
-    def names_face_card(self, text: str) -> bool:
-        """Whether a value has a jack, queen, king or ace, which a numbered deck lacks."""
-        return self.kind.names_cards and bool(re.search(r"(^|/)(faces|(?!JK)[JQKA])", text))
 
     def say(self, text: str, after_round: bool = False) -> str:
         """Put the `if-` form of the condition, with this value, into words."""
@@ -161,13 +161,6 @@ def _joined(numbers: tuple[int, ...]) -> str:
 
 
 _FLAG = ValueKind("yes or no", lambda text: _FLAGS[normal(text)], choices=("yes", "no"))
-_CARDS = ValueKind(
-    "a rank (7, Q, JK), a card (10h), faces, red, black or a suit, or several joined with /",
-    CardSet.read,
-    names_cards=True,
-    is_list=True,
-    choices=GROUP_NAMES,
-)
 _SHARED = {"suit": "suit", "colour": "colour", "color": "colour"}
 
 # Words and tests
@@ -223,7 +216,7 @@ def _bounds(
     return [bound("over", "more than", operator.gt), bound("under", "less than", operator.lt)]
 
 
-def _share(what: str, context: Context) -> bool:
+def _have_same(what: str, context: Context) -> bool:
     """Whether the two cards have the same suit, or the same colour."""
     suit, other = context.card.suit, context.other.suit
     if suit is None or other is None:
@@ -242,13 +235,13 @@ def _another_leads_by(cards: int, context: Context) -> bool:
     return any(_owns_at_least(game, seat, needed) for seat in game.seats if seat != context.seat)
 
 
-# They are tested in this order. What a game reads later repeats less: testing a round's number or
-# chance first would be many times slower, and would hide cycles.
+# They are tested in this order, until one fails. The later ones read what repeats least in a game.
+# Testing a round's number or chance first would be many times slower, and would hide cycles.
 _IN_ORDER = (
     Condition(
         name="if-card",
         about=About.CARD,
-        kind=_CARDS,
+        kind=CARD_SET,
         label="the seat's card is",
         help="the seat's card is one of these",
         example="J/Q",
@@ -258,7 +251,7 @@ _IN_ORDER = (
     Condition(
         name="if-against",
         about=About.PAIR,
-        kind=_CARDS,
+        kind=CARD_SET,
         label="the other card is",
         help="the card that it battles is one of these",
         example="faces",
@@ -315,7 +308,7 @@ _IN_ORDER = (
         help="the two cards share their suit, or their colour",
         example="suit",
         words=lambda what: f"plays the same {what} as another seat",
-        test=_share,
+        test=_have_same,
     ),
     Condition(
         name="if-war",
@@ -451,15 +444,15 @@ def takes_conditions(hook: Hook) -> bool:
 
 def can_be_tested(condition: Condition, hook: Hook) -> bool:
     """Whether a condition means anything in a hook. As a round starts, no card is up."""
-    is_about_play = condition.about in (About.CARD, About.PAIR) or condition.subject == "war"
+    is_about_play = condition.about in ABOUT_CARDS or condition.subject == "war"
     return not (hook.stage is Stage.ROUND and is_about_play)
 
 
 def goes_by_any_seat(hook: Hook, seat: int | None) -> bool:
     """Whether a rule acts for every seat if its conditions hold for any one of them.
 
-    That is so for a hook about the whole table, and for one that measures cards, since the cards of
-    a battle must be measured alike.
+    That is so for a hook about the whole table, and for a strength or a score, since the cards of
+    a battle must be ranked in the same way.
     """
     measures = hook.name in ("warlab_strength", "warlab_score")
     return hook.own_seat is None or (measures and seat is None)

@@ -20,7 +20,7 @@ Examples = Mapping[str, Mapping[str, object]]
 _MARK = "__warlab_rule__"
 
 
-@attrs.frozen
+@attrs.frozen(kw_only=True)
 class Declaration:
     """The arguments that a class's `@rule(...)` was given."""
 
@@ -31,9 +31,9 @@ class Declaration:
     try_for: TryFor = "both"
     effort: Effort = "none"
     whole_table: bool = False
-    words: tuple[str, ...] = attrs.field(default=(), kw_only=True)
-    alternatives: tuple[str, ...] = attrs.field(default=(), kw_only=True)
-    examples: Examples = attrs.field(factory=dict, kw_only=True)
+    words: tuple[str, ...] = ()
+    alternatives: tuple[str, ...] = ()
+    examples: Examples = attrs.Factory(dict)
 
 
 def option(
@@ -82,9 +82,11 @@ def option(
         "setting": setting,
         "worth_trying": values,
         "from_goal": from_goal,
+        "minimum": minimum,
+        "maximum": maximum,
+        "forbidden": forbidden,
+        "labels": dict(labels or {}),
     }
-    metadata |= {"minimum": minimum, "maximum": maximum, "forbidden": forbidden}
-    metadata["labels"] = dict(labels or {})
     return attrs.field(default=default, validator=in_range, metadata=metadata)
 
 
@@ -159,14 +161,19 @@ def rule(
                 raise TypeError(
                     "every option needs a type, as in `cards: int = option()`"
                 ) from None
-        declared = Declaration(name, source, repeatable, topic, try_for, effort, whole_table)
-        setattr(
-            cls,
-            _MARK,
-            attrs.evolve(
-                declared, alternatives=tuple(alternatives), words=tuple(words), examples=examples
-            ),
+        declared = Declaration(
+            name=name,
+            source=source,
+            repeatable=repeatable,
+            topic=topic,
+            try_for=try_for,
+            effort=effort,
+            whole_table=whole_table,
+            words=tuple(words),
+            alternatives=tuple(alternatives),
+            examples=examples,
         )
+        setattr(cls, _MARK, declared)
         return cls
 
     return declare if cls is None else declare(cls)

@@ -46,7 +46,10 @@ def is_unconditional(function: Function) -> bool:
 
 
 def find_hooks(holder: object, owner: str) -> dict[str, Function]:
-    """Return the hooks of a module, class or object, refusing any misnamed or unmarked one."""
+    """Return the hooks of a module, class or object, refusing any misnamed or unmarked one.
+
+    `owner` names the holder in an error.
+    """
     if inspect.isroutine(holder):
         holder = types.SimpleNamespace(**{holder.__name__: holder})
     found: dict[str, Function] = {}
@@ -100,7 +103,7 @@ def _nearest_hook(name: str) -> str:
 
 
 def named_arguments(name: str, function: Function, owner: str) -> list[inspect.Parameter]:
-    """Return the parameters through which a function takes its hook's arguments."""
+    """Return the parameters that take a hook's arguments. Refuse a signature that cannot work."""
     offered = HOOKS[name].arguments
     if inspect.iscoroutinefunction(function):
         raise BadRuleError(f"{owner}: {name} is async. Make it a plain function.")

@@ -44,7 +44,7 @@ def is_built_in(origin: Origin | None) -> bool:
 
 
 class Catalogue:
-    """Everything installed, and the plugin files that the user named."""
+    """The rules and variants, by name, of every installed plugin and each file that was named."""
 
     def __init__(self, plugins: PathLike | Iterable[PathLike] = ()) -> None:
         self.plugins: list[Plugin] = []
@@ -63,6 +63,7 @@ class Catalogue:
             str(path): [self.load_file(file) for file in _python_files(Path(path))]
             for path in plugin_paths(plugins)
         }
+        """The plugins that each `--plugin` path gave. A folder gives several."""
 
     def load_file(self, path: str | Path) -> Plugin:
         """Add a plugin file's rules and variants, unless that file is already loaded."""
@@ -114,6 +115,7 @@ class Catalogue:
         return found[0]
 
     def _advice(self, name: str, also: Iterable[str]) -> str:
+        """Suggest what an unknown name may have meant."""
         if normal(name) in CONDITIONS:
             return f"It is a condition, which goes on a rule, as in low-wins:{normal(name)}."
         if close := nearest(normal(name), [*map(self.name_of, self.entries), *also]):
@@ -130,7 +132,7 @@ class Catalogue:
         return self.find(f"{BUILT_IN}.{name}" if ours else name, also)
 
     def clashes(self) -> list[str]:
-        """A message for each name that several plugins offer, or a plugin and warlab itself."""
+        """Return a message for each name that several plugins offer, warlab's own included."""
         messages = []
         for name in dict.fromkeys(entry.name for entry in self.entries):
             if len(found := self._candidates(name)) > 1:
@@ -141,7 +143,7 @@ class Catalogue:
         return messages
 
     def notes_on(self, name: str) -> list[str]:
-        """The note that is due if a name means a plugin's entry in place of a built-in."""
+        """Return a note if a name means a plugin's entry in place of a built-in."""
         name = normal(name)
         found = self._candidates(name)
         if len(found) != 1 or found == self._entries[name] or found[0].origin is None:
@@ -152,7 +154,7 @@ class Catalogue:
         ]
 
     def _candidates(self, name: str) -> list[Entry]:
-        """The entries that a name may mean. A plugin's take a bare name from a built-in."""
+        """Return the entries that a name may mean. For a bare name, a plugin's hide a built-in."""
         found = self._entries.get(name, [])
         built_in = [entry for entry in found if is_built_in(entry.origin)]
         others = [entry for entry in found if not is_built_in(entry.origin)]
@@ -184,6 +186,7 @@ def plugin_paths(plugins: object) -> list[PathLike]:
 
 
 def _python_files(path: Path) -> list[Path]:
+    """Return the plugin files that a path names: itself, or those in a folder."""
     if not path.is_dir():
         if path.suffix.lower() != ".py" and path.exists():
             raise InputError(f"A plugin is a .py file or a folder of them, and {path} is neither.")

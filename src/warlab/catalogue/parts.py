@@ -32,6 +32,7 @@ class RuleTerm:
 
     @property
     def spec(self) -> str:
+        """The term as it would be typed. Like a `Variant`, it has a `spec` and a `name`."""
         return self.rule.term(self.term.name, self.term.values, self.term.seat)
 
     @property

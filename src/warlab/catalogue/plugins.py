@@ -43,7 +43,7 @@ class Plugin:
 
 @attrs.frozen
 class File:
-    """A plugin file with its text, so that workers anywhere run the same code."""
+    """The origin of a plugin that is a file. It has the text, so that any worker runs the same."""
 
     path: str
     text: bytes = attrs.field(repr=False)
@@ -69,7 +69,7 @@ class File:
 
 @attrs.frozen
 class Installed:
-    """An entry point in the `warlab` group."""
+    """The origin of a plugin that is installed: an entry point in the `warlab` group."""
 
     package: str
     name: str
@@ -84,6 +84,7 @@ class Installed:
 
 @functools.cache
 def installed() -> tuple[Installed, ...]:
+    """Return every installed plugin's origin in a fixed order, with the built-in ones first."""
     found = {
         Installed(normal(point.dist.name if point.dist else point.name), point.name, point.value)
         for point in metadata.entry_points(group="warlab")
@@ -107,6 +108,7 @@ _one_at_a_time = threading.RLock()
 
 @functools.cache
 def _load_file(origin: File) -> Plugin:
+    """Run a plugin file's text as a new module, once in each process."""
     digest = hashlib.sha256(repr((origin.path, origin.text)).encode()).hexdigest()[:12]
     module = types.ModuleType(f"warlab_file_{digest}")
     module.__file__ = origin.path

@@ -85,7 +85,7 @@ class Resolver:
         return _only(self._read_argument([argument], 0), argument, self._warnings)
 
     def refuse_misspelling(self, arguments: Sequence[object], bad: int) -> None:
-        """Raise an error that has the right spelling, if an argument is `face-down 1` or such."""
+        """Raise an error with the right spelling, if argument `bad` is like `face-down 1`."""
         refuse_misspelling(arguments, bad, lambda text: self._expand(text, self._folder, {}))
 
     def warnings(self) -> list[str]:
@@ -165,9 +165,12 @@ class Resolver:
         return "+".join(self.terms(rules)) or NO_RULES
 
     def terms(self, rules: Rules) -> list[str]:
+        """Write each rule as a term, under the shortest name that finds it."""
         return [use.term(self.catalogue.name_of(use.type)) for use in rules]
 
     def _variant_file(self, path: Path, folder: Folder) -> VariantFile:
+        """Make a file's reader, with callbacks that resolve names relative to `folder`."""
+
         def extend(spec: str, earlier: Mapping[str, Variant]) -> Rules:
             if normal(spec) in earlier:
                 return with_rules((), earlier[normal(spec)].rules)
@@ -184,7 +187,7 @@ class Resolver:
         return VariantFile(path, self.catalogue, extend, expand)
 
     def _lost_its_name(self, rule: RuleType) -> bool:
-        """Whether a plugin has a built-in's bare name, perhaps only since that name was read."""
+        """Whether a built-in rule's bare name now means a plugin's, which may have loaded since."""
         return is_built_in(rule.origin) and self.catalogue.name_of(rule) != rule.name
 
     def _read_argument(self, arguments: Sequence[object], place: int) -> list[Variant]:
@@ -218,6 +221,7 @@ class Resolver:
         return choices
 
     def _added_parts(self, argument: object) -> list[Part]:
+        """Return the parts of a `--with` argument, which may not be a sweep."""
         choices = self._choices(argument, self._folder, {})
         if (count := math.prod(map(len, choices))) > 1:
             raise InputError(
@@ -292,6 +296,7 @@ class Resolver:
 
 
 def _only(variants: list[Variant], argument: object, warnings: Sequence[str]) -> Variant:
+    """Return the one variant that an argument gave, or refuse the argument if it gave several."""
     if len(variants) > 1:
         problem = (
             f"{argument} stands for {len(variants)} variants, and one is needed here. "

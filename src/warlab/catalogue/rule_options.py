@@ -27,15 +27,21 @@ class ValueKind:
     """A type of option value, with its parser and the words that describe it in an error."""
 
     expected: str
+    """What a valid value is, in words, as in "a whole number"."""
     read: Callable[[str], Any]
     names_cards: bool = False
     is_list: bool = False
     choices: tuple[str, ...] = ()
     shorthand: str | None = None
-    """A pattern for the spellings that, in a union, it leaves to the other types first."""
+    """A pattern for loose spellings, such as 1k. In a union, the other types try those first."""
 
     def is_shorthand(self, text: str) -> bool:
         return bool(self.shorthand and re.search(self.shorthand, text, re.IGNORECASE))
+
+    def names_face_card(self, text: str) -> bool:
+        """Whether a tidied value has a jack, queen, king or ace, which a numbered deck lacks."""
+        items = text.split("/") if self.names_cards else []
+        return any(item == "faces" or (item[0] in "JQKA" and item != "JK") for item in items)
 
 
 @attrs.frozen
@@ -80,7 +86,7 @@ class Option:
             ) from None
 
     def identity(self, text: str | None) -> object:
-        """Return something that is equal for all spellings of one value. None is the default."""
+        """Return a key that is equal for all spellings of one value. None means the default."""
         text = self.default if text is None else self.write(self.read(text))
         return frozenset(text.split("/")) if text and self.kind.names_cards else text
 
@@ -110,11 +116,6 @@ class Option:
         tidied = self.write(value, numbered=any(map(str.isdigit, text)))
         # Where 5s means the fives, the 5 of spades must stay as it was typed.
         return tidied if self.read(tidied) == value else text
-
-    def names_face_card(self, text: str) -> bool:
-        """Whether a value has a jack, queen, king or ace, which a numbered deck lacks."""
-        items = text.split("/") if self.kind.names_cards else []
-        return any(item == "faces" or (item[0] in "JQKA" and item != "JK") for item in items)
 
 
 def options_of(cls: type) -> dict[str, Option]:
@@ -148,7 +149,7 @@ def options_of(cls: type) -> dict[str, Option]:
 
 
 def check_values(rule: object, label: str) -> None:
-    """Refuse a default or an argument, such as "K" for a rank, that is text in place of a value."""
+    """Refuse a rule object whose option is text in place of a value, such as "K" for KING."""
     try:
         options = options_of(type(rule)) if attrs.has(type(rule)) else {}
     except InputError:
@@ -251,7 +252,8 @@ _SIMPLE: dict[object, ValueKind] = {
     ),
     Duration: ValueKind("a time (90s, 20m, 1h30m)", Duration.read),
 }
-# Beside the second type, the first goes without saying.
+CARD_SET = _SIMPLE[CardSet]
+# In a union with the second type, an error need not mention the first.
 _COVERED_BY = {int: float, cards.Rank: CardSet, cards.Card: CardSet}
 
 

@@ -30,7 +30,7 @@ Values = tuple[tuple[str | None, str], ...]
 
 
 def spell(name: str, values: Values, seat: object, own: Container[str] = ()) -> str:
-    """Write a term as it is typed. An option in `own` is the rule's, and no condition."""
+    """Write a term as it is typed. `own` has the rule's own options, which are never conditions."""
     options = "".join(_spell_value(option, text, own) for option, text in values)
     return name + options + ("" if seat is None else f"@{seat}")
 
@@ -103,7 +103,7 @@ class RuleType:
 
     @property
     def hook_names(self) -> list[str]:
-        """The hooks on its class. An instance may have more, in its `parts`."""
+        """The names of the hooks on its holder. An instance's `parts()` method may add more."""
         return [name for name in find_hooks(self.holder, self.name) if name not in CATALOGUE_HOOKS]
 
     @property
@@ -157,6 +157,7 @@ class RuleType:
         return spell(name, values, seat, self.options)
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle as an origin and a name, from which a worker loads the rule again."""
         if self.origin is None:
             return rule_type, (self.holder, None, self.name)
         return self.origin.rule, (self.name,)
@@ -216,9 +217,10 @@ class RuleUse:
         return {name: self.options[name] for name in CONDITIONS if name in named}
 
     def is_about_same_event(self, other: "RuleUse") -> bool:
-        """Whether the later of two uses is an exception to the earlier, where both would act.
+        """Whether the later of two uses takes over from the earlier, where both would act.
 
-        That is so if they are of one rule, and differ only in seat, conditions and settings.
+        That is so if they are of one rule, and differ only in seat, conditions and settings. So
+        `take=1` and `take=2:if-war` are about the same event, but `steal=J` and `steal=Q` are not.
         """
         if self.type is not other.type or self.type.repeatable is True:
             return False
@@ -245,7 +247,7 @@ class RuleUse:
         return self.type.term(name, ((None, self.main_value), *self.conditions.items()), self.seat)
 
     def instance(self) -> object:
-        """Create the rule's object with these options. A rule that is no class is its own."""
+        """Create the rule's object with these options, or return a holder that is no class."""
         holder = self.type.holder
         if not inspect.isclass(holder):
             return holder

@@ -1,4 +1,8 @@
-"""What was meant by a variant with spaces or commas in it, or by a name that was guessed."""
+"""Guessing what a user meant by an argument that was refused, to suggest it in the error.
+
+It covers a variant typed with spaces or commas, as in `face-down 1`, and a made-up name whose words
+fit a real rule. A guess is never played.
+"""
 
 import re
 from collections import Counter
@@ -9,7 +13,10 @@ from warlab.plumbing.words import shell_word
 
 
 def refuse_misspelling(words: Sequence[object], bad: int, read: Callable[[str], object]) -> None:
-    """Raise an error with the right spelling, if `read` takes one for the words around `bad`."""
+    """Raise an error with the right spelling of the arguments around `words[bad]`, if one is found.
+
+    `read` tries a spelling, and raises an error if it is no variant.
+    """
     for typed in _phrases(words, bad):
         for spelling in _spellings(typed):
             try:
@@ -20,7 +27,7 @@ def refuse_misspelling(words: Sequence[object], bad: int, read: Callable[[str], 
 
 
 def by_words(name: str, texts: Mapping[str, str]) -> list[str]:
-    """The names that, with their texts, best fit the words of a name. Rare words count most."""
+    """Return up to three keys of `texts` that best fit a name's words. Rare words count most."""
     words = _words(name)
     fits = {each: words & _words(f"{each} {text}") for each, text in texts.items()}
     users = Counter(word for found in fits.values() for word in found)
@@ -49,6 +56,7 @@ def _phrases(words: Sequence[object], bad: int) -> Iterator[str]:
 
 
 def _spellings(typed: str) -> Iterator[str]:
+    """Yield what a text with spaces or commas may have meant: one rule, or several."""
     tight = re.sub(r"\s*([=:+@,])\s*", r"\1", typed.strip())
     with_options = re.sub(r"(,|\s+)(?=[\w-]+=)", ":", tight)
     as_one_rule = re.sub(r"\s+", "=", with_options)

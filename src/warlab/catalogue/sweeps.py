@@ -16,9 +16,9 @@ from warlab.plumbing.words import normal
 
 
 def sweep(term: Term, own: Container[str] = ()) -> Iterator[tuple[Term, dict[str, str]]]:
-    """The terms that one stands for, each with the values that were swept.
+    """Yield each term that a sweep stands for, with the values that it has for the swept options.
 
-    `own` are the options of the term's rule, which are no conditions.
+    `own` has the options of the term's rule, which are never conditions.
     """
     for option, value in term.values:
         if normal(option or "") not in own:
@@ -74,7 +74,7 @@ def thousands_warnings(term: Term) -> Iterator[str]:
 
 
 def _expand(value: str, term: Term) -> list[str]:
-    """Each value that a list of values and ranges stands for. A range may be an item of a list."""
+    """Return each value that a text such as `0,2..4` or `1..3/rest` stands for."""
     if re.search(r"\d,0\d", value):
         raise InputError(f"{term}: a comma makes one variant per value. Write 1000, not 1,000.")
     values: list[str] = []

@@ -1,4 +1,4 @@
-"""Parsing a variant argument: terms joined with +, each with its options and its seat.
+"""Parsing a variant argument into terms, and applying a term to a list of rules.
 
 `peace+take=2:if-card=J@1` has two terms. Parsing needs a little help from the catalogue, since +, :
 and @ may also stand in a path or in an option's text.
@@ -174,6 +174,7 @@ def seat_warnings(term: Term, rule: RuleType) -> Iterator[str]:
 
 
 def read_seat(term: Term) -> int | None:
+    """Return the term's seat as a number, or None if it names none. Refuse any other text."""
     if term.seat is None:
         return None
     if not re.fullmatch("[0-9]{1,9}", term.seat) or not 1 <= int(term.seat) <= MAX_SEATS:
@@ -184,6 +185,7 @@ def read_seat(term: Term) -> int | None:
 
 
 def has_no_options(term: Term) -> bool:
+    """Whether all of a term's values are conditions."""
     return all(key and looks_like_a_condition(key) for key, _ in term.values)
 
 

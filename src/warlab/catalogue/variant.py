@@ -60,7 +60,7 @@ class Variant:
 
 
 def with_rule(rules: Rules, use: RuleUse) -> Rules:
-    """Add a rule at the end. If that use is there already, it moves and keeps its options."""
+    """Add a rule at the end. If that use is there already, it moves and takes the new options."""
     if use.conditions and (reason := why_no_conditions(use.type.hook_names)):
         raise InputError(f"{use.type.name} {reason}")
     options, others, replaced = dict(use.options), [], use.replaces

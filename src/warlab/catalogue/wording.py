@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import attrs
 
-from warlab.catalogue.conditions import CONDITIONS, About, Conditions
+from warlab.catalogue.conditions import ABOUT_CARDS, CONDITIONS, About, Conditions
 from warlab.errors import listed
 from warlab.game.hook import Hook, Stage
 
@@ -40,7 +40,6 @@ _TIME_NEGATIONS = {
     r"from step (.*) of a war": r"unless a war has reached step \1",
     r"(.+)": r"except \1",
 }
-_ON_CARDS = (About.CARD, About.PAIR)
 
 
 @attrs.frozen(kw_only=True)
@@ -58,12 +57,12 @@ class Wording:
     """Whether the sentence is warlab's, and not a plugin's."""
 
     def in_words(self, seat: int | None, say: Say = str) -> str:
-        """The whole sentence, for a rule that applies to one `seat` or with None to all."""
+        """Return the whole sentence, for a rule that applies to one `seat` or with None to all."""
         own = say if self.is_ours else str
         opening, replaced = self._opening(seat)
         times = [*self._words(about_table=True).values()]
         if self._is_before_laying and any(
-            CONDITIONS[n].about in _ON_CARDS for n in self.conditions
+            CONDITIONS[n].about in ABOUT_CARDS for n in self.conditions
         ):
             times.append("once a card has been turned up in this round")
         when = ", ".join(times)
@@ -77,7 +76,10 @@ class Wording:
         return f"{say(lead)}: {own(self.sentence)}"
 
     def _opening(self, seat: int | None) -> tuple[str, str]:
-        """Who the rule is for, and the sentence's own first words if these take their place."""
+        """Return the words that say who the rule is for, and any first words that they replace.
+
+        For seat 2 and "A seat lays one card", they are "Seat 2 " and "A seat ".
+        """
         words = self._words(about_table=False)
         does = listed(words.values()) if words else ""
         starts_with_a_seat = _A_SEAT_DOES.match(self.sentence)
@@ -97,7 +99,7 @@ class Wording:
         return f"For a seat that {does}", ""
 
     def _of_any_seat(self, words: dict[str, str]) -> str:
-        """For the whole table, one seat must meet each `if-`, and none may meet an `unless-`."""
+        """Word conditions as "any seat is behind, and no seat plays a jack"."""
         wanted = [text for name, text in words.items() if not _is_unless(name)]
         unwanted = [self._positive(name) for name in words if _is_unless(name)]
         clauses = [f"any seat {listed(wanted)}"] if wanted else []
@@ -148,7 +150,7 @@ class Wording:
 
 
 def condition_in_words(name: str, text: str) -> str:
-    """What a seat does, as in "is ahead", or for the whole table when, as in "in a war"."""
+    """Word a condition as what a seat does ("is ahead"), or as when it is ("in a war")."""
     words = CONDITIONS[name].say(text)
     return _negated(name, words) if _is_unless(name) else words
 
@@ -174,4 +176,5 @@ def _negated(name: str, words: str) -> str:
 
 
 def _after(when: str, text: str) -> str:
+    """Put a time before a text, as in "In a war, a seat ..."."""
     return f"{when[0].upper()}{when[1:]}, {lowered(text)}" if when else text

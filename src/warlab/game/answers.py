@@ -10,6 +10,8 @@ from warlab.game.cards import Card
 
 
 class Marker(enum.Enum):
+    """The answers, and the part of one, that are only a name. Use them as `WAR` and so on."""
+
     WAR = "WAR"
     SHUFFLED = "SHUFFLED"
     POT = "POT"

@@ -88,6 +88,8 @@ def _to_suit(suit: str | None) -> Suit | None:
 
 
 class _CardContainer(Protocol):
+    """A set of cards, such as a `CardSet`, whose `in` goes through `Card._is_among`."""
+
     def _has(self, card: "Card") -> bool: ...
 
 
@@ -128,7 +130,7 @@ class Card:
         return cards._has(self)
 
     def _is_above(self, other: "Card") -> bool:
-        """Whether this card has the higher value. The fast engine overrides it as `_is_among`."""
+        """Whether this card has the higher value. The fast engine records only the answer."""
         return self.value > other.value
 
 
@@ -182,11 +184,13 @@ def rank_name(rank: int, numbered: bool = False) -> str:
 
 
 def rank_plural(rank: int, numbered: bool = False) -> str:
+    """A rank in the plural: 7s or queens, or 12s in a `numbered` deck."""
     names = {rank: name for name, rank in _FACES.items() if rank == JOKER or not numbered}
     return f"{names.get(rank, rank)}s"
 
 
 def card_label(card: Card, numbered: bool = False) -> str:
+    """A card as it is typed: 10h or Qs, or with no suit just its rank."""
     return rank_label(card.rank, numbered) + (card.suit[0] if card.suit else "")
 
 

@@ -38,7 +38,7 @@ class Course:
             self._last_leader, self._leading_since = leader, number
 
     def rows(self, end: int, rounds: int) -> tuple[int, ...]:
-        """Return the value of each of `COURSE_ROWS`, for a game that ended so after `rounds`.
+        """Return the value of each of `COURSE_ROWS`, given the game's `end` code and its `rounds`.
 
         `lead_for_good` and `loser_peak` are 0 unless somebody won.
         """

@@ -33,13 +33,15 @@ class ListedDeal:
 
 @attrs.frozen
 class DealList:
+    """The deals that were read from one file or list, with any warnings about them."""
+
     path: Path | None
     """None for a list from Python."""
     deals: list[ListedDeal] = attrs.Factory(list)
     warnings: list[str] = attrs.Factory(list)
 
     def located(self, line: int, text: object) -> str:
-        """A message about one deal, with where that deal is."""
+        """Return a message about one deal, with that deal's file and line in front."""
         return f"{self.path}, line {line}: {text}" if self.path else f"Deal {line}: {text}"
 
 

@@ -34,6 +34,7 @@ class Hook:
     """All that warlab knows about one hook: its arguments, its answers, and when it is asked."""
 
     spec: Callable[..., Any]
+    """The function in `hookspecs`, which gives the hook's name, arguments and contract."""
     stage: Stage
     topic: str = ""
     """What it decides, in a few words for `show`."""
@@ -52,11 +53,11 @@ class Hook:
     hidden: tuple[str, ...] = ()
     """Parts of a question that no rule is given, such as whose card it is about."""
     laid_by: Mapping[str, str] = attrs.Factory(dict)
-    """For each argument that holds cards, the part of the question that has their seat."""
+    """For each argument that holds cards, the part that has their seat, as in {"card": "seat"}."""
     own_seat: str | None = None
     """The part that `RULE@SEAT` goes by. A hook with none is about the whole table."""
     always_read: tuple[str, ...] = ()
-    """What the default or `validate` reads, even if no rule names it."""
+    """The parts that the default or `validate` reads, even if no rule names them."""
     first_depth: int = 0
     """The lowest `depth` that it is asked at, which is 1 for a hook about wars."""
     possible: Callable[[Parts], bool] = lambda _parts: True
@@ -68,14 +69,15 @@ class Hook:
 
     # When it is asked at all
     only_with: str | None = None
-    """It is asked only if some rule implements the hook of this name. None means always.
+    """The name of a hook that some rule must implement for this one to be asked, or None.
 
-    Within a round the default is its own name, so that a new hook costs other variants nothing.
+    For `Stage.PLAY` the default is the hook's own name, so that a new hook costs other variants
+    nothing.
     """
     pots: tuple[type, ...] = (WonPile, UnderHand, ScorePile)
-    """It is asked only if pots can go to one of these places."""
+    """The hook is asked only if `warlab_winnings` can give one of these answers."""
     unasked: str = ""
-    """What to tell a rule's author if it is not asked, for either reason."""
+    """What to tell a rule's author if `only_with` or `pots` keeps the hook from being asked."""
 
     @functools.cached_property
     def name(self) -> str:
@@ -87,11 +89,12 @@ class Hook:
 
     @functools.cached_property
     def parts(self) -> tuple[str, ...]:
-        """The names of all that makes up a question, in the order of a table's axes."""
+        """The names of a question's arguments and hidden parts, in the order of a table's axes."""
         return (*(name for name in self.arguments if name != "game"), *self.hidden)
 
 
 HOOKS: dict[str, Hook] = {}
+"""Every hook by name. Import it from `warlab.hookspecs`, whose declarations fill it."""
 
 
 def hook(stage: Stage, **facts: Any) -> Callable[[F], F]:

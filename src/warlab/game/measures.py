@@ -19,6 +19,7 @@ class Totals:
     """What every engine counts in a game. The kernels' memory for it follows from these fields."""
 
     end: int = 0
+    """The winning seat, or one of the codes in `outcomes`."""
     rounds: int = 0
     wars: int = 0
     battles: int = 0
@@ -95,7 +96,7 @@ class Measure:
 
     @property
     def scale(self) -> int:
-        """How many of its unit make 1."""
+        """The factor from a value to its `unit`: 100 for a share, which is shown in points."""
         return 100 if self.is_share else 1
 
     def values(self, rows: Rows) -> Any:
@@ -141,7 +142,7 @@ def count_measure(name: str) -> Measure:
 
 
 def count_measures(names: Collection[str]) -> list[Measure]:
-    """The measures that rules counted, among these names of rows, in alphabetical order."""
+    """Return the measures that rules counted, in order of name, given a batch's row names."""
     return [count_measure(n.removeprefix(COUNTS)) for n in sorted(names) if n.startswith(COUNTS)]
 
 

@@ -52,7 +52,7 @@ def taker(answer: Any, _question: Question) -> Any:
 
 
 def choice(answer: Any, question: Question) -> int | None:
-    """Turn the chosen card into its place among those offered."""
+    """Turn the chosen card into its index among those offered."""
     return place_among(answer, question.cards)
 
 

@@ -1,4 +1,7 @@
-"""The ways in which a game can end, and the summary of one game."""
+"""The ways in which a game can end, and the summary of one game.
+
+Engines report an end as a number, and `outcome_name` gives the word that users see for it.
+"""
 
 from typing import Final, Literal
 

@@ -1,4 +1,8 @@
-"""A question: the record that carries one call of a hook through all of a variant's rules."""
+"""A question: the record that carries one call of a hook through all of a variant's rules.
+
+The rulebook makes one for each call, and pluggy passes it whole to each rule's `HookImpl`. A rule
+never sees it, and is given only the arguments that it names.
+"""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Final, Protocol
@@ -8,13 +12,13 @@ import attrs
 from warlab.game.cards import Card
 
 Parts = dict[str, Any]
-"""A question as an engine or a table states it: by argument name, with cards as deck positions."""
+"""A question as an engine or a table states it: by argument name, with cards as deck indexes."""
 
 _NO_CARD: Final = Card(0)
 
 
 class Respondent(Protocol):
-    """The implementation of a hook that gave an answer."""
+    """What a question records of the `HookImpl` that answered it: the label of its rule."""
 
     @property
     def rule(self) -> str: ...
@@ -53,7 +57,8 @@ class Question:
 
     # What conditions need besides.
     battle: "Question | None" = None
-    """The battle that this question is about, if it is a card's strength or the other side."""
+    """For a card's strength, or a battle asked the other way round: the battle that it is part of.
+    """
     shared: dict[object, Any] | None = None
     """The answers and draws that hold for every side of a battle, or for every seat in a step."""
     acting: Collection[int] | None = None

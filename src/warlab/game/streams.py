@@ -1,7 +1,10 @@
-"""The random numbers of a game. Any change to the games that a seed plays raises STREAM_VERSION.
+"""The random numbers of a game, which both engines draw in exactly the same way.
 
-The generator is SplitMix64 (Steele, Lea and Flood, 2014). Every seat, the dealer, the pot and
-each live rule have a stream of their own, so one's draws never shift another's.
+A run's seed gives a key for each variant (`run_key`), that gives one for each game (`game_key`),
+and that starts the game's streams (`draws`). So any game can be played alone, on any worker.
+
+The generator is SplitMix64 (Steele, Lea and Flood, 2014). Every seat, the dealer, the pot and each
+live rule have a stream of their own, so one's draws never shift another's.
 """
 
 import enum
@@ -14,6 +17,7 @@ from typing import Final, TypeVar
 T = TypeVar("T")
 
 STREAM_VERSION: Final = 1
+"""Increase this with any change to the games that a seed plays."""
 
 GAMMA: Final = 0x9E3779B97F4A7C15
 FIRST_MULTIPLIER: Final = 0xBF58476D1CE4E5B9
@@ -49,7 +53,11 @@ _UNPACK = struct.Struct("<" + "Q8x" * _BLOCK).unpack
 
 
 def mix(state: int, words: int = _WORD) -> int:
-    """Return SplitMix64's output for a state, or for each of the states that `words` masks out."""
+    """Return SplitMix64's output for a state.
+
+    `state` may also pack many states into one integer, with a `words` mask that has 64 bits set for
+    each of them.
+    """
     state &= words
     state = ((state ^ state >> 30) & words) * FIRST_MULTIPLIER & words
     state = ((state ^ state >> 27) & words) * SECOND_MULTIPLIER & words
@@ -83,10 +91,11 @@ def draws(game: int, attempt: int, purpose: int) -> Iterator[int]:
 
 
 def take_at_random(cards: list[int], count: int, stream: Iterator[int], deck: int) -> list[int]:
-    """Remove `count` cards of a deck of that size from a list, one draw for each.
+    """Remove `count` random cards from a list and return them. `deck` is the whole deck's size.
 
-    A small deck's cards are taken from sorted order, which a set of bits can do with no list at
-    all. In a large deck the last card fills each gap, which is quicker on a list.
+    The fast engine must take the same cards. It keeps a small deck's pile as a set of bits, so
+    those are taken from sorted order. In a large deck the last card fills each gap, which is
+    quicker on a list.
     """
     sizes = range(len(cards), len(cards) - count, -1)
     places = map(rshift, map(mul, sizes, stream), repeat(FRACTION_BITS))

@@ -48,7 +48,7 @@ def as_list(answer: Any) -> list[Any]:
 
 
 def place_among(answer: object, cards: Sequence[Card]) -> int | None:
-    """Return the place of that very card object, or else of the first that equals it."""
+    """Return the index of that very card object, or else of the first that equals it."""
     for place, card in enumerate(cards):
         if card is answer:
             return place

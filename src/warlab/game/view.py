@@ -26,7 +26,7 @@ Pile = Literal["hand", "won", "score", "discard"]
 PILES = get_args(Pile)
 
 _WHOLE = 1 << streams.FRACTION_BITS
-# Of the numbers that an engine compares a count with.
+# The largest number that an engine is asked to compare a count with.
 _LARGEST = 2**30
 
 
@@ -49,7 +49,7 @@ class _Unfrozen(Laid):
 
 
 def make_laid(card: Card, seat: int, position: int, face_up: bool, depth: int) -> Laid:
-    """Make a `Laid` in half the time of its constructor, which reading a pot is mostly."""
+    """Make a `Laid` in half the time of its constructor, the main cost of reading `game.pot`."""
     laid: Any = object.__new__(_Unfrozen)
     laid.card, laid.seat, laid.position = card, seat, position
     laid.face_up, laid.depth, laid.__class__ = face_up, depth, Laid
@@ -57,7 +57,11 @@ def make_laid(card: Card, seat: int, position: int, face_up: bool, depth: int) -
 
 
 class StateReader(Protocol):
-    """What an engine implements to let rules read its game. A `rule` is a `LiveRule.number`."""
+    """What an engine implements so that rules can read its game. `Game` documents most methods.
+
+    `counter` reads a field of `Totals`, and `has_played` tests the cards that a seat turned up for
+    its last battle. An argument called `rule` is a `LiveRule.number`.
+    """
 
     seats: int
 
@@ -89,7 +93,7 @@ class LiveRule:
     """A rule that is asked during play, and what it has been seen to do with its `game`."""
 
     number: int
-    """Its place among the variant's live rules."""
+    """Its index among the variant's live rules, by which an engine finds its scratch."""
     stream: int = attrs.Factory(lambda rule: rule.number, takes_self=True)
     """The number of its random stream, below 2**31."""
     reader: StateReader = attrs.field(init=False)
@@ -102,7 +106,7 @@ class LiveRule:
     """The hooks in which it read a winner that cannot be known there."""
 
     def show(self, reader: StateReader) -> None:
-        """Make this the game that the rule sees."""
+        """Make `reader` the game that the rule reads from now on."""
         self.reader, self.game = reader, Game(reader, self)
 
 

@@ -13,7 +13,7 @@ from warlab.rulebook.tables import Table
 
 
 def likeness(setup: Setup, tables: Mapping[str, Table]) -> tuple[int, ...]:
-    """Number each card, equally for cards that can be swapped without changing any game."""
+    """Return a number for each card, equal for cards that can be swapped in any game."""
     kinds = len(setup.copies)
     grids = [_grid(table, kinds) for name, table in tables.items() if len(HOOKS[name].laid_by) == 2]
     about_one_card = [table for name, table in tables.items() if len(HOOKS[name].laid_by) == 1]

@@ -1,8 +1,11 @@
 """The rulebook: everything that an engine needs to play one variant.
 
-A run makes one `Rulebook` for each variant before any game. That builds the rules, deals with the
-deck and the seats, checks each pure hook, and asks it all of its questions to make a table. Hooks
+A run makes one `Rulebook` for each variant before any game. That builds the rules, settles the
+seats and the deck, checks each pure hook, and asks it all of its questions to make a table. Hooks
 with no table are left for the engines to ask during play, through `Rulebook.referee`.
+
+The tables are not final. If a rule turns out to keep state outside the game (see `purity.outside`),
+they are made again without the hooks that it answers.
 """
 
 import functools
@@ -28,27 +31,30 @@ from warlab.rulebook.setup import Dealer
 from warlab.rulebook.tables import Table, TableCache, tabulate
 
 _SAMPLE = 20_000
+"""How many questions a pure rule is checked on, if there are too many for a table."""
 # Games reach only the first few depths of a war, so most of a table by depth is never used. Past
 # this size, a tree learns the rest sooner than the table is filled.
 _MAX_TABLE_BY_DEPTH = 200_000
-_LISTED = [name for name, hook in HOOKS.items() if can_be_listed(hook)]
+_WITH_LISTABLE_QUESTIONS = [name for name, hook in HOOKS.items() if can_be_listed(hook)]
 # The round rules depend on what these hooks ever answer, so they are looked at first.
 _TRIED_FIRST = ("warlab_strength", "warlab_winnings", "warlab_limits", "warlab_pickup_key")
 
 
 class FirstAnswers(NamedTuple):
-    """The answers that were known before play, even if some were later found to change."""
+    """The answers as they first were, which keep a fingerprint fixed if tables are dropped."""
 
     round_rules: RoundRules | None
     tables: dict[str, Table]
     are_all: bool
+    """Whether they were all the answers that a game needs."""
 
 
 class Rulebook:
     """One variant's rules, deck and tables of answers.
 
-    Typed `hands` replace the deck. Without `check_purity`, pure hooks are trusted to be pure.
-    Rulebooks that are given one `table_cache` share the tables that they have in common.
+    `hands`, if the user typed any, replace the deck. Without `check_purity`, pure hooks are trusted
+    to be pure. Rulebooks that are given one `table_cache` share the tables that they have in
+    common.
     """
 
     def __init__(
@@ -82,7 +88,7 @@ class Rulebook:
         in_play = [a for a in self.impls if a.hook.stage not in (Stage.SEATING, Stage.DECK)]
         self.outside = OutsideState(self.play_only, [a for a in in_play if a not in self.play_only])
 
-        self._pure_referee = RememberingReferee(pure, self.setup.decks, _LISTED)
+        self._pure_referee = RememberingReferee(pure, self.setup.decks, _WITH_LISTABLE_QUESTIONS)
         self.stakes: Sequence[int] = range(1, len(self.setup.cards) + 1)
         """The numbers of cards that a step of a war can need, in rising order."""
         self.first_round_rules: RoundRules | None = None
@@ -115,7 +121,7 @@ class Rulebook:
 
     def _make_tables(self, check_purity: bool) -> None:
         """Tabulate each hook that only remembered pure rules answer, checking them if asked."""
-        fixed = {name for name in _LISTED if not self.dispatcher.varies(name)}
+        fixed = {name for name in _WITH_LISTABLE_QUESTIONS if not self.dispatcher.varies(name)}
         self._remembered = (
             RememberedHooks(fixed, self.outside) if self.outside.sharing_data else fixed
         )
@@ -136,12 +142,12 @@ class Rulebook:
 
     @property
     def round_rules(self) -> RoundRules | None:
-        """What holds for every round, or None if that must be asked as each round starts."""
+        """Where pots go and the game's limits, or None if they are asked as each round starts."""
         hold = "warlab_winnings" in self._remembered and "warlab_limits" in self._remembered
         return self.first_round_rules if hold else None
 
     def is_asked(self, hook: Hook) -> bool:
-        """Whether a game can come to a hook at all."""
+        """Whether an engine must ask a hook. `Hook.only_with` and `Hook.pots` can rule it out."""
         if hook.only_with and not self.dispatcher.impls[hook.only_with]:
             return False
         rules = self.first_round_rules
@@ -166,12 +172,12 @@ class Rulebook:
 
     @property
     def limits_rounds(self) -> bool:
-        """Whether a position must include how long the attempt has lasted."""
+        """Whether rounds are limited, so that cycle detection must compare round counts too."""
         return self.round_rules is not None and self.round_rules.round_limit != NO_LIMIT
 
     @property
     def limits_wars(self) -> bool:
-        """Whether a position must include the wars that each seat has won."""
+        """Whether wars are limited, so that cycle detection must compare the wars won too."""
         return self.round_rules is not None and self.round_rules.wars_limit != NO_LIMIT
 
     @property
@@ -180,7 +186,7 @@ class Rulebook:
         return {label: rule.stream for rule, label in self.live_rules.items() if rule.drew}
 
     def count_number(self, name: str) -> int:
-        """The number of a measure that a rule counts with `game.count`."""
+        """Return the index of a name given to `game.count`, adding the name if it is new."""
         if name not in self.count_names and len(self.count_names) == MAX_COUNT_NAMES:
             raise InputError(
                 f"{name!r} is one name too many for game.count: a variant has at most "
@@ -217,7 +223,7 @@ class Rulebook:
                 impl.has_answered = any(impl.call(question) is not None for question in own)
 
     def _watch_for_changes(self, impl: HookImpl, questions: Sequence[Question]) -> None:
-        """Notice if a pure hook leaves something for another hook, which a table would not do."""
+        """Notice if a pure hook changes data that another hook reads. A table would skip that."""
         ask = asking(impl, self._pure_referee.dispatcher)
         for question in filter(impl.applies, questions):
             if self.outside.changes and impl in self.outside.reasons:
@@ -225,6 +231,7 @@ class Rulebook:
             self.outside.try_pure(functools.partial(ask, question))
 
     def _tabulate(self, hook: Hook) -> None:
+        """Add a hook's table to `tables`, unless its questions are too many."""
         every = self._space(hook, self.dispatcher.parts_read[hook.name])
         # A score can be any number, so the cards that carry one cannot be listed.
         scored = "warlab_score" in hook.fed_by and self.is_asked(HOOKS["warlab_score"])
@@ -250,9 +257,10 @@ def _check_seats(uses: Sequence[RuleUse], seats: int) -> None:
 
 
 def _refuse_face_cards(uses: Sequence[RuleUse]) -> None:
+    """Refuse a rule that names a face card or an ace, in a deck of plain numbers."""
     for use in uses:
         for name, text in use.options.items():
-            if use.type.option(name).names_face_card(text):
+            if use.type.option(name).kind.names_face_card(text):
                 error = InputError(
                     f"{use} names a face card, but this deck's ranks are plain numbers. "
                     f"Give {name} as a number."

@@ -32,7 +32,7 @@ _VALUE = HOOKS["warlab_value"]
 
 @attrs.frozen
 class _ExactCards:
-    """A set of cards that an engine can test in one step, the same step for all equal sets."""
+    """A set of cards that the fast engine tests in one tree node, shared by all equal sets."""
 
     _cards: frozenset[Card]
 
@@ -104,6 +104,7 @@ class ConditionalValues:
 
     @property
     def _scratch(self) -> dict[Any, Any]:
+        """Where the results are kept: in the scratch of the first rule's conditions."""
         condition_check = next(iter(self._rules.values())).condition_check
         assert condition_check is not None
         assert condition_check.conditions.live_rule is not None
@@ -112,7 +113,7 @@ class ConditionalValues:
     # As a round goes on
 
     def fix(self) -> None:
-        """Test the conditions for each card that has just been laid for a battle."""
+        """Test the conditions for each card just laid for a battle, and keep the results."""
         depth, fixed = self.reader.depth(), {}
         for index, laid in reversed(list(enumerate(self.reader.pot()))):
             if depth and laid.depth < depth:
@@ -146,7 +147,7 @@ class ConditionalValues:
         return tuple(place for place in acting if place not in self._being_tested)
 
     def seen(self, card: Card, seat: int, is_laid: bool) -> Card:
-        """Return a card of the deck with the value that rules see."""
+        """Return a card of the deck with the value that rules see now."""
         value = self._value(card, seat, self.acting(card, seat, is_laid))
         return card if value is None else self._revalue(card, value)
 
@@ -161,6 +162,7 @@ class ConditionalValues:
         return next((acting for each, acting in carried if each is card), ())
 
     def _acting_now(self, card: Card, seat: int) -> Acting:
+        """Test each rule's conditions afresh, and return the places of those that hold."""
         return tuple(
             place
             for place, rule in self._rules.items()
@@ -202,7 +204,7 @@ class ConditionalValues:
 
 
 class ValuedStateReader:
-    """An engine's view of a game, in which the cards have their conditional values."""
+    """Wraps an engine's `StateReader`, so that the cards it gives have their conditional values."""
 
     def __init__(self, values: ConditionalValues) -> None:
         self._values, self._reader = values, values.reader

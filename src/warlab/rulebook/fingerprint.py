@@ -70,12 +70,12 @@ def _digest(*facts: object) -> str:
 
 
 def _axes(name: str, shape: Sequence[int]) -> list[tuple[str, int]]:
-    """A table's axes. Unread ones are left out, so that a hook's new argument changes no digest."""
+    """Return the axes that rules read, so that a hook's new argument changes no digest."""
     return [(part, size) for part, size in zip(HOOKS[name].parts, shape, strict=True) if size > 1]
 
 
 def _code(book: Rulebook, impl: HookImpl) -> object:
-    """What stands for a hook's code. For a built-in rule, its label is enough."""
+    """Return what stands for a hook's code in a digest. A built-in rule's label is enough."""
     origin = book.uses[impl.place].type.origin
     if is_built_in(origin):
         return None
@@ -114,6 +114,7 @@ def _text(value: Any, with_data: bool, within: tuple[int, ...] = ()) -> str:
 
 
 def _parts(value: Any) -> Sequence[object]:
+    """Return the values inside a container, an enum, a partial or a record, for `_text`."""
     if isinstance(value, CONTAINERS):
         return contents(value)
     if isinstance(value, enum.Enum):

@@ -15,7 +15,7 @@ from warlab.rulebook.questions import can_be_listed
 from warlab.rulebook.referee import RememberingReferee
 
 Listener = Callable[[Hook, Question, Any], None]
-"""Is told each question, and its plain answer."""
+"""A callback that is given each hook that is asked, its question and its normalised answer."""
 
 
 class _ListeningDispatcher(Dispatcher):

@@ -1,4 +1,8 @@
-"""Checking that the answers to `warlab_pickup_key` put a whole pot in one order."""
+"""Checking that the answers to `warlab_pickup_key` put a whole pot in one order.
+
+The hook is asked about one card at a time, so its answers can only be checked together: by `tables`
+before play, or by an engine as a pot is picked up.
+"""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,6 +1,7 @@
 """Listing every question that a hook could be asked in a game with a given deck.
 
-A pure hook is asked all of them before play, and `tables` keeps the answers.
+A pure hook is asked all of them before play, and `tables` keeps the answers. The questions come as
+`Parts`, with cards as indexes in the deck, and the referee makes a `Question` of each.
 """
 
 import itertools
@@ -34,6 +35,7 @@ class QuestionSpace:
     hook: Hook
     setup: Setup
     domains: tuple[Sequence[Any], ...]
+    """The values of each of `hook.parts`."""
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -53,6 +55,7 @@ class QuestionSpace:
         return (self._question(tuple(map(choose, self.domains))) for _ in range(count))
 
     def _question(self, values: tuple[Any, ...]) -> Parts | None:
+        """Return the values by name, or None if no game could ask that question."""
         question = dict(zip(self.hook.parts, values, strict=True))
         if len(self.hook.laid_by) == 2:
             (card, seat), (other, other_seat) = self.hook.laid_by.items()

@@ -1,7 +1,8 @@
 """The engines' way of asking a variant's rules: one answer to each question of play.
 
-An engine knows a card only as its position in the sorted deck. The referee turns those positions
-into `Card` objects with their present values, and passes the question on to the rules.
+An engine knows a card only as its index in the sorted deck. The referee turns those indexes into
+`Card` objects with their present values, and passes the question on to the `Dispatcher`. Tables are
+filled through it too, so a table and a live call cannot differ in how a rule is asked.
 """
 
 import functools
@@ -27,14 +28,14 @@ NO_LIMIT: Final = 2**62
 
 
 class Valued(NamedTuple):
-    """A card whose value is settled for now: by its play's score, or by a live rule."""
+    """A card's index, with a value that is settled for now: by its play's score, or a live rule."""
 
     card: int
     value: float
 
 
 class Place(NamedTuple):
-    """Which of the deck's cards a `Card` object is: in which seat's deck, and at which position."""
+    """Which object of the referee's decks a `Card` is: in which seat's deck, and at which index."""
 
     seat: int
     card: int
@@ -43,7 +44,7 @@ class Place(NamedTuple):
 
 
 Face = int | Valued
-"""A card as an engine names it in a question."""
+"""A card as an engine names it in a question: its index, with or without a settled value."""
 
 
 @attrs.frozen
@@ -71,9 +72,10 @@ def _with_value(card: Card, value: float, copy: Card | None) -> Card:
 class Referee:
     """Puts an engine's questions to the rules, and remembers no answer.
 
-    It learns about a card only through the `Card` that `decks` has, so that an engine can watch
-    what is read. `with_value` makes a copy of such a card with another value, unless it is given
-    one, and lets the engine watch that too.
+    `decks` has each seat's `Card` objects. The referee learns about a card only through those, so
+    the fast engine can pass cards that record what is read of them. For the same reason it can pass
+    `with_value(card, value, copy)`, which returns a copy of a card with another value. `copy` is
+    the one that it returned before, if that same object is wanted again.
     """
 
     def __init__(
@@ -95,7 +97,7 @@ class Referee:
         )
 
     def show(self, reader: StateReader) -> None:
-        """Give each live rule, and each rule's conditions, their view of a game."""
+        """Make `reader` the game that each live rule, and each rule's conditions, will read."""
         valued = reader
         if self._conditional:
             self._conditional.reader = reader
@@ -107,7 +109,7 @@ class Referee:
                 conditions.live_rule.show(valued if conditions.reads_values else reader)
 
     def ask(self, name: str, /, **parts: Any) -> Any:
-        """Return the plain answer to one question, whose cards are given as faces."""
+        """Return the normalised answer to one question, whose cards are given by their indexes."""
         return self.dispatcher.ask(HOOKS[name], self.question(name, parts))
 
     def question(self, name: str, parts: Parts) -> Question:
@@ -200,6 +202,7 @@ class Referee:
         )
 
     def round_rules(self) -> RoundRules:
+        """Ask where each seat's pots go, and take the lowest of each kind of limit."""
         answers = self.dispatcher.ask(HOOKS["warlab_limits"], Question())
         limits = [limit for answer in answers for limit in as_list(answer)]
         seats = range(1, len(self.decks) + 1)
@@ -239,6 +242,7 @@ class Referee:
         return [ask(seat) for seat in seats]
 
     def pickup_key(self, **parts: Any) -> Key:
+        """Ask for one card's key, noting who gave it so that `sort_keys` can name the rule."""
         question = self.question("warlab_pickup_key", parts)
         key = self.dispatcher.ask(HOOKS["warlab_pickup_key"], question)
         return Key(key, cast("HookImpl | None", question.answered_by), question)

@@ -1,6 +1,8 @@
 """Working out a variant's deck and deal from its rules, once, before any game.
 
-From here on, a card is its place in the sorted deck.
+`Rulebook` does this first, since the questions of every other hook depend on the deck. From here
+on, a card is known by its index in the sorted deck. Nothing is shuffled here: an engine deals each
+game from the `Setup`.
 """
 
 import functools
@@ -40,7 +42,9 @@ class Setup:
     share one deck.
     """
     sizes: tuple[int, ...]
+    """How many cards each seat is dealt."""
     promised: Hands
+    """The cards that each seat is sure to be dealt."""
     hands: Hands | None = None
     """The first deal, top card first, if the user typed one."""
     any_order: bool = False
@@ -63,12 +67,12 @@ class Setup:
 
     @functools.cached_property
     def copies(self) -> tuple[tuple[int, ...], ...]:
-        """For each distinct card, the places of its copies."""
-        return tuple(map(tuple, _places(self.cards).values()))
+        """For each distinct card, the indexes of its copies."""
+        return tuple(map(tuple, _indexes(self.cards).values()))
 
     @functools.cached_property
     def kinds(self) -> tuple[int, ...]:
-        """For each card, the number of its distinct card. Copies have the same kind."""
+        """For each card, its kind: the number of its distinct card, which its copies share."""
         return tuple(kind for kind, copies in enumerate(self.copies) for _ in copies)
 
     @functools.cached_property
@@ -87,6 +91,7 @@ class Setup:
         return tuple(tuple(itertools.islice(rest, size)) for size in self.sizes)
 
     def label(self, cards: Iterable[int]) -> str:
+        """Write cards as they are typed in a hand, as in "As 10h"."""
         return " ".join(card_label(self.cards[card], self.numbered) for card in cards)
 
 
@@ -132,7 +137,7 @@ class Dealer:
     def _deck(self, seats: int) -> list[Card]:
         extras = itertools.chain.from_iterable(self._ask("warlab_extra_cards"))
         deck = _sorted_deck([*self._ask("warlab_deck"), *extras])
-        distinct = list(_places(deck))
+        distinct = list(_indexes(deck))
         answers = self._ask_each("warlab_remove_card", [Question(card=card) for card in distinct])
         removed = {card for card, said in zip(distinct, answers, strict=True) if any(said)}
         copies = self._ask("warlab_deck_copies", seats=seats)
@@ -140,7 +145,7 @@ class Dealer:
 
     def _valued(self, deck: Sequence[Card], seats: int) -> tuple[Deck, ...]:
         """Return a deck for each seat, with the values that its cards have for that seat."""
-        distinct = list(_places(deck))
+        distinct = list(_indexes(deck))
 
         def valued(seat: int) -> Deck:
             questions = [Question(card=card, seat=seat) for card in distinct]
@@ -163,7 +168,7 @@ class Dealer:
 
 @functools.cache
 def _classic_setup(seats: int) -> Setup:
-    """Build it once, for all the variants of a sweep whose rules leave the cards alone."""
+    """Return the classic deck and deal, built once for all the variants that leave them alone."""
     return Dealer(Dispatcher([]), check_purity=False)._ask_for_deal(seats)
 
 
@@ -171,17 +176,17 @@ def _sorted_deck(cards: Iterable[Card]) -> list[Card]:
     return sorted((Card(card.rank, card.suit) for card in cards), key=deck_order)
 
 
-def _places(deck: Sequence[Card]) -> dict[Card, list[int]]:
-    places = defaultdict(list)
-    for place, card in enumerate(deck):
-        places[card].append(place)
-    return places
+def _indexes(deck: Sequence[Card]) -> dict[Card, list[int]]:
+    indexes = defaultdict(list)
+    for index, card in enumerate(deck):
+        indexes[card].append(index)
+    return indexes
 
 
 def _find(deck: Sequence[Card], hands: Iterable[Iterable[Card]]) -> Hands:
-    """Give each card of some hands a place of its own in the deck."""
-    places = _places(deck)
-    return tuple(tuple(places[card].pop(0) for card in hand) for hand in hands)
+    """Return the hands as indexes in the deck, with a different copy for each repeat of a card."""
+    indexes = _indexes(deck)
+    return tuple(tuple(indexes[card].pop(0) for card in hand) for hand in hands)
 
 
 def _check_hands(hands: Sequence[Sequence[Card]], seats: int) -> None:

@@ -105,7 +105,10 @@ def _battle_cells(referee: Referee, space: QuestionSpace) -> list[Any]:
 
 
 def _pickup_cells(referee: Referee, space: QuestionSpace) -> list[Any]:
-    """Turn pickup keys, which may be any sortable values, into their ranks for each winner."""
+    """Return the cells for `warlab_pickup_key`: each key's rank among those of the same winner.
+
+    A key may be any sortable value, and a kernel can only hold numbers.
+    """
     questions = list(space)
     cells: list[Any] = [None] * len(questions)
     for winner in range(1, len(referee.decks) + 1):

@@ -50,7 +50,7 @@ class RuleList(YamlFile):
     _turned_off: list[RuleType] = attrs.field(init=False, factory=list)
 
     def read(self, rules: Rules, node: Node) -> Rules:
-        """The `rules` that the variant extends, with these on the end."""
+        """Return `rules`, which are those that the variant extends, with this node's on the end."""
         removals = []
         for item in items_of(node):
             rules = self._read_item(rules, item)

@@ -62,6 +62,7 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _entry(use: RuleUse, catalogue: Catalogue) -> object:
+    """Return one item of `rules`, in the shortest form that has all its options."""
     name = spell(catalogue.name_of(use.type), (), use.seat)
     if not use.options:
         return name

@@ -19,7 +19,7 @@ from warlab.rulebook.account.status import Cause, RuleStatus, rule_statuses
 from warlab.rulebook.book import Rulebook
 
 _WHERE_IT_APPLIES = "where the rule applies"
-# Before play, and after it.
+# For each cause: its words if it is known before play, and if it was only seen in games.
 _REASONS = {
     Cause.NAMED_AGAIN: ("it is replaced by {others}", ""),
     Cause.OVERRIDDEN: ("it is wholly overridden by {others}", "{others} always came first"),
@@ -37,7 +37,7 @@ _REASONS = {
 
 
 def warnings_before_play(book: Rulebook) -> list[str]:
-    """What is known to be amiss with a variant before any game is played."""
+    """Return the warnings about a variant that can be given before any game is played."""
     statuses = [status for status in rule_statuses(book) if not status.acts]
     if book.setup.hands:
         # Most rules do not come up with a few typed cards.
@@ -51,7 +51,7 @@ def warnings_before_play(book: Rulebook) -> list[str]:
 
 
 def warnings_after_play(book: Rulebook, seen: Seen) -> list[str]:
-    """What the games of a run have shown to be amiss, given what its workers have `seen`."""
+    """Return the further warnings that a run's games give, from what its workers have `seen`."""
     seen |= Seen.of(book)
     unused_orders = {} if book.round_rules else _unused_orders(book, seen)
     statuses = [s for s in statuses_after_play(book, seen) if s.place not in unused_orders]
@@ -63,7 +63,7 @@ def warnings_after_play(book: Rulebook, seen: Seen) -> list[str]:
 
 
 def warning(book: Rulebook, status: RuleStatus) -> Message:
-    """Why a rule does not act, and what to do about it. Its `fact` quotes rules' sentences."""
+    """Say why a rule does not act, and what to do. The `fact` quotes rules by their sentences."""
 
     def quoted(use: RuleUse) -> str:
         return f"the rule “{build_rule(use).in_words().rstrip('.')}”"
@@ -95,7 +95,7 @@ def _as_typed(book: Rulebook, status: RuleStatus) -> str:
 
 
 def reason(status: RuleStatus) -> str:
-    """Why a rule does not act, with rules and conditions as they are typed."""
+    """Say why a rule does not act, in a clause that has rules and conditions as they are typed."""
     if status.cause is Cause.NOT_ASKED and status.hook and status.hook.unasked:
         return _with(status.others) + status.hook.unasked
     values = [(name, status.use.conditions[name]) for name in status.conditions]
@@ -104,7 +104,7 @@ def reason(status: RuleStatus) -> str:
 
 
 def plain_remark(status: RuleStatus, name: Callable[[RuleUse], str]) -> str:
-    """A status with no flags or typed terms, or "" if the rule simply plays.
+    """Put a status into words with no flags or typed terms. It is "" if the rule simply plays.
 
     `name` says how to refer to another rule, such as "rule 3".
     """
@@ -147,7 +147,7 @@ def _fix(status: RuleStatus) -> str:
 
 
 def _as_one_rule(status: RuleStatus) -> RuleUse | None:
-    """For uses that differ only in their cards, the one use that has the cards of them all."""
+    """Merge uses that differ only in their cards, as steal=J and steal=Q into steal=J/Q."""
     [last] = status.others
     uses = [*last.replaces, last]
     name, *more = {
@@ -162,7 +162,7 @@ def _as_one_rule(status: RuleStatus) -> RuleUse | None:
 
 
 def winner_warnings(book: Rulebook, seen: Seen) -> list[str]:
-    """For hooks that read `game.winner` before there is one."""
+    """Return a warning for each hook that read `game.winner` before there could be one."""
     fixes = {"warlab_winnings": "Name the argument `seat`: the seat that would take the pot."}
     usual = "game.previous_winner has the last round's."
     return [
@@ -173,7 +173,7 @@ def winner_warnings(book: Rulebook, seen: Seen) -> list[str]:
 
 
 def _unused_orders(book: Rulebook, seen: Seen) -> dict[int, str]:
-    """By place, for rules that order pots of which none go under a hand, and may do more."""
+    """Return a warning, by place, for each rule that orders pots which never go under a hand."""
     statuses, warnings = rule_statuses(book), {}
     for key in book.dispatcher.impls["warlab_pickup_key"]:
         has_order = statuses[key.place].acts and (key.live or key.has_answered)
@@ -195,7 +195,7 @@ def _unused_orders(book: Rulebook, seen: Seen) -> dict[int, str]:
 
 
 def _unseen_values(book: Rulebook) -> list[str]:
-    """Cards read from the game do not have the values of a hook that names `game`."""
+    """Warn of conditions that read values from the game, and so miss those of a live rule."""
     givers = dict.fromkeys(a.rule for a in book.dispatcher.impls["warlab_value"] if a.sees_game)
     readers = [
         a.rule for a in book.impls if a.condition_check and a.condition_check.reads_values_from_game
@@ -208,7 +208,7 @@ def _unseen_values(book: Rulebook) -> list[str]:
 
 
 def implied_rules(book: Rulebook) -> list[str]:
-    """Notes on what a variant does without being told to."""
+    """Return a note if pots go under the hand only because some rule gives them an order."""
     said = any(impl.decided for impl in book.dispatcher.impls["warlab_winnings"])
     if said or not book.round_rules or UnderHand() not in book.round_rules.winnings:
         return []

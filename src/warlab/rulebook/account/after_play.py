@@ -27,6 +27,7 @@ class Seen:
 
     @classmethod
     def of(cls, book: Rulebook) -> "Seen":
+        """Collect what the rules of a rulebook have done so far in this process."""
         live = [(impl.place, impl.live_rule) for impl in book.impls if impl.live_rule]
         decided = [impl.place for impl in book.impls if impl.decided]
         all_conditions = [
@@ -52,14 +53,14 @@ class Seen:
 
     def pots_of(self, seat: int | None) -> set[type]:
         """Where the pots of a seat have been sent, or with None those of any seat."""
-        return {place for whose, place in self.pots_sent if seat is None or whose in (None, seat)}
+        return {pile for whose, pile in self.pots_sent if seat is None or whose in (None, seat)}
 
     def never_under_hand(self, seat: int | None) -> bool:
         return bool(self.pots_of(seat)) and UnderHand not in self.pots_of(seat)
 
 
 def statuses_after_play(book: Rulebook, seen: Seen) -> list[RuleStatus]:
-    """The rules that could act, as far as was known before play, and yet never did."""
+    """Return the statuses of the rules that seemed able to act before play, and yet never did."""
     return [
         attrs.evolve(_why_idle_in_play(book, status, status.place, seen), observed=True)
         for status in rule_statuses(book)

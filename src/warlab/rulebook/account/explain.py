@@ -18,7 +18,7 @@ CLASSIC = (
 
 
 def who_decides(book: Rulebook) -> dict[str, str]:
-    """For each topic that a game comes to, the rules that decide it, or else the default."""
+    """Return, for each topic that a game comes to, the rules that decide it or else the default."""
     acting = {(s.place, hook) for s in rule_statuses(book) for hook in s.acting_in}
     decisions = {}
     for hook in HOOKS.values():

@@ -19,7 +19,7 @@ from typing import Any, TypeVar, cast
 
 import attrs
 
-from warlab.catalogue.conditions import CONDITIONS, About, Conditions
+from warlab.catalogue.conditions import ABOUT_CARDS, CONDITIONS, About, Conditions
 from warlab.game.cards import Card
 from warlab.game.hook import Hook
 from warlab.game.view import Game, LiveRule, Pile
@@ -33,7 +33,6 @@ Values = Mapping[str, Any]
 """Conditions by name, with their values read."""
 
 _MOST_TRIES = 5000
-_ABOUT_CARDS = (About.CARD, About.PAIR)
 
 
 class _NotImaginedError(Exception):
@@ -41,7 +40,7 @@ class _NotImaginedError(Exception):
 
 
 class _Choices:
-    """The values chosen in one run of a test. `advance` moves to the next combination."""
+    """A depth-first search over the values that a test reads. It holds those of the current run."""
 
     def __init__(self) -> None:
         self._indices: list[int] = []
@@ -59,6 +58,7 @@ class _Choices:
         return cast(T, self._chosen[name])
 
     def advance(self) -> bool:
+        """Move to the next combination of values. Return False if all have been tried."""
         self._chosen = {}
         while self._indices and self._indices[-1] + 1 == self._counts[-1]:
             del self._indices[-1], self._counts[-1]
@@ -83,6 +83,7 @@ class _ImaginedGame:
         raise _NotImaginedError(name)
 
     def can_satisfy(self, test: Callable[[], object]) -> bool:
+        """Whether some choice of values makes the test true, or else the search had to give up."""
         with contextlib.suppress(_NotImaginedError):
             for _ in range(_MOST_TRIES):
                 self._piles.clear()
@@ -189,7 +190,7 @@ class _ImaginedContext:
 
 
 def impossible_conditions(book: Rulebook, impl: HookImpl) -> tuple[str, ...]:
-    """The names of the fewest conditions of a rule that can never all hold in one of its hooks."""
+    """Return the fewest of a rule's conditions that can never all hold in this hook, if any."""
     conditions = book.rules[impl.place].conditions
     for group in _related(book, conditions):
         if _can_hold(book, impl.hook, group):
@@ -210,8 +211,8 @@ def implies(book: Rulebook, hook: Hook, given: Conditions, wanted: Conditions) -
         if CONDITIONS[name].negated and about is not About.TABLE:
             # It may have to be false for every seat, and not only for this one.
             return given.get(name) == text
-        if about not in _ABOUT_CARDS:
-            related = {n: t for n, t in given.items() if CONDITIONS[n].about not in _ABOUT_CARDS}
+        if about not in ABOUT_CARDS:
+            related = {n: t for n, t in given.items() if CONDITIONS[n].about not in ABOUT_CARDS}
             return not _can_hold(book, hook, related, failing={name: text})
         # Where there is no card, or there are several, only the same condition is sure to hold.
         related = {n: t for n, t in given.items() if CONDITIONS[n].about is About.CARD}
@@ -232,9 +233,10 @@ def holds_for_both(book: Rulebook, impl: HookImpl) -> bool:
 
 
 def can_answer(book: Rulebook, impl: HookImpl) -> bool:
-    """Whether a live hook could say or do anything in some game.
+    """Whether a live hook could answer in some game.
 
-    A plugin's hook may print or keep state, so it is shown real games only.
+    Only built-in rules are tried. A plugin's hook may print or keep state, so it is shown real
+    games only.
     """
     if not book.rules[impl.place].wording.is_ours or impl.wraps or impl.named != ("game",):
         return True
@@ -244,11 +246,11 @@ def can_answer(book: Rulebook, impl: HookImpl) -> bool:
 
 
 def _related(book: Rulebook, conditions: Conditions) -> Iterator[dict[str, str]]:
-    """The conditions in groups that are about the same things."""
+    """Split conditions into groups that read the same things, so that each is searched alone."""
     groups = defaultdict[object, dict[str, str]](dict)
     for name, text in conditions.items():
         condition = CONDITIONS[name]
-        if condition.about not in _ABOUT_CARDS:
+        if condition.about not in ABOUT_CARDS:
             groups[None][name] = text
         elif values_are_fixed(book):
             groups["cards"][name] = text
@@ -303,7 +305,7 @@ def _cards_near(values: Iterable[Any]) -> list[Card]:
 
 
 def _numbers_near(values: Iterable[object]) -> list[int]:
-    """Counts on each side of those that conditions name, with the next multiples of each."""
+    """Return the counts worth trying: those around each that a condition names, and multiples."""
     named = {0, 1, *(value for value in values if isinstance(value, int))}
     multiples = {(n // k + step) * k for n in named for k in named - {0} for step in (0, 1, 2)}
     return sorted(multiples | {n - 1 for n in named - {0}})

@@ -30,7 +30,7 @@ _SEE_BOTH_PLAYS = ("warlab_battle", "warlab_strength", "warlab_leaves_game")
 
 
 def described(book: Rulebook, place: int) -> Rule:
-    """The rule at this place, with a sentence that is true of this variant."""
+    """Return the rule at this place, with a sentence that is true of this variant."""
     rule, status = book.rules[place], rule_statuses(book)[place]
     if not status.acts:
         return rule
@@ -62,7 +62,7 @@ def with_sentence(rule: Rule, sentence: str) -> Rule:
 
 
 def part_in_words(book: Rulebook, impl: HookImpl) -> str | None:
-    """What just one of a rule's hooks does, where warlab can tell from its answers."""
+    """Describe just one of a rule's hooks from its answers, or return None if they do not say."""
     name = impl.hook.name
     if name == "warlab_deal":
         # The sheet counts the hands itself.
@@ -86,7 +86,10 @@ def part_in_words(book: Rulebook, impl: HookImpl) -> str | None:
 
 
 def names_in_code(impl: HookImpl, helpers: bool = False) -> set[str]:
-    """The globals and attributes that a hook mentions, or with `helpers` its module's functions."""
+    """Return the globals and attributes that a hook's code names.
+
+    With `helpers`, that includes those named by the functions of its module that it calls.
+    """
     function = inspect.unwrap(impl.function)
     module = getattr(function, "__globals__", {})
     names: set[str] = set()
@@ -101,11 +104,12 @@ def names_in_code(impl: HookImpl, helpers: bool = False) -> set[str]:
 
 
 def _can_be_tried(book: Rulebook, impl: HookImpl) -> bool:
+    """Whether a hook can be called here with made-up arguments, and with no effect on play."""
     return not (impl.sees_game or impl.wraps or impl in book.outside.sharing_data)
 
 
 def _about_jokers(book: Rulebook, impls: list[HookImpl]) -> Iterator[str]:
-    """A rule that turns the order of the cards round may leave the jokers on top."""
+    """Yield a note if a rule reverses the order of the cards but leaves the jokers on top."""
     cards = [book.setup.cards[copies[0]] for copies in book.setup.copies]
     for impl in impls:
         if impl.hook.name != "warlab_strength" or not _can_be_tried(book, impl):
@@ -117,7 +121,7 @@ def _about_jokers(book: Rulebook, impls: list[HookImpl]) -> Iterator[str]:
 
 
 def _about_several_cards(book: Rulebook, rule: Rule, impls: list[HookImpl]) -> Iterator[str]:
-    """Says which of a seat's face-up cards a rule, or its conditions, go by."""
+    """Yield notes on which of a seat's face-up cards a rule, or its conditions, go by."""
     if not book.has_several_up:
         return
     for impl in impls:

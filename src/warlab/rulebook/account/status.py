@@ -1,4 +1,4 @@
-"""The one account of a variant: whether each rule plays, is replaced, or cannot act, and why.
+"""The status of each rule in a variant: whether it plays, is replaced, or cannot act, and why.
 
 This is data only. `advice` words it for warnings and for the lab's cards, and the rule sheet leaves
 out the rules that do not act. It is worked out before play, from a survey of each hook and from
@@ -25,6 +25,8 @@ from warlab.rulebook.dispatch import HookImpl
 
 
 class StatusKind(enum.Enum):
+    """A rule's status in a word or two. For a rule that does not act, `Cause` has the detail."""
+
     PLAYS = "plays"
     PARTLY_REPLACED = "partly replaced"
     """It plays, except where another rule's seat, conditions or cards apply."""
@@ -92,7 +94,10 @@ class RuleStatus:
 
 
 def named_again(uses: Sequence[RuleUse]) -> list[RuleStatus]:
-    """The uses that lost an option to a later use in the same list. It runs no rule's code."""
+    """Return a status for each use that lost an option to a later use, as in steal=J+steal=Q.
+
+    It runs no rule's code.
+    """
     return [
         RuleStatus(earlier, None, Cause.NAMED_AGAIN, (use,))
         for use in uses
@@ -105,7 +110,7 @@ _KNOWN = weakref.WeakKeyDictionary[Rulebook, list[RuleStatus]]()
 
 
 def rule_statuses(book: Rulebook) -> list[RuleStatus]:
-    """The status of each of `book.uses`, in order, and then of each use that was named again."""
+    """Return the status of each of `book.uses`, in order, and then those from `named_again`."""
     if book not in _KNOWN:
         _KNOWN[book] = [*_StatusFinder(book).statuses(), *named_again(book.uses)]
     return _KNOWN[book]
@@ -117,7 +122,7 @@ def idle_places(book: Rulebook) -> set[int]:
 
 
 def later_uses(book: Rulebook, place: int) -> list[int]:
-    """The places of the later uses of a rule that are about the same event, and so go before it."""
+    """Return the places of the later uses of a rule that can take over from the one at `place`."""
     use = book.uses[place]
     return [
         later
@@ -137,7 +142,7 @@ def wins_for_either_seat(book: Rulebook, impl: HookImpl) -> bool:
 
 
 def hooks_of(book: Rulebook, place: int) -> list[HookImpl]:
-    """The hooks of the rule at this place."""
+    """Return the impls of the rule at this place, without any placeholders."""
     return [impl for impl in book.impls if impl.place == place and not impl.is_placeholder]
 
 
@@ -154,7 +159,7 @@ class _StatusFinder:
 
     def statuses(self) -> list[RuleStatus]:
         statuses = [self._of_rule(place) for place in range(len(self._book.uses))]
-        # An exception that does nothing still keeps the earlier use from acting.
+        # A later use that never answers still has an effect: it keeps the earlier one from acting.
         for place in range(len(statuses)):
             for later in later_uses(self._book, place) if statuses[place].acts else ():
                 if statuses[later].cause is Cause.NO_ANSWER:
@@ -168,6 +173,7 @@ class _StatusFinder:
         ]
 
     def _of_rule(self, place: int) -> RuleStatus:
+        """Return a rule's status, by combining those of its hooks."""
         book, later = self._book, later_uses(self._book, place)
         if self._always_give_way(place, later):
             return self._status(place, Cause.OVERRIDDEN, later)
@@ -202,6 +208,7 @@ class _StatusFinder:
         return None in covered or seats <= covered
 
     def _of_hook(self, impl: HookImpl) -> RuleStatus:
+        """Return the status that a rule would have if this were its only hook."""
         book, hook = self._book, impl.hook
 
         def status(cause: Cause | None, others: Iterable[int] = ()) -> RuleStatus:
@@ -242,7 +249,10 @@ class _StatusFinder:
         return status(None, ahead)
 
     def _missing_cards(self, impl: HookImpl) -> CardSet | None:
-        """A built-in rule is about the cards that it names. A plugin may be about all others."""
+        """Return the cards that a built-in rule names, if the deck has none of them.
+
+        A plugin is not judged so, since it may be about all the cards but those that it names.
+        """
         book, use = self._book, impl.use
         if (
             not self._whole_deck
@@ -263,6 +273,7 @@ class _StatusFinder:
         return wins_for_either_seat(book, impl) and possibility.holds_for_both(book, impl)
 
     def _needs_a_war(self, impl: HookImpl) -> bool:
+        """Whether a hook can have no effect in a game without wars."""
         is_built = is_built_in(impl.use.type.origin)
         if impl.hook.name == "warlab_limits" and is_built and not impl.sees_game:
             limit = impl.call(Question())

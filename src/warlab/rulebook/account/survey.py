@@ -42,7 +42,7 @@ class Survey:
     overruled_by: Mapping[HookImpl, list[HookImpl]] = attrs.Factory(dict)
     """For a rule with an opinion, the rules that may answer those questions before it can."""
     redundant: Collection[HookImpl] = ()
-    """Exceptions that are none: wherever they answer, the default would say the same."""
+    """The rules that answer only some questions, and there say just what the default would."""
 
     @property
     def sole_decider(self) -> HookImpl | None:
@@ -64,6 +64,7 @@ def values_are_fixed(book: Rulebook) -> bool:
 
 
 def can_tie(book: Rulebook) -> bool:
+    """Whether any battle could end in a tie. Where that is not known before play, it could."""
     battles = book.tables.get("warlab_battle")
     return (
         battles is None
@@ -92,7 +93,7 @@ def is_scoring(book: Rulebook) -> bool:
 
 
 def is_asked(book: Rulebook, hook: Hook) -> bool:
-    """Whether a game can come to a hook at all."""
+    """Whether a game can come to a hook at all. It rules out more than `Rulebook.is_asked` does."""
     if hook.name == "warlab_lower_tie" and book.setup.seats == 2:
         return False
     return book.is_asked(hook) and (ScorePile in hook.pots or not is_scoring(book))
@@ -165,20 +166,20 @@ def _ask_all(book: Rulebook, hook: Hook, impls: Sequence[HookImpl]) -> Survey:
         if len(hook.laid_by) == 2 and len(impls) == 1 and left and matters:
             break
 
-    exceptions = [a for a in answers if a.condition_check or a in passes] if is_complete else []
+    partial = [a for a in answers if a.condition_check or a in passes] if is_complete else []
     return Survey(
         [impl for impl in impls if impl in reached],
         [],
         left,
         answers,
         {impl: [a for a in impls if a in ahead] for impl, ahead in overruled_by.items()},
-        [impl for impl in exceptions if impl not in matters],
+        [impl for impl in partial if impl not in matters],
     )
 
 
 @contextlib.contextmanager
 def _leaving_no_trace(book: Rulebook) -> Iterator[None]:
-    """An answer to a made-up question must not count as one that a game has used."""
+    """Restore `decided` after this block, so that a made-up question does not count as play."""
     decided = [impl.decided for impl in book.impls]
     try:
         yield
@@ -188,7 +189,7 @@ def _leaving_no_trace(book: Rulebook) -> Iterator[None]:
 
 
 def _answer(impl: HookImpl, question: Question) -> Any:
-    """A made-up question may be one that no game asks, so a failure is left for play to find."""
+    """Return a rule's answer, or None if it fails: no real game may ever ask this question."""
     with contextlib.suppress(WarlabError):
         return impl.answer(question)
     return None
@@ -213,9 +214,10 @@ def _has_values(hook: Hook) -> bool:
 
 
 def _questions(book: Rulebook, hook: Hook, in_full: bool) -> tuple[Iterator[Question], bool]:
-    """A hook's questions, and whether they are all that games can ask. No live rule is asked.
+    """Return a hook's questions, and whether they are all that games can ask.
 
-    Unless they are wanted `in_full`, they differ only in their seats and one card.
+    Unless they are wanted `in_full`, they differ only in their seats and one card. No live rule is
+    asked while they are made.
     """
     pure = [impl for impl in book.impls if not impl.live]
     referee = Referee(book.dispatcher if pure == book.impls else Dispatcher(pure), book.setup.decks)
@@ -246,7 +248,7 @@ def _questions(book: Rulebook, hook: Hook, in_full: bool) -> tuple[Iterator[Ques
 
 
 def _about_several_cards(book: Rulebook, face_up: int) -> Iterator[Parts]:
-    """Each card of the deck, with those that follow it, for each seat."""
+    """Yield sample questions for a hook that takes several cards, since not all can be listed."""
     deck, seats = len(book.setup.cards), range(1, book.setup.seats + 1)
     for first in range(deck):
         cards = tuple((first + 5 * n) % deck for n in range(max(2, min(face_up, deck))))

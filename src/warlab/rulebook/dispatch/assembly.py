@@ -1,4 +1,11 @@
-"""Making the hooks of a variant's rules ready to call, and numbering its live rules."""
+"""Making the hooks of a variant's rules ready to call, and numbering its live rules.
+
+`Rulebook` calls `make_impls` once, with the rules that the catalogue has built.
+
+A rule sometimes needs to be reached at a hook that it does not implement: to count a streak for a
+condition as a round ends, or to take over from an earlier use that has that hook. It gets a
+*placeholder* impl there, which has the rule's conditions and never answers.
+"""
 
 import itertools
 import zlib
@@ -47,7 +54,7 @@ def make_impls(rules: Sequence[Rule]) -> list[HookImpl]:
 def _impls_of(
     rule: Rule, place: int, conditions: RuleConditions | None, event: Sequence[Rule]
 ) -> Iterator[HookImpl]:
-    """Yield a rule's hooks, and an idle one wherever else its conditions are needed.
+    """Yield a rule's hooks, and a placeholder wherever else its conditions are needed.
 
     `event` has all the uses of the rule that are about the same event, this one included.
     """
@@ -65,7 +72,7 @@ def _impls_of(
             impls.append(kind(rule, place, HOOKS[name], function))
         else:
             impls.append(kinds.get(name, HookImpl)(rule, place, HOOKS[name], function, conditions))
-    # An exception also holds in the hooks that only an earlier use has.
+    # A later use also takes over in the hooks that only an earlier use has.
     needed = {name for each in event[: event.index(rule)] for name, _ in each.conditional_hooks}
     needed |= {_AFTER_ROUND} if conditions and conditions.needs_round_end else set()
     needed -= {name for name, _ in rule.conditional_hooks}

@@ -28,6 +28,11 @@ class BattleImpl(HookImpl):
         return self.seat in (None, side.seat)
 
     def answer(self, question: Question, later_uses: LaterUses = ()) -> Any:
+        """Ask both ways round, and return the winning card, WAR or None.
+
+        If conditions give each card the win, the rule has no opinion. Any other disagreement
+        between the two answers is an error.
+        """
         mirrored = _mirrored(question)
         one_way = self.unchecked_answer(question, later_uses) if self._is_own(question) else None
         other_way = self.unchecked_answer(mirrored, later_uses) if self._is_own(mirrored) else None
@@ -57,8 +62,8 @@ class BattleImpl(HookImpl):
             )
             return error
         fix = (
-            f"Asked the other way round, it answered {short_repr(other_way)}: a different winner each "
-            "way. Return a card only where it wins, and None otherwise."
+            f"Asked the other way round, it answered {short_repr(other_way)}: a different "
+            "winner each way. Return a card only where it wins, and None otherwise."
         )
         if self.live:
             fix += " To use chance once a battle, answer only when seat < other_seat."
@@ -81,7 +86,7 @@ class BattleImpl(HookImpl):
     def _around_with_game(
         self, first: Question, second: Question
     ) -> Generator[None, Any, tuple[Any, Any]]:
-        """Ask a live wrapper both ways round, with no second use of its luck or its scratch.
+        """Ask a live wrapper both ways round, without drawing or changing its scratch twice.
 
         A wrapper that looks at both cards itself must play as if it were asked once.
         """
@@ -100,7 +105,7 @@ class BattleImpl(HookImpl):
         return inner, change
 
     def _change_of(self, inner: object, side: Question, game: Game | None = None) -> Any:
-        """Return what the wrapper makes of an answer that is already known, if it changes it."""
+        """Run the wrapper on an answer that is already known. Return its own, if that differs."""
         steps = self._around(side, game)
         next(steps)
         try:
@@ -111,7 +116,7 @@ class BattleImpl(HookImpl):
 
 
 class _RepeatableDraws:
-    """An engine's view of a game whose random draws come out the same again after `rewind`."""
+    """Wraps a `StateReader`, so that its random draws come out the same again after `rewind`."""
 
     def __init__(self, reader: StateReader) -> None:
         self._reader = reader
@@ -138,6 +143,7 @@ class _RepeatableDraws:
 
 
 def _mirrored(battle: Question) -> Question:
+    """Return the same battle as the other seat sees it."""
     return Question(
         card=battle.other,
         other=battle.card,

@@ -1,7 +1,15 @@
 """Testing a rule's conditions on each question that the rule is asked.
 
-Conditions read what they can from the question, so that a pure rule can still be tabulated. For
-the rest they are a live rule of their own, with their own `game`, scratch and random stream.
+`catalogue/conditions.py` defines each condition's test. The work here is to find the seat and the
+cards to test it on, which differ from hook to hook. `RuleConditions` belongs to one use of a rule,
+`ConditionCheck` to one of its hooks, and `ConditionContext` to one seat in one question.
+
+Conditions read what they can from the question, so that a pure rule can still be tabulated:
+`if-card` on `warlab_battle` needs only `card`. For the rest, such as `if-behind`, they are a live
+rule of their own, with their own `game`, scratch and random stream.
+
+Where a rule is about every seat at once, its conditions are tried for each seat. All the `if-`
+conditions must then hold for one and the same seat, and an `unless-` must be false for every seat.
 """
 
 from collections.abc import Iterator
@@ -10,7 +18,7 @@ from typing import Any, Final
 import attrs
 
 from warlab.catalogue.building import Rule
-from warlab.catalogue.conditions import CONDITIONS, About, Condition, goes_by_any_seat
+from warlab.catalogue.conditions import ABOUT_CARDS, CONDITIONS, About, Condition, goes_by_any_seat
 from warlab.game.cards import Card
 from warlab.game.hook import Hook, Stage
 from warlab.game.question import Question
@@ -27,10 +35,10 @@ _ABOUT_ONE_CARD: Final = frozenset(["warlab_value", "warlab_claims_pot"])
 
 @attrs.frozen
 class PlayShape:
-    """What the hooks of a variant's rules say about its table, before any of them is asked."""
+    """What can be told about a variant's battles just from which hooks its rules implement."""
 
     two_seats: bool
-    """Whether there are surely no more than two."""
+    """Whether there are surely only two seats."""
     several_up: bool
     """Whether a seat may turn up several cards for one battle."""
 
@@ -66,6 +74,7 @@ class RuleConditions:
         return [value for condition, value in self.tests if condition.subject == subject]
 
     def view(self, hook: Hook) -> Game:
+        """Return the `game` that the conditions read while this hook is being asked."""
         assert self.live_rule is not None
         self.live_rule.asked = hook
         return self.live_rule.game
@@ -112,7 +121,7 @@ class ConditionCheck:
         self.live = bool(from_game) or self._reuses_result
         """Whether the conditions must look at the game."""
         self.reads_values_from_game = conditions.reads_values and not self._has_both_cards
-        self.reads = {*self._cards} if about & {About.CARD, About.PAIR} else set()
+        self.reads = {*self._cards} if about.intersection(ABOUT_CARDS) else set()
         """The parts of a question that the conditions depend on."""
         if self.has_depth and conditions.values_of("war"):
             self.reads.add("depth")
@@ -135,7 +144,7 @@ class ConditionCheck:
             return False
         if condition.about is About.CARD and not self._is_strength:
             return bool(self._cards)
-        if condition.about in (About.CARD, About.PAIR):
+        if condition.about in ABOUT_CARDS:
             return self._has_both_cards
         return condition.subject == "war" and self.has_depth
 
@@ -149,6 +158,7 @@ class ConditionCheck:
         return holds
 
     def _all_hold(self, context: "ConditionContext") -> bool:
+        """Whether every condition holds in one context. Each result is noted, for warnings."""
         for condition, value in self.conditions.tests:
             if not condition.negated:
                 holds = context.can_test(condition) and context.matches(condition, value)
@@ -164,7 +174,7 @@ class ConditionCheck:
         return True
 
     def _contexts(self, question: Question) -> Iterator["ConditionContext"]:
-        """Yield one for each seat that the conditions could hold for, with each of its rivals."""
+        """Yield a context for each seat that the conditions could hold for, with each rival."""
         if not self._about_a_seat:
             yield ConditionContext(self, question, 0)
         elif self._is_strength and self._battle_is_enough():
@@ -186,6 +196,7 @@ class ConditionCheck:
         return len(self.conditions.view(self.hook).seats) == 2
 
     def _sides_of_battle(self, question: Question) -> Iterator["ConditionContext"]:
+        """Yield a context for each of the two cards whose strengths are being compared."""
         # There is no battle while a wrapper is checked for purity, or a strength is shown.
         if battle := question.battle:
             sides = (battle.seat, battle.card), (battle.other_seat, battle.other)
@@ -261,6 +272,7 @@ class ConditionContext:
 
     @property
     def streak(self) -> int:
+        """How many pots in a row the seat has taken, up to the most that a condition names."""
         game = self.game
         is_over = self._check.hook.stage is Stage.AFTER
         taker = (is_over and game.winner) or game.previous_winner
@@ -268,7 +280,7 @@ class ConditionContext:
         return pots
 
     def draws_under(self, chance: float) -> bool:
-        """Draw once for the thing that is being decided, however many questions that takes."""
+        """Return True with this chance. The questions that decide one thing all share a draw."""
         draws = self._draws_so_far()
         if chance not in draws:
             draws[chance] = self.game.rng.chance(chance)

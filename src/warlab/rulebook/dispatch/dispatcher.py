@@ -2,7 +2,7 @@
 
 A question takes this path:
 
-1. An engine gives the `Referee` the hook's arguments, with cards as positions in the deck.
+1. An engine gives the `Referee` the hook's arguments, with cards as indexes in the deck.
 2. The referee makes a `Question` of them, with the cards as rules see them.
 3. `Dispatcher` passes it to pluggy, which orders the rules: the last named is asked first.
 4. Each rule's `HookImpl` applies its seat and conditions, calls it, and checks its answer.
@@ -28,7 +28,7 @@ _hookspec = pluggy.HookspecMarker("warlab")
 
 
 class _PluggyAdapter:
-    """What pluggy sees of one implementation of one hook."""
+    """An object with one hook function, which is what pluggy can register as a plugin."""
 
     def __init__(self, name: str, function: Callable[..., Any], **marks: Any) -> None:
         setattr(self, name, hookimpl(**marks)(function))
@@ -54,6 +54,7 @@ def _adapt(impl: HookImpl, others: Sequence[HookImpl]) -> _PluggyAdapter:
 
 
 def _overrides(later: HookImpl, earlier: HookImpl) -> bool:
+    """Whether one impl keeps another from acting, wherever its own seat and conditions hold."""
     if is_unconditional(later.function) or is_unconditional(earlier.function):
         return False
     return later.use.is_about_same_event(earlier.use)
@@ -109,7 +110,7 @@ class Dispatcher:
         self.impls[hook.name] = [plugins[each] for each in called if each in plugins]
 
     def ask(self, hook: Hook, question: Question) -> Any:
-        """Return the deciding answer in its plain form, or a list where every answer counts."""
+        """Return the deciding answer, normalised, or a list where every answer counts."""
         answer = hook.normalise(self._callers[hook.name](question=question), question)
         if hook.name == "warlab_winnings":
             seat = question.seat if self.goes_by_seat(hook.name) else None

@@ -23,7 +23,7 @@ from warlab.plumbing import stalls
 from warlab.rulebook.dispatch.conditions import ConditionCheck, RuleConditions
 
 LaterUses = Sequence["HookImpl"]
-"""The same hook of each later use of the rule that is about the same event."""
+"""The impls that can take over from one: the same hook of later uses about the same event."""
 
 _MOST_ITEMS = 100_000
 _SHORT = reprlib.Repr()
@@ -31,7 +31,6 @@ _SHORT.maxother = _SHORT.maxstring = 80
 
 
 def short_repr(value: object) -> str:
-    """Return a short `repr`, for an error message."""
     return _SHORT.repr(value)
 
 
@@ -41,7 +40,12 @@ def placeholder_hook() -> None:
 
 
 class HookImpl:
-    """One hook of one rule in a variant. pluggy calls this in place of the rule's own function."""
+    """One hook of one rule in a variant. pluggy calls this in place of the rule's own function.
+
+    `call` runs the function and nothing more. `unchecked_answer` first applies the seat, the
+    conditions and later uses. `answer` also validates the result, and is what the dispatcher calls.
+    For a wrapper it calls `wrap` instead.
+    """
 
     def __init__(
         self,
@@ -74,7 +78,7 @@ class HookImpl:
         self.live_rule: LiveRule | None = None
         self._is_ours = rule.wording.is_ours
         self.has_answered = self.wraps
-        """Whether it has been seen to answer any question."""
+        """Whether it has been seen to answer any question, even if the answer was not used."""
         self.decided = False
         """Whether one of its answers was used."""
         self.cancelled = False
@@ -185,7 +189,7 @@ class HookImpl:
     def _around(
         self, question: Question, game: Game | None = None
     ) -> Generator[None, Any, tuple[Any, Any]]:
-        """Return the other rules' answer, and the wrapper's own if that is another."""
+        """Run a wrapper. Return the other rules' answer, and the wrapper's own if that differs."""
         steps = self._start(question, game)
         if self._resume(steps, None, question) is not steps:
             return (yield), None
@@ -218,7 +222,7 @@ class HookImpl:
 
     @stalls.watched
     def _resume(self, steps: Generator[Any, Any, Any], sent: object, question: Question) -> Any:
-        """Run a wrapper on. Return what it returns, or `steps` itself if it yields."""
+        """Run a wrapper to its next stop. Return its result, or `steps` itself if it yields."""
         try:
             steps.send(sent)
         except StopIteration as done:
@@ -230,10 +234,12 @@ class HookImpl:
     # Checks and errors
 
     def check_seat(self) -> None:
+        """Refuse a rule that is given to one seat, if this hook is about the whole table."""
         if self.seat is not None and self.hook.own_seat is None and not self.is_placeholder:
             raise not_for_one_seat(self.rule, self.seat, self.hook.name)
 
     def check(self, question: Question, answer: object) -> None:
+        """Raise an error if the hook's contract does not allow this answer."""
         self.check_seat()
         if fix := self.hook.validate(answer, question):
             raise self.refusal(question, answer, fix)

@@ -13,7 +13,7 @@ from warlab.rulebook.dispatch.hook_impl import HookImpl, LaterUses
 
 
 def in_round_end_order(impls: Iterable[HookImpl]) -> list[HookImpl]:
-    """Sort as named, after `tryfirst` and before `trylast`. Those that only tidy up go last."""
+    """Sort impls as named, after `tryfirst` and before `trylast`. Placeholders go last."""
     return sorted(
         impls, key=lambda a: (a.is_placeholder, not a.marks["tryfirst"], a.marks["trylast"])
     )
@@ -59,7 +59,7 @@ class RoundEndEvent:
         return acting.place if acting else None
 
     def recall(self, question: Question) -> int | None:
-        """Return what `begin` did, earlier in this round."""
+        """Return the place that `begin` returned earlier in this round."""
 
         def held(use: HookImpl) -> bool:
             if use.condition_check:
@@ -70,7 +70,7 @@ class RoundEndEvent:
         return acting.place if acting else None
 
     def end(self) -> None:
-        """Forget this round, so that the same position has the same scratch."""
+        """Clear this round's notes from the scratch, where they would hide a cycle."""
         for conditions in self._conditions:
             conditions.forget_draws(self._hook)
             if self._is_recalled:

@@ -64,10 +64,12 @@ _MAKING = (
     *("__init__", "__new__", "__attrs_post_init__", "__attrs_pre_init__", "__post_init__"),
     *("__getstate__", "__setstate__", "__getnewargs__", "__replace__"),
 )
-_WRITE_METHODS = ("attr", "collections", "dataclasses", "reprlib")
+# The modules whose code is behind a generated `__init__`, `__eq__` or `__repr__`.
+_METHOD_GENERATORS = ("attr", "collections", "dataclasses", "reprlib")
 
 
 def is_pure(module: str) -> bool:
+    """Whether a module's functions are known to keep no state and to have no side effects."""
     return module.partition(".")[0].removeprefix("_") in _PURE
 
 
@@ -112,7 +114,7 @@ def _is_generated(cls: type, method: object) -> bool:
     code = method.__code__
     # An author's code from `exec` or a prompt has such a file name too, but is in the class's body.
     is_own = code.co_qualname.endswith(f"{cls.__name__}.{code.co_name}")
-    return home in _WRITE_METHODS or (code.co_filename.startswith("<") and not is_own)
+    return home in _METHOD_GENERATORS or (code.co_filename.startswith("<") and not is_own)
 
 
 def _behind_init(cls: type) -> list[object]:
@@ -125,4 +127,6 @@ def _behind_init(cls: type) -> list[object]:
     elif attrs.has(cls):
         for each in attrs.fields(cls):
             parts += getattr(each.default, "factory", each.default), each.converter, each.validator
-    return [part for part in parts if type(part).__module__.partition(".")[0] not in _WRITE_METHODS]
+    return [
+        part for part in parts if type(part).__module__.partition(".")[0] not in _METHOD_GENERATORS
+    ]

@@ -30,6 +30,7 @@ class Mentions:
 
 @functools.lru_cache(4096)
 def mentions(code: CodeType) -> Mentions:
+    """Return the names that one code object uses, without those of the functions inside it."""
     found = Mentions()
     for instruction in dis.get_instructions(code):
         operation, word = instruction.opname, instruction.argval

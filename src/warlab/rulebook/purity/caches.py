@@ -35,6 +35,7 @@ class CacheWatch:
         return self._among(self._entries(size if grew else 0, info.maxsize is None))
 
     def _among(self, values: Iterable[Any]) -> object | None:
+        """Return the first value, or item of one, that is mutable or is a card."""
         for value in values:
             if type(value) in self._plain or isinstance(value, enum.Enum | type):
                 continue

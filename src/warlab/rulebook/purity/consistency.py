@@ -47,6 +47,7 @@ def asking(impl: HookImpl, dispatcher: Dispatcher) -> Callable[[Question], objec
 def _ask_repeatedly(
     impl: HookImpl, ask: Callable[[Question], object], questions: Sequence[Question], passes: int
 ) -> None:
+    """Ask all the questions `passes` times, and raise an error if any answer changes."""
     first = [ask(question) for question in questions]
     impl.has_answered = impl.wraps or any(answer is not None for answer in first)
     order = list(range(len(questions)))

@@ -1,4 +1,4 @@
-"""Telling an author's code from a library's, and naming one of its lines for a message."""
+"""Telling a rule author's code from a library's, and naming one of its lines for a message."""
 
 import inspect
 import sys

@@ -1,7 +1,7 @@
 """The locations where a rule could keep data outside the game, and snapshots of what they hold.
 
-A location is a container (a list, dictionary or set), or one name in a namespace, closure or object.
-`reach.py` finds the locations, and `outside.py` takes the snapshots and compares them.
+A location is a container (a list, dictionary or set), or one name in a namespace, closure or
+object. `reach.py` finds the locations, and `outside.py` takes the snapshots and compares them.
 """
 
 import contextlib
@@ -20,7 +20,7 @@ _MAPPINGS = (dict, types.MappingProxyType)
 
 @attrs.frozen
 class Route:
-    """The name by which a hook's code comes to something, and the line that has that name."""
+    """How a hook's code comes to an object, for messages: the name that it uses, and where."""
 
     name: str
     line: str
@@ -51,7 +51,10 @@ class Location:
 
 
 def bound(holder: Any, key: str) -> Any:
-    """The value of a name in a namespace, cell or object, or UNBOUND. None of its code is run."""
+    """Return the value of a name in a namespace, cell or object, or else UNBOUND.
+
+    Unlike `getattr`, it runs none of the object's code.
+    """
     if type(holder) is dict:
         return holder.get(key, UNBOUND)
     slot = getattr(type(holder), key, None)
@@ -77,7 +80,7 @@ def _views(container: Any) -> list[Iterable[Any]]:
 
 
 class Snapshot:
-    """What some locations hold at one moment. Contents are compared by identity, not by equality."""
+    """What some locations hold at one moment. Contents are compared by identity, not equality."""
 
     def __init__(self, locations: Iterable[Location] = ()) -> None:
         distinct = {location.identity: location for location in reversed([*locations])}
@@ -101,7 +104,7 @@ class Snapshot:
         return list(self._kept)
 
     def part(self, locations: Iterable[Location]) -> "Snapshot":
-        """The same moment's snapshot of only some of the locations."""
+        """Return the same moment's snapshot of only some of the locations."""
         identities, part = {location.identity for location in locations}, Snapshot()
         part._keep({p: held for p, held in self._kept.items() if p.identity in identities})
         return part
@@ -118,6 +121,7 @@ class Snapshot:
         return not all(map(operator.is_, self._now(), self._values))
 
     def changes(self) -> list[Location]:
+        """Return the locations that no longer hold what they did."""
         if not self.has_changed():
             return []
         return [
@@ -138,6 +142,7 @@ def _held(location: Location) -> list[Any]:
 
 
 def _reader(location: Location) -> Callable[[], object]:
+    """Return the quickest function that reads a name's present value."""
     holder, key = location.holder, location.key
     names = holder if type(holder) is dict else getattr(holder, "__dict__", None)
     if names is None or _is_slot(getattr(type(holder), key, None)):

@@ -9,8 +9,9 @@ but its arguments, `game` and constants. A hook loses that standing in one of tw
   may be wrong, so the change is undone and `OutsideStateError` makes the run start again.
 
 The invariant is that data which a remembered hook can reach has its first value whenever that
-hook's answer is used. So such data is compared with a snapshot after each call of Python. All other
-data is compared once for each batch of games, only to learn that the games must be played in order.
+hook's answer is used. So such data is compared with a snapshot whenever an engine has called a
+hook. All other data is compared once for each batch of games, only to learn that the games must be
+played in order.
 """
 
 import contextlib
@@ -69,7 +70,7 @@ class OutsideState:
             if (locations := self._shared_locations(group)) is not None:
                 self._watched[group] = locations
         self.sharing_data = [group.impls[0] for group in sharing.pure if group in self._watched]
-        """The pure hooks that share data with another hook. Their tables last while it stays."""
+        """The pure hooks that share data with another hook. Their tables hold until it changes."""
         self._all = Snapshot(
             location for locations in self._watched.values() for location in locations
         )
@@ -119,7 +120,7 @@ class OutsideState:
 
     @property
     def may_carry_over(self) -> bool:
-        """Whether one game could leave something behind for the next."""
+        """Whether one game could leave something behind for the next, so that order matters."""
         opaque = (found.holder for group in self.sharing.in_play for found in group.reach.opaque)
         return self.changes or not all(isinstance(each, _CODE) for each in opaque)
 
@@ -154,7 +155,7 @@ class OutsideState:
         return [*with_live, *(location for location in with_pure if location.key)]
 
     def _watch_remembered_hooks(self) -> None:
-        """Choose what to compare after each call. Locations that no code could change are left out."""
+        """Choose the locations to compare after each call: only those that code could change."""
         sharing, locations = self.sharing, list[Location]()
         in_play = {found.identity for group in sharing.in_play for found in group.reach.locations}
         for group, watched in self._watched.items():
@@ -179,16 +180,16 @@ class OutsideState:
     # Watching for changes
 
     def is_as_it_was(self) -> bool:
-        """Whether the remembered hooks would still give the answers that they first gave."""
+        """Whether the data that remembered hooks read is unchanged, so that their answers hold."""
         return not self._within_reach.has_changed()
 
     def is_unchanged(self) -> bool:
-        """Whether nothing at all that the hooks reach has changed, so that a cycle is a proof."""
+        """Whether nothing that any hook reaches has changed, so that a repeat proves a cycle."""
         self._notice_misused_cache()
         return self.reason is None and not self._all.has_changed()
 
     def try_pure(self, ask: Callable[[], object]) -> None:
-        """Ask a pure hook before play, and notice if it leaves something for another hook.
+        """Ask a pure hook before play, and notice if it changes data that another hook reads.
 
         It may add to a container that only pure hooks share, as a log or a memo does.
         """
@@ -201,21 +202,27 @@ class OutsideState:
         self.notice_changes()
 
     def notice_changes(self) -> None:
-        """Look for changes before play, when there is nothing to start again."""
+        """Look for changes before play. Unlike `check` it raises nothing, as no game is lost."""
         self._blame(self._between_batches.changes())
 
     def check(self) -> None:
-        """Look for changes around a batch of games. Another variant may share the data."""
+        """Raise `OutsideStateError` if watched data has changed. Call it around each batch.
+
+        It is needed before a batch too, since another variant may share the data.
+        """
         if reason := self._blame(self._between_batches.changes()) or self._notice_misused_cache():
             raise OutsideStateError(reason)
 
     def check_own_calls(self) -> None:
-        """Look for changes that matter to a remembered hook, after hooks were called."""
+        """Raise `OutsideStateError` if recent calls changed data that a remembered hook reads."""
         if self._within_reach.has_changed():
             raise OutsideStateError(self._blame(self._within_reach.changes()))
 
     def give_up(self, reason: str) -> NoReturn:
-        """Remember no answers any more, since those remembered have proved to be wrong."""
+        """Stop remembering answers, since some have proved wrong, and make the run start again.
+
+        If none were being remembered, the rule is refused instead.
+        """
         suspects = self.sharing.in_play or self.sharing.pure
         if all(group in self._reasons for group in suspects):
             raise EnginesDifferError(
@@ -285,17 +292,17 @@ class OutsideState:
     # Undoing changes
 
     def restore(self) -> None:
-        """Put all back as it was before any game, as far as it can be seen."""
+        """Put every watched location back as it was before any game."""
         self._all.restore()
         if self.changes:
             self._as_pure_began.restore()
 
     @contextlib.contextmanager
     def set_aside(self) -> Iterator[Callable[[], None]]:
-        """Play trial games in the middle of a run, and leave no trace of them in a rule's log.
+        """Undo, as this block ends, whatever its trial games did to a rule's data, such as a log.
 
-        This gives a function that puts the data back as it was before any game. That leaves out
-        a name that now holds something like an open file, which the rule must not open again.
+        It yields a function that puts the data back as it was before any game. That leaves out a
+        name that now holds something like an open file, which the rule must not open again.
         """
         locations = [*self._all.locations, *self._as_pure_began.locations]
         now = Snapshot(locations)
@@ -309,6 +316,7 @@ class OutsideState:
 
 
 def _is_resource(location: Location) -> bool:
+    """Whether a name holds an object written in C, such as an open file."""
     kind = type(bound(location.holder, location.key)) if location.key else object
     return kind not in allowed.PLAIN_BASES and allowed.is_compiled(kind)
 
@@ -330,4 +338,5 @@ class RememberedHooks:
 
 
 def _is_fed_by(name: str, impls: Iterable[HookImpl]) -> bool:
+    """Whether any of these impls answers the named hook, or a hook that it depends on."""
     return any(impl.hook.name in (name, *HOOKS[name].fed_by) for impl in impls)

@@ -2,7 +2,7 @@
 
 If a hook reaches only plain data and pure functions, and the data does not change, then the same
 reads of `game` give the same answer, and that answer may be remembered. Whatever the walk does not
-understand, it lists as unwatchable, so a mistake here costs speed and never a right figure.
+understand, it lists as unwatchable, so what it cannot read costs speed and not correctness.
 
 The walk starts at the hook functions and is a plain graph search over live Python objects:
 
@@ -163,7 +163,7 @@ class _Walk:
             self._object(route, value)
 
     def _parts(self, route: Route, value: Any) -> Sequence[object] | None:
-        """What one of Python's own wrappers consists of. None for anything else."""
+        """Return what a method, partial, property or the like wraps, or None for anything else."""
         kind = type(value)
         if isinstance(value, types.MethodType | types.BuiltinMethodType):
             if value.__self__ is None or isinstance(value.__self__, types.ModuleType):
@@ -235,7 +235,7 @@ class _Walk:
         self._hold(route, value)
 
     def _members(self, route: Route, cls: type, is_made: bool, instance: object = None) -> None:
-        """Special methods are called without being named. The rest wait to be."""
+        """Follow a class's special methods now. Other members wait until some code names them."""
         blamed = cls if instance is None else instance
         for base in cls.__mro__:
             is_plain = base in allowed.PLAIN_BASES or (base is type and is_library(cls.__module__))
@@ -276,6 +276,7 @@ class _Walk:
             self._code(code, function.__globals__)
 
     def _code(self, code: types.CodeType, namespace: dict[str, Any]) -> None:
+        """Follow the globals and imports that a code object names, and note its attributes."""
         reach, found = self.reach, mentions(code)
         reach.codes.append(code)
         self._matches |= found.matches_classes
@@ -306,9 +307,11 @@ class _Walk:
         self._names.setdefault(word, line)
 
     def _hold(self, route: Route, holder: object) -> None:
+        """Note a module, class or object, on which `_follow_names` will try each attribute name."""
         self._holders.setdefault(id(holder), (route, holder, set()))
 
     def _follow_names(self) -> None:
+        """Look up every attribute name met so far on every holder that it is new to."""
         if self._makes_objects:
             self._waiting, self._classes = self._classes, []
         if self._matches:
@@ -345,6 +348,7 @@ class _Walk:
                 self._cannot_watch(named, value)
 
     def _bind(self, route: Route, holder: object, key: str) -> None:
+        """Record one name of a holder as a location, and follow its value."""
         self.reach.bindings.append(Location(route, holder, key))
         value = bound(holder, key)
         if value is not UNBOUND and not isinstance(value, allowed.FIELDS):

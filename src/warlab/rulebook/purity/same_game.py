@@ -24,6 +24,7 @@ def _acting_rules(book: Rulebook) -> list[object]:
 
 
 def _only_observes(impl: HookImpl) -> bool:
+    """Whether a live hook can never answer, as one that only calls `game.count` cannot."""
     code = getattr(impl.function, "__code__", None)
     # A live key sends the pot under the hand even if it never answers.
     is_key = impl.hook.name == "warlab_pickup_key"

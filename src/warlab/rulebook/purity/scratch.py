@@ -92,6 +92,7 @@ class Freezer:
         return frozen
 
     def _taken_apart(self, value: Any) -> tuple[object, Any]:
+        """Return what `_put_together` needs to rebuild a value: a detail, and the values in it."""
         kind = value.__class__
         if kind in (list, tuple):
             return None, value
@@ -146,7 +147,10 @@ class Freezer:
 
 
 def marked_cards(scratches: Iterable[Frozen], setup: Setup) -> set[int]:
-    """The copies of a card that a scratch holds. A rule can tell those from the other copies."""
+    """Return the cards that scratches hold, if the deck has other copies of them.
+
+    A rule can tell such a card from its copies with `is`, so they are no longer interchangeable.
+    """
     if len(setup.copies) == len(setup.cards):
         return set()
     return {card for card in _cards_in(scratches) if len(setup.copies[setup.kinds[card]]) > 1}
@@ -155,7 +159,7 @@ def marked_cards(scratches: Iterable[Frozen], setup: Setup) -> set[int]:
 def whereabouts(
     scratches: Iterable[Frozen], setup: Setup, piles: Iterable[Iterable[int]]
 ) -> list[tuple[int, int, int]]:
-    """Each marked card that is in one of the piles, with its pile and its place there."""
+    """Return (card, pile number, index in the pile) for each of `marked_cards` in these piles."""
     marked = marked_cards(scratches, setup)
     return [
         (card, number, place)

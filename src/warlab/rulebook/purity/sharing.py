@@ -1,4 +1,8 @@
-"""Grouping a variant's hooks by the code and data that they reach, and finding what they share."""
+"""Grouping a variant's hooks by the code and data that they reach, and finding what they share.
+
+`outside.py` needs this because one hook may change data that another reads, and then neither's
+answers can be remembered.
+"""
 
 import functools
 import itertools
