@@ -18,6 +18,9 @@ from warlab.plumbing import text_files
 class FileError(InputError):
     """An error that already names its file and line."""
 
+    line = 1
+    """The line of the mistake, for a caller that words the error itself."""
+
 
 def line_of(mark: Any) -> int:
     """Return a mark's line as an editor numbers it. YAML also counts U+2028 as a line break."""
@@ -29,7 +32,9 @@ def error_at(path: Path, mark: Any, problem: object) -> FileError:
 
 
 def _error_on_line(path: Path, line: int, problem: object) -> FileError:
-    return FileError(f"{path}, line {line}: {problem}")
+    error = FileError(f"{path}, line {line}: {problem}")
+    error.line = line
+    return error
 
 
 def read_text(path: Path) -> str:

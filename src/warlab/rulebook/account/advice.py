@@ -150,10 +150,13 @@ def _as_one_rule(status: RuleStatus) -> RuleUse | None:
     """Merge uses that differ only in their cards, as steal=J and steal=Q into steal=J/Q."""
     [last] = status.others
     uses = [*last.replaces, last]
-    name, *more = {
-        n for use in uses for n, text in use.own_options.items() if last.options[n] != text
+    differing = {
+        n for use in uses for n, text in use.own_options.items() if last.options.get(n) != text
     }
-    if more or not last.type.options[name].kind.names_cards:
+    if len(differing) != 1:
+        return None
+    [name] = differing
+    if not last.type.options[name].kind.names_cards:
         return None
     cards = "/".join(dict.fromkeys("/".join(use.options.get(name, "") for use in uses).split("/")))
     if not last.type.reads(name, cards):

@@ -1,6 +1,6 @@
 """Finds the rules that could have acted, but never did in the games of a run.
 
-Each worker notes what the rules were `Seen` to do, and the notes are merged as the run ends.
+Each worker keeps a `Seen` record, and these are merged as the run ends.
 """
 
 import attrs

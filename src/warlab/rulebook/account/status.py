@@ -25,7 +25,7 @@ from warlab.rulebook.dispatch import HookImpl
 
 
 class StatusKind(enum.Enum):
-    """A rule's status in a word or two. For a rule that does not act, `Cause` has the detail."""
+    """A rule's status in a word or two. If it does not act, `Cause` says why."""
 
     PLAYS = "plays"
     PARTLY_REPLACED = "partly replaced"
