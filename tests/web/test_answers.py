@@ -75,6 +75,7 @@ def test_a_game_is_cut_off_at_the_limit(run, monkeypatch):
         ),
         ({"game": "face-down=1:if-holds-under=10+face-down=2"}, 0, "move it down"),
         ({"game": "without=7+reverse=7"}, 1, "seven"),
+        ({"rule__0": "ace-low", "rule__1": "ace-low"}, 0, "rule 2"),
     ],
 )
 def test_each_card_is_told_whether_its_rule_is_played(run, cards, idle, words):
@@ -82,6 +83,12 @@ def test_each_card_is_told_whether_its_rule_is_played(run, cards, idle, words):
     assert verdicts[1 - idle] == {"acts": True, "text": "Played."}
     assert not verdicts[idle]["acts"]
     assert words in verdicts[idle]["text"]
+
+
+def test_the_page_to_print_has_no_terms(run):
+    text = run(game_answers.sheet_file, "sheet", game="face-down=2+steal=Q")["file"]
+    assert "two cards face down" in text
+    assert "face-down=2" not in text
 
 
 @pytest.mark.slow

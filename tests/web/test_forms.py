@@ -273,6 +273,13 @@ class TestPlayers:
         }
         assert asked(page.submit("remove-player 1"))["game"] == ["ace-low@2"]
 
+    def test_rules_in_a_kept_game_stay_with_their_players(self, visit):
+        kept = ["players=4+ace-low@2+face-down=1@4", "peace", "ace-low@2"]
+        page = visit(game="players=4", kept=kept, player=["Ada", "Bo", "Cy", "Di"])
+        after = asked(page.submit("remove-player 2"))
+        assert after["player"] == ["Ada", "Cy", "Di"]
+        assert after["kept"] == ["players=4+ace-low@4+face-down=1@3", "peace", "ace-low@2"]
+
     def test_there_are_two_to_eight(self, visit):
         assert asked(visit(do=["add-player"] * 9))["game"] == ["players=8"]
         assert asked(visit(player="Ada", do="remove-player 1")) == {"player": ["Ada"]}

@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from support.lab import Page, address, asked
+from support.lab import Page, address, asked, jargon_in
 from support.running import write
 from warlab.web import game_answers, run_answers
 
@@ -118,11 +118,11 @@ def test_a_timer_keeps_the_pace_that_it_has_in_the_file(upload):
 @pytest.mark.parametrize(
     ("data", "status", "words"),
     [
-        ("rules:\n  - jokres", 400, "ours.yaml, line 2"),
+        ("rules:\n  - jokres", 400, "line 2 of ours.yaml"),
         ("", 400, "ours.yaml"),
         ("variants: []", 400, "ours.yaml"),
         (b"\x89PNG\x00\xff", 400, "ours.yaml"),
-        ("variants: [classic]\nwithin: soon", 400, "ours.yaml, line 2"),
+        ("variants: [classic]\nwithin: soon", 400, "line 2 of ours.yaml"),
         ("variants: [face-down=0..6]", 400, "at most 6"),
         ("#" * 300_000, 413, "256"),
     ],
@@ -132,3 +132,19 @@ def test_a_bad_file_costs_nothing(upload, data, status, words):
     page = upload(data, game="peace")
     assert (page.status, page.address) == (status, "/?game=peace")
     assert words in page.mistakes["file"]
+
+
+@pytest.mark.parametrize(
+    ("data", "details"),
+    [
+        ("variants: [classic]\nwithin: soon", "--within takes"),
+        ("rules:\n- timer", "timer=TIME"),
+        ("rules:\n- <b>", "called '<b>'"),
+    ],
+)
+def test_flags_and_terms_about_a_file_are_folded_away(upload, data, details):
+    page = upload(data)
+    assert "line 2" in page.mistakes["file"]
+    assert jargon_in(page.mistakes["file"]) == []
+    assert details in page.soup.select_one("#file-details:not([open], [hidden])").text
+    assert page.submit().soup.select_one("#file-details[hidden]")

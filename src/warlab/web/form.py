@@ -29,7 +29,10 @@ _SEATS = [str(seat) for seat in range(1, MAX_SEATS + 1)]
 
 
 class Form:
-    """A checked question, for one view: `compare`, `find`, `watch` or `sheet`.
+    """A question with its mistakes found, and a card for each rule of the game being set up.
+
+    Only the fields that `view` uses are checked. That is one of the page's tabs (`compare`, `find`
+    or `watch`), or `sheet` for the rule sheet that is beside them all.
 
     The cards and the game never disagree: each card holds the values that its rule is played
     with, and a card that a later one replaces is listed in `replaced_by`.
@@ -51,9 +54,11 @@ class Form:
         with self._mistakes_in("game"):
             self._read_game()
         self.has_game = not self.mistakes
+        """Whether the game that is being set up has no mistake in its rules."""
         with self._mistakes_in("player"):
             _refuse_repeats("players", question.players)
         self.has_sheet = not self.mistakes
+        """Whether the players' names have none either, so that a rule sheet can be written."""
         self.mistakes |= settings.mistakes(question, view)
         if view == "compare":
             self._check_kept()
@@ -81,7 +86,7 @@ class Form:
 
     @property
     def played_cards(self) -> list[int]:
-        """The place of the card of each rule in the game's variant, in order."""
+        """The places of the cards that no later card replaces: one for each rule of the variant."""
         return [place for place in range(len(self.rules)) if place not in self.replaced_by]
 
     @property

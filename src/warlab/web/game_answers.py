@@ -1,10 +1,13 @@
-"""The program of the workers that answer about one game: its rule sheet, its files and its deals.
+"""The program of the workers that answer quickly: the rule sheet, a watched game, a saved file.
 
 These tasks play at most one game, so they have workers of their own and never wait for a long run.
+Those that play many are in `run_answers.py`.
 """
 
 import contextlib
 from collections.abc import Iterator
+
+import attrs
 
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.rules import RuleUse
@@ -39,8 +42,10 @@ def sheet(form: Form, _caller: PageCaller) -> Payload:
 
 
 def sheet_file(form: Form, _caller: PageCaller) -> Payload:
+    """Return the rule sheet as a page to print, without the terms that a command would take."""
     variant, book = _built(form)
-    return {"file": sheet_page(rule_sheet(variant, book, form.players(book.setup.seats)))}
+    written = rule_sheet(variant, book, form.players(book.setup.seats))
+    return {"file": sheet_page(attrs.evolve(written, spec=None))}
 
 
 def yaml_file(form: Form, _caller: PageCaller) -> Payload:

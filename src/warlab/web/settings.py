@@ -1,4 +1,7 @@
-"""The lab's fields that take one value: how each is checked, and what to say of a bad value."""
+"""Checks the fields that belong to no rule, such as the time that we have and a search's goal.
+
+Their names and defaults are in `question.DEFAULTS`.
+"""
 
 from collections.abc import Callable
 from fractions import Fraction

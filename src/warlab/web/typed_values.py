@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from warlab.catalogue.conditions import Condition
 from warlab.catalogue.rule_options import Option
 from warlab.errors import InputError
-from warlab.game.card_sets import GROUP_NAMES
+from warlab.game.card_sets import GROUP_NAMES, CardSet
 from warlab.plumbing.durations import Duration
 
 Field = Option | Condition
@@ -38,6 +38,9 @@ _ARTICLE = re.compile(r"\b(an?|the|any|all)\s+(?!(and|or)\b)(?=\w)")
 _SEPARATOR = re.compile(r"\s*(?:[,;/&]|\band\b|\bor\b)[\s,]*(?:(?:and|or)\b\s*)?")
 _RANGE = re.compile(r"\b(\d\d?)\s*(?:to|-|\u2013)\s*(\d\d?)\b")
 _GROUP = re.compile(f"({'|'.join(name.removesuffix('s') for name in GROUP_NAMES)})s?")
+_FACE_CARDS = re.compile(r"\b((picture|court|royal) cards?|pictures|royals)\b")
+_COLOURED_RANK = re.compile(r"\b(red|black) (\d+|jack|queen|king|ace)s?\b")
+_SUITS_OF = {"red": ("hearts", "diamonds"), "black": ("spades", "clubs")}
 _FLAGS = {"true": "yes", "false": "no"}
 
 
@@ -78,7 +81,7 @@ def read(field: Field, typed: str) -> str | None:
 
 def shown(field: Field, value: str) -> str:
     """Return a value in the words that a text field shows, which `read` takes back."""
-    words = ", ".join(label(field, item) for item in _items(field, value))
+    words = ", ".join(_item_in_words(field, item) for item in _items(field, value))
     with contextlib.suppress(InputError):
         if isinstance(time := field.read(value), Duration):
             words = time.in_words
@@ -123,6 +126,14 @@ def _items(field: Field, value: str) -> list[str]:
     return value.split("/") if field.kind.is_list else [value]
 
 
+def _item_in_words(field: Field, item: str) -> str:
+    """Spell out a card's letters, since `As` does not look like the ace of spades."""
+    if field.kind.names_cards and not item.isdigit() and item not in GROUP_NAMES:
+        with contextlib.suppress(InputError):
+            return _ARTICLE.sub("", CardSet.read(item).singular)
+    return label(field, item)
+
+
 def _readings(field: Field, typed: str) -> Iterator[str]:
     """Yield what the typed text may mean, the most literal reading first."""
     yield typed
@@ -133,6 +144,7 @@ def _readings(field: Field, typed: str) -> Iterator[str]:
     yield as_number(text)
     yield as_time(text)
     text = _ARTICLE.sub("", in_digits(text)).rstrip(".")
+    text = _FACE_CARDS.sub("faces", "0" if text == "none" else text)
     yield text
     # A unit adds nothing in `10 cards`, but in `10 minutes` it would change the meaning.
     text = re.sub(r"(?<=\d) (cards?|rounds?|wars?|players?|decks?|jokers?|times?)\b", "", text)
@@ -142,12 +154,17 @@ def _readings(field: Field, typed: str) -> Iterator[str]:
     elif re.fullmatch(r"[\d.]+", text):
         yield f"{text}%"
     if field.kind.is_list:
-        text = _RANGE.sub(_each_in_range, text) if field.kind.names_cards else text
+        if field.kind.names_cards:
+            text = _COLOURED_RANK.sub(_each_of_colour, _RANGE.sub(_each_in_range, text))
         yield _SEPARATOR.sub("/", text)
         parts = _SEPARATOR.sub(" ", text).split()
-        # `red jacks` does not mean the red cards and the jacks.
+        # `red faces` does not mean the red cards and the face cards.
         if not (field.kind.names_cards and any(map(_GROUP.fullmatch, parts))):
             yield "/".join(parts)
+
+
+def _each_of_colour(found: re.Match[str]) -> str:
+    return "/".join(f"{found[2]} of {suit}" for suit in _SUITS_OF[found[1]])
 
 
 def _each_in_range(found: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ lab shows the facts, and adds advice that names the page's own fields.
 from collections.abc import Iterable
 
 from warlab.catalogue.conditions import Condition
+from warlab.catalogue.yaml.parsing import FileError
 from warlab.errors import InputError, WarlabError, listed
 from warlab.limits import MAX_SEATS
 from warlab.plumbing.messages import reworded
@@ -36,7 +37,7 @@ def all_for_page(messages: Iterable[str], players: Players) -> list[str]:
 
 
 def for_page(message: str) -> str:
-    """Word one message, for now with no names. The result is empty if it is not for the page."""
+    """Word one message, but leave `seat 1` as it is. It is empty if it is only for a terminal."""
     return "".join(reworded([message], _ADVICE))
 
 
@@ -45,6 +46,20 @@ def error_for_page(error: WarlabError) -> str:
     text = error.reason or for_page(error.args[0]) or str(error)
     # The other kinds of error are for a rule's author, and may quote its code.
     return for_players(text) if type(error) is InputError else text
+
+
+def file_error_for_page(error: WarlabError, file_name: str) -> tuple[str, str]:
+    """Return why a file was not opened, and any details for the page to fold away.
+
+    The library explains a mistake on a line to the file's author, with keys, terms and flags.
+    """
+    if not isinstance(error, FileError):
+        return str(error) if error.reason else error_for_page(error), ""
+    return (
+        f"The lab cannot use line {error.line} of {file_name}, so your game is as it was. "
+        "Correct that line, or open a file that “Save to a file” made.",
+        str(error),
+    )
 
 
 def for_players(text: str, players: Players | None = None) -> str:

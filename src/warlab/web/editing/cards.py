@@ -1,4 +1,4 @@
-"""Describes each rule's card for the template: its title, and a control for each of its values."""
+"""Describes the box, or "card", that the page shows for each rule: its title and its controls."""
 
 import contextlib
 from collections.abc import Iterator

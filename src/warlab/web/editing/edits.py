@@ -55,7 +55,11 @@ class Editor:
         return self.form.question
 
     def press(self, button: str) -> None:
-        """Act on a button's value: a verb and what it acts on, as in `remove-rule 2`."""
+        """Act on a button's value: a verb and what it acts on, as in `remove-rule 2`.
+
+        `forget` is for removing a kept game, `take-up` for
+        opening one, and `use` is a suggestion's "Use this".
+        """
         verbs: dict[str, Callable[[str], None]] = {
             "start-from": self._start_from,
             "add-rule": self._add_rule,
@@ -189,7 +193,23 @@ class Editor:
         )
         if seat <= seats:
             self._set_seats(seats - 1)
+        self._change(kept=tuple(self._seated_last(game, seat) for game in self._question.kept))
         self.focus = "add-player"
+
+    def _seated_last(self, game: NamedGame, seat: int) -> NamedGame:
+        """Move a seat's rules to the last seat of a kept game, and the later seats' rules up.
+
+        A kept game keeps its number of players. All games share one list of names, so without
+        this a child's own rule would pass to whoever now has that child's place in the list.
+        """
+        alone = Form(LabQuestion(game=game), self.form.resolver.catalogue, "sheet")
+        if not alone.has_game:
+            return game
+        seats = range(seat, alone.seats + 1)
+        moved = dict(zip(seats, [*seats[-1:], *seats[:-1]], strict=True))
+        rules = alone.variant(game).rules
+        after = tuple(attrs.evolve(u, seat=moved[u.seat]) if u.seat in moved else u for u in rules)
+        return game if after == rules else NamedGame(alone.resolver.spelt_out(after), game.name)
 
     def _set_seats(self, seats: int) -> None:
         name, option = self.form.seating_rule

@@ -1,4 +1,7 @@
-"""What the pickers offer: each rule, each of its ready-filled examples, and each named game."""
+"""What the two pickers offer: the dialogs that "Add a rule" and "Change" open.
+
+There is a button for each rule, each of its ready-filled examples, and each named game.
+"""
 
 from collections.abc import Iterator, Mapping
 from urllib.parse import urlencode
@@ -17,7 +20,7 @@ class Offer:
     """One button in a picker."""
 
     name: str
-    """That of the rule or the named game."""
+    """The catalogue's name for the rule or the named game."""
     title: str
     description: str
     plugin: str | None

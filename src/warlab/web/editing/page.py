@@ -32,17 +32,18 @@ class LabPage:
 
     def render(self, path: str, query: str, upload: bytes | None = None) -> tuple[str, int]:
         """Return the page and its HTTP status. A file that is refused changes nothing."""
-        fields, status, file_mistake = parse_qs(query), 200, ""
+        fields, status, file_mistake, file_details = parse_qs(query), 200, "", ""
         before = Form(LabQuestion.read(query), self._catalogue, VIEWS[path])
         editor = Editor(before, self._offers)
         for button in fields.get("do", [])[:_MOST_BUTTONS]:
             editor.press(button)
         if upload is not None:
+            file_name = fields.get("file", [""])[0]
             try:
-                editor.open(fields.get("file", [""])[0], upload)
+                editor.open(file_name, upload)
             except WarlabError as error:
                 status = 413 if len(upload) > MAX_FILE_BYTES else 400
-                file_mistake = str(error) if error.reason else wording.error_for_page(error)
+                file_mistake, file_details = wording.file_error_for_page(error, file_name)
         form = editor.form
         spec = form.question.game.spec
         text = pages.filled(
@@ -60,6 +61,7 @@ class LabPage:
             notices=editor.notices,
             undo=before.question.address(path),
             file_mistake=file_mistake,
+            file_details=file_details,
         )
         return text, status
 

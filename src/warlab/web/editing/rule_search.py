@@ -11,7 +11,7 @@ one after it, and so has "a 3 beats a king". That query therefore gets the rule 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 import attrs
 
@@ -34,11 +34,18 @@ _FILLERS = """a about after an and are as at be by can do does for from get gets
 _IGNORED = frozenset(_FILLERS.split())
 _SYNONYMS = {"seat": "player", "min": "minute", "hour": "minute", "color": "colour"}
 
+# In "the younger one" and "first one to 30", the word is no number.
+_PRONOUN_ONE = re.compile(
+    r"\b(the|first|last|little|other|each|no|(?:young|old|small|big)\w*) one\b"
+    r"(?! (?:card|deck|war|round|minute|hour))"
+)
+_COUNTED = ("card", "deck", "war", "round", "player")
+
 _SUIT = "(?:spade|heart|diamond|club)s?"
 _RANK = r"(?:\d+|jack|queen|king|ace|joker)s?"
 _VALUE = re.compile(
     rf"\b(?:[\d.]+ ?(?P<unit>m|mins?|minutes?|h|hours?)|{_RANK}(?: of {_SUIT})?|{_SUIT}"
-    r"|red|black|(?:face|picture) cards?)\b"
+    r"|red|black|(?:face|picture|court) cards?)\b"
 )
 
 
@@ -66,7 +73,7 @@ class RuleSearch:
         values = list(_values(query))
         scored = []
         for offer, weights in self._offers:
-            filled, used = _filled(offer, values)
+            filled, used = _filled(offer, [v for v in values if _may_count(v, weights)])
             fits = {word: weight for text, weight in used for word in _words(text)}
             for word, meanings in words.items():
                 found = [weights[each] * self._rarity[each] for each in meanings if each in weights]
@@ -93,8 +100,15 @@ class RuleSearch:
 
 
 def _is_enough(fits: Mapping[str, float], words: Mapping[str, object]) -> bool:
+    """Whether an offer fits enough of the query's words to be shown, and not only its numbers."""
     only_numbers = all(map(str.isdigit, fits)) and not all(map(str.isdigit, words))
     return bool(fits) and not only_numbers and len(fits) >= _LEAST_SHARE_OF_WORDS * len(words)
+
+
+def _may_count(value: _Value, offers_words: Container[str]) -> bool:
+    """Whether an offer speaks of what the value counts: "10 wars" is no number of decks."""
+    counted = (thing for thing in _COUNTED if ("after", thing) in value.neighbours)
+    return all(thing in offers_words for thing in counted)
 
 
 def _weights(offer: Offer) -> dict[str, float]:
@@ -124,8 +138,9 @@ def _words(text: str) -> list[str]:
 
 
 def _plain(text: str) -> str:
+    """Return the text in lower case, with digits for numbers: `sevens` becomes `7`."""
     singular = re.sub(r"\b(two|three|four|five|six|seven|eight|nine|ten)e?s\b", r"\1", text.lower())
-    return typed_values.in_digits(singular)
+    return typed_values.in_digits(_PRONOUN_ONE.sub(r"\1", singular))
 
 
 def _stem(word: str) -> str:
@@ -143,7 +158,7 @@ def _values(text: str) -> Iterator[_Value]:
         neighbours = {("before", word) for word in before} | {("after", word) for word in after}
         if found["unit"]:
             neighbours.add(("unit", "time"))
-        yield _Value(found[0].replace("picture", "face"), frozenset(neighbours))
+        yield _Value(found[0], frozenset(neighbours))
 
 
 def _slots(offer: Offer) -> Iterator[tuple[str, frozenset[tuple[str, str]]]]:
@@ -167,10 +182,8 @@ def _filled(offer: Offer, values: list[_Value]) -> tuple[Offer, list[tuple[str, 
     """
     if not (rule := offer.rule):
         return offer, []
-    declared = _words(" ".join(rule.words))
-    own_words = {*declared, *_words(f"{offer.name} {offer.title}")}
-    # In "little one", the one is no number.
-    unused = [value for value in values if value.text not in declared]
+    own_words = set(_words(" ".join([*rule.words, offer.name, offer.title])))
+    unused = list(values)
     taken: dict[str, str] = {}
     used = []
     for name, neighbours in _slots(offer):
