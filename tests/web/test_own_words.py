@@ -34,6 +34,7 @@ def matches(client):
         ("first one to 30 cards", "first-to-cards=30"),
         ("play to 10 wars", "first-to-wars=10"),
         ("court cards beat aces", "upset:card=faces:beats=A"),
+        ("red kings steal a card", "steal=Kh/Kd"),
         ("ace", "ace-low"),
         ("shufle", "reshuffle"),
         ("jok", "jokers"),

@@ -44,8 +44,8 @@ _COUNTED = ("card", "deck", "war", "round", "player")
 _SUIT = "(?:spade|heart|diamond|club)s?"
 _RANK = r"(?:\d+|jack|queen|king|ace|joker)s?"
 _VALUE = re.compile(
-    rf"\b(?:[\d.]+ ?(?P<unit>m|mins?|minutes?|h|hours?)|{_RANK}(?: of {_SUIT})?|{_SUIT}"
-    r"|red|black|(?:face|picture|court) cards?)\b"
+    rf"\b(?:[\d.]+ ?(?P<unit>m|mins?|minutes?|h|hours?)|(?:red|black) {_RANK}"
+    rf"|{_RANK}(?: of {_SUIT})?|{_SUIT}|red|black|(?:face|picture|court) cards?)\b"
 )
 
 
