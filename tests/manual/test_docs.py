@@ -102,7 +102,7 @@ def test_the_hook_tables_have_every_hook_that_they_concern():
         rows = re.findall(r"^\| (.*?) \|", section(page(name), heading), re.MULTILINE)
         return sorted(re.findall(r"warlab_\w+", " ".join(rows)))
 
-    assert named_under("plugins", "Seats and conditions") == sorted(
+    assert named_under("plugins", "Rules for one seat") == sorted(
         n for n, h in HOOKS.items() if h.own_seat
     )
     live = [name for name, hook in HOOKS.items() if "game" in hook.arguments]
