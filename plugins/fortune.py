@@ -87,9 +87,9 @@ class Steal:
     words=["handicap", "behind", "losing", "comeback", "closer", "fairer"],
 )
 class CatchUp:
-    """A seat wins a tie, with no war, against a seat that holds more cards.
+    """A seat wins a tie between equal cards, with no war, against a seat that holds more cards.
 
-    A tie is two equal values, and cards are counted after laying. If the seats hold equally many,
+    That goes by value, and cards are counted after laying. If the seats hold equally many,
     it is war.
     """
 

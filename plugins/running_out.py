@@ -181,7 +181,18 @@ class FirstOutWins:
                 "won cards go to a score pile, so every hand runs out whoever wins the battles. "
                 "Let won cards be played again."
             )
+        if _was_broken_off(game):
+            return None
         return Draw() if empty[1:] else Win(seat=empty[0])
+
+
+def _was_broken_off(game: Game) -> bool:
+    """Whether a shortage has ended this round with a draw or a new deal, and left its pot."""
+    if game.winner:
+        return False
+    # A pot that nobody won is carried, unless a rule has discarded it.
+    discarded = (card for seat in game.seats for card in game.discard_pile(seat))
+    return game.pot[-1].card not in [*(laid.card for laid in game.carried), *discarded]
 
 
 RULES = (

@@ -202,3 +202,9 @@ def test_the_file_of_games_has_them(cli):
         rows = list(csv.DictReader(io.TextIOWrapper(file, "utf-8-sig")))
     assert {row["loser_peak"] == "" for row in rows} == {True, False}
     assert all((row["loser_peak"] == "") == (row["outcome"] == "draw") for row in rows)
+
+
+def test_no_chance_is_quoted_where_nobody_won_a_game(cli):
+    shown = cli("compare ties=return --max-rounds 50 --games 200 --seed 1 --jobs 1 --comebacks").out
+    assert "nobody won a game" in " ".join(shown.split())
+    assert "Once the first player" not in shown

@@ -33,6 +33,7 @@ class TestSharedRules:
         result = warlab.compare(one, other, games=5)
         assert not re.search("Shared rules.*pasha", str(result))
         assert all("pasha" in variant.label for variant in result)
+        assert result[1].label.endswith("pasha (2)")
 
     def test_one_file_is(self):
         write("pasha.yaml", "rules: [deck:ranks=8, face-down=1]")

@@ -153,3 +153,10 @@ def test_the_engines_agree_on_these_rules_together(seats, war, pickup, short, mo
     book = rulebook("+".join(terms), check_purity=False)
     assert_engines_agree(book, games=15, seed=seed, max_rounds=80)
     assert_no_card_is_lost(book, games=2, seed=seed, max_rounds=60)
+
+
+def test_a_shortage_that_draws_or_deals_again_is_no_win_for_the_first_out():
+    assert played("first-out-wins+draw-when-short", "5 / 5 2 2 2 2").outcome == "draw"
+    assert played("first-out-wins+replay", "5 / 5 2 2 2 2").replays == 1
+    for pot in ("carry", "discard"):
+        assert played(f"first-out-wins+ties={pot}", "5 / 5 2 2").winner == 1

@@ -154,3 +154,12 @@ def test_the_limits_are_enforced(cli, monkeypatch):
     cli("play classic --deals deals.txt").refused("line 6: The limit is 3 deals")
     monkeypatch.setattr(reading, "MAX_BYTES", 10)
     cli("play classic --deals deals.txt").refused("the limit for this kind of file")
+
+
+@pytest.mark.parametrize("more", ["", "--deals deals.txt"])
+def test_play_refuses_a_rule_that_draws_from_another_generator(cli, more):
+    write("deals.txt", "5 2 3 4 A / 5 2 3 4 K")
+    plugin("dice.py", "face_down(game)", "return random.randint(1, 3)", before="import random")
+    ran = cli(f"play dice.py --seed 1 {more}")
+    assert ran.code == 2
+    assert "use game.rng" in ran.err

@@ -30,32 +30,38 @@ class Labelling:
 def labelling(variants: Sequence[VariantRecord], given: Sequence[str] = ()) -> Labelling:
     """Label each variant by its name less the shared terms, or else with the labels `given`."""
     names = [variant.name for variant in variants]
-    terms = [_PLUS_OUTSIDE_BRACKETS.split(name) for name in names]
+    terms = [_terms_of(variant, variants) for variant in variants]
     shared = _shared_terms(variants, terms)
     labels = ["+".join(_without(own, shared)) or BASE_GAME for own in terms]
     # The same terms in another order are another game.
-    if not shared or len(set(labels)) < len(labels):
+    if len(set(labels)) < len(labels):
         shared, labels = [], names
     return Labelling("+".join(shared), dict(zip(names, given or labels, strict=True)))
 
 
 def _shared_terms(variants: Sequence[VariantRecord], terms: Sequence[list[str]]) -> list[str]:
-    """The terms that are in every variant's name, and that stand for the same rules in each."""
+    """The terms that are in every variant's name."""
     # A name from a file, such as Ada+Bo or C++, may only look like terms.
     common_rules = set.intersection(*({rule.name for rule in v.rules} for v in variants))
     if len(variants) < 2 or not common_rules or not all(map(all, terms)):
         return []
     shared, rest = [], [list(own) for own in terms]
     for term in terms[0]:
-        if all(term in own for own in rest) and _has_one_meaning(term, variants):
+        if all(term in own for own in rest):
             shared.append(term)
             rest = [_without(own, [term]) for own in rest]
     return shared
 
 
-def _has_one_meaning(term: str, variants: Sequence[VariantRecord]) -> bool:
-    """Whether a term names the same rules in every variant. Two files may share a stem."""
-    return len({tuple(v.term_sources[term]) for v in variants if term in v.term_sources}) <= 1
+def _terms_of(variant: VariantRecord, variants: Sequence[VariantRecord]) -> list[str]:
+    """Split a name into terms. Where two files share a stem, the second is `stem (2)`."""
+    terms = []
+    for term in _PLUS_OUTSIDE_BRACKETS.split(variant.name):
+        meanings = [tuple(v.term_sources[term]) for v in variants if term in v.term_sources]
+        own = tuple(variant.term_sources.get(term, ()))
+        number = list(dict.fromkeys(meanings)).index(own) + 1 if own in meanings else 1
+        terms.append(term if number == 1 else f"{term} ({number})")
+    return terms
 
 
 def _without(terms: Sequence[str], removed: Sequence[str]) -> list[str]:

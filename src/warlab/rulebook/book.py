@@ -9,12 +9,12 @@ they are made again without the hooks that it answers.
 """
 
 import functools
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 from warlab.catalogue.building import build_rule
 from warlab.catalogue.rules import RuleUse
-from warlab.errors import InputError
+from warlab.errors import ImpureRuleError, InputError, listed
 from warlab.game.cards import Card
 from warlab.game.hook import Hook, Stage
 from warlab.game.question import Question
@@ -29,6 +29,8 @@ from warlab.rulebook.questions import QuestionSpace, can_be_listed, space
 from warlab.rulebook.referee import NO_LIMIT, RememberingReferee, RoundRules
 from warlab.rulebook.setup import Dealer
 from warlab.rulebook.tables import Table, TableCache, tabulate
+
+T = TypeVar("T")
 
 _SAMPLE = 20_000
 """How many questions a pure rule is checked on, if there are too many for a table."""
@@ -184,6 +186,25 @@ class Rulebook:
     def drawing_streams(self) -> dict[str, int]:
         """The random stream of each rule that has drawn from one so far, by its label."""
         return {label: rule.stream for rule, label in self.live_rules.items() if rule.drew}
+
+    def suspects(self, variant_name: str) -> str:
+        """Name the rules that may be why a game cannot be repeated, or else the variant."""
+        impls = self.outside.reasons or self.play_only
+        return listed(dict.fromkeys(impl.rule for impl in impls) or [variant_name], "or")
+
+    def with_own_chance(self, play: Callable[[], T], variant_name: str, closely: bool = False) -> T:
+        """Play, and refuse the result if a rule drew from any generator but `game.rng`.
+
+        `closely` also watches, slowly, the code that could not be read before play. The watch
+        covers only the calling thread.
+        """
+        played: list[T] = []
+        if self.outside.generators.are_drawn_from(lambda: played.append(play()), closely):
+            raise ImpureRuleError(
+                f"The rule {self.suspects(variant_name)} draws from a random generator that is "
+                "not the game's, so no seed could repeat its games. Name `game`, and use game.rng."
+            )
+        return played[0]
 
     def count_number(self, name: str) -> int:
         """Return the index of a name given to `game.count`, adding the name if it is new."""

@@ -108,33 +108,36 @@ class DealPlayer:
     def _play_together(self, book: Rulebook, group: _Group) -> Iterator[DealResult]:
         numbers = list(group)
         reference, rest = ReferenceEngine(book), numbers[_FIRST_ON_REFERENCE:]
-        first = list(self._play_on(reference, group, numbers[:_FIRST_ON_REFERENCE]))
+        first = list(self._play_on(book, reference, group, numbers[:_FIRST_ON_REFERENCE]))
         yield from first
         rounds_left = sum(result.rounds for result in first) * len(rest) / len(first)
         if rounds_left <= MOST_ROUNDS or why_not_fast(book) or why_no_kernels():
-            yield from self._play_on(reference, group, rest)
+            yield from self._play_on(book, reference, group, rest)
             return
         from warlab.engines.fast.engine import FastEngine
         from warlab.engines.fast.jit.compiling import on_first_compile
 
         with on_first_compile(self._caller.compiling):
-            yield from self._play_on(FastEngine(book), group, rest)
+            yield from self._play_on(book, FastEngine(book), group, rest)
 
     def _play_each_alone(self, book: Rulebook, group: _Group) -> Iterator[DealResult]:
         """Undo a rule's changes to its own data after each game, so no deal affects another."""
         engine = ReferenceEngine(book)
         for number in group:
-            yield from self._play_on(engine, group, [number])
+            yield from self._play_on(book, engine, group, [number])
             book.outside.restore()
 
-    def _play_on(self, engine: Engine, group: _Group, numbers: list[int]) -> Iterator[DealResult]:
+    def _play_on(
+        self, book: Rulebook, engine: Engine, group: _Group, numbers: list[int]
+    ) -> Iterator[DealResult]:
         for batch in _batches(numbers):
             deals, stop = _as_rows([group[number] for number in batch]), Stop()
             play = functools.partial(
                 engine.play, self.seed, batch[0], len(batch), self.max_rounds, stop, deals
             )
             # Ctrl-C is not seen while a kernel compiles or runs on the main thread.
-            games = off_main_thread(play, stop)
+            watched = functools.partial(book.with_own_chance, play, self.variant.name)
+            games = off_main_thread(watched, stop)
             self.saw_chance |= bool(games.chance)
             self._played += len(batch)
             self._caller.progress(self._played, self._total, "deals")

@@ -115,7 +115,7 @@ class SingleGame:
         """Play to the end. `watch` is told each event, and `listen` each answer of a hook."""
         with listening_to(self.book, listen) if listen else contextlib.nullcontext():
             game = self._start(watch)
-            end = game.run(self.max_rounds)
+            end = self.book.with_own_chance(lambda: game.run(self.max_rounds), self.name)
         return self._summary(game, end)
 
     def _start(self, watch: Watcher | None = None) -> ReferenceGame:

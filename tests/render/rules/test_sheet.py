@@ -325,3 +325,23 @@ class TestThePage:
     def test_never_takes_the_place_of_a_file_that_was_read(self, cli):
         cli("show v.yaml --output", write("v.yaml", "rules: [jokers]")).refused("v.yaml")
         assert Path("v.yaml").read_text() == "rules: [jokers]"
+
+
+@pytest.mark.parametrize("other", ["round-limit=50", "first-to-cards=40", "wins-game:if-card=A"])
+def test_an_ending_that_replaces_the_usual_one_does_so_beside_other_endings(sheet, other):
+    steps = sheet(f"first-out-wins+{other}")
+    assert "the other wins" not in steps["The end"]
+    assert steps["Running short"] == sheet("first-out-wins")["Running short"]
+
+
+def test_of_two_rules_about_the_first_seat_out_the_one_that_decides_comes_first(sheet):
+    end = sheet("players=3+first-out-wins+end-at-first-out")["The end"]
+    assert end.startswith("The first seat to have no cards left")
+    assert "follow the one that comes first" in end
+
+
+def test_a_target_that_another_rule_replaces_is_neither_stated_nor_shown(sheet, cli):
+    assert "nearest" not in sheet("face-up=2:target=15+low-wins")["A round"]
+    shown = cli("play face-up=2:target=15+low-wins --hand", "7 8 / 2 3").out
+    assert "2 + 3 = 5" in shown
+    assert "away" not in shown

@@ -7,6 +7,7 @@ from warlab.game.cards import JOKER, Card
 from warlab.game.question import Question
 from warlab.game.scores import TupleScore
 from warlab.render.game.records import number
+from warlab.rulebook.account.sentences import use_as_played
 from warlab.rulebook.book import Rulebook
 
 
@@ -15,7 +16,7 @@ class ScoreWriter:
 
     def __init__(self, book: Rulebook) -> None:
         self._describers = {
-            each.rule: getattr(book.uses[each.place].instance(), "describe_score", None)
+            each.rule: getattr(use_as_played(book, each.place).instance(), "describe_score", None)
             for each in book.dispatcher.impls["warlab_score"]
         }
 

@@ -74,6 +74,10 @@ def _summary(analysis: Analysis, result: VariantResult) -> str:
     ]
     if not told:
         return ""
+    if all(each.undecided.share == 1 for each in steps):
+        return (
+            f"With {result.label}, nobody won a game, so there is no telling what a lead is worth."
+        )
     if len(analysis.results) == 1:
         return " ".join(f"Once {_chance(analysis, each)}." for each in told)
     label = f"“{result.label}”" if analysis.view.labels else result.label

@@ -3,6 +3,7 @@
 `analysis/verdicts.py` decides what may be claimed. `answer.py` words the same for a page.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 
 from warlab.analysis import verdicts
@@ -92,7 +93,8 @@ def conclusion(analysis: Analysis) -> str:
         sentences.insert(0, _chances(analysis, results[0]))
     elif not measure.is_share:
         sentences += _notable_wins(analysis)
-    return " ".join(sentences)
+    # A label that the user typed keeps its case, but this one is warlab's own.
+    return " ".join(re.sub(f"^{BASE_GAME}", BASE_GAME.capitalize(), each) for each in sentences)
 
 
 def examples(analysis: Analysis) -> Iterator[Line]:

@@ -89,6 +89,7 @@ def _item(words: Callable[[Rulebook, classic.Unanswered], str] | None, hooks: st
     return _Item(words, tuple(f"warlab_{name}" for name in hooks.split()))
 
 
+_FIRST_RULE_WINS = "Where these rules disagree, follow the one that comes first."
 _UNCHANGED = "Where that makes no change"
 _ROUND, _WAR, _SHORT, _END = "A round", "A war", "Running short", "The end"
 _STEPS = {
@@ -194,8 +195,19 @@ class _SheetWriter:
         if not enders:
             steps[_END].append(self._with_names(words))
             return
-        loses = running_out_loses(book)
-        is_replaced = loses == {False} and any(not a.condition_check and not a.seat for a in enders)
+        limits = book.dispatcher.impls["warlab_limits"]
+        places = {impl.place for impl in (*enders, *limits)}
+        tried = {impl: running_out_loses(book, places - {impl.place}) for impl in enders}
+        loses = set().union(*tried.values())
+        is_replaced = any(
+            found == {False} and not (impl.condition_check or impl.seat)
+            for impl, found in tried.items()
+        )
+        if False in loses and any(impl.decided or impl.live for impl in limits):
+            # Both may speak of a seat with no cards. A limit is looked at only after the others.
+            rules = {impl.rule for impl in limits}
+            steps[_END].sort(key=lambda sentence: sentence.rule in rules or sentence.rule is None)
+            steps[_END].append(Sentence(_FIRST_RULE_WINS))
         if not is_replaced:
             lead = "Otherwise" if steps[_END] else "Unless the game has ended already"
             steps[_END].append(self._with_names(f"{lead}, {lowered(words)}"))
@@ -232,7 +244,7 @@ class _SheetWriter:
         elif words:
             yield self._with_names(_for_the_rest(words, found, item) if deciders else words)
         if item.words and len([a for a in deciders if not a.seat]) > 1 + (not found.left):
-            yield Sentence("Where these rules disagree, follow the one that comes first.")
+            yield Sentence(_FIRST_RULE_WINS)
 
     def _exceptions_first(self, impls: Sequence[HookImpl]) -> list[Sentence]:
         """The sentences of rules that all act, with "Otherwise" between uses for the same event."""

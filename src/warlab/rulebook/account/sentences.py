@@ -15,6 +15,7 @@ import attrs
 
 from warlab.catalogue.building import Rule, build_rule
 from warlab.catalogue.conditions import CONDITIONS, About
+from warlab.catalogue.rules import RuleUse
 from warlab.errors import WarlabError, listed
 from warlab.game.answers import UnderHand
 from warlab.game.cards import JOKER, Card
@@ -36,7 +37,9 @@ def described(book: Rulebook, place: int) -> Rule:
         return rule
     impls = [a for a in book.impls if a.place == place and a.hook in status.acting_in]
     sentence = rule.wording.sentence or f"Play with {rule.name}."
-    if status.replaced_in:
+    if (use := use_as_played(book, place)) is not book.uses[place]:
+        sentence = build_rule(use).wording.sentence
+    elif status.replaced_in:
         parts = [part_in_words(book, impl) for impl in impls]
         others = [f"“{build_rule(use).in_words().rstrip('.')}”" for use in status.others]
         sentence = (
@@ -44,8 +47,12 @@ def described(book: Rulebook, place: int) -> Rule:
             if None in parts
             else " ".join(filter(None, parts))
         )
+    if rule.seat and rule.wording.is_ours and any(_negates(book, impl) for impl in impls):
+        # Turning the order round for one seat alone does not make its low cards win.
+        sentence = "A seat counts its own cards as below zero, so that its nine is minus nine."
     if book.has_several_up and rule.wording.is_ours:
         sentence = re.sub(r"\b(lower|higher) card\b", r"\1 score", sentence)
+        sentence = sentence.replace("equal cards", "equal scores")
     notes = [*_about_jokers(book, impls), *_about_several_cards(book, rule, impls)]
     about_a_seat = any(CONDITIONS[name].about is About.SEAT for name in rule.conditions)
     if about_a_seat and any(impl.hook.stage is Stage.ROUND for impl in impls):
@@ -55,6 +62,19 @@ def described(book: Rulebook, place: int) -> Rule:
     if not notes and not status.replaced_in and not rule.wording.sentence:
         return rule
     return with_sentence(rule, " ".join([sentence, *dict.fromkeys(notes)]))
+
+
+def use_as_played(book: Rulebook, place: int) -> RuleUse:
+    """Return a use without any option that only adds a hook which other rules wholly replace."""
+    use, status = book.uses[place], rule_statuses(book)[place]
+    acting = {hook.name for hook in status.acting_in}
+    for name in use.own_options if status.replaced_in else ():
+        options = {key: text for key, text in use.options.items() if key != name}
+        with contextlib.suppress(WarlabError):
+            fewer = attrs.evolve(use, options=options)
+            if {hook for hook, _ in build_rule(fewer).hooks} == acting:
+                return fewer
+    return use
 
 
 def with_sentence(rule: Rule, sentence: str) -> Rule:
@@ -108,6 +128,14 @@ def _can_be_tried(book: Rulebook, impl: HookImpl) -> bool:
     return not (impl.sees_game or impl.wraps or impl in book.outside.sharing_data)
 
 
+def _negates(book: Rulebook, impl: HookImpl) -> bool:
+    """Whether a hook gives each card the opposite of its value as its strength."""
+    if impl.hook.name != "warlab_strength" or not _can_be_tried(book, impl):
+        return False
+    cards = [card for card in book.setup.cards if card.rank != JOKER]
+    return all(impl.call(Question(card=card, seat=1)) == -card.value for card in cards)
+
+
 def _about_jokers(book: Rulebook, impls: list[HookImpl]) -> Iterator[str]:
     """Yield a note if a rule reverses the order of the cards but leaves the jokers on top."""
     cards = [book.setup.cards[copies[0]] for copies in book.setup.copies]
@@ -118,6 +146,8 @@ def _about_jokers(book: Rulebook, impls: list[HookImpl]) -> Iterator[str]:
             ranked = sorted(cards, key=lambda card: impl.call(Question(card=card, seat=1)))
             if len(ranked) > 2 and ranked[-1].rank == JOKER and ranked[0].value > ranked[-2].value:
                 yield "A joker still beats every other card."
+                if book.has_several_up:
+                    yield "Two seats that have each turned up a joker tie."
 
 
 def _about_several_cards(book: Rulebook, rule: Rule, impls: list[HookImpl]) -> Iterator[str]:

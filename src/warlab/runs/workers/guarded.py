@@ -13,13 +13,13 @@ from warlab.catalogue.variant import Rules
 from warlab.engines.all_deals import chance_in_words
 from warlab.engines.batch import Array, Engine, GameFailedError, Games, Stop, off_main_thread
 from warlab.engines.reference.engine import ReferenceEngine
-from warlab.errors import ImpureRuleError, InputError
+from warlab.errors import InputError
 from warlab.limits import TREE_BYTES
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.purity.outside import Findings, OutsideStateError
 from warlab.runs.record import hand_flags, play_command, seeded_game
 from warlab.runs.settings import Settings
-from warlab.runs.workers.trials import Trials, suspect_rules
+from warlab.runs.workers.trials import Trials
 
 
 @attrs.frozen(kw_only=True)
@@ -117,22 +117,18 @@ class GuardedEngine:
 
         `closely` also watches for generators in code that could not be read before play.
         """
-        settings, outside, played = self._settings, self._book.outside, []
+        settings, outside = self._settings, self._book.outside
 
-        def play() -> None:
-            played.append(engine.play(settings.seed or 0, first, count, rounds, stop, deals))
-
-        def draws() -> bool:
-            return outside.generators.are_drawn_from(play, closely)
+        def play() -> Games:
+            return self._book.with_own_chance(
+                lambda: engine.play(settings.seed or 0, first, count, rounds, stop, deals),
+                self._variant.name,
+                closely,
+            )
 
         try:
             # The watch for draws hears only its own thread, which must be the one that plays.
-            if off_main_thread(draws, stop) if outside.reason else draws():
-                raise ImpureRuleError(
-                    f"The rule {suspect_rules(self._book, self._variant.name)} draws from a random "
-                    "generator that is not the game's, so no seed could repeat the run. Name "
-                    "`game`, and use game.rng."
-                )
+            games = off_main_thread(play, stop) if outside.reason else play()
             outside.check()
         except OutsideStateError as error:
             if settings.all_deals:
@@ -143,7 +139,7 @@ class GuardedEngine:
                 failure.number, None if deals is None else deals[failure.number - first]
             )
             raise type(failure.error)(f"{failure.error}\nTo watch that game: {command}") from None
-        return played[-1]
+        return games
 
     def _command(self, number: int, deal: Array) -> str:
         """The command, or else the Python call, that plays one game again."""

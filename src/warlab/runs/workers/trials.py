@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from warlab.engines.batch import Games, Stop
-from warlab.errors import EnginesDifferError, ImpureRuleError, listed
+from warlab.errors import EnginesDifferError, ImpureRuleError
 from warlab.game.measures import END, ROUNDS
 from warlab.game.outcomes import DRAW
 from warlab.rulebook.book import Rulebook
@@ -40,12 +40,6 @@ class _Outcome(NamedTuple):
     def of(cls, games: Games, first: int, index: int = 0) -> "_Outcome":
         counts = {name: int(each[index]) for name, each in games.counts.items() if each[index]}
         return cls(first + index, games.table[:, index].tolist(), counts)
-
-
-def suspect_rules(book: Rulebook, name: str) -> str:
-    """The rules that a failed trial may be due to, for a message. `name` is the variant's."""
-    impls = book.outside.reasons or book.play_only
-    return listed(dict.fromkeys(impl.rule for impl in impls) or [name], "or")
 
 
 class Trials:
@@ -145,9 +139,7 @@ class Trials:
 
     def _unrepeatable(self, number: int, changes: str | None = None) -> ImpureRuleError:
         cause = changes or self._book.outside.describe_changes()
-        culprit = (
-            f"The rule {cause}" if cause else f"Look at {suspect_rules(self._book, self._name)}"
-        )
+        culprit = f"The rule {cause}" if cause else f"Look at {self._book.suspects(self._name)}"
         return ImpureRuleError(
             f"Game {number:,} of {self._name} goes another way when it is played again alone, so "
             f"no seed could repeat the run, and its figures could not be trusted. {culprit}. Keep "
