@@ -53,7 +53,7 @@ class RuleWarning(UserWarning):
 
 
 def refusal_of(rule: object, reason: str) -> InputError:
-    """Make the error for a rule that cannot be played as it is written."""
+    """Make the error "RULE: reason", for a rule that cannot be played as it is written."""
     error = InputError(f"{rule}: {reason}")
     error.reason = reason[:1].upper() + reason[1:]
     return error
@@ -90,6 +90,7 @@ def listed(words: Iterable[object], joiner: str = "and") -> str:
 
 
 def in_one_line(error: Exception) -> str:
+    """Return an exception's type with the first line of its message."""
     first_line = str(error).strip().partition("\n")[0]
     return f"{type(error).__name__}: {first_line}"
 

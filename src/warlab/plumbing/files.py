@@ -47,7 +47,10 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike]
 
 
 def _refuse_if_open(path: PathLike) -> None:
-    """Windows cannot rename a file that a program has open. To its own name, that does no harm."""
+    """Refuse a file that another program has open, which Windows would not let be replaced.
+
+    The test is to rename the file to its own name, which does no harm.
+    """
     try:
         Path(path).replace(path)
     except PermissionError:
@@ -66,7 +69,10 @@ def _held_open(path: PathLike) -> str:
 
 @contextlib.contextmanager
 def locked(outputs: Iterable[PathLike | None]) -> Iterator[None]:
-    """Refuse files that another run will write. The system frees the lock of a killed run."""
+    """Lock output files for this block, or raise an error if another run has locked one.
+
+    The system frees the lock of a run that is killed.
+    """
     with contextlib.ExitStack() as stack:
         for path in outputs:
             if path is not None and not is_stream(path):

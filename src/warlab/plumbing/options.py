@@ -1,8 +1,9 @@
-"""Declaring an option once, for the command line, Python and experiment files alike.
+"""Declaring a command's option once, for the command line, Python and experiment files alike.
 
 An option is a field of an attrs class, such as `Request`, made by `parameter` or `switch`. The
 functions here take that class, the `holder`, and derive the rest: Click's flags, the keywords of a
-Python function, and the flags that repeat a run.
+Python function, and the flags that repeat a run. A rule's options are another thing: see
+`catalogue/rule_options.py`.
 """
 
 import inspect
@@ -58,6 +59,7 @@ def declared_by(holder: type) -> dict[str, Mapping[str, Any]]:
 
 
 def flag_of(field: "attrs.Attribute[Any]") -> str:
+    """Return an option's flag, such as `--max-rounds`."""
     return str(field.metadata["click"].get("flag", f"--{normal(field.name)}"))
 
 
@@ -92,7 +94,7 @@ def given_to(holder: type, options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def taking(*holders: type) -> Callable[[F], F]:
-    """Make these classes' options the keywords of a function that takes `**options`."""
+    """Make a decorator that shows these classes' options in the signature, for `**options`."""
 
     def declare(function: F) -> F:
         signature, keyword = inspect.signature(function), inspect.Parameter.KEYWORD_ONLY
