@@ -10,7 +10,7 @@ from warlab.catalogue.resolve import Resolver
 from warlab.engines.reference.game import ReferenceGame
 from warlab.errors import InputError
 from warlab.rulebook.account.advice import plain_remark, warnings_before_play
-from warlab.rulebook.account.status import Cause, StatusKind, named_again, rule_statuses
+from warlab.rulebook.account.status import NoEffectCause, StatusKind, named_again, rule_statuses
 from warlab.rulebook.book import Rulebook
 
 
@@ -30,24 +30,24 @@ def one_line(text):
 @pytest.mark.parametrize(
     ("variant", "rule", "cause", "others"),
     [
-        ("steal=J+steal=Q", "steal=J", Cause.NAMED_AGAIN, ["steal=Q"]),
-        ("replay+last-card-up", "replay", Cause.OVERRIDDEN, ["last-card-up"]),
-        ("take=2:if-war+take=3", "take=2:if-war", Cause.OVERRIDDEN, ["take=3"]),
-        ("take+take=2@1+take=3@2", "take", Cause.OVERRIDDEN, ["take=2@1", "take=3@2"]),
-        ("give:if-card=J+give=2:if-card=faces", "give:if-card=J", Cause.OVERRIDDEN, None),
-        ("timer=1m+timer=2m:if-round-over=0", "timer=1m", Cause.OVERRIDDEN, None),
-        ("last-card-up+one-pass", "last-card-up", Cause.NOT_ASKED, ["one-pass"]),
-        ("underdog+face-down=0", "underdog", Cause.NOT_ASKED, ["face-down=0"]),
-        ("ties=carry+face-down=1", "face-down=1", Cause.NO_WAR, []),
-        ("suits-break-ties+first-to-wars", "first-to-wars", Cause.NO_WAR, []),
-        ("without=7+steal=7", "steal=7", Cause.NO_SUCH_CARD, []),
-        ("deck:ranks=8+slap", "slap", Cause.NO_SUCH_CARD, []),
-        ("wins-battle:if-margin=1", "wins-battle:if-margin=1", Cause.BOTH_CARDS, []),
-        ("wins-battle:if-war", "wins-battle:if-war", Cause.BOTH_CARDS, []),
-        ("forces-war:if-margin=0", "forces-war:if-margin=0", Cause.CHANGES_NOTHING, []),
-        ("first-to-cards=60", "first-to-cards=60", Cause.NO_ANSWER, []),
-        ("one-pass+first-to-cards=53", "first-to-cards=53", Cause.NO_ANSWER, []),
-        ("players=3+first-to-cards=52", "first-to-cards=52", Cause.NO_ANSWER, []),
+        ("steal=J+steal=Q", "steal=J", NoEffectCause.NAMED_AGAIN, ["steal=Q"]),
+        ("replay+last-card-up", "replay", NoEffectCause.OVERRIDDEN, ["last-card-up"]),
+        ("take=2:if-war+take=3", "take=2:if-war", NoEffectCause.OVERRIDDEN, ["take=3"]),
+        ("take+take=2@1+take=3@2", "take", NoEffectCause.OVERRIDDEN, ["take=2@1", "take=3@2"]),
+        ("give:if-card=J+give=2:if-card=faces", "give:if-card=J", NoEffectCause.OVERRIDDEN, None),
+        ("timer=1m+timer=2m:if-round-over=0", "timer=1m", NoEffectCause.OVERRIDDEN, None),
+        ("last-card-up+one-pass", "last-card-up", NoEffectCause.NOT_ASKED, ["one-pass"]),
+        ("underdog+face-down=0", "underdog", NoEffectCause.NOT_ASKED, ["face-down=0"]),
+        ("ties=carry+face-down=1", "face-down=1", NoEffectCause.NO_WAR, []),
+        ("suits-break-ties+first-to-wars", "first-to-wars", NoEffectCause.NO_WAR, []),
+        ("without=7+steal=7", "steal=7", NoEffectCause.NO_SUCH_CARD, []),
+        ("deck:ranks=8+slap", "slap", NoEffectCause.NO_SUCH_CARD, []),
+        ("wins-battle:if-margin=1", "wins-battle:if-margin=1", NoEffectCause.BOTH_CARDS, []),
+        ("wins-battle:if-war", "wins-battle:if-war", NoEffectCause.BOTH_CARDS, []),
+        ("forces-war:if-margin=0", "forces-war:if-margin=0", NoEffectCause.CHANGES_NOTHING, []),
+        ("first-to-cards=60", "first-to-cards=60", NoEffectCause.NO_ANSWER, []),
+        ("one-pass+first-to-cards=53", "first-to-cards=53", NoEffectCause.NO_ANSWER, []),
+        ("players=3+first-to-cards=52", "first-to-cards=52", NoEffectCause.NO_ANSWER, []),
     ],
 )
 def test_a_rule_that_does_not_act_has_its_cause(variant, rule, cause, others):
@@ -81,7 +81,7 @@ def test_a_rule_that_does_not_act_has_its_cause(variant, rule, cause, others):
 )
 def test_conditions_that_cannot_hold_are_known_before_play(variant, conditions):
     status = rule_statuses(rulebook(variant))[-1]
-    assert status.cause is Cause.CONDITIONS
+    assert status.cause is NoEffectCause.CONDITIONS
     assert list(status.conditions) == (conditions or " ".join(status.use.conditions)).split()
 
 

@@ -21,7 +21,11 @@ from warlab.game.measures import END
 from warlab.plumbing.caller import Terminal
 from warlab.plumbing.files import PathLike
 from warlab.plumbing.words import counted
-from warlab.rulebook.account.advice import Seen, warnings_after_play, warnings_before_play
+from warlab.rulebook.account.advice import (
+    ObservedEffects,
+    warnings_after_play,
+    warnings_before_play,
+)
 from warlab.rulebook.book import Rulebook
 from warlab.runs.planning import plan
 from warlab.runs.planning.request import Request
@@ -100,7 +104,7 @@ def _check_variant(variant: Variant, arguments: str | None, settings: Settings) 
     if later.hint and not any(why in later.hint for why in book.outside.reasons.values()):
         yield Check("warning", "speed", f"{later.hint}.")
 
-    for text in [*warnings_before_play(book), *warnings_after_play(book, Seen())]:
+    for text in [*warnings_before_play(book), *warnings_after_play(book, ObservedEffects())]:
         yield Check("warning", "rules answer", text)
     for place in range(len(variant.rules)):
         yield _effect(variant, place, book, settings, played.games)

@@ -16,7 +16,7 @@ from warlab.rulebook.dispatch import HookImpl, short_repr
 
 
 @attrs.frozen(eq=False)
-class Key:
+class PickupKey:
     """One card's answer to `warlab_pickup_key`."""
 
     value: Any
@@ -25,7 +25,7 @@ class Key:
     question: Question
 
 
-def sort_keys(keys: Sequence[Key], impls: Sequence[HookImpl]) -> list[Any] | None:
+def sort_keys(keys: Sequence[PickupKey], impls: Sequence[HookImpl]) -> list[Any] | None:
     """Return the sort keys of a pot, or None if it is to be shuffled.
 
     Refuse the rule at fault if it has keyed only part of the pot, or its keys cannot be compared.
@@ -53,7 +53,7 @@ def sort_keys(keys: Sequence[Key], impls: Sequence[HookImpl]) -> list[Any] | Non
     return values
 
 
-def _partly_keyed(impl: HookImpl, keyed: Key, other: Key) -> InputError:
+def _partly_keyed(impl: HookImpl, keyed: PickupKey, other: PickupKey) -> InputError:
     fix = (
         f"But it answered {impl.asked(keyed.question)} with {short_repr(keyed.value)}. "
         "A rule keys a whole pot or none of it: return a key for every card."

@@ -21,20 +21,20 @@ from warlab.hookspecs import HOOKS
 from warlab.rulebook.conditional_values import ConditionalValues, ValuedStateReader
 from warlab.rulebook.dispatch import HookImpl
 from warlab.rulebook.dispatch.dispatcher import Dispatcher
-from warlab.rulebook.pickup import Key
+from warlab.rulebook.pickup import PickupKey
 from warlab.rulebook.setup import Deck
 
 NO_LIMIT: Final = 2**62
 
 
-class Valued(NamedTuple):
+class ValuedCard(NamedTuple):
     """A card's index, with a value that is settled for now: by its play's score, or a live rule."""
 
     card: int
     value: float
 
 
-class Place(NamedTuple):
+class DeckSlot(NamedTuple):
     """Which object of the referee's decks a `Card` is: in which seat's deck, and at which index."""
 
     seat: int
@@ -43,7 +43,7 @@ class Place(NamedTuple):
     """Its conditional value, if it is not the deck's own object."""
 
 
-Face = int | Valued
+CardRef = int | ValuedCard
 """A card as an engine names it in a question: its index, with or without a settled value."""
 
 
@@ -91,7 +91,7 @@ class Referee:
         self._conditional: ConditionalValues | None = None
         if any(each.gives_conditional_values for each in givers):
             self._conditional = ConditionalValues(dispatcher, decks, self._revalued)
-        self._copies: dict[Place, Card] = {}
+        self._copies: dict[DeckSlot, Card] = {}
         self._plays_are_read = any(
             not a.is_placeholder for a in dispatcher.impls["warlab_takes_battle"]
         )
@@ -128,9 +128,9 @@ class Referee:
             question.strengths = functools.partial(self._strengths, parts)
         return question
 
-    def card(self, face: Face, seat: int, is_laid: bool = True) -> Card:
+    def card(self, face: CardRef, seat: int, is_laid: bool = True) -> Card:
         """Return a seat's card with the value that it has now."""
-        if isinstance(face, Valued):
+        if isinstance(face, ValuedCard):
             return self._with_value(self.decks[seat - 1][face.card], face.value, None)
         card = self.decks[seat - 1][face]
         if not self._values_vary():
@@ -142,18 +142,18 @@ class Referee:
             question.acting = self._conditional.acting(card, seat, is_laid)
         return self._with_value(card, self.dispatcher.ask(HOOKS["warlab_value"], question), None)
 
-    def settled(self, card: int, seat: int) -> Face:
+    def settled(self, card: int, seat: int) -> CardRef:
         """Return a card with its present value attached, so that it is not asked for again."""
-        return Valued(card, self.card(card, seat).value) if self._values_vary() else card
+        return ValuedCard(card, self.card(card, seat).value) if self._values_vary() else card
 
     def _values_vary(self) -> bool:
         return self._values_are_live
 
-    def place_of(self, card: Card) -> Place | None:
+    def place_of(self, card: Card) -> DeckSlot | None:
         """Find a card object in the decks. None if a rule made it, or a live hook valued it."""
         return self._places.get(id(card))
 
-    def card_at(self, place: Place) -> Card:
+    def card_at(self, place: DeckSlot) -> Card:
         """Return the card object that `place_of` found there."""
         return self._copies.get(place) or self.decks[place.seat - 1][place.card]
 
@@ -165,9 +165,9 @@ class Referee:
         return copy
 
     @functools.cached_property
-    def _places(self) -> dict[int, Place]:
+    def _places(self) -> dict[int, DeckSlot]:
         decks = reversed(list(enumerate(self.decks, 1)))
-        return {id(c): Place(seat, n) for seat, deck in decks for n, c in enumerate(deck)}
+        return {id(c): DeckSlot(seat, n) for seat, deck in decks for n, c in enumerate(deck)}
 
     def _cards(self, cards: Any, seat: int, is_laid: bool = True) -> tuple[Card, ...]:
         if self._values_vary():
@@ -184,7 +184,7 @@ class Referee:
         asked = ({"card": face, "seat": seat, "battle": battle} for face, seat in sides)
         return [self.dispatcher.ask(hook, self.question(hook.name, each)) for each in asked]
 
-    def strength(self, face: Face, seat: int) -> float:
+    def strength(self, face: CardRef, seat: int) -> float:
         strength: float = self.ask("warlab_strength", card=face, seat=seat)
         return strength
 
@@ -194,7 +194,7 @@ class Referee:
         values = [card.value for card in question.cards]
         return values.index(max(values)), self.dispatcher.ask(HOOKS["warlab_score"], question)
 
-    def stakes(self, card: Face, laid_by: int, depth: int, fighters: Sequence[int]) -> list[int]:
+    def stakes(self, card: CardRef, laid_by: int, depth: int, fighters: Sequence[int]) -> list[int]:
         """Return how many cards each fighter lays face down in a step of a war."""
         parts = {"card": card, "other_seat": laid_by, "depth": depth}
         return self._for_each_seat(
@@ -241,11 +241,11 @@ class Referee:
         question.shared = {}
         return [ask(seat) for seat in seats]
 
-    def pickup_key(self, **parts: Any) -> Key:
+    def pickup_key(self, **parts: Any) -> PickupKey:
         """Ask for one card's key, noting who gave it so that `sort_keys` can name the rule."""
         question = self.question("warlab_pickup_key", parts)
         key = self.dispatcher.ask(HOOKS["warlab_pickup_key"], question)
-        return Key(key, cast("HookImpl | None", question.answered_by), question)
+        return PickupKey(key, cast("HookImpl | None", question.answered_by), question)
 
     def after_round(self, impl: HookImpl, winner: int | None) -> list[Move | Win | Draw]:
         """Ask one rule what happens after the round, and return its checked actions."""
@@ -277,7 +277,7 @@ class RememberingReferee(Referee):
             return self._answers(name, **parts)
         return super().ask(name, **parts)
 
-    def pickup_key(self, **parts: Any) -> Key:
+    def pickup_key(self, **parts: Any) -> PickupKey:
         return (self._keys if "warlab_pickup_key" in self._remembered else super().pickup_key)(
             **parts
         )

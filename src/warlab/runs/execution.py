@@ -15,7 +15,7 @@ from warlab.catalogue.resolve import Resolver
 from warlab.errors import InputError, WarlabError
 from warlab.plumbing import files
 from warlab.plumbing.caller import Caller
-from warlab.rulebook.account.advice import Seen, warnings_after_play
+from warlab.rulebook.account.advice import ObservedEffects, warnings_after_play
 from warlab.rulebook.book import Rulebook
 from warlab.runs.planning.preparing import prepare
 from warlab.runs.planning.request import Request
@@ -38,7 +38,7 @@ class Finished:
     """Why the run, or its games, could not be saved. Its figures can still be shown."""
     games: GamesInMemory | None
     """Every single game, if the request keeps them."""
-    seen: list[Seen]
+    seen: list[ObservedEffects]
     """What each variant's rules were seen to do."""
 
 

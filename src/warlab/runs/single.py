@@ -14,7 +14,7 @@ from warlab.game import streams
 from warlab.game.hands import COUNTED_HANDS, AnyOrder, Hand, TypedHands, read_deck, read_hands
 from warlab.game.outcomes import DRAW, GameSummary, outcome_name
 from warlab.limits import MAX_GAMES
-from warlab.rulebook.account.advice import Seen, winner_warnings
+from warlab.rulebook.account.advice import ObservedEffects, winner_warnings
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.listening import Listener, listening_to
 from warlab.runs.settings import checked, checked_max_rounds, checked_seed
@@ -124,7 +124,7 @@ class SingleGame:
 
     def _summary(self, game: ReferenceGame, end: int) -> GameSummary:
         state = game.state
-        for text in winner_warnings(self.book, Seen.of(self.book)):
+        for text in winner_warnings(self.book, ObservedEffects.of(self.book)):
             self._warn(text)
         return GameSummary(
             outcome=outcome_name(end),

@@ -15,7 +15,7 @@ from warlab.catalogue.variant import Rules, Variant
 from warlab.errors import InputError, WarlabError
 from warlab.render.rules.sheet import rule_sheet, sheet_page
 from warlab.rulebook.account.advice import plain_remark
-from warlab.rulebook.account.status import Cause, RuleStatus, rule_statuses
+from warlab.rulebook.account.status import NoEffectCause, RuleStatus, rule_statuses
 from warlab.rulebook.book import Rulebook
 from warlab.runs.single import count_seats
 from warlab.web import pages, wording
@@ -24,9 +24,9 @@ from warlab.web.form import Form
 from warlab.web.watching import watch
 from warlab.web.worker import FieldError, PageCaller, Payload, run_tasks
 
-_FIXES: dict[Cause | None, str] = {
-    Cause.NAMED_AGAIN: "The later card can be for one player, or only sometimes.",
-    Cause.OVERRIDDEN: "If it is meant as an exception, move it down.",
+_FIXES: dict[NoEffectCause | None, str] = {
+    NoEffectCause.NAMED_AGAIN: "The later card can be for one player, or only sometimes.",
+    NoEffectCause.OVERRIDDEN: "If it is meant as an exception, move it down.",
 }
 
 
@@ -63,7 +63,9 @@ def _verdicts(form: Form, book: Rulebook) -> Iterator[tuple[int, Payload]]:
     statuses = {played[s.place]: s for s in rule_statuses(book) if s.place is not None}
     # The variant has only the last of the cards that name one use of a rule.
     for place, later in form.replaced_by.items():
-        statuses[place] = RuleStatus(form.uses[place], None, Cause.NAMED_AGAIN, (form.uses[later],))
+        statuses[place] = RuleStatus(
+            form.uses[place], None, NoEffectCause.NAMED_AGAIN, (form.uses[later],)
+        )
     cards = [*zip(played, book.uses, strict=True), *form.uses.items()]
 
     def name(use: RuleUse) -> str:

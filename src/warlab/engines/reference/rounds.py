@@ -22,7 +22,7 @@ from warlab.game.answers import (
     Stand,
 )
 from warlab.game.outcomes import DRAW
-from warlab.rulebook.referee import Face, RoundRules, Valued
+from warlab.rulebook.referee import CardRef, RoundRules, ValuedCard
 
 
 @attrs.define(eq=False)
@@ -32,7 +32,7 @@ class Play:
     seat: Seat
     cards: tuple[int, ...]
     highest: PotCard
-    face: Face
+    face: CardRef
     """What hooks are asked about: the highest card, with the score if there is one."""
 
 
@@ -110,7 +110,9 @@ class Round:
             self._plays[seat] = Play(seat, cards, entries[0], cards[0])
             if scored:
                 place, score = self.referee.score(cards, seat.number)
-                self._plays[seat] = Play(seat, cards, entries[place], Valued(cards[place], score))
+                self._plays[seat] = Play(
+                    seat, cards, entries[place], ValuedCard(cards[place], score)
+                )
                 self.table.emit("scored", seat.number, score)
         return max(stake.cards for stake in stakes.values())
 

@@ -13,26 +13,26 @@ from warlab.catalogue.wording import condition_in_words
 from warlab.errors import listed
 from warlab.game.answers import ScorePile, UnderHand
 from warlab.plumbing.messages import Message
-from warlab.rulebook.account.after_play import Seen as Seen
+from warlab.rulebook.account.after_play import ObservedEffects as ObservedEffects
 from warlab.rulebook.account.after_play import statuses_after_play
-from warlab.rulebook.account.status import Cause, RuleStatus, rule_statuses
+from warlab.rulebook.account.status import NoEffectCause, RuleStatus, rule_statuses
 from warlab.rulebook.book import Rulebook
 
 _WHERE_IT_APPLIES = "where the rule applies"
 # For each cause: its words if it is known before play, and if it was only seen in games.
 _REASONS = {
-    Cause.NAMED_AGAIN: ("it is replaced by {others}", ""),
-    Cause.OVERRIDDEN: ("it is wholly overridden by {others}", "{others} always came first"),
-    Cause.NO_WAR: ("no war is ever fought", ""),
-    Cause.NOT_ASKED: ("with {others}, it never comes up", ""),
-    Cause.NO_SUCH_CARD: ("the deck does not have {cards}", ""),
-    Cause.CONDITIONS: ("{last} can never hold {where}", "{last} never held {where}"),
-    Cause.BOTH_CARDS: (
+    NoEffectCause.NAMED_AGAIN: ("it is replaced by {others}", ""),
+    NoEffectCause.OVERRIDDEN: ("it is wholly overridden by {others}", "{others} always came first"),
+    NoEffectCause.NO_WAR: ("no war is ever fought", ""),
+    NoEffectCause.NOT_ASKED: ("with {others}, it never comes up", ""),
+    NoEffectCause.NO_SUCH_CARD: ("the deck does not have {cards}", ""),
+    NoEffectCause.CONDITIONS: ("{last} can never hold {where}", "{last} never held {where}"),
+    NoEffectCause.BOTH_CARDS: (
         "its conditions only ever hold for both cards at once",
         "its conditions only held for both cards at once",
     ),
-    Cause.CHANGES_NOTHING: ("wherever it applies, the same happens without it", ""),
-    Cause.NO_ANSWER: ("it can never come up with these cards", "it never came up"),
+    NoEffectCause.CHANGES_NOTHING: ("wherever it applies, the same happens without it", ""),
+    NoEffectCause.NO_ANSWER: ("it can never come up with these cards", "it never came up"),
 }
 
 
@@ -41,8 +41,8 @@ def warnings_before_play(book: Rulebook) -> list[str]:
     statuses = [status for status in rule_statuses(book) if not status.acts]
     if book.setup.hands:
         # Most rules do not come up with a few typed cards.
-        statuses = [status for status in statuses if status.cause is not Cause.NO_ANSWER]
-    unused_orders = _unused_orders(book, Seen.of(book)) if book.round_rules else {}
+        statuses = [status for status in statuses if status.cause is not NoEffectCause.NO_ANSWER]
+    unused_orders = _unused_orders(book, ObservedEffects.of(book)) if book.round_rules else {}
     return [
         *_unseen_values(book),
         *(warning(book, status) for status in statuses),
@@ -50,9 +50,9 @@ def warnings_before_play(book: Rulebook) -> list[str]:
     ]
 
 
-def warnings_after_play(book: Rulebook, seen: Seen) -> list[str]:
+def warnings_after_play(book: Rulebook, seen: ObservedEffects) -> list[str]:
     """Return the further warnings that a run's games give, from what its workers have `seen`."""
-    seen |= Seen.of(book)
+    seen |= ObservedEffects.of(book)
     unused_orders = {} if book.round_rules else _unused_orders(book, seen)
     statuses = [s for s in statuses_after_play(book, seen) if s.place not in unused_orders]
     return [
@@ -77,15 +77,15 @@ def warning(book: Rulebook, status: RuleStatus) -> Message:
 
 def _as_typed(book: Rulebook, status: RuleStatus) -> str:
     use, cause = status.use, status.cause
-    if status.observed and cause is Cause.NO_ANSWER:
+    if status.observed and cause is NoEffectCause.NO_ANSWER:
         return f"{use} never answered in these games, so it had no effect."
-    if status.observed and cause is Cause.OVERRIDDEN:
+    if status.observed and cause is NoEffectCause.OVERRIDDEN:
         others = listed(map(str, status.others))
         return f"{use} decided nothing in these games. It may be wholly overridden by {others}."
-    if cause is Cause.NO_ANSWER and is_built_in(use.type.origin):
+    if cause is NoEffectCause.NO_ANSWER and is_built_in(use.type.origin):
         cards = f"{sum(book.setup.sizes):,} cards"
         return f"{use} has no effect: it can never come up with the {cards} that are dealt."
-    if cause is Cause.NO_ANSWER:
+    if cause is NoEffectCause.NO_ANSWER:
         return (
             f"{use} never answers with this deck, so it has no effect. Check its conditions, and "
             "that it returns its answer."
@@ -96,7 +96,7 @@ def _as_typed(book: Rulebook, status: RuleStatus) -> str:
 
 def reason(status: RuleStatus) -> str:
     """Say why a rule does not act, in a clause that has rules and conditions as they are typed."""
-    if status.cause is Cause.NOT_ASKED and status.hook and status.hook.unasked:
+    if status.cause is NoEffectCause.NOT_ASKED and status.hook and status.hook.unasked:
         return _with(status.others) + status.hook.unasked
     values = [(name, status.use.conditions[name]) for name in status.conditions]
     terms = [spell("", (value,), None).removeprefix(":") for value in values]
@@ -114,9 +114,9 @@ def plain_remark(status: RuleStatus, name: Callable[[RuleUse], str]) -> str:
     words = [f"“{condition_in_words(n, status.use.conditions[n])}”" for n in status.conditions]
     effect = "had no effect in these games" if status.observed else "has no effect"
     text = f"This rule {effect}: {_reason(status, name, words)}."
-    if status.cause is Cause.NAMED_AGAIN and _as_one_rule(status):
+    if status.cause is NoEffectCause.NAMED_AGAIN and _as_one_rule(status):
         return f"{text} To have both, put all the cards in one rule."
-    if status.cause is Cause.BOTH_CARDS:
+    if status.cause is NoEffectCause.BOTH_CARDS:
         return f"{text} Say whose card wins: choose a player, or add a condition."
     return text
 
@@ -136,12 +136,12 @@ def _with(others: tuple[RuleUse, ...]) -> str:
 
 
 def _fix(status: RuleStatus) -> str:
-    if status.cause is Cause.NAMED_AGAIN:
+    if status.cause is NoEffectCause.NAMED_AGAIN:
         both = _as_one_rule(status)
         return f"For both, write {both}." if both else "Drop one of them."
-    if status.cause is Cause.OVERRIDDEN:
+    if status.cause is NoEffectCause.OVERRIDDEN:
         return "Drop one, or swap their order."
-    if status.cause is Cause.BOTH_CARDS:
+    if status.cause is NoEffectCause.BOTH_CARDS:
         return "Say whose card wins, with @SEAT or a condition such as if-behind."
     return ""
 
@@ -164,7 +164,7 @@ def _as_one_rule(status: RuleStatus) -> RuleUse | None:
     return RuleUse(last.type, {**last.options, name: cards}, last.seat)
 
 
-def winner_warnings(book: Rulebook, seen: Seen) -> list[str]:
+def winner_warnings(book: Rulebook, seen: ObservedEffects) -> list[str]:
     """Return a warning for each hook that read `game.winner` before there could be one."""
     fixes = {"warlab_winnings": "Name the argument `seat`: the seat that would take the pot."}
     usual = "game.previous_winner has the last round's."
@@ -175,7 +175,7 @@ def winner_warnings(book: Rulebook, seen: Seen) -> list[str]:
     ]
 
 
-def _unused_orders(book: Rulebook, seen: Seen) -> dict[int, str]:
+def _unused_orders(book: Rulebook, seen: ObservedEffects) -> dict[int, str]:
     """Return a warning, by place, for each rule that orders pots which never go under a hand."""
     statuses, warnings = rule_statuses(book), {}
     for key in book.dispatcher.impls["warlab_pickup_key"]:

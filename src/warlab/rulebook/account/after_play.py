@@ -1,17 +1,17 @@
 """Finds the rules that could have acted, but never did in the games of a run.
 
-Each worker keeps a `Seen` record, and these are merged as the run ends.
+Each worker keeps a `ObservedEffects` record, and these are merged as the run ends.
 """
 
 import attrs
 
 from warlab.game.answers import UnderHand
-from warlab.rulebook.account.status import Cause, RuleStatus, hooks_of, rule_statuses
+from warlab.rulebook.account.status import NoEffectCause, RuleStatus, hooks_of, rule_statuses
 from warlab.rulebook.book import Rulebook
 
 
 @attrs.frozen
-class Seen:
+class ObservedEffects:
     """What a variant's rules have been seen to do. Each is known by its place in the variant."""
 
     effective: frozenset[int] = frozenset()
@@ -26,7 +26,7 @@ class Seen:
     """Where the pots of a seat, or of every seat, have been sent."""
 
     @classmethod
-    def of(cls, book: Rulebook) -> "Seen":
+    def of(cls, book: Rulebook) -> "ObservedEffects":
         """Collect what the rules of a rulebook have done so far in this process."""
         live = [(impl.place, impl.live_rule) for impl in book.impls if impl.live_rule]
         decided = [impl.place for impl in book.impls if impl.decided]
@@ -47,9 +47,9 @@ class Seen:
             frozenset(book.dispatcher.pots_sent),
         )
 
-    def __or__(self, other: "Seen") -> "Seen":
+    def __or__(self, other: "ObservedEffects") -> "ObservedEffects":
         pairs = zip(*(attrs.astuple(seen, recurse=False) for seen in (self, other)), strict=True)
-        return Seen(*(own | more for own, more in pairs))
+        return ObservedEffects(*(own | more for own, more in pairs))
 
     def pots_of(self, seat: int | None) -> set[type]:
         """Where the pots of a seat have been sent, or with None those of any seat."""
@@ -59,7 +59,7 @@ class Seen:
         return bool(self.pots_of(seat)) and UnderHand not in self.pots_of(seat)
 
 
-def statuses_after_play(book: Rulebook, seen: Seen) -> list[RuleStatus]:
+def statuses_after_play(book: Rulebook, seen: ObservedEffects) -> list[RuleStatus]:
     """Return the statuses of the rules that seemed able to act before play, and yet never did."""
     return [
         attrs.evolve(_why_idle_in_play(book, status, status.place, seen), observed=True)
@@ -71,16 +71,18 @@ def statuses_after_play(book: Rulebook, seen: Seen) -> list[RuleStatus]:
     ]
 
 
-def _why_idle_in_play(book: Rulebook, status: RuleStatus, place: int, seen: Seen) -> RuleStatus:
+def _why_idle_in_play(
+    book: Rulebook, status: RuleStatus, place: int, seen: ObservedEffects
+) -> RuleStatus:
     idle = attrs.evolve(status, others=())
     if place in seen.cancelled:
-        return attrs.evolve(idle, cause=Cause.BOTH_CARDS)
+        return attrs.evolve(idle, cause=NoEffectCause.BOTH_CARDS)
     # A condition is tested only where those before it hold.
     names = tuple(status.use.conditions)
     for count, name in enumerate(names, 1):
         if (place, name, False) in seen.conditions and (place, name, True) not in seen.conditions:
-            return attrs.evolve(idle, cause=Cause.CONDITIONS, conditions=names[:count])
+            return attrs.evolve(idle, cause=NoEffectCause.CONDITIONS, conditions=names[:count])
     effective = [book.uses[each] for each in seen.effective]
     if others := tuple(use for use in status.others if use in effective):
-        return attrs.evolve(status, cause=Cause.OVERRIDDEN, others=others)
-    return attrs.evolve(idle, cause=Cause.NO_ANSWER)
+        return attrs.evolve(status, cause=NoEffectCause.OVERRIDDEN, others=others)
+    return attrs.evolve(idle, cause=NoEffectCause.NO_ANSWER)

@@ -25,7 +25,7 @@ from warlab.rulebook.dispatch import HookImpl
 
 
 class StatusKind(enum.Enum):
-    """A rule's status in a word or two. If it does not act, `Cause` says why."""
+    """A rule's status in a word or two. If it does not act, `NoEffectCause` says why."""
 
     PLAYS = "plays"
     PARTLY_REPLACED = "partly replaced"
@@ -34,7 +34,7 @@ class StatusKind(enum.Enum):
     CANNOT_ACT = "cannot act"
 
 
-class Cause(enum.Enum):
+class NoEffectCause(enum.Enum):
     """Why a rule does not act. Where several hold, the first listed is given."""
 
     NAMED_AGAIN = "named again"
@@ -64,7 +64,7 @@ class RuleStatus:
     use: RuleUse
     place: int | None
     """Its index among the variant's rules. None for a use that a later one was merged with."""
-    cause: Cause | None = None
+    cause: NoEffectCause | None = None
     """None if it acts."""
     others: tuple[RuleUse, ...] = ()
     """The rules that replace it, wholly or partly, or that keep it from being asked."""
@@ -85,7 +85,7 @@ class RuleStatus:
     def verdict(self) -> StatusKind:
         if self.cause is None:
             return StatusKind.PARTLY_REPLACED if self.others else StatusKind.PLAYS
-        is_replaced = self.cause in (Cause.NAMED_AGAIN, Cause.OVERRIDDEN)
+        is_replaced = self.cause in (NoEffectCause.NAMED_AGAIN, NoEffectCause.OVERRIDDEN)
         return StatusKind.REPLACED if is_replaced else StatusKind.CANNOT_ACT
 
     @property
@@ -99,7 +99,7 @@ def named_again(uses: Sequence[RuleUse]) -> list[RuleStatus]:
     It runs no rule's code.
     """
     return [
-        RuleStatus(earlier, None, Cause.NAMED_AGAIN, (use,))
+        RuleStatus(earlier, None, NoEffectCause.NAMED_AGAIN, (use,))
         for use in uses
         for earlier in use.replaces
         if any(use.options[name] != text for name, text in earlier.own_options.items())
@@ -162,7 +162,7 @@ class _StatusFinder:
         # A later use that never answers still has an effect: it keeps the earlier one from acting.
         for place in range(len(statuses)):
             for later in later_uses(self._book, place) if statuses[place].acts else ():
-                if statuses[later].cause is Cause.NO_ANSWER:
+                if statuses[later].cause is NoEffectCause.NO_ANSWER:
                     statuses[later] = RuleStatus(statuses[later].use, later)
         idle = [status.use for status in statuses if not status.acts]
         return [
@@ -176,7 +176,7 @@ class _StatusFinder:
         """Return a rule's status, by combining those of its hooks."""
         book, later = self._book, later_uses(self._book, place)
         if self._always_give_way(place, later):
-            return self._status(place, Cause.OVERRIDDEN, later)
+            return self._status(place, NoEffectCause.OVERRIDDEN, later)
         of_hooks = [self._of_hook(impl) for impl in hooks_of(book, place)]
         causes = [each for each in of_hooks if each.cause]
         # The hooks of a built-in rule are parts of one action, so it needs them all to hold.
@@ -184,7 +184,10 @@ class _StatusFinder:
         if never_holds and is_built_in(book.uses[place].type.origin):
             return never_holds
         if len(causes) == len(of_hooks):
-            return min(causes, key=lambda each: list(Cause).index(each.cause or Cause.NO_ANSWER))
+            return min(
+                causes,
+                key=lambda each: list(NoEffectCause).index(each.cause or NoEffectCause.NO_ANSWER),
+            )
         replacing = [each for each in of_hooks if each.verdict is not StatusKind.CANNOT_ACT]
         others = [*(book.uses[each] for each in later), *(u for s in replacing for u in s.others)]
         return RuleStatus(
@@ -211,41 +214,42 @@ class _StatusFinder:
         """Return the status that a rule would have if this were its only hook."""
         book, hook = self._book, impl.hook
 
-        def status(cause: Cause | None, others: Iterable[int] = ()) -> RuleStatus:
+        def status(cause: NoEffectCause | None, others: Iterable[int] = ()) -> RuleStatus:
             return attrs.evolve(self._status(impl.place, cause, others), hook=hook)
 
         if hook.stage is Stage.DECK and not self._whole_deck:
             only_deck = all(each.hook.stage is Stage.DECK for each in hooks_of(book, impl.place))
-            return status(None if only_deck else Cause.NO_ANSWER)
+            return status(None if only_deck else NoEffectCause.NO_ANSWER)
         if not is_asked(book, hook):
             senders = () if hook.only_with else book.dispatcher.impls["warlab_winnings"]
             return status(
-                Cause.NOT_ASKED,
+                NoEffectCause.NOT_ASKED,
                 [a.place for a in senders if a.decided] or [a.place for a in senders[:1]],
             )
         if not self._has_wars and self._needs_a_war(impl):
-            return status(Cause.NO_WAR)
+            return status(NoEffectCause.NO_WAR)
         found = self._surveys[hook]
         ahead = [a.place for a in found.overruled_by.get(impl, ()) if a in found.deciders]
         if impl not in (*found.deciders, *found.wrappers) and ahead:
-            return status(Cause.OVERRIDDEN, ahead)
+            return status(NoEffectCause.OVERRIDDEN, ahead)
         if cards := self._missing_cards(impl):
-            return attrs.evolve(status(Cause.NO_SUCH_CARD), cards=cards)
+            return attrs.evolve(status(NoEffectCause.NO_SUCH_CARD), cards=cards)
         if impl.condition_check and (names := possibility.impossible_conditions(book, impl)):
-            return attrs.evolve(status(Cause.CONDITIONS), conditions=names)
+            return attrs.evolve(status(NoEffectCause.CONDITIONS), conditions=names)
         if impl.wraps:
             may_change = impl.decided or is_unknown(book, impl) or book.is_asked_in_play(hook)
-            return status(None if may_change else Cause.CHANGES_NOTHING)
+            return status(None if may_change else NoEffectCause.CHANGES_NOTHING)
         if impl.cancelled if impl not in found.deciders else self._picks_no_winner(impl):
-            return status(Cause.BOTH_CARDS)
+            return status(NoEffectCause.BOTH_CARDS)
         if self._whole_deck and impl in found.redundant:
-            return status(Cause.CHANGES_NOTHING)
+            return status(NoEffectCause.CHANGES_NOTHING)
         if impl not in found.deciders and hook.name == "warlab_claims_pot" and impl.has_answered:
             return status(
-                Cause.NOT_ASKED, [a.place for a in book.dispatcher.impls["warlab_face_down"]]
+                NoEffectCause.NOT_ASKED,
+                [a.place for a in book.dispatcher.impls["warlab_face_down"]],
             )
         if impl not in found.deciders or not possibility.can_answer(book, impl):
-            return status(Cause.NO_ANSWER)
+            return status(NoEffectCause.NO_ANSWER)
         return status(None, ahead)
 
     def _missing_cards(self, impl: HookImpl) -> CardSet | None:
@@ -280,7 +284,7 @@ class _StatusFinder:
             return isinstance(limit, Limit) and limit == Limit(wars_won=limit.wars_won)
         return impl.hook.first_depth > 0 or impl.hook.name == "warlab_claims_pot"
 
-    def _status(self, place: int, cause: Cause | None, others: Iterable[int]) -> RuleStatus:
+    def _status(self, place: int, cause: NoEffectCause | None, others: Iterable[int]) -> RuleStatus:
         uses = self._book.uses
         return RuleStatus(uses[place], place, cause, tuple(uses[n] for n in sorted({*others})))
 

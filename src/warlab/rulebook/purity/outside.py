@@ -39,7 +39,7 @@ class OutsideStateError(Exception):
     """A remembered hook has turned out to use state outside the game, so play must start again."""
 
 
-class Findings(NamedTuple):
+class OutsideFindings(NamedTuple):
     """What is known of a variant's outside state, as plain data to send between processes."""
 
     reasons: Mapping[int, str]
@@ -107,11 +107,13 @@ class OutsideState:
         return next(whys, None)
 
     @property
-    def findings(self) -> Findings:
+    def findings(self) -> OutsideFindings:
         index = self.sharing.groups.index
-        return Findings({index(group): why for group, why in self._reasons.items()}, self.changes)
+        return OutsideFindings(
+            {index(group): why for group, why in self._reasons.items()}, self.changes
+        )
 
-    def adopt(self, findings: Findings) -> None:
+    def adopt(self, findings: OutsideFindings) -> None:
         """Take in what another process has found out about the same variant."""
         self._reasons |= {self.sharing.groups[n]: why for n, why in findings.reasons.items()}
         self.changes |= findings.changes

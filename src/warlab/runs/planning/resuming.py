@@ -27,7 +27,7 @@ from warlab.plumbing.options import declared_by
 from warlab.plumbing.words import counted, normal, shell_word
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
-from warlab.rulebook.purity.outside import Findings
+from warlab.rulebook.purity.outside import OutsideFindings
 from warlab.runs.planning.plan import added_names
 from warlab.runs.planning.request import Request
 from warlab.runs.record import RuleRecord, Run, VariantRecord
@@ -94,7 +94,7 @@ def _rebuild_books(
     ]
     books = [Rulebook(uses, run.settings.cards) for uses in rules]
     for variant, book in zip(run.variants, books, strict=True):
-        book.outside.adopt(Findings({}, variant.changes_state))
+        book.outside.adopt(OutsideFindings({}, variant.changes_state))
         if not _has_saved_rules(book, variant):
             raise InputError(
                 f"The rules of {variant.name} have changed since {path} was saved, so the games "

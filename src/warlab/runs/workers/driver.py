@@ -14,7 +14,7 @@ from typing import NamedTuple
 from warlab.errors import WarlabError
 from warlab.plumbing import files
 from warlab.plumbing.caller import Caller
-from warlab.rulebook.account.advice import Seen
+from warlab.rulebook.account.advice import ObservedEffects
 from warlab.runs import target
 from warlab.runs.progress import Progress
 from warlab.runs.record import Run
@@ -49,7 +49,7 @@ class Driver:
         self.run, self.worker, self.caller = run, worker, caller
         self.progress = Progress(caller)
         self.checkpoint, self.rows = checkpoint, rows
-        self.seen = [Seen() for _ in run.variants]
+        self.seen = [ObservedEffects() for _ in run.variants]
         self._next_save = time.monotonic() + CHECKPOINT_SECONDS / 2
         self._save_failed = False
 

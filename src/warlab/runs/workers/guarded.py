@@ -16,7 +16,7 @@ from warlab.engines.reference.engine import ReferenceEngine
 from warlab.errors import InputError
 from warlab.limits import TREE_BYTES
 from warlab.rulebook.book import Rulebook
-from warlab.rulebook.purity.outside import Findings, OutsideStateError
+from warlab.rulebook.purity.outside import OutsideFindings, OutsideStateError
 from warlab.runs.record import hand_flags, play_command, seeded_game
 from warlab.runs.settings import Settings
 from warlab.runs.workers.trials import Trials
@@ -33,7 +33,7 @@ class VariantJob:
     arguments: str | None
     fingerprint: str
     is_all_tables: bool
-    findings: Findings
+    findings: OutsideFindings
     """What is known of the state that its hooks use outside the game."""
 
 
@@ -43,7 +43,7 @@ class StartAgainError(Exception):
     Answers from that hook's table or tree may have been wrong. `name` is the variant's.
     """
 
-    def __init__(self, name: str, reason: str, findings: Findings) -> None:
+    def __init__(self, name: str, reason: str, findings: OutsideFindings) -> None:
         super().__init__(name, reason, findings)
         self.name, self.reason, self.findings = name, reason, findings
 

@@ -20,7 +20,7 @@ from warlab.errors import WarlabError
 from warlab.game.measures import ROWS, Rows
 from warlab.game.streams import STREAM_VERSION
 from warlab.limits import RUN_TREE_BYTES, TREE_BYTES
-from warlab.rulebook.account.advice import Seen
+from warlab.rulebook.account.advice import ObservedEffects
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.fingerprint import fingerprint
 from warlab.runs.contrasting import SweepGames
@@ -52,7 +52,7 @@ class Chunk:
     """The results of one range of games, with a tally for each variant."""
 
     tallies: list[Tally]
-    seen: list[Seen]
+    seen: list[ObservedEffects]
     """What each variant's rules have been seen to do, for the warnings after play."""
     hints: list[str]
     """What in a rule made the chunk slow, and the quicker way to write it."""
@@ -139,7 +139,7 @@ class Worker:
                 kept.games.append(games)
                 kept.hands.append(self._labels(place, deals) if self.job.settings.csv_deals else [])
         tallies[0].contrasts = sweep.contrasts()
-        seen, seconds = [*map(Seen.of, self.books)], time.perf_counter() - began
+        seen, seconds = [*map(ObservedEffects.of, self.books)], time.perf_counter() - began
         return Chunk(tallies, seen, hints, kept, seconds, starting_up)
 
     def _hands_of(self, place: int, game: int) -> list[str]:

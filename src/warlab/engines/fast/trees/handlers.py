@@ -29,9 +29,9 @@ from warlab.hookspecs import HOOKS
 from warlab.limits import MAX_CARDS
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.dispatch import HookImpl
-from warlab.rulebook.pickup import Key, sort_keys
+from warlab.rulebook.pickup import PickupKey, sort_keys
 from warlab.rulebook.questions import FLAGS, SEATS
-from warlab.rulebook.referee import NO_LIMIT, Face, Referee, Valued
+from warlab.rulebook.referee import NO_LIMIT, CardRef, Referee, ValuedCard
 
 # Value numbers below this are reused in turn. A round needs at most two for each card.
 _TEMPORARY: Final = 1 << 13
@@ -151,10 +151,10 @@ class QuestionHandlers:
                 found.numbers.append((part, word, part in read, values))
         return found
 
-    def _face(self, card: int, word: int) -> Face:
+    def _face(self, card: int, word: int) -> CardRef:
         """Return a card as the referee takes it, with any value that the face in `word` names."""
         value = self._memory.read_bits(word, _VALUE_BITS) if self._faces_have_values else 0
-        return Valued(card, self._values[value]) if value else card
+        return ValuedCard(card, self._values[value]) if value else card
 
     def _open_cards(self, hook: Hook) -> Sequence[int]:
         """Return the cards that a seat may choose among. The seat is the kernel's next argument."""
@@ -234,7 +234,7 @@ class QuestionHandlers:
         """Answer which of two values, or of two pickup keys, is the higher."""
         words = self._memory.arguments, self._memory.arguments + 1
         pair: Any = [self._values[self._memory.read(word)] for word in words]
-        if isinstance(pair[0], Key):
+        if isinstance(pair[0], PickupKey):
             pair = sort_keys(pair, self._book.dispatcher.impls["warlab_pickup_key"])
         first, second = pair
         return FIRST if first > second else SECOND if first < second else TIE

@@ -15,7 +15,7 @@ from warlab.engines.fast.trees.recorder import CardRecorder
 from warlab.game.cards import Card
 from warlab.rulebook.book import Rulebook
 from warlab.rulebook.purity.scratch import Freezer, Frozen, marked_cards, whereabouts
-from warlab.rulebook.referee import Place, Referee
+from warlab.rulebook.referee import DeckSlot, Referee
 
 # The number of a scratch whose dictionary Python keeps for the rest of the game. Lower numbers are
 # for contents that hold one copy of a card which the deck has twice (see `marked_cards`). Where any
@@ -130,7 +130,7 @@ class ScratchStore:
             self._contents[rule][number] = frozen
         return number
 
-    def _place_of(self, card: Card) -> Place | None:
+    def _place_of(self, card: Card) -> DeckSlot | None:
         if place := self._referee.place_of(card):
             self._recorder.read_identity(card)
         return place
@@ -138,4 +138,4 @@ class ScratchStore:
     def _card_at(self, *place: Any) -> Card:
         if self._recorder.active:
             self._recorder.card_came_from_scratch()
-        return self._referee.card_at(Place(*place))
+        return self._referee.card_at(DeckSlot(*place))
