@@ -274,6 +274,7 @@ def test_any_other_removal_keeps_its_meaning(variant, cli):
         ("if-card=red:unless-card=hearts", "3h / 9h", False),
         ("if-margin-over=5", "3 / 9", True),
         ("if-margin-over=6", "3 / 9", False),
+        ("if-margin-over=5.5", "3 / 9", True),
         ("if-margin-under=7", "3 / 9", True),
         ("if-margin-under=6", "3 / 9", False),
         ("if-sum-over=11", "3 / 9", True),

@@ -136,6 +136,11 @@ def _several(expected: str, read: Callable[[str], int]) -> ValueKind:
     )
 
 
+def _read_number(text: str) -> float:
+    """Read a whole number or a decimal, since a score may be a fraction."""
+    return float(text) if re.fullmatch(r"-?\d{0,9}\.\d{1,4}", text) else whole_number(text)
+
+
 def _read_step(text: str) -> int:
     return int(_FLAGS[normal(text)]) if normal(text) in _FLAGS else _at_least(0, text)
 
@@ -192,7 +197,6 @@ def _sum(context: Context) -> float:
 
 def _bounds(
     subject: str,
-    kind: ValueKind,
     label: str,
     words: str,
     example: str,
@@ -204,7 +208,7 @@ def _bounds(
         return Condition(
             name=f"if-{subject}-{side}",
             about=About.PAIR,
-            kind=kind,
+            kind=ValueKind("a number", _read_number),
             label=label.format(than),
             help=f"the values of {label.format(than)} this",
             example=example,
@@ -272,7 +276,6 @@ _IN_ORDER = (
     ),
     *_bounds(
         "margin",
-        _count(0),
         "the two cards differ by {}",
         "plays a card that is {} away from another seat's",
         "5",
@@ -292,7 +295,6 @@ _IN_ORDER = (
     ),
     *_bounds(
         "sum",
-        ValueKind("a whole number", whole_number),
         "the two cards add up to {}",
         "plays a card that makes {} with another seat's",
         "20",

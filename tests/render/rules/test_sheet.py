@@ -345,3 +345,9 @@ def test_a_target_that_another_rule_replaces_is_neither_stated_nor_shown(sheet, 
     shown = cli("play face-up=2:target=15+low-wins --hand", "7 8 / 2 3").out
     assert "2 + 3 = 5" in shown
     assert "away" not in shown
+
+
+def test_low_wins_for_one_seat_does_not_promise_that_its_low_cards_win(sheet):
+    text = sheet("low-wins@1")["A round"]
+    assert "Seat 1 counts its own cards as below zero" in text
+    assert "lower card wins" not in text
