@@ -64,10 +64,11 @@ def test_the_json_has_the_promised_keys(cli):
 
 def test_the_public_names_are_these():
     names = """
-        ACE JACK JOKER KING POT QUEEN SHUFFLED WAR Card CardSet Comparison Deal Draw Duration
-        Findings Game GameResult InputError Interrupted Laid Lay Limit Lose Move Rank Redeal
-        RuleError RuleWarning ScorePile Stand Suggestion Suit UnderHand VariantResult WarlabError
-        Win WonPile __version__ compare find highest hookimpl load lowest option play rule
+        ACE JACK JOKER KING POT QUEEN SHUFFLED WAR Borrow Card CardSet Comparison Deal DealResults
+        Draw Duration Findings Game GameResult InputError Interrupted Laid Lay Limit Lose Move Rank
+        Redeal RuleError RuleWarning ScorePile Stand Suggestion Suit UnderHand VariantResult
+        WarlabError Win WonPile __version__ compare find highest hookimpl load lowest option play
+        rule unconditional
     """
     assert warlab.__all__ == names.split()
     assert all(hasattr(warlab, name) for name in warlab.__all__)
@@ -178,10 +179,12 @@ def test_bad_input_gets_one_message_and_exit_2(cli, line, words):
     assert not list(Path().iterdir())
 
 
-def test_the_fast_engine_refuses_a_rule_that_prints(cli):
-    plugin("r.py", "face_down(game)", "print('asked')")
-    cli("compare r.py --engine fast").refused("r uses `print` (r.py, line 5)")
-    assert "Engine: reference, because r uses `print`" in cli("show r.py").out
+def test_the_fast_engine_plays_a_rule_that_prints(cli):
+    plugin("r.py", "face_down(game)", "print('asked')\nreturn 1")
+    ran = cli("compare r.py --engine fast --games 5 --seed 1 --jobs 1 --format json")
+    assert ran.json["variants"][0]["engine"] == "fast"
+    assert "asked" in ran.err
+    assert "called every time, which is slower: r uses `print`" in cli("show r.py").out
 
 
 @pytest.mark.parametrize("line", ["--help", "compare --help", "list", "show peace", "play classic"])

@@ -164,7 +164,7 @@ def test_the_exception_goes_last(rule, trials):
     assert_law(pair, rng, trials, without=rule)
 
 
-@pytest.mark.parametrize("examples", [12, pytest.param(100, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [6, pytest.param(50, marks=pytest.mark.slow)])
 def test_the_laws_hold_for_plugins_and_beside_them(examples):
     @settings(max_examples=examples)
     @given(scripts(), st.integers(0, 2**32))

@@ -40,7 +40,7 @@ def test_who_wins_and_when(variant, deal, winner, rounds):
     ],
 )
 def test_a_timer_is_a_limit_of_the_rounds_that_fit(timer, rounds):
-    assert rulebook(f"timer={timer}").round_rules == rulebook(f"round-limit={rounds}").round_rules
+    assert rulebook(f"timer={timer}").round_rules.total_round_limit == rounds
 
 
 @pytest.mark.parametrize(

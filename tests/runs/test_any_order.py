@@ -6,6 +6,7 @@ import shutil
 from collections import Counter, deque
 from fractions import Fraction
 
+import attrs
 import pytest
 
 import warlab
@@ -129,5 +130,11 @@ def test_a_stored_sweep_of_hands_in_any_order_goes_on_as_an_unbroken_run():
         "face-down=0,1+ace-low=no,yes", hands=["A 5 2", "K 5 3"], any_order=True, seed=0, **shown
     )
     resumed = warlab.compare(resume="r.json", **shown)
-    assert (resumed.variants, resumed.effects) == (whole.variants, whole.effects)
+    for old, new in zip(resumed.variants[1:], whole.variants[1:], strict=True):
+        # Format 2 did not pair the decided games, so that one interval is an unpaired one.
+        decided = new.vs_baseline.decided_wins
+        assert old.vs_baseline.decided_wins.diff == decided.diff
+        paired = attrs.evolve(old.vs_baseline, decided_wins=decided)
+        assert attrs.evolve(old, vs_baseline=paired) == new
+    assert (resumed.variants[0], resumed.effects) == (whole.variants[0], whole.effects)
     assert whole.effects.games == 50
