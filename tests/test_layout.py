@@ -18,8 +18,12 @@ LAYERS = """
     render
     authoring one_game comparison api testing web cli __init__ __main__
 """
-# A card's value, a discard pile, the option of names, and the game that a search starts from.
-SAME_WORDS = {"engines": {"value", "discard"}, "search": {"players", "classic"}, "web": {"players"}}
+# Ordinary words that are also the names of rules.
+SAME_WORDS = {
+    "engines": {"value", "discard"},  # A card's value, and a discard pile.
+    "search": {"players", "classic"},  # The option of names, and the game to start from.
+    "web": {"players", "deck"},  # That option, and a thing to count in a search for a rule.
+}
 
 
 def imports(path):
