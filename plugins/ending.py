@@ -55,7 +55,8 @@ class FirstToCards:
     cards: int = option(minimum=1, setting=True, help="how many cards", worth_trying=[35, 40, 45])
 
     def describe(self) -> str:
-        return f"The first seat to have {counted(self.cards, 'card')} wins the game."
+        # Not "the first seat to": with a condition, the first may be passed over.
+        return f"A seat that ends a round with {counted(self.cards, 'card')} or more wins the game."
 
     # Last, so that it counts the cards that other rules move.
     @hookimpl(trylast=True)

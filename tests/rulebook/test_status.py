@@ -65,6 +65,7 @@ def test_a_rule_that_does_not_act_has_its_cause(variant, rule, cause, others):
         ("take:if-round-over=5:if-round-under=10:if-round-every=5", None),
         ("take:if-streak=9:if-round-under=9", "if-streak if-round-under"),
         ("round-limit=50+take:if-round-over=50", "if-round-over"),
+        ("take:unless-streak=1", "unless-streak"),
         ("take:if-chance=0", "if-chance"),
         ("take:if-card=JK", "if-card"),
         ("take:if-card=2:if-sum=20", "if-card if-sum"),
@@ -102,6 +103,8 @@ def test_conditions_that_cannot_hold_are_known_before_play(variant, conditions):
         "take:if-chance=50%+take=2:if-chance=60%",
         "steal=J+steal=Q:if-behind",
         "wins-battle:if-behind",
+        "take:unless-streak=2",
+        "face-down=1:unless-streak=1",
         "first-to-cards=40+first-to-cards=60:if-round-under=99",
         "low-wins:if-ahead+low-wins:unless-behind",
         "fraction-war+take:if-margin-over=0:if-margin-under=1",
@@ -151,7 +154,7 @@ def test_a_report_does_not_state_a_rule_that_cannot_act(cli):
     run = "compare classic first-to-cards=60 --games 2 --jobs 1 --engine reference --format html"
     page = cli(run).out
     assert "It has no effect here" in page
-    assert "60 cards wins" not in page
+    assert "60 cards or more wins" not in page
 
 
 def test_a_remark_for_the_lab_has_no_typed_terms():

@@ -155,6 +155,7 @@ class _ImaginedContext:
     game: Game
     _cards: Sequence[Card]
     seat: int
+    _took_the_pot: bool = False
     _draws: Iterator[int] = attrs.Factory(itertools.count)
 
     def _choose(self, name: Hashable, values: Sequence[T]) -> T:
@@ -174,9 +175,9 @@ class _ImaginedContext:
 
     @property
     def streak(self) -> int:
-        rounds = self._imagined.rounds
+        fewest, most = int(self._took_the_pot), self._imagined.rounds
         return self._choose(
-            ("streak", self.seat), [n for n in self._imagined.numbers if n <= rounds]
+            ("streak", self.seat), [n for n in self._imagined.numbers if fewest <= n <= most]
         )
 
     def draws_under(self, chance: float) -> bool:
@@ -191,13 +192,15 @@ class _ImaginedContext:
 
 def impossible_conditions(book: Rulebook, impl: HookImpl) -> tuple[str, ...]:
     """Return the fewest of a rule's conditions that can never all hold in this hook, if any."""
-    conditions = book.rules[impl.place].conditions
-    for group in _related(book, conditions):
-        if _can_hold(book, impl.hook, group):
+    rule = book.rules[impl.place]
+    is_about_winner = impl.hook.own_seat == "winner" and not rule.whole_table
+    can_hold = functools.partial(_can_hold, book, impl.hook, took_the_pot=is_about_winner)
+    for group in _related(book, rule.conditions):
+        if can_hold(group):
             continue
         smaller = (names for size in (1, 2) for names in itertools.combinations(group, size))
         for names in smaller:
-            if not _can_hold(book, impl.hook, {name: group[name] for name in names}):
+            if not can_hold({name: group[name] for name in names}):
                 return names
         return tuple(group)
     return ()
@@ -266,6 +269,7 @@ def _can_hold(
     holding: Conditions,
     failing: Conditions | None = None,
     failing_seat: int = 1,
+    took_the_pot: bool = False,
 ) -> bool:
     """Whether conditions can all hold for seat 1, while not all of the `failing` ones do."""
     true, false = (
@@ -281,7 +285,7 @@ def _can_hold(
     game = imagined.view()
 
     def is_so() -> bool:
-        one = _ImaginedContext(imagined, game, cards, 1)
+        one = _ImaginedContext(imagined, game, cards, 1, took_the_pot)
         # The two seats of a battle share their draws, and two rules for one seat do not.
         other = one if failing_seat == 1 else _ImaginedContext(imagined, game, cards, failing_seat)
         if not one.meets(true) or (false and other.meets(false)):
