@@ -106,6 +106,7 @@ class CatchUp:
     topic=TOPIC,
     source=f"Slap War ({sources.WIKIPEDIA})",
     try_for="everyone",
+    whole_table=True,
     words=["snap", "grab", "fastest"],
 )
 class Slap:

@@ -71,6 +71,11 @@ class TestEveryRule:
         resolver = Resolver()
         assert resolver.one("again.yaml").rules == resolver.one(term).rules
 
+    def test_is_offered_for_one_seat_only_if_it_can_be_played_so(self, rule, term):
+        # A score pile is for each seat by itself, but every seat must have one.
+        if rule.takes_seat and rule.name != "one-pass":
+            assert rulebook(f"{term}@1").uses[0].seat == 1
+
     def test_can_be_removed(self, rule, term):
         assert Resolver().one(f"{term}+{rule.name}=no").rules == ()
 
