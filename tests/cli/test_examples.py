@@ -65,5 +65,7 @@ def test_a_whole_command(cli, line, monkeypatch):
             plugin(word, "face_down()", "return 1")
         elif word.endswith(".yaml"):
             write(word, "rules: [jokers]")
+        elif word == "deals.txt":
+            write(word, "A K / 2 3")
     ran = cli("", *words)
     assert ran.code == 0, ran.err

@@ -304,9 +304,7 @@ def test_a_condition_that_always_or_never_holds_changes_nothing(variant, term, s
         playable([variant, f"{rule}:if-round-{x}=0{at}{seat}"]) for x in ("over", "under")
     )
     assert_same_games(never, playable(variant), seed)
-    # A live value is not that of the cards which other rules read from the game.
-    if not rule.startswith(("value", "ace-low")):
-        assert_same_games(always, playable([variant, term]), seed)
+    assert_same_games(always, playable([variant, term]), seed)
 
 
 SEATED_HOOKS = [

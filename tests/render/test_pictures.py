@@ -75,7 +75,7 @@ def test_the_picture_of_wins_accounts_for_every_game(drawn):
 @pytest.mark.parametrize("last", [1, 9, 20])
 @pytest.mark.slow
 def test_legends_name_every_curve_and_cover_nothing(drawn, last):
-    _, panels = drawn(f"last-card-up+ace-low+face-down=0..{last}+jokers+pickup=shuffled+underdog")
+    _, panels = drawn(f"last-card-up+ace-low+face-down=0..{last}+jokers+pickup=shuffled+steal=J")
     for title in ("How long a game lasts", "Games still running"):
         axes = panels[title]
         assert len(set(named(axes))) == len(axes.lines)

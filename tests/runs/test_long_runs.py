@@ -144,7 +144,7 @@ def test_a_long_wait_is_explained():
     for variant, words in (
         ("r.py", "slow because r uses `time`"),
         ("whole.py", "slow because whole (whole.py, line 5) reads game.hand."),
-        ("replay+deck:ranks=1", "reaching the cutoff"),
+        ("replay+deck:ranks=1", "still going after 20,000 rounds"),
     ):
         with running(f"compare {variant} --games 1e7 --max-rounds 20000") as process:
             assert words in next(line for line in process.stderr if "This will take about" in line)
