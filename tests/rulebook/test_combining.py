@@ -225,10 +225,22 @@ def test_a_timer_runs_on_through_a_new_deal():
 
 
 @pytest.mark.parametrize(
-    "term", ["round-limit=9:if-card=A", "timer=1m:if-war", "first-to-wars:unless-same=suit"]
+    "term",
+    [
+        "round-limit=9:if-card=A",
+        "timer=1m:if-war",
+        "timer=1m:unless-war=no",
+        "first-to-wars:unless-same=suit",
+    ],
 )
 def test_a_limit_cannot_go_by_the_cards_on_the_table(term, cli):
     cli("show", term).refused("as a round starts", "condition on the cards held")
+
+
+@pytest.mark.parametrize("condition", ["if-war=no", "unless-war"])
+def test_there_is_no_war_when_a_limit_is_checked(condition):
+    games = assert_engines_agree(rulebook(f"round-limit=20:{condition}"), games=40)
+    assert (games == assert_engines_agree(rulebook("round-limit=20"), games=40)).all()
 
 
 @pytest.mark.parametrize(

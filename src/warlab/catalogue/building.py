@@ -99,8 +99,8 @@ def build_rule(use: RuleUse) -> Rule:
     if use.conditions and (reason := why_no_conditions(name for name, _ in hooks)):
         raise InputError(f"{use.type.name} {reason}")
     conditional = [HOOKS[name] for name, function in hooks if not is_unconditional(function)]
-    for name in use.conditions:
-        if not any(can_be_tested(CONDITIONS[name], hook) for hook in conditional):
+    for name, text in use.conditions.items():
+        if not any(can_be_tested(CONDITIONS[name], text, hook) for hook in conditional):
             raise refusal_of(
                 use,
                 "this rule is settled as a round starts, when there are no cards on the table and "

@@ -444,10 +444,13 @@ def takes_conditions(hook: Hook) -> bool:
     return not before_play and hook.name not in ("warlab_winnings", "warlab_pickup_key")
 
 
-def can_be_tested(condition: Condition, hook: Hook) -> bool:
-    """Whether a condition means anything in a hook. As a round starts, no card is up."""
-    is_about_play = condition.about in ABOUT_CARDS or condition.subject == "war"
-    return not (hook.stage is Stage.ROUND and is_about_play)
+def can_be_tested(condition: Condition, text: str, hook: Hook) -> bool:
+    """Whether a condition, with this value, means anything in a hook.
+
+    As a round starts, no card is up and no war is on. `if-war=no` asks for just that, and holds.
+    """
+    needs_a_war = condition.subject == "war" and bool(condition.read(text)) != condition.negated
+    return not (hook.stage is Stage.ROUND and (needs_a_war or condition.about in ABOUT_CARDS))
 
 
 def goes_by_any_seat(hook: Hook, seat: int | None) -> bool:
