@@ -185,7 +185,10 @@ class HeadStart:
     source=sources.HOUSE_RULE,
     try_for="everyone",
     words=["handicap", "advantage", "help", "younger", "uneven", "more cards", "fewer cards"],
-    examples={"Deal 10 cards each": {"cards": 10}},
+    examples={
+        "Deal 10 cards each": {"cards": 10},
+        "Give seat 1 a bigger hand of 30 cards": {"cards": [30, "rest"]},
+    },
 )
 class HandSizes:
     """The seats are dealt this many cards each, and any others are set aside.

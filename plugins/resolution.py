@@ -142,7 +142,7 @@ class Upset:
     source=sources.VERSIONS,
     try_for="everyone",
     words=["more wars"],
-    examples={"A two always starts a war": {"rank": 2}},
+    examples={"A two starts a war, even with no tie": {"rank": 2}},
 )
 class AutomaticWar:
     """These cards tie with any card, in any battle."""

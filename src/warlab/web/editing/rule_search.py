@@ -39,13 +39,19 @@ _PRONOUN_ONE = re.compile(
     r"\b(the|first|last|little|other|each|no|(?:young|old|small|big)\w*) one\b"
     r"(?! (?:card|deck|war|round|minute|hour))"
 )
+_PLURAL_NUMBER = re.compile(r"\b(\d+|two|three|four|five|six|seven|eight|nine|ten)['e]?s\b")
 _COUNTED = ("card", "deck", "war", "round", "player")
 
 _SUIT = "(?:spade|heart|diamond|club)s?"
 _RANK = r"(?:\d+|jack|queen|king|ace|joker)s?"
+_ITEM = (
+    rf"(?:(?:red|black) {_RANK}|{_RANK}(?: of {_SUIT})?|{_SUIT}|red|black"
+    r"|(?:face|picture|court) cards?)\b"
+)
+_AND = r"(?:,? (?:and|or|&) |, ?|/)(?:an? |the )?"
+# A list, such as "queens and kings", is one value.
 _VALUE = re.compile(
-    rf"\b(?:[\d.]+ ?(?P<unit>m|mins?|minutes?|h|hours?)|(?:red|black) {_RANK}"
-    rf"|{_RANK}(?: of {_SUIT})?|{_SUIT}|red|black|(?:face|picture|court) cards?)\b"
+    rf"\b(?:[\d.]+ ?(?P<unit>m|mins?|minutes?|h|hours?)\b|{_ITEM}(?:{_AND}{_ITEM})*)"
 )
 
 
@@ -56,6 +62,17 @@ class _Value:
     text: str
     neighbours: frozenset[tuple[str, str]]
     """The words on either side, as in ("after", "beat")."""
+
+
+@attrs.frozen
+class _Slot:
+    """An option that a value from the query may fill."""
+
+    option: str
+    neighbours: frozenset[tuple[str, str]]
+    """The words that may stand beside its value."""
+    suffix: str = ""
+    """What the example has after the value that its title names, such as `/rest` in `30/rest`."""
 
 
 class RuleSearch:
@@ -138,8 +155,8 @@ def _words(text: str) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    """Return the text in lower case, with digits for numbers: `sevens` becomes `7`."""
-    singular = re.sub(r"\b(two|three|four|five|six|seven|eight|nine|ten)e?s\b", r"\1", text.lower())
+    """Return the text in lower case, with digits for numbers: `sevens` and `7s` become `7`."""
+    singular = _PLURAL_NUMBER.sub(r"\1", text.lower())
     return typed_values.in_digits(_PRONOUN_ONE.sub(r"\1", singular))
 
 
@@ -161,18 +178,19 @@ def _values(text: str) -> Iterator[_Value]:
         yield _Value(found[0], frozenset(neighbours))
 
 
-def _slots(offer: Offer) -> Iterator[tuple[str, frozenset[tuple[str, str]]]]:
-    """Yield each option that a query may fill, with the words that may stand beside its value."""
+def _slots(offer: Offer) -> Iterator[_Slot]:
+    """Yield an example's options whose values are in its title, or a plain rule's main option."""
     if not (rule := offer.rule):
         return
     for value in _values(offer.title) if offer.values else ():
         for name, text in offer.values.items():
-            if rule.reads(name, text) and typed_values.read(rule.option(name), value.text) == text:
-                yield name, value.neighbours
+            named = rule.reads(name, text) and typed_values.read(rule.option(name), value.text)
+            if named and f"{text}/".startswith(f"{named}/"):
+                yield _Slot(name, value.neighbours, text.removeprefix(named))
                 break
     if not offer.values:
         beside = frozenset((side, w) for side in ("before", "after") for w in _words(offer.name))
-        yield from ((name, beside) for name, option in rule.options.items() if option.main)
+        yield from (_Slot(name, beside) for name, option in rule.options.items() if option.main)
 
 
 def _filled(offer: Offer, values: list[_Value]) -> tuple[Offer, list[tuple[str, float]]]:
@@ -186,17 +204,17 @@ def _filled(offer: Offer, values: list[_Value]) -> tuple[Offer, list[tuple[str, 
     unused = list(values)
     taken: dict[str, str] = {}
     used = []
-    for name, neighbours in _slots(offer):
-        field = rule.option(name)
+    for slot in _slots(offer):
+        field, neighbours = rule.option(slot.option), slot.neighbours
         suitable = [
             (len(value.neighbours & neighbours), -place, text)
             for place, value in enumerate(unused)
             if value.neighbours & neighbours or any(w in own_words for _, w in value.neighbours)
-            if (text := typed_values.read(field, value.text))
+            if (text := typed_values.read(field, value.text + slot.suffix))
         ]
         if not suitable or typed_values.kind_of(field) == "text":
             return offer, []
-        in_place, place, taken[name] = max(suitable)
+        in_place, place, taken[slot.option] = max(suitable)
         used.append((unused.pop(-place).text, _VALUE_IN_PLACE if in_place else _VALUE_NEARBY))
     if (settings := {**offer.values, **taken}) == offer.values:
         return offer, used
