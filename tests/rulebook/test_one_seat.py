@@ -122,7 +122,6 @@ def test_a_rule_for_each_seat_is_the_rule_for_all(term):
         ("head-start=A", "warlab_deal"),
         ("players=3", "warlab_seats"),
         ("face-up=2", "warlab_face_up"),
-        ("slap", "warlab_takes_battle"),
         ("round-limit=9", "warlab_limits"),
         ("end-at-first-out", "warlab_limits"),
     ],
@@ -142,3 +141,8 @@ def test_score_piles_are_for_all_seats_or_none(cli):
 
 def test_a_seat_that_is_not_there_is_refused(cli):
     cli("compare ace-low@3").refused("seat 3", "2 seats")
+
+
+def test_slap_is_refused_for_one_seat_and_not_offered_for_one(cli):
+    cli("show slap@1").refused("whole table", "Leave out @1")
+    assert not rulebook("slap").uses[0].type.takes_seat
