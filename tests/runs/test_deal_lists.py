@@ -103,13 +103,20 @@ def test_it_says_when_the_results_depend_on_the_seed():
     [
         ("A K / 2 X", "'X' is not a card"),
         ("A K 2 3", "This is one hand"),
+        ("A, K, 2", "This is one hand"),
         ("A / K / 2", "3 hands came with it"),
+        ("1,A K 3,2 5 9", "This line has 3 columns"),
         ("A K /", "A hand is empty"),
     ],
 )
 def test_a_bad_line_is_refused_with_its_number(cli, line, said):
     write("deals.txt", f"# one\nA / 2\n{line}\n")
     cli("play classic --deals deals.txt").refused("deals.txt, line 3: ", said)
+
+
+def test_a_row_of_headings_is_refused_with_the_fix(cli):
+    write("deals.csv", "Mia,Leo\nA K,2 3\n")
+    cli("play classic --deals deals.csv").refused("line 1: ", "put # in front of it")
 
 
 def test_a_rule_that_fails_names_the_line(cli):

@@ -62,7 +62,9 @@ def read_deals(source: Any, seats: int) -> DealList:
                 raise InputError(f"The limit is {MAX_DEALS:,} deals. Play them in several parts.")
             typed = _read_deal(deal, seats)
         except InputError as error:
-            raise InputError(found.located(line, error)) from None
+            may_be_headings = found.path and not found.deals
+            hint = " If this line has headings, put # in front of it." if may_be_headings else ""
+            raise InputError(found.located(line, f"{error}{hint}")) from None
         found.deals.append(ListedDeal(line, typed.cards))
         for note in typed.notes:
             first_line_of.setdefault(note, line)
@@ -96,11 +98,21 @@ def _read_deal(deal: Any, seats: int) -> TypedHands:
 
 def _columns(line: str, seats: int) -> list[str]:
     """The hands of a spreadsheet's row, which has a column for each seat."""
+    rows = []
     for delimiter in "\t;,":
         with contextlib.suppress(csv.Error):
             [cells] = csv.reader([line], delimiter=delimiter)
-            if len(hands := [cell for cell in cells if cell.strip()]) == seats:
-                return hands
+            rows.append([cell for cell in cells if cell.strip()])
+    for hands in rows:
+        if len(hands) == seats:
+            return hands
+    for hands in rows:
+        # With one card in each column, it is more likely one hand with commas.
+        if len(hands) > 1 and any(len(hand.split()) > 1 for hand in hands):
+            raise InputError(
+                f"This line has {len(hands)} columns, and the variant has {seats} seats. Give one "
+                "column for each seat's hand, and no other."
+            )
     raise InputError(
         f"This is one hand, and the variant has {seats} seats. Put all the hands of a deal on one "
         "line with / between them, as in A K 10 / 2 9 5."
