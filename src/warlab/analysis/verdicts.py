@@ -97,9 +97,18 @@ class Ranking:
         return cls(analysis, measure, ranked, scarce)
 
     @property
-    def ends_differ(self) -> bool:
-        """Whether the lowest and the highest are clearly apart."""
-        return len(self.ranked) > 1 and self._apart(self.ranked[0], self.ranked[-1])
+    def ends(self) -> list[VariantResult]:
+        """The lowest and the highest, if any is ranked. Of equals, each is the first named."""
+        means = [self._analysis.mean(result, self.measure)[0] for result in self.ranked]
+        return [self.ranked[means.index(mean)] for mean in (*means[:1], *means[-1:])]
+
+    @property
+    def has_clear_gap(self) -> bool:
+        """Whether the lowest or the highest is clearly apart from any other variant.
+
+        That need not be from each other, since a variant in between may be known more precisely.
+        """
+        return any(len(self.close_to(end)) < len(self.ranked) - 1 for end in self.ends)
 
     def close_to(self, result: VariantResult) -> list[VariantResult]:
         """The other ranked variants that cannot be told from this one."""

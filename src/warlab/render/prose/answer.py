@@ -193,7 +193,7 @@ def _doubt(analysis: Analysis, measure: Measure) -> str:
         return ""
     if len(measured) > MOST_NAMED:
         return (
-            "" if verdicts.Ranking.of(analysis, measure).ends_differ else "Any gap could be luck."
+            "" if verdicts.Ranking.of(analysis, measure).has_clear_gap else "Any gap could be luck."
         )
     baseline, *others = analysis.results
     unclear = [

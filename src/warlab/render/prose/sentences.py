@@ -316,11 +316,11 @@ def _extremes(analysis: Analysis, ranking: Ranking) -> str:
         return "Too few games finished to rank the variants."
     left_out = f" Too few games finished to rank {names_of(scarce)}." if scarce else ""
     least, most = ("shortest", "longest") if analysis.is_about_length else ("lowest", "highest")
-    if not ranking.ends_differ:
+    if not ranking.has_clear_gap:
         same, subject = _no_difference(analysis), _subject(analysis, measure)
         return f"There is {same} in {subject} between the {least} and the {most}.{left_out}"
     sentences = []
-    for word, end in ((least, ranked[0]), (most, ranked[-1])):
+    for word, end in zip((least, most), ranking.ends, strict=True):
         which = word if analysis.is_about_length else f"{word} in {label(analysis, measure)}"
         text = f"The {which} is {end.label} ({_mean(analysis, end, measure)})"
         if close := ranking.close_to(end):
