@@ -84,7 +84,8 @@ class Reverse:
     def describe(self) -> str:
         return (
             f"Each time that {any_of(*self.rank)} wins a round, the order of the cards turns "
-            "round: if high cards were winning, low cards now win. Jokers keep their place."
+            "round, and the best becomes the worst: if high cards were winning, low cards now win. "
+            "Jokers keep their place."
         )
 
     # Conditions say when the order turns. It then stays turned.

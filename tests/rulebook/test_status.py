@@ -139,6 +139,10 @@ def test_naming_a_rule_again_says_how_to_have_both(cli):
             "forces-war:if-margin=0 has no effect: wherever it applies, the same happens",
         ),
         ("take:if-ahead:if-behind", "if-behind can never hold together with if-ahead"),
+        (
+            "face-up:target=15+low-wins",
+            "target=15 has no effect: it is wholly overridden by low-wins",
+        ),
         ("first-to-cards=60", "first-to-cards=60 has no effect: it can never come up with the 52"),
     ],
 )

@@ -18,10 +18,15 @@ _NO_CARD: Final = Card(0)
 
 
 class Respondent(Protocol):
-    """What a question records of the `HookImpl` that answered it: the label of its rule."""
+    """What a question records of the `HookImpl` that answered it."""
 
     @property
-    def rule(self) -> str: ...
+    def rule(self) -> str:
+        """The label of its rule."""
+
+    @property
+    def wraps(self) -> bool:
+        """Whether it is a wrapper."""
 
 
 @attrs.define(kw_only=True, eq=False)

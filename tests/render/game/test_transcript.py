@@ -185,3 +185,8 @@ class TestSeveralSeats:
     def test_a_circle_of_defeats_is_told(self, play):
         out = play("players=3+upset:card=2:beats=A", "2", "K", "A")
         assert "Every card is beaten by another, so they all tie." in out
+
+
+def test_a_wrapper_is_named_although_it_changed_only_one_strength(cli):
+    played = cli("play face-up:target=15+reverse=7 --max-rounds 2 --hand", "8 7 8 7 / 2 3 2 3")
+    assert "Seat 2's 2 3 beats seat 1's 8 7. [reverse=7]" in played.out

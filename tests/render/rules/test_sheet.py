@@ -351,3 +351,41 @@ def test_low_wins_for_one_seat_does_not_promise_that_its_low_cards_win(sheet):
     text = sheet("low-wins@1")["A round"]
     assert "Seat 1 counts its own cards as below zero" in text
     assert "lower card wins" not in text
+
+
+@pytest.mark.parametrize(
+    ("variant", "words"),
+    [
+        ("borrow:if-behind", "If both would lose like that, the one with more wins"),
+        ("borrow:unless-war", "If both have too few, the one with more wins"),
+        ("players=3+last-card-up@1", "If all in the war would lose like that"),
+    ],
+)
+def test_it_says_who_wins_if_all_are_short_beside_an_exception(sheet, variant, words):
+    assert words in sheet(variant)["Running short"]
+
+
+@pytest.mark.parametrize(
+    ("variant", "first", "winner"),
+    [
+        ("first-to-cards=6+first-out-wins", "The first seat to have no cards", 2),
+        ("first-out-wins+first-to-cards=6", "A seat that ends a round with six cards", 1),
+    ],
+)
+def test_of_two_endings_in_one_round_the_one_that_stands_comes_first(
+    sheet, cli, variant, first, winner
+):
+    end = sheet(f"players=3+{variant}")["The end"]
+    assert end.startswith(first)
+    assert "follow the one that comes first" in end
+    played = cli(f"play players=3+{variant} --hand", "A 2 3 4 / 3 / 4 5 6").out
+    assert re.findall(r"Seat (\d) .*wins the game\. \[", played) == [str(winner)]
+
+
+def test_each_step_says_which_of_its_rules_wins(sheet):
+    steps = sheet("catch-up+wins-battle:if-card=2+first-to-cards=40+wins-game:if-card=A")
+    assert all("follow the one that comes first" in steps[each] for each in ("A round", "The end"))
+
+
+def test_a_rule_is_not_stated_both_in_part_and_in_full(sheet):
+    assert sheet("face-up:target=15+low-wins:if-war")["A round"].count("Each seat turns up") == 1

@@ -77,6 +77,8 @@ class DecisionLog:
         by_rank = by_value if self._book.has_several_up else _higher(card.rank, other.rank)
         expected = _higher(other.value, card.value) if self._low_always_wins else by_value
         is_routine = answer == expected
+        # A wrapper has the last word, even if it has changed only one of the two strengths.
+        strengths.sort(key=lambda each: not (each.decided_by and each.decided_by.wraps))
         rule = _rule_of(battle) or next(filter(None, map(_rule_of, strengths)), None)
         if is_routine and answer == by_value != by_rank:
             rule = next(filter(None, map(self._value_rule, cards.items())), None)

@@ -95,6 +95,8 @@ class GameRecorder:
         self._moves = MoveNotes(self._after, self._players, self._moved_cards)
         self._declared: int | None = None
         """The winner of the game, or DRAW, if a rule has named one."""
+        self._declaration: Note | None = None
+        """The note that says so."""
         self._logs: dict[int, _BattleLog] = defaultdict(_BattleLog)
 
     def listen(self, hook: Hook, question: Question, answer: Any) -> None:
@@ -135,10 +137,15 @@ class GameRecorder:
             case "moved":
                 rule = event.impl.rule if event.impl else None
                 self._moves.add(state, detail[1], detail[0], rule)
+            case "ended":
+                notes = self._notes_for(event)
+                # The last outcome given stands.
+                if self._declaration:
+                    notes.remove(self._declaration)
+                self._declared, self._declaration = event.seat, self._event_note(event)
+                notes.append(self._declaration)
             case _:
-                if event.kind == "ended":
-                    self._declared = event.seat
-                elif event.kind == "borrowed":
+                if event.kind == "borrowed":
                     log.note_loan(event.seat)
                 self._notes_for(event).append(self._event_note(event))
 

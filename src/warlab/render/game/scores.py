@@ -7,7 +7,7 @@ from warlab.game.cards import JOKER, Card
 from warlab.game.question import Question
 from warlab.game.scores import TupleScore
 from warlab.render.game.records import number
-from warlab.rulebook.account.sentences import use_as_played
+from warlab.rulebook.account.status import rule_statuses
 from warlab.rulebook.book import Rulebook
 
 
@@ -15,8 +15,9 @@ class ScoreWriter:
     """Writes each score as the rule that gave it says, if that rule has a `describe_score`."""
 
     def __init__(self, book: Rulebook) -> None:
+        uses = [status.use_as_played for status in rule_statuses(book)]
         self._describers = {
-            each.rule: getattr(use_as_played(book, each.place).instance(), "describe_score", None)
+            each.rule: getattr(uses[each.place].instance(), "describe_score", None)
             for each in book.dispatcher.impls["warlab_score"]
         }
 

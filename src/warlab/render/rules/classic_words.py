@@ -293,14 +293,17 @@ def war_battle(book: Rulebook, _left: Unanswered) -> str:
 
 def shortage(book: Rulebook, _left: Unanswered) -> str:
     text = "A seat loses by having too few cards for a war."
-    if book.dispatcher.impls["warlab_out_of_cards"]:
+    exceptions = _acting(book, "warlab_out_of_cards")
+    lose = "would lose like that" if exceptions else "have too few"
+    if book.setup.seats > 2:
+        return (
+            f"{text} Those cards join the pot. If all in the war {lose}, the one with the most "
+            "wins it, unless that is a tie too."
+        )
+    if any(impl.seat and not impl.condition_check for impl in exceptions):
+        # One of the two seats always has another rule.
         return text
-    if book.setup.seats == 2:
-        return f"{text} If both have too few, the one with more wins, and equal numbers are a draw."
-    return (
-        f"{text} Those cards join the pot. If all in the war have too few, the one with the most "
-        "wins it, unless that is a tie too."
-    )
+    return f"{text} If both {lose}, the one with more wins, and equal numbers are a draw."
 
 
 def shortage_when_out_wins(_book: Rulebook, _left: Unanswered) -> str:

@@ -185,7 +185,9 @@ class _SheetWriter:
         steps[_ROUND] += self._exceptions_first([a for a in untold if not _only_ends_games(a)])
         steps[_ROUND] += self._sentences([_item(classic.counting)])
         steps[_ROUND].append(Sentence("Then play the next round."))
-        steps[_END] += self._exceptions_first([a for a in untold if _only_ends_games(a)])
+        # Of the outcomes given after one round, the last stands.
+        endings = [a for a in reversed(untold) if _only_ends_games(a)]
+        steps[_END] += self._exceptions_first(endings)
         self._add_the_end(steps, [impl for impl in others if _may_end_games(impl)])
         return _once_each(steps)
 
@@ -203,8 +205,10 @@ class _SheetWriter:
             found == {False} and not (impl.condition_check or impl.seat)
             for impl, found in tried.items()
         )
-        if False in loses and any(impl.decided or impl.live for impl in limits):
-            # Both may speak of a seat with no cards. A limit is looked at only after the others.
+        # A limit and a rule that replaces the usual end may both speak of a seat with no cards.
+        meets_a_limit = False in loses and any(impl.decided or impl.live for impl in limits)
+        if meets_a_limit or len({impl.use.type for impl in enders if _only_ends_games(impl)}) > 1:
+            # A limit is looked at only after the others.
             rules = {impl.rule for impl in limits}
             steps[_END].sort(key=lambda sentence: sentence.rule in rules or sentence.rule is None)
             steps[_END].append(Sentence(_FIRST_RULE_WINS))
@@ -284,12 +288,15 @@ class _SheetWriter:
     def _rule_for(self, impl: HookImpl) -> Rule:
         """The rule to state for a hook: only that hook's part, if a later hook has exceptions."""
         rule, rivals = self._rules[impl.place], self._ahead_of(impl)
-        has_exceptions_later = any(
-            other.place == impl.place and self._ahead_of(other) - rivals
+        own = [
+            other
             for found in self._surveys.values()
             for other in found.deciders
-        )
-        if has_exceptions_later and (part := part_in_words(self._book, impl)):
+            if other.place == impl.place
+        ]
+        parts = {a: part_in_words(self._book, a) for a in own if self._ahead_of(a) <= rivals}
+        # If any of these hooks needs the whole sentence, a part would only repeat some of it.
+        if len(parts) < len(own) and None not in parts.values() and (part := parts.get(impl)):
             return with_sentence(rule, part)
         return rule
 
@@ -346,7 +353,9 @@ def _once_each(steps: dict[str, list[Sentence]]) -> list[SheetStep]:
     for title, sentences in steps.items():
         start, follows_on = len(told), False
         for sentence in sentences:
-            same_rule = [each for each in told if each.rule == sentence.rule]
+            # Each step has its own note of which rule wins.
+            earlier = told[start:] if sentence.text == _FIRST_RULE_WINS else told
+            same_rule = [each for each in earlier if each.rule == sentence.rule]
             is_new = not any(_says(each, sentence.text.lower()) for each in same_rule)
             if is_new:
                 told.append(sentence)

@@ -38,7 +38,9 @@ _REASONS = {
 
 def warnings_before_play(book: Rulebook) -> list[str]:
     """Return the warnings about a variant that can be given before any game is played."""
-    statuses = [status for status in rule_statuses(book) if not status.acts]
+    statuses = [
+        status for status in rule_statuses(book) if not status.acts or status.overridden_option
+    ]
     if book.setup.hands:
         # Most rules do not come up with a few typed cards.
         statuses = [status for status in statuses if status.cause is not NoEffectCause.NO_ANSWER]
@@ -63,7 +65,10 @@ def warnings_after_play(book: Rulebook, seen: ObservedEffects) -> list[str]:
 
 
 def warning(book: Rulebook, status: RuleStatus) -> Message:
-    """Say why a rule does not act, and what to do. The `fact` quotes rules by their sentences."""
+    """Say why a rule, or one of its options, has no effect, and what to do.
+
+    The `fact` quotes rules by their sentences.
+    """
 
     def quoted(use: RuleUse) -> str:
         return f"the rule “{build_rule(use).in_words().rstrip('.')}”"
@@ -77,6 +82,11 @@ def warning(book: Rulebook, status: RuleStatus) -> Message:
 
 def _as_typed(book: Rulebook, status: RuleStatus) -> str:
     use, cause = status.use, status.cause
+    if status.acts and (option := status.overridden_option):
+        return (
+            f"In {use}, {option}={use.options[option]} has no effect: it is wholly overridden by "
+            f"{listed(map(str, status.others))}. Drop one of them."
+        )
     if status.observed and cause is NoEffectCause.NO_ANSWER:
         return f"{use} never answered in these games, so it had no effect."
     if status.observed and cause is NoEffectCause.OVERRIDDEN:
@@ -110,6 +120,8 @@ def plain_remark(status: RuleStatus, name: Callable[[RuleUse], str]) -> str:
     """
     if status.acts:
         others = [name(use) for use in status.others]
+        if option := status.overridden_option:
+            return f"This rule's “{option}” has no effect: it is overridden by {listed(others)}."
         return f"It gives way to {listed(others)}, where both apply." if others else ""
     words = [f"“{condition_in_words(n, status.use.conditions[n])}”" for n in status.conditions]
     effect = "had no effect in these games" if status.observed else "has no effect"

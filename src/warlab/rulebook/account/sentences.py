@@ -15,7 +15,6 @@ import attrs
 
 from warlab.catalogue.building import Rule, build_rule
 from warlab.catalogue.conditions import CONDITIONS, About
-from warlab.catalogue.rules import RuleUse
 from warlab.errors import WarlabError, listed
 from warlab.game.answers import UnderHand
 from warlab.game.cards import JOKER, Card
@@ -37,8 +36,8 @@ def described(book: Rulebook, place: int) -> Rule:
         return rule
     impls = [a for a in book.impls if a.place == place and a.hook in status.acting_in]
     sentence = rule.wording.sentence or f"Play with {rule.name}."
-    if (use := use_as_played(book, place)) is not book.uses[place]:
-        sentence = build_rule(use).wording.sentence
+    if status.overridden_option:
+        sentence = build_rule(status.use_as_played).wording.sentence
     elif status.replaced_in:
         parts = [part_in_words(book, impl) for impl in impls]
         others = [f"“{build_rule(use).in_words().rstrip('.')}”" for use in status.others]
@@ -62,19 +61,6 @@ def described(book: Rulebook, place: int) -> Rule:
     if not notes and not status.replaced_in and not rule.wording.sentence:
         return rule
     return with_sentence(rule, " ".join([sentence, *dict.fromkeys(notes)]))
-
-
-def use_as_played(book: Rulebook, place: int) -> RuleUse:
-    """Return a use without any option that only adds a hook which other rules wholly replace."""
-    use, status = book.uses[place], rule_statuses(book)[place]
-    acting = {hook.name for hook in status.acting_in}
-    for name in use.own_options if status.replaced_in else ():
-        options = {key: text for key, text in use.options.items() if key != name}
-        with contextlib.suppress(WarlabError):
-            fewer = attrs.evolve(use, options=options)
-            if {hook for hook, _ in build_rule(fewer).hooks} == acting:
-                return fewer
-    return use
 
 
 def with_sentence(rule: Rule, sentence: str) -> Rule:

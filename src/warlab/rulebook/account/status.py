@@ -6,14 +6,17 @@ what `possibility` can rule out. A rule is said not to act only where that is ce
 counts as playing. `after_play` then finds the rules that did nothing in a run's games.
 """
 
+import contextlib
 import enum
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
+from warlab.catalogue.building import build_rule
 from warlab.catalogue.names import is_built_in
 from warlab.catalogue.rules import RuleUse
+from warlab.errors import WarlabError
 from warlab.game.answers import Limit
 from warlab.game.card_sets import CardSet
 from warlab.game.hook import Hook, Stage
@@ -78,6 +81,8 @@ class RuleStatus:
     """For a rule that acts, the hooks in which it does."""
     replaced_in: tuple[Hook, ...] = ()
     """For a rule that acts, the hooks in which other rules have replaced it wholly."""
+    overridden_option: str | None = None
+    """For a rule that acts, an option that only adds hooks in which it has been replaced."""
     observed: bool = False
     """Whether the cause was only seen in some games, and is not certain for all."""
 
@@ -91,6 +96,11 @@ class RuleStatus:
     @property
     def acts(self) -> bool:
         return self.cause is None
+
+    @property
+    def use_as_played(self) -> RuleUse:
+        """The use without its `overridden_option`."""
+        return _without(self.use, self.overridden_option) if self.overridden_option else self.use
 
 
 def named_again(uses: Sequence[RuleUse]) -> list[RuleStatus]:
@@ -190,13 +200,14 @@ class _StatusFinder:
             )
         replacing = [each for each in of_hooks if each.verdict is not StatusKind.CANNOT_ACT]
         others = [*(book.uses[each] for each in later), *(u for s in replacing for u in s.others)]
-        return RuleStatus(
+        status = RuleStatus(
             book.uses[place],
             place,
             others=tuple(_distinct(others)),
             acting_in=tuple(each.hook for each in of_hooks if each.hook and each.acts),
             replaced_in=tuple(each.hook for each in replacing if each.hook and not each.acts),
         )
+        return attrs.evolve(status, overridden_option=_overridden_option(status))
 
     def _always_give_way(self, place: int, later: Sequence[int]) -> bool:
         """Whether, for each of its seats, a later use holds wherever this one does."""
@@ -287,6 +298,20 @@ class _StatusFinder:
     def _status(self, place: int, cause: NoEffectCause | None, others: Iterable[int]) -> RuleStatus:
         uses = self._book.uses
         return RuleStatus(uses[place], place, cause, tuple(uses[n] for n in sorted({*others})))
+
+
+def _overridden_option(status: RuleStatus) -> str | None:
+    """Find an option without which a rule would have just the hooks in which it acts."""
+    acting = {hook.name for hook in status.acting_in}
+    for name in status.use.own_options if status.replaced_in else ():
+        with contextlib.suppress(WarlabError):
+            if {hook for hook, _ in build_rule(_without(status.use, name)).hooks} == acting:
+                return name
+    return None
+
+
+def _without(use: RuleUse, option: str) -> RuleUse:
+    return attrs.evolve(use, options={n: text for n, text in use.options.items() if n != option})
 
 
 def _distinct(uses: Iterable[RuleUse]) -> Iterator[RuleUse]:
