@@ -382,7 +382,7 @@ class ShortByLuck:
     @hookimpl
     def warlab_out_of_cards(self, cards_left, cards_needed, seat):
         action = self.odd.out_of_cards(cards_left, cards_needed, seat, 1)
-        unfit = action in (warlab.Redeal(same=True), warlab.Borrow())
+        unfit = action == warlab.Redeal(same=True)
         unfit |= action == warlab.Stand() and cards_left > 0
         return warlab.Lose() if unfit else action
 
@@ -474,3 +474,13 @@ def test_the_last_two_seats_take_the_short_cut_whichever_they_are(rule, seats):
 
 def test_among_more_seats_a_rule_for_one_of_them_rules_out_the_short_cut():
     assert not pack(rulebook("players=3+ace-low@3", check_purity=False), 0).rules["has_fast_path"]
+
+
+@pytest.mark.parametrize(
+    "rules",
+    ["borrow", "borrow@2+last-card-up@1", "borrow+face-down=pips", "borrow+underdog=K+face-down=1"],
+)
+def test_the_vectorised_kernel_lends_the_same_cards(rules):
+    book = rulebook(f"deck:ranks=4+{rules}", check_purity=False)
+    assert FastEngine(book).vectorised
+    assert_engines_agree(book, games=150, max_rounds=300)

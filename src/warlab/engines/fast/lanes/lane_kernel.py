@@ -379,12 +379,17 @@ def _action(
 ) -> int:
     """Return the SHORTAGE code of what a seat does in this step, whether it is short or not."""
     left, face_down = _holds(lanes, seat, lane), lanes.face_down[lane]
+    lay_in_full = signed(layout.LAY | face_down << ACTION_BITS)
     if left > face_down:
-        return signed(layout.LAY | face_down << ACTION_BITS)
+        return lay_in_full
     first, second = lowest_bit(lanes.shown[0, lane]), lowest_bit(lanes.shown[1, lane])
     highest = rules.kind[second if rules.value[1, second] > rules.value[0, first] else first]
     stake = look_up(rules, answers, hook_numbers.STAKE, (signed(highest),))
-    return look_up(rules, answers, hook_numbers.SHORTAGE, (left, stake, seat))
+    action = look_up(rules, answers, hook_numbers.SHORTAGE, (left, stake, seat))
+    if action != layout.BORROW:
+        return action
+    enough_for_both = left + _holds(lanes, 1 - seat, lane) >= 2 * (face_down + 1)
+    return lay_in_full if enough_for_both else layout.LOSE
 
 
 @inlined
@@ -422,7 +427,9 @@ def _war_step(rules: RulesRecord, answers: ArrayView, lanes: LanesRecord, lane: 
     for action in actions:
         if action & ACTION == layout.LAY_MATCHED:
             allowed = min(allowed, action >> ACTION_BITS)
-    for seat in range(2):
+    for turn in range(2):
+        # The seat with fewer cards lays first, since any that it borrows are the lender's top ones.
+        seat = turn ^ signed(held[1] < held[0])
         count = (
             0 if actions[seat] == layout.STAND else min(actions[seat] >> ACTION_BITS, allowed) + 1
         )
@@ -435,14 +442,18 @@ def _war_step(rules: RulesRecord, answers: ArrayView, lanes: LanesRecord, lane: 
 
 @inlined
 def _lay_alone(lanes: LanesRecord, seat: int, lane: Word, count: int) -> None:
-    """Lay `count` cards, the last face up, and note which of them would claim the pot."""
+    """Lay `count` cards, the last face up, and note which of them would claim the pot.
+
+    Any that the seat lacks are borrowed from the other seat.
+    """
     laid = face_up = ZERO
     for _ in range(count):
-        _draw(lanes, seat, lane)
-        _choose(lanes, seat, lane, _choices(lanes, seat, lane))
-        _turn_over_if_empty(lanes, seat, lane)
-        face_up = selected(lanes.hand[seat, lane], lanes.choice[seat, lane])
-        lanes.hand[seat, lane] ^= face_up
+        owner = seat if _holds(lanes, seat, lane) else 1 - seat
+        _draw(lanes, owner, lane)
+        _choose(lanes, owner, lane, _choices(lanes, owner, lane))
+        _turn_over_if_empty(lanes, owner, lane)
+        face_up = selected(lanes.hand[owner, lane], lanes.choice[owner, lane])
+        lanes.hand[owner, lane] ^= face_up
         lanes.shown[seat, lane] = face_up
         laid |= face_up
     lanes.pot[lane] |= laid

@@ -127,7 +127,14 @@ _HOOKS = {
     hook_numbers.SHORTAGE: "cards_left cards_needed seat",
     hook_numbers.LEAVES: "card beaten_by seat other_seat",
 }
-_ACTIONS = [layout.LOSE, layout.TIE_GAME, layout.REDEAL, layout.LAY, layout.LAY_MATCHED]
+_ACTIONS = [
+    layout.BORROW,
+    layout.LOSE,
+    layout.TIE_GAME,
+    layout.REDEAL,
+    layout.LAY,
+    layout.LAY_MATCHED,
+]
 
 
 def fits(packed: Packed) -> bool:
