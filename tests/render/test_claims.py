@@ -117,8 +117,6 @@ def test_every_note_can_be_worded_with_no_flag_term_or_engine():
 
 def test_a_clear_difference_is_not_denied_because_another_variant_equals_the_baseline(cli):
     others = [f"players=3+first-out-wins+{r}" for r in ("end-at-first-out", "first-to-cards=40")]
-    out = " ".join(
-        cli("compare players=3+first-out-wins --games 2000 --seed 1", *others).out.split()
-    )
+    out = said(cli("compare players=3+first-out-wins --games 2000 --seed 1", *others).out)
     assert "The shortest is first-to-cards=40" in out
     assert "The longest is the base game" in out

@@ -144,5 +144,6 @@ def test_a_seat_that_is_not_there_is_refused(cli):
 
 
 def test_slap_is_refused_for_one_seat_and_not_offered_for_one(cli):
-    cli("show slap@1").refused("whole table", "Leave out @1")
+    for command in ("compare", "show"):
+        cli(f"{command} slap@1").refused("whole table", "Leave out @1")
     assert not rulebook("slap").uses[0].type.takes_seat

@@ -108,7 +108,7 @@ class Ranking:
 
         That need not be from each other, since a variant in between may be known more precisely.
         """
-        return any(len(self.close_to(end)) < len(self.ranked) - 1 for end in self.ends)
+        return any(self._apart(r, end) for end in self.ends for r in self.ranked if r is not end)
 
     def close_to(self, result: VariantResult) -> list[VariantResult]:
         """The other ranked variants that cannot be told from this one."""

@@ -102,10 +102,9 @@ def _columns(line: str, seats: int) -> list[str]:
     for delimiter in "\t;,":
         with contextlib.suppress(csv.Error):
             [cells] = csv.reader([line], delimiter=delimiter)
-            rows.append([cell for cell in cells if cell.strip()])
-    for hands in rows:
-        if len(hands) == seats:
-            return hands
+            if len(hands := [cell for cell in cells if cell.strip()]) == seats:
+                return hands
+            rows.append(hands)
     for hands in rows:
         # With one card in each column, it is more likely one hand with commas.
         if len(hands) > 1 and any(len(hand.split()) > 1 for hand in hands):

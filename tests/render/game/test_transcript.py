@@ -187,6 +187,6 @@ class TestSeveralSeats:
         assert "Every card is beaten by another, so they all tie." in out
 
 
-def test_a_wrapper_is_named_although_it_changed_only_one_strength(cli):
-    played = cli("play face-up:target=15+reverse=7 --max-rounds 2 --hand", "8 7 8 7 / 2 3 2 3")
-    assert "Seat 2's 2 3 beats seat 1's 8 7. [reverse=7]" in played.out
+def test_a_wrapper_is_named_although_it_changed_only_one_strength(play):
+    out = play("face-up:target=15+reverse=7", "8 7 8 7", "2 3 2 3", more="--max-rounds 2")
+    assert "Seat 2's 2 3 beats seat 1's 8 7. [reverse=7]" in out

@@ -15,11 +15,10 @@ class ScoreWriter:
     """Writes each score as the rule that gave it says, if that rule has a `describe_score`."""
 
     def __init__(self, book: Rulebook) -> None:
-        uses = [status.use_as_played for status in rule_statuses(book)]
-        self._describers = {
-            each.rule: getattr(uses[each.place].instance(), "describe_score", None)
-            for each in book.dispatcher.impls["warlab_score"]
-        }
+        self._describers = {}
+        for impl in book.dispatcher.impls["warlab_score"]:
+            use = rule_statuses(book)[impl.place].use_as_played
+            self._describers[impl.rule] = getattr(use.instance(), "describe_score", None)
 
     def write(self, question: Question, score: float) -> str:
         """The text for the answer to a question of `warlab_score`."""
